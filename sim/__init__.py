@@ -1,0 +1,1 @@
+"""Rules and play. Knows no strategy by name, and no database."""

@@ -1,0 +1,52 @@
+"""An arm is one variant played by one line-up. This is all that playing it again needs."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from sim.games import Restrictions, Variant
+
+
+@dataclass(frozen=True)
+class StrategySpec:
+    """A strategy as data: it can be stored, compared, and compiled again elsewhere."""
+
+    name: str  # as the designer wrote it
+    source: str
+    function: str = "choose"
+    params: Mapping[str, float] = field(default_factory=dict)
+    restrictions: Restrictions = field(default_factory=dict)
+    built_in: str | None = None
+    version: int = 1  # of a built-in; goes up when it would choose differently
+    path: str | None = None  # of a designer's own file
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.source.encode()).hexdigest()
+
+    def plays_like(self, other: "StrategySpec") -> bool:
+        essence = ("source", "function", "params", "restrictions")
+        return all(getattr(self, part) == getattr(other, part) for part in essence)
+
+
+@dataclass(frozen=True, eq=False)
+class Arm:
+    number: int
+    variant: Variant
+    strategies: tuple[StrategySpec, ...]  # one for each place in the line-up
+    # Where the arm stands in its study.
+    variant_name: str = ""
+    varied: Mapping[str, Any] = field(default_factory=dict)
+    line_up: int = 0
+    equal_length: bool = False
+
+    @property
+    def rotations(self) -> int:
+        """Unlike strategies play each deal from every seat."""
+        first, *others = self.strategies
+        return 1 if all(map(first.plays_like, others)) else len(self.strategies)
+
+    @property
+    def strategy_names(self) -> list[str]:
+        return [strategy.name for strategy in self.strategies]

@@ -1,0 +1,1 @@
+"""Chemical Casino, by Dmitry Lesnoy with Olga Gulish."""

@@ -1,0 +1,158 @@
+"""Casino's own counters: cheap ones in the loop, and the named totals that follow from them."""
+
+import numpy as np
+
+from sim.casino.chemistry import Chemistry
+from sim.casino.recipes import CAPTURE, ELEMENT_LANES, FIRST_TRAIL, UPGRADE, Recipes
+from sim.casino.options import ENDINGS
+from sim.casino.state import Casino
+from sim.compiled.jit import signed
+from sim.compiled.lanes import add_to, count_bits, lanes, lowest_bit
+from sim.compiled.structs import Row
+from sim.measures import lead_over_others, length_step
+from sim.state import count_game, count_move
+from sim.tally import Keys, Tally, common_keys
+from sim.totals import Count, Totals
+
+
+class CasinoTally(Tally):
+    made: Row[np.int64]  # by `cell`: openings, captures and upgrades by substance; trails; passes
+    substance_games: Row[np.int64]
+    upgrade_pairs: Row[np.int64]
+    own_upgrade_pairs: Row[np.int64]
+    element_drawn: Row[np.int64]
+    element_hand_turns: Row[np.int64]
+    element_table_turns: Row[np.int64]
+    element_left_in_hand: Row[np.int64]
+    element_left_on_table: Row[np.int64]
+    turn_starts: Row[np.int64]
+    turn_table_cards: Row[np.int64]
+    turn_dry_hands: Row[np.int64]
+    captures_from_hand_alone: int
+    own_upgrade_points: int
+    stolen_points: int
+    winner_points: int
+    winner_best_trick: int
+    won_by_one_trick: int
+    # Not counters.
+    cell: Row[np.uint32]  # by recipe
+    last_made_in: Row[np.int64]  # by substance, with a spare place for moves that make none
+    best_trick: Row[np.int64]  # by seat
+    games_counted: Row[np.int64]
+
+
+def new_tally(chemistry: Chemistry, recipes: Recipes) -> CasinoTally:
+    formulas, seats = chemistry.formulas, chemistry.variant.seats
+    by_element = Keys(chemistry.elements + [""] * (recipes.width - len(chemistry.elements)))
+    by_pair = Keys([f"{formulas[a]}>{formulas[b]}" for a, b in chemistry.upgrades], by_bucket=False)
+    keys = common_keys(seats, ENDINGS, chemistry.elements)
+    rows = [name for name, field in CasinoTally._fields.items() if not field.is_number]
+    keys |= {name: by_element for name in rows if name.startswith("element_")}
+    keys |= {name: keys["lengths"] for name in rows if name.startswith("turn_")}
+    keys |= {
+        "made": Keys(["", *chemistry.elements, *formulas * 3]),
+        "substance_games": Keys([*formulas, ""]),
+        "upgrade_pairs": by_pair,
+        "own_upgrade_pairs": by_pair,
+    }
+    # The pass and the trails keep their recipe numbers; then come three runs of substances.
+    run = np.where(recipes.kind == UPGRADE, 2, recipes.cards > 0)
+    by_substance = FIRST_TRAIL + len(chemistry.elements) + run * len(formulas) + recipes.substance
+    cell = np.where(recipes.substance < 0, np.arange(len(run)), by_substance)
+    return CasinoTally(
+        keys,
+        cell=cell.astype(np.uint32),
+        last_made_in=np.full(len(formulas) + 1, -1),
+        best_trick=np.zeros(seats, np.int64),
+        games_counted=np.zeros(1, np.int64),
+    )
+
+
+@count_move.of(Casino)
+def count_casino_move(game: Casino, move: int, tally: CasinoTally) -> None:
+    recipes, recipe = game.rules.recipes, game.move_recipe[move]
+    substance, points = recipes.substance[recipe], recipes.points[recipe]
+    tally.made[tally.cell[recipe]] += 1
+    tally.substance_games[substance] += tally.last_made_in[substance] != tally.games_counted[0]
+    tally.last_made_in[substance] = tally.games_counted[0]
+    tally.best_trick[game.seat] = max(tally.best_trick[game.seat], points)
+    tally.captures_from_hand_alone += (recipes.kind[recipe] == CAPTURE) & (
+        recipes.table_cards[recipe] == 0
+    )
+    if recipes.kind[recipe] == UPGRADE:
+        trick, pair = game.move_trick[move], recipe - recipes.first_upgrade[0]
+        is_own = game.tricks.owner[trick] == game.seat
+        tally.upgrade_pairs[pair] += 1
+        tally.own_upgrade_pairs[pair] += is_own
+        tally.own_upgrade_points += is_own * points
+        tally.stolen_points += game.rules.upgrade_steals * game.tricks.points[trick]
+
+    starts_turn, step = (game.turn > 0) & (not game.has_scored), length_step(game.turn)
+    tally.turn_starts[step] += starts_turn
+    tally.turn_table_cards[step] += starts_turn * game.table_size
+    tally.turn_dry_hands[step] += starts_turn & (game.n_scoring == 0)
+    starts = signed(starts_turn)
+    for at in range(0, recipes.width, ELEMENT_LANES):
+        add_to(tally.element_hand_turns, at, lanes(game.hands[game.seat], at) * starts)
+        add_to(tally.element_table_turns, at, lanes(game.table, at) * starts)
+
+
+@count_game.of(Casino)
+def count_casino_game(game: Casino, tally: CasinoTally) -> None:
+    for at in range(0, game.rules.recipes.width, ELEMENT_LANES):
+        for half in (at, at + ELEMENT_LANES // 2):
+            add_to(tally.element_drawn, half, lanes(game.drawn, half))
+        add_to(tally.element_left_on_table, at, lanes(game.table, at))
+        for seat in range(game.seats):
+            add_to(tally.element_left_in_hand, at, lanes(game.hands[seat], at))
+    if count_bits(game.winners) == 1:
+        winner = lowest_bit(game.winners)
+        tally.winner_points += game.scores[winner]
+        tally.winner_best_trick += tally.best_trick[winner]
+        tally.won_by_one_trick += tally.best_trick[winner] > lead_over_others(game, winner)
+    for seat in range(game.seats):
+        tally.best_trick[seat] = 0
+    tally.games_counted[0] += 1
+
+
+def name_totals(counted: Totals, chemistry: Chemistry) -> Totals:
+    options = chemistry.variant.options
+    elements, formulas = tuple(chemistry.elements), tuple(chemistry.formulas)
+    totals = dict(counted)
+    _, trails, by_substance = np.split(
+        totals.pop("made").values, [FIRST_TRAIL, FIRST_TRAIL + len(elements)], axis=1
+    )
+    openings, captures, upgrades = np.split(by_substance, 3, axis=1)
+    for name in [name for name in totals if name.startswith("element_")]:
+        totals[name] = Count(elements, totals[name].values[:, : len(elements)])
+
+    low, high = chemistry.upgrades.T
+    used = np.flatnonzero(totals["upgrade_pairs"].values[0])
+    added = chemistry.atoms[high[used]] - chemistry.atoms[low[used]]
+    into_tricks = (openings + captures).sum(axis=0) @ chemistry.atoms
+    into_tricks += totals["upgrade_pairs"].values[0, used] @ added
+
+    capture_points = chemistry.prices + options.trick_bonus
+    upgrade_points = chemistry.prices + options.upgrade_bonus
+    own_upgrades = totals.pop("own_upgrade_points").all
+    sources = {
+        "card values": captures @ (chemistry.atoms @ chemistry.values),
+        "atom bonus": captures @ (chemistry.sizes - 1) * options.atom_bonus,
+        "trick bonus": captures.sum(axis=1) * options.trick_bonus,
+        "own upgrades": own_upgrades,
+        "others' upgrades": upgrades @ upgrade_points - own_upgrades,
+        "dealer's opening": openings @ capture_points,
+        "head start": totals["games"].all * sum(options.head_start[: options.seats]),
+        "lost to upgrades": -totals.pop("stolen_points").all,
+    }
+    points = (openings + captures) * capture_points + upgrades * upgrade_points
+    return totals | {
+        "point_sources": Count(tuple(sources), np.column_stack(list(sources.values()))),
+        "captures": Count(("",), (openings + captures).sum(axis=1, keepdims=True)),
+        "element_trailed": Count(elements, trails),
+        "element_scored": Count(elements, into_tricks[None]),
+        "substance_captures": Count(formulas, openings + captures),
+        "substance_upgrades": Count(formulas, upgrades),
+        "substance_points": Count(formulas, points),
+        "substance_games": Count(formulas, totals["substance_games"].values[:, :-1]),
+    }

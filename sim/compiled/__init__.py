@@ -1,0 +1,1 @@
+"""The thin layer over numba that lets compiled rules read like ordinary Python."""

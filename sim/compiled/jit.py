@@ -1,0 +1,139 @@
+"""The three ways a function gets compiled, and the cache that keeps the result."""
+
+import hashlib
+import logging
+import os
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, ParamSpec, TypeVar, cast
+
+import numba
+import numpy as np
+import platformdirs
+from numba.core import event
+from numba.core.typing.templates import make_overload_template
+from numba.extending import overload
+
+from sim.compiled.short_loops import ShortLoopCompiler
+
+P = ParamSpec("P")
+R = TypeVar("R")
+F = TypeVar("F", bound=Callable[..., Any])
+
+log = logging.getLogger("assay")
+
+# Engine code never allocates, so it does without reference counting.
+ENGINE_OPTIONS = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "pipeline_class": ShortLoopCompiler,
+}
+INNER_OPTIONS = {**ENGINE_OPTIONS, "forceinline": True, "boundscheck": False}
+SIM_FOLDER = Path(__file__).parents[1]
+
+# Compiled `int(x)` keeps an unsigned type, and unsigned mixed with signed becomes a float.
+signed = cast(Callable[[Any], int], np.int64)
+
+
+def compiled(function: F) -> F:
+    """Make a function callable from compiled code, where it is inlined."""
+    overload(function, jit_options=INNER_OPTIONS, strict=False)(lambda *_: function)
+    return function
+
+
+class Step(Generic[P, R]):
+    """A compiled function that each game defines for its own state, like `singledispatch`.
+
+    Dispatching on the state's type, rather than passing the rules as arguments, is what lets
+    numba cache a loop that is written once for all games.
+    """
+
+    def __init__(self, stub: Callable[P, R]) -> None:
+        self._versions: dict[type, Callable[..., R]] = {}
+        self._numba_type_ = numba.types.Function(self._template(stub))
+
+    def _template(self, stub: Callable[P, R]) -> Any:
+        def version(state: Any, *_: Any) -> Callable[..., R] | None:
+            return self._versions.get(state.python_class)
+
+        return make_overload_template(stub, version, INNER_OPTIONS, strict=False, inline="never")
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        raise TypeError("a step can be called only from compiled code")
+
+    def of(self, state_class: type) -> Callable[[F], F]:
+        def register(function: F) -> F:
+            self._versions[state_class] = function
+            return function
+
+        return register
+
+
+def entry_point(function: F) -> F:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    dispatcher = numba.njit(nogil=True, **ENGINE_OPTIONS)(function)
+    folder = cache_folder(function.__module__.partition(".")[0])
+    if folder is not None:
+        # numba reads this setting only now, so other users of numba are not affected.
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            dispatcher.enable_caching()
+        finally:
+            numba.config.CACHE_DIR = usual
+    _NOTICE.watched.add(dispatcher)
+    return cast(F, dispatcher)
+
+
+def ready(function: Any, *structs: Any) -> None:
+    """Compile an entry point now, so that what a call raises cannot be the compiler's."""
+    argument_types = tuple(struct._numba_type_ for struct in structs)
+    if argument_types not in function.overloads:
+        function.compile(argument_types)
+
+
+@cache
+def cache_folder(package: str) -> Path | None:
+    """A folder named after the sources, or None if it cannot be written.
+
+    numba alone would run stale code after an edit to a function in another file.
+    """
+    digest = hashlib.sha256(numba.__version__.encode())
+    for source_folder in sorted({SIM_FOLDER, SIM_FOLDER.parent / package}):
+        for path in sorted(source_folder.rglob("*.py")):
+            if "review" not in path.relative_to(source_folder).parts:
+                digest.update(path.read_bytes())
+    root = os.environ.get("ASSAY_CACHE") or platformdirs.user_cache_dir("assay")
+    folder = Path(root) / digest.hexdigest()[:16]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return None
+    return folder
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Says once that the wait is for the compiler."""
+
+    def __init__(self) -> None:
+        self.watched: set[Any] = set()
+        self.said = False
+
+    def on_start(self, started: Any) -> None:
+        if self.said or started.data["dispatcher"] not in self.watched:
+            return
+        self.said = True
+        if cache_folder("sim"):
+            log.info("Compiling the engine for this computer. Later starts skip this wait.")
+        else:
+            log.info("Compiling the engine. To keep it, set ASSAY_CACHE to a writable folder.")
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+_NOTICE = _CompileNotice()
+event.register("numba:compile", _NOTICE)

@@ -1,0 +1,73 @@
+"""Windows: read-only sights of a struct, which is all that a strategy is given.
+
+A window is a class of properties. They work the same compiled and in plain Python, and
+compiled code cannot reach past them to the struct behind.
+"""
+
+from typing import Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+from numba.core import types
+from numba.extending import lower_builtin, overload_attribute, type_callable
+from numpy.typing import NDArray
+
+from sim.compiled.jit import INNER_OPTIONS
+from sim.compiled.structs import PointerType, Struct, pass_as_pointer
+
+S = TypeVar("S", bound=Struct)
+
+
+class WindowType(PointerType):
+    pass
+
+
+pass_as_pointer(WindowType)
+
+
+class Window(Generic[S]):
+    __slots__ = ("_address", "_struct")
+    _numba_type_: ClassVar[WindowType]
+    _onto: ClassVar[type[Struct]]
+
+    def __init_subclass__(cls, *, onto: type[Struct] | None = None) -> None:
+        cls._numba_type_ = WindowType(cls)
+        if onto:
+            cls._onto = onto
+        for name, member in vars(cls).items():
+            if isinstance(member, property):
+                _compile_property(name, member)
+
+    def __init__(self, struct: S) -> None:
+        self._struct = struct
+        self._address = struct._address
+
+
+def _compile_property(name: str, member: property) -> None:
+    def getter(self: WindowType) -> Any:
+        return member.fget if getattr(self.python_class, name, None) is member else None
+
+    # numba lets a function return an array only with reference counting, which inlining removes.
+    options = INNER_OPTIONS | {"_nrt": True}
+    overload_attribute(WindowType, name, jit_options=options, strict=False)(getter)
+
+
+def behind(window: Window[S]) -> S:
+    """The struct that a window shows."""
+    return window._struct
+
+
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
+    """The array, safe from writes. Plain Python gets wide integers, as compiled sums do."""
+    shown = array.astype(np.int64) if array.dtype.kind in "iu" else array.view()
+    shown.flags.writeable = False
+    return shown
+
+
+def _same_value(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return args[0]
+
+
+type_callable(behind)(lambda _: lambda window: window.python_class._onto._numba_type_)
+lower_builtin(behind, WindowType)(_same_value)
+type_callable(read_only)(lambda _: lambda array: array.copy(readonly=True))
+lower_builtin(read_only, types.Array)(_same_value)

@@ -1,0 +1,35 @@
+"""The errors that a user is meant to read."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class AssayError(Exception):
+    """Something went wrong, and the message says what in plain words."""
+
+
+class InputError(AssayError, ValueError):
+    """An option, name or file that the user gave cannot be used."""
+
+
+class StrategyError(AssayError):
+    """A strategy raised an exception or chose a move that does not exist."""
+
+
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.0) -> str | None:
+    by_lower_case = {name.lower(): name for name in known}
+    matches = difflib.get_close_matches(word.lower()[:100], by_lower_case, n=1, cutoff=cutoff)
+    return by_lower_case[matches[0]] if matches else None
+
+
+def unknown(what: str, word: str, known: Iterable[str], hint: str = "") -> InputError:
+    """An error that names the unknown word and the nearest known one."""
+    names = list(known)
+    message = f"Unknown {what} '{word}'."
+    if guess := nearest(word, names, cutoff=0.5):
+        message += f" Did you mean '{guess}'?"
+    elif len(names) > 12:
+        message += f" The nearest is '{nearest(word, names)}'."
+    if 1 < len(names) <= 12 or (names and not guess and len(names) == 1):
+        message += f" Choose from: {', '.join(names)}."
+    return InputError(f"{message} {hint}".strip())

@@ -1,0 +1,126 @@
+"""Following the lead through a game, and counting what every game has in common."""
+
+from sim.compiled.jit import compiled
+from sim.compiled.lanes import count_bits, lowest_bit
+from sim.compiled.structs import Struct
+from sim.state import State, leaders, place_of, top_score
+from sim.tally import Tally
+from sim.totals import LENGTH_STEPS, WHOLE_GAME, WHOLE_WIN
+
+LAST_LENGTH_STEP = len(LENGTH_STEPS) - 1
+
+
+class Race(Struct):
+    """The lead, as noted at checkpoints: after each round, and at the end.
+
+    Noting it after every turn would mostly count whose turn it was.
+    """
+
+    rounds: int
+    leader: int  # as a seat's bit; 0 until someone leads
+    leads_since: int
+    lead_changes: int
+    leaders_at_halfway: int  # 0 until someone is half-way to the finish line
+
+
+@compiled
+def length_step(length: int) -> int:
+    """The place in LENGTH_STEPS of the bar that holds a length."""
+    if length < 100:
+        return length
+    return 90 + length // 10 if length < 500 else min(135 + length // 100, LAST_LENGTH_STEP)
+
+
+@compiled
+def start_race(race: Race) -> None:
+    race.rounds = race.leader = race.leads_since = race.lead_changes = race.leaders_at_halfway = 0
+
+
+@compiled
+def note_lead(race: Race, state: State, ahead: int, turn: int) -> None:
+    # `&` and not `and`: these outcomes are too random for the processor to guess.
+    takes_lead = (count_bits(ahead) == 1) & (ahead != race.leader)
+    race.lead_changes += takes_lead & (race.leader != 0)
+    race.leads_since += takes_lead * (turn - race.leads_since)
+    race.leader += takes_lead * (ahead - race.leader)
+    halfway = (race.leaders_at_halfway == 0) & (2 * top_score(state) >= state.finish_line)
+    race.leaders_at_halfway |= halfway * leaders(state)
+
+
+@compiled
+def lead_over_others(state: State, leader: int) -> int:
+    runner_up = 0
+    for seat in range(state.seats):
+        runner_up = max(runner_up, state.scores[seat] * (seat != leader))
+    return int(state.scores[leader] - runner_up)
+
+
+@compiled
+def count_round(race: Race, state: State, tally: Tally) -> None:
+    race.rounds += 1
+    step = length_step(race.rounds)
+    tally.round_checkpoints[step] += 1
+    tally.round_gaps[step] += lead_over_others(state, lowest_bit(leaders(state)))
+
+
+@compiled
+def follow_race(race: Race, state: State, tally: Tally) -> None:
+    """Note the checkpoints that the last move passed, short of the game's end."""
+    while (race.rounds + 1) * state.seats < state.turn:
+        count_round(race, state, tally)
+        note_lead(race, state, leaders(state), race.rounds * state.seats)
+
+
+@compiled
+def count_decision(state: State, tally: Tally) -> None:
+    tally.options += state.options
+    tally.rich_decisions += state.n_scoring >= 2
+    tally.dry_decisions += state.n_scoring == 0
+
+
+@compiled
+def count_result(race: Race, state: State, tally: Tally) -> None:
+    note_lead(race, state, state.winners, state.turn)
+    if state.turn:
+        count_round(race, state, tally)
+    tally.games += 1
+    tally.turns += state.turn
+    tally.scoring_turns += state.scoring_turns
+    tally.lead_changes += race.lead_changes
+    tally.endings[state.ending] += 1
+    tally.lengths[length_step(state.turn)] += 1
+    if count_bits(state.winners) == 1:
+        tally.decided_games += 1
+        tally.decided_at += (
+            WHOLE_GAME * race.leads_since // state.turn if state.turn else WHOLE_GAME
+        )
+        tally.margin += lead_over_others(state, lowest_bit(state.winners))
+        had_halfway = race.leaders_at_halfway != 0
+        tally.comeback_games += had_halfway
+        tally.comebacks += had_halfway & (race.leaders_at_halfway & state.winners == 0)
+    else:
+        tally.draws += 1
+
+    share = WHOLE_WIN // count_bits(state.winners)
+    for seat in range(state.seats):
+        won = share * (state.winners >> seat & 1)
+        place = place_of(state, seat)
+        tally.seat_wins[seat] += won
+        tally.place_wins[place] += won
+        tally.seat_points[seat] += state.scores[seat]
+        tally.place_points[place] += state.scores[seat]
+        count_opening_hand(state, seat, won, tally)
+
+
+@compiled
+def count_opening_hand(state: State, seat: int, won: int, tally: Tally) -> None:
+    """The sums that give each card's slope of win chance on the copies held."""
+    first = seat * (len(tally.opening_copies) // state.seats)
+    hand = state.opening_hands[seat]
+    # n² = 1 + 3 + 5 + …, read off the running total of copies once its old part is taken out.
+    for card in hand:
+        tally.opening_copies_squared[first + card] -= 2 * tally.opening_copies[first + card]
+    for card in hand:
+        tally.opening_copies_squared[first + card] += 2 * tally.opening_copies[first + card] + 1
+        tally.opening_copies[first + card] += 1
+        tally.opening_wins[first + card] += won

@@ -1,0 +1,120 @@
+"""Declaring a game's options once, so that checks, help and labels all follow."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from sim.errors import InputError, nearest, unknown
+
+MILLION = 1_000_000
+CountOrAny = Annotated[int, Field(ge=1, le=MILLION)] | Literal["any"]
+
+
+@dataclass(frozen=True)
+class About:
+    """What an option means, and how a report speaks of its values."""
+
+    help: str
+    phrase: str  # with {} for the value
+    phrases: Mapping[Any, str] = field(default_factory=dict)  # for values with words of their own
+    # Other values that the rule sheet allows or leaves open.
+    readings: Sequence[Any] = ()
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True, extra="forbid", defer_build=True)
+
+    seats: int
+
+    @classmethod
+    def about(cls, name: str) -> About:
+        notes = cls.model_fields[name.partition(".")[0]].metadata
+        return next(note for note in notes if isinstance(note, About))
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> Self:
+        """Check settings, where `count.O` is one entry of the table `count`."""
+        values: dict[str, Any] = {}
+        for key, value in settings.items():
+            name, dotted, entry = key.partition(".")
+            if name not in cls.model_fields:
+                raise unknown("option", key, cls.model_fields)
+            if dotted and not isinstance(cls.model_fields[name].default, dict):
+                raise unknown("option", key, [name])
+            if dotted and isinstance(values.setdefault(name, {}), dict):
+                values[name] = values[name] | {entry: value}
+            else:
+                values[name] = value
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            if "error" in fault.get("ctx", {}):
+                raise InputError(str(fault["ctx"]["error"])) from None
+            name = str(fault["loc"][0])
+            raise _wrong_value(name, values[name], cls._schema(name)) from None
+
+    @classmethod
+    def allowed(cls, name: str) -> str:
+        return _in_words(cls._schema(name))
+
+    @classmethod
+    def phrase(cls, key: str, value: Any) -> str:
+        """A setting in a designer's words, such as "one card per turn"."""
+        about, entry = cls.about(key), key.partition(".")[2]
+        if isinstance(value, dict):
+            return ", ".join(cls.phrase(f"{key}.{name}", n) for name, n in value.items()) or "as is"
+        if not isinstance(value, list) and value in about.phrases:
+            return about.phrases[value]
+        shown = ", ".join(map(str, value)) or "none" if isinstance(value, list) else value
+        return about.phrase.format(shown, entry=entry)
+
+    @classmethod
+    def _schema(cls, name: str) -> dict[str, Any]:
+        return dict(cls.model_json_schema()["properties"][name])
+
+
+def as_typed(value: Any) -> str:
+    """A value as it is written after `--set KEY=`."""
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{key}={as_typed(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, str):
+        return value
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+
+
+def _in_words(schema: dict[str, Any]) -> str:
+    if "anyOf" in schema:
+        return ", or ".join(map(_in_words, schema["anyOf"]))
+    if words := _words(schema):
+        return " or ".join(words)
+    match schema["type"]:
+        case "integer":
+            return f"a whole number from {schema['minimum']:,} to {schema['maximum']:,}"
+        case "array":
+            return f"a list in square brackets, each {_in_words(schema['items'])}"
+        case "object":
+            return f"for one card at a time, {_in_words(schema['additionalProperties'])}"
+    return str(schema.get("description", "text"))
+
+
+def _words(schema: dict[str, Any]) -> list[str]:
+    if schema.get("type") == "boolean":
+        return ["true", "false"]
+    return [schema["const"]] if "const" in schema else list(schema.get("enum", []))
+
+
+def _wrong_value(name: str, value: Any, schema: dict[str, Any]) -> InputError:
+    message = f"Option {name} cannot be '{as_typed(value)}'. It takes {_in_words(schema)}."
+    guess: object = None
+    for kind in schema.get("anyOf", [schema]):
+        if kind.get("type") == "integer" and type(value) in (int, float) and value == value:
+            guess = round(min(max(value, kind["minimum"]), kind["maximum"]))
+        elif kind.get("type") == "array" and type(value) in (int, str):
+            guess = f"[{value}]"
+        elif guess is None:
+            guess = nearest(as_typed(value), _words(kind), cutoff=0.3)
+    return InputError(message + f" Did you mean {guess}?" * (guess is not None))

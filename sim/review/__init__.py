@@ -1,0 +1,1 @@
+"""How a game describes its own part of a report, as plain data that `analysis` draws."""

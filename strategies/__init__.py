@@ -1,0 +1,1 @@
+"""The built-in strategies, one file each, and the loader for a designer's own."""
