@@ -24,13 +24,12 @@ LOOK_ALIKES = str.maketrans(
 
 def read_symbol(text: str) -> str:
     """The symbol as the table writes it, whatever its letter case or alphabet."""
-    symbol = text.strip().translate(LOOK_ALIKES).capitalize()
+    symbol = text.strip().upper().translate(LOOK_ALIKES).capitalize()
     if symbol in ATOMIC_NUMBER:
         return symbol
     guess = "O" if symbol == "0" else nearest(symbol, SYMBOLS, cutoff=0.4)
-    raise ValueError(
-        f"'{text}' is not an element's symbol" + f" (did you mean {guess}?)" * bool(guess)
-    )
+    hint = f" (did you mean {guess}?)" if guess else ""
+    raise ValueError(f"'{text}' is not an element's symbol{hint}")
 
 
 def place_on_table(symbol: str) -> tuple[int, int]:

@@ -13,6 +13,19 @@ TO_DIGITS = str.maketrans(SUBSCRIPTS, "0123456789")
 TO_SUBSCRIPTS = str.maketrans("0123456789", SUBSCRIPTS)
 CLOSING = {"(": ")", "[": "]", "{": "}"}
 HYDRATE_DOT = "[·•∙⋅*×.]"
+# Each of these would otherwise be read as another substance, or refused for the wrong cause.
+DOUBTFUL_FORMS = {
+    r"\s[0-9₀-₉]": "has a space before a number; remove it, or join a hydrate's parts with ·",
+    r"[₀-₉][0-9]|[0-9][₀-₉]": "has a plain digit next to a subscript; is an O or a · meant?",
+    r"[A-Z]\S*[A-Z].*\s.*[A-Z]\S*[A-Z]": "may be two formulas; split the row, or remove the space",
+    r"[0-9][.,][0-9]+(?![0-9]|H[2₂]O|NH[3₃])|(?<![A-Za-z)\]}0-9])[0-9]+[.,][0-9]": (
+        "has a decimal count; counts are whole, and a dot that joins two parts is written · or *"
+    ),
+    r"\((I{1,3}|IV|VI{1,3})\)": "has an oxidation state in brackets; leave it out",
+    r"\((aq|s|l|g)\)": "has a state of matter in brackets; leave it out",
+}
+SPACED_DOT = re.compile(rf"\s*({HYDRATE_DOT})\s*([0-9]*)\s*")
+COUNT_WITH_ZERO = re.compile(r"(?<![·0-9])[0-9]*0[0-9]*")
 TOKEN = re.compile(r"(?P<symbol>[A-Z][a-z]?)|(?P<count>[0-9]+)|(?P<other>.)")
 
 
@@ -20,12 +33,12 @@ def read_formula(typed: str) -> str:
     """The formula in plain Latin letters and digits. Raises ValueError if it is unclear."""
     if len(typed) > LONGEST_FORMULA:
         raise ValueError(f"'{typed[:20]}…' is longer than {LONGEST_FORMULA} characters")
-    latin = re.sub(r"(?<![0-9])\s+|\s+(?![0-9])", "", typed.translate(LOOK_ALIKES))
-    formula = re.sub(HYDRATE_DOT, "·", latin.translate(TO_DIGITS))
     try:
-        if re.search(r"\d[.,]\d+(?!\d|H2O|NH3)", latin.translate(TO_DIGITS)):
-            raise ValueError("has a decimal count; if the dot joins two parts, write it as · or *")
+        spaced = SPACED_DOT.sub(r"\1\2", typed.translate(LOOK_ALIKES).strip())
+        _refuse_doubtful_forms(spaced)
+        latin = re.sub(HYDRATE_DOT, "·", "".join(spaced.split()))
         _refuse_zero_for_oxygen(latin)
+        formula = latin.translate(TO_DIGITS)
         size = sum(atoms_of(formula).values())
         if size > MOST_ATOMS:
             raise ValueError(f"has {size:,} atoms; the limit is {MOST_ATOMS}")
@@ -95,17 +108,24 @@ def _times(atoms: Counter[str], count: str) -> Counter[str]:
     return Counter({element: n * int(count) for element, n in atoms.items()})
 
 
+def _refuse_doubtful_forms(text: str) -> None:
+    for pattern, cause in DOUBTFUL_FORMS.items():
+        if re.search(pattern, text):
+            raise ValueError(cause)
+
+
 def _refuse_zero_for_oxygen(text: str) -> None:
     """H20 and Si02 are slips, but P4O10 and C9H20 are meant. Subscripts are never slips."""
-    counts = re.findall(r"(?:^|[A-Za-z()\[\]{}])([0-9]*0[0-9]*)", text)
-    doubtful = [count for count in counts if count != "10"]
+    doubtful = [count for count in COUNT_WITH_ZERO.findall(text) if count != "10"]
     if not doubtful:
         return
     if all(len(count) == 2 and count[0] != "0" for count in doubtful):
-        atoms = atoms_of(re.sub(HYDRATE_DOT, "·", text.translate(TO_DIGITS)))
+        # Only an organic formula plausibly has 20 or 30 atoms of one element.
+        atoms = atoms_of(text.translate(TO_DIGITS))
         if atoms["C"] <= 3 * atoms["H"] and 0 < atoms["H"] <= 2 * atoms["C"] + 4:
             return
+    guess = COUNT_WITH_ZERO.sub(lambda n: n[0] if n[0] == "10" else n[0].replace("0", "O"), text)
     raise ValueError(
-        f"has a zero, probably for the letter O (did you mean {text.replace('0', 'O')}?); "
+        f"has a zero, probably for the letter O (did you mean {guess}?); "
         "if the number is meant, write it with subscripts, as in C₆₀"
     )

@@ -3,7 +3,9 @@
 import codecs
 import csv
 import io
+import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +16,7 @@ LARGEST_FILE = 20_000_000
 LARGEST_UNPACKED_WORKBOOK = 100_000_000
 MOST_ROWS = 50_000
 MOST_WORKBOOK_CELLS = 5_000_000
+FAR_CELL = re.compile(rb'<c r="(?:[A-Z]+\d{6,}|[A-Z]{3}\d{4,})"[^>/]*><(?!/)')
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -84,18 +87,29 @@ def _likely_encodings(content: bytes) -> list[str]:
     for mark, encoding in BYTE_ORDER_MARKS:
         if content.startswith(mark):
             return [encoding]
-    if b"\0" in content:
+    if content.count(0) > len(content) / 20:
         big_endian = content[::2].count(0) > content[1::2].count(0)
         return ["utf-16-be" if big_endian else "utf-16-le"]
     try:
         content.decode("utf-8")
     except UnicodeError:
-        from charset_normalizer import from_bytes
-
-        code_pages = ["cp1252", "cp1251"]
-        ranked = [match.encoding for match in from_bytes(content, cp_isolation=code_pages)]
-        return list(dict.fromkeys(ranked + code_pages))
+        return _code_pages(content)
     return ["utf-8"]
+
+
+def _code_pages(content: bytes) -> list[str]:
+    """Windows-1251 and -1252, the likelier first."""
+    # A table has too little prose for statistics, but Russian words are runs of bytes above
+    # ASCII, where French accents stand among plain letters.
+    russian = len(re.findall(rb"[\xc0-\xff]{3,}", content))
+    french = len(re.findall(rb"[a-z][\xe0-\xff]|[\xe0-\xff][a-z]", content))
+    if russian != french:
+        return ["cp1251", "cp1252"] if russian > french else ["cp1252", "cp1251"]
+    from charset_normalizer import from_bytes
+
+    code_pages = ["cp1252", "cp1251"]
+    ranked = [match.encoding for match in from_bytes(content, cp_isolation=code_pages)]
+    return list(dict.fromkeys(ranked + code_pages))
 
 
 def _workbook_sheets(path: Path, content: bytes, wanted: str | None) -> Iterator[Sheet]:
@@ -103,10 +117,8 @@ def _workbook_sheets(path: Path, content: bytes, wanted: str | None) -> Iterator
 
     too_large = InputError(f"{path} is too large: keep the table near the top of its sheet.")
     try:
-        if content.startswith(b"PK"):
-            members = zipfile.ZipFile(io.BytesIO(content)).infolist()
-            if sum(member.file_size for member in members) > LARGEST_UNPACKED_WORKBOOK:
-                raise too_large
+        if content.startswith(b"PK") and _unpacks_too_large(content):
+            raise too_large
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         if wanted is not None and wanted not in workbook.sheet_names:
             raise unknown(f"sheet of {path}", wanted, workbook.sheet_names)
@@ -116,6 +128,20 @@ def _workbook_sheets(path: Path, content: bytes, wanted: str | None) -> Iterator
             if last_row > MOST_ROWS or last_row * last_column > MOST_WORKBOOK_CELLS:
                 raise too_large
             rows = sheet.to_python(skip_empty_area=False) if sheet.end else []
-            yield Sheet([[str(cell).removesuffix(".0") for cell in row] for row in rows], name)
-    except (CalamineError, zipfile.BadZipFile) as error:
+            yield Sheet([[_as_shown(cell) for cell in row] for row in rows], name)
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{path} is not a readable workbook ({error}).") from None
+
+
+def _unpacks_too_large(content: bytes) -> bool:
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED_WORKBOOK:
+        return True
+    # Calamine allocates every cell up to the farthest one: gigabytes for one stray entry.
+    sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
+    return any(FAR_CELL.search(archive.read(name)) for name in sheets)
+
+
+def _as_shown(cell: object) -> str:
+    """Spreadsheets show 15 digits, so a formula's 3.0000000000000004 is 3."""
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)

@@ -19,8 +19,12 @@ Record = dict[str, Any]
 
 HEADER_WITHIN = 50
 MOST_FAULTS_SHOWN = 100
-TOTAL = re.compile(r"((grand|sub) ?)?(totals?|totaux|sum|somme|итого?|всего|сумма)\b", re.IGNORECASE)
-INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad"))
+TOTAL = re.compile(
+    r"((grand|sub) ?)?(totals?|totaux|sum|somme|итого?|всего|сумма)\b", re.IGNORECASE
+)
+# The zero-width joiner is kept where it holds an emoji together.
+INVISIBLE = re.compile("[\ufeff\u200b\u200c\u200e\u200f\u2060\u00ad]|\u200d(?![\u2600-\U0001faff])")
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ class Layout:
 @dataclass
 class _Attempt:
     place: str
+    columns_found: int
     records: dict[Any, Record] = field(default_factory=dict)
     faults: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -85,7 +90,7 @@ def read_table(location: str | Path, layout: Layout) -> list[Record]:
     if len({attempt.place for attempt in attempts}) > 1:
         choices = " or ".join(attempt.place for attempt in attempts)
         raise InputError(f"Several sheets of {path} hold a {layout.what}. Name one: {choices}.")
-    best = min(attempts, key=lambda attempt: len(attempt.faults))
+    best = min(attempts, key=lambda attempt: (-attempt.columns_found, len(attempt.faults)))
     if best.faults:
         shown = best.faults[:MOST_FAULTS_SHOWN]
         if hidden := len(best.faults) - len(shown):
@@ -102,12 +107,13 @@ def split_sheet_name(location: str | Path) -> tuple[Path, str | None]:
 
 
 def _clean(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", cell).translate(INVISIBLE).split())
+    words = INVISIBLE.sub("", unicodedata.normalize("NFC", cell)).split()
+    return CONTROL.sub("\ufffd", " ".join(words))
 
 
 def _plain(heading: str) -> str:
     """A heading without its case, accents, punctuation or remark in brackets."""
-    letters = unicodedata.normalize("NFKD", re.sub(r"\(.*\)", "", heading[:100]))
+    letters = unicodedata.normalize("NFKD", re.sub(r"\(.*?\)", "", heading[:100]))
     return "".join(filter(str.isalnum, letters)).upper().translate(LOOK_ALIKES)
 
 
@@ -133,7 +139,7 @@ def _read_sheet(path: Path, sheet: Sheet, layout: Layout) -> _Attempt | None:
         return None
     # A title can be the very word that heads a column; the real header has more of them.
     header_row, places = max(headers, key=lambda header: len(header[1]))
-    attempt = _Attempt(f"{path}#{sheet.name}" if sheet.name else str(path))
+    attempt = _Attempt(f"{path}#{sheet.name}" if sheet.name else str(path), len(places))
     for column, found in places.items():
         if len(found) > 1 and column.required:
             cause = f"{len(found)} columns could be '{column.name}'; rename all but one"
@@ -147,19 +153,29 @@ def _read_sheet(path: Path, sheet: Sheet, layout: Layout) -> _Attempt | None:
 def _read_rows(
     sheet: Sheet, header_row: int, columns: dict[Column, int], layout: Layout, attempt: _Attempt
 ) -> None:
-    header = [_clean(cell) for cell in sheet.rows[header_row - 1]]
+    width = len(sheet.rows[header_row - 1])
     key = layout.columns[0]
     first_rows: dict[Any, int] = {}
-    for number, raw in enumerate(sheet.rows[header_row:], start=header_row + 1):
-        cells = [_clean(cell) for cell in raw] + [""] * (len(header) - len(raw))
-        given = {column: cells[place] for column, place in columns.items()}
-        if _holds_no_record(cells, header, given, attempt):
-            continue
+    for number, raw in enumerate(sheet.rows, start=1):
         where = f"{attempt.place}, row {number}"
+        if sheet.name is None and _swallows_rows(raw, columns):
+            cause = "a quotation mark is not closed, and swallows the rows below"
+            attempt.faults.append(f"{where}: {cause}.")
+            continue
+        cells = [_clean(cell) for cell in raw] + [""] * (width - len(raw))
+        given = {column: cells[place] for column, place in columns.items()}
+        if number == header_row or _holds_no_record(cells, given, key):
+            continue
         record, causes = _read_record(given)
-        if sheet.name is None and _swallows_rows(raw, len(header)):
-            causes.append("a quotation mark is not closed, and swallows the rows below")
-        elif any(cells[len(header) :]):
+        if number < header_row:
+            # Titles belong here, but sorting a sheet can put records here too.
+            if not causes:
+                attempt.faults.append(f"{where}: {given[key]} stands above the header; move it.")
+            continue
+        if not given[key] and _is_last(sheet, number, columns) and _adds_up(given, attempt):
+            attempt.notes.append(f"{where} has no {key.name}, and is taken for a totals row.")
+            continue
+        if any(cells[width:]):
             causes.append("more cells than the header has; put quotes around a cell with a comma")
         if key.name in record:
             identity = layout.identity(record[key.name])
@@ -171,38 +187,50 @@ def _read_rows(
             else:
                 causes.append(f"{given[key]} is listed twice, first in row {first}")
         attempt.faults += [f"{where}: {cause}." for cause in causes]
-    if len(attempt.records) > layout.most_rows:
-        limit = f"the limit for a {layout.what} is {layout.most_rows:,}"
-        attempt.faults.insert(0, f"{attempt.place} has {len(attempt.records):,} rows; {limit}.")
-    elif not attempt.records and not attempt.faults:
+        if len(attempt.records) > layout.most_rows:
+            limit = f"the limit for a {layout.what} is {layout.most_rows:,}"
+            attempt.faults.insert(0, f"{attempt.place} has too many rows; {limit}.")
+            return
+    if not attempt.records and not attempt.faults:
         attempt.faults.append(f"{attempt.place} has no rows below its header.")
 
 
-def _swallows_rows(raw: list[str], width: int) -> bool:
-    """Whether a cell runs over lines that look like rows of their own."""
-    later_lines = [line for cell in raw for line in cell.split("\n")[1:] if line]
-    return any(max(map(line.count, ",;\t")) >= width - 1 for line in later_lines)
+def _swallows_rows(raw: list[str], columns: dict[Column, int]) -> bool:
+    """Whether a cell runs over lines that are records of their own, and not just a long note."""
+    for line in (line for cell in raw for line in cell.split("\n")[1:]):
+        cells = [_clean(cell).strip('"') for cell in re.split(r"[,;\t|]", line)]
+        given = {column: cells[i] if i < len(cells) else "" for column, i in columns.items()}
+        _, causes = _read_record(given)
+        if not causes:
+            return True
+    return False
 
 
-def _holds_no_record(
-    cells: list[str], header: list[str], given: dict[Column, str], attempt: _Attempt
-) -> bool:
-    """Empty rows, remarks, a repeated header and totals."""
+def _holds_no_record(cells: list[str], given: dict[Column, str], key: Column) -> bool:
+    """Empty rows, remarks, a repeated header and labelled totals."""
     first_text = next((cell for cell in cells if cell), "")
-    if not any(given.values()) or re.match(r"#(\s|$)", first_text) or cells == header:
-        return True
-    (_, name), *others = given.items()
-    if name:
-        return bool(TOTAL.match(name))
-    return bool(TOTAL.match(first_text)) or any(
-        _is_total(column, cell, attempt) for column, cell in others
+    return (
+        not any(given.values())
+        or bool(re.match(r"#(\s|$)", first_text))
+        or _plain(given[key]) in key.headings
+        or bool(TOTAL.match(given[key] or first_text))
     )
 
 
-def _is_total(column: Column, cell: str, attempt: _Attempt) -> bool:
-    above = [record.get(column.name) for record in attempt.records.values()]
-    numbers = [value for value in above if isinstance(value, int)]
-    return len(numbers) > 1 and re.sub(r" |[.,]0+$", "", cell) == str(sum(numbers))
+def _adds_up(given: dict[Column, str], attempt: _Attempt) -> bool:
+    """Whether every cell that is filled holds the sum of its column."""
+    for column, cell in given.items():
+        if cell:
+            above = (record.get(column.name) for record in attempt.records.values())
+            numbers = [value for value in above if isinstance(value, int)]
+            if len(numbers) < 2 or re.sub(r" |[.,]0+$", "", cell) != str(sum(numbers)):
+                return False
+    return True
+
+
+def _is_last(sheet: Sheet, number: int, columns: dict[Column, int]) -> bool:
+    below = (sheet.rows[index] for index in range(number, len(sheet.rows)))
+    return not any(row[i].strip() for row in below for i in columns.values() if i < len(row))
 
 
 def _read_record(given: dict[Column, str]) -> tuple[Record, list[str]]:

@@ -1,0 +1,137 @@
+"""Formulas as people type them."""
+
+import contextlib
+import csv
+import re
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sim.casino.formulas import MOST_ATOMS, atoms_of, read_formula, with_subscripts
+from sim.elements import SYMBOLS
+from tests.plain.casino import atoms
+
+quick = settings(derandomize=True, max_examples=100, deadline=None, database=None)
+
+
+@pytest.mark.parametrize(
+    ("typed", "formula"),
+    [
+        ("H₂O", "H2O"),
+        ("C₆₀", "C60"),
+        ("Н2О", "H2O"),
+        ("СаСО₃", "CaCO3"),
+        (" Ca (OH)2 ", "Ca(OH)2"),
+        ("H2 SO4", "H2SO4"),
+        ("CuSO4.5H2O", "CuSO4·5H2O"),
+        ("CuSO₄ • 5 H₂O", "CuSO4·5H2O"),
+        ("Na2CO3*10H2O", "Na2CO3·10H2O"),
+        ("Al₂O₃.2SiO₂", "Al2O3·2SiO2"),
+        ("P4O10", "P4O10"),
+        ("C9H20", "C9H20"),
+        ("Co", "Co"),
+        ("CO", "CO"),
+    ],
+)
+def test_reads(typed, formula):
+    assert read_formula(typed) == formula
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("Ca(OH)2", {"Ca": 1, "O": 2, "H": 2}),
+        ("CH3COOH", {"C": 2, "H": 4, "O": 2}),
+        ("K4[Fe(CN)6]", {"K": 4, "Fe": 1, "C": 6, "N": 6}),
+        ("CuSO4·5H2O", {"Cu": 1, "S": 1, "O": 9, "H": 10}),
+    ],
+)
+def test_counts_atoms(formula, expected):
+    assert atoms_of(formula) == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("co", "capital letters"),
+        ("NaOh", "did you mean OH?"),
+        ("Xx2", "'Xx', which is not an element"),
+        ("H20", "did you mean H2O?"),
+        ("Si02", "did you mean SiO2?"),
+        ("CH30H", "did you mean CH3OH?"),
+        ("Na2CO3·10H20", "did you mean Na2CO3·10H2O?"),
+        ("H₂0", "next to a subscript"),
+        ("CuSO₄5H₂O", "next to a subscript"),
+        ("CuSO₄ 5H₂O", "space before a number"),
+        ("NaCl 2H2O", "space before a number"),
+        ("H2O CO2", "two formulas"),
+        ("Fe0.95O", "decimal"),
+        ("CaSO4·0.5H2O", "decimal"),
+        ("Fe(II)O", "oxidation state"),
+        ("NaCl(aq)", "state of matter"),
+        ("2H2O", "nothing before it"),
+        ("H₀", "count of 0"),
+        ("Ca(OH", "not closed"),
+        ("Ca(OH]2", "do not match"),
+        ("H2O·", "empty part"),
+        ("", "empty part"),
+        ("(H99)99", "the limit is 200"),
+        pytest.param("(" * 1000 + "H" + ")" * 1000, "longer than", id="deep brackets"),
+    ],
+)
+def test_refuses(typed, cause):
+    with pytest.raises(ValueError, match=re.escape(cause)):
+        read_formula(typed)
+
+
+def test_the_bundled_formulas_agree_with_the_plain_parser():
+    path = Path(__file__).parents[3] / "data" / "casino" / "substances.csv"
+    for row in csv.DictReader(path.read_text(encoding="utf-8").splitlines()):
+        assert atoms_of(read_formula(row["formula"])) == atoms(row["formula"])
+
+
+def test_a_hydrates_multiplier_is_no_subscript():
+    assert with_subscripts("Cu(NO3)2·3H2O") == "Cu(NO₃)₂·3H₂O"
+
+
+def written(parts):
+    """Join (text, symbols, count) parts into a formula and the symbols of all its atoms."""
+    text = "".join(text + str(count) * (count > 1) for text, _, count in parts)
+    return text, [symbol for _, symbols, count in parts for symbol in symbols * count]
+
+
+def in_a_row(units):
+    counted = st.builds(lambda unit, count: (*unit, count), units, st.integers(1, 4))
+    return st.lists(counted, min_size=1, max_size=3).map(written)
+
+
+units = st.recursive(
+    st.sampled_from(SYMBOLS).map(lambda symbol: (symbol, [symbol])),
+    lambda inner: in_a_row(inner).map(lambda group: (f"[{group[0]}]", group[1])),
+    max_leaves=4,
+)
+
+
+@quick
+@given(in_a_row(units).filter(lambda formula: len(formula[1]) <= MOST_ATOMS))
+def test_any_formula_reads_alike_in_any_script(formula):
+    text, symbols = formula
+    cyrillic = text.translate(str.maketrans("CHOPaeo", "СНОРаео"))
+    assert {read_formula(typed) for typed in (text, with_subscripts(text), cyrillic)} == {text}
+    assert atoms_of(text) == Counter(symbols)
+
+
+@quick
+@given(st.text("HOCao0129₂₀()[]·. О²٣", max_size=10) | st.text(max_size=10))
+def test_any_text_is_read_or_refused_by_name(typed):
+    formula = None
+    with contextlib.suppress(ValueError):
+        formula = read_formula(typed)
+    if formula is None:
+        with pytest.raises(ValueError, match=f"^'{re.escape(typed)}' (has|needs|may) "):
+            read_formula(typed)
+    else:
+        assert atoms_of(formula) == atoms(formula)
