@@ -4,6 +4,7 @@ A window is a class of properties. They work the same compiled and in plain Pyth
 compiled code cannot reach past them to the struct behind.
 """
 
+from functools import cache
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
@@ -35,16 +36,20 @@ class Window(Generic[S]):
             cls._onto = onto
         for name, member in vars(cls).items():
             if isinstance(member, property):
-                _compile_property(name, member)
+                _compile_property(name)
 
     def __init__(self, struct: S) -> None:
         self._struct = struct
         self._address = struct._address
 
 
-def _compile_property(name: str, member: property) -> None:
+@cache
+def _compile_property(name: str) -> None:
+    """Once for all windows, since numba keeps only the last definition of each name."""
+
     def getter(self: WindowType) -> Any:
-        return member.fget if getattr(self.python_class, name, None) is member else None
+        member = getattr(self.python_class, name, None)
+        return member.fget if isinstance(member, property) else None
 
     # numba lets a function return an array only with reference counting, which inlining removes.
     options = INNER_OPTIONS | {"_nrt": True}
