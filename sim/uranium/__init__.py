@@ -1,0 +1,1 @@
+"""Uranium: a race up the periodic table."""

@@ -1,0 +1,31 @@
+"""Uranium, as the rest of Assay meets it."""
+
+from sim.games import Engine, Game, Variant
+from sim.uranium.components import BOARD, DECK, settle
+from sim.uranium.options import ENDINGS, UraniumOptions
+from sim.uranium.review import METRICS, sections
+from sim.uranium.wording import say_move
+
+
+def _engine(variant: Variant) -> Engine:
+    # Imported here so that reports and help do not wait for numba.
+    from sim.uranium.engine import UraniumEngine
+
+    return UraniumEngine(variant)
+
+
+GAME = Game(
+    name="uranium",
+    title="Uranium",
+    credit="Uranium is modelled from its French rule sheet, which names no author.",
+    version=1,
+    options=UraniumOptions,
+    components={"deck": DECK, "board": BOARD},
+    endings=ENDINGS,
+    metrics=METRICS,
+    length_option=None,
+    settle=settle,
+    engine=_engine,
+    say_move=say_move,
+    sections=sections,
+)
