@@ -25,7 +25,7 @@ class Arithmetic(Struct, constant=True):
     handfuls: Handfuls
     targets: Row[np.int64]  # by atom: the total that it needs
     star_values: Row[np.int64]  # lowest first
-    # By handful, set of stars and word: the atoms made by all its cards, and by any of them.
+    # By set of stars, word and handful: the atoms made by all its cards, and by any of them.
     by_all_cards: Cube[np.int64]
     by_any_cards: Cube[np.int64]
     stars_per_side: int
@@ -39,7 +39,7 @@ def new_arithmetic(
     stars_per_side: int,
     subtraction: bool,
 ) -> Arithmetic:
-    shape = (len(handfuls.size), 1 << len(star_values), ATOM_WORDS)
+    shape = (1 << len(star_values), ATOM_WORDS, len(handfuls.size))
     return Arithmetic(
         handfuls=handfuls,
         targets=np.array(targets, np.int64),
@@ -65,17 +65,17 @@ def word_and_bit(atom: int) -> tuple[int, int]:
 @compiled
 def made_by_all(sums: Arithmetic, cards: int, stars: int, word: int, totals: Totals) -> int:
     """One word of the atoms that a handful makes when every card of it is laid."""
-    if sums.by_all_cards[cards, stars, word] >= 0:
+    if sums.by_all_cards[stars, word, cards] >= 0:
         _learn_all(sums, signed(cards), stars, totals)
-    return signed(sums.by_all_cards[cards, stars, word])
+    return signed(sums.by_all_cards[stars, word, cards])
 
 
 @compiled
 def made_by_any(sums: Arithmetic, hand: int, stars: int, word: int, totals: Totals) -> int:
     """One word of the atoms that some part of a full hand makes."""
-    if sums.by_any_cards[hand, stars, word] >= 0:
+    if sums.by_any_cards[stars, word, hand] >= 0:
         _learn_any(sums, signed(hand), stars, totals)
-    return signed(sums.by_any_cards[hand, stars, word])
+    return signed(sums.by_any_cards[stars, word, hand])
 
 
 # The next two are entry points so that this rare work is not inlined into the play loop.
@@ -85,7 +85,7 @@ def _learn_any(sums: Arithmetic, hand: int, stars: int, totals: Totals) -> None:
         atoms = KNOWN
         for part in sums.handfuls.parts[hand, : sums.handfuls.n_parts[hand]]:
             atoms |= made_by_all(sums, part, stars, word, totals)
-        sums.by_any_cards[hand, stars, word] = atoms
+        sums.by_any_cards[stars, word, hand] = atoms
 
 
 @entry_point
@@ -102,7 +102,7 @@ def _learn_all(sums: Arithmetic, cards: int, stars: int, totals: Totals) -> None
                 word, bit = word_and_bit(atom)
                 light |= (1 - word) << bit
                 heavy |= word << bit
-    sums.by_all_cards[cards, stars, 0], sums.by_all_cards[cards, stars, 1] = light, heavy
+    sums.by_all_cards[stars, 0, cards], sums.by_all_cards[stars, 1, cards] = light, heavy
 
 
 @compiled

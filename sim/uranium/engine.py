@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -11,12 +11,13 @@ import sim.uranium.rules  # noqa: F401  (these two register their steps)
 from sim.compiled.structs import Row
 from sim.games import Restrictions, StoredMove, Variant
 from sim.piles import Pile, new_pile, shuffled
+from sim.state import LegalMoves, SeatView, State
 from sim.totals import Totals
 from sim.uranium import counters
 from sim.uranium.arithmetic import ATOM_WORDS, Arithmetic, new_arithmetic, new_totals, word_and_bit
 from sim.uranium.factors import simplest_factors
 from sim.uranium.handfuls import number_handfuls, values_in
-from sim.uranium.moves import SPLIT_WORDS, atom_and_cards, read_code
+from sim.uranium.moves import atom_and_cards, read_code
 from sim.uranium.options import SIDES
 from sim.uranium.state import CHOOSING_ATOM, SWAP, Details, Rules, Side, Uranium
 from sim.uranium.view import Moves, View
@@ -26,7 +27,9 @@ SLACK = 32
 
 
 class UraniumEngine:
-    state_class, view_class, moves_class = Uranium, View, Moves
+    state_class: ClassVar[type[State]] = Uranium
+    view_class: ClassVar[type[SeatView]] = View
+    moves_class: ClassVar[type[LegalMoves]] = Moves
 
     def __init__(self, variant: Variant) -> None:
         self.variant, self.options = variant, variant.options
@@ -66,6 +69,7 @@ class UraniumEngine:
             route=np.zeros((seats, self.longest_route), np.uint8),
             n_built=np.zeros(seats, np.uint8),
             move_atom=np.zeros(len(self.board) + SLACK, np.int32),
+            last_listed=np.zeros((self.most_parts, self.most_parts), np.int64),
             scores=np.zeros(seats, np.int64),
             points=np.zeros(self.most_moves, np.int32),
             opening_hands=np.zeros((seats, len(SIDES) * self.options.hand_size), np.uint8),
@@ -101,7 +105,6 @@ class UraniumEngine:
             totals=new_totals(self.sums[side]),
             unseen=np.zeros(len(self.values), np.int16),
             makers=np.zeros(self.most_parts, np.uint16),
-            maker_splits=np.zeros((self.most_parts, SPLIT_WORDS), np.int64),
         )
 
     def _pile(self, side: str) -> Pile:

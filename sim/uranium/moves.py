@@ -4,6 +4,8 @@ A star value held twice serves both sides. Those held once must be split between
 an atom can be built if some split lets the hand make both its protons and its neutrons.
 """
 
+import numpy as np
+
 from sim.compiled.jit import compiled, signed
 from sim.compiled.lanes import count_bits, list_bits
 from sim.state import list_moves, move_code
@@ -12,7 +14,6 @@ from sim.uranium.handfuls import NO_CARDS
 from sim.uranium.state import CHOOSING_ATOM, SWAP, Side, Uranium
 
 HANDFUL_BITS = 16
-SPLIT_WORDS = 2  # seven star values can be split in 128 ways
 
 
 @list_moves.of(Uranium)
@@ -107,44 +108,42 @@ def next_share(share: int, single: int) -> int:
 @compiled
 def list_builds(game: Uranium) -> int:
     """Pair the proton cards and neutron cards that make the atom under one and the same split."""
-    protons, neutrons, points = game.protons, game.neutrons, game.rules.protons[game.atom]
     doubled, single = doubled_and_single_stars(game)
-    proton_makers = find_makers(game, protons, doubled, single)
-    neutron_makers = find_makers(game, neutrons, doubled | single, single)
-    n = 0
-    for i in range(proton_makers):
-        for j in range(neutron_makers):
-            shared = protons.maker_splits[i, 0] & neutrons.maker_splits[j, 0]
-            shared |= protons.maker_splits[i, 1] & neutrons.maker_splits[j, 1]
-            # Writing every pair and keeping the legal ones is faster than a branch.
-            protons.move_part[n], neutrons.move_part[n] = protons.makers[i], neutrons.makers[j]
-            game.points[n] = points
-            n += shared != 0
+    word, bit = word_and_bit(game.atom)
+    game.listing += 1
+    n = share = 0
+    for _ in range(1 << count_bits(single)):
+        proton_stars, neutron_stars = doubled | share, doubled | single ^ share
+        if made_by_both(game, proton_stars, neutron_stars, word) >> bit & 1:
+            proton_makers = find_makers(game.protons, game.seat, proton_stars, game.atom)
+            neutron_makers = find_makers(game.neutrons, game.seat, neutron_stars, game.atom)
+            n = add_pairs(game, n, proton_makers, neutron_makers)
+        share = next_share(share, single)
     return n
 
 
 @compiled
-def find_makers(game: Uranium, side: Side, first_stars: int, single: int) -> int:
-    """List the parts of a hand that make the chosen atom, and say how many there are.
-
-    The side has `first_stars` in the first split; in the others, the protons' share changes sides.
-    """
-    handfuls, hand = side.sums.handfuls, side.hands[game.seat]
-    word, bit = word_and_bit(game.atom)
+def find_makers(side: Side, seat: int, stars: int, atom: int) -> int:
+    """List the parts of a hand that make an atom with these stars, and say how many there are."""
+    handfuls, hand = side.sums.handfuls, side.hands[seat]
+    word, bit = word_and_bit(atom)
     n = 0
     for part in range(handfuls.n_parts[hand]):
-        cards = handfuls.parts[hand, part]
-        early = late = share = 0
-        for split in range(1 << count_bits(single)):
-            atoms = made_by_all(side.sums, cards, first_stars ^ share, word, side.totals)
-            makes_atom = (atoms >> bit & 1) << (split & 63)
-            if split < 64:
-                early |= makes_atom
-            else:
-                late |= makes_atom
-            share = next_share(share, single)
-        side.makers[n], side.maker_splits[n, 0], side.maker_splits[n, 1] = part, early, late
-        n += early | late != 0
+        # Writing every part and keeping the right ones is faster than a branch.
+        side.makers[np.uint16(n)] = part
+        n += made_by_all(side.sums, handfuls.parts[hand, part], stars, word, side.totals) >> bit & 1
+    return n
+
+
+@compiled
+def add_pairs(game: Uranium, n: int, proton_makers: int, neutron_makers: int) -> int:
+    """Add each pair of makers to the moves, unless an earlier split has listed it."""
+    protons, neutrons, points = game.protons, game.neutrons, game.rules.protons[game.atom]
+    for i in protons.makers[:proton_makers]:
+        for j in neutrons.makers[:neutron_makers]:
+            protons.move_part[n], neutrons.move_part[n], game.points[n] = i, j, points
+            n += game.last_listed[i, j] != game.listing
+            game.last_listed[i, j] = game.listing
     return n
 
 

@@ -45,7 +45,6 @@ class Side(Struct):
     totals: Row[np.uint64]
     unseen: Row[np.int16]  # by value
     makers: Row[np.uint16]  # the hand's parts that make the chosen atom
-    maker_splits: Grid[np.int64]  # by maker: a bit for each split of the stars that lets it
 
 
 class Details(Struct):
@@ -76,3 +75,6 @@ class Uranium(State):
     goal_builders: int  # one bit for each seat
     move_atom: Row[np.int32]  # by legal move, while the atom is being chosen
     atom: int  # the one chosen, or SWAP
+    # So that no set of cards is listed twice: by proton part and neutron part, its latest listing.
+    last_listed: Grid[np.int64]
+    listing: int

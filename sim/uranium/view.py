@@ -78,7 +78,7 @@ class View(SeatView, onto=Uranium):
     @property
     def subtraction(self) -> bool:
         """Whether cards may be subtracted."""
-        return behind(self).protons.sums.subtraction
+        return bool(behind(self).protons.sums.subtraction)
 
     @property
     def stars_per_side(self) -> int:
