@@ -74,7 +74,8 @@ class Step(Generic[P, R]):
 
 def entry_point(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    dispatcher = numba.njit(nogil=True, **ENGINE_OPTIONS)(function)
+    # Left unsaid, `forceinline` would be inherited from a compiled caller.
+    dispatcher = numba.njit(nogil=True, forceinline=False, **ENGINE_OPTIONS)(function)
     folder = cache_folder(function.__module__.partition(".")[0])
     if folder is not None:
         # numba reads this setting only now, so other users of numba are not affected.

@@ -147,23 +147,32 @@ def count_bits(typing: Any, bits: Any) -> Any:
 
 
 @intrinsic
-def _compress_positions(typing: Any, out: Any, at: Any, first: Any, bits: Any) -> Any:
+def _positions(typing: Any, out: Any, first: Any) -> Any:
+    """Lanes of the kind that `out` holds, counting up from `first`."""
     like = Lanes(out.dtype)
 
-    def generate(context: Any, builder: Any, _: Any, args: Any) -> None:
-        start = _spread(context, builder, args[2], types.int64, like)
-        numbers = builder.add(start, like.vector(list(range(like.count))))
-        flags_type = ir.VectorType(ir.IntType(1), like.count)
-        flags = builder.bitcast(builder.trunc(args[3], ir.IntType(like.count)), flags_type)
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        start = _spread(context, builder, args[1], types.int64, like)
+        return builder.add(start, like.vector(list(range(like.count))))
+
+    return like(out, types.int64), generate
+
+
+@intrinsic
+def _compress(typing: Any, value: Lanes, bits: Any) -> Any:
+    """The 32-bit lanes whose bits are set, moved to the front."""
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        flags_type = ir.VectorType(ir.IntType(1), value.count)
+        flags = builder.bitcast(builder.trunc(args[1], ir.IntType(value.count)), flags_type)
         compress = cgutils.get_or_insert_function(
             builder.module,
-            ir.FunctionType(like.vector, [like.vector, flags_type, like.vector]),
+            ir.FunctionType(value.vector, [value.vector, flags_type, value.vector]),
             "llvm.experimental.vector.compress.v16i32",
         )
-        pointer = _pointer(context, builder, out, args[0], args[1], like.vector)
-        builder.store(builder.call(compress, [numbers, flags, numbers]), pointer, align=1)
+        return builder.call(compress, [args[0], flags, args[0]])
 
-    return types.void(out, types.int64, types.int64, types.int64), generate
+    return value(value, types.int64), generate
 
 
 def _has_avx512() -> bool:
@@ -183,10 +192,23 @@ def list_bits(out: Row[Any], at: int, first: int, bits: int) -> int:
     `out` holds 32-bit numbers, and up to 16 of them past the end may be overwritten.
     """
     if HAS_AVX512:
-        _compress_positions(out, at, first, bits)
+        put(out, at, _compress(_positions(out, first), bits))
         return at + int(count_bits(bits))
     while bits:
         out[at] = first + lowest_bit(bits)
+        bits &= bits - 1
+        at += 1
+    return at
+
+
+@compiled
+def list_chosen(out: Row[Any], at: int, row: Row[Any], first: int, bits: int) -> int:
+    """Like `list_bits`, but write `row[first + i]`. All 16 from `first` on may be read."""
+    if HAS_AVX512:
+        put(out, at, _compress(lanes(row, first), bits))
+        return at + int(count_bits(bits))
+    while bits:
+        out[at] = row[first + lowest_bit(bits)]
         bits &= bits - 1
         at += 1
     return at
