@@ -81,7 +81,7 @@ class UraniumEngine:
         options, goal = self.options, self.symbols.index(self.options.goal)
         return Rules(
             handfuls=self.handfuls,
-            **{side: np.array([atom[side] for atom in self.board], np.int32) for side in SIDES},
+            **{side: _padded([atom[side] for atom in self.board]) for side in SIDES},
             star_given=np.searchsorted(self.star_values, self.star_by_atom).astype(np.uint8),
             star_values=np.array(self.star_values, np.int64),
             card_values=np.array(self.values * len(SIDES), np.int64),
@@ -104,7 +104,7 @@ class UraniumEngine:
             move_part=np.zeros(self.most_moves, np.uint16),
             totals=new_totals(self.sums[side]),
             unseen=np.zeros(len(self.values), np.int16),
-            makers=np.zeros(self.most_parts, np.uint16),
+            makers=np.zeros(self.most_parts + SLACK, np.uint32),
         )
 
     def _pile(self, side: str) -> Pile:
@@ -155,6 +155,11 @@ class UraniumEngine:
         atom, *handfuls = read_code(code)
         values = [values_in(self.handfuls, handful) for handful in handfuls]
         return atom, dict(zip(SIDES, values, strict=True))
+
+
+def _padded(by_atom: list[int]) -> Row[np.int32]:
+    """A row with memory behind it for every bit of a set of atoms, which are read 16 at a time."""
+    return np.pad(np.array(by_atom, np.int32), (0, 64 * ATOM_WORDS))[: len(by_atom)]
 
 
 def _set_of(atoms: Iterable[int]) -> Row[np.int64]:

@@ -4,10 +4,8 @@ A star value held twice serves both sides. Those held once must be split between
 an atom can be built if some split lets the hand make both its protons and its neutrons.
 """
 
-import numpy as np
-
 from sim.compiled.jit import compiled, signed
-from sim.compiled.lanes import count_bits, list_bits
+from sim.compiled.lanes import count_bits, list_bits, list_chosen
 from sim.state import list_moves, move_code
 from sim.uranium.arithmetic import ATOMS_PER_WORD, made_by_all, made_by_any, word_and_bit
 from sim.uranium.handfuls import NO_CARDS
@@ -59,9 +57,9 @@ def list_atoms(game: Uranium) -> None:
     n = 0
     for word, atoms in enumerate((light, heavy)):
         for shift in (0, 16, 32, 48):
-            n = list_bits(game.move_atom, n, word * ATOMS_PER_WORD + shift, atoms >> shift & 0xFFFF)
-    for move in range(n):
-        game.points[move] = rules.protons[game.move_atom[move]]
+            first, bits = word * ATOMS_PER_WORD + shift, atoms >> shift & 0xFFFF
+            list_chosen(game.points, n, rules.protons, first, bits)
+            n = list_bits(game.move_atom, n, first, bits)
     game.move_atom[n], game.points[n] = SWAP, 0
     game.options = game.n_scoring = n
     game.n_moves = n + ((n == 0) | rules.may_always_swap)
@@ -127,11 +125,12 @@ def find_makers(side: Side, seat: int, stars: int, atom: int) -> int:
     """List the parts of a hand that make an atom with these stars, and say how many there are."""
     handfuls, hand = side.sums.handfuls, side.hands[seat]
     word, bit = word_and_bit(atom)
-    n = 0
-    for part in range(handfuls.n_parts[hand]):
-        # Writing every part and keeping the right ones is faster than a branch.
-        side.makers[np.uint16(n)] = part
-        n += made_by_all(side.sums, handfuls.parts[hand, part], stars, word, side.totals) >> bit & 1
+    n, n_parts = 0, signed(handfuls.n_parts[hand])
+    for first in range(0, n_parts, 16):
+        makers = 0
+        for i, cards in enumerate(handfuls.parts[hand, first : min(first + 16, n_parts)]):
+            makers |= (made_by_all(side.sums, cards, stars, word, side.totals) >> bit & 1) << i
+        n = list_bits(side.makers, n, first, makers)
     return n
 
 
@@ -141,9 +140,10 @@ def add_pairs(game: Uranium, n: int, proton_makers: int, neutron_makers: int) ->
     protons, neutrons, points = game.protons, game.neutrons, game.rules.protons[game.atom]
     for i in protons.makers[:proton_makers]:
         for j in neutrons.makers[:neutron_makers]:
-            protons.move_part[n], neutrons.move_part[n], game.points[n] = i, j, points
-            n += game.last_listed[i, j] != game.listing
-            game.last_listed[i, j] = game.listing
+            if game.last_listed[i, j] != game.listing:
+                game.last_listed[i, j] = game.listing
+                protons.move_part[n], neutrons.move_part[n], game.points[n] = i, j, points
+                n += 1
     return n
 
 

@@ -44,7 +44,7 @@ class Side(Struct):
     # Room to work in.
     totals: Row[np.uint64]
     unseen: Row[np.int16]  # by value
-    makers: Row[np.uint16]  # the hand's parts that make the chosen atom
+    makers: Row[np.uint32]  # the hand's parts that make the chosen atom
 
 
 class Details(Struct):
