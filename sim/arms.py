@@ -16,6 +16,7 @@ class StrategySpec:
     source: str
     function: str = "choose"
     params: Mapping[str, float] = field(default_factory=dict)
+    lists: Mapping[str, list[str]] = field(default_factory=dict)  # parameters read from files
     restrictions: Restrictions = field(default_factory=dict)
     built_in: str | None = None
     version: int = 1  # of a built-in; goes up when it would choose differently
@@ -26,7 +27,7 @@ class StrategySpec:
         return hashlib.sha256(self.source.encode()).hexdigest()
 
     def plays_like(self, other: "StrategySpec") -> bool:
-        essence = ("source", "function", "params", "restrictions")
+        essence = ("source", "function", "params", "lists", "restrictions")
         return all(getattr(self, part) == getattr(other, part) for part in essence)
 
 

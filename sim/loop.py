@@ -30,10 +30,11 @@ class Player(Struct, constant=True):
 
     params: Row[np.float64]
     rng: Stream
-    scratch: Struct  # a searcher's own memory
+    scratch: Struct  # its own memory
     address: int  # of the compiled strategy
     reads_details: bool
-    searches: bool
+    uses_scratch: bool  # takes `scratch` after the usual four arguments
+    searches: bool  # takes `scratch`, a spare state to play on, and the halt flag
 
 
 class Outcomes(Struct):
@@ -147,10 +148,13 @@ def ask(batch: Batch, place: int, state: State, sights: Any) -> int:
     batch.place = place
     if player.reads_details:
         describe_moves(state)
+    usual = (view, moves, player.params, player.rng)
     if player.searches:
-        move = call(player.address, (view, moves, player.params, player.rng, world, player.scratch))
+        move = call(player.address, (*usual, player.scratch, world, batch.halt))
+    elif player.uses_scratch:
+        move = call(player.address, (*usual, player.scratch))
     else:
-        move = call(player.address, (view, moves, player.params, player.rng))
+        move = call(player.address, usual)
     if not 0 <= move < state.n_moves:
         batch.choice = move
         raise IllegalMoveError

@@ -88,7 +88,7 @@ def copy_play(world: State, state: State) -> None:
         world.scores[seat] = state.scores[seat]
     world.seat, world.turn, world.stage = state.seat, state.turn, state.stage
     world.scoring_turns, world.winners = state.scoring_turns, state.winners
-    world.rotation = state.rotation
+    world.rotation, world.goal_move = state.rotation, state.goal_move
 
 
 @compiled
