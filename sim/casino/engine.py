@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-import sim.casino.rules  # noqa: F401  (registers the steps)
-from sim.casino import counters
+from sim.casino import counters, imagining, rules  # noqa: F401  (they register the steps)
 from sim.casino.chemistry import Chemistry
 from sim.casino.moves import TRICK_SHIFT
 from sim.casino.recipes import KINDS, UPGRADE, card_limit, write_recipes

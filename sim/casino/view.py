@@ -8,8 +8,7 @@ from sim.compiled.jit import compiled, signed
 from sim.compiled.lanes import lanes, put
 from sim.compiled.structs import Grid, Row
 from sim.compiled.windows import behind, read_only
-
-from sim.state import LegalMoves, SeatView, describe_moves
+from sim.state import LegalMoves, SeatView, describe_moves, place_of
 
 
 class View(SeatView, onto=Casino):
@@ -19,6 +18,12 @@ class View(SeatView, onto=Casino):
     def target(self) -> int:
         """The score that ends the game."""
         return int(behind(self).finish_line)
+
+    @property
+    def cards_per_turn(self) -> int:
+        """How many cards of your hand a turn's captures may use."""
+        game = behind(self)
+        return signed(game.rules.card_limits[place_of(game, game.seat)])
 
     @property
     def hand(self) -> Row[np.int16]:
