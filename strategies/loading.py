@@ -1,11 +1,12 @@
 """Making a strategy ready to play."""
 
 import importlib
+import inspect
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
-import numba
 import numpy as np
 
 from sim.arms import StrategySpec
@@ -14,31 +15,53 @@ from sim.compiled.calls import address_of
 from sim.compiled.jit import entry_point
 from sim.compiled.structs import Struct
 from sim.games import Engine
-from sim.loop import Player
+from sim.loop import Halt, Player
 from sim.streams import Stream
-
-PARAMS_TYPE = numba.types.Array(numba.float64, 1, "C")
+from strategies.built_ins import all_built_ins
+from strategies.kit import Params
+from strategies.plug_ins.asking import usual_types
+from strategies.plug_ins.inspection import reads_details
+from strategies.plug_ins.preparing import prepare_plug_in
+from strategies.sources import describe
 
 
 @dataclass(frozen=True)
-class Compiled:
+class ReadyBuiltIn:
     spec: StrategySpec
-    address: int
+    params: Params
+    new_scratch: Callable[[], Struct]
+    traits: dict[str, int]  # the numbers of its `Player`
 
     def take_place(self, view: Any, moves: Any) -> Player:
-        params = np.array(list(self.spec.params.values()), np.float64)
-        return Player(params=params, rng=Stream(), scratch=Struct(), address=self.address)
+        return Player(params=self.params, rng=Stream(), scratch=self.new_scratch(), **self.traits)
 
     def explain(self, error: Exception, view: Any, moves: Any, player: Player) -> str:
-        return f"{type(error).__name__}: {error}"
+        return describe(error, None)
 
 
 def prepare(spec: StrategySpec, engine: Engine) -> Strategy:
-    windows = (engine.view_class._numba_type_, engine.moves_class._numba_type_)
-    arguments = (*windows, PARAMS_TYPE, Stream._numba_type_)
-    return Compiled(spec, address_of(_built_in(spec.built_in), arguments))
+    """Compile a strategy for an engine. A spec from a database needs `check_stored` first."""
+    if spec.built_in is None:
+        return prepare_plug_in(spec, engine)
+    # The code comes from the installed file, never from the spec.
+    built_in = all_built_ins()[spec.built_in]
+    module = importlib.import_module(f"strategies.built_in.{built_in.key}")
+    takes = inspect.signature(module.choose, eval_str=True).parameters
+
+    types, new_scratch = usual_types(engine.view_class, engine.moves_class), Struct
+    if "scratch" in takes:
+        types += (takes["scratch"].annotation._numba_type_,)
+        new_scratch = partial(module.new_scratch, spec, engine)  # type: ignore[assignment]
+    if "world" in takes:
+        types += (engine.state_class._numba_type_, Halt._numba_type_)
+    traits = {
+        "address": address_of(_compiled(module.choose), types),
+        "reads_details": reads_details(built_in.source, engine),
+        "uses_scratch": "scratch" in takes,
+        "searches": "world" in takes,
+    }
+    params = np.array([spec.params[name] for name in built_in.parameters], np.float64)
+    return ReadyBuiltIn(spec, params, new_scratch, traits)
 
 
-@cache
-def _built_in(name: str) -> Any:
-    return entry_point(importlib.import_module(f"strategies.built_in.{name}").choose)
+_compiled = cache(entry_point)

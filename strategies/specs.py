@@ -1,27 +1,163 @@
 """From a strategy as the designer writes it, such as `greedy`, to all that a run stores of it."""
 
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from sim.arms import StrategySpec
-from sim.errors import unknown
-from sim.games import Variant
+from sim.errors import InputError, unknown
+from sim.games import Restrictions, Variant
+from sim.options import as_typed
+from strategies.built_ins import BuiltIn, all_built_ins, built_ins_of, weighted_built_in
+from strategies.parameters import Parameter, read_parameters
+from strategies.sources import find_function, read_source, run_source
+from strategies.syntax import Typed, take_apart
+from strategies.weights import read_weights
 
-BUILT_IN_FOLDER = Path(__file__).parent / "built_in"
 
-
-def built_in_names() -> list[str]:
-    return sorted(path.stem for path in BUILT_IN_FOLDER.glob("[!_]*.py"))
+def catalogue() -> list[BuiltIn]:
+    """The built-ins by name. One that differs between games has an entry for each."""
+    return list(all_built_ins().values())
 
 
 def read_strategy(text: str, variant: Variant, folder: Path) -> StrategySpec:
     """Resolve a strategy for one variant. Files are relative to `folder`."""
-    if text not in built_in_names():
-        raise unknown("strategy", text, built_in_names())
-    source = (BUILT_IN_FOLDER / f"{text}.py").read_text(encoding="utf-8")
-    return StrategySpec(name=text, source=source, built_in=text)
+    name = text.strip()
+    typed = take_apart(name)
+    restrictions = _restrictions(name, typed.settings, variant)
+    match Path(typed.head).suffix.lower():
+        case ".py":
+            spec = _plug_in(name, typed, variant, _locate(typed.head, folder))
+        case ".toml":
+            path, game = _locate(typed.head, folder), variant.game.name
+            weights = read_weights(path, game)
+            spec = _built_in(name, weighted_built_in(game), weights, typed, variant, folder)
+            spec = replace(spec, path=str(path))
+        case _:
+            built_in = _find_built_in(typed.head, variant.game.name)
+            fitted = built_in.weights_for({**variant.rules, **restrictions})
+            weights = read_weights(fitted, variant.game.name) if fitted else {}
+            spec = _built_in(name, built_in, weights, typed, variant, folder)
+    return replace(spec, restrictions=restrictions)
 
 
 def check_stored(spec: StrategySpec, *, trust_source: bool) -> None:
     """Raise unless a strategy from a database may run, and would play as it did then."""
-    if spec.built_in not in built_in_names():
-        raise unknown("strategy", spec.name, built_in_names())
+    if spec.built_in is not None:
+        _check_stored_built_in(spec, all_built_ins().get(spec.built_in))
+    elif not trust_source and (doubt := _doubt(spec)):
+        raise InputError(
+            f"Strategy '{spec.name}' is Python code kept in the database, and {doubt}. "
+            "If you trust whoever made the database, add --trust-source to run the stored code."
+        )
+
+
+def _locate(file: str, folder: Path) -> Path:
+    try:
+        return (folder / Path(file).expanduser()).resolve()
+    except (OSError, RuntimeError, ValueError) as error:
+        raise InputError(f"Cannot read '{file[:200]}': {error}.") from None
+
+
+def _find_built_in(name: str, game: str) -> BuiltIn:
+    built_ins = built_ins_of(game)
+    if name in built_ins:
+        return built_ins[name]
+    if others := [other for each in catalogue() if each.name == name for other in each.games]:
+        raise InputError(
+            f"Strategy '{name}' plays only {' and '.join(others)}. "
+            f"For {game}, choose from: {', '.join(built_ins)}."
+        )
+    raise unknown("strategy", name, built_ins, "Your own is a .py or .toml file.")
+
+
+def _built_in(
+    name: str,
+    built_in: BuiltIn,
+    defaults: Mapping[str, float],
+    typed: Typed,
+    variant: Variant,
+    folder: Path,
+) -> StrategySpec:
+    settings = {**defaults, **typed.settings}
+    others = [*built_in.lists, *variant.game.restrictions]
+    return StrategySpec(
+        name=name,
+        source=built_in.source,
+        params=_numbers(name, built_in.parameters, settings, others),
+        lists={
+            key: _read_list(as_typed(settings[key]), each.component, variant, folder)
+            for key, each in built_in.lists.items()
+            if key in settings
+        },
+        built_in=built_in.key,
+        version=built_in.version,
+    )
+
+
+def _plug_in(name: str, typed: Typed, variant: Variant, path: Path) -> StrategySpec:
+    source = read_source(path)
+    module = run_source(source, str(path))
+    find_function(module, typed.function)
+    parameters = read_parameters(getattr(module, "PARAMS", {}), str(path))
+    if taken := sorted(parameters.keys() & variant.game.restrictions.keys()):
+        raise InputError(f"Rename '{taken[0]}' in the PARAMS of {path}: it restricts play.")
+    params = _numbers(name, parameters, typed.settings, variant.game.restrictions)
+    return StrategySpec(name, source, typed.function, params, path=str(path))
+
+
+def _numbers(
+    name: str,
+    parameters: Mapping[str, Parameter],
+    settings: Mapping[str, Any],
+    others: Collection[str] = (),
+) -> dict[str, float]:
+    known = [*parameters, *others]
+    for key in settings:
+        if key not in known:
+            hint = f"It was given to '{name}'" + ("." if known else ", which takes none.")
+            raise unknown("parameter", key, known, hint)
+    return {key: p.check(settings.get(key, p.default), name) for key, p in parameters.items()}
+
+
+def _restrictions(name: str, settings: Mapping[str, Any], variant: Variant) -> Restrictions:
+    """A restriction takes the same values as the game's option of that name."""
+    restrictions = {key: settings[key] for key in variant.game.restrictions if key in settings}
+    try:
+        variant.game.options.from_settings(restrictions)
+    except InputError as error:
+        raise InputError(f"In strategy '{name}': {error}") from None
+    return restrictions
+
+
+def _read_list(choice: str, component_name: str, variant: Variant, folder: Path) -> list[str]:
+    component = variant.game.components[component_name]
+    records = component.read(choice if choice in component.bundled else str(folder / choice))
+    return [record[component.layout.columns[0].name] for record in records]
+
+
+def _check_stored_built_in(spec: StrategySpec, built_in: BuiltIn | None) -> None:
+    if built_in is None:
+        raise InputError(
+            f"The run was played by a built-in strategy '{spec.built_in}', which this version of "
+            "Assay does not have."
+        )
+    if built_in.version != spec.version or set(built_in.parameters) != set(spec.params):
+        raise InputError(
+            f"Strategy '{spec.name}' has changed since the run (version {spec.version} then, "
+            f"{built_in.version} now), so it would play other games. Use the version of Assay "
+            "that made the run, or start a new one."
+        )
+    _numbers(spec.name, built_in.parameters, spec.params)
+
+
+def _doubt(spec: StrategySpec) -> str | None:
+    """Why stored code cannot be taken for the user's own."""
+    try:
+        if spec.path and Path(spec.path).suffix.lower() == ".py":
+            same = read_source(Path(spec.path)) == spec.source
+            return None if same else f"its file {spec.path} has changed since the run"
+    except ValueError:
+        pass
+    return f"its file {spec.path} is not there to compare it with"

@@ -1,0 +1,126 @@
+"""A plug-in compiled by numba, with every index checked."""
+
+import re
+import warnings
+from dataclasses import dataclass
+from functools import cache
+from types import FunctionType, ModuleType
+from typing import Any
+
+import numba
+import numpy as np
+
+from sim.arms import StrategySpec
+from sim.compiled.calls import address_of
+from sim.compiled.jit import ENGINE_OPTIONS
+from sim.compiled.structs import Struct
+from sim.compiled.windows import read_only
+from sim.loop import Player
+from sim.streams import Stream
+from strategies.kit import Params
+from strategies.plug_ins.asking import Chooser, ask, explain_fault, usual_types
+from strategies.sources import own_functions
+
+# Unlike the engine, a plug-in may make arrays and lists, and dividing by zero raises.
+OPTIONS = ENGINE_OPTIONS | {
+    "_nrt": True,
+    "error_model": "python",
+    "boundscheck": True,
+    "no_cpython_wrapper": True,
+}
+
+
+class Bookmark(Struct):
+    """Where `rng` stood before the last call, so that a call that fails can be made again."""
+
+    position: np.uint64
+
+
+@dataclass(frozen=True)
+class Compilation:
+    address: int = 0
+    obstacle: str | None = None  # why there is no address
+    code: Any = None  # keeps what is at the address alive
+
+
+@dataclass(frozen=True)
+class CompiledPlugIn:
+    spec: StrategySpec
+    choose: Chooser
+    params: Params
+    address: int
+    reads_details: bool
+
+    def take_place(self, view: Any, moves: Any) -> Player:
+        return Player(
+            params=self.params,
+            rng=Stream(),
+            scratch=Bookmark(),
+            address=self.address,
+            reads_details=self.reads_details,
+            uses_scratch=True,
+        )
+
+    def explain(self, error: Exception, view: Any, moves: Any, player: Player) -> str:
+        """Compiled code keeps no traceback, so the call is repeated in plain Python."""
+        assert isinstance(player.scratch, Bookmark)
+        try:
+            ask(self.choose, view, moves, self.params, Stream(position=player.scratch.position))
+        except Exception as again:
+            error = again
+        return explain_fault(error, self.spec.path)
+
+
+@cache
+def try_compiling(
+    module: ModuleType, name: str, view_class: type, moves_class: type
+) -> Compilation:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return _compile(module, name, usual_types(view_class, moves_class))
+        # numba has no one class for the ways in which it gives up.
+        except Exception as error:
+            return Compilation(obstacle=_obstacle(error, str(module.__file__)))
+
+
+def _compile(module: ModuleType, name: str, types: tuple[Any, ...]) -> Compilation:
+    choose = _compiled_functions(module).get(name)
+    if choose is None:
+        return Compilation(obstacle=f"{name} is not a function defined in the file")
+
+    @numba.njit(**OPTIONS)  # type: ignore[untyped-decorator]
+    def entry(view: Any, moves: Any, params: Params, rng: Stream, bookmark: Bookmark) -> Any:
+        bookmark.position = rng.position
+        return choose(view, moves, read_only(params), rng)
+
+    # numba would quietly turn a float into the integer that the loop asks for.
+    returned = entry.typingctx.resolve_function_type(
+        numba.typeof(choose), (*types[:2], types[2].copy(readonly=True), types[3]), {}
+    ).return_type
+    if not isinstance(getattr(returned, "type", returned), numba.types.Integer):
+        return Compilation(obstacle=f"it returns {returned}, not an integer")
+    return Compilation(address_of(entry, (*types, Bookmark._numba_type_)), code=entry)
+
+
+def _compiled_functions(module: ModuleType) -> dict[str, Any]:
+    """Copies of the file's functions that call each other compiled. The originals stay plain."""
+    namespace, functions = dict(vars(module)), own_functions(module)
+    for name, plain in functions.items():
+        copy = FunctionType(plain.__code__, namespace, name, plain.__defaults__, plain.__closure__)
+        namespace[name] = numba.njit(**OPTIONS, forceinline=True)(copy)
+    return {name: namespace[name] for name in functions}
+
+
+def _obstacle(error: Exception, path: str) -> str:
+    """The gist of numba's many lines, and where in the file it stopped."""
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    lines = [line.strip() for line in text.splitlines()]
+    gist = next((line for line in lines if line and not line.startswith("Failed in")), "")
+    gist = re.sub(r"Function\(<(?:built-in )?(?:function|class) '?([\w.]+).*?>\)", r"\1", gist)
+    gist = re.sub(
+        r" found for signature:|:? Cannot determine Numba type.*|\. Raised from.*", "", gist
+    )
+    place = re.search(rf"{re.escape(path)} \((\d+)", text)
+    where = f"line {place[1]}: " if place else ""
+    return where + (gist[:160].rstrip(".:") or type(error).__name__)

@@ -1,0 +1,47 @@
+"""What a strategy's source shows about how it must be run."""
+
+import ast
+from functools import cache
+
+from sim.games import Engine
+from sim.state import LegalMoves, SeatView
+
+# Nothing imported from these looks at a view.
+HARMLESS_MODULES = {
+    *("__future__", "math", "numba", "numpy", "typing"),
+    *("sim.state", "sim.streams", "strategies.kit"),
+}
+INDIRECT = {"getattr", "eval", "exec", "__import__"}
+
+
+def reads_details(source: str, engine: Engine) -> bool:
+    """Whether the source could read more than the fields that every game fills in for free."""
+    basics = {*dir(SeatView), *dir(LegalMoves)}
+    details = {*dir(engine.view_class), *dir(engine.moves_class)} - basics
+    names, modules = _mentions(source)
+    return bool(names & (details | INDIRECT) or modules - HARMLESS_MODULES)
+
+
+def has_own_randomness(source: str) -> bool:
+    """Whether it seems to take random numbers from somewhere other than `rng`."""
+    if _mentions(source)[1] & {"random", "secrets", "numpy.random"}:
+        return True
+    attributes = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Attribute))
+    return any(ast.unparse(node) in ("np.random", "numpy.random") for node in attributes)
+
+
+@cache
+def _mentions(source: str) -> tuple[set[str], set[str]]:
+    """The attributes and indirect look-ups that the source uses, and the modules it imports."""
+    names, modules = set(), set()
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Attribute(attr=name):
+                names.add(name)
+            case ast.Name(id=name) if name in INDIRECT:
+                names.add(name)
+            case ast.Import(names=imported):
+                modules.update(alias.name for alias in imported)
+            case ast.ImportFrom(module=module):
+                modules.add(module or ".")
+    return names, modules
