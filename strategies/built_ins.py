@@ -64,11 +64,12 @@ def weighted_built_in(game: str) -> BuiltIn:
 def _read(path: Path) -> BuiltIn:
     source = path.read_text(encoding="utf-8")
     tree = ast.parse(source)
-    declared = {
-        name: ast.literal_eval(line.value)
-        for line in tree.body
-        if isinstance(line, ast.Assign) and (name := ast.unparse(line.targets[0])) in DECLARATIONS
-    }
+    declared = {}
+    for line in tree.body:
+        match line:
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
+                if value and name in DECLARATIONS:
+                    declared[name] = ast.literal_eval(value)
     return BuiltIn(
         name=path.stem,
         key=".".join(path.relative_to(FOLDER).with_suffix("").parts),

@@ -65,8 +65,8 @@ class Fit:
             f"{key}={as_typed(value)}" for key, value in rules.items() if value != usual[key]
         ]
         heading = (
-            f"Fitted by self-play for {game.title}, with {', '.join(changes) or 'the default rules'}"
-            f" (seed {self.seed}, effort {self.effort:g})."
+            f"Fitted by self-play (seed {self.seed}, effort {self.effort:g}) for {game.title}, "
+            f"with {', '.join(changes) or 'the default rules'}."
         )
         return weights_as_toml(self.weights, game.name, heading)
 

@@ -25,7 +25,7 @@ from strategies.plug_ins.preparing import prepare_plug_in
 from strategies.sources import describe
 
 
-@dataclass(frozen=True)
+@dataclass
 class ReadyBuiltIn:
     spec: StrategySpec
     params: Params
@@ -48,10 +48,9 @@ def prepare(spec: StrategySpec, engine: Engine) -> Strategy:
     module = importlib.import_module(f"strategies.built_in.{built_in.key}")
     takes = inspect.signature(module.choose, eval_str=True).parameters
 
-    types, new_scratch = usual_types(engine.view_class, engine.moves_class), Struct
+    types = usual_types(engine.view_class, engine.moves_class)
     if "scratch" in takes:
         types += (takes["scratch"].annotation._numba_type_,)
-        new_scratch = partial(module.new_scratch, spec, engine)  # type: ignore[assignment]
     if "world" in takes:
         types += (engine.state_class._numba_type_, Halt._numba_type_)
     traits = {
@@ -61,6 +60,9 @@ def prepare(spec: StrategySpec, engine: Engine) -> Strategy:
         "searches": "world" in takes,
     }
     params = np.array([spec.params[name] for name in built_in.parameters], np.float64)
+    new_scratch = (
+        partial(module.new_scratch, spec, engine) if "new_scratch" in vars(module) else Struct
+    )
     return ReadyBuiltIn(spec, params, new_scratch, traits)
 
 

@@ -1,6 +1,7 @@
 """The parameters that a strategy declares in its `PARAMS`, and checking values for them."""
 
 import math
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Real
@@ -10,6 +11,7 @@ from sim.errors import InputError
 from sim.options import as_typed
 
 DETAILS = ("default", "low", "high", "whole", "help", "step")
+LARGEST: Any = sys.float_info.max
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Parameter:
 
 
 def is_number(value: Any) -> bool:
-    return isinstance(value, Real) and bool(abs(value) < 1e300)
+    return isinstance(value, Real) and abs(value) <= LARGEST
 
 
 def read_parameters(declared: Any, strategy: str) -> dict[str, Parameter]:

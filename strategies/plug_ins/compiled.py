@@ -18,7 +18,7 @@ from sim.compiled.windows import read_only
 from sim.loop import Player
 from sim.streams import Stream
 from strategies.kit import Params
-from strategies.plug_ins.asking import Chooser, ask, explain_fault, usual_types
+from strategies.plug_ins.asking import Chooser, ask, explain_fault
 from strategies.sources import own_functions
 
 # Unlike the engine, a plug-in may make arrays and lists, and dividing by zero raises.
@@ -43,7 +43,7 @@ class Compilation:
     code: Any = None  # keeps what is at the address alive
 
 
-@dataclass(frozen=True)
+@dataclass
 class CompiledPlugIn:
     spec: StrategySpec
     choose: Chooser
@@ -72,13 +72,11 @@ class CompiledPlugIn:
 
 
 @cache
-def try_compiling(
-    module: ModuleType, name: str, view_class: type, moves_class: type
-) -> Compilation:
+def try_compiling(module: ModuleType, name: str, types: tuple[Any, ...]) -> Compilation:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
-            return _compile(module, name, usual_types(view_class, moves_class))
+            return _compile(module, name, types)
         # numba has no one class for the ways in which it gives up.
         except Exception as error:
             return Compilation(obstacle=_obstacle(error, str(module.__file__)))

@@ -33,7 +33,8 @@ def has_own_randomness(source: str) -> bool:
 @cache
 def _mentions(source: str) -> tuple[set[str], set[str]]:
     """The attributes and indirect look-ups that the source uses, and the modules it imports."""
-    names, modules = set(), set()
+    names: set[str] = set()
+    modules: set[str] = set()
     for node in ast.walk(ast.parse(source)):
         match node:
             case ast.Attribute(attr=name):

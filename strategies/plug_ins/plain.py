@@ -40,7 +40,7 @@ class Relay(Struct):
         super().__init__(callback=ctypes.cast(self._callback, ctypes.c_void_p).value)
 
 
-@dataclass(frozen=True)
+@dataclass
 class PlainPlugIn:
     spec: StrategySpec
     choose: Chooser
@@ -65,7 +65,7 @@ class PlainPlugIn:
         return explain_fault(fault, self.spec.path)
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def _call_back(typing: Any, address: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         builder.call(builder.inttoptr(args[0], ir.FunctionType(ir.VoidType(), []).as_pointer()), [])

@@ -10,6 +10,7 @@ from sim.arms import StrategySpec
 from sim.chunks import Strategy
 from sim.errors import InputError
 from sim.games import Engine
+from strategies.plug_ins.asking import usual_types
 from strategies.plug_ins.compiled import CompiledPlugIn, try_compiling
 from strategies.plug_ins.inspection import has_own_randomness, reads_details
 from strategies.plug_ins.plain import PlainPlugIn
@@ -28,7 +29,8 @@ def prepare_plug_in(spec: StrategySpec, engine: Engine) -> Strategy:
     if has_own_randomness(spec.source):
         _say_once(module, "has random numbers of its own, so runs may not repeat. Use rng.")
 
-    compilation = try_compiling(module, spec.function, engine.view_class, engine.moves_class)
+    types = usual_types(engine.view_class, engine.moves_class)
+    compilation = try_compiling(module, spec.function, types)
     if compilation.obstacle:
         _say_once(
             module,

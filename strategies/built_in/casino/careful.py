@@ -28,7 +28,6 @@ WEIGHTS = {
 }
 PARAMS = {
     "points": {"default": 1, "help": "What the move scores."},
-    "wins": {"default": 1_000_000, "help": "1 if the move reaches the target."},
     "capture": {"step": 3, "help": "1 for a capture."},
     "upgrade": {"step": 8, "help": "1 for an upgrade, after which the turn goes on."},
     "passes": {"step": 2, "help": "1 for the pass."},
@@ -69,7 +68,6 @@ PARAMS = {
 }
 (
     POINTS,
-    WINS,
     IS_CAPTURE,
     IS_UPGRADE,
     IS_PASS,
@@ -87,6 +85,7 @@ PARAMS = {
     LEAVES_VALUES,
     LEAVES_OXYGEN,
 ) = range(len(PARAMS))
+ABOVE_ALL = 1e12
 
 
 class Outlook(Struct):
@@ -114,19 +113,20 @@ def choose(view: View, moves: Moves, params: Params, rng: Stream, scratch: Outlo
     count_cards(scratch.odds, view)
     best = NONE_YET
     for move in range(len(moves.points)):
-        note_move(view, moves, move, scratch)
+        note_move(moves, move, scratch)
         note_cards(view, moves, move, scratch)
         note_table(view, scratch)
         note_trick(view, moves, move, scratch)
-        best = better_of(best, move, weigh(scratch.features, params), rng)
+        reaches_target = view.scores[view.seat] + moves.points[move] >= view.target
+        worth = weigh(scratch.features, params) + ABOVE_ALL * reaches_target
+        best = better_of(best, move, worth, rng)
     return best[0]
 
 
 @compiled
-def note_move(view: View, moves: Moves, move: int, after: Outlook) -> None:
+def note_move(moves: Moves, move: int, after: Outlook) -> None:
     features, kind = after.features, moves.kind[move]
     features[POINTS], features[CARDS] = moves.points[move], moves.cards[move]
-    features[WINS] = view.scores[view.seat] + moves.points[move] >= view.target
     features[IS_CAPTURE], features[IS_UPGRADE] = kind == CAPTURE, kind == UPGRADE
     features[IS_PASS] = kind == PASS
 

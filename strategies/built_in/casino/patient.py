@@ -15,7 +15,7 @@ PARAMS = {
         "default": 0.5,
         "low": 0,
         "high": 1,
-        "help": "It puts off a capture if the next player can upgrade it with more than this chance.",
+        "help": "It puts off a capture if the chance of an upgrade next turn is above this.",
     },
 }
 (RISK,) = range(len(PARAMS))

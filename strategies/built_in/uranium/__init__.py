@@ -1,0 +1,1 @@
+"""The strategies that play only Uranium."""

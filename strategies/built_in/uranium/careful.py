@@ -1,0 +1,151 @@
+"""Seeks the stars and keeps the cards that lead to the goal."""
+
+import numpy as np
+
+from sim.arms import StrategySpec
+from sim.compiled.jit import compiled, signed
+from sim.compiled.lanes import count_bits
+from sim.compiled.structs import Row, Struct
+from sim.compiled.windows import behind
+from sim.loop import Halt
+from sim.state import imagine
+from sim.streams import Stream
+from sim.uranium.engine import UraniumEngine
+from sim.uranium.handfuls import NO_CARDS
+from sim.uranium.moves import next_share
+from sim.uranium.state import CHOOSING_ATOM, SWAP, Uranium
+from sim.uranium.view import Moves, View
+from strategies.kit import NONE_YET, Best, Params, better_of, weigh
+from strategies.uranium_odds import Prospects, cards_kept, learn, list_sets, new_prospects
+
+VERSION = 1
+WEIGHTS: dict[str, dict[str, int]] = {"uranium/careful.toml": {}}
+PARAMS = {
+    "points": {"step": 0.05, "help": "The atom's protons."},
+    "swap": {"step": 5, "help": "1 for a swap."},
+    "last_pawn": {"step": 5, "help": "1 if the move uses the last pawn."},
+    "new_star": {
+        "step": 0.5,
+        "help": "The value of the star gained, if it is the first of its kind.",
+    },
+    "second_star": {"step": 0.5, "help": "The same, if it is the second, for the other side."},
+    "star_chance": {
+        "step": 40,
+        "help": "The chance that a new hand makes the goal with the stars.",
+    },
+    "cards": {"step": 1, "help": "How many cards it takes from the hand."},
+    "goal_chance": {"default": 100, "help": "The chance of making the goal next turn, roughly."},
+    "proton_chance": {"step": 10, "help": "The chance of making the goal's protons next turn."},
+    "neutron_chance": {"step": 10, "help": "The chance of making the goal's neutrons next turn."},
+    "reach": {"step": 40, "help": "The share of atoms with the highest star in reach next turn."},
+}
+(
+    POINTS,
+    IS_SWAP,
+    LAST_PAWN,
+    NEW_STAR,
+    SECOND_STAR,
+    STAR_CHANCE,
+    CARDS,
+    GOAL_CHANCE,
+    PROTON_CHANCE,
+    NEUTRON_CHANCE,
+    REACH,
+) = range(len(PARAMS))
+
+
+class Outlook(Struct):
+    """How things would stand after one move."""
+
+    protons: Prospects
+    neutrons: Prospects
+    features: Row[np.float64]
+    doubled: int  # the set of stars that can serve both sides
+    single: int  # those that must be given to one
+
+
+def new_scratch(spec: StrategySpec, engine: UraniumEngine) -> Outlook:
+    features = np.zeros(len(PARAMS))
+    return Outlook(protons=new_prospects(engine), neutrons=new_prospects(engine), features=features)
+
+
+def choose(
+    view: View,
+    moves: Moves,
+    params: Params,
+    rng: Stream,
+    scratch: Outlook,
+    world: Uranium,
+    halt: Halt,
+) -> int:
+    """An atom is worth as much as its best set of cards."""
+    if moves.goal >= 0 or len(moves.atom) == 1:
+        return max(moves.goal, 0)
+    imagine(world, behind(view), rng)
+    best = NONE_YET
+    for move, atom in enumerate(moves.atom):
+        cards, worth, _ = best_set(world, atom, params, rng, scratch)
+        if view.stage != CHOOSING_ATOM:
+            return cards
+        best = better_of(best, move, worth, rng)
+    return best[0]
+
+
+@compiled
+def best_set(world: Uranium, atom: int, weights: Params, rng: Stream, after: Outlook) -> Best:
+    note_atom(world, atom, after)
+    note_stars(world, after)
+    best, size, hand_size = NONE_YET, world.rules.handfuls.size, world.rules.handfuls.hand_size
+    for move in range(list_sets(world, atom)):
+        protons = cards_kept(world.protons, world.seat, move)
+        neutrons = cards_kept(world.neutrons, world.seat, move)
+        after.features[CARDS] = 2 * hand_size - signed(size[protons] + size[neutrons])
+        note_prospects(protons, neutrons, after)
+        best = better_of(best, move, weigh(after.features, weights), rng)
+    return best
+
+
+@compiled
+def note_atom(world: Uranium, atom: int, after: Outlook) -> None:
+    features, rules, seat = after.features, world.rules, world.seat
+    held, doubled = signed(world.stars_held[seat]), signed(world.stars_doubled[seat])
+    features[POINTS] = features[LAST_PAWN] = features[NEW_STAR] = features[SECOND_STAR] = 0
+    features[IS_SWAP] = atom == SWAP
+    if atom != SWAP:
+        star = signed(rules.star_given[atom])
+        features[POINTS], features[LAST_PAWN] = rules.protons[atom], world.pawns[seat] == 1
+        features[NEW_STAR] = rules.star_values[star] * (world.stars[seat, star] == 0)
+        features[SECOND_STAR] = rules.star_values[star] * (world.stars[seat, star] == 1)
+        held, doubled = held | 1 << star, doubled | held & 1 << star
+    after.doubled, after.single = doubled, held ^ doubled
+
+
+@compiled
+def note_stars(world: Uranium, after: Outlook) -> None:
+    share = 0
+    for _ in range(1 << count_bits(after.single)):
+        for prospects, side in ((after.protons, world.protons), (after.neutrons, world.neutrons)):
+            learn(prospects, side, world.rules, after.doubled | share)
+        share = next_share(share, after.single)
+    note_prospects(NO_CARDS, NO_CARDS, after)
+    after.features[STAR_CHANCE] = after.features[GOAL_CHANCE]
+
+
+@compiled
+def note_prospects(protons: int, neutrons: int, after: Outlook) -> None:
+    """Judge the handfuls kept by the best way to split the single stars between the sides."""
+    both = first = second = reach = 0.0
+    share = 0
+    for _ in range(1 << count_bits(after.single)):
+        left = after.doubled | share, protons
+        right = after.doubled | after.single ^ share, neutrons
+        first, second = (
+            max(first, after.protons.goal[left]),
+            max(second, after.neutrons.goal[right]),
+        )
+        both = max(both, after.protons.goal[left] * after.neutrons.goal[right])
+        reach = max(reach, after.protons.reach[left] * after.neutrons.reach[right])
+        share = next_share(share, after.single)
+    features = after.features
+    features[PROTON_CHANCE], features[NEUTRON_CHANCE] = first, second
+    features[GOAL_CHANCE], features[REACH] = both, reach
