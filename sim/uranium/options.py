@@ -1,5 +1,7 @@
 """Uranium's options. The defaults are one exact reading of the rule sheet."""
 
+# ruff: noqa: RUF012  (pydantic copies mutable defaults)
+
 from typing import Annotated, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
