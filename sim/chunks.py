@@ -61,7 +61,6 @@ class Table:
         self.players = tuple(each.take_place(self.view, self.moves) for each in job.strategies)
 
     def play(self, deals: range) -> Chunk:
-        started = time.perf_counter()
         games = range(deals.start * self.job.arm.rotations, deals.stop * self.job.arm.rotations)
         logged = len(range(games.start, min(games.stop, self.job.logged_games)))
         batch, tally = self._play(deals, logged * EXPECTED_ASKS_PER_GAME)
@@ -75,7 +74,7 @@ class Table:
             games={"game": np.arange(games.start, games.stop), **outcomes, **scores},
             moves=_decisions(batch.log, self.job.engine) if logged else None,
             totals=self.job.engine.name_totals(tally.totals(batch.by_bucket)),
-            seconds=time.perf_counter() - started,
+            seconds=self._seconds,
         )
 
     def _play(self, deals: range, log_rows: int) -> tuple[Batch, Any]:
@@ -98,10 +97,12 @@ class Table:
         )
         arguments = (batch, self.state, self.view, self.moves, self.world, tally)
         ready(play_deals, *arguments)
+        started = time.perf_counter()
         try:
             play_deals(*arguments)
         except Exception as error:
             raise self._blame(batch, error) from error
+        self._seconds = time.perf_counter() - started
         if self.halt.requested:
             raise HaltedError
         return batch, tally

@@ -58,8 +58,17 @@ class Options(BaseModel):
             raise _wrong_value(name, values[name], cls._schema(name)) from None
 
     @classmethod
-    def allowed(cls, name: str) -> str:
-        return _in_words(cls._schema(name))
+    def manual(cls) -> list[dict[str, Any]]:
+        """A record for each option, for `assay rules` and the docs."""
+        return [
+            {
+                "option": name,
+                "default": cls.model_fields[name].default,
+                "meaning": cls.about(name).help,
+                "takes": _in_words(schema),
+            }
+            for name, schema in cls.model_json_schema()["properties"].items()
+        ]
 
     @classmethod
     def phrase(cls, key: str, value: Any) -> str:

@@ -20,3 +20,7 @@ class Chunk:
     moves: Columns | None
     totals: Totals
     seconds: float
+
+    @property
+    def rows(self) -> int:
+        return sum(len(columns["game"]) for columns in (self.games, self.moves) if columns)

@@ -25,9 +25,7 @@ class Sitting:
         _look(self.state)
 
     def play(self, move: int) -> None:
-        if self.over or not 0 <= move < self.state.n_moves:
-            raise IndexError(f"there is no move {move}")
-        _play(self.state, move)
+        _play(self.state, self._listed(move))
         if not self.over:
             _look(self.state)
 
@@ -40,10 +38,15 @@ class Sitting:
         return [seat for seat in range(self.state.seats) if self.state.winners >> seat & 1]
 
     def tell(self, move: int) -> dict[str, Any]:
-        return self.engine.tell_move(self.state, move)
+        return self.engine.tell_move(self.state, self._listed(move))
 
     def stored(self, move: int) -> StoredMove:
-        return self.engine.stored_move(_move_code(self.state, move))
+        return self.engine.stored_move(_move_code(self.state, self._listed(move)))
+
+    def _listed(self, move: int) -> int:
+        if self.over or not 0 <= move < self.state.n_moves:
+            raise IndexError(f"there is no move {move}")
+        return move
 
 
 @entry_point

@@ -3,8 +3,8 @@
 import numpy as np
 
 from sim.casino.chemistry import Chemistry
-from sim.casino.recipes import CAPTURE, ELEMENT_LANES, FIRST_TRAIL, UPGRADE, Recipes
 from sim.casino.options import ENDINGS
+from sim.casino.recipes import CAPTURE, ELEMENT_LANES, FIRST_TRAIL, UPGRADE, Recipes
 from sim.casino.state import Casino
 from sim.compiled.jit import signed
 from sim.compiled.lanes import add_to, count_bits, lanes, lowest_bit

@@ -1,11 +1,9 @@
 """Metrics. Each is the ratio of two totals, so each gets its interval in the same way."""
 
 from dataclasses import dataclass
-from typing import Literal
 
+from sim.review.estimates import Unit
 from sim.totals import WHOLE_GAME
-
-Unit = Literal["number", "share"]
 
 
 @dataclass(frozen=True)
@@ -23,24 +21,28 @@ class Metric:
     # What a higher and a lower value mean, as things that a rule gives.
     more: str = ""
     less: str = ""
+    noun: str = ""  # what a value counts, where a sentence needs it
+    headline: bool = False  # the report's opening says where it holds
 
 
 COMMON_METRICS = (
     Metric(
         "turns", "Turns per game", "Turns begun in a game.", "turns", "games",
         question="pace", livelier=-1, more="longer games", less="shorter games",
+        noun="turns", headline=True,
     ),
     Metric(
         "scoring_rate", "Turns that score", "The share of turns in which the mover scores.",
         "scoring_turns", "turns", "share",
         question="pace", livelier=1, more="more turns that score", less="fewer turns that score",
+        headline=True,
     ),
     Metric(
         "lead_changes", "Lead changes per game",
         "How often a new leader replaces an earlier one. The lead is noted after each round and at "
         "the end.",
         "lead_changes", "games", question="swing", livelier=1,
-        more="more lead changes per game", less="fewer lead changes per game",
+        more="more lead changes per game", less="fewer lead changes per game", headline=True,
     ),
     Metric(
         "lead_change_rate", "Lead changes per round",
@@ -59,16 +61,18 @@ COMMON_METRICS = (
         "How far through the game the winner took the lead for good.",
         "decided_at", "decided_games", "share", scale=WHOLE_GAME, question="suspense", livelier=1,
         more="a winner who emerges later", less="a winner who emerges earlier",
+        noun="of the way through", headline=True,
     ),
     Metric(
         "margin", "Winning margin", "The winner's score minus the runner-up's; 0 in a draw.",
         "margin", "games",
         question="suspense", livelier=-1, more="wider margins", less="closer finishes",
+        noun="points",
     ),
     Metric(
         "options", "Options per decision", "How many legal moves a player chooses among.",
         "options", "decisions", question="choice", livelier=1,
-        more="more moves to choose from", less="fewer moves to choose from",
+        more="more moves to choose from", less="fewer moves to choose from", headline=True,
     ),
     Metric(
         "rich_choice_rate", "Two or more ways to score",

@@ -1,0 +1,1 @@
+"""The database, the statistics and the report. Plays no games."""

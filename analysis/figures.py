@@ -1,0 +1,104 @@
+"""One arm's figures, all made from its totals."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from analysis.statistics import Buckets, Ratio, holm, slope_within_seats
+from sim.arms import Arm
+from sim.review.estimates import Estimate
+from sim.review.metrics import COMMON_METRICS, Metric
+from sim.review.sources import CardWorth
+from sim.totals import BUCKETS, WHOLE_WIN, Count, Totals
+
+NOTHING_COUNTED = Count((), np.zeros((BUCKETS, 0), np.int64))
+
+
+@dataclass(frozen=True, eq=False)
+class ArmFigures:
+    arm: Arm
+    totals: Totals
+    # The long counters are read only for the few arms that a report looks into.
+    load_details: Callable[[], Totals] = dict
+
+    @cached_property
+    def _details(self) -> Totals:
+        return self.load_details()
+
+    @cached_property
+    def games(self) -> int:
+        return int(self.count("games").all.sum())
+
+    @property
+    def deals(self) -> int:
+        return self.games // self.arm.rotations
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        return self.arm.variant.rules
+
+    @cached_property
+    def metrics(self) -> dict[str, Metric]:
+        return {metric.name: metric for metric in COMMON_METRICS + self.arm.variant.game.metrics}
+
+    def count(self, counter: str) -> Count:
+        if counter == "rounds":
+            return Count(("",), self.count("turns").all[:, None] / self.arm.variant.seats)  # type: ignore[arg-type]
+        return self.totals.get(counter) or self._details.get(counter, NOTHING_COUNTED)
+
+    def ratio(self, name: str) -> Ratio:
+        metric = self.metrics[name]
+        top, bottom = self.count(metric.top).all / metric.scale, self.count(metric.bottom).all
+        return self._ratio(top, bottom, is_share=metric.unit == "share")
+
+    def metric(self, name: str) -> Estimate:
+        return self.ratio(name).estimate()
+
+    def mean(self, top: Buckets, bottom: Buckets) -> Estimate:
+        return self._ratio(top, bottom).estimate()
+
+    def share(self, top: Buckets, bottom: Buckets) -> Estimate:
+        return self._ratio(top, bottom, is_share=True).estimate()
+
+    def per_game(self, top: Buckets) -> Estimate:
+        return self.mean(top, self.count("games").all)
+
+    def win_ratio(self, counter: str, places: list[int]) -> Ratio:
+        """The wins of some seats, or of some places in the line-up, together."""
+        wins = sum(self.count(counter)[place] for place in places)
+        return self._ratio(np.asarray(wins) / WHOLE_WIN, self.count("games").all, is_share=True)
+
+    def seat_wins(self) -> list[Estimate]:
+        return [self.win_ratio("seat_wins", [s]).estimate() for s in range(self.arm.variant.seats)]
+
+    def strategy_wins(self) -> list[Estimate]:
+        seats = self.arm.variant.seats
+        if self.arm.rotations == 1 and self.games:
+            return [Estimate(1 / seats, 1 / seats, 1 / seats, "share")] * seats
+        return [self.win_ratio("place_wins", [place]).estimate() for place in range(seats)]
+
+    def card_worth(self, band: float) -> list[CardWorth]:
+        seats = range(self.arm.variant.seats)
+        wins = np.column_stack([self.count("seat_wins")[seat] for seat in seats]) / WHOLE_WIN
+        slopes = {}
+        for card in dict.fromkeys(
+            key.partition(":")[2] for key in self.count("opening_copies").keys
+        ):
+            copies, squares, wins_held = (
+                np.column_stack([self.count(counter)[f"{seat}:{card}"] for seat in seats])
+                for counter in ("opening_copies", "opening_copies_squared", "opening_wins")
+            )
+            games = self.count("games").all
+            if slope := slope_within_seats(copies, squares, wins_held / WHOLE_WIN, wins, games):
+                slopes[card] = slope
+        faults = holm([slope.chance_within(band) for slope in slopes.values()])
+        return [
+            CardWorth(card, slope.estimate("points"), is_fault)
+            for (card, slope), is_fault in zip(slopes.items(), faults, strict=True)
+        ]
+
+    def _ratio(self, top: Buckets, bottom: Buckets, *, is_share: bool = False) -> Ratio:
+        return Ratio(top, bottom, self.count("deals").all, is_share)

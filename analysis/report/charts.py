@@ -1,0 +1,270 @@
+"""Drawing exhibits as Plotly figures. They are plain dicts, since Plotly's classes are slow."""
+
+from collections.abc import Sequence
+from functools import singledispatch
+from typing import Any
+
+from analysis.report import maps
+from analysis.report.style import (
+    INK,
+    OTHER_COLOURS,
+    as_estimate,
+    axis,
+    category_axis,
+    label,
+    layout,
+    rounded,
+    series_colour,
+    short,
+    tint,
+    variant_colour,
+)
+from sim.review.estimates import Estimate
+from sim.review.exhibits import Bars, Dots, Exhibit, Flow, Lines
+
+Figure = dict[str, Any]
+
+DOTTED = {"color": INK, "width": 1.5, "dash": "dot"}
+TITLE_HEIGHT = 44
+
+
+def draw(exhibit: Exhibit, *, titled: bool = False) -> Figure:
+    figure = _figure(exhibit)
+    if titled:
+        page = figure["layout"]
+        page["title"] = {
+            "text": label(exhibit.title),
+            "x": 0.01,
+            "y": 1,
+            "yanchor": "top",
+            "pad": {"t": 12},
+        }
+        page["margin"]["t"] += TITLE_HEIGHT + 24 * page["showlegend"]
+        page["height"] += TITLE_HEIGHT
+    return figure
+
+
+@singledispatch
+def _figure(exhibit: Exhibit) -> Figure:
+    return maps.figure(exhibit)
+
+
+@_figure.register
+def _bars(chart: Bars) -> Figure:
+    names = [label(name, 16 if chart.small else 24) for name in chart.categories]
+    lanes = 1 if chart.stacked else len(chart.series)
+    traces, ends = [], [0.0, chart.reference or 0.0]
+    for position, series in enumerate(chart.series):
+        values = [as_estimate(value, chart.unit) for value in series.values]
+        colours = [variant_colour(variant) for variant in chart.variants or []]
+        offset = 0.8 * ((position % lanes + 0.5) / lanes - 0.5)
+        rows = [row + offset for row in range(len(values))]
+        hints = [
+            label(f"{name}, {series.name}: {v.in_full()}")
+            for name, v in zip(chart.categories, values, strict=True)
+        ]
+        bar = {
+            "type": "bar",
+            "orientation": "h",
+            "name": label(series.name),
+            "x": [rounded(value.mean) for value in values],
+            "y": rows,
+            "width": 0.72 / lanes,
+            "marker": {"color": colours or series_colour(series.variant, position)},
+            "hovertext": hints,
+            "hoverinfo": "text",
+        }
+        if chart.stacked:
+            text = [short(value) if abs(value.value) > 0.04 else "" for value in values]
+            traces.append(
+                bar
+                | {
+                    "text": text,
+                    "textposition": "inside",
+                    "insidetextanchor": "middle",
+                    "textangle": 0,
+                }
+            )
+            continue
+        # A label stands clear of its bar's interval, and right of zero.
+        tips = [max(value.high or value.value, 0) for value in values]
+        ends += tips + [value.low or value.value for value in values]
+        traces += [bar | {"error_x": _whiskers(values)}, _bar_labels(tips, rows, values)]
+
+    low, high = min(ends), max(ends)
+    room = (high - low or 1) * (0.45 if chart.small else 0.22)
+    row_height = max(
+        22 * lanes + 6, 17 * max((name.count("<br>") + 1 for name in names), default=1) + 6
+    )
+    has_legend = len(chart.series) > 1
+    height = 36 + max(row_height, 40 * (len(names) < 4)) * len(names) + 24 * bool(chart.axis)
+    return {
+        "data": traces,
+        "layout": layout(
+            height + (80 if chart.stacked else 44) * has_legend,
+            barmode="relative" if chart.stacked else "overlay",
+            showlegend=has_legend,
+            xaxis=axis(
+                chart.axis,
+                chart.unit,
+                nticks=5,
+                tickangle=0,
+                range=None if chart.stacked else [low * 1.05, high + room],
+            ),
+            yaxis=category_axis(names, range=[len(names) - 0.5, -0.5]),
+            shapes=_reference("x", chart.reference),
+        ),
+    }
+
+
+def _bar_labels(tips: Sequence[float], rows: Sequence[float], values: Sequence[Estimate]) -> Figure:
+    return {
+        "type": "scatter",
+        "mode": "text",
+        "x": [rounded(tip) for tip in tips],
+        "y": rows,
+        "text": ["\u00a0\u00a0" + label(short(value)) for value in values],
+        "textposition": "middle right",
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+
+
+def _whiskers(values: Sequence[Estimate]) -> dict[str, Any]:
+    return {
+        "type": "data",
+        "symmetric": False,
+        "array": [None if v.high is None else rounded(v.high - v.value) for v in values],
+        "arrayminus": [None if v.low is None else rounded(v.value - v.low) for v in values],
+        "color": INK,
+        "thickness": 1.2,
+        "width": 3,
+    }
+
+
+def _reference(along: str, level: float | None) -> list[dict[str, Any]]:
+    across = "y" if along == "x" else "x"
+    ends = {f"{along}0": level, f"{along}1": level, f"{across}0": 0, f"{across}1": 1}
+    return (
+        [] if level is None else [{"type": "line", f"{across}ref": "paper", "line": DOTTED, **ends}]
+    )
+
+
+@_figure.register
+def _lines(chart: Lines) -> Figure:
+    traces = []
+    for position, series in enumerate(chart.series):
+        colour = series_colour(series.variant, position)
+        points = list(
+            zip(
+                series.x or chart.x,
+                (as_estimate(v, chart.unit) for v in series.values),
+                strict=True,
+            )
+        )
+        if all(not isinstance(x, str) for x, _ in points):
+            points.sort(key=lambda point: point[0])
+        sure = [(x, value) for x, value in points if value.low is not None]
+        band = [(x, value.high) for x, value in sure] + [
+            (x, value.low) for x, value in reversed(sure)
+        ]
+        traces += [
+            {
+                "type": "scatter",
+                "mode": "none",
+                "x": [x for x, _ in band],
+                "y": [rounded(y) for _, y in band],
+                "fill": "toself",
+                "fillcolor": tint(colour, 0.2),
+                "hoverinfo": "skip",
+                "showlegend": False,
+            },
+            {
+                "type": "scatter",
+                "mode": "lines+markers" if len(points) <= 40 else "lines",
+                "name": label(series.name),
+                "x": [x for x, _ in points],
+                "y": [rounded(value.mean) for _, value in points],
+                "line": {"color": colour, "width": 2.5},
+                # Shapes tell the series apart in print, too.
+                "marker": {"size": 7, "symbol": position % 6},
+                "hovertext": [label(f"{series.name} at {x}: {v.in_full()}") for x, v in points],
+                "hoverinfo": "text",
+            },
+        ]
+    places = sorted({x for trace in traces for x in trace["x"]}, key=str)
+    ticks = {"tickvals": places} if len(places) <= 8 or chart.log_x else {}
+    has_legend = len(chart.series) > 1
+    return {
+        "data": traces,
+        "layout": layout(
+            (220 if chart.small else 320) + 40 * has_legend,
+            showlegend=has_legend,
+            xaxis=axis(
+                chart.x_axis,
+                showgrid=False,
+                zeroline=False,
+                type="log" if chart.log_x else "-",
+                **ticks,
+            ),
+            yaxis=axis(chart.axis, chart.unit, rangemode="normal" if chart.reference else "tozero"),
+            shapes=_reference("y", chart.reference),
+        ),
+    }
+
+
+@_figure.register
+def _dots(chart: Dots) -> Figure:
+    named = [name in chart.named for name in chart.labels]
+    trace = {
+        "type": "scatter",
+        "mode": "markers+text",
+        "x": [rounded(x) for x in chart.x],
+        "y": [rounded(y) for y in chart.y],
+        "text": [label(name) * shown for name, shown in zip(chart.labels, named, strict=True)],
+        "textposition": "top center",
+        "cliponaxis": False,
+        "marker": {
+            "size": 8,
+            "color": [INK if shown else tint(OTHER_COLOURS[0], 0.3) for shown in named],
+        },
+        "hovertext": [
+            label(f"{name}: {x:,.3g}, {y:,.3g}")
+            for name, x, y in zip(chart.labels, chart.x, chart.y, strict=True)
+        ],
+        "hoverinfo": "text",
+    }
+    logarithmic = {"type": "log", "dtick": 1, "exponentformat": "none", "tickformat": ",~r"}
+    return {
+        "data": [trace],
+        "layout": layout(
+            400,
+            xaxis=axis(chart.x_axis) | (logarithmic if chart.log_x else {}),
+            yaxis=axis(chart.axis) | (logarithmic if chart.log_y else {}),
+        ),
+    }
+
+
+@_figure.register
+def _flow(chart: Flow) -> Figure:
+    nodes = list(dict.fromkeys(name for link in chart.links for name in link[:2]))
+    kinds = list(dict.fromkeys(kind for *_, kind in chart.links))
+    colours = {kind: tint(series_colour(None, i), 0.55) for i, kind in enumerate(kinds)}
+    flow = {
+        "type": "sankey",
+        "valueformat": ",.1f",
+        "node": {"label": [label(name) for name in nodes], "color": INK, "pad": 14, "thickness": 8},
+        "link": {
+            "source": [nodes.index(link[0]) for link in chart.links],
+            "target": [nodes.index(link[1]) for link in chart.links],
+            "value": [rounded(link[2]) for link in chart.links],
+            "label": [label(link[3]) for link in chart.links],
+            "color": [colours[link[3]] for link in chart.links],
+        },
+    }
+    hidden = {"visible": False}
+    return {
+        "data": [flow, *(maps.legend_entry(kind, colour) for kind, colour in colours.items())],
+        "layout": layout(120 + 20 * len(nodes), showlegend=True, xaxis=hidden, yaxis=hidden),
+    }

@@ -1,0 +1,151 @@
+"""The report as one HTML file that needs no network."""
+
+import base64
+import csv
+import io
+from dataclasses import asdict
+from importlib import resources
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from analysis.comparisons import RunFigures
+from analysis.report.review import Review
+from analysis.report.style import variant_colour
+from analysis.spreadsheets import inert
+from analysis.store.reading import StoredRun
+from sim.options import as_typed
+from sim.review.estimates import NO_FIGURE, Estimate, capital, figure, listing
+from sim.review.exhibits import Checkerboard, HeatMap, PeriodicTable, Table, Value
+
+
+def render_page(review: Review, stored: StoredRun) -> str:
+    run = review.figures
+    guessed = dict.fromkeys(name for f in run.all_arms for name in f.arm.variant.guessed_components)
+    return (
+        templates()
+        .get_template("report.html")
+        .render(
+            review=review,
+            stored=stored,
+            game=run.game,
+            games=sum(figures.games for figures in run.all_arms),
+            guessed=list(guessed),
+            charts=review.charts(),
+            appendix=[_arms_table(run), _options_table(run), _thresholds_table(run)],
+            plotly=Markup(
+                resources.files("plotly").joinpath("package_data/plotly.min.js").read_text("utf-8")
+            ),
+        )
+    )
+
+
+def templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("analysis.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    environment.filters |= {"capital": capital, "listing": listing, "cell": _cell}
+    environment.filters |= {"colour": variant_colour, "csv_link": _csv_link}
+    environment.tests |= {"table": lambda exhibit: isinstance(exhibit, Table), "wide": _is_wide}
+    return environment
+
+
+def _is_wide(exhibit: object) -> bool:
+    """Whether a narrow screen should scroll a chart sideways, not squeeze it."""
+    is_wide_map = isinstance(exhibit, HeatMap) and len(exhibit.columns) > 5
+    return is_wide_map or isinstance(exhibit, Checkerboard | PeriodicTable)
+
+
+def _cell(value: Value | str, signed: bool = False) -> str:
+    if isinstance(value, Estimate):
+        return value.in_full(signed=signed)
+    if isinstance(value, float):
+        return figure(value)
+    return NO_FIGURE if value is None else f"{value:,}" if isinstance(value, int) else value
+
+
+def _csv_link(table: Table) -> str:
+    """The table as a file, with each estimate as three columns of plain numbers."""
+    has_interval = [
+        any(isinstance(cell, Estimate) for cell in column)
+        for column in zip(*table.rows, strict=True)
+    ]
+
+    def spread(cell: Value | str, is_wide: bool) -> list[Any]:
+        if isinstance(cell, Estimate):
+            return [None if x is None else f"{x:.5g}" for x in cell.as_dict().values()]
+        return [inert(cell) if isinstance(cell, str) else cell, *[None, None] * is_wide]
+
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(
+        inert(name + suffix)
+        for name, is_wide in zip(table.columns, has_interval, strict=False)
+        for suffix in ["", *[" (low)", " (high)"] * is_wide]
+    )
+    for row in table.rows:
+        writer.writerow(
+            part for pair in zip(row, has_interval, strict=True) for part in spread(*pair)
+        )
+    # The byte-order mark tells Excel that the file is UTF-8.
+    return "data:text/csv;base64," + base64.b64encode(text.getvalue().encode("utf-8-sig")).decode()
+
+
+def _arms_table(run: RunFigures) -> Table:
+    usual = run.all_arms[0].rules
+    changing = [name for name in usual if any(f.rules[name] != usual[name] for f in run.all_arms)]
+    rows: list[list[Value | str]] = [
+        [
+            figures.arm.number,
+            figures.arm.variant_name,
+            ", ".join(
+                f"{name}={as_typed(figures.rules[name])}"
+                for name in changing
+                if name in figures.arm.varied or figures.rules[name] != usual[name]
+            ),
+            ", ".join(figures.arm.strategy_names),
+            figures.games,
+            figures.metric("turns"),
+            figures.metric("scoring_rate"),
+        ]
+        for figures in run.all_arms
+    ]
+    return Table(
+        id="arms",
+        title="Every arm",
+        note="An arm is one variant played by one line-up. Options not named are as in arm 0.",
+        columns=["Arm", "Variant", "Options", "Players", "Games", "Turns", "Turns that score"],
+        rows=rows,
+        folded=len(rows) > 8,
+    )
+
+
+def _options_table(run: RunFigures) -> Table:
+    rules, options = run.all_arms[0].rules, run.game.options
+    return Table(
+        id="options-used",
+        title="Every option of arm 0",
+        columns=["Option", "Value", "Meaning"],
+        rows=[[name, as_typed(value), options.about(name).help] for name, value in rules.items()],
+        folded=True,
+    )
+
+
+def _thresholds_table(run: RunFigures) -> Table:
+    meanings = run.thresholds.meanings()
+    return Table(
+        id="thresholds",
+        title="Thresholds: what counts as a difference or a fault",
+        note="Shares are fractions: 0.02 is 2 points. Change one with assay report --threshold KEY=VALUE.",
+        columns=["Threshold", "Value", "Meaning"],
+        rows=[
+            [name, f"{value:g}", meanings[name]] for name, value in asdict(run.thresholds).items()
+        ],
+        folded=True,
+    )

@@ -1,0 +1,108 @@
+"""All that a report says about a run, in order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from analysis.comparisons import NAMED_VARIANTS, RunFigures
+from analysis.judging import FEWEST_DEALS
+from analysis.report.charts import draw
+from analysis.report.scope import scope, who_and_what
+from analysis.report.sections.fairness import fairness_section
+from analysis.report.sections.holds import holds_section
+from analysis.report.sections.questions import question_sections
+from analysis.report.sections.shape import shape_sections
+from analysis.report.verdict import Answer, answers, headline
+from analysis.store.reading import StoredRun
+from sim.review.estimates import capital, counted, listing
+from sim.review.exhibits import Finding, Section, Table
+
+FINDINGS_IN_TEXT = 3
+
+
+@dataclass(frozen=True)
+class Review:
+    figures: RunFigures
+    title: str
+    warnings: Sequence[str]
+    headline: str
+    answers: Sequence[Answer] = ()
+    scope: Sequence[str] = ()
+    sections: Sequence[Section] = ()
+
+    @property
+    def findings(self) -> list[Finding]:
+        found = (finding for section in self.sections for finding in section.findings)
+        return sorted(found, key=lambda finding: -finding.severity)
+
+    def charts(self, *, titled: bool = False) -> dict[str, dict[str, Any]]:
+        exhibits = (exhibit for section in self.sections for exhibit in section.exhibits)
+        return {e.id: draw(e, titled=titled) for e in exhibits if not isinstance(e, Table)}
+
+    def as_text(self) -> str:
+        answers = [
+            f"- {capital(answer.question)}{f' ({answer.lean})' * bool(answer.lean)}. {answer.sentence}"
+            for answer in self.answers
+        ]
+        worst = [f"- {finding.sentence}" for finding in self.findings[:FINDINGS_IN_TEXT]]
+        blocks = [
+            [f"Warning: {warning}" for warning in self.warnings],
+            [self.headline, *answers],
+            [*self.scope[:1], *(f"- {sentence}" for sentence in self.scope[1:])],
+            [f"Worst of {counted(len(self.findings), 'finding')}:", *worst] if worst else [],
+        ]
+        return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def review_run(run: RunFigures, stored: StoredRun) -> Review:
+    warnings = list(_warnings(run, stored))
+    if not run.arms:
+        return Review(
+            run, stored.plan.title or run.game.title, warnings, "No game has finished yet."
+        )
+    given = answers(run)
+    return Review(
+        figures=run,
+        title=stored.plan.title or _title(run),
+        warnings=warnings,
+        headline=headline(run, given),
+        answers=given,
+        scope=[who_and_what(run), *scope(run, headlines_only=True)],
+        sections=[
+            *question_sections(run, given),
+            *holds_section(run),
+            *fairness_section(run),
+            *shape_sections(run),
+            *run.game.sections(run),
+        ],
+    )
+
+
+def _title(run: RunFigures) -> str:
+    names = [run.variant_name(figures) for figures in run.main.arms]
+    if len(names) == 1:
+        return f"{run.game.title}: how it plays"
+    if len(names) == 2:
+        return f"{run.game.title}: {names[0]}, or {names[1]}?"
+    varied = "each variant" if run.axes == [NAMED_VARIANTS] else run.axes[0]
+    return f"{run.game.title}: what {varied} changes"
+
+
+def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
+    if stored.status != "complete":
+        planned = sum(
+            d * arm.rotations for d, arm in zip(stored.plan.deals, stored.plan.arms, strict=True)
+        )
+        played = sum(figures.games for figures in run.all_arms)
+        yield f"This run is incomplete: it has {played:,} of its {planned:,} games."
+    if few := [figures for figures in run.arms if figures.deals < FEWEST_DEALS]:
+        deals = counted(min(figures.deals for figures in few), "deal")
+        yield f"With as few as {deals} to an arm, there are too few games to trust these figures."
+    stopped = {}
+    for figures in run.arms:
+        by_safety_stop = figures.count("endings")[run.game.endings[-1]]
+        if by_safety_stop.any():
+            stopped[run.name(figures)] = figures.share(by_safety_stop, figures.count("games").all)
+    if stopped:
+        shares = listing((f"{share} with {name}" for name, share in stopped.items()), most=3)
+        yield f"Some games were cut off by the safety stop, max_turns: {shares}."

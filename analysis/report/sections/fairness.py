@@ -1,0 +1,131 @@
+"""Fairness by seat."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from analysis.comparisons import RunFigures
+from analysis.figures import ArmFigures
+from analysis.judging import FEWEST_DEALS
+from analysis.statistics import holm
+from sim.review.estimates import capital, listing, percent, seat_name
+from sim.review.exhibits import Bars, Exhibit, Finding, Section, Series, Table
+
+MOST_SERIES = 6
+
+
+def fairness_section(run: RunFigures) -> Iterator[Section]:
+    arms = _by_seat_count(run)
+    by_seats = defaultdict(list)
+    for figures in arms:
+        by_seats[figures.arm.variant.seats].append(figures)
+    charts: list[Exhibit] = [
+        _chart(run, seats, group, len(by_seats) > 1) for seats, group in sorted(by_seats.items())
+    ]
+    most_seats = max(by_seats)
+    table = Table(
+        id="seats-table",
+        title="Wins by seat, and draws",
+        note="A draw gives each tied seat an equal share of the win.",
+        columns=["Variant", *(capital(seat_name(seat)) for seat in range(most_seats)), "Draws"],
+        rows=[
+            [
+                capital(run.name(figures)),
+                *figures.seat_wins(),
+                *[None] * (most_seats - figures.arm.variant.seats),
+                figures.metric("draw_rate"),
+            ]
+            for figures in arms
+        ],
+        folded=len(arms) > 12,
+    )
+    findings = _worst_first([_seat_bias(run, figures) for figures in arms])
+    findings += _worst_first([_too_many_draws(run, figures) for figures in arms])
+    paragraphs = [_summary(run, figures) for figures in run.focus]
+    yield Section("fairness", "Fairness by seat", paragraphs, [*charts, table], findings)
+
+
+def _by_seat_count(run: RunFigures) -> list[ArmFigures]:
+    """The main comparison, and its repeats with other numbers of the same players."""
+
+    def but_for_seats(figures: ArmFigures) -> object:
+        return figures.rules | {"seats": 0}, set(figures.arm.strategy_names)
+
+    usual = but_for_seats(run.main.base)
+    alike = [
+        each
+        for each in run.repeats
+        if but_for_seats(each.base) == usual and not each.base.arm.equal_length
+    ]
+    return [figures for comparison in (run.main, *alike) for figures in comparison.arms]
+
+
+def _chart(run: RunFigures, seats: int, group: Sequence[ArmFigures], small: bool) -> Bars:
+    shown = group if len(group) <= MOST_SERIES else [group[0], group[-1]]
+    return Bars(
+        id=f"seats-{seats}",
+        title=f"Share of wins with {seats} players",
+        note=f"The dotted line is a fair share, {percent(1 / seats)}.",
+        categories=[capital(seat_name(seat)) for seat in range(seats)],
+        series=[Series(capital(run.variant_name(f)), f.seat_wins(), run.colour(f)) for f in shown],
+        unit="share",
+        reference=1 / seats,
+        small=small,
+    )
+
+
+def _summary(run: RunFigures, figures: ArmFigures) -> str:
+    wins, fair, band = figures.seat_wins(), 1 / figures.arm.variant.seats, run.thresholds.seat_bias
+    if _seat_bias(run, figures):
+        reading = "That is not fair."
+    elif all(share.is_above(fair - band) and share.is_below(fair + band) for share in wins):
+        reading = f"Every seat is within {100 * band:g} points of its fair share."
+    else:
+        reading = "It takes more games to say whether that is fair."
+    return (
+        f"With {run.name(figures)}, the seats win {listing(wins)} in order of play, and "
+        f"{figures.metric('draw_rate')} of games are drawn. {reading}"
+    )
+
+
+def _seat_bias(run: RunFigures, figures: ArmFigures) -> Finding | None:
+    seats, band = figures.arm.variant.seats, run.thresholds.seat_bias
+    shares = [figures.win_ratio("seat_wins", [seat]) for seat in range(seats)]
+    if figures.deals < FEWEST_DEALS or not any(
+        holm([s.chance_near(1 / seats, band) for s in shares])
+    ):
+        return None
+    wins = figures.seat_wins()
+    best, worst = (pick(range(seats), key=lambda seat: wins[seat].value) for pick in (max, min))
+    return Finding(
+        severity=max(abs(share.value - 1 / seats) for share in wins) / max(band, 1e-3),
+        sentence=(
+            f"Seat bias: with {run.name(figures)}, the {seat_name(best)} wins {wins[best]} of games "
+            f"and the {seat_name(worst)} {wins[worst]}, where {percent(1 / seats)} would be fair."
+        ),
+        lever=listing((o for o in ("head_start", "finish_round") if o in figures.rules), "or"),
+        exhibit=f"seats-{seats}",
+    )
+
+
+def _too_many_draws(run: RunFigures, figures: ArmFigures) -> Finding | None:
+    draws = figures.metric("draw_rate")
+    if not draws.is_above(run.thresholds.draws):
+        return None
+    return Finding(
+        severity=draws.value / max(run.thresholds.draws, 1e-3),
+        sentence=f"Many draws: with {run.name(figures)}, {draws} of games have no single winner.",
+        lever=listing(
+            (o for o in ("tie_break", "finish_round", "max_turns") if o in figures.rules), "or"
+        ),
+        exhibit="seats-table",
+    )
+
+
+def _worst_first(found: Sequence[Finding | None]) -> list[Finding]:
+    """One finding for a fault that several variants share."""
+    findings = sorted(filter(None, found), key=lambda finding: -finding.severity)
+    if len(findings) < 2:
+        return findings
+    also = f" It shows in {len(findings)} of the {len(found)} variants charted."
+    return [replace(findings[0], sentence=findings[0].sentence + also)]

@@ -1,0 +1,163 @@
+"""The five questions, each with its charts and its table of differences."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from analysis.comparisons import Comparison, RunFigures
+from analysis.judging import Change, Contrast
+from analysis.report.verdict import QUESTIONS, Answer
+from analysis.skill import Duel, duels
+from sim.review.estimates import Estimate, Unit, capital
+from sim.review.exhibits import Bars, Exhibit, Lines, Section, Series, Table, Value
+from sim.review.metrics import Metric
+
+DIFFERENCE = "Difference"
+
+
+class Compared(NamedTuple):
+    """A variant's figure, set against the base's."""
+
+    variant: str
+    value: Estimate
+    difference: Estimate
+    reading: str
+
+
+class Line(NamedTuple):
+    label: str
+    base: Estimate
+    others: list[Compared]
+
+
+def question_sections(run: RunFigures, answers: Sequence[Answer]) -> Iterator[Section]:
+    for answer in answers:
+        question = answer.question
+        exhibits = _skill_exhibits(run) if question == "skill" else _metric_exhibits(run, question)
+        yield Section(
+            question,
+            f"{capital(question)}: {QUESTIONS[question].lower()}",
+            [answer.sentence],
+            exhibits,
+        )
+
+
+def is_sweep(comparison: Comparison) -> bool:
+    """Whether the variants are points along a scale, which a curve shows best."""
+    values = [figures.arm.varied.get(comparison.axis) for figures in comparison.arms]
+    return len(values) > 3 and all(type(value) is int for value in values)
+
+
+def along_axis(
+    run: RunFigures, comparison: Comparison, values: Sequence[Estimate], unit: Unit, **labels: Any
+) -> Exhibit:
+    """A small chart of one figure for each variant."""
+    arms, series = comparison.arms, [Series(labels["title"], values)]
+    if is_sweep(comparison):
+        x = [figures.arm.varied[comparison.axis] for figures in arms]
+        return Lines(x=x, series=series, x_axis=comparison.axis, unit=unit, small=True, **labels)
+    return Bars(
+        categories=[capital(run.variant_name(figures)) for figures in arms],
+        series=series,
+        variants=[run.colour(figures) for figures in arms],
+        unit=unit,
+        small=True,
+        **labels,
+    )
+
+
+def _metric_exhibits(run: RunFigures, question: str) -> list[Exhibit]:
+    base = run.main.base
+    metrics = [metric for metric in base.metrics.values() if metric.question == question]
+    charts = [
+        along_axis(
+            run,
+            run.main,
+            [figures.metric(metric.name) for figures in run.main.arms],
+            metric.unit,
+            id=metric.name,
+            title=metric.label,
+            note=metric.meaning,
+        )
+        for metric in metrics
+    ]
+    background = [base.metrics[name] for name in ("rounds", "scoring_turns") if question == "pace"]
+    lines = [_metric_line(run, run.main, metric) for metric in metrics + background]
+    return [*charts, _table(run, question, lines)]
+
+
+def _metric_line(run: RunFigures, comparison: Comparison, metric: Metric) -> Line:
+    base, *others = comparison.arms
+    compared = []
+    for other in others:
+        contrast = Contrast(metric, base, other, run.thresholds)
+        reading = contrast.change.value
+        if contrast.livelier:
+            reading = f"more dynamic with {run.variant_name(contrast.livelier)}"
+        compared.append(
+            Compared(run.variant_name(other), contrast.after, contrast.difference, reading)
+        )
+    return Line(metric.label, base.metric(metric.name), compared)
+
+
+def _skill_exhibits(run: RunFigures) -> list[Exhibit]:
+    found = duels(run)
+    charts = [
+        along_axis(
+            run,
+            duel.comparison,
+            [duel.wins(figures).estimate() for figures in duel.comparison.arms],
+            "share",
+            id=f"skill-{number}",
+            title=f"Wins of {duel.label}",
+            note="Each deal is played from every seat. The more the stronger wins, the more skill counts.",
+        )
+        for number, duel in enumerate(found)
+    ]
+    lines = [line for duel in found for line in _duel_lines(run, duel)]
+    return [*charts, _table(run, "skill", lines)] if found else []
+
+
+def _duel_lines(run: RunFigures, duel: Duel) -> Iterator[Line]:
+    base, *others = duel.comparison.arms
+    wins = []
+    for other in others:
+        difference, change = duel.difference(run, other)
+        winner = other if change is Change.HIGHER else base
+        reading = (
+            f"skill counts more with {run.variant_name(winner)}" if change.sign else change.value
+        )
+        wins.append(
+            Compared(run.variant_name(other), duel.wins(other).estimate(), difference, reading)
+        )
+    yield Line(f"Wins of {duel.label}", duel.wins(base).estimate(), wins)
+    draws = _metric_line(run, duel.comparison, base.metrics["draw_rate"])
+    yield draws._replace(label="Draws there, counted as shared wins")
+
+
+def _table(
+    run: RunFigures,
+    question: str,
+    lines: Sequence[Line],
+) -> Table:
+    names = [capital(run.variant_name(figures)) for figures in run.main.arms]
+    rows: list[list[Value | str]] = []
+    if len(names) == 1:
+        columns = ["Figure", names[0]]
+        rows = [[label, base] for label, base, _ in lines]
+    elif len(names) == 2:
+        columns = ["Figure", *names, DIFFERENCE, "Reading"]
+        rows = [[label, base, *others[0][1:]] for label, base, others in lines if others]
+    else:
+        columns = ["Figure", "Variant", "Value", DIFFERENCE, "Reading"]
+        for label, base, others in lines:
+            rows.append([label, names[0], base, None, ""])
+            rows += [[label, capital(other.variant), *other[1:]] for other in others]
+    return Table(
+        id=f"{question}-table",
+        title=f"{capital(question)} in figures",
+        note=f"Differences are from “{names[0]}”." * (len(names) > 1),
+        columns=columns,
+        rows=rows,
+        signed=[DIFFERENCE],
+        folded=len(rows) > 12,
+    )

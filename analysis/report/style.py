@@ -1,0 +1,93 @@
+"""Colours and layout that all charts share."""
+
+import html
+import textwrap
+from typing import Any
+
+from sim.review.estimates import Estimate, Unit, figure
+from sim.review.exhibits import Value
+
+# Okabe and Ito's colours, which stay apart under colour blindness, then darker ones of Paul Tol's.
+VARIANT_COLOURS = (
+    "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#332288", "#882255",
+    "#999933", "#44AA99",
+)  # fmt: skip
+# For series that are not variants, so that the two are never confused.
+OTHER_COLOURS = (
+    "#3B4A5A", "#88CCEE", "#117733", "#DDCC77", "#AA4499", "#BBBBBB", "#CC6677", "#332288",
+)  # fmt: skip
+INK, FAINT, PAPER = "#1F2933", "#E4E7EB", "#FFFFFF"
+RISING = [[0, "#F4F1FA"], [0.5, "#9E8BD0"], [1, "#332288"]]
+DIVERGING = [[0, "#8C510A"], [0.5, "#F5F5F5"], [1, "#01665E"]]
+FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, 'DejaVu Sans', sans-serif"
+
+
+def variant_colour(variant: int) -> str:
+    return VARIANT_COLOURS[variant % len(VARIANT_COLOURS)]
+
+
+def series_colour(variant: int | None, position: int) -> str:
+    return (
+        OTHER_COLOURS[position % len(OTHER_COLOURS)] if variant is None else variant_colour(variant)
+    )
+
+
+def tint(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def label(text: object, width: int = 200) -> str:
+    """Text for Plotly, which would otherwise read tags in it."""
+    lines = [part for line in str(text).splitlines() for part in textwrap.wrap(line, width)]
+    return "<br>".join(html.escape(line, quote=False) for line in lines)
+
+
+def as_estimate(value: Value, unit: Unit) -> Estimate:
+    return value if isinstance(value, Estimate) else Estimate(value, unit=unit)
+
+
+def short(value: Estimate) -> str:
+    """A value as it fits on a bar or in a cell."""
+    if value.mean is not None and value.unit == "points":
+        return f"{100 * value.mean:+z.1f}".replace("-", "−")
+    if value.mean is not None and value.unit == "share":
+        return figure(value.mean, "share").replace("under ", "<").replace("over ", ">")
+    return str(value)
+
+
+def rounded(value: float | None) -> float | None:
+    return None if value is None else float(f"{value:.5g}")
+
+
+def axis(title: str = "", unit: Unit = "number", **more: Any) -> dict[str, Any]:
+    return {
+        "title": {"text": label(title, 48), "standoff": 8},
+        "tickformat": "" if unit == "number" else ".3~%",
+        "gridcolor": FAINT,
+        "zerolinecolor": "#9AA5B1",
+        "automargin": True,
+        "fixedrange": True,
+    } | more
+
+
+def category_axis(names: list[str], title: str = "", **more: Any) -> dict[str, Any]:
+    """Categories by position, so that equal names and numbers stay as they are."""
+    ticks = {"tickmode": "array", "tickvals": list(range(len(names))), "ticktext": names}
+    return axis(title, showgrid=False, zeroline=False, ticksuffix=" ", **ticks, **more)
+
+
+def layout(height: int, **more: Any) -> dict[str, Any]:
+    return {
+        "height": height,
+        "margin": {"l": 8, "r": 12, "t": 8, "b": 8, "pad": 3},
+        "font": {"family": FONT, "size": 13, "color": INK},
+        "paper_bgcolor": PAPER,
+        "plot_bgcolor": PAPER,
+        "showlegend": False,
+        "legend": {
+            "orientation": "h", "x": 0, "xref": "container", "y": 1.01, "yanchor": "bottom",
+            "traceorder": "normal",
+        },
+        "hovermode": "closest",
+    } | more  # fmt: skip

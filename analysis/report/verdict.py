@@ -1,0 +1,125 @@
+"""The sentences that answer "which is more dynamic?", all computed from the run in hand."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from analysis.comparisons import RunFigures
+from analysis.figures import ArmFigures
+from analysis.judging import Change, Contrast, contrasts
+from analysis.skill import duels
+from sim.review.estimates import capital, counted, listing
+
+QUESTIONS = {
+    "pace": "How much happens, and how soon is it over?",
+    "swing": "How often does the lead change hands?",
+    "suspense": "How long does the result stay in doubt?",
+    "choice": "How much is there to decide?",
+    "skill": "Does the better player win?",
+}
+MIXED, SAME, UNSURE, UNMEASURED = "mixed", "about the same", "too few games to tell", "not measured"
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: str
+    lean: str  # the more dynamic variant's name, or why there is none
+    sentence: str
+    variant: int | None = None
+
+
+def answers(run: RunFigures) -> list[Answer]:
+    *measured, _ = QUESTIONS
+    if run.rival is None:
+        described = [_describe(run.main.base, question) for question in measured]
+    else:
+        described = [_compare(run, run.rival, question) for question in measured]
+    return [*described, _skill(run)]
+
+
+def headline(run: RunFigures, given: Sequence[Answer]) -> str:
+    base, players = run.main.base, run.players(run.main.base)
+    if run.rival is None:
+        return (
+            f"With {players}, a game lasts {base.metric('turns')} turns, and "
+            f"{base.metric('scoring_rate')} of turns score."
+        )
+    by_lean = defaultdict(list)
+    for answer in given:
+        by_lean[answer.lean].append(answer.question)
+    sides = [run.variant_name(figures) for figures in (run.rival, base)]
+    wins = [f"with {side} for {listing(by_lean[side])}" for side in sides if by_lean[side]]
+    if wins:
+        sentences = [f"For {players}, the game is more dynamic {', but '.join(wins)}."]
+    elif by_lean[UNSURE] and not by_lean[MIXED]:
+        return f"With {counted(base.games, 'game')} each, there are too few to tell {listing(sides)} apart."
+    else:
+        sentences = [
+            f"For {players}, the game is not clearly more dynamic with {listing(sides, 'or with')}."
+        ]
+    for lean, wording in (
+        (MIXED, "On {}, the figures point both ways."),
+        (SAME, "On {}, it makes little difference."),
+        (UNSURE, "On {}, there are too few games to tell."),
+    ):
+        if by_lean[lean]:
+            sentences.append(wording.format(listing(by_lean[lean])))
+    return " ".join(sentences)
+
+
+def effects(found: Sequence[Contrast]) -> str:
+    """The clear changes with their sizes, such as "shorter games (10.2 against 17.1 turns)"."""
+    clear = [contrast for contrast in found if contrast.change.sign]
+    first = [c for c in clear if c.livelier is c.other]
+    second = [c for c in clear if c not in first]
+    return ", but ".join(listing(map(_sized, part)) for part in (first, second) if part)
+
+
+def _sized(contrast: Contrast) -> str:
+    sizes = f"{contrast.after} against {contrast.before} {contrast.metric.noun}"
+    return f"{contrast.effect} ({sizes.strip()})"
+
+
+def _compare(run: RunFigures, rival: ArmFigures, question: str) -> Answer:
+    found = contrasts(run.main.base, rival, run.thresholds, question)
+    favoured = {contrast.livelier for contrast in found} - {None}
+    sentence = f"With {run.variant_name(rival)}: {effects(found)}."
+    if len(favoured) > 1:
+        return Answer(question, MIXED, sentence)
+    if winner := next(iter(favoured), None):
+        return Answer(question, run.variant_name(winner), sentence, run.colour(winner))
+    sizes = (f"{c.metric.label.lower()} {c.after} against {c.before}" for c in found)
+    lean = UNSURE if any(contrast.change is Change.UNSURE for contrast in found) else SAME
+    return Answer(question, lean, f"With {run.variant_name(rival)}: {listing(sizes)}.")
+
+
+def _describe(figures: ArmFigures, question: str) -> Answer:
+    metrics = [metric for metric in figures.metrics.values() if metric.question == question]
+    sentence = " ".join(f"{metric.label}: {figures.metric(metric.name)}." for metric in metrics)
+    return Answer(question, "", sentence)
+
+
+def _skill(run: RunFigures) -> Answer:
+    clauses, changes = [], set()
+    for duel in duels(run):
+        base = duel.under(run, run.main.base)
+        rival = run.rival and duel.under(run, run.rival)
+        if base:
+            clause = f"{duel.stronger} wins {duel.wins(rival or base).estimate()} of games against {duel.weaker}"
+            if rival:
+                clause += f" ({duel.wins(base).estimate()} with {run.variant_name(base)})"
+                changes.add(duel.difference(run, rival)[1])
+            clauses.append(clause)
+    if not clauses:
+        hint = "To measure it, add a line-up of two unlike strategies: --players greedy --players greedy,random."
+        return Answer("skill", UNMEASURED, hint)
+    if run.rival is None or not changes:
+        return Answer("skill", "", "Here " + "; ".join(clauses) + ".")
+    sentence = capital(f"with {run.variant_name(run.rival)}: {'; '.join(clauses)}.")
+    signs = {change.sign for change in changes} - {0}
+    if len(signs) == 1:
+        winner = run.rival if signs == {1} else run.main.base
+        return Answer("skill", run.variant_name(winner), sentence, run.colour(winner))
+    return Answer(
+        "skill", MIXED if signs else UNSURE if Change.UNSURE in changes else SAME, sentence
+    )

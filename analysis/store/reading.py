@@ -1,0 +1,149 @@
+"""Reading runs back: their plans, their totals, and any query."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+import duckdb
+import numpy as np
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from sim.arms import Arm, StrategySpec
+from sim.errors import InputError, unknown
+from sim.games import Variant, find_game
+from sim.plans import Plan
+from sim.totals import Count, Totals
+
+# Counters with no more keys than this are read for every arm.
+SHORT_COUNTER = 8
+
+LIST_RUNS = """
+    SELECT run, name, status, started, game_name AS game, arms, games, seed, title, command
+    FROM runs JOIN (
+        SELECT run, any_value(game_name) AS game_name, count(*) AS arms,
+               sum(coalesce(deals, 0) * rotations)::BIGINT AS games
+        FROM arms LEFT JOIN (SELECT run, arm, max(stop_deal) AS deals FROM chunks GROUP BY ALL)
+        USING (run, arm) GROUP BY run
+    ) USING (run) ORDER BY run"""
+SHORT_TOTALS = f"""
+    SELECT arm, counter, key, by_bucket FROM totals SEMI JOIN (
+        SELECT arm, counter FROM totals WHERE run = $run
+        GROUP BY ALL HAVING count(*) <= {SHORT_COUNTER}
+    ) USING (arm, counter) WHERE run = $run ORDER BY totals.rowid"""
+READ_ONLY_STATEMENTS = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    number: int
+    name: str | None
+    status: str
+    started: datetime
+    version: str
+    plan: Plan
+    deals_done: Sequence[int]  # by arm
+    rules_version: int
+
+
+def find_run(connection: DuckDBPyConnection, wanted: int | str | None) -> int:
+    """The number of a run given by number or name; of the latest, by default."""
+    runs = connection.execute("SELECT run, name FROM runs ORDER BY run").fetchall()
+    if not runs:
+        raise InputError("The database has no runs yet. `assay run` plays one.")
+    known = {str(key): int(run) for run, name in runs for key in (run, name) if key is not None}
+    if wanted is None:
+        return int(runs[-1][0])
+    if str(wanted) not in known:
+        raise unknown("run", str(wanted), known, "`assay runs` lists them.")
+    return known[str(wanted)]
+
+
+def read_run(connection: DuckDBPyConnection, wanted: int | str | None) -> StoredRun:
+    number = find_run(connection, wanted)
+    (run,) = records(connection, "FROM runs WHERE run = ?", [number])
+    rows = records(connection, "FROM arms WHERE run = ? ORDER BY arm", [number])
+    ledger = "SELECT arm, max(stop_deal) FROM chunks WHERE run = ? GROUP BY arm"
+    done = dict(connection.execute(ledger, [number]).fetchall())
+
+    @cache
+    def source(digest: str) -> str:
+        return str(records(connection, "FROM sources WHERE digest = ?", [digest])[0]["content"])
+
+    component = cache(lambda digest: json.loads(source(digest)))
+
+    def arm(row: dict[str, Any]) -> Arm:
+        game = find_game(row["game_name"])
+        components = {name: component(d) for name, d in json.loads(row["components"]).items()}
+        players = [
+            player | {"source": source(player["source"])} for player in json.loads(row["players"])
+        ]
+        return Arm(
+            number=row["arm"],
+            variant=Variant(game, game.options.from_settings(json.loads(row["rules"])), components),
+            strategies=tuple(StrategySpec(**player) for player in players),
+            variant_name=row["variant"],
+            varied=json.loads(row["varied"]),
+            line_up=row["line_up"],
+            equal_length=row["equal_length"],
+        )
+
+    plan = Plan(
+        arms=[arm(row) for row in rows],
+        deals=[row["planned_deals"] for row in rows],
+        settings=json.loads(run["settings"]),
+        **{key: run[key] for key in ("seed", "logged_games", "title", "command", "study")},
+    )
+    return StoredRun(
+        number=number,
+        plan=plan,
+        deals_done=[done.get(row["arm"], 0) for row in rows],
+        rules_version=rows[0]["rules_version"],
+        **{key: run[key] for key in ("name", "status", "started", "version")},
+    )
+
+
+def read_totals(connection: DuckDBPyConnection, run: int, arm: int) -> Totals:
+    query = (
+        "SELECT arm, counter, key, by_bucket FROM totals WHERE run = ? AND arm = ? ORDER BY rowid"
+    )
+    return _totals_by_arm(connection.execute(query, [run, arm]).fetchnumpy())[arm]
+
+
+def read_short_totals(connection: DuckDBPyConnection, run: int) -> dict[int, Totals]:
+    return _totals_by_arm(connection.execute(SHORT_TOTALS, {"run": run}).fetchnumpy())
+
+
+def _totals_by_arm(columns: dict[str, Any]) -> dict[int, Totals]:
+    rows: dict[tuple[int, str], dict[str, Any]] = defaultdict(dict)
+    for arm, counter, key, by_bucket in zip(*columns.values(), strict=True):
+        rows[int(arm), counter][key] = by_bucket
+    totals: dict[int, Totals] = defaultdict(dict)
+    for (arm, counter), by_key in rows.items():
+        totals[arm][counter] = Count(tuple(by_key), np.array(list(by_key.values()), np.int64).T)
+    return totals
+
+
+def records(connection: DuckDBPyConnection, query: str, values: Any = None) -> list[dict[str, Any]]:
+    result = connection.execute(query, values)
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def select(connection: DuckDBPyConnection, query: str) -> duckdb.DuckDBPyRelation:
+    """A designer's own query, which may only read."""
+    statements = connection.extract_statements(query)
+    if len(statements) != 1 or statements[0].type not in READ_ONLY_STATEMENTS:
+        raise InputError("Give one query that only reads, such as: SELECT * FROM games LIMIT 5")
+    return connection.sql(query)
+
+
+def frame(connection: DuckDBPyConnection, query: str) -> pl.DataFrame:
+    try:
+        return pl.DataFrame(select(connection, query))
+    except duckdb.Error as error:
+        raise InputError(str(error)) from None

@@ -1,0 +1,113 @@
+-- The remark after each column becomes its comment in the database.
+
+CREATE TABLE assay_format (
+    version INTEGER NOT NULL -- The version of this file's layout.
+);
+
+CREATE TABLE runs (
+    run INTEGER NOT NULL, -- The run's number, from 1.
+    status VARCHAR NOT NULL, -- 'complete', or 'incomplete' while games are still to be played.
+    seed BIGINT NOT NULL, -- Names the run's deals and random choices.
+    started TIMESTAMP NOT NULL, -- When the run began, in UTC.
+    version VARCHAR NOT NULL, -- The version of Assay that played it.
+    schema_version INTEGER NOT NULL, -- The version of the file's layout at that time.
+    name VARCHAR, -- A name that the designer gave it.
+    title VARCHAR NOT NULL, -- The title of its report, if the study gave one.
+    command VARCHAR NOT NULL, -- The command that repeats it.
+    study VARCHAR NOT NULL, -- The text of the study file, if there was one.
+    logged_games BIGINT NOT NULL, -- How many games of each arm have their moves stored.
+    settings JSON NOT NULL -- Thresholds, and how the number of games was to be decided.
+);
+
+CREATE TABLE arms (
+    run INTEGER NOT NULL, -- The run's number.
+    arm INTEGER NOT NULL, -- The arm's number within the run, from 0.
+    game_name VARCHAR NOT NULL, -- Which game was played.
+    rules JSON NOT NULL, -- The value of every option.
+    strategies VARCHAR[] NOT NULL, -- The line-up, repeated to fill the seats.
+    variant VARCHAR NOT NULL, -- The name of the study's variant, if it has one.
+    varied JSON NOT NULL, -- The values of the options that were varied.
+    line_up INTEGER NOT NULL, -- Which of the variant's line-ups this is, from 0.
+    equal_length BOOLEAN NOT NULL, -- Whether the rules were set to give equally long games.
+    seats INTEGER NOT NULL, -- How many play.
+    rotations INTEGER NOT NULL, -- How many times each deal is played.
+    planned_deals BIGINT NOT NULL, -- How many deals the arm has when it is complete.
+    rules_version INTEGER NOT NULL, -- The version of the game's engine.
+    endings VARCHAR[] NOT NULL, -- The names of the game's endings.
+    components JSON NOT NULL, -- For each component, the digest of its rows in sources.
+    players JSON NOT NULL -- For each place in the line-up: parameters, file, version, and the digest of its text in sources.
+);
+
+CREATE TABLE sources (
+    digest VARCHAR NOT NULL, -- The SHA-256 of the content.
+    content VARCHAR NOT NULL -- A component's rows as JSON, or a strategy's source.
+);
+
+CREATE TABLE chunks (
+    run INTEGER NOT NULL, -- The run's number.
+    arm INTEGER NOT NULL, -- The arm's number.
+    first_deal BIGINT NOT NULL, -- The first deal of a range that was stored in one transaction.
+    stop_deal BIGINT NOT NULL, -- One past its last deal.
+    seconds DOUBLE NOT NULL -- The time spent playing it, summed over threads.
+);
+
+CREATE TABLE game_rows (
+    run INTEGER, -- The run's number. Read this table through the view games.
+    arm INTEGER, -- The arm's number.
+    game BIGINT, -- The game's number.
+    winners UTINYINT, -- One bit for each seat that shares the win.
+    ending UTINYINT, -- A place in arms.endings, from 0.
+    turns INTEGER, -- Turns begun.
+    decisions INTEGER, -- Moves chosen.
+    scoring_turns INTEGER, -- Turns in which the mover scored.
+    lead_changes INTEGER, -- Checkpoints at which a new leader replaced an earlier one.
+    score_0 INTEGER, -- The score of seat 0.
+    score_1 INTEGER, -- The score of seat 1.
+    score_2 INTEGER, -- The score of seat 2, if there is one.
+    score_3 INTEGER, -- The score of seat 3, if there is one.
+    score_4 INTEGER, -- The score of seat 4, if there is one.
+    score_5 INTEGER, -- The score of seat 5, if there is one.
+    score_6 INTEGER -- The score of seat 6, if there is one.
+);
+
+CREATE VIEW games AS SELECT
+    run, -- The run's number.
+    arm, -- The arm's number.
+    game, -- The game's number within the arm, from 0: deal × rotations + rotation.
+    game // rotations AS deal, -- Which shuffle was played.
+    (game % rotations)::INTEGER AS rotation, -- Seat s was played by line-up place (s + rotation) mod seats.
+    CASE WHEN bit_count(g.winners) = 1 THEN bit_count(g.winners::INTEGER - 1)::INTEGER END AS winner, -- The winning seat; NULL for a draw.
+    [seat::INTEGER FOR seat IN range(seats) IF (g.winners >> seat) & 1 = 1] AS winners, -- The seats that share the win.
+    endings[g.ending + 1] AS ending, -- Why the game ended.
+    turns, -- Turns begun.
+    decisions, -- Moves chosen, the dealer's opening included.
+    scoring_turns, -- Turns in which the mover scored.
+    lead_changes, -- Checkpoints at which a new leader replaced an earlier one.
+    [score_0, score_1, score_2, score_3, score_4, score_5, score_6][:seats] AS scores -- By seat.
+FROM game_rows AS g JOIN arms USING (run, arm);
+
+CREATE TABLE moves (
+    run INTEGER, -- The run's number.
+    arm INTEGER, -- The arm's number.
+    game BIGINT, -- The game's number.
+    step INTEGER, -- The move's number within the game, from 0.
+    turn INTEGER, -- The turn, from 1; the dealer's opening is turn 0.
+    seat INTEGER, -- Who moved.
+    move VARCHAR, -- The kind of move.
+    points INTEGER, -- What it scored; in Uranium, the atom's protons.
+    options INTEGER, -- How many legal moves there were; in Uranium, how many atoms could be built.
+    subject VARCHAR, -- The substance or atom that it made, if any.
+    cards VARCHAR, -- The cards played from the hand.
+    trick INTEGER, -- The number of the trick that it upgraded, if any.
+    choice INTEGER, -- Its place in the list of legal moves, from 0.
+    second_choice INTEGER -- The same for the decision's second part, if it has one.
+);
+
+CREATE TABLE totals (
+    run INTEGER, -- The run's number.
+    arm INTEGER, -- The arm's number.
+    counter VARCHAR, -- What was counted, over every game of the arm.
+    key VARCHAR, -- For which seat, card, substance or the like; empty for a single count. Keys that counted nothing have no row.
+    total BIGINT, -- The count.
+    by_bucket BIGINT[] -- The count for each bucket (deal mod 256), or one entry where buckets are not kept.
+);

@@ -1,0 +1,158 @@
+"""Storing a plan, and then its chunks."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from analysis.store.database import transaction
+from analysis.store.reading import SHORT_COUNTER, read_totals
+from analysis.store.schema import SCHEMA_VERSION, run_script
+from sim.arms import Arm
+from sim.plans import Plan
+from sim.results import Chunk, Columns
+from sim.totals import Totals, add_totals
+
+INSERT_MOVES = """
+    INSERT INTO moves BY NAME
+    SELECT $run AS run, $arm AS arm, * REPLACE (
+        nullif(subject, '') AS subject,
+        nullif(trick, -1) AS trick,
+        nullif(second_choice, -1) AS second_choice)
+    FROM incoming"""
+UPDATE_STATUS = """
+    UPDATE runs SET status = if(
+        (SELECT sum(planned_deals) FROM arms WHERE run = $run)
+        = (SELECT sum(stop_deal - first_deal) FROM chunks WHERE run = $run),
+        'complete', 'incomplete')
+    WHERE run = $run"""
+
+
+def store_plan(connection: DuckDBPyConnection, plan: Plan, version: str, name: str | None) -> int:
+    """Store all that a run is played with, and give the run's number."""
+    with transaction(connection):
+        run_script(connection, plan.game.folder / "views.sql")
+        ((run,),) = connection.execute("SELECT coalesce(max(run), 0) + 1 FROM runs").fetchall()
+        row = {
+            "run": run,
+            "status": "incomplete",
+            "seed": plan.seed,
+            "started": datetime.now(UTC).replace(tzinfo=None, microsecond=0),
+            "version": version,
+            "schema_version": SCHEMA_VERSION,
+            "name": name,
+            "title": plan.title,
+            "command": plan.command,
+            "study": plan.study,
+            "logged_games": plan.logged_games,
+            "settings": _json(plan.settings),
+        }
+        runs = pl.DataFrame([row], schema_overrides={"name": pl.String})
+        _insert(connection, "INSERT INTO runs BY NAME FROM incoming", runs)
+        sources: dict[str, str] = {}
+        arms = [_arm_row(run, arm, plan.deals[arm.number], sources) for arm in plan.arms]
+        _insert(connection, "INSERT INTO arms BY NAME FROM incoming", pl.DataFrame(arms))
+        _insert(
+            connection,
+            "INSERT INTO sources FROM incoming WHERE digest NOT IN (SELECT digest FROM sources)",
+            pl.DataFrame({"digest": list(sources.values()), "content": list(sources)}),
+        )
+    return int(run)
+
+
+def replan(connection: DuckDBPyConnection, run: int, deals: Sequence[int]) -> None:
+    """Give a run's arms new numbers of deals to reach."""
+    with transaction(connection):
+        update = "UPDATE arms SET planned_deals = $deals[arm + 1] WHERE run = $run"
+        connection.execute(update, {"run": run, "deals": list(deals)})
+        connection.execute(UPDATE_STATUS, {"run": run})
+
+
+def store_chunks(connection: DuckDBPyConnection, run: int, chunks: Sequence[Chunk]) -> None:
+    """Store consecutive chunks of one arm: rows, totals and ledger, all or nothing."""
+    arm = {"run": run, "arm": chunks[0].arm}
+    totals = read_totals(connection, run, chunks[0].arm) if chunks[0].deals.start else {}
+    for chunk in chunks:
+        totals = add_totals(totals, chunk.totals)
+    with transaction(connection):
+        insert_games = (
+            "INSERT INTO game_rows BY NAME SELECT $run AS run, $arm AS arm, * FROM incoming"
+        )
+        _insert(connection, insert_games, _joined([chunk.games for chunk in chunks]), arm)
+        if logged := [chunk.moves for chunk in chunks if chunk.moves]:
+            _insert(connection, INSERT_MOVES, _joined(logged), arm)
+        connection.execute("DELETE FROM totals WHERE run = $run AND arm = $arm", arm)
+        insert_totals = "INSERT INTO totals SELECT $run, $arm, * FROM incoming"
+        _insert(connection, insert_totals, _totals_frame(totals), arm)
+        seconds = sum(chunk.seconds for chunk in chunks)
+        ledger = [run, chunks[0].arm, chunks[0].deals.start, chunks[-1].deals.stop, seconds]
+        connection.execute("INSERT INTO chunks VALUES (?, ?, ?, ?, ?)", ledger)
+        connection.execute(UPDATE_STATUS, {"run": run})
+
+
+def _arm_row(run: int, arm: Arm, deals: int, sources: dict[str, str]) -> dict[str, Any]:
+    def digest(content: str) -> str:
+        return sources.setdefault(content, hashlib.sha256(content.encode()).hexdigest())
+
+    game = arm.variant.game
+    components = {name: digest(_json(rows)) for name, rows in arm.variant.components.items()}
+    return {
+        "run": run,
+        "arm": arm.number,
+        "game_name": game.name,
+        "rules": _json(arm.variant.rules),
+        "strategies": arm.strategy_names,
+        "variant": arm.variant_name,
+        "varied": _json(arm.varied),
+        "line_up": arm.line_up,
+        "equal_length": arm.equal_length,
+        "seats": arm.variant.seats,
+        "rotations": arm.rotations,
+        "planned_deals": deals,
+        "rules_version": game.version,
+        "endings": list(game.endings),
+        "components": _json(components),
+        "players": _json([asdict(s) | {"source": digest(s.source)} for s in arm.strategies]),
+    }
+
+
+def _totals_frame(totals: Totals) -> pl.DataFrame:
+    frames = []
+    for counter, count in totals.items():
+        # Short counters are kept whole, so that reading one never falls back on the long ones.
+        kept = np.flatnonzero(count.values.any(axis=0) | (len(count.keys) <= SHORT_COUNTER))
+        by_key = np.ascontiguousarray(count.values.T[kept])
+        if len(kept):
+            keys = [count.keys[column] for column in kept]
+            columns = {"counter": [counter] * len(kept), "key": keys, "total": by_key.sum(axis=1)}
+            frames.append(pl.DataFrame(columns).with_columns(pl.Series("b", by_key).arr.to_list()))
+    return pl.concat(frames, rechunk=True)
+
+
+def _joined(parts: Sequence[Columns]) -> pl.DataFrame:
+    return pl.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+
+
+class _ArrowStream:
+    """Hides that a frame is Polars', for which DuckDB would want pyarrow."""
+
+    def __init__(self, frame: pl.DataFrame) -> None:
+        self.__arrow_c_stream__ = frame.__arrow_c_stream__
+
+
+def _insert(
+    connection: DuckDBPyConnection, query: str, rows: pl.DataFrame, values: Any = None
+) -> None:
+    connection.register("incoming", _ArrowStream(rows))
+    connection.execute(query, values)
+    connection.unregister("incoming")
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)

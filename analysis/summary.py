@@ -1,0 +1,91 @@
+"""A run's figures as the JSON of `--json`, and as tables."""
+
+from typing import Any
+
+import polars as pl
+
+from analysis.comparisons import RunFigures
+from analysis.figures import ArmFigures
+from sim.options import as_typed
+
+ESTIMATE = {"mean": pl.Float64, "low": pl.Float64, "high": pl.Float64}
+
+
+def arm_summary(figures: ArmFigures) -> dict[str, Any]:
+    return {
+        "arm": figures.arm.number,
+        "game_name": figures.arm.variant.game.name,
+        "variant": figures.arm.variant_name,
+        "rules": figures.rules,
+        "strategies": figures.arm.strategy_names,
+        "games": figures.games,
+        "metrics": {name: figures.metric(name).as_dict() for name in figures.metrics},
+        "seat_wins": [wins.as_dict() for wins in figures.seat_wins()],
+        "strategy_wins": [wins.as_dict() for wins in figures.strategy_wins()],
+    }
+
+
+def difference_records(run: RunFigures) -> list[dict[str, Any]]:
+    return [
+        {"arm": other.arm.number, "against": base.arm.number, "option": option, "metric": name}
+        | other.ratio(name).minus(base.ratio(name)).as_dict()
+        for option, other, base in run.differences()
+        for name in base.metrics
+    ]
+
+
+def arms_frame(run: RunFigures) -> pl.DataFrame:
+    """One row for each arm, with the varied options and each metric's mean."""
+    varied = {option: [each.arm.varied.get(option) for each in run.all_arms] for option in run.axes}
+    columns = {
+        option: _one_type(values)
+        for option, values in varied.items()
+        if any(v is not None for v in values)
+    }
+    rows = [
+        {
+            "arm": figures.arm.number,
+            "variant": figures.arm.variant_name,
+            **{option: values[row] for option, values in columns.items()},
+            "strategies": figures.arm.strategy_names,
+            "games": figures.games,
+            **{name: figures.metric(name).mean for name in figures.metrics},
+        }
+        for row, figures in enumerate(run.all_arms)
+    ]
+    return pl.DataFrame(rows, infer_schema_length=None)
+
+
+def _one_type(values: list[Any]) -> list[Any]:
+    """A column cannot hold both 1 and "any", so mixed values become text."""
+    if len({type(value) for value in values if value is not None}) == 1:
+        return values
+    return [None if value is None else as_typed(value) for value in values]
+
+
+def metrics_frame(run: RunFigures) -> pl.DataFrame:
+    rows = [
+        {"arm": figures.arm.number, "metric": name} | figures.metric(name).as_dict()
+        for figures in run.all_arms
+        for name in figures.metrics
+    ]
+    return pl.DataFrame(rows, schema={"arm": pl.Int64, "metric": pl.String, **ESTIMATE})
+
+
+def differences_frame(run: RunFigures) -> pl.DataFrame:
+    labels = {"arm": pl.Int64, "against": pl.Int64, "option": pl.String, "metric": pl.String}
+    return pl.DataFrame(difference_records(run), schema={**labels, **ESTIMATE})
+
+
+def wins_frame(run: RunFigures) -> pl.DataFrame:
+    rows = [
+        {"arm": figures.arm.number, "of": of, "place": place, "strategy": name} | wins.as_dict()
+        for figures in run.all_arms
+        for of, names, shares in (
+            ("seat", [None] * figures.arm.variant.seats, figures.seat_wins()),
+            ("strategy", figures.arm.strategy_names, figures.strategy_wins()),
+        )
+        for place, (name, wins) in enumerate(zip(names, shares, strict=True))
+    ]
+    labels = {"arm": pl.Int64, "of": pl.String, "place": pl.Int64, "strategy": pl.String}
+    return pl.DataFrame(rows, schema={**labels, **ESTIMATE})

@@ -1,0 +1,35 @@
+"""Commands that explain what there is to play."""
+
+from json import dumps
+from typing import Annotated
+
+from typer import Argument
+
+from assay.commands import flags
+
+
+def rules(
+    game: Annotated[str, Argument(metavar="GAME", help="casino or uranium.")],
+    json: flags.Json = False,
+) -> None:
+    """List a game's options, with their defaults and the values that they take.
+
+    \b
+    Example:
+      assay rules casino
+    """
+    from assay.printing import print_table
+    from sim.games import find_game
+    from sim.options import as_typed
+
+    found = find_game(game)
+    options = found.options.manual()
+    if json:
+        print(dumps(options))
+        return
+    print(f"{found.credit} Change an option with --set KEY=VALUE.\n")
+    rows = [(o["option"], as_typed(o["default"]), o["meaning"], o["takes"]) for o in options]
+    print_table(("option", "default", "meaning", "takes"), rows)
+
+
+COMMANDS = (rules,)

@@ -1,0 +1,69 @@
+"""`assay report`, and how every command shows a run's results."""
+
+import shutil
+import sys
+import textwrap
+from json import dumps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from assay.commands import flags
+from assay.defaults import DATABASE
+from sim.errors import InputError
+
+if TYPE_CHECKING:
+    from assay.results import Results
+
+WIDEST_TEXT = 100
+
+
+def report(
+    run: flags.Run = None,
+    db: flags.Db = DATABASE,
+    output: Annotated[
+        Path | None, Option(metavar="FILE", help="Where it goes.  [default: beside the database]")
+    ] = None,
+    threshold: flags.Threshold = None,
+    json: flags.Json = False,
+) -> None:
+    """Write the report of a stored run.
+
+    \b
+    Examples:
+      assay report
+      assay report 2 --output targets.html
+      assay report --json
+    """
+    from assay import api
+    from assay.values import read_settings
+
+    results = api.load(run, db=db, thresholds=read_settings("--threshold", threshold))
+    present(results, output, no_report=json and output is None, json=json)
+
+
+def check_report_flags(report: Path | None, no_report: bool, db: Path) -> None:
+    """Refuse before playing what could not be written after."""
+    from analysis.store.database import Database
+    from assay.results import check_report_path
+
+    if report and no_report:
+        raise InputError("--report and --no-report cannot both be given.")
+    if report:
+        check_report_path(report, Database(db))
+
+
+def present(results: "Results", report: Path | None, no_report: bool, json: bool) -> None:
+    path = None if no_report else results.report(report)
+    if json:
+        print(dumps(results.to_dict(), allow_nan=False))
+    else:
+        width = min(shutil.get_terminal_size().columns, WIDEST_TEXT)
+        for line in results.verdict.splitlines():
+            print(textwrap.fill(line, width, subsequent_indent="  " * line.startswith("- ")))
+    where = f"Run {results.run}." + (f" The report is {path.resolve()}" if path else "")
+    print(where if json else f"\n{where}", file=sys.stderr if json else sys.stdout)
+
+
+COMMANDS = (report,)

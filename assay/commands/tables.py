@@ -1,0 +1,69 @@
+"""`assay runs` and `assay sql`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from assay.commands import flags
+from assay.defaults import DATABASE
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+
+
+FormatFlag = Annotated[Format, Option("--format", help="How to print the rows.")]
+
+
+def runs(
+    db: flags.Db = DATABASE, form: FormatFlag = Format.TABLE, json: flags.Json = False
+) -> None:
+    """List the stored runs."""
+    from analysis.store.reading import LIST_RUNS
+
+    is_brief = form is Format.TABLE and not json
+    brief = f"SELECT * EXCLUDE (command, title) FROM ({LIST_RUNS})"
+    _print_query(brief if is_brief else LIST_RUNS, db, Format.JSON if json else form)
+
+
+def sql(
+    query: Annotated[str, Argument(metavar="QUERY", help="DuckDB SQL that only reads.")],
+    db: flags.Db = DATABASE,
+    form: FormatFlag = Format.TABLE,
+) -> None:
+    """Query the database: runs, arms, games, moves, totals and more.
+
+    \b
+    Examples:
+      assay sql "SELECT arm, avg(turns) FROM games WHERE run = 1 GROUP BY arm"
+      assay sql "FROM substances ORDER BY points DESC LIMIT 10" --format csv
+      assay sql "SELECT table_name, column_name, comment FROM duckdb_columns() WHERE NOT internal"
+    """
+    _print_query(query, db, form)
+
+
+def _print_query(query: str, db: Path, form: Format) -> None:
+    import duckdb
+
+    from analysis.store.database import Database
+    from analysis.store.reading import select
+    from assay import printing
+    from sim.errors import InputError
+
+    printer = {
+        "table": printing.print_table,
+        "csv": printing.print_csv,
+        "json": printing.print_json,
+    }
+    with Database(db).reading() as connection:
+        try:
+            printer[form](*printing.rows_of(select(connection, query)))
+        except duckdb.Error as error:
+            raise InputError(str(error)) from None
+
+
+COMMANDS = (runs, sql)

@@ -1,0 +1,45 @@
+"""Joining arms to their engines and strategies, and playing them without a database."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import lru_cache
+
+from analysis.figures import ArmFigures
+from sim.arms import Arm
+from sim.chunks import Job
+from sim.games import Engine, Variant
+from sim.runner import Threads, Workers, play_in_order
+from sim.totals import Totals, add_totals
+from strategies.loading import prepare
+
+JOBS_KEPT = 16
+
+
+def job_maker(seed: int, logged_games: int = 0) -> Callable[[Arm], Job]:
+    """Makes arms ready to play, and keeps the latest few."""
+
+    @lru_cache(JOBS_KEPT)
+    def engine_for(variant: Variant) -> Engine:
+        return variant.game.engine(variant)
+
+    @lru_cache(JOBS_KEPT)
+    def job_for(arm: Arm) -> Job:
+        engine = engine_for(arm.variant)
+        strategies = [prepare(spec, engine) for spec in arm.strategies]
+        return Job(arm, engine, strategies, seed, logged_games)
+
+    return job_for
+
+
+@contextmanager
+def local_workers(seed: int, threads: int | None) -> Iterator[Workers]:
+    with closing(Threads(job_maker(seed), threads)) as workers:
+        yield workers
+
+
+def measure(workers: Workers, arms: Sequence[Arm], deals: range) -> list[ArmFigures]:
+    """Play arms for their figures alone. Their numbers must differ."""
+    totals: dict[int, Totals] = {arm.number: {} for arm in arms}
+    for chunk in play_in_order(workers, [(arm, deals) for arm in arms]):
+        totals[chunk.arm] = add_totals(totals[chunk.arm], chunk.totals)
+    return [ArmFigures(arm, totals[arm.number]) for arm in arms]

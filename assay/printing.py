@@ -1,0 +1,93 @@
+"""Rows on standard output: for people, for spreadsheets and for programs."""
+
+import csv
+import json
+import math
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from analysis.spreadsheets import inert
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyRelation
+
+Rows = Iterable[Sequence[Any]]
+
+MOST_TABLE_ROWS = 1000
+PIPE_WIDTH = 240
+
+
+def rows_of(relation: "DuckDBPyRelation") -> tuple[list[str], Rows]:
+    """A query's column names, and its rows a batch at a time, with JSON columns parsed."""
+    names, kinds = relation.columns, [str(kind) for kind in relation.types]
+    # Python needs a further library for time zones, so those stay text.
+    casts = [
+        f"#{i}::VARCHAR" if "TIME ZONE" in kind else f"#{i}" for i, kind in enumerate(kinds, 1)
+    ]
+    if any("VARCHAR" in cast for cast in casts):
+        relation = relation.project(", ".join(casts))
+
+    def rows() -> Iterator[Sequence[Any]]:
+        while batch := relation.fetchmany(10_000):
+            for row in batch:
+                cells = zip(row, kinds, strict=True)
+                yield [
+                    json.loads(cell) if cell and kind == "JSON" else cell for cell, kind in cells
+                ]
+
+    return names, rows()
+
+
+def print_table(columns: Sequence[str], rows: Rows) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    shown = list(islice(rows, MOST_TABLE_ROWS + 1))
+    for column, name in enumerate(columns):
+        is_numeric = any(type(row[column]) in (int, float, Decimal) for row in shown)
+        table.add_column(name, justify="right" if is_numeric else "left", overflow="fold")
+    for row in shown[:MOST_TABLE_ROWS]:
+        table.add_row(*(f"{cell:.10g}" if isinstance(cell, float) else _text(cell) for cell in row))
+    width = None if sys.stdout.isatty() else PIPE_WIDTH
+    Console(markup=False, emoji=False, highlight=False, width=width).print(table)
+    if len(shown) > MOST_TABLE_ROWS:
+        print(f"Only the first {MOST_TABLE_ROWS:,} rows; --format csv gives all.", file=sys.stderr)
+
+
+def print_csv(columns: Sequence[str], rows: Rows) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(map(inert, columns))
+    writer.writerows([inert(c) if isinstance(c, str) else _text(c) for c in row] for row in rows)
+
+
+def print_json(columns: Sequence[str], rows: Rows) -> None:
+    names = [
+        f"{n}_{columns[:i].count(n)}" if n in columns[:i] else n for i, n in enumerate(columns)
+    ]
+    opening = "["
+    for row in rows:
+        sys.stdout.write(opening + json.dumps(_plain(dict(zip(names, row, strict=True)))))
+        opening = ",\n "
+    print("[]" if opening == "[" else "]")
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, list | tuple | dict | bool):
+        return json.dumps(_plain(cell), ensure_ascii=False)
+    return "" if cell is None else str(cell)
+
+
+def _plain(value: Any) -> Any:
+    """The value as JSON can hold it."""
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    return value if value is None or isinstance(value, int | str) else str(value)

@@ -1,0 +1,147 @@
+"""A stored run, as a notebook uses it."""
+
+from collections.abc import Mapping
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from analysis import summary
+from analysis.comparisons import RunFigures
+from analysis.figures import ArmFigures
+from analysis.report.review import Review, review_run
+from analysis.store import reading
+from analysis.store.database import Database, check_destination
+from sim.errors import AssayError, InputError
+from sim.review.thresholds import Thresholds
+from sim.totals import Totals
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+
+class Results:
+    """A run's figures. It reads the database when asked, and never keeps it open."""
+
+    def __init__(
+        self,
+        database: Database,
+        run: int | str | None,
+        thresholds: Mapping[str, float] | None = None,
+    ) -> None:
+        self._database = database
+        with database.reading() as connection:
+            self._stored = reading.read_run(connection, run)
+            totals = reading.read_short_totals(connection, self.run)
+        plan = self._stored.plan
+        arms = [
+            ArmFigures(a, totals[a.number], partial(self._details, a.number)) for a in plan.arms
+        ]
+        changes = {**plan.settings.get("thresholds", {}), **(thresholds or {})}
+        self._figures = RunFigures(arms, Thresholds().changed(changes))
+
+    @property
+    def run(self) -> int:
+        """The run's number in its database."""
+        return self._stored.number
+
+    @property
+    def status(self) -> str:
+        """ "complete" or "incomplete"."""
+        return self._stored.status
+
+    @property
+    def verdict(self) -> str:
+        """The sentences that the report opens with."""
+        return self._review.as_text()
+
+    @property
+    def arms(self) -> pl.DataFrame:
+        """One row for each arm, with the varied options and each metric's mean."""
+        return summary.arms_frame(self._figures)
+
+    @property
+    def metrics(self) -> pl.DataFrame:
+        """One row for each arm and metric, with its 95% interval."""
+        return summary.metrics_frame(self._figures)
+
+    @property
+    def differences(self) -> pl.DataFrame:
+        """Each arm minus the arm with the first value of a varied option, for each metric."""
+        return summary.differences_frame(self._figures)
+
+    @property
+    def wins(self) -> pl.DataFrame:
+        """The share of wins of each seat, and of each place in the line-up."""
+        return summary.wins_frame(self._figures)
+
+    @property
+    def games(self) -> pl.DataFrame:
+        """One row for each game. For millions of games, sum them up with `sql`."""
+        return self.sql(f"FROM games WHERE run = {self.run} ORDER BY arm, game")
+
+    @property
+    def moves(self) -> pl.DataFrame:
+        """One row for each move of the logged games."""
+        return self.sql(f"FROM moves WHERE run = {self.run} ORDER BY arm, game, step")
+
+    @cached_property
+    def figures(self) -> dict[str, "Figure"]:
+        """The report's charts as Plotly figures, by name."""
+        from plotly.graph_objects import Figure
+
+        return {name: Figure(chart) for name, chart in self._review.charts(titled=True).items()}
+
+    def sql(self, query: str) -> pl.DataFrame:
+        """A read-only query on the whole database."""
+        with self._database.reading() as connection:
+            return reading.frame(connection, query)
+
+    def report(self, path: str | Path | None = None) -> Path:
+        """Write the report as one HTML file, by default beside the database, and give its path."""
+        from analysis.report.page import render_page
+
+        database = self._database.path
+        path = Path(path or database.with_name(f"{database.stem}-run-{self.run}.html"))
+        check_report_path(path, self._database)
+        page = render_page(self._review, self._stored)
+        try:
+            path.write_text(page, encoding="utf-8")
+        except OSError as error:
+            raise AssayError(f"Cannot write the report to {path}: {error.strerror}.") from None
+        return path
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        with self._database.reading():
+            return {
+                "run": self.run,
+                "status": self.status,
+                "arms": [summary.arm_summary(arm) for arm in self._figures.all_arms],
+                "differences": summary.difference_records(self._figures),
+            }
+
+    def __repr__(self) -> str:
+        return f"Run {self.run} of {self._database.path}\n{self.verdict}"
+
+    @cached_property
+    def _review(self) -> Review:
+        with self._database.reading():
+            return review_run(self._figures, self._stored)
+
+    def _details(self, arm: int) -> Totals:
+        with self._database.reading() as connection:
+            totals = reading.read_totals(connection, self.run, arm)
+        if totals and totals["games"].all.sum() != self._figures.all_arms[arm].games:
+            raise AssayError(f"Run {self.run} has changed since it was loaded. Load it again.")
+        return totals
+
+
+def check_report_path(path: Path, database: Database) -> None:
+    check_destination(path, "report")
+    overwrites_other = (
+        path.is_file() and path.stat().st_size and path.suffix not in (".html", ".htm")
+    )
+    if path.resolve() == database.path.resolve() or overwrites_other:
+        raise InputError(f"The report would overwrite {path}. Give it a name that ends in .html.")

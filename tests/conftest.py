@@ -1,0 +1,74 @@
+import os
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from hypothesis import settings
+from typer.testing import CliRunner
+
+from assay.cli import app
+
+settings.register_profile("quick", derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+QUIET_BROWSER = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+]
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty working directory."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def cli(folder):
+    """Runs `assay` in this process, in an empty folder, and checks its exit status."""
+
+    def invoke(*arguments, status=0, input=None):
+        result = CliRunner().invoke(app, list(map(str, arguments)), input, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return invoke
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    names = (os.environ.get("ASSAY_BROWSER", "chromium"), "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None and not os.environ.get("CI"):
+        pytest.skip("no Chromium on PATH; ASSAY_BROWSER can name one")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET_BROWSER)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a file with no network, and fails on any console error or request."""
+
+    @contextmanager
+    def opened(path, width=1200):
+        complaints, address = [], path.resolve().as_uri()
+
+        def note_request(request):
+            if request.url != address and not request.url.startswith(("data:", "blob:")):
+                complaints.append(request.url)
+
+        with browser.new_context(offline=True, viewport={"width": width, "height": 900}) as context:
+            page = context.new_page()
+            page.on("console", lambda m: m.type == "error" and complaints.append(m.text))
+            page.on("pageerror", lambda error: complaints.append(str(error)))
+            page.on("request", note_request)
+            page.goto(address)
+            yield page
+        assert complaints == []
+
+    return opened
