@@ -1,7 +1,7 @@
 """The errors that a user is meant to read."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 class AssayError(Exception):
@@ -20,6 +20,12 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.0) -> str | None:
     by_lower_case = {name.lower(): name for name in known}
     matches = difflib.get_close_matches(word.lower()[:100], by_lower_case, n=1, cutoff=cutoff)
     return by_lower_case[matches[0]] if matches else None
+
+
+def some_of(names: Sequence[str], most: int = 12) -> str:
+    """A list that is short enough for a message."""
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
 
 
 def unknown(what: str, word: str, known: Iterable[str], hint: str = "") -> InputError:

@@ -1,7 +1,7 @@
 """What a game supplies, and finding the games. Each folder with a `game.py` is one."""
 
 import importlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -70,6 +70,7 @@ class Game:
     metrics: tuple[Metric, ...]  # beyond those of every game
     length_option: str | None  # a number that makes games longer as it grows
     settle: Callable[["Variant"], "Variant"]  # checks the options against the components
+    doubts: Callable[["Variant"], Iterable[str]]  # what is allowed, but probably not meant
     engine: Callable[["Variant"], Engine]
     say_move: Callable[[Mapping[str, Any]], str]
     sections: Callable[["RunFigures"], list["Section"]]

@@ -19,6 +19,10 @@ CREATE TABLE runs (
     settings JSON NOT NULL -- Thresholds, and how the number of games was to be decided.
 );
 
+CREATE TABLE deleted_runs (
+    run INTEGER NOT NULL -- The number of a deleted run, which is never given out again.
+);
+
 CREATE TABLE arms (
     run INTEGER NOT NULL, -- The run's number.
     arm INTEGER NOT NULL, -- The arm's number within the run, from 0.

@@ -19,6 +19,7 @@ from sim.plans import Plan
 from sim.results import Chunk, Columns
 from sim.totals import Totals, add_totals
 
+NEXT_RUN = "SELECT coalesce(max(run), 0) + 1 FROM (SELECT run FROM runs UNION FROM deleted_runs)"
 INSERT_MOVES = """
     INSERT INTO moves BY NAME
     SELECT $run AS run, $arm AS arm, * REPLACE (
@@ -38,7 +39,7 @@ def store_plan(connection: DuckDBPyConnection, plan: Plan, version: str, name: s
     """Store all that a run is played with, and give the run's number."""
     with transaction(connection):
         run_script(connection, plan.game.folder / "views.sql")
-        ((run,),) = connection.execute("SELECT coalesce(max(run), 0) + 1 FROM runs").fetchall()
+        ((run,),) = connection.execute(NEXT_RUN).fetchall()
         row = {
             "run": run,
             "status": "incomplete",
@@ -84,7 +85,8 @@ def store_chunks(connection: DuckDBPyConnection, run: int, chunks: Sequence[Chun
         insert_games = (
             "INSERT INTO game_rows BY NAME SELECT $run AS run, $arm AS arm, * FROM incoming"
         )
-        _insert(connection, insert_games, _joined([chunk.games for chunk in chunks]), arm)
+        if played := [chunk.games for chunk in chunks if chunk.games]:
+            _insert(connection, insert_games, _joined(played), arm)
         if logged := [chunk.moves for chunk in chunks if chunk.moves]:
             _insert(connection, INSERT_MOVES, _joined(logged), arm)
         connection.execute("DELETE FROM totals WHERE run = $run AND arm = $arm", arm)

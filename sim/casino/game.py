@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from sim.casino.checks import doubts
 from sim.casino.components import DECK, SUBSTANCES, settle
 from sim.casino.formulas import with_subscripts
 from sim.casino.options import ENDINGS, CasinoOptions
@@ -40,6 +41,7 @@ GAME = Game(
     metrics=METRICS,
     length_option="target",
     settle=settle,
+    doubts=doubts,
     engine=_engine,
     say_move=_say_move,
     sections=sections,

@@ -1,6 +1,7 @@
 """Uranium, as the rest of Assay meets it."""
 
 from sim.games import Engine, Game, Variant
+from sim.uranium.checks import doubts
 from sim.uranium.components import BOARD, DECK, settle
 from sim.uranium.options import ENDINGS, UraniumOptions
 from sim.uranium.review import METRICS, sections
@@ -25,6 +26,7 @@ GAME = Game(
     metrics=METRICS,
     length_option=None,
     settle=settle,
+    doubts=doubts,
     engine=_engine,
     say_move=say_move,
     sections=sections,
