@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,6 +15,8 @@ from sim.review.thresholds import Thresholds
 
 # The axis of a study that varies no option but names its variants.
 NAMED_VARIANTS = "variant"
+# What varies when stored runs are compared. Its values are already in words.
+RUNS = "run"
 NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
 
@@ -43,7 +45,9 @@ def comparisons_along(arms: Sequence[ArmFigures], axis: str) -> list[Comparison]
             name = "" if axis == NAMED_VARIANTS else arm.variant_name
             # Named variants can each have their own line-ups, so the number alone is not enough.
             players = tuple(dict.fromkeys(arm.strategy_names)) if axis == NAMED_VARIANTS else ()
-            groups[name, as_typed(others), players or arm.line_up].append(figures)
+            groups[arm.variant.game.name, name, as_typed(others), players or arm.line_up].append(
+                figures
+            )
     return [Comparison(axis, group) for group in groups.values()]
 
 
@@ -60,6 +64,7 @@ class RunFigures:
 
     all_arms: Sequence[ArmFigures]
     thresholds: Thresholds
+    tournament_variants: Sequence[str] = ()
 
     @property
     def game(self) -> Game:
@@ -68,6 +73,12 @@ class RunFigures:
     @cached_property
     def arms(self) -> list[ArmFigures]:
         return [figures for figures in self.all_arms if figures.games]
+
+    @property
+    def of_first_game(self) -> "RunFigures":
+        """A study may add variants of another game, which the first one's sections cannot read."""
+        own = [figures for figures in self.all_arms if figures.arm.variant.game is self.game]
+        return self if len(own) == len(self.all_arms) else replace(self, all_arms=own)
 
     @cached_property
     def axes(self) -> list[str]:
@@ -95,7 +106,9 @@ class RunFigures:
         return [
             each
             for each in self.comparisons
-            if each is not self.main and (each.base.arm.rotations == 1 or not is_even)
+            if each is not self.main
+            and each.base.arm.variant.game is self.game
+            and (each.base.arm.rotations == 1 or not is_even)
         ]
 
     @cached_property
@@ -135,14 +148,19 @@ class RunFigures:
         axis, place = self.axes[0], position(figures.arm, self.axes[0])
         if axis == NAMED_VARIANTS or place is None:
             return figures.arm.variant_name or "these rules"
-        return self.game.options.phrase(axis, place)
+        return self.phrase(figures.arm, axis)
+
+    def phrase(self, arm: Arm, option: str) -> str:
+        """An arm's value of an option, in words."""
+        value = arm.varied[option] if option in arm.varied else arm.variant.rules[option]
+        return str(value) if option == RUNS else arm.variant.game.options.phrase(option, value)
 
     def setting(self, figures: ArmFigures) -> str:
         """What, apart from the main axis, sets an arm apart from the main comparison."""
         arm, main = figures.arm, self.main.base.arm
         is_named = self.axes[0] != NAMED_VARIANTS and arm.variant_name != main.variant_name
         parts = [arm.variant_name] * is_named + [
-            self.game.options.phrase(option, value)
+            self.phrase(arm, option)
             for option, value in arm.varied.items()
             if option != self.axes[0] and value != main.varied.get(option)
         ]

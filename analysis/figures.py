@@ -9,6 +9,7 @@ import numpy as np
 
 from analysis.statistics import Buckets, Ratio, holm, slope_within_seats
 from sim.arms import Arm
+from sim.results import Columns
 from sim.review.estimates import Estimate
 from sim.review.metrics import COMMON_METRICS, Metric
 from sim.review.sources import CardWorth
@@ -23,6 +24,7 @@ class ArmFigures:
     totals: Totals
     # The long counters are read only for the few arms that a report looks into.
     load_details: Callable[[], Totals] = dict
+    first_games: Callable[[], Columns] = lambda: {"winners": np.zeros(0)}
 
     @cached_property
     def _details(self) -> Totals:
@@ -70,6 +72,12 @@ class ArmFigures:
         """The wins of some seats, or of some places in the line-up, together."""
         wins = sum(self.count(counter)[place] for place in places)
         return self._ratio(np.asarray(wins) / WHOLE_WIN, self.count("games").all, is_share=True)
+
+    def places_of(self, strategy: str) -> list[int]:
+        return [place for place, name in enumerate(self.arm.strategy_names) if name == strategy]
+
+    def wins_of(self, strategy: str) -> Ratio:
+        return self.win_ratio("place_wins", self.places_of(strategy))
 
     def seat_wins(self) -> list[Estimate]:
         return [self.win_ratio("seat_wins", [s]).estimate() for s in range(self.arm.variant.seats)]

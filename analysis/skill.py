@@ -22,7 +22,7 @@ class Duel:
         return f"{self.stronger} against {self.weaker}"
 
     def wins(self, figures: ArmFigures) -> Ratio:
-        return figures.win_ratio("place_wins", places_of(self.stronger, figures))
+        return figures.wins_of(self.stronger)
 
     def under(self, run: RunFigures, variant: ArmFigures) -> ArmFigures | None:
         """This duel's arm with the same place on the main axis as another arm."""
@@ -36,25 +36,19 @@ class Duel:
         return difference, judge(difference, run.thresholds.negligible_share, deals)
 
 
-def places_of(name: str, figures: ArmFigures) -> list[int]:
-    return [place for place, each in enumerate(figures.arm.strategy_names) if each == name]
-
-
 def duels(run: RunFigures) -> list[Duel]:
     """The line-ups of two unrestricted strategies that played under the main rules."""
     found = []
     for comparison in run.comparisons:
         base = comparison.base
-        names = list(dict.fromkeys(base.arm.strategy_names))
+        is_duel = len(set(base.arm.strategy_names)) == 2 and base.arm.rotations > 1
         is_fair_fight = not any(spec.restrictions for spec in base.arm.strategies)
-        is_duel = len(names) == 2 and base.arm.rotations > 1
         if is_duel and is_fair_fight and base.rules == run.main.base.rules:
-            wins = base.strategy_wins()
-            weaker, stronger = sorted(
-                names,
-                key=lambda n: (
-                    sum(wins[p].value for p in places_of(n, base)) / len(places_of(n, base))
-                ),
+            per_seat = {
+                name: base.wins_of(name).estimate().value / len(base.places_of(name))
+                for name in base.arm.strategy_names
+            }
+            found.append(
+                Duel(comparison, *sorted(per_seat, key=per_seat.__getitem__, reverse=True))
             )
-            found.append(Duel(comparison, stronger, weaker))
     return found

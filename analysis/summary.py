@@ -6,6 +6,7 @@ import polars as pl
 
 from analysis.comparisons import RunFigures
 from analysis.figures import ArmFigures
+from analysis.ratings import tournaments
 from sim.options import as_typed
 
 ESTIMATE = {"mean": pl.Float64, "low": pl.Float64, "high": pl.Float64}
@@ -32,6 +33,21 @@ def difference_records(run: RunFigures) -> list[dict[str, Any]]:
         for option, other, base in run.differences()
         for name in base.metrics
     ]
+
+
+def rating_records(run: RunFigures) -> list[dict[str, Any]]:
+    return [
+        {"strategy": name, **rating.as_dict(), "variant": arm.variant_name, "varied": arm.varied}
+        for tournament in tournaments(run)
+        for arm in [tournament.tables[0].arm]
+        for name, rating in tournament.ratings.items()
+    ]
+
+
+def ratings_frame(run: RunFigures) -> pl.DataFrame:
+    rows = [row | {"varied": as_typed(row["varied"])[1:-1]} for row in rating_records(run)]
+    labels = dict.fromkeys(("variant", "varied", "strategy"), pl.String)
+    return pl.DataFrame(rows, schema={**labels, **ESTIMATE})
 
 
 def arms_frame(run: RunFigures) -> pl.DataFrame:

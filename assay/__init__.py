@@ -19,9 +19,11 @@ __all__ = [
     "StrategyError",
     "load",
     "replay",
+    "robustness",
     "run",
     "runs",
     "sql",
+    "tournament",
 ]
 
 if TYPE_CHECKING:
@@ -32,9 +34,11 @@ if TYPE_CHECKING:
         StrategyError,
         load,
         replay,
+        robustness,
         run,
         runs,
         sql,
+        tournament,
     )
 
 

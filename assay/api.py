@@ -1,9 +1,8 @@
 """The functions that notebooks call. The commands call them too."""
 
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 import polars as pl
 
@@ -11,11 +10,11 @@ from analysis.store import reading
 from analysis.store.database import Database
 from assay.defaults import DATABASE
 from assay.planning import plan_study
+from assay.repeating import repeat_command
 from assay.results import Results, check_report_path
-from assay.studies import Study, open_study, override, read_line_ups
-from assay.values import plain, whole
-from sim.errors import AssayError, InputError, StrategyError
-from sim.options import as_typed
+from assay.studies import open_study
+from assay.values import checked_threads, split_list
+from sim.errors import AssayError, InputError, StrategyError, unknown
 
 __all__ = [
     "AssayError",
@@ -24,53 +23,72 @@ __all__ = [
     "StrategyError",
     "load",
     "replay",
+    "robustness",
     "run",
     "runs",
     "sql",
+    "tournament",
 ]
 
-MOST_THREADS = 1024
+
+class Flags(TypedDict, total=False):
+    """The keyword arguments of `run`: the flags of `assay run`, which override a study."""
+
+    set: Mapping[str, Any] | None
+    vary: Mapping[str, Iterable[Any] | str] | None
+    players: str | Sequence[str | Sequence[str]] | None
+    games: int | Sequence[int] | None
+    precision: float | str | Mapping[str, float] | None
+    seconds: float | None
+    seed: int | None
+    log_moves: int | str | None
+    totals_only: bool | None
+    thresholds: Mapping[str, float] | None
+    name: str | None
+    threads: int | None
+    scheduler: str | None
+    db: str | Path
+    report: str | Path | None
 
 
-def run(
-    game: str | Path,
-    *,
-    set: Mapping[str, Any] | None = None,
-    vary: Mapping[str, Iterable[Any] | str] | None = None,
-    players: str | Sequence[str | Sequence[str]] | None = None,
-    games: int | None = None,
-    seed: int | None = None,
-    threads: int | None = None,
-    log_moves: int | str | None = None,
-    thresholds: Mapping[str, float] | None = None,
-    db: str | Path = DATABASE,
-    report: str | Path | None = None,
-) -> Results:
+def run(game: str | Path, **flags: Unpack[Flags]) -> Results:
     """Play a game or a study file, store the run, and give its results.
 
-    The arguments are the flags of `assay run`, and override the study. A report is written
+    Keywords: set, vary, players, games, precision, seconds, seed, log_moves, totals_only,
+    thresholds, name, threads, scheduler and db, as the flags of `assay run`. A report is written
     only if `report` names a file.
     """
-    flags = {
-        "set": set,
-        "vary": vary,
-        "players": players,
-        "games": games,
-        "seed": seed,
-        "log_moves": log_moves,
-        "thresholds": thresholds,
-    }
-    study = override(open_study(game), flags)
-    plan = plan_study(study, _command(game, flags, study))
-    database = Database(db)
-    if threads is not None:
-        threads = whole("threads", threads, 1, MOST_THREADS)
+    return _play(["run", str(game)], {}, flags)
+
+
+def tournament(
+    game: str | Path, strategies: Sequence[str], *, field: bool = False, **flags: Unpack[Flags]
+) -> Results:
+    """Play a round robin, or with `field` the first strategy against each of the others."""
+    names = split_list(strategies) if isinstance(strategies, str) else list(map(str, strategies))
+    words = ["tournament", str(game), *names, *["--field"] * field]
+    return _play(words, {"tournament": names, "field": field}, flags)
+
+
+def robustness(game: str | Path, **flags: Unpack[Flags]) -> Results:
+    """Repeat a comparison across skill levels, player counts, components and open readings."""
+    return _play(["robustness", str(game)], {"robustness": True}, flags)
+
+
+def _play(words: list[str], keys: dict[str, Any], flags: Flags) -> Results:
+    for key in flags.keys() - Flags.__annotations__.keys():
+        raise unknown("argument", key, Flags.__annotations__)
+    study = open_study(words[1], {**flags, **keys})
+    plan = plan_study(study, repeat_command(words, flags, study))
+    database, report = Database(flags.get("db", DATABASE)), flags.get("report")
+    threads = checked_threads(flags.get("threads"))
     if report:
         check_report_path(Path(report), database)
 
     from assay.running import start_run
 
-    results = Results(database, start_run(plan, database, threads))
+    number = start_run(plan, database, threads, flags.get("scheduler"), flags.get("name"))
+    results = Results(database, number)
     if report:
         results.report(report)
     return results
@@ -109,23 +127,3 @@ def sql(query: str, *, db: str | Path = DATABASE) -> pl.DataFrame:
     """The rows of a read-only query."""
     with Database(db).reading() as connection:
         return reading.frame(connection, query)
-
-
-def _command(game: str | Path, flags: Mapping[str, Any], study: Study) -> str:
-    """The command line that plays the same games."""
-    words = ["assay", "run", str(game)]
-    for key, value in (flags["set"] or {}).items():
-        words += ["--set", f"{key}={as_typed(plain(value))}"]
-    for key, values in study.grids[0].vary.items():
-        if {key, key.partition(".")[0]} & (flags["vary"] or {}).keys():
-            words += ["--vary", f"{key}={','.join(map(as_typed, values))}"]
-    for line_up in read_line_ups(flags["players"], Path()) if flags["players"] else []:
-        own_games = f"@{line_up.games}" if line_up.games else ""
-        words += ["--players", ",".join(line_up.strategies) + own_games]
-    if flags["games"] or not study.text:
-        words += ["--games", str(study.grids[0].games)]
-    if flags["log_moves"] is not None:
-        words += ["--log-moves", str(flags["log_moves"])]
-    for key, value in (flags["thresholds"] or {}).items():
-        words += ["--threshold", f"{key}={value}"]
-    return shlex.join([*words, "--seed", str(study.seed)])

@@ -6,16 +6,17 @@ from functools import lru_cache
 
 from analysis.figures import ArmFigures
 from sim.arms import Arm
-from sim.chunks import Job
+from sim.chunks import Job, Table
 from sim.games import Engine, Variant
 from sim.runner import Threads, Workers, play_in_order
 from sim.totals import Totals, add_totals
 from strategies.loading import prepare
 
 JOBS_KEPT = 16
+_compiled: set[type] = set()
 
 
-def job_maker(seed: int, logged_games: int = 0) -> Callable[[Arm], Job]:
+def job_maker(seed: int, logged_games: int = 0, keeps_rows: bool = True) -> Callable[[Arm], Job]:
     """Makes arms ready to play, and keeps the latest few."""
 
     @lru_cache(JOBS_KEPT)
@@ -26,7 +27,12 @@ def job_maker(seed: int, logged_games: int = 0) -> Callable[[Arm], Job]:
     def job_for(arm: Arm) -> Job:
         engine = engine_for(arm.variant)
         strategies = [prepare(spec, engine) for spec in arm.strategies]
-        return Job(arm, engine, strategies, seed, logged_games)
+        job = Job(arm, engine, strategies, seed, logged_games, keeps_rows)
+        if type(engine) not in _compiled:
+            # Compile on the calling thread, where Ctrl-C is answered.
+            Table(job).play(range(0))
+            _compiled.add(type(engine))
+        return job
 
     return job_for
 

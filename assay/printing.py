@@ -16,7 +16,7 @@ from rich.table import Table
 from analysis.spreadsheets import inert
 
 if TYPE_CHECKING:
-    from duckdb import DuckDBPyRelation
+    from duckdb import DuckDBPyConnection
 
 Rows = Iterable[Sequence[Any]]
 
@@ -24,23 +24,23 @@ MOST_TABLE_ROWS = 1000
 PIPE_WIDTH = 240
 
 
-def rows_of(relation: "DuckDBPyRelation") -> tuple[list[str], Rows]:
+def rows_of(connection: "DuckDBPyConnection", query: str) -> tuple[list[str], Rows]:
     """A query's column names, and its rows a batch at a time, with JSON columns parsed."""
+    from analysis.store.reading import select
+
+    relation = select(connection, query)
     names, kinds = relation.columns, [str(kind) for kind in relation.types]
-    # Python needs a further library for time zones, so those stay text.
-    casts = [
-        f"#{i}::VARCHAR" if "TIME ZONE" in kind else f"#{i}" for i, kind in enumerate(kinds, 1)
-    ]
-    if any("VARCHAR" in cast for cast in casts):
-        relation = relation.project(", ".join(casts))
+    if any("TIME ZONE" in kind for kind in kinds):
+        # Python needs a further library for time zones, so those stay text.
+        casts = [f"#{i}" + "::VARCHAR" * ("TIME ZONE" in k) for i, k in enumerate(kinds, 1)]
+        query = f"SELECT {', '.join(casts)} FROM ({query.strip().rstrip(';')}\n)"
+    result = connection.execute(query)
 
     def rows() -> Iterator[Sequence[Any]]:
-        while batch := relation.fetchmany(10_000):
+        while batch := result.fetchmany(10_000):
             for row in batch:
                 cells = zip(row, kinds, strict=True)
-                yield [
-                    json.loads(cell) if cell and kind == "JSON" else cell for cell, kind in cells
-                ]
+                yield [json.loads(c) if c and kind == "JSON" else c for c, kind in cells]
 
     return names, rows()
 

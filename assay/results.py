@@ -14,11 +14,16 @@ from analysis.report.review import Review, review_run
 from analysis.store import reading
 from analysis.store.database import Database, check_destination
 from sim.errors import AssayError, InputError
+from sim.results import Columns
 from sim.review.thresholds import Thresholds
 from sim.totals import Totals
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
+
+# The one section that needs single games reads only so many, so its cost is bounded.
+SAMPLE_DEALS = 20_000
+FIRST_GAMES = "FROM game_rows WHERE run = ? AND arm = ? AND game < ? ORDER BY game"
 
 
 class Results:
@@ -36,10 +41,12 @@ class Results:
             totals = reading.read_short_totals(connection, self.run)
         plan = self._stored.plan
         arms = [
-            ArmFigures(a, totals[a.number], partial(self._details, a.number)) for a in plan.arms
+            ArmFigures(arm, totals[n], partial(self._details, n), partial(self._first_games, n))
+            for n, arm in enumerate(plan.arms)
         ]
         changes = {**plan.settings.get("thresholds", {}), **(thresholds or {})}
-        self._figures = RunFigures(arms, Thresholds().changed(changes))
+        tournaments = plan.settings.get("tournaments", ())
+        self._figures = RunFigures(arms, Thresholds().changed(changes), tournaments)
 
     @property
     def run(self) -> int:
@@ -75,6 +82,11 @@ class Results:
     def wins(self) -> pl.DataFrame:
         """The share of wins of each seat, and of each place in the line-up."""
         return summary.wins_frame(self._figures)
+
+    @property
+    def ratings(self) -> pl.DataFrame:
+        """A tournament's ratings on the Elo scale, best first."""
+        return summary.ratings_frame(self._figures)
 
     @property
     def games(self) -> pl.DataFrame:
@@ -120,6 +132,7 @@ class Results:
                 "status": self.status,
                 "arms": [summary.arm_summary(arm) for arm in self._figures.all_arms],
                 "differences": summary.difference_records(self._figures),
+                "ratings": summary.rating_records(self._figures),
             }
 
     def __repr__(self) -> str:
@@ -136,6 +149,12 @@ class Results:
         if totals and totals["games"].all.sum() != self._figures.all_arms[arm].games:
             raise AssayError(f"Run {self.run} has changed since it was loaded. Load it again.")
         return totals
+
+    def _first_games(self, arm: int) -> Columns:
+        figures = self._figures.all_arms[arm]
+        games = min(figures.deals, SAMPLE_DEALS) * figures.arm.rotations
+        with self._database.reading() as connection:
+            return dict(connection.execute(FIRST_GAMES, [self.run, arm, games]).fetchnumpy())
 
 
 def check_report_path(path: Path, database: Database) -> None:

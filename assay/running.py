@@ -1,20 +1,25 @@
 """Playing a plan into the database."""
 
+import shlex
 import signal
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 
 from duckdb import DuckDBPyConnection
 
+from analysis.figures import ArmFigures
 from analysis.store.database import Database
-from analysis.store.writing import store_chunks, store_plan
+from analysis.store.keeping import check_name
+from analysis.store.reading import StoredRun, read_totals
+from analysis.store.writing import replan, store_chunks, store_plan
 from assay import __version__
-from assay.equal_length import equalise_lengths
+from assay.pilots import equalise_lengths, fit_to_time
 from assay.playing import job_maker
-from assay.terminal import games_progress
-from sim.chunks import Table
+from assay.stopping import is_precise
+from assay.terminal import games_progress, log
 from sim.plans import Plan
 from sim.results import Chunk
 from sim.runner import Threads, Workers, play_in_order
@@ -27,31 +32,89 @@ MOST_UNCOMMITTED_ROWS = 600_000
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C, after a run was stored."""
 
-    def __init__(self, run: int) -> None:
-        super().__init__(f"Run {run} was interrupted. Its finished games are kept.")
-        self.run = run
+    def __init__(self, run: int, database: str) -> None:
+        super().__init__(
+            f"Interrupted. The finished games are kept. To go on: assay resume {run} --db {database}"
+        )
 
 
-def start_run(plan: Plan, database: Database, threads: int | None, name: str | None = None) -> int:
+def start_run(
+    plan: Plan,
+    database: Database,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    name: str | None = None,
+) -> int:
     """Play a plan, and give the number of its run. Wrong input leaves nothing written."""
     database.check_writable()
-    plan = equalise_lengths(plan, threads)
-    job_for = job_maker(plan.seed, plan.logged_games)
-    for arm in plan.arms:
-        job_for(arm)
-    Table(job_for(plan.arms[0])).play(range(0))  # compiles, where Ctrl-C can still stop it
-
-    with database.writing(create=True) as connection, closing(Threads(job_for, threads)) as workers:
-        with _uninterrupted():
-            run = store_plan(connection, plan, __version__, name)
-        try:
-            play_rest(connection, run, plan, [0] * len(plan.arms), workers)
-        except KeyboardInterrupt:
-            raise Interrupted(run) from None
+    with closing(_workers(plan, threads, scheduler)) as workers:
+        plan = fit_to_time(equalise_lengths(plan, workers), workers)
+        with database.writing(create=True) as connection:
+            if name is not None:
+                check_name(connection, name)
+            with _uninterrupted():
+                run = store_plan(connection, plan, __version__, name)
+            _finish(connection, run, plan, [0] * len(plan.arms), workers)
     return run
 
 
-def play_rest(
+def continue_run(
+    connection: DuckDBPyConnection,
+    stored_run: StoredRun,
+    threads: int | None,
+    scheduler: str | None = None,
+) -> None:
+    """Play whatever a stored run still lacks."""
+    with closing(_workers(stored_run.plan, threads, scheduler)) as workers:
+        _finish(connection, stored_run.number, stored_run.plan, stored_run.deals_done, workers)
+
+
+def _workers(plan: Plan, threads: int | None, scheduler: str | None) -> Workers:
+    """Workers for a plan, once every arm is known to be playable."""
+    how = (plan.seed, plan.logged_games, not plan.settings.get("totals_only"))
+    job_for = job_maker(*how)
+    for arm in reversed(plan.arms):
+        job_for(arm)
+    if scheduler:
+        from assay.cluster import Cluster
+
+        return Cluster(scheduler, *how)
+    return Threads(job_for, threads)
+
+
+def _finish(
+    connection: DuckDBPyConnection, run: int, plan: Plan, done: Sequence[int], workers: Workers
+) -> None:
+    try:
+        _play(connection, run, plan, done, workers)
+        while (deals := _deals_for_precision(connection, run, plan)) != plan.deals:
+            done, plan = plan.deals, replace(plan, deals=deals)
+            with _uninterrupted():
+                replan(connection, run, deals)
+            _play(connection, run, plan, done, workers)
+    except KeyboardInterrupt:
+        raise Interrupted(run, _path_of(connection)) from None
+
+
+def _deals_for_precision(connection: DuckDBPyConnection, run: int, plan: Plan) -> Sequence[int]:
+    """The plan's deals, doubled for each arm that is not yet as precise as was asked."""
+    if not (precision := plan.settings.get("precision")):
+        return plan.deals
+    deals, capped = list(plan.deals), []
+    for arm, most in zip(plan.arms, plan.settings["most_deals"], strict=True):
+        figures = ArmFigures(arm, read_totals(connection, run, arm.number))
+        wins_only = arm.variant_name in plan.settings["tournaments"]
+        if not is_precise(figures, precision, wins_only=wins_only):
+            deals[arm.number] = max(min(2 * deals[arm.number], most), deals[arm.number])
+            capped.append(str(arm.number))
+    if capped and deals == list(plan.deals):
+        log.warning(
+            f"The limit on games came before the precision did, in arm {', '.join(capped)}."
+        )
+    return deals
+
+
+def _play(
     connection: DuckDBPyConnection, run: int, plan: Plan, done: Sequence[int], workers: Workers
 ) -> None:
     work = [(arm, range(done[arm.number], plan.deals[arm.number])) for arm in plan.arms]
@@ -79,6 +142,11 @@ def play_rest(
                     commit()
         finally:
             commit()
+
+
+def _path_of(connection: DuckDBPyConnection) -> str:
+    query = "SELECT path FROM duckdb_databases() WHERE database_name = current_database()"
+    return shlex.quote(connection.execute(query).fetchall()[0][0])
 
 
 @contextmanager

@@ -1,187 +1,148 @@
 """A study says what to play. It comes from a TOML file, from flags, or from both."""
 
-import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from assay.values import plain, read_sweep, split_list, whole
+from assay.grids import GRID_KEYS, MOST_GAMES, Grid, LineUp, read_grid
+from assay.robustness import robustness_grids
+from assay.values import check_keys, positive, typed, whole
 from sim.errors import InputError, unknown
 from sim.files.cells import read_text
 from sim.games import Game, find_game, game_names
 from sim.review.thresholds import Thresholds
 
-DEFAULT_GAMES = 100_000
 DEFAULT_LOGGED_GAMES = 1000
-MOST_GAMES = 10**12
 LARGEST_SEED = 2**63 - 1
+# With a precision or a time budget, `games` is only a cap.
+DEFAULT_CAP = 100_000_000
+# The key of a precision that is asked of every main figure.
+EVERY_FIGURE = "all"
 
-SHARED_KEYS = ("set", "vary", "players", "games")
-VARIANT_KEYS = ("name", *SHARED_KEYS, "equal_length")
-STUDY_KEYS = ("game", "title", *SHARED_KEYS, "seed", "log_moves", "variants", "thresholds")
-
-
-@dataclass(frozen=True)
-class LineUp:
-    strategies: tuple[str, ...]
-    folder: Path = Path()  # where its files are
-    games: int | None = None
-
-
-@dataclass(frozen=True)
-class Grid:
-    """One named variant: its settings, crossed with the varied options and the line-ups."""
-
-    name: str = ""
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    vary: Mapping[str, Sequence[Any]] = field(default_factory=dict)
-    line_ups: Sequence[LineUp] = (LineUp(("greedy", "greedy")),)
-    games: int = DEFAULT_GAMES
-    equal_length: bool = False
+VARIANT_KEYS = ("name", "game", *GRID_KEYS, "equal_length")
+STUDY_KEYS = (
+    *("game", "title", *GRID_KEYS, "seed", "log_moves", "totals_only"),
+    *("precision", "seconds", "robustness", "thresholds", "variants"),
+)
 
 
 @dataclass(frozen=True)
 class Study:
-    game: Game
-    grids: Sequence[Grid] = (Grid(),)
+    grids: Sequence[Grid]
     title: str = ""
     seed: int = 0
     logged_games: int = DEFAULT_LOGGED_GAMES
+    totals_only: bool = False
+    precision: Mapping[str, float] = field(default_factory=dict)
+    seconds: float | None = None
+    games_by_arm: Sequence[int] = ()
     thresholds: Mapping[str, float] = field(default_factory=dict)
     text: str = ""
 
+    @property
+    def game(self) -> Game:
+        return self.grids[0].game
 
-def open_study(game_or_file: str | Path) -> Study:
+
+def open_study(game_or_file: str | Path, flags: Mapping[str, Any] | None = None) -> Study:
+    """Flags are named as a study's keys, and win over every part of the study."""
+    flags = {key: value for key, value in (flags or {}).items() if value is not None}
     name = str(game_or_file)
-    if name in game_names():
-        return Study(find_game(name))
+    table, text = ({"game": name}, "") if name in game_names() else read_toml(name, "study")
+    try:
+        study = _read_study(table, Path(name).parent, text)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+    if isinstance(flags.get("games"), list | tuple):
+        counts = [whole("games", games, 1, MOST_GAMES) for games in flags.pop("games")]
+        study = replace(study, games_by_arm=counts, seconds=None, precision={})
+    study = _read_run_keys(flags, study)
+    grids = [_override(grid, flags) for grid in study.grids]
+    if (study.precision or study.seconds) and "games" not in table | flags:
+        grids = [replace(g, games=DEFAULT_CAP) if g.games == Grid.games else g for g in grids]
+    if typed(table | flags, "robustness", bool, False):
+        grids = robustness_grids(grids[0])
+    return replace(study, grids=grids)
+
+
+def read_toml(name: str, what: str) -> tuple[dict[str, Any], str]:
+    """A file's table, and its text."""
     path = Path(name)
     if path.suffix.lower() != ".toml":
-        raise unknown("game", name, game_names(), "A study file's name ends in .toml.")
+        raise unknown("game", name, game_names(), f"A {what} file's name ends in .toml.")
     if not path.exists():
-        raise unknown("study", name, map(str, path.parent.glob("*.toml")), "There is no such file.")
+        raise unknown(what, name, map(str, path.parent.glob("*.toml")), "There is no such file.")
     text = read_text(path)
     try:
-        return _read_study(tomllib.loads(text), path.parent, text)
+        return tomllib.loads(text), text
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(f"{path} is not valid TOML: {error}.") from None
 
 
-def override(study: Study, flags: Mapping[str, Any]) -> Study:
-    """Apply flags, named as a study's keys. They win over every part of the study."""
-    flags = {key: value for key, value in flags.items() if value is not None}
-    grids = [_read_grid(flags, grid, study.game, Path()) for grid in study.grids]
-    if "games" in flags and "players" not in flags:
-        grids = [
-            replace(grid, line_ups=[replace(line_up, games=None) for line_up in grid.line_ups])
-            for grid in grids
-        ]
-    return _read_run_keys(flags, replace(study, grids=grids))
+def game_of(table: Mapping[str, Any], known_keys: Sequence[str]) -> Game:
+    """The game that a file names, once its keys are checked."""
+    if "game" not in table:
+        check_keys(table, known_keys)
+        raise InputError(f'The file must name its game, as in game = "{game_names()[0]}".')
+    game = find_game(typed(table, "game", str, ""))
+    check_keys(table, known_keys, game.options.model_fields)
+    return game
+
+
+def _override(grid: Grid, flags: Mapping[str, Any]) -> Grid:
+    def without_own_games(line_ups: Sequence[LineUp]) -> list[LineUp]:
+        return [replace(line_up, games=None) for line_up in line_ups]
+
+    if "games" in flags:
+        line_ups, entrants = without_own_games(grid.line_ups), without_own_games(grid.entrants)
+        grid = replace(grid, line_ups=line_ups, entrants=entrants)
+    return read_grid(flags, grid, Path())
 
 
 def _read_study(table: dict[str, Any], folder: Path, text: str) -> Study:
-    if "game" not in table:
-        _check_keys(table, STUDY_KEYS, ())
-        raise InputError(f'a study must name its game, as in game = "{game_names()[0]}".')
-    game = find_game(_typed(table, "game", str, ""))
-    _check_keys(table, STUDY_KEYS, game.options.model_fields)
-    base = _read_grid(table, Grid(), game, folder)
-    grids = []
-    for number, entry in enumerate(_typed(table, "variants", list, []), start=1):
+    base = read_grid(table, Grid(game_of(table, STUDY_KEYS)), folder)
+    grids: list[Grid] = []
+    for number, entry in enumerate(typed(table, "variants", list, []), start=1):
         if not isinstance(entry, dict):
-            raise InputError("each variant is a table that begins with [[variants]].")
-        _check_keys(entry, VARIANT_KEYS, game.options.model_fields)
-        grid = _read_grid(entry, base, game, folder)
-        name = _typed(entry, "name", str, f"variant {number}")
+            raise InputError("Each variant is a table that begins with [[variants]].")
+        game = game_of({"game": base.game.name} | entry, VARIANT_KEYS)
+        name = typed(entry, "name", str, f"variant {number}")
         if any(name == earlier.name for earlier in grids):
-            raise InputError(f"two variants are named '{name}'.")
+            raise InputError(f"Two variants are named '{name}'.")
+        # Another game has other options, so it inherits none.
+        inherited = base if game is base.game else replace(base, game=game, settings={}, vary={})
+        grid = read_grid(entry, inherited, folder)
         grids.append(
-            replace(grid, name=name, equal_length=_typed(entry, "equal_length", bool, False))
+            replace(grid, name=name, equal_length=typed(entry, "equal_length", bool, False))
         )
-    return _read_run_keys(table, Study(game, grids or [base], text=text))
+    return _read_run_keys(table, Study(grids or [base], text=text))
 
 
 def _read_run_keys(table: Mapping[str, Any], study: Study) -> Study:
     logged = table.get("log_moves", study.logged_games)
-    thresholds = {**study.thresholds, **_typed(table, "thresholds", dict, {})}
+    if logged != "all":
+        logged = whole("log_moves, unless 'all',", logged, 0, MOST_GAMES)
+    thresholds = {**study.thresholds, **typed(table, "thresholds", dict, {})}
     Thresholds().changed(thresholds)
+    if "precision" in table and "seconds" in table:
+        raise InputError("Ask for a precision or for a time in seconds, not both.")
+    if "precision" in table:
+        study = replace(study, precision=_read_precision(table["precision"]), seconds=None)
+    if "seconds" in table:
+        study = replace(study, seconds=positive("seconds", table["seconds"]), precision={})
     return replace(
         study,
-        title=_typed(table, "title", str, study.title),
+        title=typed(table, "title", str, study.title),
         seed=whole("seed", table.get("seed", study.seed), 0, LARGEST_SEED),
-        logged_games=MOST_GAMES
-        if logged == "all"
-        else whole("log_moves, unless 'all',", logged, 0, MOST_GAMES),
+        logged_games=MOST_GAMES if logged == "all" else logged,
+        totals_only=typed(table, "totals_only", bool, study.totals_only),
         thresholds=thresholds,
     )
 
 
-def _read_grid(table: Mapping[str, Any], inherited: Grid, game: Game, folder: Path) -> Grid:
-    def located(option: str, value: Any) -> Any:
-        component = game.components.get(option)
-        is_file = component and isinstance(value, str) and value not in component.bundled
-        return str(folder / Path(value).expanduser()) if is_file else plain(value)
-
-    settings = {key: located(key, plain(value)) for key, value in _dotted(table, "set").items()}
-    vary = {
-        key: [located(key, value) for value in read_sweep(key, values)]
-        for key, values in _dotted(table, "vary").items()
-    }
-    if both := settings.keys() & vary.keys():
-        raise InputError(f"{min(both)} is both set and varied. Choose one.")
-    return replace(
-        inherited,
-        settings={key: v for key, v in inherited.settings.items() if key not in vary} | settings,
-        vary={key: v for key, v in inherited.vary.items() if key not in settings} | vary,
-        line_ups=read_line_ups(table["players"], folder)
-        if "players" in table
-        else inherited.line_ups,
-        games=whole("games", table.get("games", inherited.games), 1, MOST_GAMES),
-    )
-
-
-def read_line_ups(given: Any, folder: Path) -> list[LineUp]:
-    """One line-up, as "a,b" or ["a", "b"], or a list of those. "a,b@500" plays 500 games."""
-    given = plain(given)
-    if not isinstance(given, list) or all(_is_one_name(item) for item in given):
-        given = [given]
-    line_ups = []
-    for entry in given:
-        names = split_list(entry) if isinstance(entry, str) else entry
-        if not isinstance(names, list) or not names or not all(map(_is_one_name, names)):
-            raise InputError(f"players cannot be '{entry}'. A line-up is like greedy,random.")
-        own = re.fullmatch(r"(.+?) *@ *([\d_]*\d)", names[-1])
-        games = whole("games", int(own[2].replace("_", "")), 1, MOST_GAMES) if own else None
-        line_ups.append(LineUp((*names[:-1], own[1] if own else names[-1]), folder, games))
-    return line_ups
-
-
-def _is_one_name(item: Any) -> bool:
-    return isinstance(item, str) and bool(item) and len(split_list(item)) == 1
-
-
-def _dotted(table: Mapping[str, Any], key: str) -> dict[str, Any]:
-    """A table of options, with TOML's reading of `count.O = 60` undone."""
-    flat = {}
-    for option, value in _typed(table, key, dict, {}).items():
-        is_table = isinstance(value, dict)
-        flat |= {f"{option}.{k}": v for k, v in value.items()} if is_table else {str(option): value}
-    return flat
-
-
-def _typed(table: Mapping[str, Any], key: str, kind: type, default: Any) -> Any:
-    value = table.get(key, default)
-    if not isinstance(value, kind):
-        words = {str: "text in quotes", bool: "true or false", dict: "a table", list: "a list"}
-        raise InputError(f"{key} cannot be '{value}'. It takes {words[kind]}.")
-    return value
-
-
-def _check_keys(table: Mapping[str, Any], known: Sequence[str], options: Any) -> None:
-    for key in table:
-        if key in options:
-            raise InputError(f"'{key}' is an option of the game, so it belongs under [set].")
-        if key not in known:
-            raise unknown("key", key, known)
+def _read_precision(given: Any) -> dict[str, float]:
+    by_figure = given if isinstance(given, dict) else {EVERY_FIGURE: given}
+    return {name: positive("precision", reach) for name, reach in by_figure.items()}

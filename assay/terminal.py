@@ -55,4 +55,28 @@ def games_progress(total: int) -> Iterator[Callable[[int], None]]:
         task = progress.add_task("", total=total)
         yield advance
     seconds = max(time.monotonic() - started, 1e-3)
-    log.info(f"Played {played:,} games in {seconds:.1f} s ({played / seconds:,.0f} games/s).")
+    if played:
+        log.info(f"Played {played:,} games in {seconds:.1f} s ({played / seconds:,.0f} games/s).")
+
+
+@contextmanager
+def steps_progress(what: str) -> Iterator[Callable[..., None]]:
+    """A progress bar for a search. Yields a function to call with the steps done and in all."""
+    is_live = messages.is_terminal and log.isEnabledFor(logging.INFO)
+    last_line = time.monotonic()
+
+    def show(done: int, total: int, remark: str = "") -> None:
+        nonlocal last_line
+        progress.update(task, completed=done, total=total, description=f"{what} {remark}")
+        if not is_live and time.monotonic() - last_line > LINE_SECONDS:
+            last_line = time.monotonic()
+            log.info(f"{what}: {done:,} of {total:,}. {remark}".strip())
+
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(20),
+        TimeRemainingColumn(compact=True),
+    )
+    with Progress(*columns, console=messages, transient=True, disable=not is_live) as progress:
+        task = progress.add_task(what, total=None)
+        yield show

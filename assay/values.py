@@ -2,12 +2,13 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any
 
-from sim.errors import InputError
+from sim.errors import InputError, unknown
 
 MOST_ARMS = 2000
+MOST_THREADS = 1024
 RANGE = re.compile(r"(-?\d{1,18}):(-?\d{1,18})(?::(-?\d{1,18}))?")
 
 
@@ -98,3 +99,35 @@ def whole(name: str, value: Any, low: int, high: int) -> int:
             f"{name} cannot be '{value}'. It takes a whole number from {low:,} to {high:,}."
         )
     return value
+
+
+def typed(table: Mapping[str, Any], key: str, kind: type, default: Any) -> Any:
+    value = plain(table.get(key, default))
+    if not isinstance(value, kind):
+        words = {str: "text in quotes", bool: "true or false", dict: "a table", list: "a list"}
+        raise InputError(f"{key} cannot be '{value}'. It takes {words[kind]}.")
+    return value
+
+
+def positive(name: str, value: Any) -> float:
+    """Check a size, which may be written as a percentage."""
+    number = plain(value)
+    if isinstance(number, str) and re.fullmatch(r"\d*\.?\d+ ?%", number):
+        number = float(number.rstrip("% ")) / 100
+    if type(number) not in (int, float) or not 0 < number < 1e9:
+        raise InputError(f"{name} cannot be '{value}'. It takes a number above 0.")
+    return float(number)
+
+
+def check_keys(
+    table: Mapping[str, Any], known: Sequence[str], options: Container[str] = ()
+) -> None:
+    for key in table:
+        if key not in known and key in options:
+            raise InputError(f"'{key}' is an option of the game, so it belongs under [set].")
+        if key not in known:
+            raise unknown("key", key, known)
+
+
+def checked_threads(threads: Any) -> int | None:
+    return None if threads is None else whole("threads", threads, 1, MOST_THREADS)

@@ -41,6 +41,7 @@ class Job:
     strategies: Sequence[Strategy]
     seed: int
     logged_games: int
+    keeps_rows: bool = True  # False keeps only the totals
 
 
 class HaltedError(Exception):
@@ -68,10 +69,11 @@ class Table:
             batch, tally = self._play(deals, batch.log.size)
         outcomes = _arrays(batch.outcomes)
         scores = {f"score_{seat}": row for seat, row in enumerate(outcomes.pop("scores"))}
+        rows = {"game": np.arange(games.start, games.stop), **outcomes, **scores}
         return Chunk(
             arm=self.job.arm.number,
             deals=deals,
-            games={"game": np.arange(games.start, games.stop), **outcomes, **scores},
+            games=rows if self.job.keeps_rows else {},
             moves=_decisions(batch.log, self.job.engine) if logged else None,
             totals=self.job.engine.name_totals(tally.totals(batch.by_bucket)),
             seconds=self._seconds,

@@ -76,6 +76,10 @@ class Game:
     sections: Callable[["RunFigures"], list["Section"]]
     restrictions: Mapping[str, str] = field(default_factory=dict)  # name → help
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A cluster's workers have the game already, so only its name travels."""
+        return find_game, (self.name,)
+
     @property
     def folder(self) -> Path:
         return Path(__file__).parent / self.name
@@ -110,6 +114,12 @@ class Variant:
     @property
     def seats(self) -> int:
         return int(self.options.seats)
+
+    @property
+    def changed_options(self) -> list[str]:
+        """The options that are not at their default."""
+        fields = self.game.options.model_fields
+        return [name for name, value in self.rules.items() if value != fields[name].default]
 
     @property
     def guessed_components(self) -> list[str]:

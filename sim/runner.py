@@ -12,8 +12,7 @@ from sim.chunks import Job, Table
 from sim.loop import Halt
 from sim.results import Chunk
 
-CHUNK_SECONDS = 0.25
-FIRST_CHUNK_DEALS = 4
+PROBE_DEALS = 8
 MOST_GAMES = 250_000
 MOST_LOGGED_GAMES = 5_000
 CHUNKS_PER_WORKER = 3
@@ -22,14 +21,20 @@ WAIT_SECONDS = 0.1
 
 
 class Workers(Protocol):
+    chunk_seconds: float
+
     @property
     def size(self) -> int: ...
 
     def submit(self, arm: Arm, deals: range) -> Future[Chunk]: ...
 
+    def close(self) -> None: ...
+
 
 class Threads:
     """Workers in this process. The engine releases the GIL, so they run in parallel."""
+
+    chunk_seconds = 0.25
 
     def __init__(self, job_for: Callable[[Arm], Job], size: int | None = None) -> None:
         self.size = size or available_cores()
@@ -63,30 +68,46 @@ def play_in_order(
 ) -> Iterator[Chunk]:
     """Play the deals, with a bounded number of chunks in flight. Sizes never change results."""
     in_flight: deque[Future[Chunk]] = deque()
-    for arm, deals in work:
-        size, timed = FIRST_CHUNK_DEALS, None
+    size = workers.size
+    for arm, deals, probe in _probed(workers, work, size):
+        timed = _result(probe)
+        in_flight.append(probe)
         while deals:
-            in_flight.append(workers.submit(arm, deals[:size]))
-            deals = deals[size:]
-            # The first chunk is timed before any more are cut.
-            limit = CHUNKS_PER_WORKER * workers.size if timed or not deals else 1
-            while len(in_flight) >= limit:
-                chunk = _result(in_flight.popleft())
-                timed = chunk if chunk.arm == arm.number else None
+            n = _chunk_size(timed, workers.chunk_seconds, len(deals), size)
+            is_logged = logged_games - deals.start * arm.rotations > MOST_LOGGED_GAMES
+            n = max(1, min(n, (MOST_LOGGED_GAMES if is_logged else MOST_GAMES) // arm.rotations))
+            in_flight.append(workers.submit(arm, deals[:n]))
+            deals = deals[n:]
+            while len(in_flight) >= CHUNKS_PER_WORKER * size:
+                chunk, size = _result(in_flight.popleft()), workers.size
+                timed = chunk if chunk.arm == arm.number else timed
                 yield chunk
-            if timed:
-                size = _next_size(timed, arm, deals, workers.size, logged_games)
+        while in_flight and in_flight[0].done():
+            yield in_flight.popleft().result()
     while in_flight:
         yield _result(in_flight.popleft())
 
 
-def _next_size(timed: Chunk, arm: Arm, left: range, workers: int, logged_games: int) -> int:
-    size = int(len(timed.deals) * CHUNK_SECONDS / max(timed.seconds, 1e-6))
-    if len(left) > size / 8:
-        size = min(size, max(-(-len(left) // workers), size // 8))
-    still_logged = logged_games - left.start * arm.rotations
-    most = MOST_LOGGED_GAMES if still_logged > MOST_LOGGED_GAMES else MOST_GAMES
-    return max(1, min(size, most // arm.rotations))
+def _probed(
+    workers: Workers, work: Iterable[tuple[Arm, range]], ahead: int
+) -> Iterator[tuple[Arm, range, Future[Chunk]]]:
+    """Each arm, with a small first chunk that times it and the deals after that.
+
+    These start a few arms early, so that no worker idles while one is awaited.
+    """
+    started: deque[tuple[Arm, range, Future[Chunk]]] = deque()
+    for arm, deals in work:
+        if deals:
+            started.append((arm, deals[PROBE_DEALS:], workers.submit(arm, deals[:PROBE_DEALS])))
+        if len(started) > ahead:
+            yield started.popleft()
+    yield from started
+
+
+def _chunk_size(timed: Chunk, seconds: float, left: int, workers: int) -> int:
+    """About `seconds` of play; less near an arm's end, so that all workers share the rest."""
+    size = int(len(timed.deals) * seconds / max(timed.seconds, 1e-6))
+    return min(size, max(-(-left // workers), size // 4))
 
 
 def _result(future: Future[Chunk]) -> Chunk:

@@ -6,18 +6,28 @@ from typing import Any
 
 from analysis.comparisons import NAMED_VARIANTS, RunFigures
 from analysis.judging import FEWEST_DEALS
+from analysis.ratings import Tournament, tournaments
 from analysis.report.charts import draw
 from analysis.report.scope import scope, who_and_what
 from analysis.report.sections.fairness import fairness_section
+from analysis.report.sections.grids import grid_section
 from analysis.report.sections.holds import holds_section
+from analysis.report.sections.players import (
+    ladder_section,
+    luck_section,
+    named_matches_section,
+    restricted_section,
+)
 from analysis.report.sections.questions import question_sections
 from analysis.report.sections.shape import shape_sections
+from analysis.report.sections.tournament import standings, title_of, tournament_section
 from analysis.report.verdict import Answer, answers, headline
 from analysis.store.reading import StoredRun
 from sim.review.estimates import capital, counted, listing
 from sim.review.exhibits import Finding, Section, Table
 
 FINDINGS_IN_TEXT = 3
+MOST_STANDINGS = 4
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,7 @@ class Review:
     warnings: Sequence[str]
     headline: str
     answers: Sequence[Answer] = ()
+    ratings: Sequence[str] = ()
     scope: Sequence[str] = ()
     sections: Sequence[Section] = ()
 
@@ -47,7 +58,7 @@ class Review:
         worst = [f"- {finding.sentence}" for finding in self.findings[:FINDINGS_IN_TEXT]]
         blocks = [
             [f"Warning: {warning}" for warning in self.warnings],
-            [self.headline, *answers],
+            [self.headline, *answers, *(f"- Ratings. {line}" for line in self.ratings)],
             [*self.scope[:1], *(f"- {sentence}" for sentence in self.scope[1:])],
             [f"Worst of {counted(len(self.findings), 'finding')}:", *worst] if worst else [],
         ]
@@ -57,9 +68,9 @@ class Review:
 def review_run(run: RunFigures, stored: StoredRun) -> Review:
     warnings = list(_warnings(run, stored))
     if not run.arms:
-        return Review(
-            run, stored.plan.title or run.game.title, warnings, "No game has finished yet."
-        )
+        return Review(run, stored.plan.title or run.game.title, warnings, "No game has finished.")
+    if rated := tournaments(run):
+        return _review_of_players(run, rated, stored.plan.title, warnings)
     given = answers(run)
     return Review(
         figures=run,
@@ -71,9 +82,35 @@ def review_run(run: RunFigures, stored: StoredRun) -> Review:
         sections=[
             *question_sections(run, given),
             *holds_section(run),
+            *grid_section(run),
             *fairness_section(run),
             *shape_sections(run),
-            *run.game.sections(run),
+            *luck_section(run),
+            *restricted_section(run),
+            *ladder_section(run),
+            *run.game.sections(run.of_first_game),
+        ],
+    )
+
+
+def _review_of_players(
+    run: RunFigures, rated: Sequence[Tournament], title: str, warnings: Sequence[str]
+) -> Review:
+    """A tournament is about the players, so the five questions about rules are left out."""
+    return Review(
+        figures=run,
+        title=title or f"{run.game.title}: who plays best?",
+        warnings=warnings,
+        headline=" ".join(standings(run, tournament) for tournament in rated[:MOST_STANDINGS]),
+        ratings=[
+            f"{capital(title_of(run, each))}: "
+            + ", ".join(f"{name} {rating.in_full()}" for name, rating in each.ratings.items())
+            for each in rated
+        ],
+        sections=[
+            *(tournament_section(run, each, number) for number, each in enumerate(rated)),
+            *ladder_section(run),
+            *named_matches_section(run),
         ],
     )
 
@@ -94,13 +131,13 @@ def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
             d * arm.rotations for d, arm in zip(stored.plan.deals, stored.plan.arms, strict=True)
         )
         played = sum(figures.games for figures in run.all_arms)
-        yield f"This run is incomplete: it has {played:,} of its {planned:,} games."
+        yield f"This run is incomplete: it has {played:,} of its {planned:,} games. `assay resume` goes on."
     if few := [figures for figures in run.arms if figures.deals < FEWEST_DEALS]:
         deals = counted(min(figures.deals for figures in few), "deal")
         yield f"With as few as {deals} to an arm, there are too few games to trust these figures."
     stopped = {}
     for figures in run.arms:
-        by_safety_stop = figures.count("endings")[run.game.endings[-1]]
+        by_safety_stop = figures.count("endings")[figures.arm.variant.game.endings[-1]]
         if by_safety_stop.any():
             stopped[run.name(figures)] = figures.share(by_safety_stop, figures.count("games").all)
     if stopped:

@@ -42,15 +42,12 @@ def repeats(run: RunFigures) -> list[Repeat]:
 
 def who_and_what(run: RunFigures) -> str:
     base = run.main.base
-    options = run.game.options
-    changed = [
-        options.phrase(name, value)
-        for name, value in base.rules.items()
-        if value != options.model_fields[name].default
-        and name not in ("seats", run.axes[0].partition(".")[0])
+    fixed = [
+        name for name in base.arm.variant.changed_options if name not in ("seats", *base.arm.varied)
     ]
-    rules = f", with {listing(changed)}" if changed else ""
-    sentence = f"These figures are for {run.players(base)} and Assay's default reading of the rules{rules}."
+    changed = [run.phrase(base.arm, option) for option in (*fixed, *list(base.arm.varied)[1:])]
+    sentence = f"These figures are for {run.players(base)} and Assay's default reading of the rules"
+    sentence += f", with {listing(changed)}." if changed else "."
     if run.rival and len(run.main.arms) > 2:
         sentence += (
             f" Of the {len(run.main.arms)} variants, they set the first against the one that differs "
@@ -66,10 +63,8 @@ def scope(run: RunFigures, *, headlines_only: bool) -> list[str]:
     others = [repeat for repeat in repeats(run) if not repeat.is_equal_length]
     sentences = [_at_equal_length(run, repeat) for repeat in repeats(run) if repeat.is_equal_length]
     if not others:
-        return [
-            *sentences,
-            "This run tried no other players or readings, and the answer may differ for them.",
-        ]
+        untried = "This run tried no other players or readings, and the answer can flip with them."
+        return [*sentences, f"{untried} `assay robustness` tries them all."]
     everywhere, exceptions = [], []
     for column, contrast in enumerate(main.contrasts):
         if contrast.change.sign and (contrast.metric.headline or not headlines_only):

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 Run = Annotated[
-    str | None, Argument(metavar="[RUN]", help="A run's number. The latest by default.")
+    str | None, Argument(metavar="[RUN]", help="A run's number or name. The latest by default.")
 ]
 Db = Annotated[Path, Option("--db", metavar="FILE", help="The database.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, for another program to read.")]
@@ -57,3 +57,32 @@ TrustSource = Annotated[
         "--trust-source", help="Run a strategy's stored source even if its file is changed or gone."
     ),
 ]
+Players = Annotated[
+    list[str] | None,
+    Option(
+        "--players",
+        metavar="A,B,...",
+        help="Add a line-up; A,B@500 plays 500 games.  [default: greedy,greedy]",
+    ),
+]
+Precision = Annotated[
+    list[str] | None,
+    Option(
+        "--precision",
+        metavar="X|FIGURE=X",
+        help="Play until figures are within ±X, as in 1% or turns=0.1.",
+    ),
+]
+Seconds = Annotated[
+    float | None,
+    Option(
+        "--seconds", metavar="T", help="Play for about this long, shared equally among the arms."
+    ),
+]
+Scheduler = Annotated[
+    str | None, Option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster.")
+]
+TotalsOnly = Annotated[
+    bool, Option("--totals-only", help="Store the exact totals, but no row for each game.")
+]
+Name = Annotated[str | None, Option("--name", metavar="NAME", help="A name to find the run by.")]

@@ -50,7 +50,6 @@ def _print_query(query: str, db: Path, form: Format) -> None:
     import duckdb
 
     from analysis.store.database import Database
-    from analysis.store.reading import select
     from assay import printing
     from sim.errors import InputError
 
@@ -61,7 +60,7 @@ def _print_query(query: str, db: Path, form: Format) -> None:
     }
     with Database(db).reading() as connection:
         try:
-            printer[form](*printing.rows_of(select(connection, query)))
+            printer[form](*printing.rows_of(connection, query))
         except duckdb.Error as error:
             raise InputError(str(error)) from None
 

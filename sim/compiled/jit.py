@@ -95,19 +95,26 @@ def ready(function: Any, *structs: Any) -> None:
         function.compile(argument_types)
 
 
+def source_digest(*folders: Path) -> str:
+    """A short hash of the code that games depend on."""
+    digest = hashlib.sha256()
+    for folder in dict.fromkeys(folders):
+        files = (path.relative_to(folder) for path in folder.rglob("*.py"))
+        for name in sorted(file.as_posix() for file in files if "review" not in file.parts):
+            digest.update((folder / name).read_text(encoding="utf-8").encode())
+    return digest.hexdigest()[:16]
+
+
 @cache
 def cache_folder(package: str) -> Path | None:
     """A folder named after the sources, or None if it cannot be written.
 
     numba alone would run stale code after an edit to a function in another file.
     """
-    digest = hashlib.sha256(numba.__version__.encode())
-    for source_folder in sorted({SIM_FOLDER, SIM_FOLDER.parent / package}):
-        for path in sorted(source_folder.rglob("*.py")):
-            if "review" not in path.relative_to(source_folder).parts:
-                digest.update(path.read_bytes())
     root = os.environ.get("ASSAY_CACHE") or platformdirs.user_cache_dir("assay")
-    folder = Path(root) / digest.hexdigest()[:16]
+    folder = (
+        Path(root) / f"{source_digest(SIM_FOLDER, SIM_FOLDER.parent / package)}-{numba.__version__}"
+    )
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()

@@ -1,6 +1,5 @@
 """Uranium's options. The defaults are one exact reading of the rule sheet."""
 
-# ruff: noqa: RUF012  (pydantic copies mutable defaults)
 
 from typing import Annotated, Literal
 

@@ -1,0 +1,199 @@
+"""What matches between two strategies tell: about luck, about a rule's worth, about thinking."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from analysis.comparisons import RunFigures
+from analysis.figures import ArmFigures
+from analysis.skill import duels
+from sim.arms import StrategySpec
+from sim.options import as_typed
+from sim.review.estimates import Estimate, capital, listing, percent
+from sim.review.exhibits import Bars, Lines, Section, Series, Table
+
+FEWEST_RUNGS = 3
+
+
+def luck_section(run: RunFigures) -> Iterator[Section]:
+    found = [(duel, [duel.under(run, variant) for variant in run.focus]) for duel in duels(run)]
+    if not found:
+        return
+
+    def by_the_deal(figures: ArmFigures | None) -> Estimate | None:
+        return figures and figures.share(
+            figures.count("deals_won_by_one_seat").all, figures.count("deals").all
+        )
+
+    chart = Bars(
+        id="luck-chart",
+        title="Deals that the same seat wins, whoever sits there",
+        note="Each deal is played once from every seat. At 100% the cards alone decide; at 0% the better player always wins.",
+        categories=[duel.label for duel, _ in found],
+        series=[
+            Series(
+                capital(run.variant_name(variant)),
+                [by_the_deal(arms[i]) for _, arms in found],
+                run.colour(variant),
+            )
+            for i, variant in enumerate(run.focus)
+        ],
+        unit="share",
+    )
+    sentences = [
+        f"With {duel.label}, the same cards win whoever holds them in "
+        + listing(
+            f"{by_the_deal(arm)} of deals with {run.variant_name(arm)}" for arm in arms if arm
+        )
+        + "."
+        for duel, arms in found
+    ]
+    yield Section("luck", "Luck against skill", sentences, [chart])
+
+
+def restricted_section(run: RunFigures) -> Iterator[Section]:
+    """A player who is denied a rule, against the same player with it."""
+    rows = []
+    for figures in run.arms:
+        for denied, free in _pairs(figures):
+            if denied.restrictions and not free.restrictions and denied.source == free.source:
+                rule = listing(
+                    run.game.options.phrase(*item) for item in denied.restrictions.items()
+                )
+                rows.append(
+                    (
+                        f"{free.name} held to {rule}, in the game with {_rules(run, figures)}",
+                        figures,
+                        denied,
+                    )
+                )
+    if rows:
+        title = "What a rule is worth"
+        note = "Wins of a player who may not use a rule, against one who may. The further below the line, the more the rule is worth."
+        yield _wins_section("restricted", title, note, rows)
+
+
+def named_matches_section(run: RunFigures) -> Iterator[Section]:
+    """In a study of strategies, the named variants that are one match each."""
+    on_ladders = {figures for rungs in _ladders(run).values() for _, figures, _ in rungs}
+    rows = [
+        (
+            f"{figures.arm.variant_name}: {first.name} against {second.name}, with {_rules(run, figures)}",
+            figures,
+            first,
+        )
+        for figures in run.arms
+        for first, second in _pairs(figures)[:1]
+        if figures not in on_ladders and figures.arm.variant_name not in run.tournament_variants
+    ]
+    if rows:
+        yield _wins_section("matches", "Single matches", "Wins of the first named.", rows)
+
+
+def ladder_section(run: RunFigures) -> Iterator[Section]:
+    """One strategy with more and more of a parameter, such as a search budget."""
+    by_chart = defaultdict(list)
+    sentences = []
+    for (name, parameter, rival, rules), rungs in _ladders(run).items():
+        wins = [figures.wins_of(spec.name).estimate() for _, figures, spec in rungs]
+        by_chart[name, parameter, rival].append(
+            Series(capital(rules), wins, _colour(run, rungs[0][1]), [x for x, *_ in rungs])
+        )
+        sentences.append(
+            f"With {rules}, {name} wins {wins[0]} against {rival} at {rungs[0][0]:g} {parameter}, "
+            f"and {wins[-1]} at {rungs[-1][0]:g}."
+        )
+    charts = [
+        Lines(
+            id=f"ladder-{number}",
+            title=f"Wins of {name} against {rival}",
+            note="A curve that keeps rising marks a game with more to learn.",
+            x=[],
+            series=series,
+            x_axis=parameter,
+            axis="Share of wins",
+            unit="share",
+            reference=0.5,
+            log_x=all(x > 0 for each in series for x in each.x),  # type: ignore[operator, union-attr]
+        )
+        for number, ((name, parameter, rival), series) in enumerate(by_chart.items())
+    ]
+    if charts:
+        yield Section("ladder", "The skill ladder", sentences, charts)
+
+
+def _ladders(
+    run: RunFigures,
+) -> dict[tuple[str, str, str, str], list[tuple[float, ArmFigures, StrategySpec]]]:
+    rungs = defaultdict(list)
+    for figures in run.arms:
+        for spec, rival in _pairs(figures):
+            for parameter, value in spec.params.items():
+                others = as_typed({key: v for key, v in spec.params.items() if key != parameter})
+                ladder = (spec.name.partition("[")[0], parameter, rival.name, _rules(run, figures))
+                rungs[ladder, others, figures.arm.variant_name].append((value, figures, spec))
+    return {
+        ladder: sorted(steps, key=lambda step: step[0])
+        for (ladder, *_), steps in rungs.items()
+        if len({value for value, *_ in steps}) >= FEWEST_RUNGS
+    }
+
+
+def _pairs(figures: ArmFigures) -> list[tuple[StrategySpec, StrategySpec]]:
+    """Both orders of a line-up's strategies, if it has just two."""
+    specs = list({spec.name: spec for spec in figures.arm.strategies}.values())
+    is_match = len(specs) == 2 and figures.arm.rotations > 1
+    return [(specs[0], specs[1]), (specs[1], specs[0])] if is_match else []
+
+
+def _rules(run: RunFigures, figures: ArmFigures) -> str:
+    arm, game = figures.arm, figures.arm.variant.game
+    changed = [name for name in arm.variant.changed_options if name not in arm.varied]
+    phrases = [run.phrase(arm, option) for option in (*arm.varied, *changed)]
+    return listing(phrases) or f"{game.title}'s default rules"
+
+
+def _colour(run: RunFigures, figures: ArmFigures) -> int | None:
+    return run.colour(figures) if run.axes[0] in figures.arm.varied else None
+
+
+def _wins_section(
+    id: str, title: str, note: str, rows: Sequence[tuple[str, ArmFigures, StrategySpec]]
+) -> Section:
+    labels = [capital(label) for label, *_ in rows]
+    wins = [figures.wins_of(spec.name).estimate() for _, figures, spec in rows]
+    fair = [len(f.places_of(spec.name)) / f.arm.variant.seats for _, f, spec in rows]
+    sentences = [
+        f"{label}: wins {share}, {_edge(share, even)}."
+        for label, share, even in zip(labels, wins, fair, strict=True)
+    ]
+    chart = Bars(
+        id=f"{id}-chart",
+        title="Share of wins",
+        note=note,
+        categories=labels,
+        series=[Series("Wins", wins)],
+        unit="share",
+        reference=fair[0] if len(set(fair)) == 1 else None,
+    )
+    table = Table(
+        id=f"{id}-table",
+        title=f"{title}, in figures",
+        columns=["Match", "Wins", "Draws"],
+        rows=[
+            [label, share, f.metric("draw_rate")]
+            for label, share, (_, f, _) in zip(labels, wins, rows, strict=True)
+        ],
+        folded=True,
+    )
+    return Section(id, title, sentences[:8], [chart, table])
+
+
+def _edge(wins: Estimate, even: float) -> str:
+    side = (
+        "surely more than"
+        if wins.is_above(even)
+        else "surely less than"
+        if wins.is_below(even)
+        else "not surely different from"
+    )
+    return f"which is {side} an even {percent(even)}"

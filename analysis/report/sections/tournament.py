@@ -1,0 +1,125 @@
+"""Who is better and by how much, and how a sitting's scoring cuts luck."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from analysis.comparisons import RunFigures
+from analysis.ratings import Tournament
+from analysis.sittings import match_wins, point_difference_wins, results_of
+from sim.review.estimates import Estimate, capital, listing
+from sim.review.exhibits import Bars, Exhibit, HeatMap, Section, Series, Table
+
+# A match to four wins takes about six games, so the two long ways cost the same time.
+SITTING_GAMES, MATCH_WINS = 6, 4
+WAYS = (
+    "one game",
+    f"the point difference over {SITTING_GAMES} games",
+    f"a match to {MATCH_WINS} wins",
+)
+
+
+def title_of(run: RunFigures, tournament: Tournament) -> str:
+    arm = tournament.tables[0].arm
+    varied = [run.phrase(arm, option) for option in arm.varied]
+    return ", ".join(filter(None, [arm.variant_name, *varied])) or arm.variant.game.title
+
+
+def standings(run: RunFigures, tournament: Tournament) -> str:
+    best, second, *_ = tournament.ratings
+    duel = tournament.head_to_head(best, second)
+    if duel.mean is None:
+        verdict = f"{best} is rated highest, though it never met {second}"
+    elif duel.is_above(0.5):
+        verdict = f"{best} is the strongest, and wins {duel} against {second}"
+    else:
+        verdict = f"{best} is rated highest, but is not surely better than {second} ({duel})"
+    return f"{capital(title_of(run, tournament))}: {verdict}."
+
+
+def tournament_section(run: RunFigures, tournament: Tournament, number: int) -> Section:
+    names, ratings = list(tournament.ratings), list(tournament.ratings.values())
+    shares = [[tournament.head_to_head(a, b) if a != b else None for b in names] for a in names]
+    paragraphs = [standings(run, tournament)]
+    paragraphs += [
+        f"The results go round in a circle: {a} beats {b}, {b} beats {c}, and {c} beats {a}. "
+        "Ratings cannot show that, so read the head-to-head table."
+        for a, b, c in tournament.circles()[:3]
+    ]
+    exhibits: list[Exhibit] = [
+        Bars(
+            id=f"ratings-{number}",
+            title="Ratings",
+            note="On the Elo scale, averaging 0. A lead of 100 wins about 64% of games, 400 about 91%.",
+            categories=names,
+            series=[Series("Rating", ratings)],
+        ),
+        HeatMap(
+            id=f"head-to-head-{number}",
+            title="Head to head",
+            note="How often the row beats the column, of the games that one of the two wins. Draws are shared.",
+            rows=names,
+            columns=names,
+            values=shares,
+            unit="share",
+            centre=0.5,
+        ),
+        Table(
+            id=f"ratings-table-{number}",
+            title="Ratings and head-to-head results in figures",
+            columns=["Strategy", "Rating", *(f"Against {name}" for name in names), "Draws"],
+            rows=[
+                [name, rating, *row, _draws(tournament, name)]
+                for name, rating, row in zip(names, ratings, shares, strict=True)
+            ],
+            folded=True,
+        ),
+    ]
+    if sittings := list(_sittings(tournament)):
+        exhibits.append(_sittings_chart(sittings, number))
+        paragraphs.append(_luck_sentence(*min(sittings, key=lambda s: abs(s[1][0].value - 0.65))))
+    return Section(
+        f"tournament-{number}", f"Ratings, {title_of(run, tournament)}", paragraphs, exhibits
+    )
+
+
+def _draws(tournament: Tournament, name: str) -> Estimate:
+    tables = tournament.meetings(name, name)
+    draws, games = (
+        sum(table.count(counter).all for table in tables) for counter in ("draws", "games")
+    )
+    return tables[0].share(draws, games)  # type: ignore[arg-type]
+
+
+def _sittings(tournament: Tournament) -> Iterator[tuple[str, list[Estimate]]]:
+    """For neighbours in the ratings, how often the stronger wins a sitting scored in each way."""
+    for stronger, weaker in pairwise(tournament.ratings):
+        tables = tournament.meetings(stronger, weaker)
+        if tables and (results := results_of(tables[0], stronger, weaker)):
+            yield (
+                f"{stronger} against {weaker}",
+                [
+                    match_wins(results, 1),
+                    point_difference_wins(results, SITTING_GAMES),
+                    match_wins(results, MATCH_WINS),
+                ],
+            )
+
+
+def _sittings_chart(sittings: list[tuple[str, list[Estimate]]], number: int) -> Bars:
+    return Bars(
+        id=f"sittings-{number}",
+        title="How often the stronger wins, by the way of scoring",
+        note="The deal passes to the left after each game, and a drawn game is played again. The nearer to 100%, the less luck decides.",
+        categories=[pair for pair, _ in sittings],
+        series=[
+            Series(capital(way), [wins[i] for _, wins in sittings]) for i, way in enumerate(WAYS)
+        ],
+        unit="share",
+        reference=0.5,
+    )
+
+
+def _luck_sentence(pair: str, wins: list[Estimate]) -> str:
+    upsets = [Estimate(1 - share.value, unit="share") for share in wins]
+    ways = listing(f"{upset} of the time by {way}" for upset, way in zip(upsets, WAYS, strict=True))
+    return f"How much a longer sitting cuts luck: with {pair}, the lower-rated player wins {ways}."

@@ -1,0 +1,104 @@
+"""`assay strategies` and `assay fit`."""
+
+from json import dumps
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from assay.commands import flags
+from sim.errors import InputError
+
+
+def strategies(json: flags.Json = False) -> None:
+    """List the built-in strategies and their parameters.
+
+    \b
+    Use one with other parameters, a restriction, or your own file:
+      --players 'ismcts[simulations=200],greedy'
+      --players 'greedy[upgrades=false],greedy'
+      --players mine.py,careful
+    """
+    from assay.printing import print_table
+    from sim.games import find_game, game_names
+    from strategies.specs import catalogue
+
+    entries = [
+        {
+            "strategy": each.name,
+            "games": list(each.games),
+            "idea": each.idea,
+            "parameters": [
+                *(
+                    {"name": p.name, "default": None if each.weights else p.default, "help": p.help}
+                    for p in each.parameters.values()
+                ),
+                *({"name": p.name, "default": None, "help": p.help} for p in each.lists.values()),
+            ],
+        }
+        for each in catalogue()
+    ]
+    if json:
+        print(dumps(entries))
+        return
+    rows = []
+    for each, entry in zip(catalogue(), entries, strict=True):
+        rows.append((each.name, ", ".join(each.games), each.idea))
+        rows += [
+            (f"  {p['name']}" + f"={p['default']}" * (p["default"] is not None), "", p["help"])
+            for p in entry["parameters"]
+        ]  # type: ignore[index]
+    for game in map(find_game, game_names()):
+        rows += [(f"any[{name}=…]", game.name, text) for name, text in game.restrictions.items()]
+    print_table(("strategy and parameters", "games", "meaning"), rows)
+    print("\nWeights with no value shown are fitted: see `assay fit --help`.")
+
+
+def fit(
+    game: Annotated[str, Argument(metavar="GAME", help="casino or uranium.")],
+    settings: flags.Set = None,
+    output: Annotated[Path, Option(metavar="FILE", help="Where the weights go.")] = Path(
+        "careful.toml"
+    ),
+    effort: Annotated[float, Option(metavar="X", help="Play this many times the usual games.")] = 1,
+    from_scratch: Annotated[
+        bool, Option("--from-scratch", help="Do not start from the bundled weights.")
+    ] = False,
+    seed: flags.Seed = None,
+    threads: flags.Threads = None,
+) -> None:
+    """Fit careful's weights to a variant by self-play. The file that it writes is a strategy.
+
+    \b
+    Example:
+      assay fit casino --set cards_per_turn=2 --output two-cards.toml
+      assay run casino --set cards_per_turn=2 --players two-cards.toml,greedy
+    """
+    from analysis.store.database import check_destination
+    from assay.studies import LARGEST_SEED
+    from assay.terminal import steps_progress
+    from assay.values import checked_threads, read_settings, whole
+    from sim.games import find_game
+    from sim.review.estimates import Estimate
+    from sim.runner import available_cores
+    from strategies.fitting import fit as fit_weights
+
+    variant = find_game(game).variant(read_settings("--set", settings))
+    check_destination(output, "weights")
+    if output.suffix != ".toml" or output.exists():
+        raise InputError(
+            f"Cannot write {output}: give --output a new file name that ends in .toml."
+        )
+    cores, seed = (
+        checked_threads(threads) or available_cores(),
+        whole("seed", seed or 0, 0, LARGEST_SEED),
+    )
+    with steps_progress("Fitting") as show:
+        fitted = fit_weights(variant, seed, effort, cores, show, from_scratch=from_scratch)
+    fitted.write(output)
+    print(f"Wrote {output}. On fresh deals, where an even share is 1 in {variant.seats}, it wins:")
+    for rival, rate in fitted.against.items():
+        print(f"  {Estimate(rate.mean, rate.low, rate.high, 'share').in_full()} against {rival}")
+
+
+COMMANDS = (strategies, fit)
