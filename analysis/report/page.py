@@ -98,16 +98,13 @@ def _csv_link(table: Table) -> str:
 
 
 def _arms_table(run: RunFigures) -> Table:
-    usual = run.all_arms[0].rules
-    changing = [name for name in usual if any(f.rules[name] != usual[name] for f in run.all_arms)]
     rows: list[list[Value | str]] = [
         [
             figures.arm.number,
             figures.arm.variant_name,
             ", ".join(
                 f"{name}={as_typed(figures.rules[name])}"
-                for name in changing
-                if name in figures.arm.varied or figures.rules[name] != usual[name]
+                for name in figures.arm.variant.changed_options
             ),
             ", ".join(figures.arm.strategy_names),
             figures.games,
@@ -119,7 +116,7 @@ def _arms_table(run: RunFigures) -> Table:
     return Table(
         id="arms",
         title="Every arm",
-        note="An arm is one variant played by one line-up. Options not named are as in arm 0.",
+        note="An arm is one variant and one line-up. Options not named are at their default.",
         columns=["Arm", "Variant", "Options", "Players", "Games", "Turns", "Turns that score"],
         rows=rows,
         folded=len(rows) > 8,
