@@ -1,5 +1,6 @@
 """All that a report says about a run, in order."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +9,7 @@ from analysis.comparisons import NAMED_VARIANTS, RunFigures
 from analysis.judging import FEWEST_DEALS
 from analysis.ratings import Tournament, tournaments
 from analysis.report.charts import draw
-from analysis.report.scope import scope, who_and_what
+from analysis.report.scope import Scope
 from analysis.report.sections.fairness import fairness_section
 from analysis.report.sections.grids import grid_section
 from analysis.report.sections.holds import holds_section
@@ -26,6 +27,7 @@ from analysis.store.reading import StoredRun
 from sim.review.estimates import capital, counted, listing
 from sim.review.exhibits import Finding, Section, Table
 
+FIRST_DOCSTRING = re.compile(r'"""\s*([^\n"]{1,200})')
 FINDINGS_IN_TEXT = 3
 MOST_STANDINGS = 4
 
@@ -36,6 +38,7 @@ class Review:
     title: str
     warnings: Sequence[str]
     headline: str
+    caveat: str = ""
     answers: Sequence[Answer] = ()
     ratings: Sequence[str] = ()
     scope: Sequence[str] = ()
@@ -45,6 +48,14 @@ class Review:
     def findings(self) -> list[Finding]:
         found = (finding for section in self.sections for finding in section.findings)
         return sorted(found, key=lambda finding: -finding.severity)
+
+    @property
+    def players(self) -> dict[str, str]:
+        """Each strategy's idea: the first line of its file's docstring."""
+        specs = (spec for figures in self.figures.all_arms for spec in figures.arm.strategies)
+        sources = {spec.name.partition("[")[0]: spec.source for spec in specs}
+        ideas = {name: FIRST_DOCSTRING.search(source) for name, source in sources.items()}
+        return {name: idea[1].strip() for name, idea in ideas.items() if idea}
 
     def charts(self, *, titled: bool = False) -> dict[str, dict[str, Any]]:
         exhibits = (exhibit for section in self.sections for exhibit in section.exhibits)
@@ -58,7 +69,11 @@ class Review:
         worst = [f"- {finding.sentence}" for finding in self.findings[:FINDINGS_IN_TEXT]]
         blocks = [
             [f"Warning: {warning}" for warning in self.warnings],
-            [self.headline, *answers, *(f"- Ratings. {line}" for line in self.ratings)],
+            [
+                f"{self.headline} {self.caveat}".strip(),
+                *answers,
+                *(f"- Ratings. {line}" for line in self.ratings),
+            ],
             [*self.scope[:1], *(f"- {sentence}" for sentence in self.scope[1:])],
             [f"Worst of {counted(len(self.findings), 'finding')}:", *worst] if worst else [],
         ]
@@ -71,17 +86,18 @@ def review_run(run: RunFigures, stored: StoredRun) -> Review:
         return Review(run, stored.plan.title or run.game.title, warnings, "No game has finished.")
     if rated := tournaments(run):
         return _review_of_players(run, rated, stored.plan.title, warnings)
-    given = answers(run)
+    given, scope = answers(run), Scope.of(run)
     return Review(
         figures=run,
         title=stored.plan.title or _title(run),
         warnings=warnings,
         headline=headline(run, given),
+        caveat=scope.caveat(),
         answers=given,
-        scope=[who_and_what(run), *scope(run, headlines_only=True)],
+        scope=scope.sentences(),
         sections=[
             *question_sections(run, given),
-            *holds_section(run),
+            *holds_section(scope),
             *grid_section(run),
             *fairness_section(run),
             *shape_sections(run),

@@ -1,7 +1,9 @@
 """Whom the answer holds for: the main comparison, repeated under other rules and players."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum
 
 from analysis.comparisons import Comparison, RunFigures
 from analysis.judging import Change, Contrast, contrasts
@@ -9,6 +11,15 @@ from analysis.report.verdict import effects
 from sim.review.estimates import capital, counted, listing
 
 NAMED_SETTINGS = 3
+# An effect that keeps less than this part of its size has faded, even if it is still there.
+FADED = 0.2
+
+
+class Fate(Enum):
+    HOLDS = "holds"
+    FLIPS = "flips"
+    FADES = "fades"
+    UNSURE = "is unsure"
 
 
 @dataclass(frozen=True)
@@ -22,10 +33,45 @@ class Repeat:
         return self.contrasts[0].base.arm.equal_length
 
 
+@dataclass(frozen=True)
+class Effect:
+    """A clear change in the main comparison, and what becomes of it in each other setting."""
+
+    contrast: Contrast
+    fates: Sequence[tuple[Repeat, Fate]]
+
+    def where(self, fate: Fate) -> list[str]:
+        return [repeat.name for repeat, each in self.fates if each is fate]
+
+    @property
+    def always_holds(self) -> bool:
+        return len(self.where(Fate.HOLDS)) == len(self.fates)
+
+    @property
+    def is_owed_to_components(self) -> bool:
+        return any(
+            r.changes_components and fate in (Fate.FLIPS, Fate.FADES) for r, fate in self.fates
+        )
+
+
+def fate_of(usual: Contrast, repeated: Contrast) -> Fate:
+    if repeated.change is Change.UNSURE:
+        return Fate.UNSURE
+    if repeated.change.sign * usual.change.sign < 0:
+        return Fate.FLIPS
+    has_shrunk = _size(repeated) < FADED * _size(usual)
+    return Fate.FADES if has_shrunk or not repeated.change.sign else Fate.HOLDS
+
+
+def _size(contrast: Contrast) -> float:
+    scale = 1.0 if contrast.metric.unit == "share" else abs(contrast.before.value) or 1.0
+    return abs(contrast.difference.value) / scale
+
+
 def repeat_of(run: RunFigures, comparison: Comparison) -> Repeat | None:
     """The main comparison's two variants in another comparison, if it has both."""
     by_colour = {run.colour(figures): figures for figures in comparison.arms}
-    pair = [by_colour[c] for c in map(run.colour, run.focus) if c in by_colour]
+    pair = [by_colour[colour] for colour in map(run.colour, run.focus) if colour in by_colour]
     if len(pair) < 2:
         return None
     usual = run.main.base.rules
@@ -36,81 +82,83 @@ def repeat_of(run: RunFigures, comparison: Comparison) -> Repeat | None:
     )
 
 
-def repeats(run: RunFigures) -> list[Repeat]:
-    return [repeat for comparison in run.repeats if (repeat := repeat_of(run, comparison))]
+@dataclass(frozen=True)
+class Scope:
+    run: RunFigures
+    main: Repeat | None
+    repeats: Sequence[Repeat]
 
+    @classmethod
+    def of(cls, run: RunFigures) -> "Scope":
+        found = (repeat_of(run, comparison) for comparison in run.repeats)
+        return cls(run, repeat_of(run, run.main), list(filter(None, found)))
 
-def who_and_what(run: RunFigures) -> str:
-    base = run.main.base
-    fixed = [
-        name for name in base.arm.variant.changed_options if name not in ("seats", *base.arm.varied)
-    ]
-    changed = [run.phrase(base.arm, option) for option in (*fixed, *list(base.arm.varied)[1:])]
-    sentence = f"These figures are for {run.players(base)} and Assay's default reading of the rules"
-    sentence += f", with {listing(changed)}." if changed else "."
-    if run.rival and len(run.main.arms) > 2:
-        sentence += (
-            f" Of the {len(run.main.arms)} variants, they set the first against the one that differs "
-            "most from it; the charts below have all."
+    @property
+    def effects(self) -> list[Effect]:
+        """Equally long games are meant to remove a difference, so they are no test of one."""
+        tests = [repeat for repeat in self.repeats if not repeat.is_equal_length]
+        return [
+            Effect(usual, [(repeat, fate_of(usual, repeat.contrasts[column])) for repeat in tests])
+            for column, usual in enumerate(self.main.contrasts if self.main and tests else [])
+            if usual.change.sign
+        ]
+
+    def caveat(self) -> str:
+        """The settings that overturn most of the answer, for the headline."""
+        flips = Counter(name for effect in self.effects for name in effect.where(Fate.FLIPS))
+        names = listing((name for name, _ in flips.most_common()), most=NAMED_SETTINGS)
+        return f"Parts of this answer flip with {names}." if flips else ""
+
+    def sentences(self) -> list[str]:
+        sentences = [self._who_and_what()]
+        sentences += [self._at_equal_length(each) for each in self.repeats if each.is_equal_length]
+        if self.main and all(repeat.is_equal_length for repeat in self.repeats):
+            untried = (
+                "This run tried no other players or readings, and an answer can flip with them"
+            )
+            sentences.append(f"{untried}: `assay robustness` tries them all.")
+        headlines = [effect for effect in self.effects if effect.contrast.metric.headline]
+        if steady := [effect.contrast.effect for effect in headlines if effect.always_holds]:
+            tried = counted(len(headlines[0].fates), "other setting")
+            sentences.append(f"Holding everywhere ({tried} tried): {listing(steady)}.")
+        return sentences + [_exceptions(effect) for effect in headlines if not effect.always_holds]
+
+    def _who_and_what(self) -> str:
+        run, arm = self.run, self.run.main.base.arm
+        fixed = [name for name in arm.variant.changed_options if name not in ("seats", *arm.varied)]
+        changed = [run.phrase(arm, option) for option in (*fixed, *list(arm.varied)[1:])]
+        players = run.players(run.main.base)
+        sentence = f"These figures are for {players} and Assay's default reading of the rules"
+        sentence += f", with {listing(changed)}." if changed else "."
+        if len(run.main.arms) > 2:
+            sentence += (
+                f" Of the {len(run.main.arms)} variants, they set the first against the one that "
+                "differs most from it; the report's charts have all."
+            )
+        return sentence
+
+    def _at_equal_length(self, repeat: Repeat) -> str:
+        base, rival = repeat.contrasts[0].base, repeat.contrasts[0].other
+        setting = self.run.phrase(rival.arm, str(self.run.game.length_option))
+        lengths = f"{rival.metric('turns')} against {base.metric('turns')} turns"
+        left = [c for c in repeat.contrasts if c.metric.headline and c.metric.name != "turns"]
+        return (
+            f"Played to {setting} to even out the length ({lengths}), the game with "
+            f"{self.run.variant_name(rival)} has {effects(left) or 'no clear difference'}."
         )
-    return sentence
 
 
-def scope(run: RunFigures, *, headlines_only: bool) -> list[str]:
-    main = repeat_of(run, run.main)
-    if main is None:
-        return []
-    others = [repeat for repeat in repeats(run) if not repeat.is_equal_length]
-    sentences = [_at_equal_length(run, repeat) for repeat in repeats(run) if repeat.is_equal_length]
-    if not others:
-        untried = "This run tried no other players or readings, and the answer can flip with them."
-        return [*sentences, f"{untried} `assay robustness` tries them all."]
-    everywhere, exceptions = [], []
-    for column, contrast in enumerate(main.contrasts):
-        if contrast.change.sign and (contrast.metric.headline or not headlines_only):
-            if all(repeat.contrasts[column].change is contrast.change for repeat in others):
-                everywhere.append(f"“{contrast.effect}”")
-            else:
-                exceptions.append(_exceptions(contrast, column, others))
-    if everywhere:
-        verb = "holds" if len(everywhere) == 1 else "hold"
-        tried = "the one other setting" if len(others) == 1 else f"all {len(others)} other settings"
-        sentences.append(f"{listing(everywhere)} {verb} in {tried} tried.")
-    return [f"“{capital(text[1:])}" if text[0] == "“" else text for text in sentences + exceptions]
-
-
-def _exceptions(contrast: Contrast, column: int, others: Sequence[Repeat]) -> str:
-    def where(*changes: Change) -> list[Repeat]:
-        return [repeat for repeat in others if repeat.contrasts[column].change in changes]
-
-    opposite = Change.LOWER if contrast.change is Change.HIGHER else Change.HIGHER
-    flipped, faded = where(opposite), where(Change.NEGLIGIBLE, Change.SLIGHT)
+def _exceptions(effect: Effect) -> str:
     clauses = [
-        f"{verb} with {listing((repeat.name for repeat in group), most=NAMED_SETTINGS)}"
-        for verb, group in (
-            ("flips", flipped),
-            ("fades", faded),
-            ("is unsure", where(Change.UNSURE)),
-        )
-        if group
+        f"{fate.value} with {listing(effect.where(fate), most=NAMED_SETTINGS)}"
+        for fate in (Fate.FLIPS, Fate.FADES, Fate.UNSURE)
+        if effect.where(fate)
     ]
     sentence = (
-        f"“{contrast.effect}” holds in {len(where(contrast.change))} of "
-        f"{counted(len(others), 'other setting')}. It {'; it '.join(clauses)}."
+        f"“{capital(effect.contrast.effect)}” holds in {len(effect.where(Fate.HOLDS))} of "
+        f"{counted(len(effect.fates), 'other setting')}. It {'; it '.join(clauses)}."
     )
-    if any(repeat.changes_components for repeat in flipped + faded):
-        is_guessed = contrast.base.arm.variant.guessed_components
-        sentence += f" So it is owed to the {'guessed ' * bool(is_guessed)}components, not to the rules alone."
+    if effect.is_owed_to_components:
+        whose = "our guessed" if effect.contrast.base.arm.variant.guessed_components else "the"
+        sentence += f" So it is owed to {whose} components, not to the rules alone."
     return sentence
-
-
-def _at_equal_length(run: RunFigures, repeat: Repeat) -> str:
-    base, rival = repeat.contrasts[0].base, repeat.contrasts[0].other
-    option = str(run.game.length_option)
-    lengths = f"{rival.metric('turns')} against {base.metric('turns')} turns"
-    found = [c for c in repeat.contrasts if c.metric.question != "choice" and c.metric.headline]
-    left = effects([contrast for contrast in found if contrast.metric.name != "turns"])
-    return (
-        f"Played to {run.game.options.phrase(option, rival.rules[option])} to even out the length "
-        f"({lengths}), the game with {run.variant_name(rival)} has {left or 'no clear difference'}."
-    )

@@ -8,7 +8,7 @@ from analysis.comparisons import RunFigures
 from analysis.figures import ArmFigures
 from analysis.judging import Change, Contrast, contrasts
 from analysis.skill import duels
-from sim.review.estimates import capital, counted, listing
+from sim.review.estimates import counted, listing
 
 QUESTIONS = {
     "pace": "How much happens, and how soon is it over?",
@@ -18,6 +18,11 @@ QUESTIONS = {
     "skill": "Does the better player win?",
 }
 MIXED, SAME, UNSURE, UNMEASURED = "mixed", "about the same", "too few games to tell", "not measured"
+UNDECIDED = {
+    MIXED: "On {}, the figures point both ways.",
+    SAME: "On {}, it makes little difference.",
+    UNSURE: "On {}, there are too few games to tell.",
+}
 
 
 @dataclass(frozen=True)
@@ -48,22 +53,23 @@ def headline(run: RunFigures, given: Sequence[Answer]) -> str:
     for answer in given:
         by_lean[answer.lean].append(answer.question)
     sides = [run.variant_name(figures) for figures in (run.rival, base)]
-    wins = [f"with {side} for {listing(by_lean[side])}" for side in sides if by_lean[side]]
+    rewards_skill = [side for side in sides if "skill" in by_lean[side]]
+    livelier = {side: [q for q in by_lean[side] if q != "skill"] for side in sides}
+    wins = [
+        f"in {listing(questions)} with {side}" for side, questions in livelier.items() if questions
+    ]
     if wins:
         sentences = [f"For {players}, the game is more dynamic {', but '.join(wins)}."]
     elif by_lean[UNSURE] and not by_lean[MIXED]:
-        return f"With {counted(base.games, 'game')} each, there are too few to tell {listing(sides)} apart."
+        games = counted(min(base.games, run.rival.games), "game")
+        return f"There are too few games to tell {listing(sides)} apart: {games} each."
     else:
-        sentences = [
-            f"For {players}, the game is not clearly more dynamic with {listing(sides, 'or with')}."
-        ]
-    for lean, wording in (
-        (MIXED, "On {}, the figures point both ways."),
-        (SAME, "On {}, it makes little difference."),
-        (UNSURE, "On {}, there are too few games to tell."),
-    ):
-        if by_lean[lean]:
-            sentences.append(wording.format(listing(by_lean[lean])))
+        either = listing(sides, "or with")
+        sentences = [f"For {players}, the game is not clearly more dynamic with {either}."]
+    sentences += [f"Skill counts for more with {side}." for side in rewards_skill]
+    sentences += [
+        text.format(listing(by_lean[lean])) for lean, text in UNDECIDED.items() if by_lean[lean]
+    ]
     return " ".join(sentences)
 
 
@@ -102,24 +108,22 @@ def _describe(figures: ArmFigures, question: str) -> Answer:
 def _skill(run: RunFigures) -> Answer:
     clauses, changes = [], set()
     for duel in duels(run):
-        base = duel.under(run, run.main.base)
-        rival = run.rival and duel.under(run, run.rival)
+        base, rival = duel.under(run, run.main.base), run.rival and duel.under(run, run.rival)
         if base:
-            clause = f"{duel.stronger} wins {duel.wins(rival or base).estimate()} of games against {duel.weaker}"
-            if rival:
-                clause += f" ({duel.wins(base).estimate()} with {run.variant_name(base)})"
-                changes.add(duel.difference(run, rival)[1])
-            clauses.append(clause)
+            wins = duel.wins(rival or base).estimate()
+            clauses.append(f"{duel.stronger} beats {duel.weaker} in {wins} of games")
+        if base and rival:
+            clauses[-1] += f" (against {duel.wins(base).estimate()})"
+            changes.add(duel.difference(run, rival)[1])
     if not clauses:
-        hint = "To measure it, add a line-up of two unlike strategies: --players greedy --players greedy,random."
+        hint = "That takes two unlike players: add --players greedy --players careful,greedy."
         return Answer("skill", UNMEASURED, hint)
     if run.rival is None or not changes:
-        return Answer("skill", "", "Here " + "; ".join(clauses) + ".")
-    sentence = capital(f"with {run.variant_name(run.rival)}: {'; '.join(clauses)}.")
+        return Answer("skill", "", f"Here {listing(clauses)}.")
+    sentence = f"With {run.variant_name(run.rival)}: {listing(clauses)}."
     signs = {change.sign for change in changes} - {0}
     if len(signs) == 1:
         winner = run.rival if signs == {1} else run.main.base
         return Answer("skill", run.variant_name(winner), sentence, run.colour(winner))
-    return Answer(
-        "skill", MIXED if signs else UNSURE if Change.UNSURE in changes else SAME, sentence
-    )
+    lean = MIXED if signs else UNSURE if Change.UNSURE in changes else SAME
+    return Answer("skill", lean, sentence)

@@ -54,10 +54,10 @@ class Estimate:
         reach = (high - low) / 2
         most = 3 if self.unit == "number" and abs(mean) < 1 else 2
         digits = min(max(-math.floor(math.log10(reach / 2)), 0), most) if reach else 1
-        shown = _digits(mean, digits, signed) + suffix
+        shown = _digits(mean, digits, signed)
         if abs((high - mean) - (mean - low)) > reach / 2 and reach > 10**-digits:
-            return f"{shown} ({_digits(low, digits)} to {_digits(high, digits)})"
-        return f"{shown} ± {max(reach, 10**-digits):,.{digits}f}" if reach else shown
+            return f"{shown}{suffix} ({_digits(low, digits)} to {_digits(high, digits)})"
+        return shown + f" ± {max(reach, 10**-digits):,.{digits}f}" * bool(reach) + suffix
 
 
 _SCALES = {"number": (1, ""), "share": (100, "%"), "points": (100, " pts")}

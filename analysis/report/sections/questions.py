@@ -109,7 +109,7 @@ def _skill_exhibits(run: RunFigures) -> list[Exhibit]:
             "share",
             id=f"skill-{number}",
             title=f"Wins of {duel.label}",
-            note="Each deal is played from every seat. The more the stronger wins, the more skill counts.",
+            note="The more the stronger player wins, the more skill counts.",
         )
         for number, duel in enumerate(found)
     ]
@@ -131,7 +131,7 @@ def _duel_lines(run: RunFigures, duel: Duel) -> Iterator[Line]:
         )
     yield Line(f"Wins of {duel.label}", duel.wins(base).estimate(), wins)
     draws = _metric_line(run, duel.comparison, base.metrics["draw_rate"])
-    yield draws._replace(label="Draws there, counted as shared wins")
+    yield draws._replace(label="… and draws")
 
 
 def _table(

@@ -2,16 +2,18 @@ const charts = JSON.parse(document.getElementById("charts").textContent);
 const places = [...document.querySelectorAll("[data-chart]")];
 
 for (const place of places) place.style.height = `${charts[place.dataset.chart].layout.height}px`;
-for (const place of places) {
-  const { data, layout } = charts[place.dataset.chart];
-  Plotly.newPlot(place, data, { ...layout, width: place.clientWidth }, { displayModeBar: false });
-}
+const drawnWidths = new Map();
 
 function fitCharts() {
   for (const place of places) {
-    if (place.layout.width !== place.clientWidth) Plotly.relayout(place, { width: place.clientWidth });
+    const width = place.clientWidth;
+    if (width < 100 || drawnWidths.get(place) === width) continue;
+    drawnWidths.set(place, width);
+    const { data, layout } = structuredClone(charts[place.dataset.chart]);
+    Plotly.newPlot(place, data, { ...layout, width }, { displayModeBar: false });
   }
 }
+fitCharts();
 addEventListener("resize", fitCharts);
 for (const event of ["beforeprint", "afterprint"]) {
   addEventListener(event, () => {
@@ -23,13 +25,14 @@ for (const event of ["beforeprint", "afterprint"]) {
 for (const button of document.querySelectorAll("[data-save]")) {
   button.addEventListener("click", () => {
     const place = button.closest("figure").querySelector("[data-chart]");
-    const { height, margin, showlegend } = place.layout;
+    const chart = structuredClone(charts[button.dataset.save]);
+    const { height, margin, showlegend } = chart.layout;
     const text = button.previousElementSibling.innerHTML;
     const title = { text, x: 0.01, y: 1, yanchor: "top", pad: { t: 12 } };
     const top = margin.t + (showlegend ? 70 : 44);
-    const layout = { ...place.layout, title, margin: { ...margin, t: top } };
+    const layout = { ...chart.layout, title, margin: { ...margin, t: top } };
     const size = { width: Math.max(place.clientWidth, 640), height: height + 44, scale: 2 };
-    Plotly.downloadImage({ data: place.data, layout }, { filename: button.dataset.save, ...size });
+    Plotly.downloadImage({ data: chart.data, layout }, { filename: button.dataset.save, ...size });
   });
 }
 
