@@ -4,6 +4,7 @@ import numpy as np
 
 from sim.compiled.jit import compiled, signed
 from sim.compiled.structs import Index, Row, Struct
+from sim.streams import Stream
 
 ROOT = 0  # nobody's child, so it also stands for "not found"
 SCATTER = np.uint64(0x9E3779B97F4A7C15)
@@ -12,13 +13,14 @@ SCATTER = np.uint64(0x9E3779B97F4A7C15)
 class Tree(Struct):
     slots: Row[np.uint32]  # the hash table: a power of two long, and at most a quarter full
     logs: Row[np.float64]  # of each count that a node can reach
+    luck: Stream  # for the redeal and the moves beyond the tree
     # By node.
     parent: Row[np.int64]
     code: Row[np.int64]
     mover: Row[np.int64]
     visits: Row[np.int64]
     offers: Row[np.int64]  # how often its move was legal
-    wins: Row[np.float64]
+    rewards: Row[np.float64]
     size: Index
 
 
@@ -30,7 +32,8 @@ def new_tree(simulations: int) -> Tree:
         slots=np.zeros(4 << nodes.bit_length(), np.uint32),
         # Rounded, so that every processor's logarithm gives the same games.
         logs=np.log(np.arange(nodes + 1).clip(1)).round(6),
-        wins=np.zeros(nodes),
+        luck=Stream(),
+        rewards=np.zeros(nodes),
         **{name: np.zeros(nodes, np.int64) for name in counts},
     )
 
@@ -53,7 +56,7 @@ def add_child(tree: Tree, parent: int, code: int, mover: int) -> int:
     tree.size += 1
     tree.slots[_slot(tree, parent, code)] = node
     tree.parent[node], tree.code[node], tree.mover[node] = parent, code, mover
-    tree.visits[node], tree.offers[node], tree.wins[node] = 0, 1, 0
+    tree.visits[node], tree.offers[node], tree.rewards[node] = 0, 1, 0
     return node
 
 

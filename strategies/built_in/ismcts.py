@@ -3,6 +3,10 @@
 This is single-observer information-set Monte Carlo tree search (Cowling, Powley and Whitehouse):
 one tree of moves serves all redeals, and a move is judged only by the times that it was legal.
 Beyond the tree, every seat plays greedily.
+
+Luck swamps the plain method at small budgets, where it loses to `greedy`. So first moves are
+compared on the same redeals, the tree grows only below well-tried moves, moves that score get more
+tries, and the margin counts as well as the win.
 """
 
 import math
@@ -15,7 +19,7 @@ from sim.compiled.windows import behind
 from sim.games import Engine
 from sim.loop import Halt
 from sim.state import LegalMoves, SeatView, State, imagine, list_moves, move_code, play
-from sim.streams import Stream, below
+from sim.streams import Stream, below, restart
 from strategies.kit import NONE_YET, Params, better_of
 from strategies.search_tree import ROOT, Tree, add_child, clear, find_child, new_tree
 
@@ -29,13 +33,14 @@ PARAMS = {
         "help": "How many games it imagines each time that it is asked.",
     },
     "exploration": {
-        "default": 0.5,
+        "default": 0.25,
         "low": 0,
         "high": 10,
         "help": "How readily it goes back to moves that have done badly so far.",
     },
 }
 SIMULATIONS, EXPLORATION = range(len(PARAMS))
+VISITS_TO_GROW = 40
 
 
 def new_scratch(spec: StrategySpec, engine: Engine) -> Tree:
@@ -53,51 +58,55 @@ def choose(
 ) -> int:
     if moves.goal >= 0 or len(moves.points) == 1:
         return max(moves.goal, 0)
-    clear(scratch)
+    tree, state, redeals = scratch, behind(view), below(rng, 1 << 31)
+    clear(tree)
     for _ in range(int(params[SIMULATIONS])):
         if halt.requested:
             return 0
-        imagine(world, behind(view), rng)
-        leaf = descend(scratch, world, params[EXPLORATION], rng)
+        move, node = branch(tree, ROOT, state, params[EXPLORATION], rng)
+        # Each first move meets the same luck on its nth try.
+        restart(tree.luck, redeals, 0, tree.visits[node])
+        imagine(world, state, tree.luck)
+        list_moves(world)
+        play(world, move)
         while not (world.winners or halt.requested):
             list_moves(world)
-            play(world, greedy_move(world, rng))
-        credit(scratch, leaf, world.winners)
-    return most_tried(scratch, behind(view))
+            if tree.visits[node] > VISITS_TO_GROW:
+                move, node = branch(tree, node, world, params[EXPLORATION], rng)
+            else:
+                move = greedy_move(world, tree.luck)
+            play(world, move)
+        credit(tree, node, world)
+    return most_tried(tree, state)
 
 
 @compiled
-def descend(tree: Tree, world: State, exploration: float, rng: Stream) -> int:
-    """Play down the tree until a move is new to it or the game ends, and return the last node."""
-    node, is_new = ROOT, False
-    while not (world.winners or is_new):
-        list_moves(world)
-        move = select(tree, node, world, exploration, rng)
-        child = find_child(tree, node, move_code(world, move))
-        is_new = child == ROOT
-        node = add_child(tree, node, move_code(world, move), world.seat) if is_new else child
-        play(world, move)
-    return node
+def branch(tree: Tree, node: int, state: State, exploration: float, rng: Stream) -> tuple[int, int]:
+    """The move to try from a node, and the node that it leads to."""
+    move = state.goal_move if state.goal_move >= 0 else select(tree, node, state, exploration, rng)
+    code = move_code(state, move)
+    child = find_child(tree, node, code)
+    return move, add_child(tree, node, code, state.seat) if child == ROOT else child
 
 
 @compiled
-def select(tree: Tree, node: int, world: State, exploration: float, rng: Stream) -> int:
+def select(tree: Tree, node: int, state: State, exploration: float, rng: Stream) -> int:
     """The untried move with the most points, or else the one with the highest upper bound."""
-    if world.goal_move >= 0:
-        return world.goal_move
-    untried, chosen, highest = NONE_YET, 0, -1.0
-    for move in range(world.n_moves):
-        child = find_child(tree, node, move_code(world, move))
+    most_points = 1
+    for move in range(state.n_moves):
+        most_points = max(most_points, state.points[move])
+    untried = tried = NONE_YET
+    for move in range(state.n_moves):
+        child = find_child(tree, node, move_code(state, move))
         if child == ROOT:
-            untried = better_of(untried, move, float(world.points[move]), rng)
+            untried = better_of(untried, move, float(state.points[move]), rng)
             continue
         tree.offers[child] += 1
-        share = 1 / tree.visits[child]
-        doubt = math.sqrt(tree.logs[tree.offers[child]] * share)
-        bound = tree.wins[child] * share + exploration * doubt
-        if bound > highest:
-            chosen, highest = move, bound
-    return untried[0] if untried[0] >= 0 else chosen
+        doubt = math.sqrt(tree.logs[tree.offers[child]] / tree.visits[child])
+        promise = 1 + state.points[move] / most_points
+        bound = tree.rewards[child] / tree.visits[child] + exploration * promise * doubt
+        tried = better_of(tried, move, bound, rng)
+    return untried[0] if untried[0] >= 0 else tried[0]
 
 
 @compiled
@@ -114,22 +123,32 @@ def greedy_move(world: State, rng: Stream) -> int:
 
 
 @compiled
-def credit(tree: Tree, node: int, winners: int) -> None:
-    """Count a game for each move on the way to it, as won or lost by whoever made that move."""
-    share = 1 / max(count_bits(winners), 1)
+def credit(tree: Tree, node: int, world: State) -> None:
+    """Count a finished game for each move on the way to it, as its own mover sees the result."""
     while node != ROOT:
         tree.visits[node] += 1
-        tree.wins[node] += share * (winners >> tree.mover[node] & 1)
+        tree.rewards[node] += reward(world, tree.mover[node])
         node = tree.parent[node]
 
 
 @compiled
+def reward(world: State, seat: int) -> float:
+    """Half for the share of the win, and half for the lead as a share of the finish line."""
+    best_other = 0
+    for other in range(world.seats):
+        if other != seat:
+            best_other = max(best_other, world.scores[other])
+    lead = min(max((world.scores[seat] - best_other) / world.finish_line, -1.0), 1.0)
+    return float((world.winners >> seat & 1) / max(count_bits(world.winners), 1) + lead) / 2
+
+
+@compiled
 def most_tried(tree: Tree, state: State) -> int:
-    """Ties, which are common at small budgets, go to more wins and then to more points."""
+    """Ties, which are common at small budgets, go to more reward and then to more points."""
     chosen, best = 0, (0, 0.0, 0)
     for move in range(state.n_moves):
         child = find_child(tree, ROOT, move_code(state, move))
-        record = (tree.visits[child], tree.wins[child], signed(state.points[move]))
+        record = (tree.visits[child], tree.rewards[child], signed(state.points[move]))
         if record > best:
             chosen, best = move, record
     return chosen
