@@ -2,11 +2,15 @@
 
 PARAMS = {"caution": 0.5}
 
+UPGRADE = 1
+
 
 def choose(view, moves, params, rng):
     best, most = 0, -1e9
     for i in range(len(moves.points)):
         worth = moves.points[i] + 0.01 * rng.random()  # breaks ties
+        if moves.kind[i] == UPGRADE:
+            worth += 100  # first, since the turn goes on
         if moves.substance[i] >= 0:
             worth -= params[0] * threat(view, moves.substance[i])
         if worth > most:

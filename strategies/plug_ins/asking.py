@@ -7,7 +7,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from sim.compiled.windows import Window, read_only
+from sim.compiled.windows import Window, behind, read_only
 from sim.errors import nearest
 from sim.streams import Stream
 from strategies.kit import Params
@@ -61,7 +61,8 @@ def ask(choose: Chooser, view: Any, moves: Any, params: Params, rng: Stream) -> 
     if isinstance(move, bool) or not isinstance(move, int | np.integer):
         shown = short_repr(move.item() if isinstance(move, np.generic) else move)
         raise WrongAnswerError(f"it returned {shown}, but a move's index is a whole number")
-    if not 0 <= move < (n_moves := moves._struct.n_moves):
+    n_moves = behind(moves).n_moves
+    if not 0 <= move < n_moves:
         raise WrongAnswerError(f"it chose move {move}, but the moves are 0 to {n_moves - 1}")
     return int(move)
 

@@ -113,14 +113,19 @@ def choose(view: View, moves: Moves, params: Params, rng: Stream, scratch: Outlo
     count_cards(scratch.odds, view)
     best = NONE_YET
     for move in range(len(moves.points)):
-        note_move(moves, move, scratch)
-        note_cards(view, moves, move, scratch)
-        note_table(view, scratch)
-        note_trick(view, moves, move, scratch)
+        note_features(view, moves, move, scratch)
         reaches_target = view.scores[view.seat] + moves.points[move] >= view.target
         worth = weigh(scratch.features, params) + ABOVE_ALL * reaches_target
         best = better_of(best, move, worth, rng)
     return best[0]
+
+
+@compiled
+def note_features(view: View, moves: Moves, move: int, after: Outlook) -> None:
+    note_move(moves, move, after)
+    note_cards(view, moves, move, after)
+    note_table(view, after)
+    note_trick(view, moves, move, after)
 
 
 @compiled

@@ -94,13 +94,9 @@ def choose(
 @compiled
 def best_set(world: Uranium, atom: int, weights: Params, rng: Stream, after: Outlook) -> Best:
     note_atom(world, atom, after)
-    note_stars(world, after)
-    best, size, hand_size = NONE_YET, world.rules.handfuls.size, world.rules.handfuls.hand_size
+    best = NONE_YET
     for move in range(list_sets(world, atom)):
-        protons = cards_kept(world.protons, world.seat, move)
-        neutrons = cards_kept(world.neutrons, world.seat, move)
-        after.features[CARDS] = 2 * hand_size - signed(size[protons] + size[neutrons])
-        note_prospects(protons, neutrons, after)
+        note_cards(world, move, after)
         best = better_of(best, move, weigh(after.features, weights), rng)
     return best
 
@@ -118,6 +114,7 @@ def note_atom(world: Uranium, atom: int, after: Outlook) -> None:
         features[SECOND_STAR] = rules.star_values[star] * (world.stars[seat, star] == 1)
         held, doubled = held | 1 << star, doubled | held & 1 << star
     after.doubled, after.single = doubled, held ^ doubled
+    note_stars(world, after)
 
 
 @compiled
@@ -129,6 +126,16 @@ def note_stars(world: Uranium, after: Outlook) -> None:
         share = next_share(share, after.single)
     note_prospects(NO_CARDS, NO_CARDS, after)
     after.features[STAR_CHANCE] = after.features[GOAL_CHANCE]
+
+
+@compiled
+def note_cards(world: Uranium, move: int, after: Outlook) -> None:
+    handfuls = world.rules.handfuls
+    protons = cards_kept(world.protons, world.seat, move)
+    neutrons = cards_kept(world.neutrons, world.seat, move)
+    kept = signed(handfuls.size[protons] + handfuls.size[neutrons])
+    after.features[CARDS] = 2 * handfuls.hand_size - kept
+    note_prospects(protons, neutrons, after)
 
 
 @compiled

@@ -1,0 +1,142 @@
+"""Every strategy, in every game: legal, repeatable, and blind to hidden cards."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pytest
+
+from sim.casino.state import Casino
+from sim.compiled.jit import entry_point
+from sim.games import game_names
+from sim.loop import Batch, ask
+from sim.piles import Pile
+from sim.state import list_moves
+from sim.stepping import _play, _set_up
+from sim.uranium.state import Uranium
+from strategies.specs import catalogue
+from tests.strategies.playing import EXAMPLES, SEED, moves_of, table
+
+VARIANTS: dict[str, list[dict[str, Any]]] = {
+    "casino": [
+        {},
+        {"cards_per_turn": "any", "seats": 3, "captures_per_turn": "any", "must_capture": True},
+        # Long enough to draw the cards that returned, or to run out.
+        {
+            "closed_tricks": "return",
+            "max_open_tricks": 1,
+            "target": 700,
+            "count.O": 9,
+            "count.Si": 2,
+        },
+        {"cards_per_turn": 2, "target": 5000, "count.O": 0, "count.Si": 0, "min_atoms": 1},
+    ],
+    "uranium": [
+        {},
+        {"seats": 4, "swap": "always", "finish_round": True, "max_turns": 40},
+        {"pawns": 2, "subtraction": False, "hand_size": 3, "goal": "Fe", "max_turns": 30},
+    ],
+}
+
+
+def strategies_of(game: str) -> list[str]:
+    built_ins = [
+        each.name + "[simulations=12]" * ("simulations" in each.parameters)
+        for each in catalogue()
+        if game in each.games
+    ]
+    return built_ins + sorted(path.name for path in EXAMPLES.glob(f"{game}_*"))
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "strategy"),
+    [
+        pytest.param(game, rules, strategy, id=f"{game}-{number}-{strategy}")
+        for game in game_names()
+        for number, rules in enumerate(VARIANTS[game])
+        for strategy in strategies_of(game)
+    ],
+)
+def test_conformance(game: str, rules: dict[str, Any], strategy: str) -> None:
+    # The loop stops with an error at an illegal move.
+    together = table(game, [strategy, "random"], **rules).play(range(6))
+    other_table = table(game, [strategy, "random"], **rules)
+    late, early = other_table.play(range(2, 6)), other_table.play(range(2))
+    assert moves_of(early, late) == moves_of(together) != []
+    assert not sees_hidden_cards(game, rules, strategy)
+
+
+@pytest.mark.parametrize(
+    ("game", "peek"),
+    [
+        ("casino", "behind(view).hands[1 - view.seat].argmax()"),
+        ("casino", "behind(view).deck.cards[behind(view).deck.top]"),
+        ("uranium", "behind(view).neutrons.hands[1 - view.seat]"),
+    ],
+)
+def test_a_cheat_would_be_caught(game: str, peek: str, tmp_path: Path) -> None:
+    (tmp_path / "cheat.py").write_text(
+        "from sim.compiled.windows import behind\n"
+        f"def choose(view, moves, params, rng): return int({peek}) % len(moves.points)"
+    )
+    assert sees_hidden_cards(game, {}, str(tmp_path / "cheat.py"))
+
+
+def sees_hidden_cards(game: str, rules: dict[str, Any], strategy: str) -> bool:
+    """Ask twice at each decision, with the same random numbers and the hidden cards moved."""
+    seats = table(game, [strategy], **rules)
+    state, player = seats.state, seats.players[0]
+    batch, _ = seats._play(range(0), 0)
+    shuffler = np.random.default_rng(SEED)
+    for deal in range(2):
+        _set_up(state, SEED, deal)
+        while not state.winners:
+            answers = set()
+            position = int(shuffler.integers(1 << 62))
+            for _ in range(2):
+                MOVE_HIDDEN[game](state, shuffler)
+                player.rng.position = np.uint64(position)
+                answers.add(_ask(batch, state, seats.view, seats.moves, seats.world))
+            if len(answers) > 1:
+                return True
+            _play(state, answers.pop())
+    return False
+
+
+@entry_point
+def _ask(batch: Batch, state: Any, view: Any, moves: Any, world: Any) -> int:
+    list_moves(state)
+    return ask(batch, 0, state, (view, moves, world))
+
+
+def exchange(pile: Pile, depth: int, cards: list[int], rng: np.random.Generator) -> list[int]:
+    """Shuffle cards into the top of a pile, and take as many back."""
+    places = (pile.top + np.arange(depth)) % pile.capacity
+    mixed = rng.permutation([*pile.cards[places].tolist(), *cards])
+    pile.cards[places] = mixed[:depth]
+    pile.shuffle.position = np.uint64(rng.integers(1 << 62))
+    return list(mixed[depth:].tolist())
+
+
+def move_hidden_elements(game: Casino, rng: np.random.Generator) -> None:
+    for seat in set(range(game.seats)) - {game.seat}:
+        hand = game.hands[seat]
+        held = np.repeat(np.arange(len(hand)), hand).tolist()
+        # Cards that were put under the deck are in plain sight, so only the rest are moved.
+        taken = np.array(exchange(game.deck, game.deck.unshuffled, held, rng), np.int64)
+        new_hand = np.bincount(taken, minlength=len(hand))
+        game.drawn[:] += new_hand - hand
+        hand[:] = new_hand
+
+
+def move_hidden_particles(game: Uranium, rng: np.random.Generator) -> None:
+    handfuls = game.rules.handfuls
+    for side in (game.protons, game.neutrons):
+        for seat in set(range(game.seats)) - {game.seat}:
+            held, hand = handfuls.cards[side.hands[seat]].tolist(), 0
+            for card in exchange(side.pile, side.pile.size, held, rng):
+                hand = handfuls.with_card[hand, card]
+            side.hands[seat] = hand
+
+
+MOVE_HIDDEN: dict[str, Any] = {"casino": move_hidden_elements, "uranium": move_hidden_particles}
