@@ -44,16 +44,17 @@ def run_source(source: str, path: str) -> ModuleType:
     except (Exception, SystemExit) as error:
         del sys.modules[module.__name__]
         raise InputError(f"Cannot load {path}: {describe(error, path)}.") from error
+    # A helper that the file compiles for itself would not check its indexes.
+    vars(module).update(own_functions(module))
     return module
 
 
 def find_function(module: ModuleType, name: str) -> Any:
     """The function that chooses, as plain Python."""
-    functions = own_functions(module)
-    function = functions.get(name) or getattr(module, name, None)
+    function = getattr(module, name, None)
     if not callable(function):
         hint = f"{module.__file__} needs: def {name or 'choose'}({', '.join(ARGUMENTS)})."
-        raise unknown("function", name, functions, hint)
+        raise unknown("function", name, own_functions(module), hint)
     try:
         inspect.signature(function).bind(*ARGUMENTS)
     except TypeError:

@@ -68,10 +68,11 @@ def test_anything_that_might_read_details_gets_them(source: str) -> None:
 
 
 FAULTS = """
-    import numpy as np
+    import numba, numpy as np
 
     PARAMS = {"fault": 0}
 
+    @numba.njit
     def past_the_end(row):
         return row[len(row)]
 
@@ -109,14 +110,14 @@ def faulty(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFact
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
-        (1, "line 12 raised ValueError: turn 3 is too hard"),
-        (2, "line 7 raised IndexError"),
-        (3, "line 16 raised ZeroDivisionError"),
-        (4, "line 18 raised ZeroDivisionError"),
+        (1, "line 13 raised ValueError: turn 3 is too hard"),
+        (2, "line 8 raised IndexError"),
+        (3, "line 17 raised ZeroDivisionError"),
+        (4, "line 19 raised ZeroDivisionError"),
         (5, "but the moves are 0 to"),
         (6, "it chose move -1"),
         (7, "it returned None"),
-        (8, "line 26 raised ValueError: rng.integers"),
+        (8, "line 27 raised ValueError: rng.integers"),
     ],
 )
 def test_a_fault_names_its_place(faulty: Path, fault: int, cause: str) -> None:
