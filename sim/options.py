@@ -1,6 +1,7 @@
 """Declaring a game's options once, so that checks, help and labels all follow."""
 
 import json
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
@@ -120,7 +121,7 @@ def _wrong_value(name: str, value: Any, schema: dict[str, Any]) -> InputError:
     message = f"Option {name} cannot be '{as_typed(value)}'. It takes {_in_words(schema)}."
     guess: object = None
     for kind in schema.get("anyOf", [schema]):
-        if kind.get("type") == "integer" and type(value) in (int, float) and value == value:
+        if kind.get("type") == "integer" and type(value) in (int, float) and not math.isnan(value):
             guess = round(min(max(value, kind["minimum"]), kind["maximum"]))
         elif kind.get("type") == "array" and type(value) in (int, str):
             guess = f"[{value}]"
