@@ -15,6 +15,7 @@ from sim.review.metrics import Metric
 from sim.totals import Totals
 
 if TYPE_CHECKING:
+    from sim.hosting import Host
     from sim.review.exhibits import Section
     from sim.review.sources import RunFigures
     from sim.state import LegalMoves, SeatView, State
@@ -73,6 +74,7 @@ class Game:
     doubts: Callable[["Variant"], Iterable[str]]  # what is allowed, but probably not meant
     engine: Callable[["Variant"], Engine]
     say_move: Callable[[Mapping[str, Any]], str]
+    host: Callable[["Variant"], "Host"]  # for watching and playing
     sections: Callable[["RunFigures"], list["Section"]]
     restrictions: Mapping[str, str] = field(default_factory=dict)  # name → help
 

@@ -9,6 +9,7 @@ from sim.casino.formulas import with_subscripts
 from sim.casino.options import ENDINGS, CasinoOptions
 from sim.casino.review import METRICS, sections
 from sim.games import Engine, Game, Variant
+from sim.hosting import Host
 
 
 def _engine(variant: Variant) -> Engine:
@@ -16,6 +17,12 @@ def _engine(variant: Variant) -> Engine:
     from sim.casino.engine import CasinoEngine
 
     return CasinoEngine(variant)
+
+
+def _host(variant: Variant) -> Host:
+    from sim.casino.host import CasinoHost
+
+    return CasinoHost(variant)
 
 
 def _say_move(move: Mapping[str, Any]) -> str:
@@ -44,6 +51,7 @@ GAME = Game(
     doubts=doubts,
     engine=_engine,
     say_move=_say_move,
+    host=_host,
     sections=sections,
     restrictions={
         "upgrades": "false denies the player upgrades.",

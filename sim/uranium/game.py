@@ -1,6 +1,7 @@
 """Uranium, as the rest of Assay meets it."""
 
 from sim.games import Engine, Game, Variant
+from sim.hosting import Host
 from sim.uranium.checks import doubts
 from sim.uranium.components import BOARD, DECK, settle
 from sim.uranium.options import ENDINGS, UraniumOptions
@@ -13,6 +14,12 @@ def _engine(variant: Variant) -> Engine:
     from sim.uranium.engine import UraniumEngine
 
     return UraniumEngine(variant)
+
+
+def _host(variant: Variant) -> Host:
+    from sim.uranium.host import UraniumHost
+
+    return UraniumHost(variant)
 
 
 GAME = Game(
@@ -29,5 +36,6 @@ GAME = Game(
     doubts=doubts,
     engine=_engine,
     say_move=say_move,
+    host=_host,
     sections=sections,
 )
