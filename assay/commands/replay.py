@@ -2,7 +2,8 @@
 
 import re
 from json import dumps
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated
 
 from typer import Option
 
@@ -17,6 +18,12 @@ def replay(
     game: Annotated[
         str, Option(metavar="G|FIRST:STOP", help="A game's number, or a range without STOP.")
     ] = "0",
+    steps: Annotated[
+        bool, Option("--steps", help="Show the table and the hands after each move.")
+    ] = False,
+    output: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a page to step through, as FILE.html.")
+    ] = None,
     db: flags.Db = DATABASE,
     json: flags.Json = False,
     trust_source: flags.TrustSource = False,
@@ -26,35 +33,32 @@ def replay(
     \b
     Examples:
       assay replay 1
-      assay replay 1 --arm 1 --game 41
+      assay replay 1 --arm 1 --game 41 --steps
+      assay replay 1 --game 0:5 --output games.html
       assay replay 1 --game 0:100 --json
     """
-    from analysis.store.database import Database
-    from assay.replaying import replay_games
-
-    span = re.fullmatch(r"(\d{1,15})(?::(\d{1,15}))?", game)
+    span = re.fullmatch(r"([0-9]{1,15})(?::([0-9]{1,15}))?", game)
     if not span:
         raise InputError(f"--game cannot be '{game}'. It takes a number, or a range such as 0:10.")
+    if steps + json + (output is not None) > 1:
+        raise InputError("Give only one of --steps, --output and --json.")
+
+    from analysis.store.database import Database
+    from assay import watching
+    from assay.replaying import find_replays
+
     games = range(int(span[1]), int(span[2] or int(span[1]) + 1))
-    for record in replay_games(Database(db), run, arm, games, trust_source):
-        print(dumps(record) if json else in_words(record))
-
-
-def in_words(record: dict[str, Any]) -> str:
-    from sim.games import find_game
-    from sim.review.estimates import counted, listing
-
-    game = find_game(record["game_name"])
-    seats = ", ".join(f"seat {seat} {name}" for seat, name in enumerate(record["strategies"]))
-    lines = [f"{game.title}, game {record['game']}: {seats}"]
-    for step, move in enumerate(record["moves"]):
-        points = f"  +{move['points']}" if move.get("points") else ""
-        lines.append(f"{step:4}  seat {move['seat']} {game.say_move(move)}{points}")
-    result = "Draw" if record["winner"] is None else f"Seat {record['winner']} wins"
-    turns, scores = counted(record["turns"], "turn"), listing(record["scores"])
-    return "\n".join(
-        [*lines, f"{result} after {turns} (ending: {record['ending']}). Scores: {scores}.\n"]
-    )
+    replays = find_replays(Database(db), run, arm, games, trust_source)
+    if output is not None:
+        watching.write_page(replays, output, Database(db))
+        print(f"The replay is {output.resolve()}")
+        return
+    for each in replays:
+        if json:
+            print(dumps(each.as_record()))
+        else:
+            for line in watching.step_by_step(each) if steps else watching.in_words(each):
+                print(line)
 
 
 COMMANDS = (replay,)

@@ -1,0 +1,102 @@
+"""Games to step through, packed small for a page. `assay` films them; nothing is played here."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sim.hosting import Cell, Scene
+
+MOST_CHART_POINTS = 150
+# What all the steps of a report's games may weigh together.
+REPORT_BYTES = 110_000
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The table after a move. Move 0 is the deal."""
+
+    move: int
+    turn: int
+    seat: int | None
+    words: str
+    scene: Scene
+    scores: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Film:
+    title: str
+    note: str
+    group: str  # films of one group are of the same variant
+    result: str
+    command: str  # that replays it
+    players: Sequence[str]  # by seat
+    board: Sequence[Cell]
+    scores: Sequence[Sequence[int]]  # after the deal and after every move, by seat
+    frames: Sequence[Frame]  # from the deal on, perhaps with a gap before the last
+
+
+@dataclass(frozen=True)
+class Gallery:
+    films: Sequence[Film]
+    note: str
+    most_bytes: int | None = REPORT_BYTES
+
+    def as_data(self) -> dict[str, Any]:
+        """What `films.js` reads."""
+        boards = list(dict.fromkeys(tuple(film.board) for film in self.films))
+        room = self.most_bytes and self.most_bytes // len(self.films)
+        return {
+            "boards": [
+                [[cell.name, cell.row, cell.column, cell.note, cell.is_goal] for cell in board]
+                for board in boards
+            ],
+            "films": [
+                {
+                    "players": film.players,
+                    "board": boards.index(tuple(film.board)),
+                    "spreads": [[s.label, s.seat, s.look] for s in film.frames[0].scene.spreads],
+                    "race": _thinned(film.scores),
+                    "steps": list(_changes(_cut_to_fit(film.frames, room))),
+                }
+                for film in self.films
+            ],
+        }
+
+
+def _thinned(scores: Sequence[Sequence[int]]) -> list[list[int]]:
+    """Rows of a move's number and the scores after it."""
+    last = len(scores) - 1
+    moves = [*range(0, last, -(-last // MOST_CHART_POINTS)), last]
+    return [[move, *scores[move]] for move in moves]
+
+
+def _cut_to_fit(frames: Sequence[Frame], room: int | None) -> Sequence[Frame]:
+    """As many frames from the start as there is room for, and the last."""
+    if room is not None:
+        for kept, step in enumerate(_changes(frames)):
+            room -= len(json.dumps(step, ensure_ascii=False, separators=(",", ":")).encode())
+            if room < 0 and kept:
+                return [*frames[:kept], frames[-1]]
+    return frames
+
+
+def _changes(frames: Sequence[Frame]) -> Iterator[list[Any]]:
+    """Each frame, with only those spreads and pawns that differ from the frame before."""
+    before: Scene | None = None
+    for frame in frames:
+        scene = frame.scene
+        spreads = {
+            place: spread.items
+            for place, spread in enumerate(scene.spreads)
+            if before is None or spread != before.spreads[place]
+        }
+        old_pawns = before.pawns if before else {}
+        pawns = {
+            cell: scene.pawns.get(cell)
+            for cell in {**old_pawns, **scene.pawns}
+            if scene.pawns.get(cell) != old_pawns.get(cell)
+        }
+        yield [frame.move, frame.turn, frame.seat, frame.words, frame.scores, spreads, pawns]
+        before = scene

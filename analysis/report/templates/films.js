@@ -1,0 +1,146 @@
+// Text from the run only ever becomes text nodes, never markup.
+const { boards, films } = JSON.parse(document.getElementById("films").textContent);
+const articles = [...document.querySelectorAll(".film")];
+const KEYS = { ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last" };
+const number = (n) => n.toLocaleString("en");
+
+function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  element.className = className;
+  element.append(...children);
+  return element;
+}
+
+function shape(svg, tag, attributes) {
+  const element = document.createElementNS(svg.namespaceURI, tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return svg.appendChild(element);
+}
+
+// A stored step holds only what it changes.
+function unpack(steps) {
+  let spreads = {}, pawns = {};
+  return steps.map(([move, turn, seat, words, scores, newSpreads, newPawns]) => {
+    spreads = { ...spreads, ...newSpreads };
+    pawns = { ...pawns, ...newPawns };
+    return { move, turn, seat, words, scores, spreads, pawns };
+  });
+}
+
+// Draws the score chart, and gives the line that marks the step shown.
+function drawRace(article, { race, players }) {
+  const svg = article.querySelector("svg");
+  const moves = race.at(-1)[0];
+  const top = Math.max(1, ...race.flatMap((row) => row.slice(1)));
+  players.forEach((name, seat) => {
+    const points = race.map((row) => `${row[0] / moves},${1 - row[seat + 1] / top}`).join(" ");
+    shape(svg, "polyline", { points, class: `seat-${seat}` });
+    article.querySelector(".film-legend").append(make("span", `seat-${seat}`, name));
+  });
+  article.querySelector(".film-top").textContent = `Score, from 0 to ${number(top)}`;
+  return shape(svg, "line", { y1: 0, y2: 1 });
+}
+
+function drawSpreads(film, owner, step, before) {
+  return film.spreads.flatMap(([label, seat, look], place) => {
+    if (seat !== owner) return [];
+    const old = [...before.spreads[place]];
+    const items = step.spreads[place].map((item) => {
+      const at = old.indexOf(item);
+      if (at >= 0) old.splice(at, 1);
+      return make("li", at < 0 && look !== "words" ? "new" : "", item);
+    });
+    return make("div", `spread ${look}`, make("span", "note", label), make("ul", "", ...items));
+  });
+}
+
+function drawCells(film, step, before) {
+  return boards[film.board].map(([name, row, column, note, isGoal]) => {
+    const seat = step.pawns[name] ?? null;
+    const cell = make("span", seat === null ? "" : `taken seat-${seat}`, name);
+    cell.classList.toggle("goal", isGoal);
+    cell.classList.toggle("new", seat !== (before.pawns[name] ?? null));
+    cell.style.gridArea = `${row} / ${column}`;
+    cell.title = `${name}: ${note}${seat === null ? "" : `; ${film.players[seat]}`}`;
+    return cell;
+  });
+}
+
+function drawTable(film, step, before) {
+  const seats = film.players.map((name, seat) => {
+    const score = make("span", "film-score", number(step.scores[seat]));
+    const heading = make("h4", "", make("span", "", name), score);
+    return make("div", `film-seat seat-${seat}`, heading, ...drawSpreads(film, seat, step, before));
+  });
+  const board = make("div", "film-board", ...drawCells(film, step, before));
+  const middle = make("div", "film-middle", ...drawSpreads(film, null, step, before));
+  return [board, middle, ...seats].filter((part) => part.hasChildNodes());
+}
+
+function listMoves(article, steps) {
+  const items = steps.slice(1).map(({ move, words }) => Object.assign(make("li", "", words), { value: move }));
+  article.querySelector(".film-moves ol").append(...items);
+  const shown = steps.at(-2).move, moves = steps.at(-1).move;
+  const note = article.querySelector(".film-cut");
+  note.hidden = shown === moves - 1;
+  note.textContent = `This long game is cut short: after move ${number(shown)} the steps jump to move ${number(moves)}, its last. Add --steps to the command below to see them all.`;
+}
+
+// Brings a film to life, and gives the function that its buttons and the keys call.
+function project(article, film) {
+  const find = (selector) => article.querySelector(selector);
+  const steps = unpack(film.steps), last = steps.length - 1, moves = steps[last].move;
+  const slider = find("input"), cursor = drawRace(article, film);
+  const target = (way) => {
+    const at = slider.valueAsNumber;
+    return { first: 0, back: Math.max(at - 1, 0), next: Math.min(at + 1, last), last }[way];
+  };
+
+  function show(at) {
+    const step = steps[at];
+    slider.value = at;
+    for (const end of ["x1", "x2"]) cursor.setAttribute(end, step.move / moves);
+    const turn = step.turn ? `turn ${number(step.turn)}` : "before the first turn";
+    find(".film-when").textContent = at ? `Move ${number(step.move)} of ${number(moves)}, ${turn}` : "The deal";
+    find(".film-words").textContent = step.words;
+    find(".film-caption").className = `film-caption seat-${step.seat}`;
+    find(".film-table").replaceChildren(...drawTable(film, step, steps[Math.max(at - 1, 0)]));
+    for (const button of buttons) button.ariaDisabled = target(button.dataset.go) === at;
+  }
+
+  const buttons = article.querySelectorAll("[data-go]");
+  const go = (way) => show(target(way));
+  for (const button of buttons) button.addEventListener("click", () => go(button.dataset.go));
+  slider.addEventListener("input", () => show(slider.valueAsNumber));
+  find("svg").addEventListener("click", (event) => {
+    const { left, width } = event.currentTarget.getBoundingClientRect();
+    const move = Math.min(Math.round((moves * (event.clientX - left)) / width), moves);
+    show(steps.findIndex((step) => step.move >= move));
+  });
+  slider.max = last;
+  listMoves(article, steps);
+  show(0);
+  return go;
+}
+
+const steppers = articles.map((article, i) => project(article, films[i]));
+const tabs = [...document.querySelectorAll("[data-film]")];
+const standsAlone = document.body.classList.contains("replay");
+let chosen = 0;
+
+for (const tab of tabs) {
+  tab.addEventListener("click", () => {
+    chosen = Number(tab.dataset.film);
+    tabs.forEach((each, i) => (each.ariaPressed = i === chosen));
+    articles.forEach((each, i) => each.classList.toggle("chosen", i === chosen));
+  });
+}
+
+// In a report the keys belong to the page until the reader has clicked among the games.
+(standsAlone ? document : document.querySelector(".gallery")).addEventListener("keydown", (event) => {
+  if (!KEYS[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  steppers[chosen](KEYS[event.key]);
+});
+
+if (standsAlone) for (const list of document.querySelectorAll(".film-moves")) list.open = true;

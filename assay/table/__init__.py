@@ -1,0 +1,1 @@
+"""`assay play`: people at the keyboard, against each other and the computer."""

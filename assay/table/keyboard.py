@@ -1,0 +1,100 @@
+"""Talking with whoever is at the keyboard."""
+
+import shutil
+import sys
+import textwrap
+from contextlib import suppress
+
+from sim.hosting import Host, Reading, RefusedError
+from sim.stepping import Sitting
+
+WIDEST_TEXT = 100
+LONGEST_LINE = 200
+CLEAR_SCREEN_AND_SCROLLBACK = "\033[H\033[2J\033[3J"
+COMMON_PHRASES = {
+    "look": "show the table again",
+    "help": "show this list",
+    "quit": "leave; finished games are kept",
+}
+
+
+class QuitError(Exception):
+    """The person has typed quit, or the input has ended."""
+
+
+def say(*lines: str) -> None:
+    width = min(shutil.get_terminal_size().columns, WIDEST_TEXT)
+    for line in lines:
+        indent = " " * (len(line) - len(line.lstrip()))
+        print(textwrap.fill(line, width, subsequent_indent=indent + "  ", break_on_hyphens=False))
+
+
+def ask(prompt: str) -> str:
+    if sys.stdin.isatty():
+        with suppress(ImportError):
+            import readline  # noqa: F401  (gives `input` arrow keys and a history)
+    try:
+        typed = input(prompt).strip()[:LONGEST_LINE]
+    except EOFError:
+        print()
+        raise QuitError from None
+    except UnicodeDecodeError:
+        return ""
+    if not sys.stdin.isatty():
+        print(typed)  # as a terminal would have, so that the transcript can be read
+    if typed.lower() in ("quit", "exit"):
+        raise QuitError
+    return typed
+
+
+def hand_over(name: str) -> None:
+    """Hide what the last person saw and typed, and wait for the next."""
+    if sys.stdout.isatty():
+        print(CLEAR_SCREEN_AND_SCROLLBACK, end="")
+    if readline := sys.modules.get("readline"):
+        readline.clear_history()
+    ask(f"Pass the keyboard to {name}, then press Enter. ")
+
+
+def ask_for_move(host: Host, sitting: Sitting, name: str, table: list[str]) -> tuple[int, ...]:
+    """Show the table, and go on asking until the answer is one legal move."""
+    say(*table)
+    offered: Reading | None = None
+    while True:
+        typed = ask("Which? " if offered else f"{name}> ")
+        word, _, rest = typed.partition(" ")
+        if offered and typed.isdecimal():
+            if 1 <= int(typed) <= len(offered.ways):
+                return offered.ways[int(typed) - 1].choices
+            say(f"Type a number from 1 to {len(offered.ways)}, or another move.")
+            continue
+        offered = None
+        try:
+            match word.lower():
+                case "":
+                    say("Type a move, or hint, help or quit.")
+                case "help" | "?":
+                    _show_help(host)
+                case "look":
+                    say(*table)
+                case "hint":
+                    say(*host.hint(sitting, rest.strip()))
+                case _:
+                    offered = host.read_move(sitting, typed)
+                    if len(offered.ways) == 1:
+                        return offered.ways[0].choices
+                    _show_ways(offered)
+        except RefusedError as refusal:
+            say(str(refusal))
+
+
+def _show_ways(reading: Reading) -> None:
+    say(*(f"  {number}. {way.words}" for number, way in enumerate(reading.ways, start=1)))
+    if reading.others:
+        say(f"  {reading.others}")
+
+
+def _show_help(host: Host) -> None:
+    phrases = {**host.phrases, **COMMON_PHRASES}
+    width = max(map(len, phrases))
+    say(host.aim, *(f"  {typed:{width}}  {meaning}" for typed, meaning in phrases.items()))

@@ -1,0 +1,102 @@
+"""A sitting from its first deal to its last word: one game after another, or a match."""
+
+from collections.abc import Sequence
+
+from analysis.figures import ArmFigures
+from assay.narration import say_rules
+from assay.printing import print_table
+from assay.table.keyboard import QuitError, ask, say
+from assay.table.live import Finished, LiveTable
+from assay.table.people import USUAL_OPPONENT, game_number
+from assay.table.recording import Recorder, as_chunk
+from assay.table.yardstick import side_by_side, stand_in_games
+from sim.results import Chunk
+from sim.review.estimates import counted
+from sim.totals import Totals, add_totals
+
+FEW_GAMES = 30
+
+
+class Match:
+    def __init__(
+        self, table: LiveTable, wins_needed: int | None, recorder: Recorder | None
+    ) -> None:
+        self._table, self._wins_needed, self._recorder = table, wins_needed, recorder
+        self._wins, self._points = [0] * len(table.names), [0] * len(table.names)  # by place
+        self._finished: list[Finished] = []
+        self._totals: Totals = {}
+
+    def play(self) -> None:
+        self._welcome()
+        try:
+            while True:
+                self._finished.append(self._table.play(len(self._finished)))
+                self._note(self._finished[-1])
+                if not self._goes_on():
+                    break
+        except QuitError:
+            pass
+        except KeyboardInterrupt:
+            print()
+            if self._recorder and self._recorder.games < len(self._finished):
+                # It came between a game's end and its storing. A second one gives that game up.
+                self._recorder.store(self._chunk(self._finished[-1]))
+            raise KeyboardInterrupt(f"Interrupted. {self._what_is_kept()}") from None
+        say("", self._what_is_kept())
+        if self._finished:
+            self._compare()
+
+    def _welcome(self) -> None:
+        table, variant = self._table, self._table.arm.variant
+        say(f"{variant.game.title}, with {say_rules(variant)}. The seed is {table.seed}.")
+        if self._wins_needed:
+            say(f"The match goes to the first with {counted(self._wins_needed, 'win')}.")
+        say(table.host.aim, "Type a move, or hint, help or quit.")
+
+    def _note(self, game: Finished) -> None:
+        table, chunk = self._table, self._chunk(game)
+        if self._recorder:
+            self._recorder.store(chunk)
+        self._totals = add_totals(self._totals, chunk.totals)
+        for seat, place in enumerate(game.places):
+            self._points[place] += game.outcome["scores"][seat]
+            self._wins[place] += seat == game.outcome["winner"]
+        if self._recorder:
+            say(f"To watch it: {self._recorder.replay_command(game_number(table.arm, game.deal))}")
+        if self._wins_needed or game.deal:
+            say(f"Wins: {self._by_name(self._wins)}. Scores in all: {self._by_name(self._points)}.")
+
+    def _chunk(self, game: Finished) -> Chunk:
+        return as_chunk(game, self._table.arm, self._table.engine, self._table.seed)
+
+    def _goes_on(self) -> bool:
+        if self._wins_needed is None:
+            return ask("Another game? [y/N] ").lower() in ("y", "yes")
+        if self._wins_needed in self._wins:
+            say(f"{self._table.names[self._wins.index(self._wins_needed)]} wins the match.")
+            return False
+        ask("The deal passes to the left. Press Enter. ")
+        return True
+
+    def _by_name(self, by_place: Sequence[int]) -> str:
+        pairs = zip(self._table.names, by_place, strict=True)
+        return ", ".join(f"{name} {number:,}" for name, number in pairs)
+
+    def _what_is_kept(self) -> str:
+        if not self._recorder or self._recorder.run is None:
+            return "Nothing was stored."
+        where = f"Run {self._recorder.run} of {self._recorder.database.path}"
+        return f"{where} holds {counted(self._recorder.games, 'finished game')}."
+
+    def _compare(self) -> None:
+        table = self._table
+        people, bots = ArmFigures(table.arm, self._totals), stand_in_games(table.arm, table.seed)
+        say("", f"Beside the same rules and line-up, with {USUAL_OPPONENT} in each person's place:")
+        columns = [
+            "With 95% intervals",
+            f"Here ({counted(people.games, 'game')})",
+            f"Computers ({counted(bots.games, 'game')})",
+        ]
+        print_table(columns, side_by_side(people, bots, table.names))
+        if people.games < FEW_GAMES:
+            say("So few games give only a feel: luck alone can explain a wide gap.")

@@ -1,0 +1,84 @@
+"""People in a line-up, and how their games are numbered."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from sim.arms import Arm, StrategySpec
+from sim.errors import InputError
+from sim.games import Variant
+from sim.plans import Plan
+from strategies.specs import read_strategy
+
+# Stands where a built-in's key would, so that a person is never taken for stored code to run.
+PERSON = "human"
+TYPED_PERSON = re.compile(r"(?:me|human)(?: *:(?P<name>.*))?", re.IGNORECASE | re.DOTALL)
+USUAL_OPPONENT = "greedy"
+LONGEST_NAME = 40
+
+
+def is_person(spec: StrategySpec) -> bool:
+    return spec.built_in == PERSON
+
+
+def has_people(arm: Arm) -> bool:
+    return any(map(is_person, arm.strategies))
+
+
+def refuse_to_resume(run: int, plan: Plan) -> None:
+    if any(map(has_people, plan.arms)):
+        raise InputError(
+            f"Run {run} was played by people at the keyboard, so it cannot be resumed. "
+            "`assay play` starts a new sitting."
+        )
+
+
+def game_number(arm: Arm, deal: int) -> int:
+    """People meet each deal once, in one rotation: the next, as the deal passes to the left."""
+    return deal * arm.rotations + deal % arm.rotations
+
+
+def seat_players(typed: Sequence[str], variant: Variant) -> Arm:
+    """The arm for a line-up with people in it. Its computer players repeat to fill spare seats."""
+    if len(typed) > variant.seats:
+        raise InputError(f"The line-up {','.join(typed)} is too long for {variant.seats} seats.")
+    bots = [text for text in typed if not TYPED_PERSON.fullmatch(text)]
+    if len(bots) == len(typed):
+        raise InputError(
+            "Nobody is playing. Put me or human:Name in --players, as in me,greedy; "
+            "`assay run` plays computers against each other."
+        )
+    bots = bots or [USUAL_OPPONENT]
+    texts = [*typed, *(bots[i % len(bots)] for i in range(variant.seats - len(typed)))]
+    specs = [_read_player(text, place, texts, variant) for place, text in enumerate(texts)]
+    ((name, times),) = Counter(spec.name for spec in specs if is_person(spec)).most_common(1)
+    if times > 1:
+        raise InputError(f"{name} is in the line-up twice. Give each person a name of their own.")
+    return Arm(0, variant, tuple(specs))
+
+
+def table_names(arm: Arm) -> list[str]:
+    """By place, what to call each player. Like strategies are told apart by a number."""
+    names = [
+        spec.name.partition(":")[2] or "Player" if is_person(spec) else spec.name
+        for spec in arm.strategies
+    ]
+    return [
+        f"{name} {names[: place + 1].count(name)}" if names.count(name) > 1 else name
+        for place, name in enumerate(names)
+    ]
+
+
+def _read_player(text: str, place: int, texts: Sequence[str], variant: Variant) -> StrategySpec:
+    person = TYPED_PERSON.fullmatch(text)
+    if not person:
+        return read_strategy(text, variant, Path())
+    name = (person["name"] or "").strip()
+    if len(name) > LONGEST_NAME or not name.isprintable():
+        raise InputError(f"A person's name is plain text of at most {LONGEST_NAME} characters.")
+    if not name and sum(bool(TYPED_PERSON.fullmatch(each)) for each in texts) > 1:
+        name = f"Player {place + 1}"
+    name = f"{PERSON}:{name}" if name else PERSON
+    # No two people play alike, and the source is how an arm tells.
+    return StrategySpec(name, source=f"Played at the keyboard by {name}.", built_in=PERSON)
