@@ -8,7 +8,7 @@ from sim.casino.formulas import TO_DIGITS, atoms_of, read_formula, with_subscrip
 from sim.casino.host.position import Position
 from sim.casino.host.refusals import why_not
 from sim.casino.host.wishes import Wish
-from sim.elements import LOOK_ALIKES, read_symbol
+from sim.elements import ATOMIC_NUMBER, LOOK_ALIKES, read_symbol
 from sim.errors import nearest
 from sim.hosting import MOST_WAYS, Reading, RefusedError, Way
 
@@ -72,6 +72,9 @@ def _read_substance(typed: str, listed: list[str]) -> list[str]:
         if same := [each for each in listed if atoms_of(each) == atoms_of(formula)]:
             return same
         complaint = f"{with_subscripts(formula)} is not on the list of substances."
+        if formula in ATOMIC_NUMBER:
+            # Co is cobalt, however much a careless CO might look like it.
+            raise RefusedError(f"{complaint} To lay the card on the table, type trail {formula}.")
     letters = typed.translate(LOOK_ALIKES).translate(TO_DIGITS).lower()
     if same := [each for each in listed if each.lower() == letters]:
         return same

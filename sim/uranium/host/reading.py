@@ -24,8 +24,9 @@ def read_move(sitting: Sitting, position: Position, typed: str) -> Reading:
         return _read_swap(sitting, position, rest)
     if verb == "pass":
         raise RefusedError("There is no passing: a turn is a build or a swap.")
-    if not verb:
-        raise RefusedError("Name an atom, as in Hf.")
+    # A number alone is more likely a late answer to "Which?" than an atom.
+    if not verb or typed.isdecimal():
+        raise RefusedError("Name an atom, as in Hf or build 72.")
     symbol = position.find_atom(verb)["element"]
     if symbol not in position.builds:
         raise RefusedError(why_no_build(position.atoms[symbol], position))
