@@ -113,11 +113,13 @@ class Results:
     def report(self, path: str | Path | None = None) -> Path:
         """Write the report as one HTML file, by default beside the database, and give its path."""
         from analysis.report.page import render_page
+        from assay.examples import example_games
 
         database = self._database.path
         path = Path(path or database.with_name(f"{database.stem}-run-{self.run}.html"))
         check_report_path(path, self._database)
-        page = render_page(self._review, self._stored)
+        gallery = example_games(self._database, self._stored, self._figures)
+        page = render_page(self._review, self._stored, gallery)
         try:
             path.write_text(page, encoding="utf-8")
         except OSError as error:

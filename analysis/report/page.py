@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from analysis.comparisons import RunFigures
+from analysis.report.films import Gallery
 from analysis.report.review import Review
 from analysis.report.style import variant_colour
 from analysis.spreadsheets import inert
@@ -20,7 +21,7 @@ from sim.review.estimates import NO_FIGURE, Estimate, capital, figure, listing
 from sim.review.exhibits import Checkerboard, HeatMap, PeriodicTable, Table, Value
 
 
-def render_page(review: Review, stored: StoredRun) -> str:
+def render_page(review: Review, stored: StoredRun, gallery: Gallery) -> str:
     run = review.figures
     guessed = dict.fromkeys(name for f in run.all_arms for name in f.arm.variant.guessed_components)
     return (
@@ -29,6 +30,7 @@ def render_page(review: Review, stored: StoredRun) -> str:
         .render(
             review=review,
             stored=stored,
+            gallery=gallery,
             game=run.game,
             games=sum(figures.games for figures in run.all_arms),
             guessed=list(guessed),
