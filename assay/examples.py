@@ -70,7 +70,7 @@ def measure_candidates(projector: Projector) -> Iterator[Candidate]:
     arm = {"run": projector.run.number, "arm": projector.arm.number}
     with projector.database.reading() as connection:
         rows = connection.execute(FIRST_MOVES, arm).fetchall()
-    choices = defaultdict(list)
+    choices: dict[int, list[int]] = defaultdict(list)
     for game, first, second in rows:
         choices[game] += choices_of({"choice": first, "second_choice": second})
     for game, answers in choices.items():

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from analysis.store.database import Database
@@ -57,9 +58,11 @@ class Projector:
     def __init__(self, database: Database, run: StoredRun, arm: Arm) -> None:
         check_engine(run)
         self.database, self.run, self.arm = database, run, arm
-        self._sitting = Sitting(
-            arm.variant.game.engine(arm.variant), [spec.restrictions for spec in arm.strategies]
-        )
+
+    @cached_property
+    def _sitting(self) -> Sitting:
+        variant = self.arm.variant
+        return Sitting(variant.game.engine(variant), [s.restrictions for s in self.arm.strategies])
 
     def rewind(self, game: int) -> Sitting:
         """The arm's one sitting, with a game just dealt."""

@@ -7,9 +7,9 @@ from typing import Any
 
 from sim.hosting import Cell, Scene
 
-MOST_CHART_POINTS = 150
+MOST_CHART_POINTS = 100
 # What all the steps of a report's games may weigh together.
-REPORT_BYTES = 110_000
+REPORT_BYTES = 90_000
 
 
 @dataclass(frozen=True)
