@@ -108,7 +108,7 @@ def test_a_whole_game_of_casino_with_mistakes_then_ctrl_c(terminal):
     assert "try help" in game.type("blah")
     assert "You may pass only after" in game.type("pass")
     assert "Your hand lacks Au" in game.type("trail Au")
-    assert "lack" in game.type("Al2(SO4)3")
+    assert "Ca(OH)₂, your hand and the table together lack O O H H" in game.type("ca(oh)2")
     while game.screen.endswith("> "):
         follow_the_hint(game)
     # The person is being waited for, so the database must be free.
