@@ -2,32 +2,39 @@
 
 import logging
 import os
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from analysis.store.schema import SCHEMA_VERSION, create_schema, version_of
+from analysis.store.schema import create_schema, latest_version, migrate, version_of
 from sim.errors import AssayError, InputError
 
 log = logging.getLogger("assay")
 
 SIGNATURE, SIGNATURE_AT = b"DUCK", 8
 RETRY_SECONDS = 0.2
+SIGNS_OF_A_LOCK = ("set lock", "by another process")
+SIGNS_OF_A_FULL_DISK = ("No space left", "File too large", "quota exceeded", "not enough space")
 SETTINGS: dict[str, Any] = {
     "storage_compatibility_version": "v1.0.0",  # so that older DuckDB clients read the file
     "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
 }
 # The writer would otherwise keep all that it has written in memory.
 WRITER_MEMORY = "256MB"
+# The engine keeps the cores busy, and DuckDB spends less in all when it has few threads.
+CORES_PER_WRITER_THREAD = 4
 
 
 class Database:
-    """A file of runs. It is open only inside `reading` and `writing`, which may nest."""
+    """A file of runs. It is open only inside `reading` and `writing`; `reading` nests in both."""
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path).expanduser()
@@ -39,95 +46,167 @@ class Database:
         if self._open is not None:
             yield self._open
             return
-        self._check_signature()
         with self._connected(read_only=True) as connection:
-            self._check_version(version_of(connection))
-            yield connection
+            if self._version(connection) == latest_version():
+                yield connection
+                return
+            with self._upgraded_copy() as self._open:
+                yield self._open
 
     @contextmanager
     def writing(self, *, create: bool = False) -> Iterator[DuckDBPyConnection]:
-        if create and not self._has_content():
-            self._create()
-        with self.reading():
-            pass  # A file that is refused must not be touched, and only readers never write.
+        if not (create and not self._has_content() and self._create()):
+            # A file that is refused must not be touched, and only readers never write.
+            with self._connected(read_only=True) as connection:
+                self._version(connection)
         with self._connected(read_only=False) as connection:
-            connection.execute(f"SET memory_limit = '{WRITER_MEMORY}'")
+            threads = max(1, (os.cpu_count() or 1) // CORES_PER_WRITER_THREAD)
+            connection.execute(f"SET memory_limit = '{WRITER_MEMORY}'; SET threads = {threads}")
+            self._upgrade(connection)
             yield connection
 
     def check_writable(self) -> None:
         """Refuse now what `writing(create=True)` would refuse after a long preparation."""
-        if self._has_content():
-            self._check_signature()
         check_destination(self.path, "database")
+        if self._has_content():
+            with self._connected(read_only=True) as connection:
+                self._version(connection)
+
+    def is_stored_in(self, path: Path) -> bool:
+        """Whether a path is the database or its log, under any name."""
+        own = (self._absolute, _log_of(self._absolute))
+        return any(
+            path.resolve() == file.resolve()
+            or (path.exists() and file.exists() and path.samefile(file))
+            for file in own
+        )
 
     def _has_content(self) -> bool:
         return self._absolute.exists() and self._absolute.stat().st_size > 0
 
-    def _create(self) -> None:
-        """Build the file under another name, so that a half-made one is never seen."""
+    def _create(self) -> bool:
+        """Build the file under another name, so that a half-made one is never seen.
+
+        False if another run got there first.
+        """
         draft = self._absolute.with_name(f".{self.path.name}.{os.getpid()}.new")
         try:
-            with duckdb.connect(draft, config=SETTINGS) as connection, transaction(connection):
-                create_schema(connection)
+            with duckdb.connect(draft, config=SETTINGS) as connection:
+                with transaction(connection):
+                    create_schema(connection)
+                connection.execute("CHECKPOINT")  # closing would too, but hides a failure
+            if self._has_content():
+                return False
+            _log_of(self._absolute).unlink(missing_ok=True)  # of a database that was removed
             try:
-                os.link(draft, self._absolute)  # fails if another run got there first
+                os.link(draft, self._absolute)  # unlike renaming, never replaces a file
             except OSError:
-                if not self._has_content():
-                    draft.replace(self._absolute)
+                if self._has_content():
+                    return False
+                draft.replace(self._absolute)
         except (duckdb.Error, OSError) as error:
             raise AssayError(f"Cannot create {self.path}: {error}") from error
         finally:
             draft.unlink(missing_ok=True)
+            _log_of(draft).unlink(missing_ok=True)
+        return True
 
-    def _check_signature(self) -> None:
-        if not self._absolute.exists():
-            raise InputError(f"There is no database {self.path}. `assay run` makes one.")
-        try:
-            with self._absolute.open("rb") as file:
-                is_duckdb = file.read(SIGNATURE_AT + len(SIGNATURE)).endswith(SIGNATURE)
-        except OSError as error:
-            raise InputError(f"Cannot read {self.path}: {error.strerror}.") from None
-        if not is_duckdb:
-            self._check_version(None)
-
-    def _check_version(self, version: int | None) -> None:
+    def _version(self, connection: DuckDBPyConnection) -> int:
+        """The file's layout, if it is one that this Assay can use."""
+        version = version_of(connection)
         if version is None:
-            raise InputError(f"{self.path} is not an Assay database. It was left untouched.")
-        if version > SCHEMA_VERSION:
+            raise self._foreign()
+        if version > latest_version():
             raise InputError(
                 f"{self.path} was made by a newer Assay (layout {version}; this one reads up to "
-                f"{SCHEMA_VERSION}). It was left untouched. Upgrade Assay to open it."
+                f"{latest_version()}). It was left untouched. Upgrade Assay to open it."
             )
+        return version
+
+    def _upgrade(self, connection: DuckDBPyConnection) -> None:
+        if (version := self._version(connection)) < latest_version():
+            with transaction(connection):
+                migrate(connection, version)
+
+    @contextmanager
+    def _upgraded_copy(self) -> Iterator[DuckDBPyConnection]:
+        """Reading changes nothing, so an older Assay can still open the file afterwards."""
+        with TemporaryDirectory(prefix="assay-") as folder:
+            copy = Path(folder, "upgraded.duckdb")
+            try:
+                with suppress(FileNotFoundError):
+                    shutil.copyfile(_log_of(self._absolute), _log_of(copy))
+                shutil.copyfile(self._absolute, copy)
+            except OSError as error:
+                raise AssayError(f"Cannot copy the older {self.path} to read it: {error}") from None
+            with duckdb.connect(copy, config=SETTINGS) as connection:
+                self._upgrade(connection)
+            with duckdb.connect(copy, read_only=True, config=SETTINGS) as connection:
+                connection.execute("SET enable_progress_bar = false")
+                yield connection
 
     @contextmanager
     def _connected(self, *, read_only: bool) -> Iterator[DuckDBPyConnection]:
-        self._open = self._wait_for_connection(read_only)
+        self._open = connection = self._wait_for_connection(read_only)
         try:
-            self._open.execute("SET enable_progress_bar = false")
-            yield self._open
-        except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
-            raise AssayError(f"Cannot use {self.path}: {error}") from error
+            connection.execute("SET enable_progress_bar = false")
+            yield connection
+        except duckdb.Error as error:
+            raise self._failure(error, read_only) from error
         finally:
-            connection, self._open = self._open, None
+            self._open = None
             with suppress(duckdb.FatalException):
                 connection.close()
 
     def _wait_for_connection(self, read_only: bool) -> DuckDBPyConnection:
+        if not self._absolute.exists():
+            raise InputError(f"There is no database {self.path}. `assay run` makes one.")
+        if not self._absolute.is_file():
+            raise self._foreign()
         said = False
         while True:
             try:
-                return duckdb.connect(self._absolute, read_only=read_only, config=SETTINGS)
+                # The prefix stops DuckDB from guessing at CSV or SQLite by name or content.
+                address = f"duckdb:{self._absolute}"
+                return duckdb.connect(address, read_only=read_only, config=SETTINGS)
             except duckdb.ConnectionException:
                 raise AssayError(
                     f"{self.path} is open elsewhere in this program. Close that connection first."
                 ) from None
             except duckdb.Error as error:
-                if not any(sign in str(error) for sign in ("set lock", "by another process")):
-                    raise InputError(f"Cannot open {self.path}: {error}") from None
+                if not any(sign in str(error) for sign in SIGNS_OF_A_LOCK):
+                    raise self._refusal(error) from None
             if not said:
-                log.info(f"Waiting for {self.path}: another run or a notebook has it open.")
+                log.warning(f"Waiting for {self.path}: another run or a notebook has it open.")
                 said = True
             time.sleep(RETRY_SECONDS)
+
+    def _foreign(self) -> InputError:
+        return InputError(f"{self.path} is not an Assay database. It was left untouched.")
+
+    def _refusal(self, error: duckdb.Error) -> InputError:
+        # Not looked at sooner: closing a file drops every lock that this process has on it.
+        try:
+            with self._absolute.open("rb") as file:
+                is_duckdb = file.read(SIGNATURE_AT + len(SIGNATURE)).endswith(SIGNATURE)
+        except OSError as unreadable:
+            return InputError(f"Cannot read {self.path}: {unreadable.strerror}.")
+        if not is_duckdb:
+            return self._foreign()
+        return InputError(f"Cannot open {self.path}, which was left untouched. {error}")
+
+    def _failure(self, error: duckdb.Error, read_only: bool) -> AssayError:
+        if not read_only and any(sign in str(error) for sign in SIGNS_OF_A_FULL_DISK):
+            return AssayError(
+                f"There is no room left on the disk for {self.path}. The games stored so far are "
+                "kept. Make room, then go on with `assay resume`."
+            )
+        return AssayError(f"Cannot use {self.path}: {error}")
+
+
+def _log_of(database: Path) -> Path:
+    """Where DuckDB keeps the latest commits until it folds them into the file."""
+    return database.with_name(f"{database.name}.wal")
 
 
 @contextmanager

@@ -1,15 +1,17 @@
 """Reading runs back: their plans, their totals, and any query."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import duckdb
-import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
@@ -30,12 +32,16 @@ LIST_RUNS = """
         FROM arms LEFT JOIN (SELECT run, arm, max(stop_deal) AS deals FROM chunks GROUP BY ALL)
         USING (run, arm) GROUP BY run
     ) USING (run) ORDER BY run"""
+ARM_TOTALS = """
+    SELECT arm, counter, key, by_bucket FROM totals WHERE run = $run AND arm = $arm
+    ORDER BY rowid"""
 SHORT_TOTALS = f"""
     SELECT arm, counter, key, by_bucket FROM totals SEMI JOIN (
         SELECT arm, counter FROM totals WHERE run = $run
         GROUP BY ALL HAVING count(*) <= {SHORT_COUNTER}
     ) USING (arm, counter) WHERE run = $run ORDER BY totals.rowid"""
-READ_ONLY_STATEMENTS = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+# EXPLAIN ANALYZE runs its statement, so it is the statement that must only read.
+EXPLAIN = re.compile(r"^\s*EXPLAIN(\s+ANALY[SZ]E)?\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -108,23 +114,24 @@ def read_run(connection: DuckDBPyConnection, wanted: int | str | None) -> Stored
 
 
 def read_totals(connection: DuckDBPyConnection, run: int, arm: int) -> Totals:
-    query = (
-        "SELECT arm, counter, key, by_bucket FROM totals WHERE run = ? AND arm = ? ORDER BY rowid"
-    )
-    return _totals_by_arm(connection.execute(query, [run, arm]).fetchnumpy())[arm]
+    return _totals_by_arm(connection, ARM_TOTALS, {"run": run, "arm": arm})[arm]
 
 
 def read_short_totals(connection: DuckDBPyConnection, run: int) -> dict[int, Totals]:
-    return _totals_by_arm(connection.execute(SHORT_TOTALS, {"run": run}).fetchnumpy())
+    return _totals_by_arm(connection, SHORT_TOTALS, {"run": run})
 
 
-def _totals_by_arm(columns: dict[str, Any]) -> dict[int, Totals]:
-    rows: dict[tuple[int, str], dict[str, Any]] = defaultdict(dict)
-    for arm, counter, key, by_bucket in zip(*columns.values(), strict=True):
-        rows[int(arm), counter][key] = by_bucket
+def _totals_by_arm(connection: DuckDBPyConnection, query: str, values: Any) -> dict[int, Totals]:
+    """The rows of a counter come together, so each counter is one slice of all the buckets."""
+    rows = pl.DataFrame(connection.sql(query, params=values))
+    buckets, widths = rows["by_bucket"].explode().to_numpy(), rows["by_bucket"].list.len()
+    labels = rows.select("arm", "counter", "key").with_columns(widths).iter_rows()
     totals: dict[int, Totals] = defaultdict(dict)
-    for (arm, counter), by_key in rows.items():
-        totals[arm][counter] = Count(tuple(by_key), np.array(list(by_key.values()), np.int64).T)
+    start = 0
+    for (arm, counter, width), same in groupby(labels, key=itemgetter(0, 1, 3)):
+        keys = tuple(key for _, _, key, _ in same)
+        by_key = buckets[start : (start := start + len(keys) * width)].reshape(-1, width)
+        totals[arm][counter] = Count(keys, by_key.copy().T)
     return totals
 
 
@@ -136,8 +143,8 @@ def records(connection: DuckDBPyConnection, query: str, values: Any = None) -> l
 
 def select(connection: DuckDBPyConnection, query: str) -> duckdb.DuckDBPyRelation:
     """A designer's own query, which may only read."""
-    statements = connection.extract_statements(query)
-    if len(statements) != 1 or statements[0].type not in READ_ONLY_STATEMENTS:
+    statements = connection.extract_statements(EXPLAIN.sub("", query))
+    if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
         raise InputError("Give one query that only reads, such as: SELECT * FROM games LIMIT 5")
     return connection.sql(query)
 

@@ -1,36 +1,52 @@
-"""Making the tables, and knowing which layout a file has."""
+"""Making the tables, knowing which layout a file has, and bringing an older one up to date."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
-from duckdb import DuckDBPyConnection
+from duckdb import BinderException, CatalogException, DuckDBPyConnection
 
-SCHEMA_VERSION = 1
+FIRST_VERSION = 1
+# Each step turns one layout into the next, from the first. schema.sql is always the latest.
+MIGRATIONS: tuple[Callable[[DuckDBPyConnection], object], ...] = ()
 
 CREATION = re.compile(r"CREATE (TABLE|VIEW)(?: IF NOT EXISTS)? (\w+)")
 REMARKED_COLUMN = re.compile(r"^ +(\S.*?),? -- (.+)$", re.MULTILINE)
 
 
+def latest_version() -> int:
+    return FIRST_VERSION + len(MIGRATIONS)
+
+
 def create_schema(connection: DuckDBPyConnection) -> None:
     run_script(connection, Path(__file__).with_name("schema.sql"))
-    connection.execute("INSERT INTO assay_format VALUES (?)", [SCHEMA_VERSION])
+    connection.execute("INSERT INTO assay_format VALUES (?)", [latest_version()])
+
+
+def migrate(connection: DuckDBPyConnection, version: int) -> None:
+    """Apply the steps that a file of this layout lacks. The caller holds one transaction."""
+    for step in MIGRATIONS[version - FIRST_VERSION :]:
+        step(connection)
+    connection.execute("UPDATE assay_format SET version = ?", [latest_version()])
 
 
 def run_script(connection: DuckDBPyConnection, path: Path) -> None:
     """Create a script's tables and views, with the remark after each column as its comment."""
+    statements = []
     for statement in path.read_text(encoding="utf-8").split(";\n"):
         if created := CREATION.search(statement):
-            connection.execute(statement)
+            statements.append(statement)
             for definition, remark in REMARKED_COLUMN.findall(statement):
                 column = definition.split()[0 if created[1] == "TABLE" else -1]
                 comment = remark.replace("'", "''")
-                connection.execute(f"""COMMENT ON COLUMN {created[2]}."{column}" IS '{comment}'""")
+                statements.append(f"""COMMENT ON COLUMN {created[2]}."{column}" IS '{comment}'""")
+    connection.execute(";\n".join(statements))
 
 
 def version_of(connection: DuckDBPyConnection) -> int | None:
     """The file's layout, or None if it is not Assay's."""
-    marker = "FROM duckdb_columns() WHERE table_name = 'assay_format' AND column_name = 'version'"
-    if not connection.execute(marker).fetchall():
+    try:
+        ((version,),) = connection.execute("SELECT max(version) FROM assay_format").fetchall()
+    except (CatalogException, BinderException):
         return None
-    ((version,),) = connection.execute("SELECT max(version) FROM assay_format").fetchall()
-    return version if isinstance(version, int) else None
+    return version if isinstance(version, int) and version >= FIRST_VERSION else None

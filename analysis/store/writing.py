@@ -5,6 +5,8 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
+from functools import reduce
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -12,12 +14,13 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from analysis.store.database import transaction
+from analysis.store.keeping import check_name
 from analysis.store.reading import SHORT_COUNTER, read_totals
-from analysis.store.schema import SCHEMA_VERSION, run_script
+from analysis.store.schema import latest_version, run_script
 from sim.arms import Arm
 from sim.plans import Plan
 from sim.results import Chunk, Columns
-from sim.totals import Totals, add_totals
+from sim.totals import Count, Totals, add_totals
 
 NEXT_RUN = "SELECT coalesce(max(run), 0) + 1 FROM (SELECT run FROM runs UNION FROM deleted_runs)"
 INSERT_MOVES = """
@@ -37,6 +40,8 @@ UPDATE_STATUS = """
 
 def store_plan(connection: DuckDBPyConnection, plan: Plan, version: str, name: str | None) -> int:
     """Store all that a run is played with, and give the run's number."""
+    if name is not None:
+        check_name(connection, name)
     with transaction(connection):
         run_script(connection, plan.game.folder / "views.sql")
         ((run,),) = connection.execute(NEXT_RUN).fetchall()
@@ -46,7 +51,7 @@ def store_plan(connection: DuckDBPyConnection, plan: Plan, version: str, name: s
             "seed": plan.seed,
             "started": datetime.now(UTC).replace(tzinfo=None, microsecond=0),
             "version": version,
-            "schema_version": SCHEMA_VERSION,
+            "schema_version": latest_version(),
             "name": name,
             "title": plan.title,
             "command": plan.command,
@@ -70,17 +75,22 @@ def store_plan(connection: DuckDBPyConnection, plan: Plan, version: str, name: s
 def replan(connection: DuckDBPyConnection, run: int, deals: Sequence[int]) -> None:
     """Give a run's arms new numbers of deals to reach."""
     with transaction(connection):
-        update = "UPDATE arms SET planned_deals = $deals[arm + 1] WHERE run = $run"
-        connection.execute(update, {"run": run, "deals": list(deals)})
-        connection.execute(UPDATE_STATUS, {"run": run})
+        _set_deals(connection, run, deals)
+
+
+def revise_plan(connection: DuckDBPyConnection, run: int, plan: Plan) -> None:
+    """Store new numbers of deals together with the command and settings that account for them."""
+    with transaction(connection):
+        update = "UPDATE runs SET command = ?, settings = ? WHERE run = ?"
+        connection.execute(update, [plan.command, _json(plan.settings), run])
+        _set_deals(connection, run, plan.deals)
 
 
 def store_chunks(connection: DuckDBPyConnection, run: int, chunks: Sequence[Chunk]) -> None:
     """Store consecutive chunks of one arm: rows, totals and ledger, all or nothing."""
     arm = {"run": run, "arm": chunks[0].arm}
-    totals = read_totals(connection, run, chunks[0].arm) if chunks[0].deals.start else {}
-    for chunk in chunks:
-        totals = add_totals(totals, chunk.totals)
+    stored = read_totals(connection, run, chunks[0].arm) if chunks[0].deals.start else {}
+    totals = _with_stored(reduce(add_totals, (chunk.totals for chunk in chunks)), stored)
     with transaction(connection):
         insert_games = (
             "INSERT INTO game_rows BY NAME SELECT $run AS run, $arm AS arm, * FROM incoming"
@@ -96,6 +106,12 @@ def store_chunks(connection: DuckDBPyConnection, run: int, chunks: Sequence[Chun
         ledger = [run, chunks[0].arm, chunks[0].deals.start, chunks[-1].deals.stop, seconds]
         connection.execute("INSERT INTO chunks VALUES (?, ?, ?, ?, ?)", ledger)
         connection.execute(UPDATE_STATUS, {"run": run})
+
+
+def _set_deals(connection: DuckDBPyConnection, run: int, deals: Sequence[int]) -> None:
+    update = "UPDATE arms SET planned_deals = $deals[arm + 1] WHERE run = $run"
+    connection.execute(update, {"run": run, "deals": list(deals)})
+    connection.execute(UPDATE_STATUS, {"run": run})
 
 
 def _arm_row(run: int, arm: Arm, deals: int, sources: dict[str, str]) -> dict[str, Any]:
@@ -124,17 +140,41 @@ def _arm_row(run: int, arm: Arm, deals: int, sources: dict[str, str]) -> dict[st
     }
 
 
+def _with_stored(new: Totals, stored: Totals) -> Totals:
+    """The sum, in the engine's order. Stored counters lack the keys that have counted nothing."""
+    totals = stored | new
+    for counter in new.keys() & stored.keys():
+        count, earlier = new[counter], stored[counter]
+        column = {key: place for place, key in enumerate(count.keys)}
+        if column.keys() >= set(earlier.keys) and len(column) == len(count.keys):
+            by_key = count.values.T.copy()
+            by_key[[column[key] for key in earlier.keys]] += earlier.values.T
+            totals[counter] = Count(count.keys, by_key.T)
+        else:
+            totals[counter] = earlier + count
+    return {counter: totals[counter] for counter in new | stored}
+
+
 def _totals_frame(totals: Totals) -> pl.DataFrame:
-    frames = []
+    counters, keys, blocks = [], [], []
     for counter, count in totals.items():
         # Short counters are kept whole, so that reading one never falls back on the long ones.
         kept = np.flatnonzero(count.values.any(axis=0) | (len(count.keys) <= SHORT_COUNTER))
-        by_key = np.ascontiguousarray(count.values.T[kept])
         if len(kept):
-            keys = [count.keys[column] for column in kept]
-            columns = {"counter": [counter] * len(kept), "key": keys, "total": by_key.sum(axis=1)}
-            frames.append(pl.DataFrame(columns).with_columns(pl.Series("b", by_key).arr.to_list()))
-    return pl.concat(frames, rechunk=True)
+            counters += [counter] * len(kept)
+            keys += [count.keys[column] for column in kept.tolist()]
+            blocks.append(np.ascontiguousarray(count.values.T[kept]))
+    # One Polars call for each stretch of counters with as many buckets, not for each counter.
+    stretches = groupby(blocks, key=lambda block: block.shape[1])
+    by_bucket = [pl.Series(np.concatenate(list(same))).arr.to_list() for _, same in stretches]
+    return pl.DataFrame(
+        {
+            "counter": counters,
+            "key": keys,
+            "total": np.concatenate([block.sum(axis=1) for block in blocks]),
+            "by_bucket": pl.concat(by_bucket, rechunk=True),
+        }
+    )
 
 
 def _joined(parts: Sequence[Columns]) -> pl.DataFrame:

@@ -3,7 +3,7 @@
 import logging
 import re
 import unicodedata
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -99,6 +99,14 @@ def read_table(location: str | Path, layout: Layout) -> list[Record]:
     for note in best.notes:
         log.warning(note)
     return [best.records[identity] for identity in sorted(best.records)]
+
+
+def likeness(sheets: Iterable[Sheet], layout: Layout) -> float:
+    """The share of a layout's required columns that the likeliest header row has."""
+    required = {column for column in layout.columns if column.required}
+    rows = (row for sheet in sheets for row in sheet.rows[:HEADER_WITHIN])
+    found = (len(required & _find_columns(row, layout).keys()) for row in rows)
+    return max(found, default=0) / len(required)
 
 
 def split_sheet_name(location: str | Path) -> tuple[Path, str | None]:

@@ -1,0 +1,1 @@
+"""What `assay check` looks for in each kind of file."""

@@ -1,0 +1,78 @@
+"""Telling which component a spreadsheet holds, and checking components against each other."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from assay.checks.findings import Finding, Readings, settings_for, sound_variant
+from sim.errors import InputError
+from sim.files.cells import readings as read_sheets
+from sim.files.tables import likeness, split_sheet_name
+from sim.games import Game, find_game, game_names
+
+# A header with this share of a component's columns is taken for a faulty one of that kind.
+LIKELY = 0.5
+
+
+def check_tables(paths: Mapping[str, bool], settings: Mapping[str, Any]) -> list[Finding]:
+    """`paths` says of each file whether it was named, and not just found in a folder."""
+    findings = []
+    by_game: dict[str, list[tuple[str, Finding]]] = defaultdict(list)
+    for path, was_named in paths.items():
+        try:
+            kinds = _kinds(path)
+        except InputError as error:
+            findings.append(Finding(path, "table", [str(error)]))
+            continue
+        for game, name in kinds:
+            findings.append(Finding(path, f"{game.title} {game.components[name].layout.what}"))
+            by_game[game.name].append((name, findings[-1]))
+        if not kinds:
+            findings.append(Finding(path, "table", [_no_kind(path)]) if was_named else Finding(path, None))
+    for name, files in by_game.items():
+        _check_together(find_game(name), files, settings)
+    return findings
+
+
+def _kinds(path: str) -> list[tuple[Game, str]]:
+    """A workbook may hold several."""
+    sheets = list(read_sheets(*split_sheet_name(path)))
+    shares = [
+        (likeness(sheets, component.layout), game, name)
+        for game in map(find_game, game_names())
+        for name, component in game.components.items()
+    ]
+    whole = [(game, name) for share, game, name in shares if share == 1]
+    share, game, name = max(shares, key=lambda each: each[0])
+    return whole or [(game, name)] * (share >= LIKELY)
+
+
+def _no_kind(path: str) -> str:
+    kinds = [
+        f"{', '.join(column.name for column in layout.columns if column.required)} "
+        f"({game.title} {layout.what})"
+        for game in map(find_game, game_names())
+        for layout in (component.layout for component in game.components.values())
+    ]
+    return f"{path} has no header row that Assay knows. It takes one of: {'; '.join(kinds)}."
+
+
+def _check_together(
+    game: Game, files: Sequence[tuple[str, Finding]], settings: Mapping[str, Any]
+) -> None:
+    """Each file is paired with the only sound one of each other kind, or else the bundled one."""
+    readings: Readings = {}
+    sound = defaultdict(list)
+    for name, finding in files:
+        with finding.noting():
+            readings[name, finding.path] = game.components[name].read(finding.path)
+            sound[name].append(finding.path)
+    companions = {name: paths[0] for name, paths in sound.items() if len(paths) == 1}
+    checked = []
+    for name, finding in files:
+        chosen = {**companions, **settings_for(game, settings), name: finding.path}
+        if not finding.faults and chosen not in checked:
+            checked.append(chosen)
+            variant = sound_variant(finding, game, chosen, readings)
+            for doubt in game.doubts(variant) if variant else ():
+                finding.doubt(doubt)

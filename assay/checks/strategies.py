@@ -1,0 +1,77 @@
+"""Checking a plug-in or a file of weights. A plug-in is loaded, but never asked for a move."""
+
+import ast
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from assay.checks.findings import Finding
+from sim.errors import InputError, nearest, unknown
+from sim.games import Game, find_game, game_names
+from strategies.built_ins import weighted_built_in
+from strategies.parameters import read_parameters
+from strategies.plug_ins.inspection import has_own_randomness
+from strategies.sources import ARGUMENTS, find_function, read_source, run_source
+from strategies.weights import read_weights
+
+CHOOSER = re.compile(r"^def (choose\b|\w+(?=\(\s*view\b[^)]*\brng\b))", re.MULTILINE)
+
+
+def check_plug_in(path: str, *, was_named: bool) -> Finding:
+    finding = Finding(path, "strategy")
+    with finding.noting():
+        source = read_source(Path(path))
+        # Loading runs a file, so one that may be some other script is not loaded.
+        if not (choosers := CHOOSER.findall(source)):
+            if not was_named:
+                return Finding(path, None)
+            raise InputError(f"{path} needs: def choose({', '.join(ARGUMENTS)}).")
+        module = run_source(source, str(Path(path).resolve()))
+        with finding.noting():
+            read_parameters(getattr(module, "PARAMS", {}), path)
+        for name in choosers:
+            with finding.noting():
+                find_function(module, name)
+        if "choose" not in choosers:
+            finding.doubt(f"It has no function choose, so name it as {path}:{choosers[0]}.")
+        if has_own_randomness(source):
+            finding.doubt("It has random numbers of its own, so runs may not repeat. Use rng.")
+        games = map(find_game, game_names())
+        for doubt in min((list(_unknown_fields(source, game)) for game in games), key=len):
+            finding.doubt(doubt)
+    return finding
+
+
+def game_of_weights(table: Mapping[str, Any]) -> str | None:
+    """The game whose move features a TOML table weighs, if that is what it does."""
+    shared = {game: len(table.keys() & weighted_built_in(game).parameters) for game in game_names()}
+    if not any(shared.values()):
+        return None
+    return str(table["game"]) if table.get("game") in game_names() else max(shared, key=shared.__getitem__)
+
+
+def check_weights(path: str, table: Mapping[str, Any], game: str) -> Finding:
+    finding = Finding(path, f"{find_game(game).title} strategy")
+    features = weighted_built_in(game).parameters
+    for name, weight in table.items():
+        with finding.noting():
+            if name in features:
+                features[name].check(weight, path)
+            elif name != "game":
+                raise unknown("feature", name, features)
+    if not finding.faults:
+        with finding.noting():
+            if not any(read_weights(Path(path), game).values()):
+                finding.doubt("Every weight is 0, so no move is better than another.")
+    return finding
+
+
+def _unknown_fields(source: str, game: Game) -> Iterator[str]:
+    engine = game.engine(game.variant({}))
+    fields = {"view": dir(engine.view_class), "moves": dir(engine.moves_class)}
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Attribute(ast.Name(owner), field) if field not in fields.get(owner, [field]):
+                guess = nearest(field, (name for name in fields[owner] if name[0] != "_"))
+                yield f"Line {node.lineno}: {owner} has no field {field}. The nearest is {guess}."

@@ -1,0 +1,54 @@
+"""`assay init` and `assay check`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from assay.commands import flags
+from sim.errors import InputError
+
+
+def init(folder: Annotated[Path, Argument(metavar="DIR", help="Made if it is missing.")]) -> None:
+    """Write components, studies and strategies for you to edit. No file is overwritten.
+
+    \b
+    Example:
+      assay init my-game
+      assay run my-game/casino/study.toml
+    """
+    from assay import starting
+
+    written = starting.init(folder)
+    for path in starting.starter_files(folder):
+        print(f"Wrote {path}" if path in written else f"Kept {path}, which was there already")
+    print("\nEdit the files, look them over with `assay check`, and `assay run` a study.toml.")
+
+
+def check(
+    paths: Annotated[
+        list[Path], Argument(metavar="PATH...", help="Components, studies, strategies or folders.")
+    ],
+    settings: flags.Set = None,
+) -> None:
+    """Find what is wrong or suspicious in your files, without playing.
+
+    Components that are given together are checked against each other.
+
+    \b
+    Examples:
+      assay check my-game
+      assay check deck.xlsx substances.csv --set target=300
+    """
+    from assay import checking
+    from assay.values import read_settings
+
+    findings = checking.check(*paths, set=read_settings("--set", settings))
+    for finding in findings:
+        print(finding)
+    if faults := dict.fromkeys(fault for finding in findings for fault in finding.faults):
+        heading = "Found 1 fault." if len(faults) == 1 else f"Found {len(faults)} faults."
+        raise InputError("\n".join([heading, *faults]))
+
+
+COMMANDS = (init, check)
