@@ -40,6 +40,7 @@ class Database:
         self.path = Path(path).expanduser()
         self._absolute = self.path.absolute()
         self._open: DuckDBPyConnection | None = None
+        self._is_ours = False
 
     @contextmanager
     def reading(self) -> Iterator[DuckDBPyConnection]:
@@ -55,10 +56,9 @@ class Database:
 
     @contextmanager
     def writing(self, *, create: bool = False) -> Iterator[DuckDBPyConnection]:
-        if not (create and not self._has_content() and self._create()):
-            # A file that is refused must not be touched, and only readers never write.
-            with self._connected(read_only=True) as connection:
-                self._version(connection)
+        if create and not self._has_content():
+            self._is_ours = self._create()
+        self._check_ours()
         with self._connected(read_only=False) as connection:
             threads = max(1, (os.cpu_count() or 1) // CORES_PER_WRITER_THREAD)
             connection.execute(f"SET memory_limit = '{WRITER_MEMORY}'; SET threads = {threads}")
@@ -69,8 +69,7 @@ class Database:
         """Refuse now what `writing(create=True)` would refuse after a long preparation."""
         check_destination(self.path, "database")
         if self._has_content():
-            with self._connected(read_only=True) as connection:
-                self._version(connection)
+            self._check_ours()
 
     def is_stored_in(self, path: Path) -> bool:
         """Whether a path is the database or its log, under any name."""
@@ -80,6 +79,13 @@ class Database:
             or (path.exists() and file.exists() and path.samefile(file))
             for file in own
         )
+
+    def _check_ours(self) -> None:
+        """A file that is refused must not be touched, and only readers never write."""
+        if not self._is_ours:
+            with self._connected(read_only=True) as connection:
+                self._version(connection)
+            self._is_ours = True
 
     def _has_content(self) -> bool:
         return self._absolute.exists() and self._absolute.stat().st_size > 0

@@ -42,6 +42,8 @@ SHORT_TOTALS = f"""
     ) USING (arm, counter) WHERE run = $run ORDER BY totals.rowid"""
 # EXPLAIN ANALYZE runs its statement, so it is the statement that must only read.
 EXPLAIN = re.compile(r"^\s*EXPLAIN(\s+ANALY[SZ]E)?\b", re.IGNORECASE)
+# DuckDB turns a query with a PIVOT into several statements.
+QUERY_START = re.compile(r"\s*(PIVOT|SELECT|FROM|WITH)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -143,8 +145,10 @@ def records(connection: DuckDBPyConnection, query: str, values: Any = None) -> l
 
 def select(connection: DuckDBPyConnection, query: str) -> duckdb.DuckDBPyRelation:
     """A designer's own query, which may only read."""
-    statements = connection.extract_statements(EXPLAIN.sub("", query))
-    if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+    statement = EXPLAIN.sub("", query)
+    kinds = [part.type for part in connection.extract_statements(statement)]
+    is_pivot = kinds == [duckdb.StatementType.MULTI] and QUERY_START.match(statement)
+    if kinds != [duckdb.StatementType.SELECT] and not is_pivot:
         raise InputError("Give one query that only reads, such as: SELECT * FROM games LIMIT 5")
     return connection.sql(query)
 

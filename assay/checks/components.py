@@ -28,7 +28,9 @@ def check_tables(paths: Mapping[str, bool], settings: Mapping[str, Any]) -> list
             findings.append(Finding(path, f"{game.title} {game.components[name].layout.what}"))
             by_game[game.name].append((name, findings[-1]))
         if not kinds:
-            findings.append(Finding(path, "table", [_no_kind(path)]) if was_named else Finding(path, None))
+            findings.append(
+                Finding(path, "table", [_no_kind(path)]) if was_named else Finding(path, None)
+            )
     for name, files in by_game.items():
         _check_together(find_game(name), files, settings)
     return findings

@@ -48,7 +48,11 @@ def game_of_weights(table: Mapping[str, Any]) -> str | None:
     shared = {game: len(table.keys() & weighted_built_in(game).parameters) for game in game_names()}
     if not any(shared.values()):
         return None
-    return str(table["game"]) if table.get("game") in game_names() else max(shared, key=shared.__getitem__)
+    return (
+        str(table["game"])
+        if table.get("game") in game_names()
+        else max(shared, key=shared.__getitem__)
+    )
 
 
 def check_weights(path: str, table: Mapping[str, Any], game: str) -> Finding:

@@ -35,7 +35,9 @@ def check_study(path: str, table: Mapping[str, Any], settings: Mapping[str, Any]
 
 def _check_keys(finding: Finding, table: Mapping[str, Any], game: Game) -> None:
     variants = table.get("variants")
-    entries = [each for each in variants if isinstance(each, dict)] if type(variants) is list else []
+    entries = (
+        [each for each in variants if isinstance(each, dict)] if type(variants) is list else []
+    )
     for part, known in [(table, STUDY_KEYS), *((entry, VARIANT_KEYS) for entry in entries)]:
         for key in part:
             with finding.noting():
@@ -53,7 +55,9 @@ def _check_variants(finding: Finding, study: Study) -> None:
         for line_up in grid.entrants or grid.line_ups:
             for strategy in line_up.strategies:
                 with finding.noting():
-                    read_strategy(strategy, variant or grid.game.variant({}, readings), line_up.folder)
+                    read_strategy(
+                        strategy, variant or grid.game.variant({}, readings), line_up.folder
+                    )
     for doubt, labels in places.items():
         finding.doubt(doubt if len(labels) == len(cells) else f"{doubt} ({some_of(labels, 3)})")
 

@@ -1,0 +1,136 @@
+"""Which files are opened, and how an older layout is brought up to date."""
+
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from analysis.store import schema
+from analysis.store.database import Database
+from sim.errors import AssayError
+from tests.assay.helpers import python, query
+
+FILE = Path("assay.duckdb")
+
+
+def make(sql="SELECT 1", path=FILE):
+    with Database(path).writing(create=True) as connection:
+        connection.execute(sql)
+
+
+def other_duckdb():
+    with duckdb.connect(FILE) as connection:
+        connection.execute("CREATE TABLE runs AS SELECT 1 AS run")
+
+
+def sqlite():
+    with closing(sqlite3.connect(FILE)) as connection:
+        connection.execute("CREATE TABLE runs (run)")
+
+
+def cut_short():
+    make()
+    os.truncate(FILE, 20_000)
+
+
+def scrambled():
+    make()
+    content = FILE.read_bytes()
+    FILE.write_bytes(content[:13_000] + content[13_000:][::-1])
+
+
+@pytest.mark.parametrize(
+    ("create", "cause"),
+    [
+        (lambda: FILE.write_text("element,count\nO,74\n"), "not an Assay database"),
+        (sqlite, "not an Assay database"),
+        (other_duckdb, "not an Assay database"),
+        (lambda: make("UPDATE assay_format SET version = 99"), "newer Assay"),
+        (cut_short, "left untouched"),
+        (scrambled, "left untouched"),
+    ],
+    ids=["text", "SQLite", "another DuckDB", "newer", "cut short", "scrambled"],
+)
+def test_a_file_that_cannot_be_used_is_refused_untouched(cli, folder, create, cause):
+    create()
+    before = FILE.read_bytes()
+    for command in ("run casino", "resume", "report", "runs", "name 1 a", "delete 1 -y", "export"):
+        assert cause in cli(*command.split(), status=2).stderr
+    assert FILE.read_bytes() == before
+    assert [path.name for path in folder.iterdir()] == [FILE.name]
+
+
+def test_only_a_run_makes_a_database(cli, folder):
+    for command in ("resume", "runs", "name 1 a", "delete 1 -y", "export"):
+        assert "There is no database" in cli(*command.split(), status=2).stderr
+    assert not list(folder.iterdir())
+
+
+@pytest.mark.parametrize("name", ["it's [mine].db", "runs.csv", "totals", "база.duckdb", "a?b=c"])
+def test_a_database_may_have_any_name(cli, folder, name):
+    cli("run", "casino", "--games", 2, "--db", name, "--no-report")
+    assert query("SELECT count(*) FROM games", name) == [(2,)]
+    assert [path.name for path in folder.iterdir()] == [name]
+
+
+def test_a_removed_databases_log_is_not_replayed_into_a_new_one(folder):
+    with Database(FILE).writing(create=True) as connection:
+        connection.execute("INSERT INTO deleted_runs VALUES (7)")
+        shutil.copy(f"{FILE}.wal", "log")
+    FILE.unlink()
+    Path("log").rename(f"{FILE}.wal")
+    make()
+    assert query("FROM deleted_runs") == []
+
+
+def test_a_second_try_from_the_same_program_leaves_the_writers_lock_in_place(folder):
+    with Database(FILE).writing(create=True):
+        with pytest.raises(AssayError, match="open elsewhere in this program"):
+            query("FROM runs")
+        with python("-c", f"import duckdb; duckdb.connect('{FILE}')") as other:
+            assert "lock" in other.communicate()[1]
+
+
+def add_notes(connection):
+    connection.execute("CREATE TABLE notes AS SELECT 'first' AS note")
+
+
+def extend_notes(connection):
+    connection.execute("UPDATE notes SET note = note || ', second'")
+
+
+@pytest.fixture
+def later_layouts(folder, monkeypatch):
+    """Makes a file of today's layout, and gives a way to add steps after it."""
+    make()
+    today = schema.MIGRATIONS
+    return lambda *steps: monkeypatch.setattr(schema, "MIGRATIONS", (*today, *steps))
+
+
+def test_writing_applies_each_missing_step_once_and_in_order(later_layouts):
+    for steps in [(add_notes,), (add_notes, extend_notes), (add_notes, extend_notes)]:
+        later_layouts(*steps)
+        make()
+    with duckdb.connect(FILE, read_only=True) as connection:
+        found = connection.execute("FROM notes, assay_format").fetchall()
+    assert found == [("first, second", schema.latest_version())]
+
+
+def test_reading_sees_the_latest_layout_and_changes_nothing(later_layouts):
+    before = FILE.read_bytes()
+    later_layouts(add_notes, extend_notes)
+    assert query("FROM notes") == [("first, second",)]
+    assert FILE.read_bytes() == before
+
+
+def test_a_failed_step_undoes_the_steps_before_it(later_layouts):
+    later_layouts(add_notes, lambda connection: connection.execute("DROP TABLE missing"))
+    with pytest.raises(AssayError, match="missing"):
+        make()
+    later_layouts()
+    assert query("FROM assay_format") == [(schema.latest_version(),)]
+    assert ("notes",) not in query("SHOW TABLES")

@@ -1,0 +1,140 @@
+"""Whatever stops a run, what it stored is whole, and resuming gives the unbroken run."""
+
+import json
+import os
+import random
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+
+from assay import api
+from assay.resuming import resume
+from tests.assay.helpers import python, query, results_of, wait_for
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+
+RUNS = {
+    "casino": {"vary": {"cards_per_turn": [1, "any"]}, "players": "greedy,random"},
+    "uranium": {"vary": {"seats": [2, 3]}, "players": "greedy"},
+}
+SIZE = {"games": 300, "log_moves": 130}
+# The command, made to say when it has stored games.
+TALKATIVE = """
+import sys
+from assay import cli, running
+store = running.store_chunks
+running.store_chunks = lambda *chunks: (store(*chunks), print("stored", file=sys.stderr))
+running.COMMIT_SECONDS = 0
+cli.main()
+"""
+ENDLESS_RUN = (
+    "-c",
+    TALKATIVE,
+    "run",
+    "casino",
+    "--games",
+    10**10,
+    "--log-moves",
+    5,
+    "--threads",
+    1,
+)
+WHOLE_CHUNKS = """
+    SELECT (SELECT count(*) FROM games WHERE run = {run}),
+           (SELECT coalesce(sum(total), 0) FROM totals WHERE run = {run} AND counter = 'games'),
+           (SELECT coalesce(sum((stop_deal - first_deal) * rotations), 0)
+            FROM chunks JOIN arms USING (run, arm) WHERE run = {run})"""
+
+
+def games_stored(run, db="assay.duckdb"):
+    """The number of games, on which the rows, the counters and the ledger must agree."""
+    (games,) = set(query(WHOLE_CHUNKS.format(run=run), db)[0])
+    return games
+
+
+def test_killed_at_twenty_moments_it_resumes_to_the_unbroken_run(folder):
+    unbroken = {}
+    for game, flags in RUNS.items():
+        api.run(game, db=f"{game}.duckdb", **flags, **SIZE)
+        unbroken[game] = results_of(1, f"{game}.duckdb")
+    chance, kills = random.Random(6), []
+    for number, game in enumerate([*RUNS] * 10):
+        database = shutil.copy(f"{game}.duckdb", f"{number}.duckdb")
+        kills.append([database, game, RUNS[game] | SIZE, chance.randrange(5), chance.random() / 20])
+    with python(Path(__file__).with_name("killed_runs.py")) as killer:
+        _, complaints = killer.communicate(json.dumps(kills))
+        assert killer.returncode == 0, complaints
+
+    progress = set()
+    for database, game, *_ in kills:
+        progress.add(games_stored(2, database))
+        assert resume(db=database).status == "complete"
+        assert results_of(2, database) == results_of(1, database) == unbroken[game]
+    assert len(progress) > 2
+    assert max(progress) < 2 * SIZE["games"]
+
+
+def test_ctrl_c_says_how_to_go_on_while_others_wait_their_turn(cli):
+    with python(*ENDLESS_RUN) as run:
+        wait_for(run.stderr, "stored")
+        with (
+            python("-m", "assay", "sql", "SELECT min(run) FROM games", "--format", "csv") as sql,
+            python("-m", "assay", "report", 1, "--json") as report,
+            python("-m", "assay", "run", "casino", "--games", 10, "--no-report") as second,
+        ):
+            for waiter in (sql, report, second):
+                wait_for(waiter.stderr, "Waiting for assay.duckdb")
+            run.send_signal(signal.SIGINT)
+            assert "assay resume 1" in run.communicate()[1]
+            assert run.returncode == 130
+            assert sql.communicate()[0].split() == ["min(run)", "1"]
+            assert json.loads(report.communicate()[0])["status"] == "incomplete"
+            assert second.communicate()[0].endswith("Run 2.\n")
+    assert games_stored(1) > 0
+    assert games_stored(2) == 10
+    assert "incomplete" in cli("report", 1).stdout.lower()
+
+
+def test_a_full_disk_costs_no_stored_game(cli):
+    import resource
+
+    flags = (
+        "casino",
+        "--games",
+        1500,
+        "--vary",
+        "target=50:90:10",
+        "--log-moves",
+        5,
+        "--no-report",
+    )
+    cli("run", *flags)
+    unbroken, room = results_of(1), 7_000_000
+    assert Path("assay.duckdb").stat().st_size < room
+
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    with python("-m", "assay", "run", *flags, preexec_fn=fill_disk) as run:
+        _, complaints = run.communicate()
+    assert run.returncode == 1
+    assert "no room left" in complaints
+    assert "assay resume" in complaints
+    assert 0 < games_stored(2) < 5 * 1500
+    cli("resume", "--no-report")
+    assert results_of(2) == results_of(1) == unbroken
+
+
+def test_a_run_waits_for_a_notebook_and_then_stores_every_game(cli):
+    cli("run", "casino", "--games", 10, "--no-report")
+    holding = "import duckdb; c = duckdb.connect('assay.duckdb', True); print('open'); input()"
+    with python("-u", "-c", holding) as notebook:
+        wait_for(notebook.stdout, "open")
+        with python("-m", "assay", "run", "casino", "--games", 20, "--no-report") as run:
+            wait_for(run.stderr, "another run or a notebook has it open")
+            notebook.communicate(os.linesep)
+            assert run.wait() == 0
+    assert games_stored(2) == 20
