@@ -53,8 +53,8 @@ class ArmFigures:
 
     def ratio(self, name: str) -> Ratio:
         metric = self.metrics[name]
-        top, bottom = self.count(metric.top).all / metric.scale, self.count(metric.bottom).all
-        return self._ratio(top, bottom, is_share=metric.unit == "share")
+        top = metric.top_buckets(self.count(metric.top)) / metric.scale
+        return self._ratio(top, self.count(metric.bottom).all, is_share=metric.unit == "share")
 
     def metric(self, name: str) -> Estimate:
         return self.ratio(name).estimate()

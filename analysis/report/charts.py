@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from functools import singledispatch
+from itertools import cycle
 from typing import Any
 
 from analysis.report import maps
 from analysis.report.style import (
     INK,
+    LEGEND_WIDTH,
     OTHER_COLOURS,
     as_estimate,
     axis,
     category_axis,
     label,
     layout,
+    legend_height,
     rounded,
     series_colour,
     short,
@@ -39,7 +42,7 @@ def draw(exhibit: Exhibit, *, titled: bool = False) -> Figure:
             "yanchor": "top",
             "pad": {"t": 12},
         }
-        page["margin"]["t"] += TITLE_HEIGHT + 24 * page["showlegend"]
+        page["margin"]["t"] += TITLE_HEIGHT
         page["height"] += TITLE_HEIGHT
     return figure
 
@@ -66,7 +69,7 @@ def _bars(chart: Bars) -> Figure:
         bar = {
             "type": "bar",
             "orientation": "h",
-            "name": label(series.name),
+            "name": label(series.name, LEGEND_WIDTH),
             "x": [rounded(value.mean) for value in values],
             "y": rows,
             "width": 0.72 / lanes,
@@ -75,7 +78,7 @@ def _bars(chart: Bars) -> Figure:
             "hoverinfo": "text",
         }
         if chart.stacked:
-            text = [short(value) if abs(value.value) > 0.04 else "" for value in values]
+            text = [label(short(value)) for value in values]
             traces.append(
                 bar
                 | {
@@ -92,7 +95,7 @@ def _bars(chart: Bars) -> Figure:
         traces += [bar | {"error_x": _whiskers(values)}, _bar_labels(tips, rows, values)]
 
     low, high = min(ends), max(ends)
-    room = (high - low or 1) * (0.45 if chart.small else 0.22)
+    room = (high - low or 1) * (0.45 if chart.small else 0.35)
     row_height = max(
         22 * lanes + 6, 17 * max((name.count("<br>") + 1 for name in names), default=1) + 6
     )
@@ -101,9 +104,10 @@ def _bars(chart: Bars) -> Figure:
     return {
         "data": traces,
         "layout": layout(
-            height + (80 if chart.stacked else 44) * has_legend,
+            height + legend_height([series.name for series in chart.series]),
             barmode="relative" if chart.stacked else "overlay",
             showlegend=has_legend,
+            uniformtext={"mode": "hide", "minsize": 11},
             xaxis=axis(
                 chart.axis,
                 chart.unit,
@@ -134,6 +138,7 @@ def _bar_labels(tips: Sequence[float], rows: Sequence[float], values: Sequence[E
 def _whiskers(values: Sequence[Estimate]) -> dict[str, Any]:
     return {
         "type": "data",
+        "visible": any(value.high is not None for value in values),
         "symmetric": False,
         "array": [None if v.high is None else rounded(v.high - v.value) for v in values],
         "arrayminus": [None if v.low is None else rounded(v.value - v.low) for v in values],
@@ -153,7 +158,7 @@ def _reference(along: str, level: float | None) -> list[dict[str, Any]]:
 
 @_figure.register
 def _lines(chart: Lines) -> Figure:
-    traces = []
+    traces: list[Figure] = []
     for position, series in enumerate(chart.series):
         colour = series_colour(series.variant, position)
         points = list(
@@ -183,7 +188,7 @@ def _lines(chart: Lines) -> Figure:
             {
                 "type": "scatter",
                 "mode": "lines+markers" if len(points) <= 40 else "lines",
-                "name": label(series.name),
+                "name": label(series.name, LEGEND_WIDTH),
                 "x": [x for x, _ in points],
                 "y": [rounded(value.mean) for _, value in points],
                 "line": {"color": colour, "width": 2.5},
@@ -194,12 +199,14 @@ def _lines(chart: Lines) -> Figure:
             },
         ]
     places = sorted({x for trace in traces for x in trace["x"]}, key=str)
-    ticks = {"tickvals": places} if len(places) <= 8 or chart.log_x else {}
+    ticks: dict[str, Any] = {"tickvals": places} if len(places) <= 8 or chart.log_x else {}
+    if len(places) > 8 and all(isinstance(x, str) for x in places):
+        ticks = {"dtick": 1, "tickfont": {"size": 10}, "range": [-0.5, len(places) - 0.5]}
     has_legend = len(chart.series) > 1
     return {
         "data": traces,
         "layout": layout(
-            (220 if chart.small else 320) + 40 * has_legend,
+            (220 if chart.small else 300) + legend_height([series.name for series in chart.series]),
             showlegend=has_legend,
             xaxis=axis(
                 chart.x_axis,
@@ -208,7 +215,8 @@ def _lines(chart: Lines) -> Figure:
                 type="log" if chart.log_x else "-",
                 **ticks,
             ),
-            yaxis=axis(chart.axis, chart.unit, rangemode="normal" if chart.reference else "tozero"),
+            yaxis=axis(chart.axis, chart.unit, rangemode="normal" if chart.reference else "tozero")
+            | ({"type": "log", "dtick": 1} if chart.log_y else {}),
             shapes=_reference("y", chart.reference),
         ),
     }
@@ -223,7 +231,7 @@ def _dots(chart: Dots) -> Figure:
         "x": [rounded(x) for x in chart.x],
         "y": [rounded(y) for y in chart.y],
         "text": [label(name) * shown for name, shown in zip(chart.labels, named, strict=True)],
-        "textposition": "top center",
+        "textposition": _label_places(chart),
         "cliponaxis": False,
         "marker": {
             "size": 8,
@@ -235,9 +243,18 @@ def _dots(chart: Dots) -> Figure:
         ],
         "hoverinfo": "text",
     }
+    line = sorted(zip(chart.x, chart.trend, strict=False))
+    trend = {
+        "type": "scatter",
+        "mode": "lines",
+        "x": [rounded(x) for x, _ in line[:1] + line[-1:]],
+        "y": [rounded(y) for _, y in line[:1] + line[-1:]],
+        "line": DOTTED,
+        "hoverinfo": "skip",
+    }
     logarithmic = {"type": "log", "dtick": 1, "exponentformat": "none", "tickformat": ",~r"}
     return {
-        "data": [trace],
+        "data": [trace, trend],
         "layout": layout(
             400,
             xaxis=axis(chart.x_axis) | (logarithmic if chart.log_x else {}),
@@ -246,14 +263,30 @@ def _dots(chart: Dots) -> Figure:
     }
 
 
+def _label_places(chart: Dots) -> list[str]:
+    """Labels point away from the trend, and neighbours lean apart."""
+    places = [""] * len(chart.labels)
+    for side in ("top", "bottom"):
+        named = [
+            dot
+            for dot, name in enumerate(chart.labels)
+            if name in chart.named
+            and (side == "bottom") == bool(chart.trend and chart.y[dot] < chart.trend[dot])
+        ]
+        leanings = cycle(("left", "center", "right"))
+        for dot in sorted(named, key=chart.x.__getitem__):
+            places[dot] = f"{side} {next(leanings)}"
+    return [place or "top center" for place in places]
+
+
 @_figure.register
 def _flow(chart: Flow) -> Figure:
     nodes = list(dict.fromkeys(name for link in chart.links for name in link[:2]))
-    kinds = list(dict.fromkeys(kind for *_, kind in chart.links))
-    colours = {kind: tint(series_colour(None, i), 0.55) for i, kind in enumerate(kinds)}
+    colours = {kind: tint(series_colour(None, i), 0.55) for i, kind in enumerate(chart.kinds)}
     flow = {
         "type": "sankey",
         "valueformat": ",.1f",
+        "valuesuffix": label(chart.counts) and f" {label(chart.counts)}",
         "node": {"label": [label(name) for name in nodes], "color": INK, "pad": 14, "thickness": 8},
         "link": {
             "source": [nodes.index(link[0]) for link in chart.links],

@@ -6,6 +6,7 @@ from typing import Any
 
 from analysis.report.style import (
     DIVERGING,
+    LEGEND_WIDTH,
     RISING,
     as_estimate,
     category_axis,
@@ -38,7 +39,7 @@ def legend_entry(name: str, colour: str) -> Figure:
         "mode": "markers",
         "x": [None],
         "y": [None],
-        "name": label(name),
+        "name": label(name, LEGEND_WIDTH),
         "marker": marker,
     }
 
@@ -55,7 +56,11 @@ def _cells(**trace: Any) -> Figure:
 
 
 def _scale(unit: Unit, centre: float | None, title: str = "") -> dict[str, Any]:
-    bar = {"thickness": 12, "outlinewidth": 0, "tickformat": "" if unit == "number" else ".3~%"}
+    bar: dict[str, Any] = {
+        "thickness": 12,
+        "outlinewidth": 0,
+        "tickformat": "" if unit == "number" else ".3~%",
+    }
     bar["title"] = {"text": label(title), "side": "right"}
     return {"colorbar": bar} | (
         {"colorscale": RISING} if centre is None else {"colorscale": DIVERGING, "zmid": centre}
@@ -123,7 +128,6 @@ def _checkerboard(chart: Checkerboard) -> Figure:
             tickfont={"size": 12},
         ),
     )
-    page["legend"] |= {"y": -0.01, "yanchor": "top"}
     return {
         "data": [trace, *(legend_entry(chart.legend[v], c) for v, c in colours.items())],
         "layout": page,
@@ -150,9 +154,10 @@ def _periodic_table(chart: PeriodicTable) -> Figure:
         )
 
     blank = [symbol for symbol, value in values.items() if value.mean is None]
-    layers = [
-        layer([s for s in values if s not in blank], **_scale(chart.unit, chart.centre, chart.axis))
-    ]
+    colours = _scale(chart.unit, chart.centre, chart.axis)
+    if chart.darkest is not None:
+        colours |= {"zmin": 0, "zmax": chart.darkest}
+    layers = [layer([symbol for symbol in values if symbol not in blank], **colours)]
     if blank:
         layers.append(layer(blank, colorscale=[[0, "#D9DDE1"], [1, "#D9DDE1"]], showscale=False))
     hidden = {"visible": False, "fixedrange": True}

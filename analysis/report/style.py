@@ -2,6 +2,7 @@
 
 import html
 import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 from sim.review.estimates import Estimate, Unit, figure
@@ -19,6 +20,8 @@ OTHER_COLOURS = (
 INK, FAINT, PAPER = "#1F2933", "#E4E7EB", "#FFFFFF"
 RISING = [[0, "#F4F1FA"], [0.5, "#9E8BD0"], [1, "#332288"]]
 DIVERGING = [[0, "#8C510A"], [0.5, "#F5F5F5"], [1, "#01665E"]]
+# In letters: what fits on a phone.
+LEGEND_WIDTH = 30
 FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, 'DejaVu Sans', sans-serif"
 
 
@@ -62,7 +65,7 @@ def rounded(value: float | None) -> float | None:
 
 def axis(title: str = "", unit: Unit = "number", **more: Any) -> dict[str, Any]:
     return {
-        "title": {"text": label(title, 48), "standoff": 8},
+        "title": {"text": label(title, 48), "standoff": 8, "font": {"size": 13}},
         "tickformat": "" if unit == "number" else ".3~%",
         "gridcolor": FAINT,
         "zerolinecolor": "#9AA5B1",
@@ -73,8 +76,14 @@ def axis(title: str = "", unit: Unit = "number", **more: Any) -> dict[str, Any]:
 
 def category_axis(names: list[str], title: str = "", **more: Any) -> dict[str, Any]:
     """Categories by position, so that equal names and numbers stay as they are."""
-    ticks = {"tickmode": "array", "tickvals": list(range(len(names))), "ticktext": names}
-    return axis(title, showgrid=False, zeroline=False, ticksuffix=" ", **ticks, **more)
+    ticks: dict[str, Any] = {"tickvals": list(range(len(names))), "ticktext": names}
+    return axis(title, showgrid=False, zeroline=False, ticks="", ticksuffix=" ", **ticks, **more)
+
+
+def legend_height(names: Sequence[str]) -> int:
+    """Room for the legend on a narrow screen, where each name takes its own lines."""
+    lines = sum(label(name, LEGEND_WIDTH).count("<br>") + 1 for name in names)
+    return 0 if len(names) < 2 else 6 + 19 * lines
 
 
 def layout(height: int, **more: Any) -> dict[str, Any]:
@@ -85,9 +94,10 @@ def layout(height: int, **more: Any) -> dict[str, Any]:
         "paper_bgcolor": PAPER,
         "plot_bgcolor": PAPER,
         "showlegend": False,
+        # Placed by the container on one axis only, a legend would squeeze the chart sideways.
         "legend": {
-            "orientation": "h", "x": 0, "xref": "container", "y": 1.01, "yanchor": "bottom",
-            "traceorder": "normal",
+            "orientation": "h", "x": 0, "xref": "container", "y": 0, "yref": "container",
+            "yanchor": "bottom", "traceorder": "normal",
         },
         "hovermode": "closest",
     } | more  # fmt: skip

@@ -44,6 +44,7 @@ class Lines(Exhibit):
     unit: Unit = "number"
     reference: float | None = None
     log_x: bool = False
+    log_y: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +57,7 @@ class Dots(Exhibit):
     x_axis: str
     axis: str
     named: Sequence[str] = ()
+    trend: Sequence[float] = ()  # a straight line's height at each x
     log_x: bool = False
     log_y: bool = False
 
@@ -87,11 +89,14 @@ class PeriodicTable(Exhibit):
     axis: str
     unit: Unit = "number"
     centre: float | None = None
+    darkest: float | None = None  # where the colours stop, if not at the largest value
 
 
 @dataclass(frozen=True, kw_only=True)
 class Flow(Exhibit):
     links: Sequence[tuple[str, str, float, str]]  # from, to, size, kind
+    kinds: Sequence[str]  # in the order of their colours
+    counts: str = ""  # what a size means, as in "in 100 games"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,9 +1,13 @@
 """Metrics. Each is the ratio of two totals, so each gets its interval in the same way."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
 
 from sim.review.estimates import Unit
-from sim.totals import WHOLE_GAME
+from sim.totals import WHOLE_GAME, Count
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,14 @@ class Metric:
     less: str = ""
     noun: str = ""  # what a value counts, where a sentence needs it
     headline: bool = False  # the report's opening says where it holds
+    top_keys: tuple[str, ...] | Literal["all", "largest"] = "all"  # which of the top's keys count
+
+    def top_buckets(self, top: Count) -> NDArray[np.int64]:
+        if self.top_keys == "all":
+            return top.all
+        if self.top_keys == "largest":
+            return top[max(top.keys, key=top.by_key().__getitem__, default="")]
+        return np.asarray(sum(top[key] for key in self.top_keys))
 
 
 COMMON_METRICS = (

@@ -1,0 +1,59 @@
+"""When a game's sections may raise a finding, and how like findings become one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from statistics import NormalDist
+from typing import TypeVar
+
+from sim.review.estimates import Estimate, listing
+from sim.review.exhibits import Finding
+from sim.review.subjects import Subject
+
+FALSE_ALARMS = 0.05
+# A threshold may be set to 0, and a severity must stay a number.
+SMALLEST_THRESHOLD = 1e-3
+MOST_NAMED = 5
+
+S = TypeVar("S", bound=Subject)
+
+
+def severity(size: float, threshold: float) -> float:
+    return size / max(threshold, SMALLEST_THRESHOLD)
+
+
+def first_found(subjects: Sequence[S], *finders: Callable[[S], Finding | None]) -> list[Finding]:
+    """Each fault once: told of the first arm that has it, and naming the others."""
+    judged = [subject for subject in subjects if subject.has_enough_games]
+    findings = []
+    for finder in finders:
+        found = [(subject, finding) for subject in judged if (finding := finder(subject))]
+        if found:
+            (_, first), *rest = found
+            others = listing((subject.name for subject, _ in rest), most=2)
+            also = f" This fault also shows with {others}." if rest else ""
+            findings.append(replace(first, sentence=first.sentence + also))
+    return findings
+
+
+def surely_below(estimates: Mapping[str, Estimate], level: float) -> list[str]:
+    """Those under a level by Holm's method, which allows for how many were looked at."""
+    normal = NormalDist()
+
+    def errors_below(name: str) -> float:
+        estimate = estimates[name]
+        if estimate.high is None or estimate.high <= estimate.value:
+            return 0.0
+        error = (estimate.high - estimate.value) / normal.inv_cdf(1 - FALSE_ALARMS / 2)
+        return (level - estimate.value) / error
+
+    below: list[str] = []
+    for name in sorted(estimates, key=errors_below, reverse=True):
+        if 2 * normal.cdf(-errors_below(name)) > FALSE_ALARMS / (len(estimates) - len(below)):
+            break
+        below.append(name)
+    return sorted(below, key=lambda name: estimates[name].value)
+
+
+def points_of_wins(worth: Estimate) -> str:
+    """A change in the chance of winning, with its sign."""
+    return f"{100 * worth.value:+z.1f}".replace("-", "−")

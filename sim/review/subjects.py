@@ -1,0 +1,96 @@
+"""An arm as a game's sections speak of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from sim.review.estimates import capital, counted, listing
+from sim.review.exhibits import Series, Value
+from sim.review.sources import ArmFigures, RunFigures
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    run: RunFigures
+    figures: ArmFigures
+
+    @classmethod
+    def in_focus(cls, run: RunFigures) -> list[Self]:
+        return [cls(run, figures) for figures in run.focus]
+
+    @property
+    def name(self) -> str:
+        return self.run.name(self.figures)
+
+    @property
+    def has_enough_games(self) -> bool:
+        return self.figures.games >= self.run.thresholds.fewest_games
+
+    def id(self, stem: str) -> str:
+        return f"{stem}-{self.figures.arm.number}"
+
+    def title(self, text: str) -> str:
+        return text if len(self.run.arms) == 1 else f"{text}, with {self.name}"
+
+    def says(self, clause: str, *sentences: str) -> str:
+        """A paragraph that begins by naming the arm, unless the run has no other."""
+        opening = capital(clause) if len(self.run.arms) == 1 else f"With {self.name}, {clause}"
+        return " ".join(filter(None, [opening, *sentences]))
+
+    def finds(self, fault: str, clause: str) -> str:
+        """The sentence of a finding."""
+        return (
+            f"{fault}: {clause}"
+            if len(self.run.arms) == 1
+            else f"{fault}: with {self.name}, {clause}"
+        )
+
+    def series(self, values: Sequence[Value], x: Sequence[float | str] | None = None) -> Series:
+        return Series(capital(self.name), values, self.run.colour(self.figures), x)
+
+
+def too_few_games(subjects: Sequence[Subject]) -> list[str]:
+    """A paragraph that says why no fault is named, if that is the reason."""
+    few = [subject.figures.games for subject in subjects if not subject.has_enough_games]
+    if not few:
+        return []
+    return [
+        f"With only {counted(min(few), 'game')}, there are too few games to name a fault here. "
+        f"It takes {subjects[0].run.thresholds.fewest_games:,.0f}."
+    ]
+
+
+def sweeps(run: RunFigures, option: str) -> dict[str, dict[Any, ArmFigures]]:
+    """The arms that are alike but for one option: by what sets them apart, then by its value."""
+    groups: dict[str, dict[Any, ArmFigures]] = {}
+    for figures in run.arms:
+        if not figures.arm.equal_length:
+            alike = repr((figures.rules | {option: None}, _players(figures)))
+            groups.setdefault(alike, {}).setdefault(figures.rules[option], figures)
+    longest = max(map(len, groups.values()), default=1)
+    kept = [group for group in groups.values() if len(group) >= min(longest, 2)]
+    firsts = [next(iter(group.values())) for group in kept]
+    return {
+        _difference(first, firsts, option): dict(sorted(group.items()))
+        for first, group in zip(firsts, kept, strict=True)
+    }
+
+
+def _players(figures: ArmFigures) -> str:
+    return " against ".join(dict.fromkeys(figures.arm.strategy_names))
+
+
+def _difference(figures: ArmFigures, others: Sequence[ArmFigures], swept: str) -> str:
+    """The settings in which an arm differs from the others, leaving out those that are usual."""
+    options = figures.arm.variant.game.options
+    varied = {name for other in others for name in other.arm.varied}
+    parts = [
+        options.phrase(name, value)
+        for name, value in figures.rules.items()
+        if name != swept
+        and any(other.rules[name] != value for other in others)
+        and (name in varied or value != options.model_fields[name].default)
+    ]
+    if any(_players(other) != _players(figures) for other in others):
+        parts.append(f"{_players(figures)} play")
+    return listing(parts) or "the main rules"
