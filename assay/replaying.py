@@ -9,7 +9,7 @@ from typing import Any
 from analysis.store.database import Database
 from analysis.store.reading import StoredRun, read_run, records
 from assay.playing import job_maker
-from assay.table.people import game_number, has_people
+from assay.table.people import game_number, has_people, refuse_to_resume
 from sim.arms import Arm
 from sim.chunks import Table
 from sim.errors import AssayError, InputError
@@ -56,7 +56,7 @@ class Projector:
     """Shows the games of one stored arm, one at a time."""
 
     def __init__(self, database: Database, run: StoredRun, arm: Arm) -> None:
-        check_engine(run)
+        _check_version(run)
         self.database, self.run, self.arm = database, run, arm
 
     @cached_property
@@ -138,6 +138,12 @@ def replay_games(
 
 
 def check_engine(run: StoredRun) -> None:
+    """Raise unless this engine, with nobody at the keyboard, can play more of a run's games."""
+    refuse_to_resume(run.number, run.plan)
+    _check_version(run)
+
+
+def _check_version(run: StoredRun) -> None:
     game = run.plan.game
     if run.rules_version != game.version:
         raise AssayError(

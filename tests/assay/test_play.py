@@ -5,16 +5,16 @@ import re
 import select
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
 import assay
 from analysis.store.database import Database
-from analysis.store.reading import read_run, read_totals
+from analysis.store.reading import read_totals
 from assay.table import live
 from assay.table.keyboard import CLEAR_SCREEN_AND_SCROLLBACK
-from assay.table.people import refuse_to_resume
 from tests.assay.twins import just_dealt
 
 PROMPT = re.compile(r"(> |Which\? |\[y/N\] |Enter\. )$")
@@ -46,6 +46,11 @@ class Terminal:
         os.write(self._master, (text + end).encode())
         self.screen = self._read()
         return self.screen
+
+    def interrupt(self):
+        # Python's readline sleeps through a signal that comes between its prompt and its wait.
+        time.sleep(0.5)
+        return self.type("\x03", end="")
 
     def _read(self):
         seen = b""
@@ -115,7 +120,7 @@ def test_a_whole_game_of_casino_with_mistakes_then_ctrl_c(terminal):
     assert check_stored_game(0, game.screen)["strategies"] == ["human", "greedy"]
 
     assert "In order of play: greedy, Player" in game.type("y")
-    assert "holds 1 finished game" in game.type("\x03", end="")
+    assert "holds 1 finished game" in game.interrupt()
     assert game.process.wait(30) == 130
     assert "Traceback" not in game.screen
     assert assay.load().status == "complete"
@@ -192,10 +197,8 @@ def test_a_sitting_can_be_replayed_and_reported_but_not_resumed(cli, first_mover
     assert "It has only 0 and 3" in cli("replay", "--game", 1, status=2).stderr
     cli("report", "--output", "report.html")
     assert "1st seat (human)" in Path("report.html").read_text("utf-8")
-    with Database("assay.duckdb").reading() as connection:
-        run = read_run(connection, 1)
-    with pytest.raises(assay.InputError, match="played by people"):
-        refuse_to_resume(run.number, run.plan)
+    assert "played by people" in cli("resume", "--games", 100, status=2).stderr
+    assert len(assay.load().games) == 2
 
 
 def test_no_store_writes_nothing(cli, folder, first_mover):
