@@ -12,41 +12,37 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
-__all__ = [
-    "AssayError",
-    "InputError",
-    "Results",
-    "StrategyError",
-    "load",
-    "replay",
-    "robustness",
-    "run",
-    "runs",
-    "sql",
-    "tournament",
-]
 
 if TYPE_CHECKING:
-    from assay.api import (
-        AssayError,
-        InputError,
-        Results,
-        StrategyError,
-        load,
-        replay,
-        robustness,
-        run,
-        runs,
-        sql,
-        tournament,
-    )
+    from assay.api import compare, load, replay, robustness, run, runs, sql, tournament
+    from assay.checking import check
+    from assay.keeping import delete, export, name
+    from assay.results import Results
+    from assay.resuming import resume
+    from assay.starting import init
+    from sim.errors import AssayError, InputError, StrategyError
+
+_HOMES = {
+    "assay.api": ("compare", "load", "replay", "robustness", "run", "runs", "sql", "tournament"),
+    "assay.checking": ("check",),
+    "assay.keeping": ("delete", "export", "name"),
+    "assay.results": ("Results",),
+    "assay.resuming": ("resume",),
+    "assay.starting": ("init",),
+    "sim.errors": ("AssayError", "InputError", "StrategyError"),
+}
+__all__ = [
+    "AssayError", "InputError", "Results", "StrategyError", "check", "compare", "delete", "export",
+    "init", "load", "name", "replay", "resume", "robustness", "run", "runs", "sql", "tournament",
+]  # fmt: skip
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(attribute: str) -> Any:
     # The libraries take a second to import, which `assay --help` should not wait for.
-    if name in __all__:
-        return getattr(import_module("assay.api"), name)
-    raise AttributeError(f"module 'assay' has no attribute '{name}'")
+    for module, names in _HOMES.items():
+        if attribute in names:
+            return getattr(import_module(module), attribute)
+    raise AttributeError(f"module 'assay' has no attribute '{attribute}'")
 
 
 def __dir__() -> list[str]:

@@ -11,24 +11,10 @@ from analysis.store.database import Database
 from assay.defaults import DATABASE
 from assay.planning import plan_study
 from assay.repeating import repeat_command
-from assay.results import Results, check_report_path
+from assay.results import Comparison, Results, check_report_path
 from assay.studies import open_study
 from assay.values import checked_threads, split_list
-from sim.errors import AssayError, InputError, StrategyError, unknown
-
-__all__ = [
-    "AssayError",
-    "InputError",
-    "Results",
-    "StrategyError",
-    "load",
-    "replay",
-    "robustness",
-    "run",
-    "runs",
-    "sql",
-    "tournament",
-]
+from sim.errors import unknown
 
 
 class Flags(TypedDict, total=False):
@@ -102,6 +88,17 @@ def load(
 ) -> Results:
     """The results of a stored run; of the latest, by default."""
     return Results(Database(db), run, thresholds)
+
+
+def compare(
+    first: int | str,
+    second: int | str,
+    *,
+    db: str | Path = DATABASE,
+    thresholds: Mapping[str, float] | None = None,
+) -> Results:
+    """Two stored runs as one comparison. Arms of the same number are paired."""
+    return Comparison(*(load(each, db=db, thresholds=thresholds) for each in (first, second)))
 
 
 def replay(

@@ -10,9 +10,11 @@ import polars as pl
 from analysis import summary
 from analysis.comparisons import RunFigures
 from analysis.figures import ArmFigures
+from analysis.report.films import Gallery
 from analysis.report.review import Review, review_run
 from analysis.store import reading
 from analysis.store.database import Database, check_destination
+from assay.comparing import side_by_side
 from sim.errors import AssayError, InputError
 from sim.results import Columns
 from sim.review.thresholds import Thresholds
@@ -39,6 +41,7 @@ class Results:
         with database.reading() as connection:
             self._stored = reading.read_run(connection, run)
             totals = reading.read_short_totals(connection, self.run)
+        self._file_label = f"run-{self.run}"
         plan = self._stored.plan
         arms = [
             ArmFigures(arm, totals[n], partial(self._details, n), partial(self._first_games, n))
@@ -91,12 +94,12 @@ class Results:
     @property
     def games(self) -> pl.DataFrame:
         """One row for each game. For millions of games, sum them up with `sql`."""
-        return self.sql(f"FROM games WHERE run = {self.run} ORDER BY arm, game")
+        return self._rows_of("games", "arm, game")
 
     @property
     def moves(self) -> pl.DataFrame:
         """One row for each move of the logged games."""
-        return self.sql(f"FROM moves WHERE run = {self.run} ORDER BY arm, game, step")
+        return self._rows_of("moves", "arm, game, step")
 
     @cached_property
     def figures(self) -> dict[str, "Figure"]:
@@ -113,13 +116,11 @@ class Results:
     def report(self, path: str | Path | None = None) -> Path:
         """Write the report as one HTML file, by default beside the database, and give its path."""
         from analysis.report.page import render_page
-        from assay.examples import example_games
 
         database = self._database.path
-        path = Path(path or database.with_name(f"{database.stem}-run-{self.run}.html"))
+        path = Path(path or database.with_name(f"{database.stem}-{self._file_label}.html"))
         check_report_path(path, self._database)
-        gallery = example_games(self._database, self._stored, self._figures)
-        page = render_page(self._review, self._stored, gallery)
+        page = render_page(self._review, self._stored, self._gallery())
         try:
             path.write_text(page, encoding="utf-8")
         except OSError as error:
@@ -145,6 +146,14 @@ class Results:
         with self._database.reading():
             return review_run(self._figures, self._stored)
 
+    def _rows_of(self, table: str, order: str) -> pl.DataFrame:
+        return self.sql(f"FROM {table} WHERE run = {self.run} ORDER BY {order}")
+
+    def _gallery(self) -> Gallery:
+        from assay.examples import example_games
+
+        return example_games(self._database, self._stored, self._figures)
+
     def _details(self, arm: int) -> Totals:
         with self._database.reading() as connection:
             totals = reading.read_totals(connection, self.run, arm)
@@ -157,6 +166,23 @@ class Results:
         games = min(figures.deals, SAMPLE_DEALS) * figures.arm.rotations
         with self._database.reading() as connection:
             return dict(connection.execute(FIRST_GAMES, [self.run, arm, games]).fetchnumpy())
+
+
+class Comparison(Results):
+    """Two stored runs. The first run's arms come first, and differences are second minus first."""
+
+    def __init__(self, first: Results, second: Results) -> None:
+        self._database, self._runs = first._database, (first.run, second.run)
+        self._stored, self._figures = side_by_side(
+            [(r._stored, r._figures) for r in (first, second)]
+        )
+        self._file_label = f"runs-{first.run}-and-{second.run}"
+
+    def _rows_of(self, table: str, order: str) -> pl.DataFrame:
+        return self.sql(f"FROM {table} WHERE run IN {self._runs} ORDER BY run, {order}")
+
+    def _gallery(self) -> Gallery:
+        return Gallery([], "Example games are in each run's own report.")
 
 
 def check_report_path(path: Path, database: Database) -> None:

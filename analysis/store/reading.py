@@ -28,8 +28,8 @@ LIST_RUNS = """
     SELECT run, name, status, started, game_name AS game, arms, games, seed, title, command
     FROM runs JOIN (
         SELECT run, any_value(game_name) AS game_name, count(*) AS arms,
-               sum(coalesce(deals, 0) * rotations)::BIGINT AS games
-        FROM arms LEFT JOIN (SELECT run, arm, max(stop_deal) AS deals FROM chunks GROUP BY ALL)
+               coalesce(sum(total), 0)::BIGINT AS games
+        FROM arms LEFT JOIN (SELECT run, arm, total FROM totals WHERE counter = 'games')
         USING (run, arm) GROUP BY run
     ) USING (run) ORDER BY run"""
 ARM_TOTALS = """

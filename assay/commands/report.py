@@ -7,7 +7,7 @@ from json import dumps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from assay.commands import flags
 from assay.defaults import DATABASE
@@ -18,13 +18,16 @@ if TYPE_CHECKING:
 
 WIDEST_TEXT = 100
 
+Output = Annotated[
+    Path | None,
+    Option("--output", metavar="FILE", help="Where it goes.  [default: beside the database]"),
+]
+
 
 def report(
     run: flags.Run = None,
     db: flags.Db = DATABASE,
-    output: Annotated[
-        Path | None, Option(metavar="FILE", help="Where it goes.  [default: beside the database]")
-    ] = None,
+    output: Output = None,
     threshold: flags.Threshold = None,
     json: flags.Json = False,
 ) -> None:
@@ -40,6 +43,28 @@ def report(
     from assay.values import read_settings
 
     results = api.load(run, db=db, thresholds=read_settings("--threshold", threshold))
+    present(results, output, no_report=json and output is None, json=json)
+
+
+def compare(
+    first: Annotated[str, Argument(metavar="RUN", help="The run to compare with.")],
+    second: Annotated[str, Argument(metavar="RUN", help="The run that changed something.")],
+    db: flags.Db = DATABASE,
+    output: Output = None,
+    threshold: flags.Threshold = None,
+    json: flags.Json = False,
+) -> None:
+    """Write a report that compares two stored runs, arm by arm.
+
+    \b
+    Example:
+      assay compare 1 2
+    """
+    from assay import api
+    from assay.values import read_settings
+
+    thresholds = read_settings("--threshold", threshold)
+    results = api.compare(first, second, db=db, thresholds=thresholds)
     present(results, output, no_report=json and output is None, json=json)
 
 
@@ -61,9 +86,16 @@ def present(results: "Results", report: Path | None, no_report: bool, json: bool
     else:
         width = min(shutil.get_terminal_size().columns, WIDEST_TEXT)
         for line in results.verdict.splitlines():
-            print(textwrap.fill(line, width, subsequent_indent="  " * line.startswith("- ")))
+            print(
+                textwrap.fill(
+                    line,
+                    width,
+                    break_on_hyphens=False,
+                    subsequent_indent="  " * line.startswith("- "),
+                )
+            )
     where = f"Run {results.run}." + (f" The report is {path.resolve()}" if path else "")
     print(where if json else f"\n{where}", file=sys.stderr if json else sys.stdout)
 
 
-COMMANDS = (report,)
+COMMANDS = (report, compare)

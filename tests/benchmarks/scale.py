@@ -1,0 +1,88 @@
+"""Wall time, memory and disk of the real command."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import assay
+
+SIZES = [1_000_000, 10_000_000]
+MAIN_JOB = ("run", "casino", "--vary", "cards_per_turn=1,any")
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def command(*arguments, **environment):
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, "-m", "assay", *map(str, arguments)],
+        env=os.environ | environment,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, arguments
+    return Cost(time.perf_counter() - started, peak_megabytes(usage))
+
+
+def peak_megabytes(usage):
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+
+
+def fresh(*arguments, **environment):
+    Path("assay.duckdb").unlink(missing_ok=True)
+    return command(*arguments, **environment)
+
+
+def threads():
+    def seconds(n):
+        Path("assay.duckdb").unlink(missing_ok=True)
+        started = time.perf_counter()
+        vary = {"cards_per_turn": [1, "any"]}
+        assay.run("casino", vary=vary, games=3_000_000, threads=n, report="report.html")
+        return time.perf_counter() - started
+
+    assay.run("casino", games=10, report="report.html")
+    pairs = [(seconds(1), seconds(2)) for _ in range(3)]
+    one, two = (median(column) for column in zip(*pairs, strict=True))
+    ratio = median(a / b for a, b in pairs)
+    yield (
+        "two threads / one, whole pipeline, wall time",
+        f"{ratio:.2f}×",
+        f"6 million games in {two:.1f} s against {one:.1f} s",
+    )
+
+
+def start_up():
+    tiny = (*MAIN_JOB, "--games", 100)
+    with tempfile.TemporaryDirectory() as cache:
+        first = fresh(*tiny, ASSAY_CACHE=cache).seconds
+        yield "first start", f"{first:.1f} s", "compiles, plays 200 games and writes the report"
+        for name, flags in (
+            ("a later start", ()),
+            ("a later start with --no-report", ("--no-report",)),
+        ):
+            later = median(fresh(*tiny, *flags, ASSAY_CACHE=cache).seconds for _ in range(5))
+            yield name, f"{later:.2f} s", "the same 200 games, into a new database"
+    yield "--help", f"{median(command('--help').seconds for _ in range(5)):.2f} s", ""
+
+
+def size_and_memory():
+    fresh(*MAIN_JOB, "--games", 10)
+    for games in SIZES:
+        run = fresh(*MAIN_JOB, "--games", games // 2)
+        report = command("report", "--output", "report.html")
+        yield (
+            f"{games // 10**6} million games, report included",
+            f"{run.seconds:.1f} s, {run.megabytes:.0f} MB",
+            f"{Path('assay.duckdb').stat().st_size / games:.1f} bytes per game; the report alone "
+            f"takes {report.seconds:.1f} s and is {Path('report.html').stat().st_size / 1e6:.2f} MB",
+        )
