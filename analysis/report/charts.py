@@ -273,7 +273,7 @@ def _label_places(chart: Dots) -> list[str]:
             if name in chart.named
             and (side == "bottom") == bool(chart.trend and chart.y[dot] < chart.trend[dot])
         ]
-        leanings = cycle(("left", "center", "right"))
+        leanings = cycle(("left", "right"))
         for dot in sorted(named, key=chart.x.__getitem__):
             places[dot] = f"{side} {next(leanings)}"
     return [place or "top center" for place in places]

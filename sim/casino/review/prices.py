@@ -20,6 +20,8 @@ from sim.review.findings import severity
 
 # With fewer substances there is no usual price to speak of.
 FEWEST_DOTS = 8
+# As a part of the median price: twice a tiny price is still no fault.
+SMALLEST_EXCESS = 0.25
 MOST_DOTS = 400
 OUTLIERS_NAMED = 3
 
@@ -131,7 +133,8 @@ def price_chart(arm: Prices, *, alone: bool) -> Dots:
 def overpaid_substances(arm: Prices, *, alone: bool) -> Finding | None:
     """Too low a price harms nobody much, so only too high a one is a fault."""
     threshold = arm.run.thresholds.overpaid
-    overpaid = [each for each in arm.priced if each.times_usual > threshold]
+    least = SMALLEST_EXCESS * np.median([each.price for each in arm.priced] or [0])
+    overpaid = [each for each in arm.priced if each.times_usual > threshold and each.excess > least]
     if not overpaid:
         return None
     overpaid.sort(key=lambda each: -each.times_usual)

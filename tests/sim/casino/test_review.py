@@ -88,6 +88,12 @@ def test_a_dear_common_card_makes_its_substances_overpaid(play):
     assert finding.lever.startswith("value.Fe")
 
 
+def test_a_cheap_substance_is_not_overpaid_by_a_few_points(play):
+    sentence = play(200, set={"deck": "crust"}).findings["Overpaid substances"].sentence
+    assert "ZrSiO₄ (33 against 19) pays" in sentence
+    assert "SiO₂" not in sentence
+
+
 def test_a_head_start_is_reported_as_seat_bias(play, fair):
     finding = play(set=fair(head_start=[0, 20])).findings["Seat bias"]
     assert "the 2nd seat wins" in finding.sentence
