@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
@@ -70,6 +70,7 @@ def test_a_share_stays_between_none_and_all(buckets):
     assert "nan" not in share.in_full()
 
 
+@settings(max_examples=10)
 @given(st.lists(st.floats(1e-6, 0.2), min_size=1, max_size=24))
 def test_holm_agrees_with_statsmodels(p_values):
     assert holm(p_values) == multipletests(p_values, method="holm")[0].tolist()

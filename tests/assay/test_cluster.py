@@ -53,7 +53,6 @@ def scheduler(tmp_path_factory):
         yield address, workers
 
 
-@pytest.mark.xdist_group("cluster")
 def test_a_worker_with_another_engine_is_refused(cli, folder, scheduler, monkeypatch):
     monkeypatch.setattr(cluster, "engine_version", lambda: "Assay 0.0, engine 123")
     result = cli("run", "casino", "--scheduler", scheduler[0], status=1)
@@ -66,7 +65,6 @@ def test_a_worker_that_joins_late_checks_its_own_version():
         cluster.play_parcel("Assay 0.0, engine 123", b"", range(1))
 
 
-@pytest.mark.xdist_group("cluster")
 def test_a_run_that_loses_a_worker_equals_a_local_one(folder, scheduler, monkeypatch):
     address, workers = scheduler
     (folder / "mine.py").write_text(PLUG_IN)

@@ -1,0 +1,75 @@
+"""The docs' tables, links and examples."""
+
+import re
+import shlex
+
+import pytest
+
+import assay
+from assay.planning import plan_study
+from assay.studies import open_study
+from tests.docs.tables import DOCS, refreshed
+
+ROOT = DOCS.parent
+PAGES = [ROOT / "README.md", ROOT / "reports/README.md", *sorted(DOCS.glob("*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@each_page
+def test_generated_tables_are_current(page):
+    text = page.read_text(encoding="utf-8")
+    assert text == refreshed(text), "run: python -m tests.docs.tables"
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    for file, anchor in links:
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_the_python_page_runs_and_names_the_whole_api(folder):
+    page = DOCS / "python.md"
+    exec(blocks(page, "python")[0], {})
+    assert (folder / "cards.html").exists()
+    attributes = [name for name in vars(assay.Results) if not name.startswith("_")]
+    for name in [*assay.__all__, *attributes]:
+        assert re.search(rf"`{name}[`(]", page.read_text(encoding="utf-8")), name
+    assert all(getattr(assay, name) for name in assay.__all__)
+
+
+def test_the_example_study_is_valid(cli, folder):
+    cli("init", ".")
+    (folder / "casino/example.toml").write_text(blocks(DOCS / "running.md", "toml")[0])
+    assert len(plan_study(open_study("casino/example.toml")).arms) == 12
+
+
+def test_the_tutorial(cli, folder):
+    """Runs its commands in order, after saving each file that it shows."""
+    text = (DOCS / "tutorial.md").read_text(encoding="utf-8")
+    printed = ""
+    for file, language, block in re.findall(
+        r"(?:`(\S+)`:\n\n)?```(\w+)\n(.*?)```", text, re.DOTALL
+    ):
+        if language == "sh":
+            commands = [shlex.split(line) for line in block.splitlines()]
+            assert all(command[0] == "assay" for command in commands)
+            results = [cli(*command[1:], input="hint\nquit\n") for command in commands]
+            printed = " ".join(" ".join(result.output for result in results).split())
+        elif language == "text":
+            for line in block.splitlines():
+                assert " ".join(line.strip("…").split()) in printed
+        else:
+            (folder / file).write_text(block, encoding="utf-8")
+    assert assay.runs().height >= 2
