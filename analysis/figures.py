@@ -36,7 +36,12 @@ class ArmFigures:
 
     @property
     def deals(self) -> int:
-        return self.games // self.arm.rotations
+        return int(self.count("deals").all.sum())
+
+    @property
+    def swaps_seats(self) -> bool:
+        """Whether each deal was played more than once."""
+        return self.games > self.deals
 
     @property
     def rules(self) -> dict[str, Any]:

@@ -36,7 +36,7 @@ class Tournament:
 
     @cached_property
     def wins(self) -> NDArray[np.float64]:
-        """By bucket, winner and loser. A strategy in several seats counts its wins for each seat."""
+        """By bucket, winner and loser. A strategy in several seats counts its wins per seat."""
         wins = np.zeros((BUCKETS, len(self.names), len(self.names)))
         for table in self.tables:
             present = dict.fromkeys(table.arm.strategy_names)

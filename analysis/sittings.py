@@ -42,12 +42,12 @@ def results_of(table: ArmFigures, name: str, rival: str) -> Results | None:
     rows = np.arange(len(games["winners"]))
     scores = np.array([games[f"score_{seat}"] for seat in range(seats)], np.int64)
     own, other = ((table.places_of(n)[0] - rows % rotations) % seats for n in (name, rival))
-    columns = (
-        scores[own, rows] - scores[other, rows],
-        games["winners"] == 1 << own,
-        games["winners"] == 1 << other,
+    winners = games["winners"].reshape(-1, rotations)
+    return Results(
+        lead=(scores[own, rows] - scores[other, rows]).reshape(-1, rotations),
+        won=winners == 1 << own[:rotations],
+        lost=winners == 1 << other[:rotations],
     )
-    return Results(*(column.reshape(-1, rotations) for column in columns))
 
 
 def match_wins(results: Results, wins_needed: int) -> Estimate:

@@ -133,7 +133,7 @@ def critical_t(buckets: int) -> float:
 
 
 def holm(p_values: Sequence[float], alpha: float = 0.05) -> list[bool]:
-    """Which tests hold when all of them together may raise a false alarm only `alpha` of the time."""
+    """Which tests hold, if together they may raise a false alarm only `alpha` of the time."""
     holds = [False] * len(p_values)
     for rank, test in enumerate(np.argsort(p_values).tolist()):
         if p_values[test] > alpha / (len(p_values) - rank):

@@ -117,7 +117,8 @@ def engine_version() -> str:
 def _check_version(who: str, theirs: str, ours: str) -> None:
     if theirs != ours:
         raise AssayError(
-            f"{who} has {theirs}, but this run needs {ours}. Install the same version on every worker."
+            f"{who} has {theirs}, but this run needs {ours}. Install the same version on "
+            "every worker."
         )
 
 

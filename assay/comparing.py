@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from analysis.comparisons import RUNS, RunFigures
+from analysis.figures import ArmFigures
 from analysis.store.reading import StoredRun
 from sim.errors import InputError
 from sim.review.estimates import counted, listing
@@ -19,7 +20,7 @@ def side_by_side(runs: Sequence[tuple[StoredRun, RunFigures]]) -> tuple[StoredRu
         if a != b:
             raise InputError(f"Runs {first.number} and {second.number} {what}: {a} and {b}.")
 
-    arms = []
+    arms: list[ArmFigures] = []
     for (run, its), (other, _), nth in zip(runs, reversed(runs), ("", " again"), strict=True):
         label = _label(run, other) + nth * (first.number == second.number)
         for own, template in zip(its.all_arms, first.plan.arms, strict=True):

@@ -96,7 +96,7 @@ def _is_one_name(item: Any) -> bool:
 
 def dotted(table: Mapping[str, Any], key: str) -> dict[str, Any]:
     """A table of options, with TOML's reading of `count.O = 60` undone."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for option, value in typed(table, key, dict, {}).items():
         is_table = isinstance(value, dict)
         flat |= {f"{option}.{k}": v for k, v in value.items()} if is_table else {str(option): value}

@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection
 
 from analysis.figures import ArmFigures
 from analysis.store.database import Database
-from analysis.store.keeping import check_name
+from analysis.store.keeping import check_spelling
 from analysis.store.reading import StoredRun, read_totals
 from analysis.store.writing import replan, store_chunks, store_plan
 from assay import __version__
@@ -34,7 +34,8 @@ class Interrupted(KeyboardInterrupt):
 
     def __init__(self, run: int, database: str) -> None:
         super().__init__(
-            f"Interrupted. The finished games are kept. To go on: assay resume {run} --db {database}"
+            f"Interrupted. The finished games are kept. To go on: assay resume {run} --db "
+            f"{database}"
         )
 
 
@@ -47,12 +48,12 @@ def start_run(
 ) -> int:
     """Play a plan, and give the number of its run. Wrong input leaves nothing written."""
     database.check_writable()
+    if name is not None:
+        check_spelling(name)
     with closing(_workers(plan, threads, scheduler)) as workers:
         plan = fit_to_time(equalise_lengths(plan, workers), workers)
         with database.writing(create=True) as connection:
-            if name is not None:
-                check_name(connection, name)
-            with _uninterrupted():
+            with uninterrupted():
                 run = store_plan(connection, plan, __version__, name)
             _finish(connection, run, plan, [0] * len(plan.arms), workers)
     return run
@@ -89,7 +90,7 @@ def _finish(
         _play(connection, run, plan, done, workers)
         while (deals := _deals_for_precision(connection, run, plan)) != plan.deals:
             done, plan = plan.deals, replace(plan, deals=deals)
-            with _uninterrupted():
+            with uninterrupted():
                 replan(connection, run, deals)
             _play(connection, run, plan, done, workers)
     except KeyboardInterrupt:
@@ -123,7 +124,7 @@ def _play(
 
     def commit() -> None:
         nonlocal waiting, last_commit
-        with _uninterrupted():
+        with uninterrupted():
             chunks, waiting = waiting, []
             if chunks:
                 store_chunks(connection, run, chunks)
@@ -150,7 +151,7 @@ def _path_of(connection: DuckDBPyConnection) -> str:
 
 
 @contextmanager
-def _uninterrupted() -> Iterator[None]:
+def uninterrupted() -> Iterator[None]:
     """Hold Ctrl-C back until the block ends."""
     if threading.current_thread() is not threading.main_thread():
         yield

@@ -20,7 +20,8 @@ def seatings(entrants: Sequence[str], seats: int, *, field: bool) -> list[Seatin
         return [(entrants[0], *[other] * (seats - 1)) for other in entrants[1:]]
     if math.comb(len(entrants), seats) > MOST_ARMS:
         raise InputError(
-            f"That tournament has over {MOST_ARMS:,} tables. Enter fewer strategies, or use --field."
+            f"That tournament has over {MOST_ARMS:,} tables. Enter fewer strategies, or use "
+            "--field."
         )
     if len(entrants) < seats:
         return [each for pair in combinations(entrants, 2) for each in _split_tables(*pair, seats)]

@@ -95,8 +95,9 @@ def whole(name: str, value: Any, low: int, high: int) -> int:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if type(value) is not int or not low <= value <= high:
+        quoted = ", without quotes" * (isinstance(value, str) and value.isdigit())
         raise InputError(
-            f"{name} cannot be '{value}'. It takes a whole number from {low:,} to {high:,}."
+            f"{name} cannot be '{value}'. It takes a whole number from {low:,} to {high:,}{quoted}."
         )
     return value
 

@@ -141,7 +141,10 @@ def _thresholds_table(run: RunFigures) -> Table:
     return Table(
         id="thresholds",
         title="Thresholds: what counts as a difference or a fault",
-        note="Shares are fractions: 0.02 is 2 points. Change one with assay report --threshold KEY=VALUE.",
+        note=(
+            "Shares are fractions: 0.02 is 2 points. Change one with assay report --threshold "
+            "KEY=VALUE."
+        ),
         columns=["Threshold", "Value", "Meaning"],
         rows=[
             [name, f"{value:g}", meanings[name]] for name, value in asdict(run.thresholds).items()

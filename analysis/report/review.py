@@ -63,7 +63,8 @@ class Review:
 
     def as_text(self) -> str:
         answers = [
-            f"- {capital(answer.question)}{f' ({answer.lean})' * bool(answer.lean)}. {answer.sentence}"
+            f"- {capital(answer.question)}{f' ({answer.lean})' * bool(answer.lean)}. "
+            f"{answer.sentence}"
             for answer in self.answers
         ]
         worst = [f"- {finding.sentence}" for finding in self.findings[:FINDINGS_IN_TEXT]]
@@ -147,7 +148,10 @@ def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
             d * arm.rotations for d, arm in zip(stored.plan.deals, stored.plan.arms, strict=True)
         )
         played = sum(figures.games for figures in run.all_arms)
-        yield f"This run is incomplete: it has {played:,} of its {planned:,} games. `assay resume` goes on."
+        yield (
+            f"This run is incomplete: it has {played:,} of its {planned:,} games. `assay resume` "
+            "goes on."
+        )
     if few := [figures for figures in run.arms if figures.deals < FEWEST_DEALS]:
         deals = counted(min(figures.deals for figures in few), "deal")
         yield f"With as few as {deals} to an arm, there are too few games to trust these figures."

@@ -16,14 +16,19 @@ DELETE_UNUSED_SOURCES = """
 RUN_TABLES = ("runs", "arms", "chunks", "game_rows", "moves", "totals")
 
 
-def check_name(connection: DuckDBPyConnection, name: str, run: int | None = None) -> None:
-    """Refuse a name that could not find its run again. `run` may have the name already."""
+def check_spelling(name: str) -> None:
+    """Refuse a name that could not find its run again."""
     if not name.strip():
         raise InputError("A run's name cannot be empty.")
     if re.fullmatch(r"[+-]?\d+", name.strip()):
         raise InputError(f"A run cannot be named '{name}': that would be read as a run's number.")
     if len(name) > LONGEST_NAME or not name.isprintable():
         raise InputError(f"A run's name is one line of up to {LONGEST_NAME} printable characters.")
+
+
+def check_name(connection: DuckDBPyConnection, name: str, run: int | None = None) -> None:
+    """`run` may have the name already."""
+    check_spelling(name)
     others = "SELECT run FROM runs WHERE name = ? AND run IS DISTINCT FROM ?"
     if taken := connection.execute(others, [name, run]).fetchall():
         raise InputError(f"Run {taken[0][0]} is already named '{name}'. Choose another name.")

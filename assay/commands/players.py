@@ -2,12 +2,15 @@
 
 from json import dumps
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from assay.commands import flags
 from sim.errors import InputError
+
+if TYPE_CHECKING:
+    from strategies.built_ins import BuiltIn
 
 
 def strategies(json: flags.Json = False) -> None:
@@ -23,35 +26,38 @@ def strategies(json: flags.Json = False) -> None:
     from sim.games import find_game, game_names
     from strategies.specs import catalogue
 
-    entries = [
-        {
-            "strategy": each.name,
-            "games": list(each.games),
-            "idea": each.idea,
-            "parameters": [
-                *(
-                    {"name": p.name, "default": None if each.weights else p.default, "help": p.help}
-                    for p in each.parameters.values()
-                ),
-                *({"name": p.name, "default": None, "help": p.help} for p in each.lists.values()),
-            ],
-        }
-        for each in catalogue()
-    ]
+    entries = [_entry(built_in) for built_in in catalogue()]
     if json:
         print(dumps(entries))
         return
     rows = []
-    for each, entry in zip(catalogue(), entries, strict=True):
-        rows.append((each.name, ", ".join(each.games), each.idea))
-        rows += [
-            (f"  {p['name']}" + f"={p['default']}" * (p["default"] is not None), "", p["help"])
-            for p in entry["parameters"]
-        ]  # type: ignore[index]
+    for entry in entries:
+        rows.append((entry["strategy"], ", ".join(entry["games"]), entry["idea"]))
+        for each in entry["parameters"]:
+            default = "" if each["default"] is None else f"={each['default']}"
+            rows.append((f"  {each['name']}{default}", "", each["help"]))
     for game in map(find_game, game_names()):
         rows += [(f"any[{name}=…]", game.name, text) for name, text in game.restrictions.items()]
     print_table(("strategy and parameters", "games", "meaning"), rows)
     print("\nWeights with no value shown are fitted: see `assay fit --help`.")
+
+
+def _entry(built_in: "BuiltIn") -> dict[str, Any]:
+    numbers = [
+        {
+            "name": each.name,
+            "default": None if built_in.weights else each.default,
+            "help": each.help,
+        }
+        for each in built_in.parameters.values()
+    ]
+    files = [{"name": f.name, "default": None, "help": f.help} for f in built_in.lists.values()]
+    return {
+        "strategy": built_in.name,
+        "games": list(built_in.games),
+        "idea": built_in.idea,
+        "parameters": numbers + files,
+    }
 
 
 def fit(

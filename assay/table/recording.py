@@ -14,7 +14,7 @@ from analysis.store.database import Database
 from analysis.store.writing import replan, store_chunks, store_plan
 from assay import __version__
 from assay.defaults import DATABASE
-from assay.running import _uninterrupted
+from assay.running import uninterrupted
 from assay.table.live import Finished
 from assay.table.people import game_number
 from sim.arms import Arm
@@ -71,7 +71,7 @@ class Recorder:
                 pass  # A file that would be refused is refused before anyone has played.
 
     def store(self, chunk: Chunk) -> None:
-        with self.database.writing(create=True) as connection, _uninterrupted():
+        with self.database.writing(create=True) as connection, uninterrupted():
             if self.run is None:
                 self.run = store_plan(connection, self._plan, __version__, None)
             replan(connection, self.run, [chunk.deals.stop])

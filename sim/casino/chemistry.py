@@ -90,7 +90,7 @@ class Chemistry:
         )
         table = np.array(pairs, np.int64).reshape(-1, 2)
         cards = self.sizes[table[:, 1]] - self.sizes[table[:, 0]]
-        return table[cards <= self.variant.options.hand_size]
+        return np.asarray(table[cards <= self.variant.options.hand_size])
 
 
 def _oxidations(formulas: list[str], oxidisers: list[str]) -> Iterator[tuple[str, str]]:

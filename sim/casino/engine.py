@@ -1,7 +1,7 @@
 """Turning a variant of Casino into the arrays that its compiled rules run on."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from sim.casino.view import Moves, View
 from sim.elements import ATOMIC_NUMBER
 from sim.games import Restrictions, StoredMove, Variant
 from sim.piles import new_pile, shuffled
+from sim.state import LegalMoves, SeatView, State
 from sim.totals import Totals
 
 NO_LIMIT = 1 << 30
@@ -23,7 +24,9 @@ SLACK = 32
 
 
 class CasinoEngine:
-    state_class, view_class, moves_class = Casino, View, Moves
+    state_class: ClassVar[type[State]] = Casino
+    view_class: ClassVar[type[SeatView]] = View
+    moves_class: ClassVar[type[LegalMoves]] = Moves
 
     def __init__(self, variant: Variant) -> None:
         self.options = variant.options

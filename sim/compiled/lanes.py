@@ -68,7 +68,9 @@ def lanes(typing: Any, array: Any, at: Any) -> Any:
     result = Lanes(array.dtype)
 
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return builder.load(_pointer(context, builder, array, *args, result.vector), align=1)
+        return builder.load(
+            _pointer(context, builder, array, args[0], args[1], result.vector), align=1
+        )
 
     return result(array, types.int64), generate
 

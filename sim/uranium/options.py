@@ -1,6 +1,5 @@
 """Uranium's options. The defaults are one exact reading of the rule sheet."""
 
-
 from typing import Annotated, Literal
 
 from pydantic import Field, ValidationInfo, field_validator

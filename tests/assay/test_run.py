@@ -58,7 +58,8 @@ def test_rotations_and_the_tables(cli):
     assert (arm["games"], arm["strategies"]) == (201, ["greedy", "random", "greedy"])
     assert rows("SELECT count(*) FROM games WHERE game = deal * 3 + rotation") == [(201,)]
     assert rows(
-        "SELECT count(*) FROM games WHERE scores[winner + 1] = list_max(scores) AND winners = [winner]"
+        "SELECT count(*) FROM games WHERE scores[winner + 1] = list_max(scores) AND winners "
+        "= [winner]"
     ) == [(201,)]
     wins = dict(rows("SELECT (winner + rotation) % 3, count(*) / 201 FROM games GROUP BY ALL"))
     assert [share["mean"] for share in arm["strategy_wins"]] == pytest.approx(
@@ -75,7 +76,8 @@ def test_every_column_has_a_comment_and_a_run_keeps_its_sources(cli, game):
     run_json(cli, game)
     assert (
         rows(
-            "SELECT table_name, column_name FROM duckdb_columns() WHERE NOT internal AND comment IS NULL"
+            "SELECT table_name, column_name FROM duckdb_columns() WHERE NOT internal AND "
+            "comment IS NULL"
         )
         == []
     )
@@ -156,7 +158,10 @@ def test_flags_override_every_part_of_a_study(cli, folder):
 @pytest.mark.parametrize(
     "arguments",
     [
-        "run casino --set head_start=[0,3] --vary oxidisers=[O],[F,O] --players novice,random@60 --seed 4",
+        (
+            "run casino --set head_start=[0,3] --vary oxidisers=[O],[F,O] --players "
+            "novice,random@60 --seed 4"
+        ),
         "run casino --players greedy --players careful --seconds 0.3",
         "run uranium --precision 10% --vary seats=2,3",
         "tournament casino greedy random --field --games 50 --set seats=3",
@@ -266,7 +271,10 @@ def python(code, folder):
 
 
 def test_help_imports_no_heavy_library(folder):
-    code = "import sys, assay.cli; print({'numpy', 'duckdb', 'polars', 'pydantic', 'rich'} & {*sys.modules})"
+    code = (
+        "import sys, assay.cli; print({'numpy', 'duckdb', 'polars', 'pydantic', 'rich'} & "
+        "{*sys.modules})"
+    )
     assert python(code, folder).stdout == "set()\n"
 
 

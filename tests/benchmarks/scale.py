@@ -83,6 +83,8 @@ def size_and_memory():
         yield (
             f"{games // 10**6} million games, report included",
             f"{run.seconds:.1f} s, {run.megabytes:.0f} MB",
-            f"{Path('assay.duckdb').stat().st_size / games:.1f} bytes per game; the report alone "
-            f"takes {report.seconds:.1f} s and is {Path('report.html').stat().st_size / 1e6:.2f} MB",
+            f"{Path('assay.duckdb').stat().st_size / games:.1f} bytes per game; the report alone "(
+                f"takes {report.seconds:.1f} s and is "
+                f"{Path('report.html').stat().st_size / 1e6:.2f} MB"
+            ),
         )

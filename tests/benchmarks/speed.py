@@ -147,7 +147,7 @@ def our_search_rate(game, simulations=1000):
 
     def search():
         moves = table.play(range(30)).moves
-        last = (moves["game"][:-1] != moves["game"][1:]).tolist() + [True]
+        last = [*(moves["game"][:-1] != moves["game"][1:]), True]
         ends_at_once = [game == "uranium" and is_last for is_last in last]
         return simulations * sum(
             n > 1 and not skip for n, skip in zip(moves["options"], ends_at_once, strict=True)

@@ -100,7 +100,8 @@ def _seat_bias(run: RunFigures, figures: ArmFigures) -> Finding | None:
     return Finding(
         severity=max(abs(share.value - 1 / seats) for share in wins) / max(band, 1e-3),
         sentence=(
-            f"Seat bias: with {run.name(figures)}, the {seat_name(best)} wins {wins[best]} of games "
+            f"Seat bias: with {run.name(figures)}, the {seat_name(best)} wins {wins[best]} of "
+            "games "
             f"and the {seat_name(worst)} {wins[worst]}, where {percent(1 / seats)} would be fair."
         ),
         lever=listing((o for o in ("head_start", "finish_round") if o in figures.rules), "or"),

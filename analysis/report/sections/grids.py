@@ -35,7 +35,7 @@ def grid_section(run: RunFigures) -> Iterator[Section]:
             title=metric.label,
             rows=rows,
             columns=columns,
-            values=[[figures and figures.metric(metric.name) for figures in row] for row in grid],
+            values=[[f.metric(metric.name) if f else None for f in row] for row in grid],
             unit=metric.unit,
             x_axis=across_name,
             axis=down_name,

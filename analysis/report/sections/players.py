@@ -16,18 +16,23 @@ FEWEST_RUNGS = 3
 
 def luck_section(run: RunFigures) -> Iterator[Section]:
     found = [(duel, [duel.under(run, variant) for variant in run.focus]) for duel in duels(run)]
+    # People meet a deal only once, so their games cannot tell.
+    found = [(duel, arms) for duel, arms in found if duel.comparison.base.swaps_seats]
     if not found:
         return
 
     def by_the_deal(figures: ArmFigures | None) -> Estimate | None:
-        return figures and figures.share(
-            figures.count("deals_won_by_one_seat").all, figures.count("deals").all
-        )
+        if figures is None:
+            return None
+        return figures.share(figures.count("deals_won_by_one_seat").all, figures.count("deals").all)
 
     chart = Bars(
         id="luck-chart",
         title="Deals that the same seat wins, whoever sits there",
-        note="Each deal is played once from every seat. At 100% the cards alone decide; at 0% the better player always wins.",
+        note=(
+            "Each deal is played once from every seat. At 100% the cards alone decide; at 0% the "
+            "better player always wins."
+        ),
         categories=[duel.label for duel, _ in found],
         series=[
             Series(
@@ -68,7 +73,10 @@ def restricted_section(run: RunFigures) -> Iterator[Section]:
                 )
     if rows:
         title = "What a rule is worth"
-        note = "Wins of a player who may not use a rule, against one who may. The further below the line, the more the rule is worth."
+        note = (
+            "Wins of a player who may not use a rule, against one who may. The further below the "
+            "line, the more the rule is worth."
+        )
         yield _wins_section("restricted", title, note, rows)
 
 
@@ -77,7 +85,10 @@ def named_matches_section(run: RunFigures) -> Iterator[Section]:
     on_ladders = {figures for rungs in _ladders(run).values() for _, figures, _ in rungs}
     rows = [
         (
-            f"{figures.arm.variant_name}: {first.name} against {second.name}, with {_rules(run, figures)}",
+            (
+                f"{figures.arm.variant_name}: {first.name} against {second.name}, with "
+                f"{_rules(run, figures)}"
+            ),
             figures,
             first,
         )

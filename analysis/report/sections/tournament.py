@@ -49,14 +49,20 @@ def tournament_section(run: RunFigures, tournament: Tournament, number: int) -> 
         Bars(
             id=f"ratings-{number}",
             title="Ratings",
-            note="On the Elo scale, averaging 0. A lead of 100 wins about 64% of games, 400 about 91%.",
+            note=(
+                "On the Elo scale, averaging 0. A lead of 100 wins about 64% of games, 400 about "
+                "91%."
+            ),
             categories=names,
             series=[Series("Rating", ratings)],
         ),
         HeatMap(
             id=f"head-to-head-{number}",
             title="Head to head",
-            note="How often the row beats the column, of the games that one of the two wins. Draws are shared.",
+            note=(
+                "How often the row beats the column, of the games that one of the two wins. "
+                "Draws are shared."
+            ),
             rows=names,
             columns=names,
             values=shares,
@@ -109,7 +115,10 @@ def _sittings_chart(sittings: list[tuple[str, list[Estimate]]], number: int) -> 
     return Bars(
         id=f"sittings-{number}",
         title="How often the stronger wins, by the way of scoring",
-        note="The deal passes to the left after each game, and a drawn game is played again. The nearer to 100%, the less luck decides.",
+        note=(
+            "The deal passes to the left after each game, and a drawn game is played again. The "
+            "nearer to 100%, the less luck decides."
+        ),
         categories=[pair for pair, _ in sittings],
         series=[
             Series(capital(way), [wins[i] for _, wins in sittings]) for i, way in enumerate(WAYS)
