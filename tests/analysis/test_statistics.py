@@ -158,20 +158,22 @@ def test_intervals_hold_the_truth_95_times_in_100():
 
 def test_stopping_on_width_keeps_intervals_honest():
     table = table_of(CASINO.variant({"cards_per_turn": "any"}), ["greedy"])
-    truth = figures_of(table, range(10**7, 10**7 + 500_000)).metric("turns")
-    held, sizes = [], set()
-    for first in range(0, 300 * 10_000, 10_000):
-        deals = 256
-        while not is_precise(
-            figures := figures_of(table, range(first, first + deals)),
-            {"turns": 0.25},
-            wins_only=False,
-        ):
-            deals *= 2
-        held.append(holds(figures.metric("turns"), truth))
-        sizes.add(deals)
-    assert len(sizes) > 1
-    assert 0.92 < np.mean(held) < 0.98
+    turns = table.play(range(1500 * 1024)).games["turns"]
+    truth = Estimate(turns.mean())
+
+    def after(deals, trial):
+        by_bucket = {"turns": trial[:deals], "games": np.ones(deals), "deals": np.ones(deals)}
+        totals = {
+            k: Count(("",), v.reshape(-1, 256).sum(axis=0)[:, None]) for k, v in by_bucket.items()
+        }
+        return ArmFigures(table.job.arm, totals)
+
+    stops = []
+    for trial in turns.reshape(-1, 1024):
+        checks = (after(deals, trial) for deals in (256, 512, 1024))
+        stops.append(next(f for f in checks if is_precise(f, {"turns": 0.25}, wins_only=False)))
+    assert len({figures.games for figures in stops}) > 1
+    assert 0.935 < np.mean([holds(figures.metric("turns"), truth) for figures in stops]) < 0.965
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,8 @@ PLAY_ELSEWHERE = """
 from sim.games import find_game
 from sim.loop import play_deals
 from tests.playing import play
-chunk = play(find_game("casino").variant({"cards_per_turn": "any"}), ["greedy", "random"], range(500))
+variant = find_game("casino").variant({"cards_per_turn": "any"})
+chunk = play(variant, ["greedy", "random"], range(500))
 print(sum(play_deals.stats.cache_hits.values()), chunk.games["score_0"].tolist())
 """
 
