@@ -12,6 +12,7 @@ from sim.errors import unknown
 from sim.files.tables import Record
 from sim.options import Options
 from sim.review.metrics import Metric
+from sim.review.tuning import Tuning
 from sim.totals import Totals
 
 if TYPE_CHECKING:
@@ -77,6 +78,7 @@ class Game:
     host: Callable[["Variant"], "Host"]  # for watching and playing
     sections: Callable[["RunFigures"], list["Section"]]
     restrictions: Mapping[str, str] = field(default_factory=dict)  # name → help
+    tuning: Tuning = field(default_factory=Tuning)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A cluster's workers have the game already, so only its name travels."""

@@ -8,6 +8,7 @@ from sim.casino.components import DECK, SUBSTANCES, settle
 from sim.casino.formulas import with_subscripts
 from sim.casino.options import ENDINGS, CasinoOptions
 from sim.casino.review import METRICS, sections
+from sim.casino.review.tuning import TUNING
 from sim.games import Engine, Game, Variant
 from sim.hosting import Host
 
@@ -53,6 +54,7 @@ GAME = Game(
     say_move=_say_move,
     host=_host,
     sections=sections,
+    tuning=TUNING,
     restrictions={
         "upgrades": "false denies the player upgrades.",
         "cards_per_turn": "Holds the player's captures to so many cards.",

@@ -6,6 +6,7 @@ from sim.uranium.checks import doubts
 from sim.uranium.components import BOARD, DECK, settle
 from sim.uranium.options import ENDINGS, UraniumOptions
 from sim.uranium.review import METRICS, sections
+from sim.uranium.review.tuning import TUNING
 from sim.uranium.wording import say_move
 
 
@@ -38,4 +39,5 @@ GAME = Game(
     say_move=say_move,
     host=_host,
     sections=sections,
+    tuning=TUNING,
 )
