@@ -1,0 +1,55 @@
+"""Searching for the rules and components that meet a designer's goals. See docs/tuning.md."""
+
+from pathlib import Path
+
+from analysis.report.handout import render_handout
+from assay.playing import local_workers
+from assay.terminal import log, steps_progress
+from assay.tuning.bench import Bench
+from assay.tuning.brief import Brief, open_brief
+from assay.tuning.checking import play_check, trade_offs
+from assay.tuning.folder import CHANGES, HANDOUT, REPORT, SearchFolder
+from assay.tuning.outcome import Tuned
+from assay.tuning.reporting import tuning_review
+from assay.tuning.search import Found, Search
+from assay.values import checked_threads
+
+__all__ = ["Tuned", "tune"]
+
+
+def tune(
+    goals: str | Path, *, output: str | Path | None = None, threads: int | None = None
+) -> Tuned:
+    """Search for a design that meets a goals file, and check it on fresh deals.
+
+    The trials, deck, study, report and page for table testers go to the folder `output`, by
+    default named after the file. The same call resumes a search that was stopped.
+    """
+    brief, threads = open_brief(goals), checked_threads(threads)
+    folder = SearchFolder(Path(output or Path(goals).stem), brief.fingerprint)
+    try:
+        return _check_and_report(brief, find_design(brief, folder, threads), folder, threads)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt(
+            f"Interrupted. The trials are kept in {folder.path}, and the same command goes on."
+        ) from None
+
+
+def find_design(brief: Brief, folder: SearchFolder, threads: int | None = None) -> Found:
+    with local_workers(brief.seed, threads) as workers, steps_progress("Searching") as show:
+        return Search(brief, Bench(brief, workers, folder), show).run()
+
+
+def _check_and_report(
+    brief: Brief, found: Found, folder: SearchFolder, threads: int | None
+) -> Tuned:
+    log.info("Checking the result on fresh deals.")
+    changes = brief.space.settings(found.design)
+    run = play_check(brief, changes, folder, threads)
+    checks = run.checks(brief, [*brief.goals, *found.guards])
+    offers = list(trade_offs(brief, found, checks, folder, threads))
+    tuned = Tuned(brief, found, checks, offers, folder.path)
+    folder.write(CHANGES, tuned.as_text() + "\n")
+    folder.write(REPORT, run.page(tuning_review(run.review, tuned)))
+    folder.write(HANDOUT, render_handout(brief.variant(changes), tuned.changes))
+    return tuned
