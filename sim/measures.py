@@ -2,8 +2,8 @@
 
 from sim.compiled.jit import compiled
 from sim.compiled.lanes import count_bits, lowest_bit
-from sim.compiled.structs import Struct
-from sim.state import State, leaders, place_of, top_score
+from sim.compiled.structs import Index, Struct
+from sim.state import Standings, State, place_of, standings
 from sim.tally import Tally
 from sim.totals import LENGTH_STEPS, WHOLE_GAME, WHOLE_WIN
 
@@ -16,7 +16,7 @@ class Race(Struct):
     Noting it after every turn would mostly count whose turn it was.
     """
 
-    rounds: int
+    rounds: Index
     leader: int  # as a seat's bit; 0 until someone leads
     leads_since: int
     lead_changes: int
@@ -37,38 +37,31 @@ def start_race(race: Race) -> None:
 
 
 @compiled
-def note_lead(race: Race, state: State, ahead: int, turn: int) -> None:
+def note_checkpoint(race: Race, state: State, now: Standings, ahead: int, turn: int) -> None:
     # `&` and not `and`: these outcomes are too random for the processor to guess.
     takes_lead = (count_bits(ahead) == 1) & (ahead != race.leader)
     race.lead_changes += takes_lead & (race.leader != 0)
     race.leads_since += takes_lead * (turn - race.leads_since)
     race.leader += takes_lead * (ahead - race.leader)
-    halfway = (race.leaders_at_halfway == 0) & (2 * top_score(state) >= state.finish_line)
-    race.leaders_at_halfway |= halfway * leaders(state)
+    halfway = (race.leaders_at_halfway == 0) & (2 * now.top_score >= state.finish_line)
+    race.leaders_at_halfway |= halfway * now.leaders
 
 
 @compiled
-def lead_over_others(state: State, leader: int) -> int:
-    runner_up = 0
-    for seat in range(state.seats):
-        runner_up = max(runner_up, state.scores[seat] * (seat != leader))
-    return int(state.scores[leader] - runner_up)
-
-
-@compiled
-def count_round(race: Race, state: State, tally: Tally) -> None:
+def count_round(race: Race, now: Standings, tally: Tally) -> None:
     race.rounds += 1
     step = length_step(race.rounds)
     tally.round_checkpoints[step] += 1
-    tally.round_gaps[step] += lead_over_others(state, lowest_bit(leaders(state)))
+    tally.round_gaps[step] += now.lead
 
 
 @compiled
 def follow_race(race: Race, state: State, tally: Tally) -> None:
     """Note the checkpoints that the last move passed, short of the game's end."""
     while (race.rounds + 1) * state.seats < state.turn:
-        count_round(race, state, tally)
-        note_lead(race, state, leaders(state), race.rounds * state.seats)
+        now = standings(state)
+        count_round(race, now, tally)
+        note_checkpoint(race, state, now, now.leaders, race.rounds * state.seats)
 
 
 @compiled
@@ -80,9 +73,10 @@ def count_decision(state: State, tally: Tally) -> None:
 
 @compiled
 def count_result(race: Race, state: State, tally: Tally) -> None:
-    note_lead(race, state, state.winners, state.turn)
+    now = standings(state)
+    note_checkpoint(race, state, now, state.winners, state.turn)
     if state.turn:
-        count_round(race, state, tally)
+        count_round(race, now, tally)
     tally.games += 1
     tally.turns += state.turn
     tally.scoring_turns += state.scoring_turns
@@ -94,7 +88,9 @@ def count_result(race: Race, state: State, tally: Tally) -> None:
         tally.decided_at += (
             WHOLE_GAME * race.leads_since // state.turn if state.turn else WHOLE_GAME
         )
-        tally.margin += lead_over_others(state, lowest_bit(state.winners))
+        # A tie-break can crown someone who lacks the top score.
+        behind = now.top_score - state.scores[lowest_bit(state.winners)]
+        tally.margin += -behind if behind else now.lead
         had_halfway = race.leaders_at_halfway != 0
         tally.comeback_games += had_halfway
         tally.comebacks += had_halfway & (race.leaders_at_halfway & state.winners == 0)

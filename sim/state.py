@@ -1,6 +1,6 @@
 """What the state of every game holds, and the steps that every game's rules supply."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -91,21 +91,20 @@ def copy_play(world: State, state: State) -> None:
     world.rotation, world.goal_move = state.rotation, state.goal_move
 
 
+class Standings(NamedTuple):
+    top_score: int
+    lead: int  # over the runner-up
+    leaders: int  # one bit for each seat with the top score
+
+
 @compiled
-def top_score(state: State) -> int:
-    best = state.scores[0]
+def standings(state: State) -> Standings:
+    best, second, leaders = state.scores[0], 0, 1
     for seat in range(1, state.seats):
-        best = max(best, state.scores[seat])
-    return int(best)
-
-
-@compiled
-def leaders(state: State) -> int:
-    """One bit for each seat with the highest score."""
-    best, seats = top_score(state), 0
-    for seat in range(state.seats):
-        seats |= signed(state.scores[seat] == best) << seat
-    return seats
+        score = state.scores[seat]
+        leaders = leaders * (score <= best) | signed(score >= best) << seat
+        best, second = max(best, score), max(second, min(best, score))
+    return Standings(best, best - second, leaders)
 
 
 class SeatView(Window[Any]):

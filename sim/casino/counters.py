@@ -6,11 +6,11 @@ from sim.casino.chemistry import Chemistry
 from sim.casino.options import ENDINGS
 from sim.casino.recipes import CAPTURE, ELEMENT_LANES, FIRST_TRAIL, UPGRADE, Recipes
 from sim.casino.state import Casino
-from sim.compiled.jit import signed
+from sim.compiled.jit import compiled
 from sim.compiled.lanes import add_to, count_bits, lanes, lowest_bit
 from sim.compiled.structs import Row
-from sim.measures import lead_over_others, length_step
-from sim.state import count_game, count_move
+from sim.measures import length_step
+from sim.state import count_game, count_move, standings
 from sim.tally import Keys, Tally, common_keys
 from sim.totals import Count, Totals
 
@@ -34,11 +34,7 @@ class CasinoTally(Tally):
     winner_points: int
     winner_best_trick: int
     won_by_one_trick: int
-    # Not counters.
-    cell: Row[np.uint32]  # by recipe
-    last_made_in: Row[np.int64]  # by substance, with a spare place for moves that make none
-    best_trick: Row[np.int64]  # by seat
-    games_counted: Row[np.int64]
+    cell: Row[np.uint32]  # no counter: each recipe's place in `made`
 
 
 def new_tally(chemistry: Chemistry, recipes: Recipes) -> CasinoTally:
@@ -51,7 +47,7 @@ def new_tally(chemistry: Chemistry, recipes: Recipes) -> CasinoTally:
     keys |= {name: keys["lengths"] for name in rows if name.startswith("turn_")}
     keys |= {
         "made": Keys(["", *chemistry.elements, *formulas * 3]),
-        "substance_games": Keys([*formulas, ""]),
+        "substance_games": Keys(["", *formulas]),
         "upgrade_pairs": by_pair,
         "own_upgrade_pairs": by_pair,
     }
@@ -59,13 +55,7 @@ def new_tally(chemistry: Chemistry, recipes: Recipes) -> CasinoTally:
     run = np.where(recipes.kind == UPGRADE, 2, recipes.cards > 0)
     by_substance = FIRST_TRAIL + len(chemistry.elements) + run * len(formulas) + recipes.substance
     cell = np.where(recipes.substance < 0, np.arange(len(run)), by_substance)
-    return CasinoTally(
-        keys,
-        cell=cell.astype(np.uint32),
-        last_made_in=np.full(len(formulas) + 1, -1),
-        best_trick=np.zeros(seats, np.int64),
-        games_counted=np.zeros(1, np.int64),
-    )
+    return CasinoTally(keys, cell=cell.astype(np.uint32))
 
 
 @count_move.of(Casino)
@@ -73,9 +63,9 @@ def count_casino_move(game: Casino, move: int, tally: CasinoTally) -> None:
     recipes, recipe = game.rules.recipes, game.move_recipe[move]
     substance, points = recipes.substance[recipe], recipes.points[recipe]
     tally.made[tally.cell[recipe]] += 1
-    tally.substance_games[substance] += tally.last_made_in[substance] != tally.games_counted[0]
-    tally.last_made_in[substance] = tally.games_counted[0]
-    tally.best_trick[game.seat] = max(tally.best_trick[game.seat], points)
+    tally.substance_games[substance + 1] += game.last_made_in[substance + 1] != game.games_counted
+    game.last_made_in[substance + 1] = game.games_counted
+    game.best_trick[game.seat] = max(game.best_trick[game.seat], points)
     tally.captures_from_hand_alone += (recipes.kind[recipe] == CAPTURE) & (
         recipes.table_cards[recipe] == 0
     )
@@ -87,14 +77,19 @@ def count_casino_move(game: Casino, move: int, tally: CasinoTally) -> None:
         tally.own_upgrade_points += is_own * points
         tally.stolen_points += game.rules.upgrade_steals * game.tricks.points[trick]
 
-    starts_turn, step = (game.turn > 0) & (not game.has_scored), length_step(game.turn)
-    tally.turn_starts[step] += starts_turn
-    tally.turn_table_cards[step] += starts_turn * game.table_size
-    tally.turn_dry_hands[step] += starts_turn & (game.n_scoring == 0)
-    starts = signed(starts_turn)
-    for at in range(0, recipes.width, ELEMENT_LANES):
-        add_to(tally.element_hand_turns, at, lanes(game.hands[game.seat], at) * starts)
-        add_to(tally.element_table_turns, at, lanes(game.table, at) * starts)
+    if game.turn and not game.has_scored:
+        count_turn_start(game, tally)
+
+
+@compiled
+def count_turn_start(game: Casino, tally: CasinoTally) -> None:
+    step = length_step(game.turn)
+    tally.turn_starts[step] += 1
+    tally.turn_table_cards[step] += game.table_size
+    tally.turn_dry_hands[step] += game.n_scoring == 0
+    for at in range(0, game.rules.recipes.width, ELEMENT_LANES):
+        add_to(tally.element_hand_turns, at, lanes(game.hands[game.seat], at))
+        add_to(tally.element_table_turns, at, lanes(game.table, at))
 
 
 @count_game.of(Casino)
@@ -108,11 +103,8 @@ def count_casino_game(game: Casino, tally: CasinoTally) -> None:
     if count_bits(game.winners) == 1:
         winner = lowest_bit(game.winners)
         tally.winner_points += game.scores[winner]
-        tally.winner_best_trick += tally.best_trick[winner]
-        tally.won_by_one_trick += tally.best_trick[winner] > lead_over_others(game, winner)
-    for seat in range(game.seats):
-        tally.best_trick[seat] = 0
-    tally.games_counted[0] += 1
+        tally.winner_best_trick += game.best_trick[winner]
+        tally.won_by_one_trick += game.best_trick[winner] > standings(game).lead
 
 
 def name_totals(counted: Totals, chemistry: Chemistry) -> Totals:
@@ -154,5 +146,5 @@ def name_totals(counted: Totals, chemistry: Chemistry) -> Totals:
         "substance_captures": Count(formulas, openings + captures),
         "substance_upgrades": Count(formulas, upgrades),
         "substance_points": Count(formulas, points),
-        "substance_games": Count(formulas, totals["substance_games"].values[:, :-1]),
+        "substance_games": Count(formulas, totals["substance_games"].values[:, 1:]),
     }

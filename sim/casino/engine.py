@@ -12,6 +12,7 @@ from sim.casino.recipes import KINDS, UPGRADE, card_limit, write_recipes
 from sim.casino.sieve import build_sieve, new_pool
 from sim.casino.state import Casino, Details, Rules, Tricks
 from sim.casino.view import Moves, View
+from sim.compiled.lanes import aligned
 from sim.elements import ATOMIC_NUMBER
 from sim.games import Restrictions, StoredMove, Variant
 from sim.piles import new_pile, shuffled
@@ -32,7 +33,7 @@ class CasinoEngine:
         self.options = variant.options
         self.chemistry = Chemistry(variant)
         self.recipes = write_recipes(self.chemistry)
-        self.sieve = build_sieve(self.recipes, len(self.chemistry.elements), self.options.hand_size)
+        self.sieve = build_sieve(self.recipes, self.options.hand_size)
 
     def new_state(self, restrictions: Sequence[Restrictions]) -> Casino:
         options, recipes = self.options, self.recipes
@@ -53,15 +54,17 @@ class CasinoEngine:
                 offer_trick=np.zeros(n_offers, np.uint32),
                 offer_recipe=np.zeros(n_offers, np.uint32),
             ),
-            pool=new_pool(recipes, self.sieve),
+            pool=new_pool(recipes),
             details=self._details(n_cards + 1, n_moves),
-            hands=np.zeros((seats, recipes.width), np.int16),
+            hands=aligned(np.zeros((seats, recipes.width), np.int16)),
             held=np.zeros(seats, np.int64),
-            table=np.zeros(recipes.width, np.int16),
+            table=aligned(np.zeros(recipes.width, np.int16)),
             drawn=np.zeros(recipes.width, np.int32),
             returned=np.zeros(recipes.width, np.int32),
             move_recipe=np.zeros(n_moves, np.uint32),
             move_trick=np.zeros(n_offers, np.uint32),
+            best_trick=np.zeros(seats, np.int64),
+            last_made_in=np.zeros(len(recipes.atoms) + 1, np.int64),
             scores=np.zeros(seats, np.int64),
             points=np.zeros(n_moves, np.int32),
             opening_hands=np.zeros((seats, options.hand_size), np.uint8),

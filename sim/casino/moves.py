@@ -1,7 +1,7 @@
 """Casino's legal moves, in order: upgrades, captures, trails, the pass."""
 
 from sim.casino.recipes import ELEMENT_LANES, FIRST_TRAIL, PASS_RECIPE, UPGRADE
-from sim.casino.sieve import BLOCK_WORDS, exact_splits, fill_pool, sift_block
+from sim.casino.sieve import BLOCK_SLOTS, exact_splits, fill_pool, sift_block
 from sim.casino.state import Casino
 from sim.compiled.jit import compiled, signed
 from sim.compiled.lanes import lanes, list_bits, lowest_bit, put
@@ -68,14 +68,14 @@ def list_captures(game: Casino, n: int) -> int:
     sieve, pool = game.rules.sieve, game.pool
     limit = game.rules.card_limits[place_of(game, game.seat)] - game.cards_played
     fill_pool(pool, sieve, game.hands[game.seat], game.table, limit)
-    for first_word in range(0, sieve.possible.shape[2], BLOCK_WORDS):
-        words = sift_block(pool, sieve, first_word)
+    for block in range(len(sieve.possible)):
+        words = sift_block(pool, sieve, block)
         while words:
             word = lowest_bit(words)
             slots = pool.slots[word]
             pool.slots[word] = others = slots & (slots - 1)
             words ^= signed(others == 0) << word
-            slot = 64 * (first_word + word) + lowest_bit(slots)
+            slot = BLOCK_SLOTS * block + 64 * word + lowest_bit(slots)
             first = sieve.first_recipe[slot]
             put(game.points, n, game.rules.recipes.points[first])
             n = list_bits(game.move_recipe, n, first, exact_splits(pool, sieve, slot, limit))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.casino.chemistry import Chemistry
-from sim.compiled.lanes import padded
+from sim.compiled.lanes import aligned, padded
 from sim.compiled.structs import Grid, Index, Row, Struct
 from sim.errors import InputError
 
@@ -77,8 +77,8 @@ def write_recipes(chemistry: Chemistry) -> Recipes:
         substance=substance,
         points=points,
         cards=from_hand.sum(axis=1).astype(np.uint8),
-        from_hand=from_hand,
-        from_table=from_table,
+        from_hand=aligned(from_hand),
+        from_table=aligned(from_table),
         table_cards=from_table.sum(axis=1).astype(np.int16),
         opening=opening,
         first_upgrade=(upgrades + np.searchsorted(low, by_substance)).astype(np.uint32),

@@ -10,7 +10,7 @@ from sim.compiled.jit import compiled
 from sim.compiled.lanes import lanes, put
 from sim.compiled.structs import Row
 from sim.piles import draw, gather
-from sim.state import leaders, play, restart_play, set_up, top_score
+from sim.state import play, restart_play, set_up, standings
 
 
 @set_up.of(Casino)
@@ -26,7 +26,9 @@ def deal_cards(game: Casino, seed: int, deal: int) -> None:
             put(game.returned, half, 0)
         for seat in range(game.seats):
             put(game.hands[seat], at, 0)
+    game.games_counted += 1
     for seat in range(game.seats):
+        game.best_trick[seat] = 0
         game.scores[seat], game.held[seat] = rules.head_start[seat], rules.hand_size
         for i in range(rules.hand_size):
             game.opening_hands[seat, i] = draw_into(game, game.hands[seat])
@@ -117,7 +119,7 @@ def end_turn(game: Casino) -> None:
     while True:
         refill(game)
         is_last_seat = game.seat == game.seats - 1
-        if rules.finish_round and is_last_seat and top_score(game) >= game.finish_line:
+        if rules.finish_round and is_last_seat and standings(game).top_score >= game.finish_line:
             return end_game(game, BY_TARGET)
         if game.deck.size == 0 and hands_are_empty(game):
             return end_game(game, BY_CARDS)
@@ -162,4 +164,4 @@ def hands_are_empty(game: Casino) -> bool:
 
 @compiled
 def end_game(game: Casino, ending: int) -> None:
-    game.ending, game.winners = ending, leaders(game)
+    game.ending, game.winners = ending, standings(game).leaders

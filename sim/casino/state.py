@@ -86,6 +86,10 @@ class Casino(State):
     move_recipe: Row[np.uint32]  # by legal move
     move_trick: Row[np.uint32]  # by legal move, for the upgrades, which come first
     table_size: int
+    # For the counters.
+    best_trick: Row[np.int64]  # by seat
+    last_made_in: Row[np.int64]  # by substance + 1, since some moves make none
+    games_counted: int
     # The turn so far.
     has_scored: bool
     captures_made: int

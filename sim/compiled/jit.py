@@ -16,7 +16,7 @@ from numba.core import event
 from numba.core.typing.templates import make_overload_template
 from numba.extending import overload
 
-from sim.compiled.short_loops import ShortLoopCompiler
+from sim.compiled.lowering import EngineCompiler
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -29,7 +29,7 @@ ENGINE_OPTIONS = {
     "_nrt": False,
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
-    "pipeline_class": ShortLoopCompiler,
+    "pipeline_class": EngineCompiler,
 }
 INNER_OPTIONS = {**ENGINE_OPTIONS, "forceinline": True, "boundscheck": False}
 SIM_FOLDER = Path(__file__).parents[1]

@@ -12,11 +12,13 @@ from typing import Any
 
 import llvmlite.binding
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic, lower_builtin, models, register_model
+from numpy.typing import NDArray
 
 from sim.compiled.jit import compiled
 from sim.compiled.structs import WORD, Row
@@ -30,6 +32,15 @@ lowest_bit: Callable[[Any], int] = trailing_zeros
 def padded(length: int, lanes: int) -> int:
     """The length rounded up to whole values of so many lanes."""
     return max(1, -(-length // lanes)) * lanes
+
+
+def aligned(array: NDArray[Any]) -> NDArray[Any]:
+    """A copy that starts on a cache line, so that no `lanes` of it straddles two."""
+    memory = np.empty(array.nbytes + LANE_BYTES, np.uint8)
+    start = -memory.ctypes.data % LANE_BYTES
+    copy = memory[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+    copy[...] = array
+    return copy
 
 
 class Lanes(types.Type):  # type: ignore[misc]

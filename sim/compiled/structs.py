@@ -27,7 +27,7 @@ T = TypeVar("T", bound=np.generic)
 Row = Annotated[NDArray[T], 1]
 Grid = Annotated[NDArray[T], 2]
 Cube = Annotated[NDArray[T], 3]
-# Never negative, which spares compiled code the check for indexing from the end.
+# Never negative, which lets the compiler simplify the loops and sums that use it.
 Index = Annotated[int, "not negative"]
 
 WORD = ir.IntType(64)

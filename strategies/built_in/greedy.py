@@ -11,15 +11,14 @@ def choose(view: SeatView, moves: LegalMoves, params: Params, rng: Stream) -> in
     if moves.goal >= 0:
         return moves.goal
     points = moves.points
-    most = 0
+    most = ties = best = 0
     for i in range(len(points)):
+        is_better = points[i] > most
+        best += is_better * (i - best)
+        ties = ties * (not is_better) + (points[i] >= most)
         most = max(most, points[i])
-    ties = 0
-    for i in range(len(points)):
-        ties += points[i] == most
     skip = rng.integers(ties)
-    for i in range(len(points)):
-        skip -= points[i] == most
-        if skip < 0:
-            break
-    return i
+    while skip:
+        best += 1
+        skip -= points[best] == most
+    return best
