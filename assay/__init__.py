@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from assay.results import Results
     from assay.resuming import resume
     from assay.starting import init
+    from assay.tuning import tune
     from sim.errors import AssayError, InputError, StrategyError
 
 _HOMES = {
@@ -29,11 +30,13 @@ _HOMES = {
     "assay.results": ("Results",),
     "assay.resuming": ("resume",),
     "assay.starting": ("init",),
+    "assay.tuning": ("tune",),
     "sim.errors": ("AssayError", "InputError", "StrategyError"),
 }
 __all__ = [
     "AssayError", "InputError", "Results", "StrategyError", "check", "compare", "delete", "export",
     "init", "load", "name", "replay", "resume", "robustness", "run", "runs", "sql", "tournament",
+    "tune",
 ]  # fmt: skip
 
 
