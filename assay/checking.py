@@ -12,6 +12,7 @@ from assay.checks.strategies import check_plug_in, check_weights, game_of_weight
 from assay.checks.studies import check_study
 from assay.studies import STUDY_KEYS, read_toml
 from assay.values import plain
+from assay.tuning.brief import open_brief
 from sim.errors import InputError, unknown
 from sim.files.tables import split_sheet_name
 from sim.games import find_game, game_names
@@ -80,6 +81,11 @@ def _check_toml(path: str, settings: Mapping[str, Any], *, was_named: bool) -> F
         table, _ = read_toml(path, "study")
     except InputError as error:
         return Finding(path, "TOML file", [str(error)])
+    if "goals" in table:
+        finding = Finding(path, "goals file")
+        with finding.noting():
+            open_brief(path)
+        return finding
     study_keys = table.keys() & STUDY_KEYS
     if study_keys <= {"game"} and (game := game_of_weights(table)):
         return check_weights(path, table, game)

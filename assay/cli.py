@@ -1,5 +1,6 @@
 """The `assay` command."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -78,4 +79,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    app(prog_name="assay")
+    # Importing makes many objects that all stay, and collecting among them costs half a second.
+    gc.set_threshold(200_000)
+    try:
+        app(prog_name="assay")
+    finally:
+        gc.freeze()

@@ -120,7 +120,8 @@ class Results:
         database = self._database.path
         path = Path(path or database.with_name(f"{database.stem}-{self._file_label}.html"))
         check_report_path(path, self._database)
-        page = render_page(self._review, self._stored, self._gallery())
+        with self._database.reading():
+            page = render_page(self._review, self._stored, self._gallery())
         try:
             path.write_text(page, encoding="utf-8")
         except OSError as error:

@@ -1,9 +1,9 @@
 """What a variant's deck can make: its substances, their prices and their upgrades."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import gcd
 
 import numpy as np
@@ -66,17 +66,9 @@ class Chemistry:
     def higher_oxidations(self) -> dict[str, list[str]]:
         """Among all listed substances: one that nobody can make still keeps a trick open."""
         options = self.variant.options
-        higher = defaultdict(list)
-        if options.upgrades:
-            by_oxidation = options.upgrade_rule == "oxidation"
-            pairs = (
-                _oxidations(self.listed, options.oxidisers)
-                if by_oxidation
-                else _containing(self.listed)
-            )
-            for low, high in pairs:
-                higher[low].append(high)
-        return dict(higher)
+        if not options.upgrades:
+            return {}
+        return _higher(tuple(self.listed), options.upgrade_rule, tuple(options.oxidisers))
 
     @cached_property
     def upgrades(self) -> NDArray[np.int64]:
@@ -93,7 +85,19 @@ class Chemistry:
         return np.asarray(table[cards <= self.variant.options.hand_size])
 
 
-def _oxidations(formulas: list[str], oxidisers: list[str]) -> Iterator[tuple[str, str]]:
+@lru_cache(maxsize=4)
+def _higher(
+    formulas: tuple[str, ...], rule: str, oxidisers: tuple[str, ...]
+) -> dict[str, list[str]]:
+    higher = defaultdict(list)
+    for low, high in (
+        _oxidations(formulas, oxidisers) if rule == "oxidation" else _containing(formulas)
+    ):
+        higher[low].append(high)
+    return dict(higher)
+
+
+def _oxidations(formulas: Sequence[str], oxidisers: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Pairs (A, B) with B = k × A + j × X, where X is B's strongest oxidiser."""
     by_rest = defaultdict(list)
     for low in formulas:
@@ -117,7 +121,7 @@ def _without(formula: str, oxidiser: str) -> tuple[frozenset[tuple[str, int]], i
     return frozenset((symbol, n // multiple) for symbol, n in rest.items()), multiple
 
 
-def _containing(formulas: list[str]) -> Iterator[tuple[str, str]]:
+def _containing(formulas: Sequence[str]) -> Iterator[tuple[str, str]]:
     atoms = np.zeros((len(ATOMIC_NUMBER) + 1, len(formulas)), np.int16)
     for column, formula in enumerate(formulas):
         for symbol, n in atoms_of(formula).items():

@@ -13,6 +13,8 @@ import numba
 import numpy as np
 import platformdirs
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.core.typing.templates import make_overload_template
 from numba.extending import overload
 
@@ -72,6 +74,15 @@ class Step(Generic[P, R]):
         return register
 
 
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """Loads machine code without first importing the whole compiler, as numba's cache does."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def entry_point(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     # Left unsaid, `forceinline` would be inherited from a compiled caller.
@@ -81,7 +92,7 @@ def entry_point(function: F) -> F:
         # numba reads this setting only now, so other users of numba are not affected.
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
-            dispatcher.enable_caching()
+            dispatcher._cache = _QuickCache(function)
         finally:
             numba.config.CACHE_DIR = usual
     _NOTICE.watched.add(dispatcher)

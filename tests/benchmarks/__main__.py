@@ -11,6 +11,8 @@ import platform
 import tempfile
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# An installed package has its bytecode.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 import assay.terminal
 from sim.compiled.lanes import HAS_AVX512

@@ -63,6 +63,7 @@ def threads():
 
 def start_up():
     tiny = (*MAIN_JOB, "--games", 100)
+    fresh(*tiny)
     with tempfile.TemporaryDirectory() as cache:
         first = fresh(*tiny, ASSAY_CACHE=cache).seconds
         yield "first start", f"{first:.1f} s", "compiles, plays 200 games and writes the report"
