@@ -81,11 +81,10 @@ def size_and_memory():
     for games in SIZES:
         run = fresh(*MAIN_JOB, "--games", games // 2)
         report = command("report", "--output", "report.html")
+        per_game = Path("assay.duckdb").stat().st_size / games
+        page = Path("report.html").stat().st_size / 1e6
         yield (
             f"{games // 10**6} million games, report included",
             f"{run.seconds:.1f} s, {run.megabytes:.0f} MB",
-            f"{Path('assay.duckdb').stat().st_size / games:.1f} bytes per game; the report alone "(
-                f"takes {report.seconds:.1f} s and is "
-                f"{Path('report.html').stat().st_size / 1e6:.2f} MB"
-            ),
+            f"{per_game:.1f} bytes per game; report alone: {report.seconds:.1f} s, {page:.2f} MB",
         )
