@@ -174,7 +174,9 @@ class Database:
             try:
                 # The prefix stops DuckDB from guessing at CSV or SQLite by name or content.
                 address = f"duckdb:{self._absolute}"
-                return duckdb.connect(address, read_only=read_only, config=SETTINGS)
+                # It would also end up in the name of the folder for what memory cannot hold.
+                settings = SETTINGS | {"temp_directory": f"{self._absolute}.tmp"}
+                return duckdb.connect(address, read_only=read_only, config=settings)
             except duckdb.ConnectionException:
                 raise AssayError(
                     f"{self.path} is open elsewhere in this program. Close that connection first."

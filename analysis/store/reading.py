@@ -12,9 +12,11 @@ from operator import itemgetter
 from typing import Any
 
 import duckdb
+import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
+from analysis.store.packing import unpack
 from sim.arms import Arm, StrategySpec
 from sim.errors import InputError, unknown
 from sim.games import Variant, find_game
@@ -32,14 +34,13 @@ LIST_RUNS = """
         FROM arms LEFT JOIN (SELECT run, arm, total FROM totals WHERE counter = 'games')
         USING (run, arm) GROUP BY run
     ) USING (run) ORDER BY run"""
-ARM_TOTALS = """
-    SELECT arm, counter, key, by_bucket FROM totals WHERE run = $run AND arm = $arm
-    ORDER BY rowid"""
+PACKED = "SELECT arm, counter, key, smallest, width, buckets FROM total_rows"
+ARM_TOTALS = f"{PACKED} WHERE run = $run AND arm = $arm ORDER BY rowid"
 SHORT_TOTALS = f"""
-    SELECT arm, counter, key, by_bucket FROM totals SEMI JOIN (
-        SELECT arm, counter FROM totals WHERE run = $run
+    {PACKED} SEMI JOIN (
+        SELECT arm, counter FROM total_rows WHERE run = $run
         GROUP BY ALL HAVING count(*) <= {SHORT_COUNTER}
-    ) USING (arm, counter) WHERE run = $run ORDER BY totals.rowid"""
+    ) USING (arm, counter) WHERE run = $run ORDER BY total_rows.rowid"""
 # EXPLAIN ANALYZE runs its statement, so it is the statement that must only read.
 EXPLAIN = re.compile(r"^\s*EXPLAIN(\s+ANALY[SZ]E)?\b", re.IGNORECASE)
 # DuckDB turns a query with a PIVOT into several statements.
@@ -124,16 +125,11 @@ def read_short_totals(connection: DuckDBPyConnection, run: int) -> dict[int, Tot
 
 
 def _totals_by_arm(connection: DuckDBPyConnection, query: str, values: Any) -> dict[int, Totals]:
-    """The rows of a counter come together, so each counter is one slice of all the buckets."""
-    rows = pl.DataFrame(connection.sql(query, params=values))
-    buckets, widths = rows["by_bucket"].explode().to_numpy(), rows["by_bucket"].list.len()
-    labels = rows.select("arm", "counter", "key").with_columns(widths).iter_rows()
+    rows = connection.execute(query, values).fetchall()
     totals: dict[int, Totals] = defaultdict(dict)
-    start = 0
-    for (arm, counter, width), same in groupby(labels, key=itemgetter(0, 1, 3)):
-        keys = tuple(key for _, _, key, _ in same)
-        by_key = buckets[start : (start := start + len(keys) * width)].reshape(-1, width)
-        totals[arm][counter] = Count(keys, by_key.copy().T)
+    for (arm, counter), same in groupby(rows, key=itemgetter(0, 1)):
+        by_key = {key: unpack(*packed) for _, _, key, *packed in same}
+        totals[arm][counter] = Count(tuple(by_key), np.array(list(by_key.values())).T)
     return totals
 
 

@@ -107,11 +107,22 @@ CREATE TABLE moves (
     second_choice INTEGER -- The same for the decision's second part, if it has one.
 );
 
-CREATE TABLE totals (
-    run INTEGER, -- The run's number.
+CREATE TABLE total_rows (
+    run INTEGER, -- The run's number. Read this table through the view totals.
     arm INTEGER, -- The arm's number.
-    counter VARCHAR, -- What was counted, over every game of the arm.
-    key VARCHAR, -- For which seat, card, substance or the like; empty for a single count. Keys that counted nothing have no row.
+    counter VARCHAR, -- What was counted.
+    key VARCHAR, -- For which seat, card, substance or the like.
     total BIGINT, -- The count.
-    by_bucket BIGINT[] -- The count for each bucket (deal mod 256), or one entry where buckets are not kept.
+    smallest BIGINT, -- The count of its smallest bucket.
+    width INTEGER, -- How many bytes each bucket takes.
+    buckets BLOB -- Each bucket's count less the smallest, big-endian.
 );
+
+CREATE VIEW totals AS SELECT
+    run, -- The run's number.
+    arm, -- The arm's number.
+    counter, -- What was counted, over every game of the arm.
+    key, -- For which seat, card, substance or the like; empty for a single count. In long counters, keys that counted nothing have no row.
+    total, -- The count.
+    [smallest + ('0x' || digits[i : i + 2 * width - 1])::BIGINT FOR i IN range(1, length(digits), 2 * width)] AS by_bucket -- The count for each bucket (deal mod 256), or one entry where buckets are not kept.
+FROM (SELECT *, hex(buckets) AS digits FROM total_rows);

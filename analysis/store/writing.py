@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import reduce
-from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from duckdb import DuckDBPyConnection
 
 from analysis.store.database import transaction
 from analysis.store.keeping import check_name
+from analysis.store.packing import Packed, pack
 from analysis.store.reading import SHORT_COUNTER, read_totals
 from analysis.store.schema import latest_version, run_script
 from sim.arms import Arm
@@ -99,8 +99,8 @@ def store_chunks(connection: DuckDBPyConnection, run: int, chunks: Sequence[Chun
             _insert(connection, insert_games, _joined(played), arm)
         if logged := [chunk.moves for chunk in chunks if chunk.moves]:
             _insert(connection, INSERT_MOVES, _joined(logged), arm)
-        connection.execute("DELETE FROM totals WHERE run = $run AND arm = $arm", arm)
-        insert_totals = "INSERT INTO totals SELECT $run, $arm, * FROM incoming"
+        connection.execute("DELETE FROM total_rows WHERE run = $run AND arm = $arm", arm)
+        insert_totals = "INSERT INTO total_rows SELECT $run, $arm, * FROM incoming"
         _insert(connection, insert_totals, _totals_frame(totals), arm)
         seconds = sum(chunk.seconds for chunk in chunks)
         ledger = [run, chunks[0].arm, chunks[0].deals.start, chunks[-1].deals.stop, seconds]
@@ -156,25 +156,14 @@ def _with_stored(new: Totals, stored: Totals) -> Totals:
 
 
 def _totals_frame(totals: Totals) -> pl.DataFrame:
-    counters, keys, blocks = [], [], []
+    rows = []
     for counter, count in totals.items():
         # Short counters are kept whole, so that reading one never falls back on the long ones.
         kept = np.flatnonzero(count.values.any(axis=0) | (len(count.keys) <= SHORT_COUNTER))
-        if len(kept):
-            counters += [counter] * len(kept)
-            keys += [count.keys[column] for column in kept.tolist()]
-            blocks.append(np.ascontiguousarray(count.values.T[kept]))
-    # One Polars call for each stretch of counters with as many buckets, not for each counter.
-    stretches = groupby(blocks, key=lambda block: block.shape[1])
-    by_bucket = [pl.Series(np.concatenate(list(same))).arr.to_list() for _, same in stretches]
-    return pl.DataFrame(
-        {
-            "counter": counters,
-            "key": keys,
-            "total": np.concatenate([block.sum(axis=1) for block in blocks]),
-            "by_bucket": pl.concat(by_bucket, rechunk=True),
-        }
-    )
+        by_key = count.values.T[kept]
+        keyed = zip(kept.tolist(), by_key.sum(axis=1).tolist(), pack(by_key), strict=True)
+        rows += [(counter, count.keys[column], total, *packed) for column, total, packed in keyed]
+    return pl.DataFrame(rows, ["counter", "key", "total", *Packed._fields], orient="row")
 
 
 def _joined(parts: Sequence[Columns]) -> pl.DataFrame:

@@ -7,10 +7,14 @@ from contextlib import closing
 from pathlib import Path
 
 import duckdb
+import numpy as np
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from analysis.store import schema
 from analysis.store.database import Database
+from analysis.store.packing import pack, unpack
 from sim.errors import AssayError
 from tests.assay.helpers import python, query
 
@@ -134,3 +138,23 @@ def test_a_failed_step_undoes_the_steps_before_it(later_layouts):
     later_layouts()
     assert query("FROM assay_format") == [(schema.latest_version(),)]
     assert ("notes",) not in query("SHOW TABLES")
+
+
+@given(st.lists(st.integers(-(2**61), 2**61) | st.integers(-300, 70_000), min_size=1, max_size=5))
+@example([0, 255])
+@example([0, 256, 65_535, 65_536, 2**32])
+@settings(max_examples=25)
+def test_packed_buckets_read_the_same_in_python_and_sql(buckets):
+    (packed,) = pack(np.array([buckets]))
+    assert unpack(*packed).tolist() == buckets
+    with duckdb.connect() as connection:
+        schema.create_schema(connection)
+        connection.execute("INSERT INTO total_rows VALUES (1, 0, 'c', '', 0, ?, ?, ?)", packed)
+        assert connection.execute("SELECT by_bucket FROM totals").fetchall() == [(buckets,)]
+
+
+def test_what_memory_cannot_hold_goes_beside_the_file(folder):
+    with Database("runs.duckdb").writing(create=True) as connection:
+        connection.execute("SET memory_limit = '20MB'")
+        connection.execute("CREATE TEMP TABLE big AS SELECT hash(range) FROM range(6_000_000)")
+        assert any((folder / "runs.duckdb.tmp").iterdir())
