@@ -11,8 +11,8 @@ from assay.checks.findings import Finding, settings_for
 from assay.checks.strategies import check_plug_in, check_weights, game_of_weights
 from assay.checks.studies import check_study
 from assay.studies import STUDY_KEYS, read_toml
-from assay.values import plain
 from assay.tuning.brief import open_brief
+from assay.values import plain
 from sim.errors import InputError, unknown
 from sim.files.tables import split_sheet_name
 from sim.games import find_game, game_names

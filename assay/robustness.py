@@ -11,6 +11,8 @@ from strategies.built_ins import built_ins_of
 # From beginner to expert, each with how many times fewer games it can afford.
 SKILL_LEVELS = {"novice": 1, "greedy": 1, "careful": 1, "ismcts[simulations=100]": 40}
 FEWEST_GAMES = 100
+# Answers the question of skill.
+DUEL = ("careful", "greedy")
 
 
 def robustness_grids(base: Grid) -> list[Grid]:
@@ -36,6 +38,8 @@ def _levels(base: Grid) -> Iterator[LineUp]:
         if {name} not in present and name.partition("[")[0] in built_ins_of(base.game.name):
             games = min(base.games, max(base.games // slowness, FEWEST_GAMES))
             yield LineUp((name,) * len(base.line_ups[0].strategies), games=games)
+    if set(DUEL) not in present and set(DUEL) <= built_ins_of(base.game.name).keys():
+        yield LineUp(DUEL)
 
 
 def _readings(game: Game) -> Iterator[tuple[str, str, object]]:

@@ -77,6 +77,7 @@ class Game:
     say_move: Callable[[Mapping[str, Any]], str]
     host: Callable[["Variant"], "Host"]  # for watching and playing
     sections: Callable[["RunFigures"], list["Section"]]
+    has_points: bool = True  # False where a score only measures who leads
     restrictions: Mapping[str, str] = field(default_factory=dict)  # name → help
     tuning: Tuning = field(default_factory=Tuning)
 

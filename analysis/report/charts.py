@@ -28,6 +28,7 @@ from sim.review.exhibits import Bars, Dots, Exhibit, Flow, Lines
 Figure = dict[str, Any]
 
 DOTTED = {"color": INK, "width": 1.5, "dash": "dot"}
+LOWEST_PLOT = 68  # Plotly cuts off the axis to keep a plot from being lower
 TITLE_HEIGHT = 44
 
 
@@ -91,6 +92,11 @@ def _bars(chart: Bars) -> Figure:
             continue
         # A label stands clear of its bar's interval, and right of zero.
         tips = [max(value.high or value.value, 0) for value in values]
+        if chart.reference:
+            # It stands clear of the dotted line, too.
+            tips = [
+                max(tip, chart.reference) if tip > 0.85 * chart.reference else tip for tip in tips
+            ]
         ends += tips + [value.low or value.value for value in values]
         traces += [bar | {"error_x": _whiskers(values)}, _bar_labels(tips, rows, values)]
 
@@ -100,7 +106,8 @@ def _bars(chart: Bars) -> Figure:
         22 * lanes + 6, 17 * max((name.count("<br>") + 1 for name in names), default=1) + 6
     )
     has_legend = len(chart.series) > 1
-    height = 36 + max(row_height, 40 * (len(names) < 4)) * len(names) + 24 * bool(chart.axis)
+    bars_height = max(max(row_height, 40 * (len(names) < 4)) * len(names), LOWEST_PLOT)
+    height = 36 + bars_height + 24 * bool(chart.axis)
     return {
         "data": traces,
         "layout": layout(

@@ -6,6 +6,7 @@ from typing import Any
 
 from analysis.report.style import (
     DIVERGING,
+    INK,
     LEGEND_WIDTH,
     RISING,
     as_estimate,
@@ -83,7 +84,7 @@ def _heat_map(chart: HeatMap) -> Figure:
             ]
             for name, row in zip(chart.rows, values, strict=True)
         ],
-        textfont={"size": 12},
+        textfont={"size": 12, "color": INK},
         showscale=not is_written,
         **_scale(chart.unit, chart.centre),
     )
@@ -110,7 +111,7 @@ def _checkerboard(chart: Checkerboard) -> Figure:
         colorscale=[[i / (len(shades) - 1), colour] for i, colour in enumerate(colours.values())],
         zmin=0,
         zmax=len(shades) - 1,
-        textfont={"size": 11, "color": "#1F2933"},
+        textfont={"size": 11, "color": INK},
         showscale=False,
     )
     page = layout(
@@ -149,7 +150,7 @@ def _periodic_table(chart: PeriodicTable) -> Figure:
             z=grid({symbol: rounded(values[symbol].value) for symbol in symbols}, None),
             text=grid({symbol: _element_cell(symbol, values[symbol]) for symbol in symbols}, ""),
             hovertext=grid({s: label(f"{s}: {values[s].in_full()}") for s in symbols}, ""),
-            textfont={"size": 11},
+            textfont={"size": 11, "color": INK},
             **look,
         )
 

@@ -7,7 +7,7 @@ from enum import Enum
 
 from analysis.comparisons import Comparison, RunFigures
 from analysis.judging import Change, Contrast, contrasts
-from analysis.report.verdict import effects
+from analysis.report.verdict import QUESTIONS, effects
 from sim.review.estimates import capital, counted, listing
 
 NAMED_SETTINGS = 3
@@ -104,10 +104,26 @@ class Scope:
         ]
 
     def caveat(self) -> str:
-        """The settings that overturn most of the answer, for the headline."""
+        """For the headline: the questions whose answer is fragile, and what overturns most."""
         flips = Counter(name for effect in self.effects for name in effect.where(Fate.FLIPS))
         names = listing((name for name, _ in flips.most_common()), most=NAMED_SETTINGS)
-        return f"Parts of this answer flip with {names}." if flips else ""
+        sentences = [f"Parts of this answer flip with {names}."] * bool(flips)
+        if fragile := [question for question in QUESTIONS if self._is_fragile(question)]:
+            sentences.append(
+                f"On {listing(fragile)}, it fails in most of the other settings tried."
+            )
+        return " ".join(sentences)
+
+    def _is_fragile(self, question: str) -> bool:
+        own = [
+            e
+            for e in self.effects
+            if e.contrast.metric.question == question and e.contrast.livelier
+        ]
+        return bool(own) and all(
+            len(effect.where(Fate.FLIPS) + effect.where(Fate.FADES)) > len(effect.fates) / 2
+            for effect in own
+        )
 
     def sentences(self) -> list[str]:
         sentences = [self._who_and_what()]

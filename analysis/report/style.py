@@ -18,8 +18,9 @@ OTHER_COLOURS = (
     "#3B4A5A", "#88CCEE", "#117733", "#DDCC77", "#AA4499", "#BBBBBB", "#CC6677", "#332288",
 )  # fmt: skip
 INK, FAINT, PAPER = "#1F2933", "#E4E7EB", "#FFFFFF"
-RISING = [[0, "#F4F1FA"], [0.5, "#9E8BD0"], [1, "#332288"]]
-DIVERGING = [[0, "#8C510A"], [0.5, "#F5F5F5"], [1, "#01665E"]]
+# Pale enough throughout for dark text.
+RISING = [[0, "#F7F5FC"], [1, "#A08FD8"]]
+DIVERGING = [[0, "#D8A14F"], [0.5, "#F5F5F5"], [1, "#4FB3A9"]]
 # In letters: what fits on a phone.
 LEGEND_WIDTH = 30
 FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, 'DejaVu Sans', sans-serif"

@@ -38,7 +38,7 @@ def _substances_out_of_reach(chemistry: Chemistry, deck: dict[str, int]) -> Iter
         elif meant := _respelled(formula, deck):
             yield f"{formula} needs {absent}, which the deck lacks. Did you mean {meant}?"
         else:
-            foreign.append(f"{formula} ({absent})")
+            foreign.append(formula if formula == absent else f"{formula} ({absent})")
     if foreign:
         yield f"These substances need an element that the deck lacks: {some_of(foreign)}."
     if too_large:

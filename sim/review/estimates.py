@@ -55,6 +55,8 @@ class Estimate:
         most = 3 if self.unit == "number" and abs(mean) < 1 else 2
         digits = min(max(-math.floor(math.log10(reach / 2)), 0), most) if reach else 1
         shown = _digits(mean, digits, signed)
+        if self.unit == "share" and mean == 0:
+            return f"0% (at most {max(high, 10**-digits):.{digits}f})"
         if abs((high - mean) - (mean - low)) > reach / 2 and reach > 10**-digits:
             return f"{shown}{suffix} ({_digits(low, digits)} to {_digits(high, digits)})"
         return shown + f" ± {max(reach, 10**-digits):,.{digits}f}" * bool(reach) + suffix
@@ -66,7 +68,9 @@ _SCALES = {"number": (1, ""), "share": (100, "%"), "points": (100, " pts")}
 def figure(value: float, unit: Unit = "number") -> str:
     """A number rounded for a sentence. A share never rounds to none or all unless it is."""
     if unit == "number":
-        return _digits(value, 0 if abs(value) >= 100 else 1 if abs(value) >= 3 else 2)
+        return _digits(
+            value, sum(abs(value) < limit for limit in (100, 3)) + (0 < abs(value) < 0.2)
+        )
     if unit == "points":
         return _digits(100 * value, 1) + " percentage points"
     if 0 < value < 0.0005 or 0.9995 < value < 1:
@@ -79,9 +83,9 @@ def percent(share: float) -> str:
 
 
 def listing(items: Iterable[object], last: str = "and", most: int = 100) -> str:
-    """ "a, b and c", cut short after `most`."""
+    """ "a, b and c", cut short after `most` if that leaves out two or more."""
     words = [str(item) for item in items]
-    if len(words) > most:
+    if len(words) > most + 1:
         words[most:] = [f"{len(words) - most:,} more"]
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 

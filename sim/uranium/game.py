@@ -39,5 +39,6 @@ GAME = Game(
     say_move=say_move,
     host=_host,
     sections=sections,
+    has_points=False,
     tuning=TUNING,
 )

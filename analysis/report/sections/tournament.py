@@ -6,16 +6,14 @@ from itertools import pairwise
 from analysis.comparisons import RunFigures
 from analysis.ratings import Tournament
 from analysis.sittings import match_wins, point_difference_wins, results_of
-from sim.review.estimates import Estimate, capital, listing
+from sim.review.estimates import Estimate, capital, listing, percent
 from sim.review.exhibits import Bars, Exhibit, HeatMap, Section, Series, Table
 
 # A match to four wins takes about six games, so the two long ways cost the same time.
 SITTING_GAMES, MATCH_WINS = 6, 4
-WAYS = (
-    "one game",
-    f"the point difference over {SITTING_GAMES} games",
-    f"a match to {MATCH_WINS} wins",
-)
+ONE_GAME = "one game"
+
+Sitting = tuple[str, dict[str, Estimate]]  # a pairing, and the stronger's wins by way of scoring
 
 
 def title_of(run: RunFigures, tournament: Tournament) -> str:
@@ -82,7 +80,9 @@ def tournament_section(run: RunFigures, tournament: Tournament, number: int) -> 
     ]
     if sittings := list(_sittings(tournament)):
         exhibits.append(_sittings_chart(sittings, number))
-        paragraphs.append(_luck_sentence(*min(sittings, key=lambda s: abs(s[1][0].value - 0.65))))
+        # A pairing that is neither even nor hopeless shows the effect best.
+        telling = min(sittings, key=lambda sitting: abs(sitting[1][ONE_GAME].value - 0.65))
+        paragraphs.append(_luck_sentence(*telling))
     return Section(
         f"tournament-{number}", f"Ratings, {title_of(run, tournament)}", paragraphs, exhibits
     )
@@ -96,22 +96,20 @@ def _draws(tournament: Tournament, name: str) -> Estimate:
     return tables[0].share(draws, games)  # type: ignore[arg-type]
 
 
-def _sittings(tournament: Tournament) -> Iterator[tuple[str, list[Estimate]]]:
+def _sittings(tournament: Tournament) -> Iterator[Sitting]:
     """For neighbours in the ratings, how often the stronger wins a sitting scored in each way."""
     for stronger, weaker in pairwise(tournament.ratings):
         tables = tournament.meetings(stronger, weaker)
         if tables and (results := results_of(tables[0], stronger, weaker)):
-            yield (
-                f"{stronger} against {weaker}",
-                [
-                    match_wins(results, 1),
-                    point_difference_wins(results, SITTING_GAMES),
-                    match_wins(results, MATCH_WINS),
-                ],
-            )
+            ways = {ONE_GAME: match_wins(results, 1)}
+            if tables[0].arm.variant.game.has_points:
+                summed = point_difference_wins(results, SITTING_GAMES)
+                ways[f"the point difference over {SITTING_GAMES} games"] = summed
+            ways[f"a match to {MATCH_WINS} wins"] = match_wins(results, MATCH_WINS)
+            yield f"{stronger} against {weaker}", ways
 
 
-def _sittings_chart(sittings: list[tuple[str, list[Estimate]]], number: int) -> Bars:
+def _sittings_chart(sittings: list[Sitting], number: int) -> Bars:
     return Bars(
         id=f"sittings-{number}",
         title="How often the stronger wins, by the way of scoring",
@@ -121,14 +119,13 @@ def _sittings_chart(sittings: list[tuple[str, list[Estimate]]], number: int) -> 
         ),
         categories=[pair for pair, _ in sittings],
         series=[
-            Series(capital(way), [wins[i] for _, wins in sittings]) for i, way in enumerate(WAYS)
+            Series(capital(way), [wins[way] for _, wins in sittings]) for way in sittings[0][1]
         ],
         unit="share",
         reference=0.5,
     )
 
 
-def _luck_sentence(pair: str, wins: list[Estimate]) -> str:
-    upsets = [Estimate(1 - share.value, unit="share") for share in wins]
-    ways = listing(f"{upset} of the time by {way}" for upset, way in zip(upsets, WAYS, strict=True))
+def _luck_sentence(pair: str, wins: dict[str, Estimate]) -> str:
+    ways = listing(f"{percent(1 - won.value)} of the time by {way}" for way, won in wins.items())
     return f"How much a longer sitting cuts luck: with {pair}, the lower-rated player wins {ways}."
