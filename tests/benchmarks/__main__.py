@@ -25,6 +25,7 @@ PARTS = {
     "openspiel": speed.against_openspiel,
     "plug-ins": speed.plug_ins_and_plain_rules,
     "threads": scale.threads,
+    "writer": scale.single_writer,
     "start-up": scale.start_up,
     "size": scale.size_and_memory,
 }

@@ -61,6 +61,22 @@ def threads():
     )
 
 
+def single_writer():
+    """The calling thread is the writer: it cuts the work and stores what comes back."""
+    assay.run("casino", games=10)
+    for totals_only in (False, True):
+        Path("assay.duckdb").unlink()
+        games, writer, both = 3_000_000, time.thread_time(), time.process_time()
+        assay.run("casino", games=games, threads=1, totals_only=totals_only)
+        writer = time.thread_time() - writer
+        players = time.process_time() - both - writer
+        yield (
+            "cores of greedy play that one writer keeps up with" + ", totals only" * totals_only,
+            f"{players / writer:.0f}",
+            f"{1e6 * writer / games:.2f} µs to store a game, {1e6 * players / games:.2f} to play",
+        )
+
+
 def start_up():
     tiny = (*MAIN_JOB, "--games", 100)
     fresh(*tiny)
