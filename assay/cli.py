@@ -80,7 +80,7 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Importing makes many objects that all stay, and collecting among them costs half a second.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     try:
         app(prog_name="assay")
     finally:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from analysis.comparisons import RunFigures
 from analysis.judging import Contrast
 from analysis.report.scope import Fate, Repeat, Scope, fate_of
+from analysis.report.style import short
 from sim.review.estimates import capital, counted, listing
 from sim.review.exhibits import Checkerboard, Section, Table
 
@@ -59,7 +60,7 @@ def _chart(run: RunFigures, rows: Sequence[Repeat], names: Sequence[str]) -> Che
     base, rival = (run.variant_name(figures) for figures in run.focus)
 
     def cell(column: int, contrast: Contrast) -> tuple[str, int | None]:
-        before, after = str(contrast.before), str(contrast.after)
+        before, after = short(contrast.before), short(contrast.after)
         mark = MARKS.get(fate_of(usual[column], contrast), "")
         colour = run.colour(contrast.livelier) if contrast.livelier else None
         return f"{before.removesuffix('%')}→{after}\n{mark}".strip(), colour
