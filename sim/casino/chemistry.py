@@ -128,5 +128,5 @@ def _containing(formulas: Sequence[str]) -> Iterator[tuple[str, str]]:
             atoms[ATOMIC_NUMBER[symbol], column] = n
     for low in formulas:
         has_enough = [atoms[ATOMIC_NUMBER[symbol]] >= n for symbol, n in atoms_of(low).items()]
-        holders = np.flatnonzero(np.logical_and.reduce(has_enough))
+        holders = np.flatnonzero(np.logical_and.reduce(has_enough)).tolist()
         yield from ((low, formulas[high]) for high in holders if formulas[high] != low)

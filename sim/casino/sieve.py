@@ -155,4 +155,4 @@ def exact_splits(pool: Pool, sieve: Sieve, slot: int, limit: int) -> int:
     splits = signed(sieve.within[limit, slot])
     for test in range(sieve.n_tests[slot]):
         splits &= sieve.allowed[slot, test, pool.exact[sieve.tested[slot, test]]]
-    return splits
+    return int(splits)
