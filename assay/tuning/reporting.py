@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from analysis.comparisons import players_in_words
 from analysis.report.review import Review
-from analysis.report.verdict import Answer
+from analysis.report.verdict import UNMEASURED, Answer
 from assay.tuning.checking import STRONGER, Check
 from assay.tuning.files import AFTER, BEFORE
 from assay.tuning.goals import Verdict
@@ -22,7 +22,7 @@ def tuning_review(ordinary: Review, tuned: Tuned) -> Review:
         ordinary,
         headline=tuned.headline,
         caveat="",
-        answers=[*_opening(tuned), *ordinary.answers],
+        answers=[*_opening(tuned), *(each for each in ordinary.answers if each.lean != UNMEASURED)],
         sections=[_goals_section(tuned), _changes_section(tuned), *ordinary.sections],
     )
 

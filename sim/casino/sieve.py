@@ -20,7 +20,7 @@ from sim.compiled.structs import Cube, Grid, Index, Row, Struct
 MOST_SPLITS = 16
 GROUP = 4
 PLENTY = 3
-KEYS = (PLENTY + 1) ** GROUP
+KEYS: int = (PLENTY + 1) ** GROUP
 BLOCK_WORDS = 16
 BLOCK_SLOTS = 64 * BLOCK_WORDS
 # Moves four 16-bit counts of two bits each into the top byte of their word.
@@ -155,4 +155,4 @@ def exact_splits(pool: Pool, sieve: Sieve, slot: int, limit: int) -> int:
     splits = signed(sieve.within[limit, slot])
     for test in range(sieve.n_tests[slot]):
         splits &= sieve.allowed[slot, test, pool.exact[sieve.tested[slot, test]]]
-    return int(splits)
+    return splits
