@@ -1,6 +1,6 @@
 """Which arms of a run are set against which, and what to call them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -55,7 +55,8 @@ def players_in_words(arm: Arm) -> str:
     names = arm.strategy_names
     if len(set(names)) == 1:
         return f"{NUMBER_WORDS[len(names)]} {names[0]} players"
-    return " against ".join(names) if len(names) == 2 else listing(names)
+    seats = Counter(names)
+    return " against ".join(f"{NUMBER_WORDS[n]} " * (n > 1) + name for name, n in seats.items())
 
 
 @dataclass(frozen=True)
@@ -165,7 +166,7 @@ class RunFigures:
             if option != self.axes[0] and value != main.varied.get(option)
         ]
         names = list(dict.fromkeys(arm.strategy_names))
-        is_mixed = len(names) > 1 and arm.strategy_names != main.strategy_names
+        is_mixed = len(names) > 1 and arm.line_up != main.line_up
         seats_differ = arm.variant.seats != main.variant.seats and not parts
         if names != list(dict.fromkeys(main.strategy_names)) or is_mixed:
             parts.append(players_in_words(arm) if len(names) > 1 else f"{names[0]} players")

@@ -19,6 +19,7 @@ class Change(Enum):
     NEGLIGIBLE = "about the same"
     SLIGHT = "slight"  # surely not zero, but probably inside the band
     UNSURE = "too few games to tell"
+    UNLIKE = "not comparable"
 
     @property
     def sign(self) -> int:

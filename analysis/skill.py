@@ -32,7 +32,11 @@ class Duel:
     def difference(self, run: RunFigures, other: ArmFigures) -> tuple[Estimate, Change]:
         base = self.comparison.base
         difference = self.wins(other).minus(self.wins(base))
+        # Wins at tables of unlike size say nothing about each other.
+        alike = base.arm.variant.seats == other.arm.variant.seats
         deals = min(base.deals, other.deals)
+        if not alike:
+            return difference, Change.UNLIKE
         return difference, judge(difference, run.thresholds.negligible_share, deals)
 
 

@@ -9,6 +9,8 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, Task, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
+from sim.review.estimates import counted
+
 log = logging.getLogger("assay")
 messages = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
@@ -56,7 +58,8 @@ def games_progress(total: int) -> Iterator[Callable[[int], None]]:
         yield advance
     seconds = max(time.monotonic() - started, 1e-3)
     if played:
-        log.info(f"Played {played:,} games in {seconds:.1f} s ({played / seconds:,.0f} games/s).")
+        speed = f"{played / seconds:,.0f} games/s"
+        log.info(f"Played {counted(played, 'game')} in {seconds:.1f} s ({speed}).")
 
 
 @contextmanager

@@ -79,7 +79,7 @@ class Options(BaseModel):
             return ", ".join(cls.phrase(f"{key}.{name}", n) for name, n in value.items()) or "as is"
         if not isinstance(value, list) and value in about.phrases:
             return about.phrases[value]
-        shown = ", ".join(map(str, value)) or "none" if isinstance(value, list) else value
+        shown = "/".join(map(str, value)) or "(none)" if isinstance(value, list) else value
         return about.phrase.format(shown, entry=entry)
 
     @classmethod

@@ -76,7 +76,9 @@ class Review:
                 *(f"- Ratings. {line}" for line in self.ratings),
             ],
             [*self.scope[:1], *(f"- {sentence}" for sentence in self.scope[1:])],
-            [f"Worst of {counted(len(self.findings), 'finding')}:", *worst] if worst else [],
+            [f"What to fix ({len(worst)} of {len(self.findings)}, worst first):", *worst]
+            if worst
+            else [],
         ]
         return "\n\n".join("\n".join(block) for block in blocks if block)
 
@@ -154,7 +156,7 @@ def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
         )
     if few := [figures for figures in run.arms if figures.deals < FEWEST_DEALS]:
         deals = counted(min(figures.deals for figures in few), "deal")
-        yield f"With as few as {deals} to an arm, there are too few games to trust these figures."
+        yield f"With only {deals} in an arm, there are too few games to trust these figures."
     stopped = {}
     for figures in run.arms:
         by_safety_stop = figures.count("endings")[figures.arm.variant.game.endings[-1]]

@@ -141,7 +141,13 @@ class Scope:
 
     def _who_and_what(self) -> str:
         run, arm = self.run, self.run.main.base.arm
-        fixed = [name for name in arm.variant.changed_options if name not in ("seats", *arm.varied)]
+        # Only what all the compared variants share holds for the whole answer.
+        fixed = [
+            name
+            for name in arm.variant.changed_options
+            if name not in ("seats", *arm.varied)
+            and all(other.rules[name] == arm.variant.rules[name] for other in run.main.arms)
+        ]
         changed = [run.phrase(arm, option) for option in (*fixed, *list(arm.varied)[1:])]
         players = run.players(run.main.base)
         sentence = f"These figures are for {players} and Assay's default reading of the rules"

@@ -94,7 +94,11 @@ def _compare(run: RunFigures, rival: ArmFigures, question: str) -> Answer:
         return Answer(question, MIXED, sentence)
     if winner := next(iter(favoured), None):
         return Answer(question, run.variant_name(winner), sentence, run.colour(winner))
-    sizes = (f"{c.metric.label.lower()} {c.after} against {c.before}" for c in found)
+    sizes = (
+        f"{c.metric.label.lower()} {c.after} against {c.before}"
+        for c in found
+        if c.difference.mean is not None
+    )
     lean = UNSURE if any(contrast.change is Change.UNSURE for contrast in found) else SAME
     return Answer(question, lean, f"With {run.variant_name(rival)}: {listing(sizes)}.")
 
@@ -114,13 +118,18 @@ def _skill(run: RunFigures) -> Answer:
             clauses.append(f"{duel.stronger} beats {duel.weaker} in {wins} of games")
         if base and rival:
             clauses[-1] += f" (against {duel.wins(base).estimate()})"
-            changes.add(duel.difference(run, rival)[1])
+            if base.arm.variant.seats == rival.arm.variant.seats:
+                changes.add(duel.difference(run, rival)[1])
     if not clauses:
         hint = "That takes two unlike players: add --players greedy --players careful,greedy."
         return Answer("skill", UNMEASURED, hint)
-    if run.rival is None or not changes:
+    if run.rival is None:
         return Answer("skill", "", f"Here {listing(clauses)}.")
     sentence = f"With {run.variant_name(run.rival)}: {listing(clauses)}."
+    if run.rival.arm.variant.seats != run.main.base.arm.variant.seats:
+        sentence += " A strategy's seats count together, so tables of unlike size do not compare."
+    if not changes:
+        return Answer("skill", "", sentence)
     signs = {change.sign for change in changes} - {0}
     if len(signs) == 1:
         winner = run.rival if signs == {1} else run.main.base

@@ -7,6 +7,7 @@ import numpy as np
 
 from sim.casino.chemistry import Chemistry
 from sim.casino.formulas import atoms_of
+from sim.elements import ATOMIC_NUMBER
 from sim.errors import some_of
 from sim.games import Variant
 
@@ -38,8 +39,10 @@ def _substances_out_of_reach(chemistry: Chemistry, deck: dict[str, int]) -> Iter
         elif meant := _respelled(formula, deck):
             yield f"{formula} needs {absent}, which the deck lacks. Did you mean {meant}?"
         else:
-            foreign.append(formula if formula == absent else f"{formula} ({absent})")
+            foreign.append(f"{formula} ({absent})")
     if foreign:
+        # Compounds come first: a list of lone elements would read as a list of missing cards.
+        foreign.sort(key=lambda entry: entry.partition(" ")[0] in ATOMIC_NUMBER)
         yield f"These substances need an element that the deck lacks: {some_of(foreign)}."
     if too_large:
         yield f"The deck has too few cards for these substances: {some_of(too_large)}."

@@ -146,9 +146,9 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
             return
         self.said = True
         if cache_folder("sim"):
-            log.info("Compiling the engine for this computer. Later starts skip this wait.")
+            log.info("Compiling for this computer. Each game and strategy waits only once.")
         else:
-            log.info("Compiling the engine. To keep it, set ASSAY_CACHE to a writable folder.")
+            log.info("Compiling. To keep the result, set ASSAY_CACHE to a writable folder.")
 
     def on_end(self, ended: Any) -> None:
         pass

@@ -56,7 +56,7 @@ class Estimate:
         digits = min(max(-math.floor(math.log10(reach / 2)), 0), most) if reach else 1
         shown = _digits(mean, digits, signed)
         if self.unit == "share" and mean == 0:
-            return f"0% (at most {max(high, 10**-digits):.{digits}f})"
+            return f"0% (at most {max(high, 10**-digits):.{digits}f}%)"
         if abs((high - mean) - (mean - low)) > reach / 2 and reach > 10**-digits:
             return f"{shown}{suffix} ({_digits(low, digits)} to {_digits(high, digits)})"
         return shown + f" ± {max(reach, 10**-digits):,.{digits}f}" * bool(reach) + suffix

@@ -156,3 +156,16 @@ def test_the_strategies_study_has_ratings_ladders_and_the_tip(folder):
 def test_a_page_does_not_grow_with_the_games(folder):
     few, many = (assay.run("casino", vary=CARD_RULES, games=n).report() for n in (5000, 500_000))
     assert many.stat().st_size < 1.01 * few.stat().st_size < 8e6
+
+
+def test_sentences_stay_true_in_odd_runs(folder):
+    def verdict(**flags):
+        return assay.run("casino", games=200, log_moves=0, **flags).verdict
+
+    assert "default reading of the rules." in verdict(vary={"count.O": [0, 60]})
+    tables = verdict(vary={"seats": [2, 4]}, players="greedy,random")
+    assert "Skill counts for more" not in tables
+    assert "do not compare" in tables
+    scoreless = verdict(vary={"hand_size": [4, 5]}, set={"min_atoms": 50, "dealer_opening": False})
+    assert "– against" not in scoreless
+    assert "at least 0" not in verdict(set={"deck": "crust"})

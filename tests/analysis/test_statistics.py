@@ -194,7 +194,7 @@ def test_size_comes_before_significance(low, high, deals, change):
 def test_figures_are_written_with_the_digits_that_they_support():
     assert Estimate(17.1512, 17.14, 17.162).in_full() == "17.15 ± 0.01"
     assert Estimate(0.63, 0.58, 0.68, "share").in_full() == "63 ± 5%"
-    assert Estimate(0, 0, 0.39, "share").in_full() == "0% (at most 39)"
+    assert Estimate(0, 0, 0.39, "share").in_full() == "0% (at most 39%)"
     assert Estimate(0.9, 0.6, 0.98, "share").in_full() == "90% (60 to 98)"
     assert Estimate(-0.021, -0.028, -0.014, "points").in_full(signed=True) == "−2.1 ± 0.7 pts"
     assert figure(0.99999, "share") == "over 99.9%"

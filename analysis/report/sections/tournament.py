@@ -27,6 +27,8 @@ def standings(run: RunFigures, tournament: Tournament) -> str:
     duel = tournament.head_to_head(best, second)
     if duel.mean is None:
         verdict = f"{best} is rated highest, though it never met {second}"
+    elif len({round(rating.value, 6) for rating in tournament.ratings.values()}) == 1:
+        verdict = "all are rated the same"
     elif duel.is_above(0.5):
         verdict = f"{best} is the strongest, and wins {duel} against {second}"
     else:

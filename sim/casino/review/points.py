@@ -134,8 +134,7 @@ def _big_trick(arm: Played) -> Finding | None:
         severity=severity(share.value, threshold),
         sentence=arm.finds(
             "One trick decides",
-            f"the winner's biggest trick is {share} of their score, and exceeds the winning "
-            f"margin in {_won_by_one_trick(arm)} of wins.",
+            f"the winner's biggest trick is {share} of their score.",
         ),
         lever="target, or the values in deck",
         exhibit="big-trick",

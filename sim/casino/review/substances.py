@@ -198,8 +198,10 @@ def _unused_list(arm: Played) -> Finding | None:
         sentence=arm.finds(
             "Unused substances",
             f"players will hardly see {percent((rare + unmakeable) / listed)} of the list. Of its "
-            f"{listed:,}, the deck cannot make {unmakeable:,}, and at least {rare:,} more appear "
-            f"in under {percent(limits.rare)} of games.",
+            f"{listed:,}, the deck cannot make {unmakeable:,}"
+            + f", and at least {rare:,} more appear in under {percent(limits.rare)} of games"
+            * bool(rare)
+            + ".",
         ),
         lever="deck or substances",
         exhibit=arm.id("unused"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from sim.review.estimates import Estimate, Unit, capital, listing, percent
+from sim.review.estimates import Estimate, Unit, capital, counted, listing, percent
 from sim.review.exhibits import Bars, Exhibit, Finding, Lines, Section, Series, Table
 from sim.review.findings import first_found, severity
 from sim.review.sources import ArmFigures, RunFigures
@@ -48,7 +48,7 @@ def _summary(arm: Subject) -> str:
     figures = arm.figures
     runs_out = figures.metric(RUNS_OUT)
     return arm.says(
-        f"a game to {figures.rules['target']:,} points takes {_length(arm.run, figures)}.",
+        f"a game to {counted(figures.rules['target'], 'point')} takes {_length(arm.run, figures)}.",
         f"The cards run out first in {runs_out} of games."
         if runs_out.value
         else "The cards never ran out.",
