@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from analysis.statistics import Buckets, Ratio, holm, slope_within_seats
+from analysis.statistics import Buckets, Ratio, slope_within_seats
 from sim.arms import Arm
 from sim.results import Columns
 from sim.review.estimates import Estimate
+from sim.review.findings import holm
 from sim.review.metrics import COMMON_METRICS, Metric
 from sim.review.sources import CardWorth
 from sim.totals import BUCKETS, WHOLE_WIN, Count, Totals

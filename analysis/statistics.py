@@ -1,7 +1,6 @@
 """Intervals from totals by bucket. The method and its reasons are in docs/method.md."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -130,16 +129,6 @@ class Ratio:
 
 def critical_t(buckets: int) -> float:
     return float(stdtrit(buckets - 1, UPPER_TAIL))
-
-
-def holm(p_values: Sequence[float], alpha: float = 0.05) -> list[bool]:
-    """Which tests hold, if together they may raise a false alarm only `alpha` of the time."""
-    holds = [False] * len(p_values)
-    for rank, test in enumerate(np.argsort(p_values).tolist()):
-        if p_values[test] > alpha / (len(p_values) - rank):
-            break
-        holds[test] = True
-    return holds
 
 
 def slope_within_seats(

@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 # The one section that needs single games reads only so many, so its cost is bounded.
 SAMPLE_DEALS = 20_000
-FIRST_GAMES = "FROM game_rows WHERE run = ? AND arm = ? AND game < ? ORDER BY game"
 
 
 class Results:
@@ -166,7 +165,9 @@ class Results:
         figures = self._figures.all_arms[arm]
         games = min(figures.deals, SAMPLE_DEALS) * figures.arm.rotations
         with self._database.reading() as connection:
-            return dict(connection.execute(FIRST_GAMES, [self.run, arm, games]).fetchnumpy())
+            return dict(
+                connection.execute(reading.FIRST_GAMES, [self.run, arm, games]).fetchnumpy()
+            )
 
 
 class Comparison(Results):

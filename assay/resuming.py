@@ -8,7 +8,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from analysis.store.database import Database
-from analysis.store.reading import StoredRun, read_run, records
+from analysis.store.reading import FIRST_GAMES, StoredRun, read_run, records
 from analysis.store.writing import revise_plan
 from assay.defaults import DATABASE
 from assay.grids import MOST_GAMES
@@ -28,7 +28,6 @@ from strategies.specs import check_stored
 
 # How many of an arm's stored deals are played again, to see that they still come out the same.
 DEALS_COMPARED = 3
-FIRST_GAMES = "FROM game_rows WHERE run = ? AND arm = ? AND game < ? ORDER BY game"
 # The flags and settings by which a run decides its number of games.
 COUNTING_FLAGS = ("--games", "--precision", "--seconds")
 COUNTING_SETTINGS = ("precision", "most_deals", "seconds")

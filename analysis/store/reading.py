@@ -34,6 +34,7 @@ LIST_RUNS = """
         FROM arms LEFT JOIN (SELECT run, arm, total FROM totals WHERE counter = 'games')
         USING (run, arm) GROUP BY run
     ) USING (run) ORDER BY run"""
+FIRST_GAMES = "FROM game_rows WHERE run = ? AND arm = ? AND game < ? ORDER BY game"
 PACKED = "SELECT arm, counter, key, smallest, width, buckets FROM total_rows"
 ARM_TOTALS = f"{PACKED} WHERE run = $run AND arm = $arm ORDER BY rowid"
 SHORT_TOTALS = f"""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from statistics import NormalDist
 from typing import TypeVar
 
@@ -35,6 +36,16 @@ def first_found(subjects: Sequence[S], *finders: Callable[[S], Finding | None]) 
     return findings
 
 
+def holm(p_values: Sequence[float]) -> list[bool]:
+    """Which tests hold, if together they may raise a false alarm only FALSE_ALARMS of the time."""
+    holds = [False] * len(p_values)
+    for rank, test in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        if p_values[test] > FALSE_ALARMS / (len(p_values) - rank):
+            break
+        holds[test] = True
+    return holds
+
+
 def surely_below(estimates: Mapping[str, Estimate], level: float) -> list[str]:
     """Those under a level by Holm's method, which allows for how many were looked at."""
     normal = NormalDist()
@@ -46,11 +57,9 @@ def surely_below(estimates: Mapping[str, Estimate], level: float) -> list[str]:
         error = (estimate.high - estimate.value) / normal.inv_cdf(1 - FALSE_ALARMS / 2)
         return (level - estimate.value) / error
 
-    below: list[str] = []
-    for name in sorted(estimates, key=errors_below, reverse=True):
-        if 2 * normal.cdf(-errors_below(name)) > FALSE_ALARMS / (len(estimates) - len(below)):
-            break
-        below.append(name)
+    names = sorted(estimates, key=errors_below, reverse=True)
+    holds = holm([2 * normal.cdf(-errors_below(name)) for name in names])
+    below = compress(names, holds)
     return sorted(below, key=lambda name: estimates[name].value)
 
 

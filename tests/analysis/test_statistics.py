@@ -11,10 +11,11 @@ from statsmodels.stats.proportion import confint_proportions_2indep, proportion_
 
 from analysis.figures import ArmFigures
 from analysis.judging import Change, judge
-from analysis.statistics import Ratio, holm, slope_within_seats
+from analysis.statistics import Ratio, slope_within_seats
 from assay.stopping import is_precise
 from sim.games import find_game
 from sim.review.estimates import Estimate, figure
+from sim.review.findings import holm
 from sim.totals import Count
 from tests.playing import arm_of, figures_of, table_of
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 from analysis.comparisons import RunFigures
 from analysis.figures import ArmFigures
 from analysis.judging import FEWEST_DEALS
-from analysis.statistics import holm
 from sim.review.estimates import capital, listing, percent, seat_name
 from sim.review.exhibits import Bars, Exhibit, Finding, Section, Series, Table
+from sim.review.findings import holm
 
 MOST_SERIES = 6
 
