@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from sim.compiled.bits import count_bits
 from sim.compiled.calls import call
 from sim.compiled.jit import compiled, entry_point
-from sim.compiled.lanes import count_bits
+from sim.compiled.lanes import prefetch
 from sim.compiled.structs import Grid, Index, Row, Struct
 from sim.measures import Race, count_decision, count_result, follow_race, start_race
 from sim.state import (
@@ -121,6 +122,7 @@ def play_game(
         restart(batch.players[place_of(state, seat)].rng, batch.seed, seat, batch.game)
     set_up(state, batch.seed, deal)
     start_race(batch.race)
+    expect_outcome(batch, state)
     decisions = 0
     while not state.winners:
         if batch.halt.requested:
@@ -169,6 +171,20 @@ def log_move(log: MoveLog, game: int, state: State, move: int) -> None:
         log.game[row], log.turn[row], log.seat[row] = game, state.turn, state.seat
         log.stage[row], log.choice[row], log.code[row] = state.stage, move, move_code(state, move)
         log.points[row], log.options[row] = state.points[move], state.options
+
+
+@compiled
+def expect_outcome(batch: Batch, state: State) -> None:
+    """A bucket's rows lie far apart, so each must come from memory."""
+    outcomes, row = batch.outcomes, batch.game - batch.first_deal * batch.rotations
+    prefetch(outcomes.winners, row)
+    prefetch(outcomes.ending, row)
+    prefetch(outcomes.turns, row)
+    prefetch(outcomes.decisions, row)
+    prefetch(outcomes.scoring_turns, row)
+    prefetch(outcomes.lead_changes, row)
+    for seat in range(state.seats):
+        prefetch(outcomes.scores[seat], row)
 
 
 @compiled

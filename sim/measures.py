@@ -1,10 +1,12 @@
 """Following the lead through a game, and counting what every game has in common."""
 
+from sim.compiled.bits import count_bits, lowest_bit
+from sim.compiled.flow import either, strides
 from sim.compiled.jit import compiled
-from sim.compiled.lanes import count_bits, lowest_bit
+from sim.compiled.lanes import add_to, lanes
 from sim.compiled.structs import Index, Struct
 from sim.state import Standings, State, place_of, standings
-from sim.tally import Tally
+from sim.tally import CARD_LANES, Tally
 from sim.totals import LENGTH_STEPS, WHOLE_GAME, WHOLE_WIN
 
 LAST_LENGTH_STEP = len(LENGTH_STEPS) - 1
@@ -41,8 +43,8 @@ def note_checkpoint(race: Race, state: State, now: Standings, ahead: int, turn: 
     # `&` and not `and`: these outcomes are too random for the processor to guess.
     takes_lead = (count_bits(ahead) == 1) & (ahead != race.leader)
     race.lead_changes += takes_lead & (race.leader != 0)
-    race.leads_since += takes_lead * (turn - race.leads_since)
-    race.leader += takes_lead * (ahead - race.leader)
+    race.leads_since = either(takes_lead, turn, race.leads_since)
+    race.leader = either(takes_lead, ahead, race.leader)
     halfway = (race.leaders_at_halfway == 0) & (2 * now.top_score >= state.finish_line)
     race.leaders_at_halfway |= halfway * now.leaders
 
@@ -111,12 +113,9 @@ def count_result(race: Race, state: State, tally: Tally) -> None:
 @compiled
 def count_opening_hand(state: State, seat: int, won: int, tally: Tally) -> None:
     """The sums that give each card's slope of win chance on the copies held."""
-    first = seat * (len(tally.opening_copies) // state.seats)
     hand = state.opening_hands[seat]
-    # n² = 1 + 3 + 5 + …, read off the running total of copies once its old part is taken out.
-    for card in hand:
-        tally.opening_copies_squared[first + card] -= 2 * tally.opening_copies[first + card]
-    for card in hand:
-        tally.opening_copies_squared[first + card] += 2 * tally.opening_copies[first + card] + 1
-        tally.opening_copies[first + card] += 1
-        tally.opening_wins[first + card] += won
+    for at in strides(len(hand), CARD_LANES):
+        copies, cell = lanes(hand, at), seat * len(hand) + at
+        add_to(tally.opening_copies, cell, copies)
+        add_to(tally.opening_copies_squared, cell, copies * copies)
+        add_to(tally.opening_wins, cell, copies * won)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sim.compiled.jit import compiled, entry_point, signed
-from sim.compiled.lanes import LANE_BYTES, lanes, padded, put
+from sim.compiled.lanes import LANE_BYTES, aligned, lanes, padded, put
 from sim.compiled.structs import Index, Row, Struct
 from sim.streams import SHUFFLE_STREAM, Stream, below, restart
 
@@ -30,8 +30,8 @@ def new_pile(counts: Sequence[int], number: int = 0) -> Pile:
     in_order = np.zeros(padded(len(cards), LANE_BYTES), np.uint8)
     in_order[: len(cards)] = cards
     return Pile(
-        in_order=in_order,
-        cards=in_order.copy(),
+        in_order=aligned(in_order),
+        cards=aligned(in_order),
         shuffle=Stream(),
         stream=SHUFFLE_STREAM + number,
         capacity=len(cards),

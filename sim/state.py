@@ -13,7 +13,7 @@ from sim.streams import Stream
 class State(Struct):
     scores: Row[np.int64]
     points: Row[np.int32]  # of each legal move, after `list_moves`
-    opening_hands: Grid[np.uint8]  # by seat: the kind of each card dealt
+    opening_hands: Grid[np.int16]  # by seat and kind of card, padded to whole lanes
     seats: Index
     finish_line: int  # the score that a game is played to
     rotation: Index  # of the line-up around the table

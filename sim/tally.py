@@ -10,15 +10,18 @@ from typing import Any
 
 import numpy as np
 
+from sim.compiled.lanes import LANE_BYTES, aligned, padded
 from sim.compiled.structs import Grid, Row, Struct
 from sim.totals import LENGTH_STEPS, Count, Totals
+
+CARD_LANES = 32
 
 
 @dataclass(frozen=True)
 class Keys:
     """The names of one row of counters. Long rows that need no interval skip the buckets."""
 
-    names: Sequence[str]
+    names: Sequence[str | None]  # None for a cell that is only there to be written
     by_bucket: bool = True
 
 
@@ -58,12 +61,14 @@ class Tally(Struct):
     def __init__(self, keys: Mapping[str, Keys], **workspace: Any) -> None:
         numbers = [name for name, field in self._fields.items() if field.is_number]
         self._keys = {name: Keys([""]) for name in numbers} | dict(keys)
+        first_number = self._size - len(numbers)
         self._bucketed, end = {}, 0
         for name, row in self._keys.items():
             if row.by_bucket:
+                if len(row.names) % CARD_LANES == 0:  # starts on a cache line, for `add_to`
+                    end = padded(first_number + end, LANE_BYTES // 8) - first_number
                 self._bucketed[name] = slice(end, end := end + len(row.names))
-        first_number = self._size - len(numbers)
-        words = np.zeros(first_number + end, np.int64)
+        words = aligned(np.zeros(first_number + end, np.int64))
         cells = words[first_number:]
         rows = {
             name: cells[self._bucketed[name]]
@@ -75,19 +80,27 @@ class Tally(Struct):
 
     def totals(self, by_bucket: Grid[np.int64]) -> Totals:
         """Name the columns of `by_bucket`, whose rows are `cells` at the end of each bucket."""
-        return {
-            name: Count(
-                tuple(row.names),
-                by_bucket[:, self._bucketed[name]] if row.by_bucket else getattr(self, name)[None],
-            )
-            for name, row in self._keys.items()
-        }
+        totals = {}
+        for name, row in self._keys.items():
+            cells = self._bucketed.get(name)
+            values = by_bucket[:, cells] if cells else getattr(self, name)[None]
+            if None in row.names:
+                values = values[:, [key is not None for key in row.names]]
+            totals[name] = Count(tuple(key for key in row.names if key is not None), values)
+        return totals
+
+
+def in_lanes(names: Sequence[str]) -> list[str | None]:
+    """Names by kind of card, for a row that is added to CARD_LANES at a time."""
+    return [*names, *[None] * (padded(len(names), CARD_LANES) - len(names))]
 
 
 def common_keys(seats: int, endings: Sequence[str], cards: Sequence[str]) -> dict[str, Keys]:
     by_seat = Keys([str(seat) for seat in range(seats)])
     by_length = Keys([str(step) for step in LENGTH_STEPS])
-    by_seat_and_card = Keys([f"{seat}:{card}" for seat in range(seats) for card in cards])
+    by_seat_and_card = Keys(
+        [name for seat in range(seats) for name in in_lanes([f"{seat}:{card}" for card in cards])]
+    )
     return {
         **dict.fromkeys(("seat_wins", "place_wins", "seat_points", "place_points"), by_seat),
         **dict.fromkeys(("lengths", "round_checkpoints", "round_gaps"), by_length),

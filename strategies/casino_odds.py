@@ -5,8 +5,9 @@ from numpy.typing import NDArray
 
 from sim.casino.engine import CasinoEngine
 from sim.casino.view import View
+from sim.compiled.bits import lowest_bit
 from sim.compiled.jit import compiled, signed
-from sim.compiled.lanes import lanes, least, lowest_bit, padded, put
+from sim.compiled.lanes import lanes, least, padded, put
 from sim.compiled.structs import Grid, Row, Struct
 
 LANES = 32

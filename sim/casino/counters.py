@@ -6,12 +6,14 @@ from sim.casino.chemistry import Chemistry
 from sim.casino.options import ENDINGS
 from sim.casino.recipes import CAPTURE, ELEMENT_LANES, FIRST_TRAIL, UPGRADE, Recipes
 from sim.casino.state import Casino
+from sim.compiled.bits import count_bits, lowest_bit
+from sim.compiled.flow import strides
 from sim.compiled.jit import compiled
-from sim.compiled.lanes import add_to, count_bits, lanes, lowest_bit
+from sim.compiled.lanes import add_to, lanes
 from sim.compiled.structs import Row
 from sim.measures import length_step
 from sim.state import count_game, count_move, standings
-from sim.tally import Keys, Tally, common_keys
+from sim.tally import Keys, Tally, common_keys, in_lanes
 from sim.totals import Count, Totals
 
 
@@ -39,7 +41,7 @@ class CasinoTally(Tally):
 
 def new_tally(chemistry: Chemistry, recipes: Recipes) -> CasinoTally:
     formulas, seats = chemistry.formulas, chemistry.variant.seats
-    by_element = Keys(chemistry.elements + [""] * (recipes.width - len(chemistry.elements)))
+    by_element = Keys(in_lanes(chemistry.elements))
     by_pair = Keys([f"{formulas[a]}>{formulas[b]}" for a, b in chemistry.upgrades], by_bucket=False)
     keys = common_keys(seats, ENDINGS, chemistry.elements)
     rows = [name for name, field in CasinoTally._fields.items() if not field.is_number]
@@ -47,7 +49,7 @@ def new_tally(chemistry: Chemistry, recipes: Recipes) -> CasinoTally:
     keys |= {name: keys["lengths"] for name in rows if name.startswith("turn_")}
     keys |= {
         "made": Keys(["", *chemistry.elements, *formulas * 3]),
-        "substance_games": Keys(["", *formulas]),
+        "substance_games": Keys([None, *formulas]),
         "upgrade_pairs": by_pair,
         "own_upgrade_pairs": by_pair,
     }
@@ -87,14 +89,14 @@ def count_turn_start(game: Casino, tally: CasinoTally) -> None:
     tally.turn_starts[step] += 1
     tally.turn_table_cards[step] += game.table_size
     tally.turn_dry_hands[step] += game.n_scoring == 0
-    for at in range(0, game.rules.recipes.width, ELEMENT_LANES):
+    for at in strides(game.rules.recipes.width, ELEMENT_LANES):
         add_to(tally.element_hand_turns, at, lanes(game.hands[game.seat], at))
         add_to(tally.element_table_turns, at, lanes(game.table, at))
 
 
 @count_game.of(Casino)
 def count_casino_game(game: Casino, tally: CasinoTally) -> None:
-    for at in range(0, game.rules.recipes.width, ELEMENT_LANES):
+    for at in strides(game.rules.recipes.width, ELEMENT_LANES):
         for half in (at, at + ELEMENT_LANES // 2):
             add_to(tally.element_drawn, half, lanes(game.drawn, half))
         add_to(tally.element_left_on_table, at, lanes(game.table, at))
@@ -115,8 +117,6 @@ def name_totals(counted: Totals, chemistry: Chemistry) -> Totals:
         totals.pop("made").values, [FIRST_TRAIL, FIRST_TRAIL + len(elements)], axis=1
     )
     openings, captures, upgrades = np.split(by_substance, 3, axis=1)
-    for name in [name for name in totals if name.startswith("element_")]:
-        totals[name] = Count(elements, totals[name].values[:, : len(elements)])
 
     low, high = chemistry.upgrades.T
     used = np.flatnonzero(totals["upgrade_pairs"].values[0])
@@ -146,5 +146,4 @@ def name_totals(counted: Totals, chemistry: Chemistry) -> Totals:
         "substance_captures": Count(formulas, openings + captures),
         "substance_upgrades": Count(formulas, upgrades),
         "substance_points": Count(formulas, points),
-        "substance_games": Count(formulas, totals["substance_games"].values[:, 1:]),
     }

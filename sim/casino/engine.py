@@ -8,10 +8,13 @@ import numpy as np
 from sim.casino import counters, imagining, rules  # noqa: F401  (they register the steps)
 from sim.casino.chemistry import Chemistry
 from sim.casino.moves import TRICK_SHIFT
+from sim.casino.offers import new_offers, write_upgrades
 from sim.casino.recipes import KINDS, UPGRADE, card_limit, write_recipes
-from sim.casino.sieve import build_sieve, new_pool
+from sim.casino.sieve import new_search
+from sim.casino.sieve_tables import build_sieve
 from sim.casino.state import Casino, Details, Rules, Tricks
 from sim.casino.view import Moves, View
+from sim.compiled.bits import new_list
 from sim.compiled.lanes import aligned
 from sim.elements import ATOMIC_NUMBER
 from sim.games import Restrictions, StoredMove, Variant
@@ -34,6 +37,7 @@ class CasinoEngine:
         self.chemistry = Chemistry(variant)
         self.recipes = write_recipes(self.chemistry)
         self.sieve = build_sieve(self.recipes, self.options.hand_size)
+        self.upgrades = write_upgrades(self.recipes)
 
     def new_state(self, restrictions: Sequence[Restrictions]) -> Casino:
         options, recipes = self.options, self.recipes
@@ -46,28 +50,27 @@ class CasinoEngine:
         return Casino(
             rules=self._rules(restrictions),
             deck=new_pile(self.chemistry.counts.tolist()),
+            drawn=aligned(np.zeros(recipes.width, np.int32)),
+            returned=aligned(np.zeros(recipes.width, np.int32)),
             tricks=Tricks(
                 substance=np.zeros(n_tricks, np.uint32),
                 owner=np.zeros(n_tricks, np.uint8),
                 points=np.zeros(n_tricks, np.int32),
                 is_open=np.zeros(n_tricks, np.uint8),
-                offer_trick=np.zeros(n_offers, np.uint32),
-                offer_recipe=np.zeros(n_offers, np.uint32),
             ),
-            pool=new_pool(recipes),
+            offers=new_offers(n_offers),
+            search=new_search(recipes.width),
             details=self._details(n_cards + 1, n_moves),
             hands=aligned(np.zeros((seats, recipes.width), np.int16)),
             held=np.zeros(seats, np.int64),
             table=aligned(np.zeros(recipes.width, np.int16)),
-            drawn=np.zeros(recipes.width, np.int32),
-            returned=np.zeros(recipes.width, np.int32),
-            move_recipe=np.zeros(n_moves, np.uint32),
-            move_trick=np.zeros(n_offers, np.uint32),
+            move_recipe=new_list(n_moves, np.uint32),
+            move_trick=new_list(n_offers, np.uint32),
             best_trick=np.zeros(seats, np.int64),
             last_made_in=np.zeros(len(recipes.atoms) + 1, np.int64),
             scores=np.zeros(seats, np.int64),
-            points=np.zeros(n_moves, np.int32),
-            opening_hands=np.zeros((seats, options.hand_size), np.uint8),
+            points=new_list(n_moves, np.int32),
+            opening_hands=aligned(np.zeros((seats, recipes.width), np.int16)),
             seats=seats,
             finish_line=options.target,
         )
@@ -86,6 +89,7 @@ class CasinoEngine:
         return Rules(
             recipes=recipes,
             sieve=self.sieve,
+            upgrades=self.upgrades,
             head_start=np.array([*options.head_start, *[0] * options.seats], np.int64),
             counts=chemistry.counts,
             values=chemistry.values,

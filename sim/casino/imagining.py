@@ -1,10 +1,12 @@
 """A game of Casino as the seat to move might imagine it, for search to play on."""
 
 from sim.casino.moves import list_captures
+from sim.casino.offers import copy_offers
 from sim.casino.recipes import ELEMENT_LANES
 from sim.casino.rules import draw_into
 from sim.casino.state import Casino, Tricks
 from sim.casino.view import count_unseen
+from sim.compiled.flow import strides
 from sim.compiled.jit import compiled
 from sim.compiled.lanes import lanes, put
 from sim.piles import Pile, put_under, restack
@@ -16,9 +18,10 @@ from sim.streams import Stream
 def redeal_unseen(world: Casino, game: Casino, rng: Stream) -> None:
     copy_play(world, game)
     copy_tricks(world.tricks, game.tricks)
+    copy_offers(world.offers, game.offers)
     world.table_size, world.has_scored = game.table_size, game.has_scored
     world.captures_made, world.cards_played = game.captures_made, game.cards_played
-    for at in range(0, game.rules.recipes.width, ELEMENT_LANES):
+    for at in strides(game.rules.recipes.width, ELEMENT_LANES):
         put(world.table, at, lanes(game.table, at))
         for seat in range(game.seats):
             put(world.hands[seat], at, 0)
@@ -57,10 +60,6 @@ def card_at(deck: Pile, depth: int) -> int:
 @compiled
 def copy_tricks(copy: Tricks, tricks: Tricks) -> None:
     copy.count, copy.n_open, copy.oldest = tricks.count, tricks.n_open, tricks.oldest
-    copy.n_offers, copy.n_ready = tricks.n_offers, tricks.n_ready
     for trick in range(tricks.oldest, tricks.count):
         copy.substance[trick], copy.owner[trick] = tricks.substance[trick], tricks.owner[trick]
         copy.points[trick], copy.is_open[trick] = tricks.points[trick], tricks.is_open[trick]
-    for offer in range(tricks.n_offers):
-        copy.offer_trick[offer] = tricks.offer_trick[offer]
-        copy.offer_recipe[offer] = tricks.offer_recipe[offer]

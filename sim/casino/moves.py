@@ -1,13 +1,18 @@
 """Casino's legal moves, in order: upgrades, captures, trails, the pass."""
 
+from sim.casino.offers import payable_offers
 from sim.casino.recipes import ELEMENT_LANES, FIRST_TRAIL, PASS_RECIPE, UPGRADE
-from sim.casino.sieve import BLOCK_SLOTS, exact_splits, fill_pool, sift_block
+from sim.casino.sieve import BLOCK_SLOTS, WORD_SLOTS, exact_splits, pick_rows, sift_block
 from sim.casino.state import Casino
+from sim.compiled.bits import LIST_LANES, list_bits, list_chosen, lowest_bit
+from sim.compiled.flow import strides, unrolled
 from sim.compiled.jit import compiled, signed
-from sim.compiled.lanes import lanes, list_bits, lowest_bit, put
+from sim.compiled.lanes import lanes, put
 from sim.state import list_moves, move_code, place_of
 
 TRICK_SHIFT = 32
+# Listing a word with no captures costs less than a wrong guess at how many words have any.
+WORDS_AT_ONCE = 2
 
 
 @list_moves.of(Casino)
@@ -19,8 +24,10 @@ def list_legal_moves(game: Casino) -> None:
         # The capture that let the turn go on has listed these already.
         n = add_pass(game, game.n_scoring, True)
     else:
+        # The search's first step is slow to answer, so the upgrades are listed in the meantime.
+        limit = start_search(game)
         n_upgrades = list_upgrades(game)
-        n = game.n_scoring = list_captures(game, n_upgrades)
+        n = game.n_scoring = finish_search(game, limit, n_upgrades)
         if not (game.rules.must_capture and n > n_upgrades):
             n = list_trails(game, n)
         n = add_pass(game, n, game.has_scored)
@@ -38,7 +45,7 @@ def recipe_and_trick(game: Casino, move: int) -> int:
 @compiled
 def list_openings(game: Casino) -> int:
     recipes, n = game.rules.recipes, 0
-    for at in range(0, recipes.width, ELEMENT_LANES):
+    for at in strides(recipes.width, ELEMENT_LANES):
         face_up = lanes(game.table, at) > 0
         while face_up:
             recipe = recipes.opening[at + lowest_bit(face_up)]
@@ -50,45 +57,77 @@ def list_openings(game: Casino) -> int:
 
 @compiled
 def list_upgrades(game: Casino) -> int:
-    recipes, tricks, hand, n = game.rules.recipes, game.tricks, game.hands[game.seat], 0
-    for offer in range(tricks.n_ready * game.rules.may_upgrade[place_of(game, game.seat)]):
-        recipe = tricks.offer_recipe[offer]
-        lacking = lanes(recipes.from_hand[recipe], 0) > lanes(hand, 0)
-        for at in range(ELEMENT_LANES, recipes.width, ELEMENT_LANES):
-            lacking |= lanes(recipes.from_hand[recipe], at) > lanes(hand, at)
-        # Writing every offer and keeping the legal ones is faster than a branch.
-        game.move_recipe[n], game.points[n] = recipe, recipes.points[recipe]
-        game.move_trick[n] = tricks.offer_trick[offer]
-        n += lacking == 0
+    rules, offers, n = game.rules, game.offers, 0
+    if not rules.may_upgrade[place_of(game, game.seat)]:
+        return 0
+    for at in strides(offers.n_ready, LIST_LANES):
+        payable = payable_offers(offers, rules.upgrades, rules.recipes, game.hands[game.seat], at)
+        list_chosen(game.move_trick, n, offers.trick, at, payable)
+        list_chosen(game.points, n, offers.points, at, payable)
+        n = list_chosen(game.move_recipe, n, offers.recipe, at, payable)
     return n
 
 
 @compiled
 def list_captures(game: Casino, n: int) -> int:
-    sieve, pool = game.rules.sieve, game.pool
+    return finish_search(game, start_search(game), n)
+
+
+@compiled
+def start_search(game: Casino) -> int:
+    """Returns how many cards of the hand a capture may use."""
     limit = game.rules.card_limits[place_of(game, game.seat)] - game.cards_played
-    fill_pool(pool, sieve, game.hands[game.seat], game.table, limit)
-    for block in range(len(sieve.possible)):
-        words = sift_block(pool, sieve, block)
+    pick_rows(game.search, game.rules.sieve, game.hands[game.seat], game.table, limit)
+    return signed(limit)
+
+
+@compiled
+def finish_search(game: Casino, limit: int, n: int) -> int:
+    if game.rules.sieve.is_exact:
+        return list_slots(game, limit, n)
+    return list_splits(game, limit, n)
+
+
+@compiled
+def list_slots(game: Casino, limit: int, n: int) -> int:
+    sieve, search = game.rules.sieve, game.search
+    words, first = sift_block(search, sieve, 0, limit), game.rules.recipes.first_capture[0]
+    while True:
+        for _ in unrolled(WORDS_AT_ONCE):
+            word = lowest_bit(words)
+            words &= words - 1
+            slot, slots = WORD_SLOTS * word, search.words[word]
+            list_chosen(game.points, n, sieve.points, slot, slots)
+            n = list_bits(game.move_recipe, n, first + slot, slots)
+        if not words:
+            return n
+
+
+@compiled
+def list_splits(game: Casino, limit: int, n: int) -> int:
+    sieve, search = game.rules.sieve, game.search
+    for block in strides(len(sieve.rows), 1):
+        words = sift_block(search, sieve, block, limit)
         while words:
             word = lowest_bit(words)
-            slots = pool.slots[word]
-            pool.slots[word] = others = slots & (slots - 1)
+            slots = signed(search.words[word])
+            search.words[word] = others = slots & (slots - 1)
             words ^= signed(others == 0) << word
-            slot = BLOCK_SLOTS * block + 64 * word + lowest_bit(slots)
-            first = sieve.first_recipe[slot]
-            put(game.points, n, game.rules.recipes.points[first])
-            n = list_bits(game.move_recipe, n, first, exact_splits(pool, sieve, slot, limit))
+            slot = BLOCK_SLOTS * block + WORD_SLOTS * word + lowest_bit(slots)
+            splits = exact_splits(search, sieve.splits, slot, limit)
+            put(game.points, n, sieve.points[slot])
+            n = list_bits(game.move_recipe, n, sieve.first_recipe[slot], splits)
     return n
 
 
 @compiled
 def list_trails(game: Casino, n: int) -> int:
-    for at in range(0, game.rules.recipes.width, ELEMENT_LANES):
+    for at in strides(game.rules.recipes.width, ELEMENT_LANES):
         held = lanes(game.hands[game.seat], at) > 0
-        for half in (0, 16):
+        for half in unrolled(2):
+            first = half * LIST_LANES
             put(game.points, n, 0)
-            n = list_bits(game.move_recipe, n, FIRST_TRAIL + at + half, held >> half & 0xFFFF)
+            n = list_bits(game.move_recipe, n, FIRST_TRAIL + at + first, held >> first & 0xFFFF)
     return n
 
 

@@ -3,9 +3,11 @@
 import numpy as np
 
 from sim.casino.moves import list_captures, list_openings
+from sim.casino.offers import withdraw_offers
 from sim.casino.recipes import CAPTURE, ELEMENT_LANES, UPGRADE
 from sim.casino.state import BY_CARDS, BY_TARGET, BY_TURNS, Casino
-from sim.casino.tricks import close_trick, oldest_open, place_trick, withdraw_offers
+from sim.casino.tricks import close_trick, oldest_open, place_trick
+from sim.compiled.flow import strides
 from sim.compiled.jit import compiled
 from sim.compiled.lanes import lanes, put
 from sim.compiled.structs import Row
@@ -18,8 +20,8 @@ def deal_cards(game: Casino, seed: int, deal: int) -> None:
     rules, tricks = game.rules, game.tricks
     restart_play(game)
     gather(game.deck, seed, deal)
-    tricks.count = tricks.n_open = tricks.oldest = tricks.n_offers = 0
-    for at in range(0, rules.recipes.width, ELEMENT_LANES):
+    tricks.count = tricks.n_open = tricks.oldest = game.offers.count = 0
+    for at in strides(rules.recipes.width, ELEMENT_LANES):
         put(game.table, at, 0)
         for half in (at, at + ELEMENT_LANES // 2):
             put(game.drawn, half, 0)
@@ -30,11 +32,14 @@ def deal_cards(game: Casino, seed: int, deal: int) -> None:
     for seat in range(game.seats):
         game.best_trick[seat] = 0
         game.scores[seat], game.held[seat] = rules.head_start[seat], rules.hand_size
-        for i in range(rules.hand_size):
-            game.opening_hands[seat, i] = draw_into(game, game.hands[seat])
+        for _ in range(rules.hand_size):
+            draw_into(game, game.hands[seat])
     for _ in range(rules.table_cards):
         draw_into(game, game.table)
     game.table_size = rules.table_cards
+    for seat in range(game.seats):
+        for at in strides(rules.recipes.width, ELEMENT_LANES):
+            put(game.opening_hands[seat], at, lanes(game.hands[seat], at))
 
     game.seat = game.seats - 1
     clear_turn(game)
@@ -65,7 +70,7 @@ def make_move(game: Casino, move: int) -> None:
 def move_cards(game: Casino, recipe: int) -> None:
     """Take a move's cards from the hand and the table. This is all that a trail does."""
     recipes, hand = game.rules.recipes, game.hands[game.seat]
-    for at in range(0, recipes.width, ELEMENT_LANES):
+    for at in strides(recipes.width, ELEMENT_LANES):
         put(hand, at, lanes(hand, at) - lanes(recipes.from_hand[recipe], at))
         put(game.table, at, lanes(game.table, at) - lanes(recipes.from_table[recipe], at))
     game.held[game.seat] -= recipes.cards[recipe]
@@ -80,7 +85,7 @@ def capture(game: Casino, recipe: int) -> bool:
     score(game, recipe, tricks.count - 1)
     if tricks.n_open > rules.max_open_tricks:
         oldest = oldest_open(tricks)
-        withdraw_offers(tricks, oldest)
+        withdraw_offers(game.offers, oldest)
         close_trick(game, oldest)
 
     game.captures_made += 1
@@ -97,7 +102,7 @@ def upgrade(game: Casino, recipe: int, trick: int) -> bool:
     tricks = game.tricks
     if game.rules.upgrade_steals:
         game.scores[tricks.owner[trick]] -= tricks.points[trick]
-    withdraw_offers(tricks, trick)
+    withdraw_offers(game.offers, trick)
     tricks.n_open -= 1
     score(game, recipe, trick)
     return bool(game.held[game.seat] > 0)
@@ -140,18 +145,17 @@ def refill(game: Casino) -> None:
 
 
 @compiled
-def draw_into(game: Casino, cards: Row[np.int16]) -> int:
+def draw_into(game: Casino, cards: Row[np.int16]) -> None:
     element = draw(game.deck)
     cards[element] += 1
     game.drawn[element] += 1
-    return element
 
 
 @compiled
 def clear_turn(game: Casino) -> None:
     game.has_scored = False
     game.captures_made = game.cards_played = 0
-    game.tricks.n_ready = game.tricks.n_offers
+    game.offers.n_ready = game.offers.count
 
 
 @compiled

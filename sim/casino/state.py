@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from sim.casino.offers import Offers, Upgrades
 from sim.casino.options import ENDINGS
 from sim.casino.recipes import Recipes
-from sim.casino.sieve import Pool, Sieve
+from sim.casino.sieve import Search, Sieve
 from sim.compiled.structs import Grid, Index, Row, Struct
 from sim.piles import Pile
 from sim.state import State
@@ -17,6 +18,7 @@ class Rules(Struct, constant=True):
 
     recipes: Recipes
     sieve: Sieve
+    upgrades: Upgrades
     head_start: Row[np.int64]
     counts: Row[np.int64]  # by element
     values: Row[np.int64]
@@ -41,19 +43,15 @@ class Rules(Struct, constant=True):
 
 
 class Tricks(Struct):
-    """Tricks by number, and every upgrade that the open ones offer."""
+    """Tricks by number."""
 
     substance: Row[np.uint32]
     owner: Row[np.uint8]
     points: Row[np.int32]
     is_open: Row[np.uint8]
-    offer_trick: Row[np.uint32]
-    offer_recipe: Row[np.uint32]
     count: Index
     n_open: Index
     oldest: Index  # no trick before it is open
-    n_offers: Index
-    n_ready: Index  # the offers after these were made in this turn, and must wait
 
 
 class Details(Struct):
@@ -76,7 +74,8 @@ class Casino(State):
     rules: Rules
     deck: Pile
     tricks: Tricks
-    pool: Pool
+    offers: Offers
+    search: Search
     details: Details
     hands: Grid[np.int16]  # by seat and element
     held: Row[np.int64]  # by seat

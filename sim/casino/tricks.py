@@ -1,8 +1,8 @@
 """Tricks: opening them, closing them, and keeping the list of upgrades that they offer."""
 
+from sim.casino.offers import add_offers
 from sim.casino.state import Casino, Tricks
 from sim.compiled.jit import compiled, signed
-from sim.compiled.lanes import list_bits, put
 from sim.piles import put_under
 
 
@@ -16,27 +16,8 @@ def place_trick(game: Casino, trick: int, recipe: int) -> None:
     tricks.n_open += recipes.stays_open[substance]
     if game.rules.closed_tricks_return and not recipes.stays_open[substance]:
         return_cards(game, substance)
-
-    first = signed(recipes.first_upgrade[substance])
-    stop = signed(recipes.first_upgrade[substance + 1])
-    while True:
-        batch = min(stop - first, 16)
-        put(tricks.offer_trick, tricks.n_offers, trick)
-        tricks.n_offers = list_bits(tricks.offer_recipe, tricks.n_offers, first, (1 << batch) - 1)
-        first += batch
-        if first == stop:
-            return
-
-
-@compiled
-def withdraw_offers(tricks: Tricks, trick: int) -> None:
-    kept = 0
-    for offer in range(tricks.n_offers):
-        tricks.offer_recipe[kept] = tricks.offer_recipe[offer]
-        offerer = tricks.offer_trick[kept] = tricks.offer_trick[offer]
-        kept += offerer != trick
-    tricks.n_ready = max(tricks.n_ready - (tricks.n_offers - kept), 0)
-    tricks.n_offers = kept
+    first, stop = recipes.first_upgrade[substance], recipes.first_upgrade[substance + 1]
+    add_offers(game.offers, game.rules.upgrades, trick, signed(first), signed(stop))
 
 
 @compiled

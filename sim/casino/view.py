@@ -4,6 +4,7 @@ import numpy as np
 
 from sim.casino.recipes import ELEMENT_LANES, UPGRADE
 from sim.casino.state import Casino
+from sim.compiled.flow import strides
 from sim.compiled.jit import compiled, signed
 from sim.compiled.lanes import lanes, put
 from sim.compiled.structs import Grid, Row
@@ -166,7 +167,7 @@ def fill_details(game: Casino) -> None:
         details.trick[move] = (
             signed(game.move_trick[move]) if recipes.kind[recipe] == UPGRADE else -1
         )
-        for at in range(0, recipes.width, ELEMENT_LANES):
+        for at in strides(recipes.width, ELEMENT_LANES):
             put(details.from_hand[move], at, lanes(recipes.from_hand[recipe], at))
             put(details.from_table[move], at, lanes(recipes.from_table[recipe], at))
 

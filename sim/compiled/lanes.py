@@ -1,32 +1,26 @@
-"""Work on many numbers at once, and on bits.
+"""Work on many numbers at once.
 
-A `Lanes` value is 64 bytes of an array, held in registers. `+`, `-`, `&` and `least` work lane
-by lane, with another value or a plain number; `>` gives one bit for each lane. LLVM turns these
-into whatever vector instructions the processor has. Nothing here checks bounds, so arrays are
-made with `padded` lengths.
+A `Lanes` value is 64 bytes of an array, held in registers. Arithmetic and `least` work lane by
+lane, with another value or a plain number; a comparison gives one bit for each lane. LLVM turns
+these into whatever vector instructions the processor has. Nothing here checks bounds, so arrays
+are made with `padded` lengths.
 """
 
 import operator
 from collections.abc import Callable
 from typing import Any
 
-import llvmlite.binding
-import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic, lower_builtin, models, register_model
 from numpy.typing import NDArray
 
-from sim.compiled.jit import compiled
-from sim.compiled.structs import WORD, Row
+from sim.compiled.structs import WORD
 
 LANE_BYTES = 64
 INDEX = ir.IntType(32)
-
-lowest_bit: Callable[[Any], int] = trailing_zeros
 
 
 def padded(length: int, lanes: int) -> int:
@@ -34,10 +28,10 @@ def padded(length: int, lanes: int) -> int:
     return max(1, -(-length // lanes)) * lanes
 
 
-def aligned(array: NDArray[Any]) -> NDArray[Any]:
+def aligned(array: NDArray[Any], to: int = LANE_BYTES) -> NDArray[Any]:
     """A copy that starts on a cache line, so that no `lanes` of it straddles two."""
-    memory = np.empty(array.nbytes + LANE_BYTES, np.uint8)
-    start = -memory.ctypes.data % LANE_BYTES
+    memory = np.empty(array.nbytes + to, np.uint8)
+    start = -memory.ctypes.data % to
     copy = memory[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
     copy[...] = array
     return copy
@@ -122,6 +116,52 @@ def least(typing: Any, left: Lanes, right: Any) -> Any:
     return left(left, right), generate
 
 
+@intrinsic
+def pick(typing: Any, value: Lanes, places: Lanes) -> Any:
+    """Like numpy's `value[places]`."""
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        picked = value.vector(None)
+        for lane in map(INDEX, range(value.count)):
+            number = builder.extract_element(args[0], builder.extract_element(args[1], lane))
+            picked = builder.insert_element(picked, number, lane)
+        return picked
+
+    return value(value, places), generate
+
+
+@intrinsic
+def as_words(typing: Any, value: Lanes) -> Any:
+    """The same bytes, as eight 64-bit numbers."""
+    words = Lanes(types.int64)
+    return words(value), lambda context, builder, _, args: builder.bitcast(args[0], words.vector)
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, at: Any) -> Any:
+    """Start fetching a place in a row that will soon be written."""
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> None:
+        pointer = _pointer(context, builder, array, args[0], args[1], ir.IntType(8))
+        kind = ir.FunctionType(ir.VoidType(), [pointer.type, INDEX, INDEX, INDEX])
+        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(fetch, [pointer, INDEX(1), INDEX(3), INDEX(1)])
+
+    return types.void(array, types.int64), generate
+
+
+@intrinsic
+def counting(typing: Any, out: Any, first: Any) -> Any:
+    """Lanes of the kind that `out` holds, counting up from `first`."""
+    like = Lanes(out.dtype)
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        start = _spread(context, builder, args[1], types.int64, like)
+        return builder.add(start, like.vector(list(range(like.count))))
+
+    return like(out, types.int64), generate
+
+
 def _bits(builder: Any, flags: Any) -> Any:
     return builder.zext(builder.bitcast(flags, ir.IntType(flags.type.count)), WORD)
 
@@ -147,81 +187,7 @@ _define(operator.add, ir.IRBuilder.add, gives_bits=False)
 _define(operator.sub, ir.IRBuilder.sub, gives_bits=False)
 _define(operator.mul, ir.IRBuilder.mul, gives_bits=False)
 _define(operator.and_, ir.IRBuilder.and_, gives_bits=False)
+_define(operator.rshift, ir.IRBuilder.lshr, gives_bits=False)
+_define(operator.eq, lambda builder, a, b: builder.icmp_signed("==", a, b), gives_bits=True)
 _define(operator.gt, lambda builder, a, b: builder.icmp_signed(">", a, b), gives_bits=True)
 _define(operator.ne, lambda builder, a, b: builder.icmp_signed("!=", a, b), gives_bits=True)
-
-
-@intrinsic
-def count_bits(typing: Any, bits: Any) -> Any:
-    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return builder.ctpop(args[0])
-
-    return types.int64(types.int64), generate
-
-
-@intrinsic
-def _positions(typing: Any, out: Any, first: Any) -> Any:
-    """Lanes of the kind that `out` holds, counting up from `first`."""
-    like = Lanes(out.dtype)
-
-    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        start = _spread(context, builder, args[1], types.int64, like)
-        return builder.add(start, like.vector(list(range(like.count))))
-
-    return like(out, types.int64), generate
-
-
-@intrinsic
-def _compress(typing: Any, value: Lanes, bits: Any) -> Any:
-    """The 32-bit lanes whose bits are set, moved to the front."""
-
-    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        flags_type = ir.VectorType(ir.IntType(1), value.count)
-        flags = builder.bitcast(builder.trunc(args[1], ir.IntType(value.count)), flags_type)
-        compress = cgutils.get_or_insert_function(
-            builder.module,
-            ir.FunctionType(value.vector, [value.vector, flags_type, value.vector]),
-            "llvm.experimental.vector.compress.v16i32",
-        )
-        return builder.call(compress, [args[0], flags, args[0]])
-
-    return value(value, types.int64), generate
-
-
-def _has_avx512() -> bool:
-    features = numba.config.CPU_FEATURES
-    if features is None:
-        features = llvmlite.binding.get_host_cpu_features().flatten()
-    return "+avx512f" in features
-
-
-HAS_AVX512 = _has_avx512()
-
-
-@compiled
-def list_bits(out: Row[Any], at: int, first: int, bits: int) -> int:
-    """Write `first` + i for each set bit i of 16, from `out[at]` on, and return the new end.
-
-    `out` holds 32-bit numbers, and up to 16 of them past the end may be overwritten.
-    """
-    if HAS_AVX512:
-        put(out, at, _compress(_positions(out, first), bits))
-        return at + int(count_bits(bits))
-    while bits:
-        out[at] = first + lowest_bit(bits)
-        bits &= bits - 1
-        at += 1
-    return at
-
-
-@compiled
-def list_chosen(out: Row[Any], at: int, row: Row[Any], first: int, bits: int) -> int:
-    """Like `list_bits`, but write `row[first + i]`. All 16 from `first` on may be read."""
-    if HAS_AVX512:
-        put(out, at, _compress(lanes(row, first), bits))
-        return at + int(count_bits(bits))
-    while bits:
-        out[at] = row[first + lowest_bit(bits)]
-        bits &= bits - 1
-        at += 1
-    return at

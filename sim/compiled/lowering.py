@@ -16,6 +16,9 @@ from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import register_pass
 from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
+from numba.core.untyped_passes import LiteralUnroll
+
+from sim.compiled.flow import PeelLoops
 
 
 class _Lower(Lower):  # type: ignore[misc]
@@ -65,5 +68,6 @@ class EngineCompiler(CompilerBase):  # type: ignore[misc]
             (_Lowering if step is NativeLowering else step, about)
             for step, about in pipeline.passes
         ]
+        pipeline.add_pass_after(PeelLoops, LiteralUnroll)
         pipeline.finalize()
         return [pipeline]

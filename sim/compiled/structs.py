@@ -57,7 +57,14 @@ class Field:
         return self.type in NUMBER_TYPES.values()
 
     @property
+    def is_copy(self) -> bool:
+        """A constant struct is copied into its holder, which saves following a pointer."""
+        return isinstance(self.type, StructType) and self.type.python_class._constant
+
+    @property
     def size(self) -> int:
+        if self.is_copy:
+            return int(self.type.python_class._size)
         return 1 + self.type.ndim if isinstance(self.type, types.Array) else 1
 
 
@@ -103,6 +110,8 @@ class Struct:
         elif isinstance(field.type, types.CPointer):
             self._address_lists.append(np.array([item._address for item in value], np.int64))
             words = [self._address_lists[-1].ctypes.data]
+        elif field.is_copy:
+            words = value._words[: field.size]
         else:
             words = [value._address]
         self._words[field.offset : field.offset + field.size] = words
@@ -177,6 +186,8 @@ def _read_field(context: Any, builder: Any, struct: StructType, pointer: Any, na
             loaded.set_metadata("range", builder.module.add_metadata([WORD(0), WORD(1 << 40)]))
         return loaded
 
+    if field.is_copy:
+        return builder.gep(pointer, [WORD(field.offset)], inbounds=True)
     first = word(0, is_index=field.is_index)
     if field.is_number:
         return builder.trunc(first, context.get_value_type(field.type))

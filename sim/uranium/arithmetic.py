@@ -7,8 +7,8 @@ need no lock: a word is written once, whole, and says by its own top bit that it
 
 import numpy as np
 
+from sim.compiled.bits import count_bits
 from sim.compiled.jit import compiled, entry_point, signed
-from sim.compiled.lanes import count_bits
 from sim.compiled.structs import Cube, Row, Struct
 from sim.uranium.handfuls import Handfuls
 

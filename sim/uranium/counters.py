@@ -5,8 +5,8 @@ from itertools import product
 
 import numpy as np
 
+from sim.compiled.bits import count_bits, lowest_bit
 from sim.compiled.jit import compiled, signed
-from sim.compiled.lanes import count_bits, lowest_bit
 from sim.compiled.structs import Row
 from sim.games import Variant
 from sim.measures import length_step

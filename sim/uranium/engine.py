@@ -8,10 +8,12 @@ import numpy as np
 
 import sim.uranium.imagining
 import sim.uranium.rules  # noqa: F401  (these two register their steps)
+from sim.compiled.lanes import padded
 from sim.compiled.structs import Row
 from sim.games import Restrictions, StoredMove, Variant
 from sim.piles import Pile, new_pile, shuffled
 from sim.state import LegalMoves, SeatView, State
+from sim.tally import CARD_LANES
 from sim.totals import Totals
 from sim.uranium import counters
 from sim.uranium.arithmetic import ATOM_WORDS, Arithmetic, new_arithmetic, new_totals, word_and_bit
@@ -72,7 +74,7 @@ class UraniumEngine:
             last_listed=np.zeros((self.most_parts, self.most_parts), np.int64),
             scores=np.zeros(seats, np.int64),
             points=np.zeros(self.most_moves, np.int32),
-            opening_hands=np.zeros((seats, len(SIDES) * self.options.hand_size), np.uint8),
+            opening_hands=np.zeros((seats, padded(len(rules.card_values), CARD_LANES)), np.int16),
             seats=seats,
             finish_line=rules.protons[rules.goal],
         )

@@ -2,10 +2,13 @@
 
 import numpy as np
 
+from sim.compiled.flow import strides
 from sim.compiled.jit import compiled, signed
+from sim.compiled.lanes import put
 from sim.compiled.structs import Grid
 from sim.piles import draw, gather, put_under
 from sim.state import play, restart_play, set_up
+from sim.tally import CARD_LANES
 from sim.uranium.arithmetic import ATOM_WORDS, word_and_bit
 from sim.uranium.handfuls import NO_CARDS
 from sim.uranium.state import (
@@ -31,21 +34,23 @@ def deal_cards(game: Uranium, seed: int, deal: int) -> None:
         game.n_built[seat] = game.stars_held[seat] = game.stars_doubled[seat] = 0
         for star in range(len(rules.star_values)):
             game.stars[seat, star] = 0
+        for at in strides(game.opening_hands.shape[1], CARD_LANES):
+            put(game.opening_hands[seat], at, 0)
     for number, side in enumerate((game.protons, game.neutrons)):
         gather(side.pile, seed, deal)
         deal_hands(side, number, game.opening_hands)
 
 
 @compiled
-def deal_hands(side: Side, number: int, opening_hands: Grid[np.uint8]) -> None:
+def deal_hands(side: Side, number: int, opening_hands: Grid[np.int16]) -> None:
     """In the record of the opening hands, the second side's cards follow on from the first's."""
     handfuls = side.sums.handfuls
     for seat in range(len(side.hands)):
         hand = NO_CARDS
-        for place in range(number * handfuls.hand_size, (number + 1) * handfuls.hand_size):
+        for _ in range(handfuls.hand_size):
             card = draw(side.pile)
             hand = signed(handfuls.with_card[hand, card])
-            opening_hands[seat, place] = number * len(handfuls.values) + card
+            opening_hands[seat, number * len(handfuls.values) + card] += 1
         side.hands[seat] = hand
 
 

@@ -13,8 +13,8 @@ import math
 from typing import Any
 
 from sim.arms import StrategySpec
+from sim.compiled.bits import count_bits
 from sim.compiled.jit import compiled, signed
-from sim.compiled.lanes import count_bits
 from sim.compiled.windows import behind
 from sim.games import Engine
 from sim.loop import Halt

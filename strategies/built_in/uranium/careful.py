@@ -3,8 +3,8 @@
 import numpy as np
 
 from sim.arms import StrategySpec
+from sim.compiled.bits import count_bits
 from sim.compiled.jit import compiled, signed
-from sim.compiled.lanes import count_bits
 from sim.compiled.structs import Row, Struct
 from sim.compiled.windows import behind
 from sim.loop import Halt

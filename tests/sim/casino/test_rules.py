@@ -76,7 +76,11 @@ def test_every_option_is_drawn():
 
 @pytest.mark.parametrize("seed", range(120))
 def test_every_legal_move_score_and_ending_agrees(seed):
-    variant, rng = random_variant(seed), random.Random(seed)
+    check_move_by_move(random_variant(seed), seed)
+
+
+def check_move_by_move(variant, seed):
+    rng = random.Random(seed)
     deck = Counter({card["element"]: card["count"] for card in variant.components["deck"]})
     sitting, plain = side_by_side(variant, seed, deal=seed)
     elements = sitting.engine.chemistry.elements
