@@ -9,7 +9,6 @@ from itertools import permutations
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
 
 from analysis.comparisons import RunFigures
 from analysis.figures import ArmFigures
@@ -63,9 +62,7 @@ class Tournament:
         )
         real = self.wins.sum(axis=0)
         strengths, covariance = _fit(real + 0.5 * met)
-        expected = expit(strengths[:, None] - strengths) * (
-            self.wins + self.wins.transpose(0, 2, 1)
-        )
+        expected = _win_chances(strengths) * (self.wins + self.wins.transpose(0, 2, 1))
         surprises = (self.wins - expected).sum(axis=2)
         played = self.wins.sum(axis=(1, 2))
         surprises -= surprises.sum(axis=0) * (played / max(played.sum(), 1e-9))[:, None]
@@ -109,7 +106,7 @@ def _fit(wins: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.flo
     """Maximum likelihood by Newton's method: the strengths, and their covariance."""
     strengths, games = np.zeros(len(wins)), wins + wins.T
     for _ in range(200):
-        chances = expit(strengths[:, None] - strengths)
+        chances = _win_chances(strengths)
         weights = games * chances * chances.T
         covariance = np.linalg.pinv(
             np.diag(weights.sum(axis=1)) - weights, rcond=1e-12, hermitian=True
@@ -119,3 +116,8 @@ def _fit(wins: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.flo
         if np.abs(step).max() < 1e-10:
             break
     return strengths - strengths.mean(), covariance
+
+
+def _win_chances(strengths: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The logistic of each difference, in a form that cannot overflow."""
+    return np.asarray(np.exp(-np.logaddexp(0, strengths - strengths[:, None])))

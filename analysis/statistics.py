@@ -3,17 +3,18 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri, stdtr, stdtrit
 
+from analysis.student import chance_beyond, value_exceeded
 from sim.review.estimates import Estimate, Unit
 
 Buckets = NDArray[Any]
 
-UPPER_TAIL = 0.975
+DOUBT = 0.05
 # A variance this small is rounding: every bucket gave the same figure.
 NO_VARIANCE = 1e-26
 
@@ -46,7 +47,7 @@ class Linearised:
         if self.buckets < 2 or self.variance < NO_VARIANCE:
             return 1.0
         excess = (abs(self.mean) - band) / math.sqrt(self.variance)
-        return min(1.0, 2 * float(stdtr(self.buckets - 1, -excess)))
+        return chance_beyond(excess, self.buckets - 1) if excess > 0 else 1.0
 
 
 def linearise(mean: float, pulls: Buckets, deals: Buckets) -> Linearised:
@@ -91,7 +92,7 @@ class Ratio:
             trials, z = p * (1 - p) / figure.variance, critical_t(figure.buckets)
         else:
             trials = min(float(self.deals.sum()), max(float(self.bottom.sum()), 1.0))
-            z = float(ndtri(UPPER_TAIL))
+            z = NormalDist().inv_cdf(1 - DOUBT / 2)
         centre = (p + z * z / (2 * trials)) / (1 + z * z / trials)
         reach = z * math.sqrt(p * (1 - p) / trials + (z / (2 * trials)) ** 2) / (1 + z * z / trials)
         return Estimate(
@@ -128,7 +129,7 @@ class Ratio:
 
 
 def critical_t(buckets: int) -> float:
-    return float(stdtrit(buckets - 1, UPPER_TAIL))
+    return value_exceeded(DOUBT, buckets - 1) if buckets > 1 else math.nan
 
 
 def slope_within_seats(

@@ -11,8 +11,8 @@ from typing import Any
 from assay import __version__
 from assay.playing import job_maker
 from sim.arms import Arm
+from sim.caches import source_digest
 from sim.chunks import Table
-from sim.compiled.jit import source_digest
 from sim.errors import AssayError, InputError
 from sim.results import Chunk
 

@@ -26,7 +26,7 @@ from sim.runner import Threads, Workers, play_in_order
 
 # A commit has a fixed cost, so chunks that finish within this time share one.
 COMMIT_SECONDS = 1.0
-MOST_UNCOMMITTED_ROWS = 600_000
+MOST_UNCOMMITTED_BYTES = 40_000_000
 
 
 class Interrupted(KeyboardInterrupt):
@@ -138,7 +138,7 @@ def _play(
                 if (
                     chunk.deals.stop == plan.deals[chunk.arm]
                     or time.monotonic() - last_commit > COMMIT_SECONDS
-                    or sum(each.rows for each in waiting) > MOST_UNCOMMITTED_ROWS
+                    or sum(each.nbytes for each in waiting) > MOST_UNCOMMITTED_BYTES
                 ):
                     commit()
         finally:

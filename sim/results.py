@@ -22,5 +22,8 @@ class Chunk:
     seconds: float
 
     @property
-    def rows(self) -> int:
-        return sum(len(columns["game"]) for columns in (self.games, self.moves) if columns)
+    def nbytes(self) -> int:
+        """The memory that its rows take."""
+        return sum(
+            column.nbytes for rows in (self.games, self.moves or {}) for column in rows.values()
+        )

@@ -12,7 +12,8 @@ COMMON_TABLES = ("runs", "arms", "games", "moves", "totals")
 ORDER = ("arm", "game", "step")
 VIEWS_BY_RUN = """
     SELECT view_name FROM duckdb_views() AS v SEMI JOIN duckdb_columns() AS c
-    ON v.view_oid = c.table_oid AND c.column_name = 'run' WHERE NOT v.internal ORDER BY view_name"""
+    ON v.view_oid = c.table_oid AND c.column_name = 'run'
+    WHERE NOT v.internal AND view_name != 'game_rows' ORDER BY view_name"""
 
 
 def exportable_tables(connection: DuckDBPyConnection) -> list[str]:

@@ -13,7 +13,7 @@ DELETE_UNUSED_SOURCES = """
     DELETE FROM sources WHERE digest NOT IN (
         SELECT unnest(json_extract_string(components, '$.*')) FROM arms
         UNION SELECT unnest(json_extract_string(players, '$[*].source')) FROM arms)"""
-RUN_TABLES = ("runs", "arms", "chunks", "game_rows", "moves", "total_rows")
+RUN_TABLES = ("runs", "arms", "chunks", "packed_game_rows", "wide_game_rows", "moves", "total_rows")
 
 
 def check_spelling(name: str) -> None:

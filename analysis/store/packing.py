@@ -23,8 +23,9 @@ def pack(by_key: NDArray[np.int64]) -> Iterator[Packed]:
     smallest = by_key.min(axis=1)
     excess = by_key - smallest[:, None]
     widths = 1 << np.searchsorted([1 << 8, 1 << 16, 1 << 32], excess.max(axis=1), side="right")
-    for least, width, row in zip(smallest.tolist(), widths.tolist(), excess, strict=True):
-        yield Packed(least, width, row.astype(f">u{width}").tobytes())
+    as_bytes = {width: excess.astype(f">u{width}") for width in set(widths.tolist())}
+    for key, (least, width) in enumerate(zip(smallest.tolist(), widths.tolist(), strict=True)):
+        yield Packed(least, width, as_bytes[width][key].tobytes())
 
 
 def unpack(smallest: int, width: int, buckets: bytes) -> NDArray[np.int64]:

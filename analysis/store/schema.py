@@ -6,9 +6,21 @@ from pathlib import Path
 
 from duckdb import BinderException, CatalogException, DuckDBPyConnection
 
+FOLDER = Path(__file__).parent
+
+
+def _pack_game_rows(connection: DuckDBPyConnection) -> None:
+    # An index that someone added would block the renaming, and a view can have none.
+    indexes = "SELECT index_name FROM duckdb_indexes() WHERE table_name = 'game_rows'"
+    for (name,) in connection.execute(indexes).fetchall():
+        connection.execute('DROP INDEX "' + name.replace('"', '""') + '"')
+    connection.execute("ALTER TABLE game_rows RENAME TO wide_game_rows")
+    run_script(connection, FOLDER / "game_rows.sql")
+
+
 FIRST_VERSION = 1
-# Each step turns one layout into the next, from the first. schema.sql is always the latest.
-MIGRATIONS: tuple[Callable[[DuckDBPyConnection], object], ...] = ()
+# Each step turns one layout into the next, from the first. The .sql files are always the latest.
+MIGRATIONS: tuple[Callable[[DuckDBPyConnection], object], ...] = (_pack_game_rows,)
 
 CREATION = re.compile(r"CREATE (TABLE|VIEW)(?: IF NOT EXISTS)? (\w+)")
 REMARKED_COLUMN = re.compile(r"^ +(\S.*?),? -- (.+)$", re.MULTILINE)
@@ -19,7 +31,8 @@ def latest_version() -> int:
 
 
 def create_schema(connection: DuckDBPyConnection) -> None:
-    run_script(connection, Path(__file__).with_name("schema.sql"))
+    for script in ("schema.sql", "game_rows.sql"):
+        run_script(connection, FOLDER / script)
     connection.execute("INSERT INTO assay_format VALUES (?)", [latest_version()])
 
 

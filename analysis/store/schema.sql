@@ -55,7 +55,8 @@ CREATE TABLE chunks (
     seconds DOUBLE NOT NULL -- The time spent playing it, summed over threads.
 );
 
-CREATE TABLE game_rows (
+-- The games that outgrow packed_game_rows, which is in game_rows.sql.
+CREATE TABLE wide_game_rows (
     run INTEGER, -- The run's number. Read this table through the view games.
     arm INTEGER, -- The arm's number.
     game BIGINT, -- The game's number.
@@ -73,22 +74,6 @@ CREATE TABLE game_rows (
     score_5 INTEGER, -- The score of seat 5, if there is one.
     score_6 INTEGER -- The score of seat 6, if there is one.
 );
-
-CREATE VIEW games AS SELECT
-    run, -- The run's number.
-    arm, -- The arm's number.
-    game, -- The game's number within the arm, from 0: deal × rotations + rotation.
-    game // rotations AS deal, -- Which shuffle was played.
-    (game % rotations)::INTEGER AS rotation, -- Seat s was played by line-up place (s + rotation) mod seats.
-    CASE WHEN bit_count(g.winners) = 1 THEN bit_count(g.winners::INTEGER - 1)::INTEGER END AS winner, -- The winning seat; NULL for a draw.
-    [seat::INTEGER FOR seat IN range(seats) IF (g.winners >> seat) & 1 = 1] AS winners, -- The seats that share the win.
-    endings[g.ending + 1] AS ending, -- Why the game ended.
-    turns, -- Turns begun.
-    decisions, -- Moves chosen, the dealer's opening included.
-    scoring_turns, -- Turns in which the mover scored.
-    lead_changes, -- Checkpoints at which a new leader replaced an earlier one.
-    [score_0, score_1, score_2, score_3, score_4, score_5, score_6][:seats] AS scores -- By seat.
-FROM game_rows AS g JOIN arms USING (run, arm);
 
 CREATE TABLE moves (
     run INTEGER, -- The run's number.

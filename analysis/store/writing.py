@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import reduce
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from analysis.store.database import transaction
+from analysis.store.game_rows import can_pack, pack_games
 from analysis.store.keeping import check_name
 from analysis.store.packing import Packed, pack
 from analysis.store.reading import SHORT_COUNTER, read_totals
@@ -92,11 +94,7 @@ def store_chunks(connection: DuckDBPyConnection, run: int, chunks: Sequence[Chun
     stored = read_totals(connection, run, chunks[0].arm) if chunks[0].deals.start else {}
     totals = _with_stored(reduce(add_totals, (chunk.totals for chunk in chunks)), stored)
     with transaction(connection):
-        insert_games = (
-            "INSERT INTO game_rows BY NAME SELECT $run AS run, $arm AS arm, * FROM incoming"
-        )
-        if played := [chunk.games for chunk in chunks if chunk.games]:
-            _insert(connection, insert_games, _joined(played), arm)
+        _insert_games(connection, [chunk.games for chunk in chunks if chunk.games], arm)
         if logged := [chunk.moves for chunk in chunks if chunk.moves]:
             _insert(connection, INSERT_MOVES, _joined(logged), arm)
         connection.execute("DELETE FROM total_rows WHERE run = $run AND arm = $arm", arm)
@@ -106,6 +104,14 @@ def store_chunks(connection: DuckDBPyConnection, run: int, chunks: Sequence[Chun
         ledger = [run, chunks[0].arm, chunks[0].deals.start, chunks[-1].deals.stop, seconds]
         connection.execute("INSERT INTO chunks VALUES (?, ?, ?, ?, ?)", ledger)
         connection.execute(UPDATE_STATUS, {"run": run})
+
+
+def _insert_games(connection: DuckDBPyConnection, parts: Sequence[Columns], arm: Any) -> None:
+    for fit, same in groupby(parts, can_pack):
+        table = "packed_game_rows" if fit else "wide_game_rows"
+        rows = _joined([pack_games(games) if fit else games for games in same])
+        insert = f"INSERT INTO {table} BY NAME SELECT $run AS run, $arm AS arm, * FROM incoming"
+        _insert(connection, insert, rows, arm)
 
 
 def _set_deals(connection: DuckDBPyConnection, run: int, deals: Sequence[int]) -> None:
@@ -167,7 +173,7 @@ def _totals_frame(totals: Totals) -> pl.DataFrame:
 
 
 def _joined(parts: Sequence[Columns]) -> pl.DataFrame:
-    return pl.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+    return pl.concat(map(pl.DataFrame, parts), rechunk=False)
 
 
 class _ArrowStream:

@@ -4,7 +4,6 @@ The order of recipes is the order of legal moves, which a seed's games depend on
 trails by element, the dealer's openings, upgrades, then captures by substance and by split.
 """
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -111,7 +110,8 @@ def _capture_splits(chemistry: Chemistry, room: int) -> list[NDArray[np.int16]]:
     return [_splits(*shape)[1:] for shape in shapes]
 
 
-def _count_splits(atoms: Sequence[int], most: int) -> float:
+@lru_cache(maxsize=4096)
+def _count_splits(atoms: tuple[int, ...], most: int) -> float:
     by_cards = np.ones(1)
     for n in atoms:
         by_cards = np.convolve(by_cards, np.ones(n + 1))[: most + 1]

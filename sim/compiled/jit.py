@@ -1,9 +1,6 @@
 """The three ways a function gets compiled, and the cache that keeps the result."""
 
-import hashlib
 import logging
-import os
-import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -11,13 +8,13 @@ from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numba
 import numpy as np
-import platformdirs
 from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 from numba.core.typing.templates import make_overload_template
 from numba.extending import overload
 
+from sim.caches import cache_named, source_digest
 from sim.compiled.lowering import EngineCompiler
 
 P = ParamSpec("P")
@@ -106,32 +103,14 @@ def ready(function: Any, *structs: Any) -> None:
         function.compile(argument_types)
 
 
-def source_digest(*folders: Path) -> str:
-    """A short hash of the code that games depend on."""
-    digest = hashlib.sha256()
-    for folder in dict.fromkeys(folders):
-        files = (path.relative_to(folder) for path in folder.rglob("*.py"))
-        for name in sorted(file.as_posix() for file in files if "review" not in file.parts):
-            digest.update((folder / name).read_text(encoding="utf-8").encode())
-    return digest.hexdigest()[:16]
-
-
 @cache
 def cache_folder(package: str) -> Path | None:
     """A folder named after the sources, or None if it cannot be written.
 
     numba alone would run stale code after an edit to a function in another file.
     """
-    root = os.environ.get("ASSAY_CACHE") or platformdirs.user_cache_dir("assay")
-    folder = (
-        Path(root) / f"{source_digest(SIM_FOLDER, SIM_FOLDER.parent / package)}-{numba.__version__}"
-    )
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
+    digest = source_digest(SIM_FOLDER, SIM_FOLDER.parent / package)
+    return cache_named(f"{digest}-{numba.__version__}")
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

@@ -12,6 +12,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep, proportion_
 from analysis.figures import ArmFigures
 from analysis.judging import Change, judge
 from analysis.statistics import Ratio, slope_within_seats
+from analysis.student import chance_beyond, value_exceeded
 from assay.stopping import is_precise
 from sim.games import find_game
 from sim.review.estimates import Estimate, figure
@@ -21,6 +22,14 @@ from tests.playing import arm_of, figures_of, table_of
 
 CASINO = find_game("casino")
 ONES = np.ones(40)
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 3, 4, 9, 100, 254, 255])
+def test_students_t_agrees_with_scipy_far_into_the_tail(freedom):
+    for t in (0, 0.01, 1, 2.99, 3.01, 8, 30, 1e6):
+        expected = 2 * stats.t.sf(t, freedom)
+        assert chance_beyond(t, freedom) == pytest.approx(expected, rel=1e-9, abs=1e-300)
+    assert value_exceeded(0.05, freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-10)
 
 
 def ends(estimate):

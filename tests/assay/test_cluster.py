@@ -12,6 +12,7 @@ from distributed import Client
 
 import assay
 from assay import cluster
+from tests.assay.helpers import results_of
 
 PLUG_IN = '''
 def choose(view, moves, params, rng):
@@ -63,6 +64,14 @@ def test_a_worker_with_another_engine_is_refused(cli, folder, scheduler, monkeyp
 def test_a_worker_that_joins_late_checks_its_own_version():
     with pytest.raises(assay.AssayError, match="Install the same version"):
         cluster.play_parcel("Assay 0.0, engine 123", b"", range(1))
+
+
+def test_a_totals_only_run_is_resumed_on_the_cluster(cli, folder, scheduler):
+    flags = ("casino", "--totals-only", "--no-report", "--games")
+    cli("run", *flags, 3000)
+    cli("run", *flags, 1000)
+    cli("resume", 2, "--games", 3000, "--scheduler", scheduler[0], "--no-report")
+    assert results_of(2) == results_of(1)
 
 
 def test_a_run_that_loses_a_worker_equals_a_local_one(folder, scheduler, monkeypatch):

@@ -87,7 +87,7 @@ def test_wrong_input_is_explained(cli, folder, databases, flags, message):
         ("casino", "UPDATE moves SET seat = (seat + 1) % 3 WHERE step = 3"),
         ("casino", "UPDATE moves SET subject = 'Au' WHERE step = 3"),
         ("casino", "DELETE FROM moves WHERE step > 3"),
-        ("casino", "UPDATE game_rows SET score_0 = score_0 + 1"),
+        ("casino", "UPDATE packed_game_rows SET outcome = outcome + (1::BIGINT << 43)"),
         ("casino", "UPDATE runs SET seed = 6"),
         ("uranium", "UPDATE moves SET second_choice = NULL WHERE step = 1"),
         ("uranium", "UPDATE moves SET cards = 'p 9' WHERE step = 1"),

@@ -57,7 +57,7 @@ def test_a_complete_run_is_reported_and_never_shrunk(cli):
     ("edit", "cause"),
     [
         ("UPDATE arms SET rules_version = 0", "version 0 of the casino engine"),
-        ("UPDATE game_rows SET turns = turns + 1 WHERE game = 1", "no longer plays"),
+        ("UPDATE packed_game_rows SET outcome = outcome + 512 WHERE game = 1", "no longer plays"),
     ],
 )
 def test_refuses_to_add_games_that_would_be_played_differently(cli, edit, cause):

@@ -14,7 +14,7 @@ from scipy import stats
 
 from assay.playing import job_maker
 from sim import chunks, runner
-from sim.compiled.jit import source_digest
+from sim.caches import source_digest
 from sim.games import find_game, game_names
 from sim.loop import play_deals
 from sim.piles import new_pile, shuffled

@@ -1,0 +1,29 @@
+"""Where compiled code is kept between runs."""
+
+import hashlib
+import os
+import tempfile
+from pathlib import Path
+
+import platformdirs
+
+
+def source_digest(*folders: Path) -> str:
+    """A short hash of the code that games depend on."""
+    digest = hashlib.sha256()
+    for folder in dict.fromkeys(folders):
+        files = (path.relative_to(folder) for path in folder.rglob("*.py"))
+        for name in sorted(file.as_posix() for file in files if "review" not in file.parts):
+            digest.update((folder / name).read_text(encoding="utf-8").encode())
+    return digest.hexdigest()[:16]
+
+
+def cache_named(name: str) -> Path | None:
+    """A folder in the user's cache, or None if it cannot be written."""
+    folder = Path(os.environ.get("ASSAY_CACHE") or platformdirs.user_cache_dir("assay"), name)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return None
+    return folder
