@@ -18,8 +18,9 @@ def chance_beyond(t: float, freedom: int) -> float:
     angle = math.atan(abs(t) / math.sqrt(freedom))
     cos, is_odd, kept = math.sqrt(freedom / (freedom + t * t)), freedom % 2, freedom // 2
     further = math.ceil(math.log(PRECISION) / math.log(cos * cos)) if abs(t) > FAR_OUT else 0
-    steps = np.arange(1, kept + further + 1) * 2 + is_odd
-    terms = np.cumprod([cos**is_odd, *((steps - 1) / steps * cos * cos)]) * math.sin(angle)
+    steps = np.arange(1, kept + further) * 2 + is_odd
+    ratios = np.concatenate([[cos**is_odd * math.sin(angle)], (steps - 1) / steps * cos * cos])
+    terms = ratios.cumprod()
     scale = 2 / math.pi if is_odd else 1
     if further:
         return float(scale * terms[kept:].sum())
@@ -29,7 +30,11 @@ def chance_beyond(t: float, freedom: int) -> float:
 @cache
 def value_exceeded(chance: float, freedom: int) -> float:
     """The inverse of `chance_beyond`."""
-    low, high = 0.0, 1 / chance
-    while low < (middle := (low + high) / 2) < high:
-        low, high = (middle, high) if chance_beyond(middle, freedom) > chance else (low, middle)
-    return high
+    log_peak = math.lgamma((freedom + 1) / 2) - math.lgamma(freedom / 2)
+    peak = math.exp(log_peak) / math.sqrt(freedom * math.pi)
+    t, step = 0.0, math.inf
+    while step > 1e-9:  # Newton's method, which on this curve never overshoots
+        density = peak * (1 + t * t / freedom) ** (-(freedom + 1) / 2)
+        step = (chance_beyond(t, freedom) - chance) / (2 * density)
+        t += step
+    return t

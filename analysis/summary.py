@@ -1,15 +1,16 @@
 """A run's figures as the JSON of `--json`, and as tables."""
 
-from typing import Any
-
-import polars as pl
+from typing import TYPE_CHECKING, Any
 
 from analysis.comparisons import RunFigures
 from analysis.figures import ArmFigures
 from analysis.ratings import tournaments
 from sim.options import as_typed
 
-ESTIMATE = {"mean": pl.Float64, "low": pl.Float64, "high": pl.Float64}
+if TYPE_CHECKING:
+    import polars as pl
+
+ESTIMATE = {"mean": float, "low": float, "high": float}
 
 
 def arm_summary(figures: ArmFigures) -> dict[str, Any]:
@@ -44,13 +45,13 @@ def rating_records(run: RunFigures) -> list[dict[str, Any]]:
     ]
 
 
-def ratings_frame(run: RunFigures) -> pl.DataFrame:
+def ratings_frame(run: RunFigures) -> "pl.DataFrame":
     rows = [row | {"varied": as_typed(row["varied"])[1:-1]} for row in rating_records(run)]
-    labels = dict.fromkeys(("variant", "varied", "strategy"), pl.String)
-    return pl.DataFrame(rows, schema={**labels, **ESTIMATE})
+    labels = dict.fromkeys(("variant", "varied", "strategy"), str)
+    return _frame(rows, {**labels, **ESTIMATE})
 
 
-def arms_frame(run: RunFigures) -> pl.DataFrame:
+def arms_frame(run: RunFigures) -> "pl.DataFrame":
     """One row for each arm, with the varied options and each metric's mean."""
     varied = {option: [each.arm.varied.get(option) for each in run.all_arms] for option in run.axes}
     columns = {
@@ -69,7 +70,7 @@ def arms_frame(run: RunFigures) -> pl.DataFrame:
         }
         for row, figures in enumerate(run.all_arms)
     ]
-    return pl.DataFrame(rows, infer_schema_length=None)
+    return _frame(rows)
 
 
 def _one_type(values: list[Any]) -> list[Any]:
@@ -79,21 +80,21 @@ def _one_type(values: list[Any]) -> list[Any]:
     return [None if value is None else as_typed(value) for value in values]
 
 
-def metrics_frame(run: RunFigures) -> pl.DataFrame:
+def metrics_frame(run: RunFigures) -> "pl.DataFrame":
     rows = [
         {"arm": figures.arm.number, "metric": name} | figures.metric(name).as_dict()
         for figures in run.all_arms
         for name in figures.metrics
     ]
-    return pl.DataFrame(rows, schema={"arm": pl.Int64, "metric": pl.String, **ESTIMATE})
+    return _frame(rows, {"arm": int, "metric": str, **ESTIMATE})
 
 
-def differences_frame(run: RunFigures) -> pl.DataFrame:
-    labels = {"arm": pl.Int64, "against": pl.Int64, "option": pl.String, "metric": pl.String}
-    return pl.DataFrame(difference_records(run), schema={**labels, **ESTIMATE})
+def differences_frame(run: RunFigures) -> "pl.DataFrame":
+    labels = {"arm": int, "against": int, "option": str, "metric": str}
+    return _frame(difference_records(run), {**labels, **ESTIMATE})
 
 
-def wins_frame(run: RunFigures) -> pl.DataFrame:
+def wins_frame(run: RunFigures) -> "pl.DataFrame":
     rows = [
         {"arm": figures.arm.number, "of": of, "place": place, "strategy": name} | wins.as_dict()
         for figures in run.all_arms
@@ -103,5 +104,11 @@ def wins_frame(run: RunFigures) -> pl.DataFrame:
         )
         for place, (name, wins) in enumerate(zip(names, shares, strict=True))
     ]
-    labels = {"arm": pl.Int64, "of": pl.String, "place": pl.Int64, "strategy": pl.String}
-    return pl.DataFrame(rows, schema={**labels, **ESTIMATE})
+    labels = {"arm": int, "of": str, "place": int, "strategy": str}
+    return _frame(rows, {**labels, **ESTIMATE})
+
+
+def _frame(rows: list[dict[str, Any]], schema: dict[str, type] | None = None) -> "pl.DataFrame":
+    import polars as pl  # here, so that a run does not wait for it
+
+    return pl.DataFrame(rows, schema, infer_schema_length=None)

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
-
-import polars as pl
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from analysis.store import reading
 from analysis.store.database import Database
@@ -15,6 +13,9 @@ from assay.results import Comparison, Results, check_report_path
 from assay.studies import open_study
 from assay.values import checked_threads, split_list
 from sim.errors import unknown
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 class Flags(TypedDict, total=False):
@@ -74,9 +75,10 @@ def _play(words: list[str], keys: dict[str, Any], flags: Flags) -> Results:
     from assay.running import start_run
 
     number = start_run(plan, database, threads, flags.get("scheduler"), flags.get("name"))
-    results = Results(database, number)
-    if report:
-        results.report(report)
+    with database.reading():
+        results = Results(database, number)
+        if report:
+            results.report(report)
     return results
 
 
@@ -115,12 +117,12 @@ def replay(
     return next(replay_games(Database(db), run, arm, range(game, game + 1), trust_source))
 
 
-def runs(*, db: str | Path = DATABASE) -> pl.DataFrame:
+def runs(*, db: str | Path = DATABASE) -> "pl.DataFrame":
     """One row for each stored run."""
     return sql(reading.LIST_RUNS, db=db)
 
 
-def sql(query: str, *, db: str | Path = DATABASE) -> pl.DataFrame:
+def sql(query: str, *, db: str | Path = DATABASE) -> "pl.DataFrame":
     """The rows of a read-only query."""
     with Database(db).reading() as connection:
         return reading.frame(connection, query)

@@ -120,7 +120,7 @@ def _film_chosen(
     by_game: dict[int, dict[str, str]] = defaultdict(dict)
     for title, (game, why) in chosen.items():
         by_game[game][title] = why
+    replays = {replay.game: replay for replay in projector.replay(sorted(by_game))}
     for game, reasons in by_game.items():
-        (replay,) = projector.replay([game])
         title, note = listing(reasons).capitalize(), " ".join(reasons.values())
-        yield film(replay, host, title, note, group, MOST_MOVES_SHOWN)
+        yield film(replays[game], host, title, note, group, MOST_MOVES_SHOWN)

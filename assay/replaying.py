@@ -20,7 +20,8 @@ from strategies.specs import check_stored
 Record = dict[str, Any]
 
 GAMES_AT_ONCE = 1000
-SOME_GAMES = "WHERE run = $run AND arm = $arm AND game >= $first AND game < $stop"
+# The range is what lets DuckDB skip the rest of a large run.
+SOME_GAMES = "WHERE run = $run AND arm = $arm AND game BETWEEN $first AND $last AND game IN $games"
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ class Projector:
 
     def _read(self, games: Sequence[int]) -> tuple[dict[int, Record], dict[int, list[Record]]]:
         arm = {"run": self.run.number, "arm": self.arm.number}
-        span = arm | {"first": games[0], "stop": games[-1] + 1}
+        span = arm | {"first": games[0], "last": games[-1], "games": list(games)}
         with self.database.reading() as connection:
             results = records(connection, f"FROM games {SOME_GAMES}", span)
             moves = records(connection, f"FROM moves {SOME_GAMES} ORDER BY game, step", span)

@@ -5,8 +5,6 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import polars as pl
-
 from analysis import summary
 from analysis.comparisons import RunFigures
 from analysis.figures import ArmFigures
@@ -21,6 +19,7 @@ from sim.review.thresholds import Thresholds
 from sim.totals import Totals
 
 if TYPE_CHECKING:
+    import polars as pl
     from plotly.graph_objects import Figure
 
 # The one section that needs single games reads only so many, so its cost is bounded.
@@ -66,37 +65,37 @@ class Results:
         return self._review.as_text()
 
     @property
-    def arms(self) -> pl.DataFrame:
+    def arms(self) -> "pl.DataFrame":
         """One row for each arm, with the varied options and each metric's mean."""
         return summary.arms_frame(self._figures)
 
     @property
-    def metrics(self) -> pl.DataFrame:
+    def metrics(self) -> "pl.DataFrame":
         """One row for each arm and metric, with its 95% interval."""
         return summary.metrics_frame(self._figures)
 
     @property
-    def differences(self) -> pl.DataFrame:
+    def differences(self) -> "pl.DataFrame":
         """Each arm minus the arm with the first value of a varied option, for each metric."""
         return summary.differences_frame(self._figures)
 
     @property
-    def wins(self) -> pl.DataFrame:
+    def wins(self) -> "pl.DataFrame":
         """The share of wins of each seat, and of each place in the line-up."""
         return summary.wins_frame(self._figures)
 
     @property
-    def ratings(self) -> pl.DataFrame:
+    def ratings(self) -> "pl.DataFrame":
         """A tournament's ratings on the Elo scale, best first."""
         return summary.ratings_frame(self._figures)
 
     @property
-    def games(self) -> pl.DataFrame:
+    def games(self) -> "pl.DataFrame":
         """One row for each game. For millions of games, sum them up with `sql`."""
         return self._rows_of("games", "arm, game")
 
     @property
-    def moves(self) -> pl.DataFrame:
+    def moves(self) -> "pl.DataFrame":
         """One row for each move of the logged games."""
         return self._rows_of("moves", "arm, game, step")
 
@@ -107,7 +106,7 @@ class Results:
 
         return {name: Figure(chart) for name, chart in self._review.charts(titled=True).items()}
 
-    def sql(self, query: str) -> pl.DataFrame:
+    def sql(self, query: str) -> "pl.DataFrame":
         """A read-only query on the whole database."""
         with self._database.reading() as connection:
             return reading.frame(connection, query)
@@ -146,7 +145,7 @@ class Results:
         with self._database.reading():
             return review_run(self._figures, self._stored)
 
-    def _rows_of(self, table: str, order: str) -> pl.DataFrame:
+    def _rows_of(self, table: str, order: str) -> "pl.DataFrame":
         return self.sql(f"FROM {table} WHERE run = {self.run} ORDER BY {order}")
 
     def _gallery(self) -> Gallery:
@@ -180,7 +179,7 @@ class Comparison(Results):
         )
         self._file_label = f"runs-{first.run}-and-{second.run}"
 
-    def _rows_of(self, table: str, order: str) -> pl.DataFrame:
+    def _rows_of(self, table: str, order: str) -> "pl.DataFrame":
         return self.sql(f"FROM {table} WHERE run IN {self._runs} ORDER BY run, {order}")
 
     def _gallery(self) -> Gallery:

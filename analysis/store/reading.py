@@ -9,11 +9,10 @@ from datetime import datetime
 from functools import cache
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 import numpy as np
-import polars as pl
 from duckdb import DuckDBPyConnection
 
 from analysis.store.packing import unpack
@@ -22,6 +21,9 @@ from sim.errors import InputError, unknown
 from sim.games import Variant, find_game
 from sim.plans import Plan
 from sim.totals import Count, Totals
+
+if TYPE_CHECKING:
+    import polars as pl
 
 # Counters with no more keys than this are read for every arm.
 SHORT_COUNTER = 8
@@ -150,7 +152,9 @@ def select(connection: DuckDBPyConnection, query: str) -> duckdb.DuckDBPyRelatio
     return connection.sql(query)
 
 
-def frame(connection: DuckDBPyConnection, query: str) -> pl.DataFrame:
+def frame(connection: DuckDBPyConnection, query: str) -> "pl.DataFrame":
+    import polars as pl  # here, so that a run does not wait for it
+
     try:
         return pl.DataFrame(select(connection, query))
     except duckdb.Error as error:

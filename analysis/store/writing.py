@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import reduce
@@ -10,13 +10,12 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
-import polars as pl
 from duckdb import DuckDBPyConnection
 
 from analysis.store.database import transaction
 from analysis.store.game_rows import can_pack, pack_games
 from analysis.store.keeping import check_name
-from analysis.store.packing import Packed, pack
+from analysis.store.packing import pack
 from analysis.store.reading import SHORT_COUNTER, read_totals
 from analysis.store.schema import latest_version, run_script
 from sim.arms import Arm
@@ -61,15 +60,14 @@ def store_plan(connection: DuckDBPyConnection, plan: Plan, version: str, name: s
             "logged_games": plan.logged_games,
             "settings": _json(plan.settings),
         }
-        runs = pl.DataFrame([row], schema_overrides={"name": pl.String})
-        _insert(connection, "INSERT INTO runs BY NAME FROM incoming", runs)
+        _insert(connection, "INSERT INTO runs BY NAME FROM incoming", _columns([row]))
         sources: dict[str, str] = {}
         arms = [_arm_row(run, arm, plan.deals[arm.number], sources) for arm in plan.arms]
-        _insert(connection, "INSERT INTO arms BY NAME FROM incoming", pl.DataFrame(arms))
+        _insert(connection, "INSERT INTO arms BY NAME FROM incoming", _columns(arms))
         _insert(
             connection,
             "INSERT INTO sources FROM incoming WHERE digest NOT IN (SELECT digest FROM sources)",
-            pl.DataFrame({"digest": list(sources.values()), "content": list(sources)}),
+            _columns([{"digest": digest, "content": text} for text, digest in sources.items()]),
         )
     return int(run)
 
@@ -99,7 +97,7 @@ def store_chunks(connection: DuckDBPyConnection, run: int, chunks: Sequence[Chun
             _insert(connection, INSERT_MOVES, _joined(logged), arm)
         connection.execute("DELETE FROM total_rows WHERE run = $run AND arm = $arm", arm)
         insert_totals = "INSERT INTO total_rows SELECT $run, $arm, * FROM incoming"
-        _insert(connection, insert_totals, _totals_frame(totals), arm)
+        _insert(connection, insert_totals, _total_rows(totals), arm)
         seconds = sum(chunk.seconds for chunk in chunks)
         ledger = [run, chunks[0].arm, chunks[0].deals.start, chunks[-1].deals.stop, seconds]
         connection.execute("INSERT INTO chunks VALUES (?, ?, ?, ?, ?)", ledger)
@@ -161,32 +159,28 @@ def _with_stored(new: Totals, stored: Totals) -> Totals:
     return {counter: totals[counter] for counter in new | stored}
 
 
-def _totals_frame(totals: Totals) -> pl.DataFrame:
-    rows = []
+def _total_rows(totals: Totals) -> Columns:
+    parts = []
     for counter, count in totals.items():
         # Short counters are kept whole, so that reading one never falls back on the long ones.
         kept = np.flatnonzero(count.values.any(axis=0) | (len(count.keys) <= SHORT_COUNTER))
         by_key = count.values.T[kept]
-        keyed = zip(kept.tolist(), by_key.sum(axis=1).tolist(), pack(by_key), strict=True)
-        rows += [(counter, count.keys[column], total, *packed) for column, total, packed in keyed]
-    return pl.DataFrame(rows, ["counter", "key", "total", *Packed._fields], orient="row")
+        keys = np.array(count.keys, object)[kept]
+        named = {"counter": np.full(len(kept), counter, object), "key": keys}
+        parts.append({**named, "total": by_key.sum(axis=1), **pack(by_key)})
+    return _joined(parts)
 
 
-def _joined(parts: Sequence[Columns]) -> pl.DataFrame:
-    return pl.concat(map(pl.DataFrame, parts), rechunk=False)
+def _joined(parts: Sequence[Columns]) -> Columns:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-class _ArrowStream:
-    """Hides that a frame is Polars', for which DuckDB would want pyarrow."""
-
-    def __init__(self, frame: pl.DataFrame) -> None:
-        self.__arrow_c_stream__ = frame.__arrow_c_stream__
+def _columns(rows: Sequence[Mapping[str, Any]]) -> Columns:
+    return {name: np.fromiter((row[name] for row in rows), object) for name in rows[0]}
 
 
-def _insert(
-    connection: DuckDBPyConnection, query: str, rows: pl.DataFrame, values: Any = None
-) -> None:
-    connection.register("incoming", _ArrowStream(rows))
+def _insert(connection: DuckDBPyConnection, query: str, rows: Columns, values: Any = None) -> None:
+    connection.register("incoming", rows)
     connection.execute(query, values)
     connection.unregister("incoming")
 

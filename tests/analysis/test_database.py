@@ -145,7 +145,7 @@ def test_a_failed_step_undoes_the_steps_before_it(later_layouts):
 @example([0, 256, 65_535, 65_536, 2**32])
 @settings(max_examples=25)
 def test_packed_buckets_read_the_same_in_python_and_sql(buckets):
-    (packed,) = pack(np.array([buckets]))
+    packed = [column.tolist()[0] for column in pack(np.array([buckets])).values()]
     assert unpack(*packed).tolist() == buckets
     with duckdb.connect() as connection:
         schema.create_schema(connection)

@@ -104,7 +104,7 @@ def test_a_full_disk_costs_no_stored_game(cli):
     flags = (
         "casino",
         "--games",
-        25_000,
+        40_000,
         "--vary",
         "target=50:90:10",
         "--log-moves",
@@ -123,7 +123,7 @@ def test_a_full_disk_costs_no_stored_game(cli):
     assert run.returncode == 1
     assert "no room left" in complaints
     assert "assay resume" in complaints
-    assert 0 < games_stored(2) < 5 * 25_000
+    assert 0 < games_stored(2) < 5 * 40_000
     cli("resume", "--no-report")
     assert results_of(2) == results_of(1) == unbroken
 
