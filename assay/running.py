@@ -23,6 +23,7 @@ from assay.terminal import games_progress, log
 from sim.plans import Plan
 from sim.results import Chunk
 from sim.runner import Threads, Workers, play_in_order
+from sim.totals import add_totals
 
 # A commit has a fixed cost, so chunks that finish within this time share one.
 COMMIT_SECONDS = 1.0
@@ -133,7 +134,7 @@ def _play(
     with games_progress(sum(len(deals) * arm.rotations for arm, deals in work)) as advance:
         try:
             for chunk in play_in_order(workers, work, plan.logged_games):
-                waiting.append(chunk)
+                _add_chunk(waiting, chunk)
                 advance(len(chunk.deals) * plan.arms[chunk.arm].rotations)
                 if (
                     chunk.deals.stop == plan.deals[chunk.arm]
@@ -143,6 +144,15 @@ def _play(
                     commit()
         finally:
             commit()
+
+
+def _add_chunk(waiting: list[Chunk], chunk: Chunk) -> None:
+    """Totals take megabytes, so the last chunk carries those of all."""
+    if waiting:
+        totals = add_totals(waiting[-1].totals, chunk.totals)
+        waiting[-1:] = [replace(waiting[-1], totals={}), replace(chunk, totals=totals)]
+    else:
+        waiting.append(chunk)
 
 
 def _path_of(connection: DuckDBPyConnection) -> str:

@@ -144,8 +144,8 @@ def _decisions(log: MoveLog, engine: Engine) -> Columns:
         "step": np.arange(len(game)) - np.searchsorted(game, game),
         **{name: asks[name][first] for name in ("turn", "seat", "points", "options", "choice")},
         "second_choice": np.where(last > first, asks["choice"][last], -1),
-        "move": np.array([move.move for move in told])[which],
-        "subject": np.array([move.subject or "" for move in told])[which],
-        "cards": np.array([move.cards for move in told])[which],
+        "move": np.array([move.move for move in told], object)[which],
+        "subject": np.array([move.subject or "" for move in told], object)[which],
+        "cards": np.array([move.cards for move in told], object)[which],
         "trick": np.array([-1 if move.trick is None else move.trick for move in told])[which],
     }

@@ -28,7 +28,7 @@ SETTINGS: dict[str, Any] = {
     "autoload_known_extensions": False,
 }
 # The writer would otherwise keep all that it has written in memory.
-WRITER_MEMORY = "256MB"
+WRITER_MEMORY = "128MB"
 # The engine keeps the cores busy, and DuckDB spends less in all when it has few threads.
 CORES_PER_WRITER_THREAD = 4
 
