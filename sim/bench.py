@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.chunks import Strategy
 from sim.compiled.jit import entry_point, ready
-from sim.compiled.structs import Index, Struct
+from sim.compiled.structs import Struct
 from sim.errors import StrategyError
 from sim.games import Restrictions
 from sim.loop import Halt, IllegalMoveError, Player, ask
@@ -16,9 +16,8 @@ from sim.streams import Stream, restart
 class Asking(Struct):
     """As much of the loop's `Batch` as asking one player takes."""
 
-    players: tuple[Player, ...]
+    player: Player
     halt: Halt
-    place: Index
     choice: int
 
 
@@ -50,7 +49,7 @@ class Bench:
 
     def _ask(self, place: int) -> int:
         sitting, strategy, player = self._sitting, self._strategies[place], self._players[place]
-        asking = Asking(players=(player,), halt=Halt())
+        asking = Asking(player=player, halt=Halt())
         arguments = (asking, sitting.state, sitting.view, sitting.moves, self._world)
         ready(_ask, *arguments)
         try:
@@ -73,4 +72,4 @@ def _restart(rng: Stream, seed: int, seat: int, game: int) -> None:
 
 @entry_point
 def _ask(asking: Any, state: Any, view: Any, moves: Any, world: Any) -> int:
-    return ask(asking, 0, state, (view, moves, world))
+    return ask(asking, asking.player, state, (view, moves, world))

@@ -127,8 +127,10 @@ def play_game(
     while not state.winners:
         if batch.halt.requested:
             return
+        batch.place = place_of(state, state.seat)
+        player = batch.players[batch.place]
         list_moves(state)
-        move = ask(batch, place_of(state, state.seat), state, sights)
+        move = ask(batch, player, state, sights)
         if batch.game < batch.log.first_unlogged_game:
             log_move(batch.log, batch.game, state, move)
         if state.stage == 0:
@@ -144,10 +146,8 @@ def play_game(
 
 
 @compiled
-def ask(batch: Batch, place: int, state: State, sights: Any) -> int:
+def ask(batch: Batch, player: Player, state: State, sights: Any) -> int:
     view, moves, world = sights
-    player = batch.players[place]
-    batch.place = place
     if player.reads_details:
         describe_moves(state)
     usual = (view, moves, player.params, player.rng)

@@ -150,6 +150,12 @@ class LegalMoves(Window[Any]):
         return read_only(state.points[: state.n_moves])
 
     @property
+    def scoring(self) -> int:
+        """How many moves, from the first, may score. The rest score nothing."""
+        state = behind(self)
+        return int(state.n_moves if state.stage else state.n_scoring)
+
+    @property
     def goal(self) -> int:
         """The move that builds Uranium's goal, or −1."""
         return int(behind(self).goal_move)

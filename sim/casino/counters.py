@@ -3,18 +3,21 @@
 import numpy as np
 
 from sim.casino.chemistry import Chemistry
-from sim.casino.options import ENDINGS
+from sim.casino.options import ENDINGS, MOST_CARDS
 from sim.casino.recipes import CAPTURE, ELEMENT_LANES, FIRST_TRAIL, UPGRADE, Recipes
 from sim.casino.state import Casino
 from sim.compiled.bits import count_bits, lowest_bit
 from sim.compiled.flow import strides
 from sim.compiled.jit import compiled
-from sim.compiled.lanes import add_to, lanes
+from sim.compiled.lanes import add_to, aligned, lanes, put
 from sim.compiled.structs import Row
 from sim.measures import length_step
 from sim.state import count_game, count_move, standings
 from sim.tally import Keys, Tally, common_keys, in_lanes
 from sim.totals import Count, Totals
+
+# One more turn's cards must still fit in 16 bits.
+MOST_IN_SUMS = 2**15 - 1 - MOST_CARDS
 
 
 class CasinoTally(Tally):
@@ -36,7 +39,10 @@ class CasinoTally(Tally):
     winner_points: int
     winner_best_trick: int
     won_by_one_trick: int
-    cell: Row[np.uint32]  # no counter: each recipe's place in `made`
+    # The rest are no counters.
+    cell: Row[np.uint32]  # each recipe's place in `made`
+    in_hand: Row[np.int16]  # by element: the last turns' cards, as narrow sums are quicker
+    on_table: Row[np.int16]
 
 
 def new_tally(chemistry: Chemistry, recipes: Recipes) -> CasinoTally:
@@ -57,7 +63,8 @@ def new_tally(chemistry: Chemistry, recipes: Recipes) -> CasinoTally:
     run = np.where(recipes.kind == UPGRADE, 2, recipes.cards > 0)
     by_substance = FIRST_TRAIL + len(chemistry.elements) + run * len(formulas) + recipes.substance
     cell = np.where(recipes.substance < 0, np.arange(len(run)), by_substance)
-    return CasinoTally(keys, cell=cell.astype(np.uint32))
+    in_hand, on_table = aligned(np.zeros((2, recipes.width), np.int16))
+    return CasinoTally(keys, cell=cell.astype(np.uint32), in_hand=in_hand, on_table=on_table)
 
 
 @count_move.of(Casino)
@@ -90,12 +97,26 @@ def count_turn_start(game: Casino, tally: CasinoTally) -> None:
     tally.turn_table_cards[step] += game.table_size
     tally.turn_dry_hands[step] += game.n_scoring == 0
     for at in strides(game.rules.recipes.width, ELEMENT_LANES):
-        add_to(tally.element_hand_turns, at, lanes(game.hands[game.seat], at))
-        add_to(tally.element_table_turns, at, lanes(game.table, at))
+        put(tally.in_hand, at, lanes(tally.in_hand, at) + lanes(game.hands[game.seat], at))
+        put(tally.on_table, at, lanes(tally.on_table, at) + lanes(game.table, at))
+    game.cards_in_sums += game.table_size + game.rules.hand_size
+    if game.cards_in_sums > MOST_IN_SUMS:
+        carry_sums(game, tally)
+
+
+@compiled
+def carry_sums(game: Casino, tally: CasinoTally) -> None:
+    for at in strides(game.rules.recipes.width, ELEMENT_LANES):
+        add_to(tally.element_hand_turns, at, lanes(tally.in_hand, at))
+        add_to(tally.element_table_turns, at, lanes(tally.on_table, at))
+        put(tally.in_hand, at, 0)
+        put(tally.on_table, at, 0)
+    game.cards_in_sums = 0
 
 
 @count_game.of(Casino)
 def count_casino_game(game: Casino, tally: CasinoTally) -> None:
+    carry_sums(game, tally)
     for at in strides(game.rules.recipes.width, ELEMENT_LANES):
         for half in (at, at + ELEMENT_LANES // 2):
             add_to(tally.element_drawn, half, lanes(game.drawn, half))

@@ -4,7 +4,7 @@ from sim.casino.offers import payable_offers
 from sim.casino.recipes import ELEMENT_LANES, FIRST_TRAIL, PASS_RECIPE, UPGRADE
 from sim.casino.sieve import BLOCK_SLOTS, WORD_SLOTS, exact_splits, pick_rows, sift_block
 from sim.casino.state import Casino
-from sim.compiled.bits import LIST_LANES, list_bits, list_chosen, lowest_bit
+from sim.compiled.bits import LIST_LANES, list_bits, list_chosen, list_few_bits, lowest_bit
 from sim.compiled.flow import strides, unrolled
 from sim.compiled.jit import compiled, signed
 from sim.compiled.lanes import lanes, put
@@ -62,9 +62,10 @@ def list_upgrades(game: Casino) -> int:
         return 0
     for at in strides(offers.n_ready, LIST_LANES):
         payable = payable_offers(offers, rules.upgrades, rules.recipes, game.hands[game.seat], at)
-        list_chosen(game.move_trick, n, offers.trick, at, payable)
-        list_chosen(game.points, n, offers.points, at, payable)
-        n = list_chosen(game.move_recipe, n, offers.recipe, at, payable)
+        if payable:
+            list_chosen(game.move_trick, n, offers.trick, at, payable)
+            list_chosen(game.points, n, offers.points, at, payable)
+            n = list_chosen(game.move_recipe, n, offers.recipe, at, payable)
     return n
 
 
@@ -124,10 +125,10 @@ def list_splits(game: Casino, limit: int, n: int) -> int:
 def list_trails(game: Casino, n: int) -> int:
     for at in strides(game.rules.recipes.width, ELEMENT_LANES):
         held = lanes(game.hands[game.seat], at) > 0
-        for half in unrolled(2):
-            first = half * LIST_LANES
-            put(game.points, n, 0)
-            n = list_bits(game.move_recipe, n, FIRST_TRAIL + at + first, held >> first & 0xFFFF)
+        end = list_few_bits(game.move_recipe, n, FIRST_TRAIL + at, held)
+        for done in strides(end - n, LIST_LANES):
+            put(game.points, n + done, 0)
+        n = end
     return n
 
 

@@ -9,16 +9,26 @@ from collections import Counter
 import numpy as np
 
 from sim.casino.recipes import ELEMENT_LANES, UPGRADE, Recipes
-from sim.compiled.bits import HAS_AVX512, LIST_LANES, first_bits, list_chosen, lowest_bit, new_list
+from sim.compiled.bits import LIST_LANES, first_bits, list_chosen, lowest_bit, new_list
 from sim.compiled.flow import strides
 from sim.compiled.jit import compiled, signed
-from sim.compiled.lanes import aligned, counting, lanes, pick, put
+from sim.compiled.lanes import (
+    LANE_BYTES,
+    aligned,
+    as_bytes,
+    counting,
+    first_lanes,
+    lanes,
+    pick,
+    put,
+)
+from sim.compiled.processor import HAS_AVX2
 from sim.compiled.structs import Index, Row, Struct
 
 
 class Upgrades(Struct, constant=True):
-    element: Row[np.int16]  # by question
-    copies: Row[np.int16]
+    element: Row[np.int8]  # by question
+    copies: Row[np.int8]
     asked: Row[np.uint32]  # by recipe: a bit for each question that must be answered yes
     points: Row[np.int32]  # by recipe. Both have room to read past the last.
     questions_suffice: bool
@@ -43,7 +53,7 @@ def write_upgrades(recipes: Recipes) -> Upgrades:
     questions = [pair for pair, _ in wanted.most_common() if pair[0] < ELEMENT_LANES]
     questions = questions[:ELEMENT_LANES]
     points = np.pad(recipes.points[: recipes.first_upgrade[-1]], (0, LIST_LANES))
-    element, copies = aligned(np.zeros((2, ELEMENT_LANES), np.int16))
+    element, copies = aligned(np.zeros((2, LANE_BYTES), np.int8))
     asked = np.zeros(len(points), np.uint32)
     for question, pair in enumerate(questions):
         element[question], copies[question] = pair
@@ -103,8 +113,10 @@ def payable_offers(
 ) -> int:
     """A bit for each ready offer, of the 16 from `at` on, that the hand has the cards for."""
     payable = unsure = first_bits(offers.n_ready - at)
-    if HAS_AVX512:  # `pick` is slow without it
-        noes = lanes(upgrades.copies, 0) > pick(lanes(hand, 0), lanes(upgrades.element, 0))
+    if HAS_AVX2:  # `pick` is slow without it
+        element = first_lanes(lanes(upgrades.element, 0), ELEMENT_LANES)
+        copies = first_lanes(lanes(upgrades.copies, 0), ELEMENT_LANES)
+        noes = copies > pick(as_bytes(lanes(hand, 0)), element)
         payable &= (lanes(offers.asked, at) & noes) == 0
         unsure = 0 if upgrades.questions_suffice else payable
     while unsure:

@@ -23,8 +23,6 @@ GROUP = 4
 WORD_SLOTS = MOST_SPLITS = LIST_LANES
 BLOCK_WORDS = 64
 BLOCK_SLOTS = WORD_SLOTS * BLOCK_WORDS
-# Multiplying by this adds a word's four 16-bit numbers up in its top 16 bits.
-ADD_UP = 0x0001_0001_0001_0001
 # The second pass takes a substance's elements this many at a time.
 TESTS = 4
 
@@ -83,8 +81,9 @@ def pick_rows(
     search: Search, sieve: Sieve, hand: Row[np.int16], table: Row[np.int16], limit: int
 ) -> None:
     for at in strides(len(table), ELEMENT_LANES):
-        playable, loose = least(lanes(hand, at), limit), lanes(table, at)
+        playable, loose = lanes(hand, at), lanes(table, at)
         if not sieve.is_exact:
+            playable = least(playable, limit)
             most, per_count = sieve.splits.most_needed, 2 * sieve.splits.tested.shape[1]
             put(search.hand, at, least(playable, most) * per_count)
             put(search.table, at, least(loose, most) * per_count)
@@ -95,8 +94,11 @@ def pick_rows(
 
 @compiled
 def _rows(dial: Dial, counts: Any, at: int) -> Any:
-    steps = least(counts, lanes(dial.most, at)) * lanes(dial.step, at)
-    return ((as_words(steps) * ADD_UP >> 48) + lanes(dial.first, at // GROUP)) * BLOCK_WORDS
+    # Each 64-bit number holds the steps of one group, and two folds add them up.
+    steps = as_words(least(counts, lanes(dial.most, at)) * lanes(dial.step, at))
+    pairs = steps + (steps >> 32)
+    sums = (pairs + (pairs >> 16)) & 0xFFFF
+    return (sums + lanes(dial.first, at // GROUP)) * BLOCK_WORDS
 
 
 @compiled

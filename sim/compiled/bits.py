@@ -3,34 +3,25 @@
 from collections.abc import Callable
 from typing import Any
 
-import llvmlite.binding
-import numba
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import types
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from sim.compiled.compress import put_chosen, put_places
+from sim.compiled.flow import strides, unrolled
 from sim.compiled.jit import compiled
-from sim.compiled.lanes import LANE_BYTES, Lanes, aligned, counting, lanes, put
+from sim.compiled.lanes import LANE_BYTES, aligned, lanes
+from sim.compiled.processor import HAS_AVX2, HAS_AVX512
 from sim.compiled.structs import Row
 
 # Lists hold 32-bit numbers, and are written this many at a time.
 LIST_LANES = 16
+HANDFUL = 6
 
 # Gives 64 if no bit is set.
 lowest_bit: Callable[[Any], int] = trailing_zeros
-
-
-def _has_avx512() -> bool:
-    features = numba.config.CPU_FEATURES
-    if features is None:
-        features = llvmlite.binding.get_host_cpu_features().flatten()
-    return "+avx512f" in features
-
-
-HAS_AVX512 = _has_avx512()
 
 
 def new_list(length: int, dtype: Any) -> NDArray[Any]:
@@ -52,31 +43,14 @@ def first_bits(n: int) -> int:
     return (1 << min(n, LIST_LANES)) - 1
 
 
-@intrinsic
-def _compress(typing: Any, value: Lanes, bits: Any) -> Any:
-    """The 32-bit lanes whose bits are set, moved to the front."""
-
-    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        flags_type = ir.VectorType(ir.IntType(1), value.count)
-        flags = builder.bitcast(builder.trunc(args[1], ir.IntType(value.count)), flags_type)
-        compress = cgutils.get_or_insert_function(
-            builder.module,
-            ir.FunctionType(value.vector, [value.vector, flags_type, value.vector]),
-            "llvm.experimental.vector.compress.v16i32",
-        )
-        return builder.call(compress, [args[0], flags, args[0]])
-
-    return value(value, types.int64), generate
-
-
 @compiled
 def list_bits(out: Row[Any], at: int, first: int, bits: int) -> int:
     """Write `first` + i for each set bit i of 16, from `out[at]` on, and return the new end.
 
     `out` holds 32-bit numbers, and up to 16 of them past the end may be overwritten.
     """
-    if HAS_AVX512:
-        put(out, at, _compress(counting(out, first), bits))
+    if HAS_AVX2:
+        put_places(out, at, first, bits)
         return at + int(count_bits(bits))
     while bits:
         out[at] = first + lowest_bit(bits)
@@ -86,10 +60,24 @@ def list_bits(out: Row[Any], at: int, first: int, bits: int) -> int:
 
 
 @compiled
+def list_few_bits(out: Row[Any], at: int, first: int, bits: int) -> int:
+    """Like `list_bits`, for 32 bits of which only a handful are set."""
+    if HAS_AVX512:
+        at = list_bits(out, at, first, bits & 0xFFFF)
+        return list_bits(out, at, first + LIST_LANES, bits >> LIST_LANES)
+    count = int(count_bits(bits))
+    for done in strides(count, HANDFUL):
+        for i in unrolled(HANDFUL):
+            out[at + done + i] = first + lowest_bit(bits)
+            bits &= bits - 1
+    return at + count
+
+
+@compiled
 def list_chosen(out: Row[Any], at: int, row: Row[Any], first: int, bits: int) -> int:
     """Like `list_bits`, but write `row[first + i]`. All 16 from `first` on may be read."""
-    if HAS_AVX512:
-        put(out, at, _compress(lanes(row, first), bits))
+    if HAS_AVX2:
+        put_chosen(out, at, lanes(row, first), bits)
         return at + int(count_bits(bits))
     while bits:
         out[at] = row[first + lowest_bit(bits)]

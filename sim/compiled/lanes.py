@@ -1,7 +1,7 @@
 """Work on many numbers at once.
 
-A `Lanes` value is 64 bytes of an array, held in registers. Arithmetic and `least` work lane by
-lane, with another value or a plain number; a comparison gives one bit for each lane. LLVM turns
+A `Lanes` value is up to 64 bytes of an array, held in registers. Arithmetic and `least` work lane
+by lane, with another value or a plain number; a comparison gives one bit for each lane. LLVM turns
 these into whatever vector instructions the processor has. Nothing here checks bounds, so arrays
 are made with `padded` lengths.
 """
@@ -38,10 +38,10 @@ def aligned(array: NDArray[Any], to: int = LANE_BYTES) -> NDArray[Any]:
 
 
 class Lanes(types.Type):  # type: ignore[misc]
-    def __init__(self, dtype: Any) -> None:
+    def __init__(self, dtype: Any, count: int | None = None) -> None:
         self.dtype = dtype
-        self.count = LANE_BYTES * 8 // dtype.bitwidth
-        super().__init__(f"Lanes({dtype})")
+        self.count = count or LANE_BYTES * 8 // dtype.bitwidth
+        super().__init__(f"Lanes({dtype}, {self.count})")
 
     @property
     def vector(self) -> Any:
@@ -78,6 +78,17 @@ def lanes(typing: Any, array: Any, at: Any) -> Any:
         )
 
     return result(array, types.int64), generate
+
+
+@intrinsic(prefer_literal=True)
+def first_lanes(typing: Any, value: Lanes, count: Any) -> Any:
+    """A shorter value. `count` must be a constant."""
+    fewer, places = Lanes(value.dtype, count.literal_value), list(range(count.literal_value))
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.shuffle_vector(args[0], args[0], ir.VectorType(INDEX, len(places))(places))
+
+    return fewer(value, count), generate
 
 
 @intrinsic
@@ -128,6 +139,13 @@ def pick(typing: Any, value: Lanes, places: Lanes) -> Any:
         return picked
 
     return value(value, places), generate
+
+
+@intrinsic
+def as_bytes(typing: Any, value: Lanes) -> Any:
+    """The same numbers, which must fit, in a byte each."""
+    narrow = Lanes(types.int8, value.count)
+    return narrow(value), lambda context, builder, _, args: builder.trunc(args[0], narrow.vector)
 
 
 @intrinsic

@@ -12,11 +12,13 @@ def choose(view: SeatView, moves: LegalMoves, params: Params, rng: Stream) -> in
         return moves.goal
     points = moves.points
     most = ties = best = 0
-    for i in range(len(points)):
+    for i in range(moves.scoring):
         is_better = points[i] > most
         best += is_better * (i - best)
         ties = ties * (not is_better) + (points[i] >= most)
         most = max(most, points[i])
+    if most == 0:
+        return rng.integers(len(points))
     skip = rng.integers(ties)
     while skip:
         best += 1

@@ -43,7 +43,8 @@ def per_cpu_second(work):
     return done / (time.process_time() - started)
 
 
-def side_by_side(measure, ours, theirs, unit, pairs=5):
+def side_by_side(measure, ours, theirs, unit, pairs=25):
+    """Short pairs are the steadiest, since both halves meet the same load on the machine."""
     rates = [(ours(), theirs()) for _ in range(pairs)]
     ratio = median(a / b for a, b in rates)
     a, b = (median(column) for column in zip(*rates, strict=True))
@@ -58,7 +59,7 @@ def yardstick():
     return ["./casino", data / "deck.csv", data / "substances.csv"]
 
 
-def c_rate(strategy, cards, games=500_000):
+def c_rate(strategy, cards, games=100_000):
     flags = ["--games", str(games), "--strategy", strategy, "--cards-per-turn", str(cards)]
     printed = subprocess.run([*yardstick(), *flags], capture_output=True, check=True).stdout
     return json.loads(printed)["games_per_cpu_second"]
@@ -88,7 +89,7 @@ def engine_against_c():
             yield side_by_side(
                 f"engine with its counters / C: {strategy}, cards_per_turn={cards}",
                 lambda s=strategy, c=cards: engine_rate(
-                    "casino", {"cards_per_turn": c}, s, 250_000
+                    "casino", {"cards_per_turn": c}, s, 100_000
                 ),
                 lambda s=strategy, c=cards: c_rate(s, c),
                 "games",
@@ -111,13 +112,15 @@ def pipeline_against_c():
 def against_openspiel():
     from tests.benchmarks import openspiel_rate
 
+    rival = max(openspiel_rate.GAMES, key=lambda game: openspiel_rate.measure(game, 2)[0])
+
     def fastest():
-        return max(openspiel_rate.measure(game, 0.15)[0] for game in openspiel_rate.GAMES)
+        return openspiel_rate.measure(rival, 0.25)[0]
 
     for strategy in ("random", "greedy"):
         yield side_by_side(
-            f"Casino's engine, {strategy} / OpenSpiel's fastest card game",
-            lambda s=strategy: engine_rate("casino", {}, s, 250_000, "decisions"),
+            f"Casino's engine, {strategy} / OpenSpiel's fastest card game, {rival}",
+            lambda s=strategy: engine_rate("casino", {}, s, 100_000, "decisions"),
             fastest,
             "decisions",
         )
@@ -182,13 +185,13 @@ def openspiel_search_rate(simulations=1000):
 
 def plug_ins_and_plain_rules():
     def built_in():
-        return engine_rate("casino", {}, "greedy", 250_000)
+        return engine_rate("casino", {}, "greedy", 100_000)
 
     Path("compiled.py").write_text(COPY_OF_GREEDY)
     Path("plain.py").write_text(
         COPY_OF_GREEDY.replace("    best, ties = 0, 0", "    import math\n    best, ties = 0, 0")
     )
-    for name, games in (("compiled", 250_000), ("plain", 1000)):
+    for name, games in (("compiled", 100_000), ("plain", 1000)):
         yield side_by_side(
             f"a {name} plug-in copy of greedy / the built-in",
             lambda name=name, games=games: engine_rate("casino", {}, f"{name}.py", games),

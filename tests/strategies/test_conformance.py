@@ -106,7 +106,7 @@ def sees_hidden_cards(game: str, rules: dict[str, Any], strategy: str) -> bool:
 @entry_point
 def _ask(batch: Batch, state: Any, view: Any, moves: Any, world: Any) -> int:
     list_moves(state)
-    return ask(batch, 0, state, (view, moves, world))
+    return ask(batch, batch.players[0], state, (view, moves, world))
 
 
 def exchange(pile: Pile, depth: int, cards: list[int], rng: np.random.Generator) -> list[int]:

@@ -8,6 +8,8 @@ import pytest
 from sim.casino.sieve import TESTS
 from sim.compiled.bits import LIST_LANES
 from sim.elements import ATOMIC_NUMBER
+from sim.stepping import Sitting
+from tests.playing import play
 from tests.sim.casino.test_rules import CASINO, check_move_by_move
 
 SYMBOLS = sorted(ATOMIC_NUMBER, key=ATOMIC_NUMBER.get)
@@ -71,3 +73,24 @@ def test_these_components_leave_every_quick_path(tmp_path):
     assert not high.upgrades.questions_suffice
     assert len(engine(high_counts, "any").sieve.rows) > 1
     assert np.diff(high.recipes.first_upgrade).max() > LIST_LANES
+
+
+def test_cards_waiting_are_counted_past_16_bits(tmp_path):
+    (tmp_path / "deck.csv").write_text("element,count,value\nH,9000,1\nO,1000,1")
+    rules = {"table_cards": 9900, "target": 10_000, "max_turns": 30}
+    variant = CASINO.variant({"deck": str(tmp_path / "deck.csv")} | rules)
+    chunk = play(variant, ["random"], range(1), logged=1)
+    assert len(chunk.games["game"]) == 1
+
+    sitting, waiting, turn = Sitting(CASINO.engine(variant), [{}, {}]), 0, 0
+    sitting.deal(0, 0, 0)
+    for choice in chunk.moves["choice"]:
+        if sitting.view.turn > turn:
+            turn = sitting.view.turn
+            waiting += np.array([sitting.view.hand, sitting.view.table])
+        sitting.play(choice)
+    assert waiting.max() > 2**16
+    counted = [
+        chunk.totals[f"element_{where}_turns"].values.sum(axis=0) for where in ("hand", "table")
+    ]
+    assert np.array_equal(counted, waiting)

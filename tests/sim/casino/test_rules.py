@@ -104,6 +104,7 @@ def check_move_by_move(variant, seed):
         assert named(view.hand + view.table + view.unseen) + in_tricks + plain.gone == +deck
 
         scoring = [i for i, move in enumerate(moves) if "substance" in move]
+        assert scoring == list(range(sitting.moves.scoring))
         choice = rng.choice(scoring if scoring and rng.random() < 0.7 else range(len(moves)))
         sitting.play(choice)
         plain.play(moves[choice])

@@ -55,7 +55,7 @@ def check_atoms(sitting, game):
     swap = [0] * game.can_swap()
     assert moves.points.tolist() == [game.board[symbol]["protons"] for symbol in atoms] + swap
     assert moves.kind.tolist() == [0] * len(atoms) + [1] * len(swap)
-    assert moves.options == sitting.state.n_scoring == len(atoms)
+    assert moves.options == moves.scoring == len(atoms)
     assert moves.goal == (atoms.index(goal) if goal in atoms else -1)
     assert not moves.from_hand.any()
 
@@ -69,6 +69,7 @@ def check_cards(sitting, game, symbol):
     assert sitting.moves.cards.tolist() == [len(p + n) for p, n in listed]
     assert set(sitting.moves.points) == {atom["protons"] if atom else 0}
     assert (sitting.view.stage, sitting.moves.goal) == (1, -1)
+    assert sitting.moves.scoring == len(listed)
 
 
 def check_stored(stored, told, cards):
