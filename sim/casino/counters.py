@@ -10,14 +10,25 @@ from sim.compiled.bits import count_bits, lowest_bit
 from sim.compiled.flow import strides
 from sim.compiled.jit import compiled
 from sim.compiled.lanes import add_to, aligned, lanes, put
-from sim.compiled.structs import Row
+from sim.compiled.structs import Index, Row, Struct
 from sim.measures import length_step
 from sim.state import count_game, count_move, standings
 from sim.tally import Keys, Tally, common_keys, in_lanes
 from sim.totals import Count, Totals
 
+MOST_PENDING_MOVES = 256
 # One more turn's cards must still fit in 16 bits.
-MOST_IN_SUMS = 2**15 - 1 - MOST_CARDS
+MOST_PENDING_CARDS = 2**15 - 1 - MOST_CARDS
+
+
+class Pending(Struct):
+    """What is quicker to note now, and to count when the game ends."""
+
+    recipes: Row[np.uint32]  # by move made
+    in_hand: Row[np.int16]  # by element, summed over the turns
+    on_table: Row[np.int16]
+    moves: Index
+    cards: int  # no sum is higher
 
 
 class CasinoTally(Tally):
@@ -39,10 +50,9 @@ class CasinoTally(Tally):
     winner_points: int
     winner_best_trick: int
     won_by_one_trick: int
-    # The rest are no counters.
+    # These two are no counters.
     cell: Row[np.uint32]  # each recipe's place in `made`
-    in_hand: Row[np.int16]  # by element: the last turns' cards, as narrow sums are quicker
-    on_table: Row[np.int16]
+    pending: Pending
 
 
 def new_tally(chemistry: Chemistry, recipes: Recipes) -> CasinoTally:
@@ -64,20 +74,19 @@ def new_tally(chemistry: Chemistry, recipes: Recipes) -> CasinoTally:
     by_substance = FIRST_TRAIL + len(chemistry.elements) + run * len(formulas) + recipes.substance
     cell = np.where(recipes.substance < 0, np.arange(len(run)), by_substance)
     in_hand, on_table = aligned(np.zeros((2, recipes.width), np.int16))
-    return CasinoTally(keys, cell=cell.astype(np.uint32), in_hand=in_hand, on_table=on_table)
+    pending = Pending(
+        recipes=np.zeros(MOST_PENDING_MOVES, np.uint32), in_hand=in_hand, on_table=on_table
+    )
+    return CasinoTally(keys, cell=cell.astype(np.uint32), pending=pending)
 
 
 @count_move.of(Casino)
 def count_casino_move(game: Casino, move: int, tally: CasinoTally) -> None:
-    recipes, recipe = game.rules.recipes, game.move_recipe[move]
-    substance, points = recipes.substance[recipe], recipes.points[recipe]
-    tally.made[tally.cell[recipe]] += 1
-    tally.substance_games[substance + 1] += game.last_made_in[substance + 1] != game.games_counted
-    game.last_made_in[substance + 1] = game.games_counted
+    recipes, pending = game.rules.recipes, tally.pending
+    recipe, points = game.move_recipe[move], game.points[move]
+    pending.recipes[pending.moves] = recipe
+    pending.moves += 1
     game.best_trick[game.seat] = max(game.best_trick[game.seat], points)
-    tally.captures_from_hand_alone += (recipes.kind[recipe] == CAPTURE) & (
-        recipes.table_cards[recipe] == 0
-    )
     if recipes.kind[recipe] == UPGRADE:
         trick, pair = game.move_trick[move], recipe - recipes.first_upgrade[0]
         is_own = game.tricks.owner[trick] == game.seat
@@ -88,6 +97,8 @@ def count_casino_move(game: Casino, move: int, tally: CasinoTally) -> None:
 
     if game.turn and not game.has_scored:
         count_turn_start(game, tally)
+    if pending.moves == MOST_PENDING_MOVES or pending.cards > MOST_PENDING_CARDS:
+        count_pending(game, tally)
 
 
 @compiled
@@ -96,27 +107,36 @@ def count_turn_start(game: Casino, tally: CasinoTally) -> None:
     tally.turn_starts[step] += 1
     tally.turn_table_cards[step] += game.table_size
     tally.turn_dry_hands[step] += game.n_scoring == 0
+    pending = tally.pending
     for at in strides(game.rules.recipes.width, ELEMENT_LANES):
-        put(tally.in_hand, at, lanes(tally.in_hand, at) + lanes(game.hands[game.seat], at))
-        put(tally.on_table, at, lanes(tally.on_table, at) + lanes(game.table, at))
-    game.cards_in_sums += game.table_size + game.rules.hand_size
-    if game.cards_in_sums > MOST_IN_SUMS:
-        carry_sums(game, tally)
+        put(pending.in_hand, at, lanes(pending.in_hand, at) + lanes(game.hands[game.seat], at))
+        put(pending.on_table, at, lanes(pending.on_table, at) + lanes(game.table, at))
+    pending.cards += game.table_size + game.rules.hand_size
 
 
 @compiled
-def carry_sums(game: Casino, tally: CasinoTally) -> None:
-    for at in strides(game.rules.recipes.width, ELEMENT_LANES):
-        add_to(tally.element_hand_turns, at, lanes(tally.in_hand, at))
-        add_to(tally.element_table_turns, at, lanes(tally.on_table, at))
-        put(tally.in_hand, at, 0)
-        put(tally.on_table, at, 0)
-    game.cards_in_sums = 0
+def count_pending(game: Casino, tally: CasinoTally) -> None:
+    recipes, pending = game.rules.recipes, tally.pending
+    this_game, from_hand_alone = game.games_counted, 0
+    for move in range(pending.moves):
+        recipe = pending.recipes[move]
+        made = recipes.substance[recipe] + 1
+        tally.made[tally.cell[recipe]] += 1
+        tally.substance_games[made] += game.last_made_in[made] != this_game
+        game.last_made_in[made] = this_game
+        from_hand_alone += (recipes.kind[recipe] == CAPTURE) & (recipes.table_cards[recipe] == 0)
+    tally.captures_from_hand_alone += from_hand_alone
+    for at in strides(recipes.width, ELEMENT_LANES):
+        add_to(tally.element_hand_turns, at, lanes(pending.in_hand, at))
+        add_to(tally.element_table_turns, at, lanes(pending.on_table, at))
+        put(pending.in_hand, at, 0)
+        put(pending.on_table, at, 0)
+    pending.moves = pending.cards = 0
 
 
 @count_game.of(Casino)
 def count_casino_game(game: Casino, tally: CasinoTally) -> None:
-    carry_sums(game, tally)
+    count_pending(game, tally)
     for at in strides(game.rules.recipes.width, ELEMENT_LANES):
         for half in (at, at + ELEMENT_LANES // 2):
             add_to(tally.element_drawn, half, lanes(game.drawn, half))

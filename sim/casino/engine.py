@@ -14,8 +14,8 @@ from sim.casino.sieve import new_search
 from sim.casino.sieve_tables import build_sieve
 from sim.casino.state import Casino, Details, Rules, Tricks
 from sim.casino.view import Moves, View
-from sim.compiled.bits import new_list
 from sim.compiled.lanes import aligned
+from sim.compiled.lists import new_list
 from sim.elements import ATOMIC_NUMBER
 from sim.games import Restrictions, StoredMove, Variant
 from sim.piles import new_pile, shuffled

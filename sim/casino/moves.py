@@ -4,15 +4,17 @@ from sim.casino.offers import payable_offers
 from sim.casino.recipes import ELEMENT_LANES, FIRST_TRAIL, PASS_RECIPE, UPGRADE
 from sim.casino.sieve import BLOCK_SLOTS, WORD_SLOTS, exact_splits, pick_rows, sift_block
 from sim.casino.state import Casino
-from sim.compiled.bits import LIST_LANES, list_bits, list_chosen, list_few_bits, lowest_bit
+from sim.compiled.bits import lowest_bit
 from sim.compiled.flow import strides, unrolled
 from sim.compiled.jit import compiled, signed
 from sim.compiled.lanes import lanes, put
+from sim.compiled.lists import LIST_LANES, list_bits, list_chosen, list_chosen_lanes, same_lanes
+from sim.compiled.processor import HAS_AVX512
 from sim.state import list_moves, move_code, place_of
 
 TRICK_SHIFT = 32
-# Listing a word with no captures costs less than a wrong guess at how many words have any.
-WORDS_AT_ONCE = 2
+# With AVX-512, listing a word with no captures costs less than a wrong guess at how many have any.
+WORDS_AT_ONCE = 2 if HAS_AVX512 else 1
 
 
 @list_moves.of(Casino)
@@ -62,10 +64,9 @@ def list_upgrades(game: Casino) -> int:
         return 0
     for at in strides(offers.n_ready, LIST_LANES):
         payable = payable_offers(offers, rules.upgrades, rules.recipes, game.hands[game.seat], at)
-        if payable:
-            list_chosen(game.move_trick, n, offers.trick, at, payable)
-            list_chosen(game.points, n, offers.points, at, payable)
-            n = list_chosen(game.move_recipe, n, offers.recipe, at, payable)
+        list_chosen_lanes(game.move_trick, n, offers.trick, at, payable)
+        list_chosen_lanes(game.points, n, offers.points, at, payable)
+        n = list_chosen_lanes(game.move_recipe, n, offers.recipe, at, payable)
     return n
 
 
@@ -92,16 +93,19 @@ def finish_search(game: Casino, limit: int, n: int) -> int:
 @compiled
 def list_slots(game: Casino, limit: int, n: int) -> int:
     sieve, search = game.rules.sieve, game.search
-    words, first = sift_block(search, sieve, 0, limit), game.rules.recipes.first_capture[0]
-    while True:
-        for _ in unrolled(WORDS_AT_ONCE):
-            word = lowest_bit(words)
-            words &= words - 1
-            slot, slots = WORD_SLOTS * word, search.words[word]
-            list_chosen(game.points, n, sieve.points, slot, slots)
-            n = list_bits(game.move_recipe, n, first + slot, slots)
-        if not words:
-            return n
+    first = game.rules.recipes.first_capture[0]
+    for block in strides(len(sieve.rows), 1):
+        words = sift_block(search, sieve, block, limit)
+        goes_on = HAS_AVX512 or words != 0
+        while goes_on:
+            for _ in unrolled(WORDS_AT_ONCE):
+                word = lowest_bit(words)
+                words &= words - 1
+                slot, slots = BLOCK_SLOTS * block + WORD_SLOTS * word, search.words[word]
+                list_chosen(game.points, n, sieve.points, slot, slots)
+                n = list_bits(game.move_recipe, n, first + slot, slots)
+            goes_on = words != 0
+    return n
 
 
 @compiled
@@ -124,10 +128,11 @@ def list_splits(game: Casino, limit: int, n: int) -> int:
 @compiled
 def list_trails(game: Casino, n: int) -> int:
     for at in strides(game.rules.recipes.width, ELEMENT_LANES):
-        held = lanes(game.hands[game.seat], at) > 0
-        end = list_few_bits(game.move_recipe, n, FIRST_TRAIL + at, held)
+        held = signed(game.search.held[at // ELEMENT_LANES])
+        end = list_bits(game.move_recipe, n, FIRST_TRAIL + at, held & 0xFFFF)
+        end = list_bits(game.move_recipe, end, FIRST_TRAIL + at + 16, held >> 16)
         for done in strides(end - n, LIST_LANES):
-            put(game.points, n + done, 0)
+            put(game.points, n + done, same_lanes(0))
         n = end
     return n
 

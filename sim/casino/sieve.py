@@ -3,8 +3,8 @@
 Captures are cut into slots. The elements are taken four at a time; their counts pick a ready row
 with a bit for each slot that they do not rule out, and the rows are ANDed.
 
-Where captures are few, as with one card per turn, each has its own slot, the hand and the table
-pick rows apart, and that settles it. Otherwise a slot has up to 16 splits of one substance, the
+With one card per turn, each capture has its own slot. The table's counts pick rows, the elements
+held pick more, and that settles it. Otherwise a slot has up to 16 splits of one substance, the
 rows look at all the cards together, and a second pass finds the exact splits of each slot left.
 """
 
@@ -13,22 +13,22 @@ from typing import Any
 import numpy as np
 
 from sim.casino.recipes import ELEMENT_LANES
-from sim.compiled.bits import LIST_LANES
 from sim.compiled.flow import strides, unrolled
 from sim.compiled.jit import compiled, signed
-from sim.compiled.lanes import aligned, as_words, lanes, least, put
+from sim.compiled.lanes import aligned, as_words, first_lanes, lanes, least, put
 from sim.compiled.structs import Grid, Index, Row, Struct
 
 GROUP = 4
-WORD_SLOTS = MOST_SPLITS = LIST_LANES
-BLOCK_WORDS = 64
-BLOCK_SLOTS = WORD_SLOTS * BLOCK_WORDS
+WORD_SLOTS = MOST_SPLITS = 16
+# A row is read in two parts, and padded to whole cache lines.
+LOW_WORDS, HIGH_WORDS, ROW_WORDS = 32, 16, 64
+BLOCK_SLOTS = WORD_SLOTS * (LOW_WORDS + HIGH_WORDS)
 # The second pass takes a substance's elements this many at a time.
 TESTS = 4
 
 
 class Dial(Struct, constant=True):
-    """How a pile's counts pick their rows."""
+    """How counts of cards pick their rows."""
 
     most: Row[np.int16]  # by element: more cards than this make no difference
     step: Row[np.int16]  # by element: how many rows further each card leads
@@ -45,32 +45,35 @@ class Splits(Struct, constant=True):
 
 
 class Sieve(Struct, constant=True):
-    # By block: BLOCK_WORDS for each row. The first rows are by limit on the hand's cards.
+    # By block: ROW_WORDS for each row. The first rows are by limit on the hand's cards.
     rows: Grid[np.uint16]
-    hand: Dial
-    table: Dial
+    dial: Dial
+    first_held: Index  # if exact, 256 rows follow for each eight elements, by which are held
     splits: Splits
     first_recipe: Row[np.uint32]  # by slot
     points: Row[np.int32]
-    n_groups: Index
+    n_eights: Index  # of elements
     is_exact: bool  # the rows settle it
 
 
 class Search(Struct):
     """Room for one search."""
 
-    hand_rows: Row[np.int64]  # by group: where its row begins
-    table_rows: Row[np.int64]
-    words: Row[np.uint16]  # a bit for each slot of a block, and then a word of none
+    rows: Row[np.int64]  # by group: where its row begins
+    held: Row[np.uint32]  # a bit for each element in the hand
+    held_eights: Row[np.uint8]  # the same memory
+    words: Row[np.uint16]  # a bit for each slot of a block, and then words of none
     hand: Row[np.uint16]  # by element: where its count's part of `Splits.allowed` begins
     table: Row[np.uint16]
 
 
 def new_search(width: int) -> Search:
+    held = np.zeros(width // ELEMENT_LANES, np.uint32)
     return Search(
-        hand_rows=aligned(np.zeros(width // GROUP, np.int64)),
-        table_rows=aligned(np.zeros(width // GROUP, np.int64)),
-        words=aligned(np.zeros(BLOCK_WORDS + 1, np.uint16)),
+        rows=aligned(np.zeros(width // GROUP, np.int64)),
+        held=held,
+        held_eights=held.view(np.uint8),
+        words=aligned(np.zeros(ROW_WORDS + 1, np.uint16)),
         hand=aligned(np.zeros(width, np.uint16)),
         table=aligned(np.zeros(width, np.uint16)),
     )
@@ -81,15 +84,15 @@ def pick_rows(
     search: Search, sieve: Sieve, hand: Row[np.int16], table: Row[np.int16], limit: int
 ) -> None:
     for at in strides(len(table), ELEMENT_LANES):
-        playable, loose = lanes(hand, at), lanes(table, at)
+        counts = lanes(table, at)
+        search.held[at // ELEMENT_LANES] = lanes(hand, at) > 0
         if not sieve.is_exact:
-            playable = least(playable, limit)
+            playable = least(lanes(hand, at), limit)
             most, per_count = sieve.splits.most_needed, 2 * sieve.splits.tested.shape[1]
             put(search.hand, at, least(playable, most) * per_count)
-            put(search.table, at, least(loose, most) * per_count)
-            playable = playable + loose
-        put(search.hand_rows, at // GROUP, _rows(sieve.hand, playable, at))
-        put(search.table_rows, at // GROUP, _rows(sieve.table, loose, at))
+            put(search.table, at, least(counts, most) * per_count)
+            counts = counts + playable
+        put(search.rows, at // GROUP, _rows(sieve.dial, counts, at))
 
 
 @compiled
@@ -98,21 +101,34 @@ def _rows(dial: Dial, counts: Any, at: int) -> Any:
     steps = as_words(least(counts, lanes(dial.most, at)) * lanes(dial.step, at))
     pairs = steps + (steps >> 32)
     sums = (pairs + (pairs >> 16)) & 0xFFFF
-    return (sums + lanes(dial.first, at // GROUP)) * BLOCK_WORDS
+    return (sums + lanes(dial.first, at // GROUP)) * ROW_WORDS
 
 
 @compiled
 def sift_block(search: Search, sieve: Sieve, block: int, limit: int) -> int:
     """Put a block's possible slots in `search.words`, and return a bit for each word with any."""
-    rows, half = sieve.rows[block], BLOCK_WORDS // 2
-    low, high = lanes(rows, limit * BLOCK_WORDS), lanes(rows, limit * BLOCK_WORDS + half)
-    for group in range(sieve.n_groups):
-        hand, table = search.hand_rows[group], search.table_rows[group]
-        low = low & lanes(rows, hand) & lanes(rows, table)
-        high = high & lanes(rows, hand + half) & lanes(rows, table + half)
+    rows = sieve.rows[block]
+    low, high = _parts(rows, limit * ROW_WORDS)
+    for eight in range(sieve.n_eights):
+        low, high = _narrowed(low, high, rows, search.rows[2 * eight])
+        low, high = _narrowed(low, high, rows, search.rows[2 * eight + 1])
+        if sieve.is_exact:
+            row = sieve.first_held + 256 * eight + search.held_eights[eight]
+            low, high = _narrowed(low, high, rows, row * ROW_WORDS)
     put(search.words, 0, low)
-    put(search.words, half, high)
-    return signed(low != 0) | signed(high != 0) << half
+    put(search.words, LOW_WORDS, high)
+    return signed(low != 0) | signed(high != 0) << LOW_WORDS
+
+
+@compiled
+def _parts(rows: Row[np.uint16], at: int) -> tuple[Any, Any]:
+    return lanes(rows, at), first_lanes(lanes(rows, at + LOW_WORDS), HIGH_WORDS)
+
+
+@compiled
+def _narrowed(low: Any, high: Any, rows: Row[np.uint16], at: int) -> tuple[Any, Any]:
+    row_low, row_high = _parts(rows, at)
+    return low & row_low, high & row_high
 
 
 @compiled

@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 from sim.casino.recipes import Recipes
 from sim.casino.sieve import (
     BLOCK_SLOTS,
-    BLOCK_WORDS,
     GROUP,
     MOST_SPLITS,
+    ROW_WORDS,
     TESTS,
     WORD_SLOTS,
     Dial,
@@ -20,37 +20,45 @@ from sim.compiled.structs import Cube, Grid, Row
 
 # A group of elements has no more rows than this, over all blocks, unless it has fewer than this.
 MOST_ROWS, FEW_ROWS = 2048, 256
+MOST_EXACT_SLOTS = 3 * BLOCK_SLOTS
 
 
 def build_sieve(recipes: Recipes, hand_size: int) -> Sieve:
-    is_exact = _has_few_captures(recipes)
+    is_exact = _can_be_exact(recipes)
     first, end = _slots(recipes, 1 if is_exact else MOST_SPLITS)
     atoms = recipes.atoms[recipes.substance[first]]
+    n_eights = np.flatnonzero(atoms.any(axis=0)).max(initial=0) // 8 + 1
     splits = _splits(recipes, first, end, hand_size)
     rows = [_as_rows(splits.within > 0)]
-    hand = _add_rows(rows, recipes.from_hand[first] if is_exact else atoms)
-    table = _add_rows(rows, recipes.from_table[first] if is_exact else np.zeros_like(atoms))
+    if is_exact:
+        dial = _add_rows(rows, recipes.from_table[first], MOST_ROWS)
+    else:
+        dial = _add_rows(rows, atoms, max(FEW_ROWS, MOST_ROWS * ROW_WORDS // rows[0].shape[1]))
+    first_held = sum(map(len, rows))
+    if is_exact:
+        rows += _rows_by_held(recipes.from_hand[first, : 8 * n_eights])
     by_row = np.vstack(rows)
-    by_block = by_row.reshape(len(by_row), -1, BLOCK_WORDS).swapaxes(0, 1)
+    by_block = by_row.reshape(len(by_row), -1, ROW_WORDS).swapaxes(0, 1)
     return Sieve(
         rows=aligned(by_block.reshape(len(by_block), -1)),
-        hand=hand,
-        table=table,
+        dial=dial,
+        first_held=first_held,
         splits=splits,
         first_recipe=first.astype(np.uint32),
-        points=aligned(np.pad(recipes.points[first], (0, BLOCK_SLOTS + WORD_SLOTS))),
-        n_groups=np.flatnonzero(atoms.any(axis=0)).max(initial=0) // GROUP + 1,
+        # The word of none lies past the row's end.
+        points=aligned(np.pad(recipes.points[first], (0, WORD_SLOTS * (ROW_WORDS + 2)))),
+        n_eights=n_eights,
         is_exact=is_exact,
     )
 
 
-def _has_few_captures(recipes: Recipes) -> bool:
-    """Whether one block holds them all, with a row for every count that makes a difference."""
-    first, end = recipes.first_capture[[0, -1]]
-    if end - first > BLOCK_SLOTS:
+def _can_be_exact(recipes: Recipes) -> bool:
+    """Whether captures take one card, and there is room for a row for every count that matters."""
+    captures = slice(*recipes.first_capture[[0, -1]])
+    cards = recipes.cards[captures]
+    if len(cards) > MOST_EXACT_SLOTS or (cards > 1).any():
         return False
-    needs = np.hstack([recipes.from_hand[first:end], recipes.from_table[first:end]])
-    counts = needs.max(axis=0, initial=0).reshape(-1, GROUP) + 1
+    counts = recipes.from_table[captures].max(axis=0, initial=0).reshape(-1, GROUP) + 1
     return bool(counts.prod(axis=1, dtype=np.int64).max() <= MOST_ROWS)
 
 
@@ -90,9 +98,8 @@ def _splits(recipes: Recipes, first: Row[np.int64], end: Row[np.int64], hand_siz
     )
 
 
-def _add_rows(rows: list[Grid[np.uint16]], needs: Grid[np.int16]) -> Dial:
-    """Append the rows for one pile, given what each slot needs of each element."""
-    room = max(FEW_ROWS, MOST_ROWS * BLOCK_WORDS // rows[0].shape[1])
+def _add_rows(rows: list[Grid[np.uint16]], needs: Grid[np.int16], room: int) -> Dial:
+    """Append up to `room` rows for each group, given what each slot needs of each element."""
     most = needs.max(axis=0, initial=0)
     step, first = np.zeros_like(most), []
     for group in range(0, len(most), GROUP):
@@ -110,10 +117,19 @@ def _add_rows(rows: list[Grid[np.uint16]], needs: Grid[np.int16]) -> Dial:
     return Dial(most=aligned(most), step=aligned(step), first=aligned(np.array(first, np.int64)))
 
 
+def _rows_by_held(needs: Grid[np.int16]) -> list[Grid[np.uint16]]:
+    held = np.arange(256, dtype=np.uint8)[:, None]
+    by_eight = np.packbits(needs > 0, axis=1, bitorder="little").T
+    return [_as_rows(needed & ~held == 0) for needed in by_eight]
+
+
 def _as_rows(by_slot: Grid[np.bool_]) -> Grid[np.uint16]:
     flags = np.zeros((len(by_slot), padded(by_slot.shape[1], BLOCK_SLOTS)), bool)
     flags[:, : by_slot.shape[1]] = by_slot
-    return _as_words(flags)
+    words = _as_words(flags.reshape(len(flags), -1, BLOCK_SLOTS))
+    rows = np.zeros((*words.shape[:2], ROW_WORDS), np.uint16)
+    rows[:, :, : words.shape[2]] = words
+    return rows.reshape(len(rows), -1)
 
 
 def _as_words(flags: NDArray[np.bool_]) -> NDArray[np.uint16]:

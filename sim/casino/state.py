@@ -89,7 +89,6 @@ class Casino(State):
     best_trick: Row[np.int64]  # by seat
     last_made_in: Row[np.int64]  # by substance + 1, since some moves make none
     games_counted: int
-    cards_in_sums: int
     # The turn so far.
     has_scored: bool
     captures_made: int

@@ -59,7 +59,8 @@ def _pointer(context: Any, builder: Any, array_type: Any, array: Any, at: Any, t
     return builder.bitcast(builder.gep(data, [at]), to.as_pointer())
 
 
-def _spread(context: Any, builder: Any, value: Any, value_type: Any, like: Lanes) -> Any:
+def spread(context: Any, builder: Any, value: Any, value_type: Any, like: Lanes) -> Any:
+    """Code for lanes that all hold one number, unless `value` is lanes already."""
     if isinstance(value_type, Lanes):
         return value
     number = context.cast(builder, value, value_type, like.dtype)
@@ -93,12 +94,12 @@ def first_lanes(typing: Any, value: Lanes, count: Any) -> Any:
 
 @intrinsic
 def put(typing: Any, array: Any, at: Any, value: Any) -> Any:
-    """Write 64 bytes at index `at`: lanes, or one number over and over."""
-    like = Lanes(array.dtype)
+    """Write lanes at index `at`, or 64 bytes of one number over and over."""
+    like = value if isinstance(value, Lanes) else Lanes(array.dtype)
 
     def generate(context: Any, builder: Any, _: Any, args: Any) -> None:
         pointer = _pointer(context, builder, array, args[0], args[1], like.vector)
-        builder.store(_spread(context, builder, args[2], value, like), pointer, align=1)
+        builder.store(spread(context, builder, args[2], value, like), pointer, align=1)
 
     return types.void(array, types.int64, value), generate
 
@@ -121,7 +122,7 @@ def least(typing: Any, left: Lanes, right: Any) -> Any:
     """The smaller number in each lane."""
 
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        other = _spread(context, builder, args[1], right, left)
+        other = spread(context, builder, args[1], right, left)
         return builder.select(builder.icmp_signed("<", args[0], other), args[0], other)
 
     return left(left, right), generate
@@ -168,18 +169,6 @@ def prefetch(typing: Any, array: Any, at: Any) -> Any:
     return types.void(array, types.int64), generate
 
 
-@intrinsic
-def counting(typing: Any, out: Any, first: Any) -> Any:
-    """Lanes of the kind that `out` holds, counting up from `first`."""
-    like = Lanes(out.dtype)
-
-    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        start = _spread(context, builder, args[1], types.int64, like)
-        return builder.add(start, like.vector(list(range(like.count))))
-
-    return like(out, types.int64), generate
-
-
 def _bits(builder: Any, flags: Any) -> Any:
     return builder.zext(builder.bitcast(flags, ir.IntType(flags.type.count)), WORD)
 
@@ -194,7 +183,7 @@ def _define(operation: Any, build: Callable[[Any, Any, Any], Any], gives_bits: b
 
     def generate(context: Any, builder: Any, types_: Any, args: Any) -> Any:
         left, right = types_.args
-        result = build(builder, args[0], _spread(context, builder, args[1], right, left))
+        result = build(builder, args[0], spread(context, builder, args[1], right, left))
         return _bits(builder, result) if gives_bits else result
 
     for other in (Lanes, types.Integer):

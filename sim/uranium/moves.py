@@ -4,8 +4,9 @@ A star value held twice serves both sides. Those held once must be split between
 an atom can be built if some split lets the hand make both its protons and its neutrons.
 """
 
-from sim.compiled.bits import count_bits, list_bits, list_chosen
+from sim.compiled.bits import count_bits
 from sim.compiled.jit import compiled, signed
+from sim.compiled.lists import list_bits, list_chosen
 from sim.state import list_moves, move_code
 from sim.uranium.arithmetic import ATOMS_PER_WORD, made_by_all, made_by_any, word_and_bit
 from sim.uranium.handfuls import NO_CARDS

@@ -5,8 +5,9 @@ import random
 import numpy as np
 import pytest
 
+from sim.casino.counters import MOST_PENDING_MOVES
 from sim.casino.sieve import TESTS
-from sim.compiled.bits import LIST_LANES
+from sim.compiled.lists import LIST_LANES
 from sim.elements import ATOMIC_NUMBER
 from sim.stepping import Sitting
 from tests.playing import play
@@ -40,6 +41,14 @@ def high_counts(rng):
     return deck, substances, {"hand_size": 16, "table_cards": 24, "upgrade_rule": "containing"}
 
 
+def many_substances(rng):
+    """More one-card captures than one block holds."""
+    deck = dict.fromkeys(SYMBOLS[:12], 12)
+    picks = (rng.sample(list(deck), rng.randint(2, 4)) for _ in range(420))
+    substances = [{symbol: rng.choice([1, 1, 2]) for symbol in pick} for pick in picks]
+    return deck, substances, {"hand_size": 4, "table_cards": 10}
+
+
 def variant_of(components, cards, seed, folder):
     deck, substances, settings = components(random.Random(seed))
     distinct = {frozenset(atoms.items()): formula(atoms) for atoms in substances}
@@ -53,7 +62,7 @@ def variant_of(components, cards, seed, folder):
 
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("cards", [1, 2, "any"])
-@pytest.mark.parametrize("components", [many_elements, high_counts])
+@pytest.mark.parametrize("components", [many_elements, high_counts, many_substances])
 def test_every_legal_move_agrees(components, cards, seed, tmp_path):
     check_move_by_move(variant_of(components, cards, seed, tmp_path), seed)
 
@@ -67,17 +76,21 @@ def test_these_components_leave_every_quick_path(tmp_path):
     assert not wide_any.sieve.is_exact
     assert wide_any.sieve.splits.tested.shape[1] > TESTS
 
+    many = engine(many_substances, 1)
+    assert (many.sieve.is_exact, len(many.sieve.rows)) == (True, 2)
+
     high = engine(high_counts, 1)
     assert not high.sieve.is_exact
-    assert (high.sieve.hand.most < high.recipes.atoms.max(axis=0)).any()
+    assert (high.sieve.dial.most < high.recipes.atoms.max(axis=0)).any()
     assert not high.upgrades.questions_suffice
     assert len(engine(high_counts, "any").sieve.rows) > 1
     assert np.diff(high.recipes.first_upgrade).max() > LIST_LANES
 
 
-def test_cards_waiting_are_counted_past_16_bits(tmp_path):
+@pytest.mark.parametrize(("table_cards", "turns"), [(9900, 30), (0, 600)])
+def test_a_huge_table_and_a_long_game_are_counted_whole(table_cards, turns, tmp_path):
     (tmp_path / "deck.csv").write_text("element,count,value\nH,9000,1\nO,1000,1")
-    rules = {"table_cards": 9900, "target": 10_000, "max_turns": 30}
+    rules = {"table_cards": table_cards, "target": 10_000, "max_turns": turns}
     variant = CASINO.variant({"deck": str(tmp_path / "deck.csv")} | rules)
     chunk = play(variant, ["random"], range(1), logged=1)
     assert len(chunk.games["game"]) == 1
@@ -89,7 +102,9 @@ def test_cards_waiting_are_counted_past_16_bits(tmp_path):
             turn = sitting.view.turn
             waiting += np.array([sitting.view.hand, sitting.view.table])
         sitting.play(choice)
-    assert waiting.max() > 2**16
+    assert waiting.max() > 2**16 or len(chunk.moves["move"]) > 2 * MOST_PENDING_MOVES
+    for kind, counter in (("capture", "substance_captures"), ("trail", "element_trailed")):
+        assert chunk.totals[counter].values.sum() == (chunk.moves["move"] == kind).sum()
     counted = [
         chunk.totals[f"element_{where}_turns"].values.sum(axis=0) for where in ("hand", "table")
     ]
