@@ -112,7 +112,9 @@ def pipeline_against_c():
 def against_openspiel():
     from tests.benchmarks import openspiel_rate
 
-    rival = max(openspiel_rate.GAMES, key=lambda game: openspiel_rate.measure(game, 2)[0])
+    games = openspiel_rate.GAMES
+    rounds = [{game: openspiel_rate.measure(game, 0.05)[0] for game in games} for _ in range(25)]
+    rival = max(games, key=lambda game: median(rates[game] for rates in rounds))
 
     def fastest():
         return openspiel_rate.measure(rival, 0.25)[0]
