@@ -71,6 +71,7 @@ def _play(words: list[str], keys: dict[str, Any], flags: Flags) -> Results:
     threads = checked_threads(flags.get("threads"))
     if report:
         check_report_path(Path(report), database)
+    database.expect_run()
 
     from assay.running import start_run
 

@@ -67,7 +67,7 @@ def _add_commands() -> None:
     modules = [import_module(f"assay.commands.{m.name}") for m in iter_modules(commands.__path__)]
     found = [command for module in modules for command in getattr(module, "COMMANDS", ())]
     for command in sorted(found, key=lambda each: (each.__name__ != "run", each.__name__)):
-        app.command()(_with_plain_errors(command))
+        app.command(command.__name__)(_with_plain_errors(command))
 
 
 _add_commands()
@@ -81,6 +81,9 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Importing makes many objects that all stay, and collecting among them costs half a second.
     gc.set_threshold(1_000_000)
+    # Typer would first build every command's flags.
+    named = [each for each in app.registered_commands if [each.name] == sys.argv[1:2]]
+    app.registered_commands = named or app.registered_commands
     try:
         app(prog_name="assay")
     finally:

@@ -12,9 +12,10 @@ def source_digest(*folders: Path) -> str:
     """A short hash of the code that games depend on."""
     digest = hashlib.sha256()
     for folder in dict.fromkeys(folders):
-        files = (path.relative_to(folder) for path in folder.rglob("*.py"))
-        for name in sorted(file.as_posix() for file in files if "review" not in file.parts):
-            digest.update((folder / name).read_text(encoding="utf-8").encode())
+        for parent, inner, names in os.walk(folder):
+            inner[:] = sorted(set(inner) - {"review", "__pycache__"})
+            for name in sorted(name for name in names if name.endswith(".py")):
+                digest.update(Path(parent, name).read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:16]
 
 

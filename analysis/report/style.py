@@ -3,6 +3,7 @@
 import html
 import textwrap
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from sim.review.estimates import Estimate, Unit, figure
@@ -43,7 +44,12 @@ def tint(colour: str, opacity: float) -> str:
 
 def label(text: object, width: int = 200) -> str:
     """Text for Plotly, which would otherwise read tags in it."""
-    lines = [part for line in str(text).splitlines() for part in textwrap.wrap(line, width)]
+    return _wrapped(str(text), width)
+
+
+@lru_cache(maxsize=4096)
+def _wrapped(text: str, width: int) -> str:
+    lines = [part for line in text.splitlines() for part in textwrap.wrap(line, width)]
     return "<br>".join(html.escape(line, quote=False) for line in lines)
 
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import time
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -41,6 +42,7 @@ class Database:
         self._absolute = self.path.absolute()
         self._open: DuckDBPyConnection | None = None
         self._is_ours = False
+        self._blank: Future[bytes] | None = None
 
     @contextmanager
     def reading(self) -> Iterator[DuckDBPyConnection]:
@@ -64,6 +66,13 @@ class Database:
             connection.execute(f"SET memory_limit = '{WRITER_MEMORY}'; SET threads = {threads}")
             self._upgrade(connection)
             yield connection
+
+    def expect_run(self) -> None:
+        """If the file may have to be made, start on that now, aside and on another core."""
+        if not os.path.exists(self._absolute):  # noqa: PTH110  (unlike Path's, it never raises)
+            helper = ThreadPoolExecutor(1)
+            self._blank = helper.submit(_blank_file)
+            helper.shutdown(wait=False)
 
     def check_writable(self) -> None:
         """Refuse now what `writing(create=True)` would refuse after a long preparation."""
@@ -97,10 +106,10 @@ class Database:
         """
         draft = self._absolute.with_name(f".{self.path.name}.{os.getpid()}.new")
         try:
-            with duckdb.connect(draft, config=SETTINGS) as connection:
-                with transaction(connection):
-                    create_schema(connection)
-                connection.execute("CHECKPOINT")  # closing would too, but hides a failure
+            with draft.open("wb") as file:
+                file.write(self._blank.result() if self._blank else _blank_file())
+                file.flush()
+                os.fsync(file.fileno())
             if self._has_content():
                 return False
             _log_of(self._absolute).unlink(missing_ok=True)  # of a database that was removed
@@ -114,7 +123,6 @@ class Database:
             raise AssayError(f"Cannot create {self.path}: {error}") from error
         finally:
             draft.unlink(missing_ok=True)
-            _log_of(draft).unlink(missing_ok=True)
         return True
 
     def _version(self, connection: DuckDBPyConnection) -> int:
@@ -210,6 +218,16 @@ class Database:
                 "kept. Make room, then go on with `assay resume`."
             )
         return AssayError(f"Cannot use {self.path}: {error}")
+
+
+def _blank_file() -> bytes:
+    with TemporaryDirectory(prefix="assay-") as folder:
+        path = Path(folder, "blank.duckdb")
+        with duckdb.connect(path, config=SETTINGS) as connection:
+            with transaction(connection):
+                create_schema(connection)
+            connection.execute("CHECKPOINT")  # closing would too, but hides a failure
+        return path.read_bytes()
 
 
 def _log_of(database: Path) -> Path:

@@ -15,6 +15,7 @@ from sim.errors import InputError, unknown
 LARGEST_FILE = 20_000_000
 LARGEST_UNPACKED_WORKBOOK = 100_000_000
 MOST_ROWS = 50_000
+SEPARATORS = ",;\t|"
 MOST_WORKBOOK_CELLS = 5_000_000
 FAR_CELL = re.compile(rb'<c r="(?:[A-Z]+\d{6,}|[A-Z]{3}\d{4,})"[^>/]*><(?!/)')
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -61,7 +62,9 @@ def readings(path: Path, sheet_name: str | None = None) -> Iterator[Sheet]:
     for text in _decodings(path, content):
         if text.count("\n") > MOST_ROWS:
             raise InputError(f"{path} is too long: the limit is {MOST_ROWS:,} rows.")
-        for separator in ",;\t|":
+        # Those that the text lacks would all give the same reading.
+        first_lacking = next((mark for mark in SEPARATORS if mark not in text), None)
+        for separator in (mark for mark in SEPARATORS if mark in text or mark == first_lacking):
             lines = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
             try:
                 yield Sheet(list(lines))

@@ -51,7 +51,7 @@ def threads():
         return time.perf_counter() - started
 
     assay.run("casino", games=10, report="report.html")
-    pairs = [(seconds(1), seconds(2)) for _ in range(3)]
+    pairs = [(seconds(1), seconds(2)) for _ in range(5)]
     one, two = (median(column) for column in zip(*pairs, strict=True))
     ratio = median(a / b for a, b in pairs)
     yield (
@@ -87,7 +87,7 @@ def start_up():
             ("a later start", ()),
             ("a later start with --no-report", ("--no-report",)),
         ):
-            later = median(fresh(*tiny, *flags, ASSAY_CACHE=cache).seconds for _ in range(5))
+            later = median(fresh(*tiny, *flags, ASSAY_CACHE=cache).seconds for _ in range(15))
             yield name, f"{later:.2f} s", "the same 200 games, into a new database"
     yield "--help", f"{median(command('--help').seconds for _ in range(5)):.2f} s", ""
 
