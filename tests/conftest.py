@@ -17,6 +17,18 @@ QUIET_BROWSER = [
     "--disable-quic",
     "--disable-sync",
 ]
+# The first workers each compile something different, which the later tests find in the cache.
+FIRST_FILES = [
+    "tests/sim/casino/test_rules.py",
+    "tests/sim/uranium/test_games.py",
+    "tests/sim/uranium/test_arithmetic.py",
+    "tests/strategies/test_conformance.py",
+]
+
+
+def pytest_collection_modifyitems(items):
+    rank = {name: place - len(FIRST_FILES) for place, name in enumerate(FIRST_FILES)}
+    items.sort(key=lambda item: rank.get(item.nodeid.partition("::")[0], 0))
 
 
 @pytest.fixture
