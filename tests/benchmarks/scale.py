@@ -13,6 +13,13 @@ import assay
 
 SIZES = [1_000_000, 10_000_000]
 MAIN_JOB = ("run", "casino", "--vary", "cards_per_turn=1,any")
+# A process's peak memory starts at its parent's, so a small one stands in between.
+MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 class Cost(NamedTuple):
@@ -21,20 +28,10 @@ class Cost(NamedTuple):
 
 
 def command(*arguments, **environment):
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "assay", *map(str, arguments)],
-        env=os.environ | environment,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, arguments
-    return Cost(time.perf_counter() - started, peak_megabytes(usage))
-
-
-def peak_megabytes(usage):
-    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    launch = [sys.executable, "-c", MEASURE, sys.executable, "-m", "assay", *map(str, arguments)]
+    done = subprocess.run(launch, env=os.environ | environment, capture_output=True, check=True)
+    seconds, peak = map(float, done.stdout.split())
+    return Cost(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
 
 
 def fresh(*arguments, **environment):
