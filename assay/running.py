@@ -26,8 +26,8 @@ from sim.runner import Threads, Workers, play_in_order
 from sim.totals import add_totals
 
 # A commit has a fixed cost, so chunks that finish within this time share one.
-COMMIT_SECONDS = 1.0
-MOST_UNCOMMITTED_BYTES = 40_000_000
+COMMIT_SECONDS = 2.0
+MOST_UNCOMMITTED_BYTES = 60_000_000
 
 
 class Interrupted(KeyboardInterrupt):

@@ -5,11 +5,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 import assay
+from sim.games import find_game
+from tests.playing import table_of
 
 SIZES = [1_000_000, 10_000_000]
 MAIN_JOB = ("run", "casino", "--vary", "cards_per_turn=1,any")
@@ -40,22 +43,33 @@ def fresh(*arguments, **environment):
 
 
 def threads():
-    def seconds(n):
+    def pipeline(n):
         Path("assay.duckdb").unlink(missing_ok=True)
-        started = time.perf_counter()
         vary = {"cards_per_turn": [1, "any"]}
-        assay.run("casino", vary=vary, games=3_000_000, threads=n, report="report.html")
+        assay.run("casino", vary=vary, games=5_000_000, threads=n, report="report.html")
+
+    def play_alone(n):
+        tables = [table_of(find_game("casino").variant({}), ["greedy"]) for _ in range(10)]
+        with ThreadPoolExecutor(n) as pool:
+            list(pool.map(lambda table: table.play(range(200_000)), tables))
+
+    def seconds(work, n):
+        started = time.perf_counter()
+        work(n)
         return time.perf_counter() - started
 
     assay.run("casino", games=10, report="report.html")
-    pairs = [(seconds(1), seconds(2)) for _ in range(5)]
-    one, two = (median(column) for column in zip(*pairs, strict=True))
-    ratio = median(a / b for a, b in pairs)
-    yield (
-        "two threads / one, whole pipeline, wall time",
-        f"{ratio:.2f}×",
-        f"6 million games in {two:.1f} s against {one:.1f} s",
-    )
+    measures = {
+        pipeline: "two threads / one, whole pipeline of 10 million games, wall time",
+        play_alone: "the same for the engine alone, which is all that the machine gives",
+    }
+    rounds = [{work: (seconds(work, 1), seconds(work, 2)) for work in measures} for _ in range(5)]
+    for work, measure in measures.items():
+        pairs = [each[work] for each in rounds]
+        one, two = (median(column) for column in zip(*pairs, strict=True))
+        ratios = sorted(a / b for a, b in pairs)
+        spread = f"pairs from {ratios[0]:.2f}× to {ratios[-1]:.2f}×"
+        yield measure, f"{median(ratios):.2f}×", f"{two:.1f} s against {one:.1f} s; {spread}"
 
 
 def single_writer():
