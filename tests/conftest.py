@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from contextlib import contextmanager
@@ -7,6 +8,10 @@ from hypothesis import settings
 from typer.testing import CliRunner
 
 from assay.cli import app
+
+# As in the command itself: compiling makes many objects, and collecting among them is slow.
+gc.set_threshold(200_000)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")

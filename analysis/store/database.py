@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -220,6 +221,7 @@ class Database:
         return AssayError(f"Cannot use {self.path}: {error}")
 
 
+@cache
 def _blank_file() -> bytes:
     with TemporaryDirectory(prefix="assay-") as folder:
         path = Path(folder, "blank.duckdb")
