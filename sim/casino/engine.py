@@ -23,7 +23,7 @@ from sim.state import LegalMoves, SeatView, State
 from sim.totals import Totals
 
 NO_LIMIT = 1 << 30
-# Lists are written 16 entries at a time, and a little past their end.
+# Lists are written up to 16 entries at a time, and a little past their end.
 SLACK = 32
 
 

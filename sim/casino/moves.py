@@ -127,6 +127,7 @@ def list_splits(game: Casino, limit: int, n: int) -> int:
 
 @compiled
 def list_trails(game: Casino, n: int) -> int:
+    """The search has noted which elements are held."""
     for at in strides(game.rules.recipes.width, ELEMENT_LANES):
         held = signed(game.search.held[at // ELEMENT_LANES])
         end = list_bits(game.move_recipe, n, FIRST_TRAIL + at, held & 0xFFFF)

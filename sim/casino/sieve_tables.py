@@ -18,7 +18,8 @@ from sim.casino.sieve import (
 from sim.compiled.lanes import aligned, padded
 from sim.compiled.structs import Cube, Grid, Row
 
-# A group of elements has no more rows than this, over all blocks, unless it has fewer than this.
+# For a group of elements: the most rows in a block, and how few a sieve that is not exact may be
+# left with, as its blocks share the most.
 MOST_ROWS, FEW_ROWS = 2048, 256
 MOST_EXACT_SLOTS = 3 * BLOCK_SLOTS
 

@@ -3,6 +3,7 @@
 Lists are written LIST_LANES at a time, so that many places past the end may be overwritten.
 """
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -113,11 +114,16 @@ def _compress(builder: Any, value: Any, bits: Any) -> Any:
 def _look_up_places(builder: Any, byte: Any) -> Any:
     module, name = builder.module, "places_by_byte"
     if name not in module.globals:
-        orders = (sorted(range(8), key=lambda i: ~bits >> i & 1) for bits in range(256))
-        rows = [NUMBERS.vector(order) for order in orders]
-        table = ir.ArrayType(NUMBERS.vector, len(rows))(rows)
-        cgutils.global_constant(module, name, table, linkage="linkonce_odr")
+        cgutils.global_constant(module, name, _places_by_byte(), linkage="linkonce_odr")
     return builder.load(builder.gep(module.globals[name], [WORD(0), byte]))
+
+
+@cache
+def _places_by_byte() -> Any:
+    """For each byte, the places of its set bits and then of the others."""
+    orders = (sorted(range(8), key=lambda i: ~bits >> i & 1) for bits in range(256))
+    rows = [NUMBERS.vector(order) for order in orders]
+    return ir.ArrayType(NUMBERS.vector, len(rows))(rows)
 
 
 def _call(builder: Any, name: str, value: Any, *others: Any) -> Any:
