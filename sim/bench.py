@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sim.chunks import Strategy
+from sim.chunks import Strategy, fault_of, no_such_move
 from sim.compiled.jit import entry_point, ready
 from sim.compiled.structs import Struct
-from sim.errors import StrategyError
 from sim.games import Restrictions
 from sim.loop import Halt, IllegalMoveError, Player, ask
 from sim.stepping import Sitting
@@ -55,14 +54,10 @@ class Bench:
         try:
             return _ask(*arguments)
         except IllegalMoveError:
-            last = len(sitting.moves.points) - 1
-            cause = f"it chose move {asking.choice}, but the moves are 0 to {last}"
+            cause = no_such_move(asking.choice, sitting.state.n_moves)
         except Exception as error:
             cause = strategy.explain(error, sitting.view, sitting.moves, player)
-        raise StrategyError(
-            f"Strategy '{strategy.spec.name}' ({strategy.spec.path or 'built in'}) failed in "
-            f"turn {sitting.view.turn}: {cause}."
-        )
+        raise fault_of(strategy, f"turn {sitting.view.turn}", cause)
 
 
 @entry_point

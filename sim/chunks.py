@@ -111,14 +111,19 @@ class Table:
 
     def _blame(self, batch: Batch, error: Exception) -> StrategyError:
         strategy, player = self.job.strategies[batch.place], self.players[batch.place]
+        where = f"game {batch.game}, turn {self.state.turn}, of arm {self.job.arm.number}"
         if isinstance(error, IllegalMoveError):
-            cause = f"it chose move {batch.choice}, but the moves are 0 to {self.state.n_moves - 1}"
-        else:
-            cause = strategy.explain(error, self.view, self.moves, player)
-        return StrategyError(
-            f"Strategy '{strategy.spec.name}' ({strategy.spec.path or 'built in'}) failed in "
-            f"game {batch.game}, turn {self.state.turn}, of arm {self.job.arm.number}: {cause}."
-        )
+            return fault_of(strategy, where, no_such_move(batch.choice, self.state.n_moves))
+        return fault_of(strategy, where, strategy.explain(error, self.view, self.moves, player))
+
+
+def fault_of(strategy: Strategy, where: str, cause: str) -> StrategyError:
+    name, path = strategy.spec.name, strategy.spec.path or "built in"
+    return StrategyError(f"Strategy '{name}' ({path}) failed in {where}: {cause}.")
+
+
+def no_such_move(choice: int, n_moves: int) -> str:
+    return f"it chose move {choice}, but the moves are 0 to {n_moves - 1}"
 
 
 def _empty_rows(struct_class: Any, length: int) -> dict[str, NDArray[Any]]:
