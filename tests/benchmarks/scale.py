@@ -16,6 +16,13 @@ from tests.playing import table_of
 
 SIZES = [1_000_000, 10_000_000]
 MAIN_JOB = ("run", "casino", "--vary", "cards_per_turn=1,any")
+# Its time follows the machine's load as a start's does, so the ratio of the two holds steady.
+LIBRARIES = """
+import gc
+gc.disable()
+import duckdb, jinja2, numba, pydantic.main, rich.progress, typer
+gc.freeze()
+"""
 # A process's peak memory starts at its parent's, so a small one stands in between.
 MEASURE = """
 import resource, subprocess, sys, time
@@ -31,7 +38,11 @@ class Cost(NamedTuple):
 
 
 def command(*arguments, **environment):
-    launch = [sys.executable, "-c", MEASURE, sys.executable, "-m", "assay", *map(str, arguments)]
+    return python("-m", "assay", *arguments, **environment)
+
+
+def python(*arguments, **environment):
+    launch = [sys.executable, "-c", MEASURE, sys.executable, *map(str, arguments)]
     done = subprocess.run(launch, env=os.environ | environment, capture_output=True, check=True)
     seconds, peak = map(float, done.stdout.split())
     return Cost(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
@@ -94,12 +105,23 @@ def start_up():
     with tempfile.TemporaryDirectory() as cache:
         first = fresh(*tiny, ASSAY_CACHE=cache).seconds
         yield "first start", f"{first:.1f} s", "compiles, plays 200 games and writes the report"
-        for name, flags in (
-            ("a later start", ()),
-            ("a later start with --no-report", ("--no-report",)),
-        ):
-            later = median(fresh(*tiny, *flags, ASSAY_CACHE=cache).seconds for _ in range(15))
-            yield name, f"{later:.2f} s", "the same 200 games, into a new database"
+        rounds = [
+            (
+                fresh(*tiny, ASSAY_CACHE=cache).seconds,
+                fresh(*tiny, "--no-report", ASSAY_CACHE=cache).seconds,
+                python("-c", LIBRARIES).seconds,
+            )
+            for _ in range(25)
+        ]
+    with_report, without, libraries = zip(*rounds, strict=True)
+    for name, times in (("a later start", with_report), ("the same with --no-report", without)):
+        spread = f"from {min(times):.2f} to {max(times):.2f} s"
+        yield name, f"{median(times):.2f} s", f"200 games into a new database; {spread}"
+    yield (
+        "a later start / a Python that only imports the libraries",
+        f"{median(a / b for a, b in zip(with_report, libraries, strict=True)):.2f}×",
+        f"which takes {median(libraries):.2f} s",
+    )
     yield "--help", f"{median(command('--help').seconds for _ in range(5)):.2f} s", ""
 
 
