@@ -73,13 +73,12 @@ def _play(words: list[str], keys: dict[str, Any], flags: Flags) -> Results:
         check_report_path(Path(report), database)
     database.expect_run()
 
-    from assay.running import start_run
+    from assay.running import played_run
 
-    number = start_run(plan, database, threads, flags.get("scheduler"), flags.get("name"))
-    with database.reading():
+    with played_run(plan, database, threads, flags.get("scheduler"), flags.get("name")) as number:
         results = Results(database, number)
-        if report:
-            results.report(report)
+    if report:
+        results.report(report)
     return results
 
 

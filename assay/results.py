@@ -121,7 +121,7 @@ class Results:
         with self._database.reading():
             page = render_page(self._review, self._stored, self._gallery())
         try:
-            path.write_text(page, encoding="utf-8")
+            path.write_bytes(page)
         except OSError as error:
             raise AssayError(f"Cannot write the report to {path}: {error.strerror}.") from None
         return path

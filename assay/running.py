@@ -40,14 +40,18 @@ class Interrupted(KeyboardInterrupt):
         )
 
 
-def start_run(
+@contextmanager
+def played_run(
     plan: Plan,
     database: Database,
     threads: int | None = None,
     scheduler: str | None = None,
     name: str | None = None,
-) -> int:
-    """Play a plan, and give the number of its run. Wrong input leaves nothing written."""
+) -> Iterator[int]:
+    """Play a plan, and give its run's number while the database is still open.
+
+    Wrong input leaves nothing written.
+    """
     database.check_writable()
     if name is not None:
         check_spelling(name)
@@ -57,7 +61,7 @@ def start_run(
             with uninterrupted():
                 run = store_plan(connection, plan, __version__, name)
             _finish(connection, run, plan, [0] * len(plan.arms), workers)
-    return run
+            yield run
 
 
 def continue_run(

@@ -37,7 +37,7 @@ class Count:
     def _columns(self) -> dict[str, int]:
         return {key: column for column, key in enumerate(self.keys)}
 
-    @property
+    @cached_property
     def all(self) -> NDArray[np.int64]:
         """The buckets, over all keys together."""
         return np.asarray(self.values.sum(axis=1))

@@ -11,7 +11,6 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
 from jinja2.bccache import Bucket
-from markupsafe import Markup
 
 from analysis.comparisons import RunFigures
 from analysis.report.films import Gallery
@@ -24,8 +23,17 @@ from sim.options import as_typed
 from sim.review.estimates import NO_FIGURE, Estimate, capital, figure, listing
 from sim.review.exhibits import Checkerboard, HeatMap, PeriodicTable, Table, Value
 
+PLOTLY_PLACE = "/* Plotly */"
 
-def render_page(review: Review, stored: StoredRun, gallery: Gallery) -> str:
+
+def render_page(review: Review, stored: StoredRun, gallery: Gallery) -> bytes:
+    """The page in UTF-8. Plotly's megabytes go in last, so they are never handled as text."""
+    plotly = resources.files("plotly").joinpath("package_data/plotly.min.js").read_bytes()
+    before, _, after = _without_plotly(review, stored, gallery).rpartition(PLOTLY_PLACE)
+    return b"".join([before.encode(), plotly, after.encode()])
+
+
+def _without_plotly(review: Review, stored: StoredRun, gallery: Gallery) -> str:
     run = review.figures
     guessed = dict.fromkeys(name for f in run.all_arms for name in f.arm.variant.guessed_components)
     return (
@@ -40,9 +48,7 @@ def render_page(review: Review, stored: StoredRun, gallery: Gallery) -> str:
             guessed=list(guessed),
             charts=review.charts(),
             appendix=[_arms_table(run), _options_table(run), _thresholds_table(run)],
-            plotly=Markup(
-                resources.files("plotly").joinpath("package_data/plotly.min.js").read_text("utf-8")
-            ),
+            plotly=PLOTLY_PLACE,
         )
     )
 

@@ -49,8 +49,13 @@ def label(text: object, width: int = 200) -> str:
 
 @lru_cache(maxsize=4096)
 def _wrapped(text: str, width: int) -> str:
-    lines = [part for line in text.splitlines() for part in textwrap.wrap(line, width)]
+    lines = [part for line in text.splitlines() for part in _lines(line, width)]
     return "<br>".join(html.escape(line, quote=False) for line in lines)
+
+
+def _lines(line: str, width: int) -> list[str]:
+    is_ready = 0 < len(line) <= width and line.isprintable() and not line[-1].isspace()
+    return [line] if is_ready else textwrap.wrap(line, width)
 
 
 def as_estimate(value: Value, unit: Unit) -> Estimate:

@@ -13,7 +13,7 @@ from assay.planning import plan_study
 from assay.playing import local_workers
 from assay.repeating import repeat_command
 from assay.results import Results
-from assay.running import start_run
+from assay.running import played_run
 from assay.studies import open_study
 from assay.terminal import steps_progress
 from assay.tuning.bench import Bench, Stage, Trial
@@ -62,7 +62,7 @@ class CheckedRun(Results):
     def review(self) -> Review:
         return self._review
 
-    def page(self, review: Review) -> str:
+    def page(self, review: Review) -> bytes:
         return render_page(review, self._stored, self._gallery())
 
     def checks(self, brief: Brief, goals: Sequence[Goal]) -> list[Check]:
@@ -103,7 +103,8 @@ def play_check(
     plan = plan_study(study, repeat_command(["run", str(path)], {}, study))
     plan = replace(plan, arms=[_with_plain_names(arm) for arm in plan.arms])
     database = Database(folder.path / DATABASE)
-    return CheckedRun(database, start_run(plan, database, threads))
+    with played_run(plan, database, threads) as number:
+        return CheckedRun(database, number)
 
 
 def _fitted_weights(

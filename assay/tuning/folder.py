@@ -45,9 +45,10 @@ class SearchFolder:
         self._append({"trial": key, "result": result})
         self._trials[json.dumps(key)] = result
 
-    def write(self, name: str, text: str) -> Path:
+    def write(self, name: str, text: str | bytes) -> Path:
         self._check_is_ours(name)
-        content, draft = text.encode(), self.path / f".{name}.part"
+        content = text.encode() if isinstance(text, str) else text
+        draft = self.path / f".{name}.part"
         if (entry := (name, _digest(content))) not in self._written:
             self._append({"file": name, "sha256": entry[1]})
             self._written.add(entry)

@@ -29,6 +29,7 @@ COUNT_WITH_ZERO = re.compile(r"(?<![·0-9])[0-9]*0[0-9]*")
 TOKEN = re.compile(r"(?P<symbol>[A-Z][a-z]?)|(?P<count>[0-9]+)|(?P<other>.)")
 
 
+@lru_cache(maxsize=50_000)
 def read_formula(typed: str) -> str:
     """The formula in plain Latin letters and digits. Raises ValueError if it is unclear."""
     if len(typed) > LONGEST_FORMULA:
@@ -58,6 +59,7 @@ def atoms_of(formula: str) -> Counter[str]:
     return atoms
 
 
+@lru_cache(maxsize=50_000)
 def with_subscripts(formula: str) -> str:
     return re.sub(r"(?<=[A-Za-z)\]}])\d+", lambda n: n[0].translate(TO_SUBSCRIPTS), formula)
 

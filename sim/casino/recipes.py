@@ -60,8 +60,7 @@ def write_recipes(chemistry: Chemistry) -> Recipes:
     from_hand = np.zeros((end, width), np.int16)
     from_hand[FIRST_TRAIL:openings] = np.eye(n_elements, width)
     from_hand[upgrades:captures] = wide_atoms[high] - wide_atoms[low]
-    for needs, first, split in zip(atoms, first_capture, splits, strict=False):
-        from_hand[first : first + len(split), np.flatnonzero(needs)] = split
+    from_hand[captures:][(wide_atoms > 0)[captured]] = np.concatenate([[], *splits], axis=None)
     from_table = np.zeros_like(from_hand)
     from_table[kind == CAPTURE] = wide_atoms[substance[kind == CAPTURE]]
     from_table[kind != UPGRADE] -= from_hand[kind != UPGRADE]
@@ -99,9 +98,9 @@ def _capture_splits(chemistry: Chemistry, room: int) -> list[NDArray[np.int16]]:
     options = chemistry.variant.options
     limit = card_limit(options.cards_per_turn, options.hand_size)
     shapes = []
-    for atoms, size in zip(chemistry.atoms, chemistry.sizes.tolist(), strict=True):
+    for atoms, size in zip(chemistry.atoms.tolist(), chemistry.sizes.tolist(), strict=True):
         most = min(limit, size - options.min_table_cards) if size >= options.min_atoms else 0
-        shapes.append((tuple(atoms[atoms > 0].tolist()), max(most, 0)))
+        shapes.append((tuple(filter(None, atoms)), max(most, 0)))
     if sum(_count_splits(*shape) for shape in shapes) > room:
         raise InputError(
             f"These substances can be made in over {MOST_RECIPES:,} ways, which is the limit. "
@@ -124,4 +123,5 @@ def _splits(atoms: tuple[int, ...], most: int) -> NDArray[np.int16]:
     if not atoms:
         return np.zeros((1, 0), np.int16)
     rests = [_splits(atoms[1:], most - n) for n in range(min(atoms[0], most) + 1)]
-    return np.vstack([np.insert(rest, 0, n, axis=1) for n, rest in enumerate(rests)])
+    firsts = np.arange(len(rests), dtype=np.int16).repeat([len(rest) for rest in rests])
+    return np.column_stack([firsts, np.concatenate(rests)])

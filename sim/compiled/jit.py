@@ -75,9 +75,14 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
     """Loads machine code without first importing the whole compiler, as numba's cache does."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        rtsys.initialize(context)
         with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
+            if saved := self._cache_file.load(self._index_key(signature, context.codegen())):
+                (_, _, (machine_code, _)), *_ = saved
+                # Each process compiles numba's allocator anew, which few entry points need.
+                if b"NRT_" in machine_code:
+                    rtsys.initialize(context)
+                return self._impl.rebuild(context, saved)
+        return None
 
 
 def entry_point(function: F) -> F:

@@ -20,7 +20,6 @@ from llvmlite import ir
 from numba.core import cgutils, imputils, types
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import NativeValue, models, register_model, unbox
-from numba.np.arrayobj import populate_array
 from numpy.typing import NDArray
 
 T = TypeVar("T", bound=np.generic)
@@ -104,7 +103,7 @@ class Struct:
 
     def _point_at(self, name: str, field: Field, value: Any) -> None:
         if isinstance(field.type, types.Array):
-            if numba.typeof(value) != field.type:
+            if not _is_array_of(field.type, value):
                 raise TypeError(f"{name} must be {field.type}, not {numba.typeof(value)}")
             words = [value.ctypes.data, *value.shape]
         elif isinstance(field.type, types.CPointer):
@@ -131,6 +130,14 @@ def _numba_type(hint: Any) -> Any:
     if get_origin(hint) is tuple:
         return types.CPointer(get_args(hint)[0]._numba_type_)
     return NUMBER_TYPES.get(hint) or getattr(hint, "_numba_type_", None)
+
+
+def _is_array_of(array_type: Any, value: Any) -> bool:
+    return (
+        isinstance(value, np.ndarray)
+        and (value.dtype, value.ndim) == (array_type.dtype.name, array_type.ndim)
+        and value.flags.carray
+    )
 
 
 def _number_property(offset: int, number_type: Any) -> property:
@@ -200,7 +207,9 @@ def _read_field(context: Any, builder: Any, struct: StructType, pointer: Any, na
     for length in reversed(shape[1:]):
         strides.insert(0, builder.mul(strides[0], length))
     data = builder.inttoptr(first, array.data.type)
-    populate_array(array, data, shape, strides, itemsize=strides[-1], meminfo=None)
+    context.populate_array(
+        array, data=data, shape=shape, strides=strides, itemsize=strides[-1], meminfo=None
+    )
     return array._getvalue()
 
 

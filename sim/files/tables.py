@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -119,6 +119,7 @@ def _clean(cell: str) -> str:
     return CONTROL.sub("\ufffd", " ".join(words))
 
 
+@lru_cache(maxsize=4096)
 def _plain(heading: str) -> str:
     """A heading without its case, accents, punctuation or remark in brackets."""
     letters = unicodedata.normalize("NFKD", re.sub(r"\(.*?\)", "", heading[:100]))

@@ -5,11 +5,15 @@ import csv
 import io
 import json
 import re
+import textwrap
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import assay
+from analysis.report.style import label
 
 REPORTS = Path(__file__).parents[2] / "reports"
 CARD_RULES = {"cards_per_turn": [1, "any"]}
@@ -169,3 +173,8 @@ def test_sentences_stay_true_in_odd_runs(folder):
     scoreless = verdict(vary={"hand_size": [4, 5]}, set={"min_atoms": 50, "dealer_opening": False})
     assert "– against" not in scoreless
     assert "at least 0" not in verdict(set={"deck": "crust"})
+
+
+@given(st.text("ab -\t\u00a0", max_size=12), st.integers(1, 12))
+def test_a_label_is_wrapped_alike_whether_or_not_it_fits(text, width):
+    assert label(text, width) == "<br>".join(textwrap.wrap(text, width))

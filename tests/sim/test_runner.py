@@ -98,11 +98,14 @@ def test_options_components_and_strategies_never_recompile_the_loop():
 
 
 PLAY_ELSEWHERE = """
+import sys
 from sim.games import find_game
 from sim.loop import play_deals
 from tests.playing import play
 variant = find_game("casino").variant({"cards_per_turn": "any"})
 chunk = play(variant, ["greedy", "random"], range(500))
+if play_deals.stats.cache_hits:
+    assert "numba.np.arrayobj" not in sys.modules, "loading has imported the compiler"
 print(sum(play_deals.stats.cache_hits.values()), chunk.games["score_0"].tolist())
 """
 
@@ -119,7 +122,7 @@ def play_elsewhere(**environment):
 
 
 def test_a_second_process_finds_the_compiled_loop():
-    play(find_game("casino").variant({}), ["greedy"], range(1))
+    play(find_game("casino").variant({}), ["greedy", "random"], range(1))
     assert play_elsewhere() == 1
 
 

@@ -56,7 +56,8 @@ def shape_sections(run: RunFigures) -> Iterator[Section]:
 
 def length_at(figures: ArmFigures, share: float) -> int:
     """The place in LENGTH_STEPS that this share of games does not outlast."""
-    games = np.cumsum([figures.count("lengths")[step].sum() for step in LENGTH_STEPS])
+    by_step = figures.count("lengths").by_key()
+    games = np.cumsum([by_step.get(str(step), 0) for step in LENGTH_STEPS])
     return int(np.searchsorted(games, share * games[-1]))
 
 

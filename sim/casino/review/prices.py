@@ -6,7 +6,7 @@ pass over cheap ones that are easy.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import comb
 
 import numpy as np
@@ -47,15 +47,17 @@ class Priced:
 
 def chance_of_holding(atoms: Mapping[str, int], deck: Mapping[str, int], cards: int) -> float:
     """That so many random cards include these atoms: a count of hands, by the cards in them."""
-
-    def ways(count: int, fewest: int) -> list[float]:
-        return [float(comb(count, n)) * (n >= fewest) for n in range(cards + 1)]
-
     size = sum(deck.values())
-    hands = np.array(ways(size - sum(deck[element] for element in atoms), 0))
+    hands = _ways(size - sum(deck[element] for element in atoms), 0, cards)
     for element, needed in atoms.items():
-        hands = np.convolve(hands, ways(deck[element], needed))[: cards + 1]
+        hands = np.convolve(hands, _ways(deck[element], needed, cards))[: cards + 1]
     return float(hands[cards] / comb(size, cards))
+
+
+@lru_cache(maxsize=1024)
+def _ways(copies: int, fewest: int, most: int) -> NDArray[np.float64]:
+    """Of drawing each number of the copies up to `most`, where under `fewest` does not count."""
+    return np.array([float(comb(copies, n)) * (n >= fewest) for n in range(most + 1)])
 
 
 class Prices(Played):
