@@ -28,6 +28,7 @@ class Keys:
 class Tally(Struct):
     """The counters of every game; a game's own tally adds more. Meanings: docs/database.md."""
 
+    _numbers_are_in_an_array = True  # they are the first of `cells`
     _bucketed: dict[str, slice]
     cells: Row[np.int64]  # every bucketed counter, end to end
     seat_wins: Row[np.int64]

@@ -18,6 +18,7 @@ from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
 from numba.core.untyped_passes import LiteralUnroll
 
+from sim.compiled.aliasing import mark_the_rest
 from sim.compiled.flow import PeelLoops
 
 
@@ -26,6 +27,10 @@ class _Lower(Lower):  # type: ignore[misc]
         super().pre_lower()
         self.function.attributes.add("optsize")
         self.function.attributes.add("noimplicitfloat")
+
+    def post_lower(self) -> None:
+        super().post_lower()
+        mark_the_rest(self.function)
 
     def lower_inst(self, instruction: Any) -> None:
         array = index = None

@@ -22,6 +22,8 @@ from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import NativeValue, models, register_model, unbox
 from numpy.typing import NDArray
 
+from sim.compiled.aliasing import mark
+
 T = TypeVar("T", bound=np.generic)
 Row = Annotated[NDArray[T], 1]
 Grid = Annotated[NDArray[T], 2]
@@ -72,6 +74,7 @@ class Struct:
     _fields: ClassVar[dict[str, Field]] = {}
     _size: ClassVar[int] = 1
     _constant: ClassVar[bool] = False
+    _numbers_are_in_an_array: ClassVar[bool] = False
 
     def __init_subclass__(cls, *, constant: bool = False) -> None:
         """`constant` promises that compiled code never assigns to the numbers."""
@@ -89,6 +92,7 @@ class Struct:
         cls._numba_type_ = StructType(cls)
 
     def __init__(self, words: Row[np.int64] | None = None, /, **values: Any) -> None:
+        assert (words is not None) == self._numbers_are_in_an_array
         # The padding keeps two threads' structs off one cache line.
         self._words = np.zeros(self._size + 8, np.int64) if words is None else words
         self._address = self._words.ctypes.data
@@ -189,6 +193,8 @@ def _read_field(context: Any, builder: Any, struct: StructType, pointer: Any, na
         loaded = builder.load(builder.gep(pointer, [WORD(field.offset + position)]))
         if struct.python_class._constant or not field.is_number:
             loaded.set_metadata("invariant.load", builder.module.add_metadata([]))
+        else:
+            _mark_number(loaded, struct, name)
         if is_index:
             loaded.set_metadata("range", builder.module.add_metadata([WORD(0), WORD(1 << 40)]))
         return loaded
@@ -219,7 +225,12 @@ def _write_field(context: Any, builder: Any, signature: Any, args: Any, name: st
     if struct.python_class._constant or not field.is_number:
         raise numba.TypingError(f"{struct}.{name} cannot be assigned")
     value = builder.zext(context.cast(builder, args[1], value_type, field.type), WORD)
-    builder.store(value, cgutils.gep(builder, args[0], field.offset))
+    _mark_number(builder.store(value, cgutils.gep(builder, args[0], field.offset)), struct, name)
+
+
+def _mark_number(access: Any, struct: StructType, name: str) -> None:
+    if not struct.python_class._numbers_are_in_an_array:
+        mark(access, name)
 
 
 imputils.lower_getattr_generic(StructType)(_read_field)

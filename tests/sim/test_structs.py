@@ -1,9 +1,10 @@
-"""Compiled code trusts a struct's arrays, so the constructor must not."""
+"""What compiled code takes on trust about a struct."""
 
 import numpy as np
 import pytest
 
-from sim.compiled.structs import Grid, Struct
+from sim.compiled.jit import entry_point
+from sim.compiled.structs import Grid, Row, Struct
 
 
 class Board(Struct):
@@ -30,3 +31,21 @@ def test_an_array_is_shared_and_not_copied():
 def test_an_array_that_compiled_code_would_misread_is_refused(misfit):
     with pytest.raises(TypeError, match="cells must be array"):
         Board(cells=MISFITS[misfit])
+
+
+class Counter(Struct):
+    _numbers_are_in_an_array = True
+    cells: Row[np.int64]
+    count: int
+
+
+@entry_point
+def count_after_writing_its_cell(counter):
+    counter.count = 1
+    counter.cells[0] = 2
+    return counter.count
+
+
+def test_a_number_that_an_array_also_shows_is_read_afresh():
+    words = np.zeros(3, np.int64)
+    assert count_after_writing_its_cell(Counter(words, cells=words[2:])) == 2
