@@ -3,7 +3,6 @@
 import html
 import textwrap
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 from sim.review.estimates import Estimate, Unit, figure
@@ -44,16 +43,12 @@ def tint(colour: str, opacity: float) -> str:
 
 def label(text: object, width: int = 200) -> str:
     """Text for Plotly, which would otherwise read tags in it."""
-    return _wrapped(str(text), width)
-
-
-@lru_cache(maxsize=4096)
-def _wrapped(text: str, width: int) -> str:
-    lines = [part for line in text.splitlines() for part in _lines(line, width)]
+    lines = [part for line in str(text).splitlines() for part in _lines(line, width)]
     return "<br>".join(html.escape(line, quote=False) for line in lines)
 
 
 def _lines(line: str, width: int) -> list[str]:
+    """`textwrap` is slow, and would leave most of a report's labels as they are."""
     is_ready = 0 < len(line) <= width and line.isprintable() and not line[-1].isspace()
     return [line] if is_ready else textwrap.wrap(line, width)
 

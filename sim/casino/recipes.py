@@ -60,7 +60,9 @@ def write_recipes(chemistry: Chemistry) -> Recipes:
     from_hand = np.zeros((end, width), np.int16)
     from_hand[FIRST_TRAIL:openings] = np.eye(n_elements, width)
     from_hand[upgrades:captures] = wide_atoms[high] - wide_atoms[low]
-    from_hand[captures:][(wide_atoms > 0)[captured]] = np.concatenate([[], *splits], axis=None)
+    if splits:
+        own_elements = (wide_atoms > 0)[captured]
+        from_hand[captures:][own_elements] = np.concatenate(splits, axis=None)
     from_table = np.zeros_like(from_hand)
     from_table[kind == CAPTURE] = wide_atoms[substance[kind == CAPTURE]]
     from_table[kind != UPGRADE] -= from_hand[kind != UPGRADE]

@@ -137,6 +137,7 @@ def _numba_type(hint: Any) -> Any:
 
 
 def _is_array_of(array_type: Any, value: Any) -> bool:
+    """`numba.typeof` could tell too, but is slow enough to show in the time of a start."""
     return (
         isinstance(value, np.ndarray)
         and (value.dtype, value.ndim) == (array_type.dtype.name, array_type.ndim)

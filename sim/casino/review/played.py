@@ -40,19 +40,12 @@ class Played(Subject):
         return dict(sorted(self.made.by_key().items(), key=lambda item: -item[1]))
 
     def share_of_tricks(self, formulas: Iterable[str]) -> Estimate:
-        none: Buckets = 0 * self._tricks
-        return self.figures.share(sum((self.made[f] for f in formulas), none), self._tricks)
+        none: Buckets = 0 * self.made.all
+        return self.figures.share(sum((self.made[f] for f in formulas), none), self.made.all)
 
     def share_of_points(self, formula: str) -> Estimate:
-        return self.figures.share(self.figures.count("substance_points")[formula], self._points)
-
-    @cached_property
-    def _tricks(self) -> Buckets:
-        return self.made.all
-
-    @cached_property
-    def _points(self) -> Buckets:
-        return self.figures.count("substance_points").all
+        points = self.figures.count("substance_points")
+        return self.figures.share(points[formula], points.all)
 
 
 def named(formulas: Iterable[str], most: int = MOST_NAMED) -> str:
