@@ -20,14 +20,14 @@ from llvmlite import ir
 from numba.core import cgutils, imputils, types
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import NativeValue, models, register_model, unbox
-from numpy.typing import NDArray
 
 from sim.compiled.aliasing import mark
 
 T = TypeVar("T", bound=np.generic)
-Row = Annotated[NDArray[T], 1]
-Grid = Annotated[NDArray[T], 2]
-Cube = Annotated[NDArray[T], 3]
+# Spelled out, because what `NDArray` is made of differs between versions of NumPy.
+Row = Annotated[np.ndarray[Any, np.dtype[T]], 1]
+Grid = Annotated[np.ndarray[Any, np.dtype[T]], 2]
+Cube = Annotated[np.ndarray[Any, np.dtype[T]], 3]
 # Never negative, which lets the compiler simplify the loops and sums that use it.
 Index = Annotated[int, "not negative"]
 
