@@ -23,13 +23,9 @@ NOTHING_COUNTED = Count((), np.zeros((BUCKETS, 0), np.int64))
 class ArmFigures:
     arm: Arm
     totals: Totals
-    # The long counters are read only for the few arms that a report looks into.
+    # The long counters take megabytes, so they are read only when asked for.
     load_details: Callable[[], Totals] = dict
     first_games: Callable[[], Columns] = lambda: {"winners": np.zeros(0)}
-
-    @cached_property
-    def _details(self) -> Totals:
-        return self.load_details()
 
     @cached_property
     def games(self) -> int:
@@ -38,6 +34,11 @@ class ArmFigures:
     @property
     def deals(self) -> int:
         return int(self.count("deals").all.sum())
+
+    @property
+    def cut_off(self) -> Buckets:
+        """The games that the safety stop ended. The rules may score them as drawn."""
+        return self.count("endings")[self.arm.variant.game.endings[-1]]
 
     @property
     def swaps_seats(self) -> bool:
@@ -55,7 +56,7 @@ class ArmFigures:
     def count(self, counter: str) -> Count:
         if counter == "rounds":
             return Count(("",), self.count("turns").all[:, None] / self.arm.variant.seats)  # type: ignore[arg-type]
-        return self.totals.get(counter) or self._details.get(counter, NOTHING_COUNTED)
+        return self.totals.get(counter) or self.load_details().get(counter, NOTHING_COUNTED)
 
     def ratio(self, name: str) -> Ratio:
         metric = self.metrics[name]

@@ -29,9 +29,8 @@ class Change(Enum):
 def judge(difference: Estimate, band: float, deals: int) -> Change:
     if deals < FEWEST_DEALS:
         return Change.UNSURE
-    if difference.half_width == difference.mean == 0 or (
-        difference.is_above(-band) and difference.is_below(band)
-    ):
+    # A figure that is 0 on both sides has no band.
+    if band == difference.mean == 0 or (difference.is_above(-band) and difference.is_below(band)):
         return Change.NEGLIGIBLE
     if not (difference.is_above(0) or difference.is_below(0)):
         return Change.UNSURE

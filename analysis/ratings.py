@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from analysis.comparisons import RunFigures
 from analysis.figures import ArmFigures
 from analysis.judging import FEWEST_DEALS
-from analysis.statistics import Ratio, linearise
+from analysis.statistics import NO_VARIANCE, Ratio, linearise
 from sim.options import as_typed
 from sim.review.estimates import Estimate
 from sim.totals import BUCKETS, WHOLE_WIN
@@ -70,7 +70,8 @@ class Tournament:
         ratings = {}
         for i, name in enumerate(self.names):
             figure = linearise(strengths[i], surprises @ covariance[i], played)
-            if is_thin and figure.variance < covariance[i, i]:
+            # Buckets show no variance if, say, every game was cut off and shared.
+            if figure.variance < (covariance[i, i] if is_thin else NO_VARIANCE):
                 figure = linearise(strengths[i], np.sqrt(covariance[i, i : i + 1]), played)
             ratings[name] = figure.estimate().times(ELO)
         return dict(sorted(ratings.items(), key=lambda item: -item[1].value))

@@ -78,12 +78,19 @@ class Ratio:
             return Estimate(None, unit="share" if self.is_share else "number")
         if self.is_share:
             return self._wilson(figure)
-        plain = figure.estimate()
+        plain = figure.estimate() if figure.variance > NO_VARIANCE else self._unvaried(figure)
         if plain.low is None or (self.top < 0).any():
             return plain
         # A count that never happened may still happen: allow for it as a share would.
         high = plain.high if self.top.any() else self._wilson(figure).high
         return Estimate(plain.mean, max(plain.low, 0.0), high)
+
+    def _unvaried(self, figure: Linearised, size: float = 0) -> Estimate:
+        """All deals gave the same, yet 3 in n might not, and by as much as the figure's size."""
+        if figure.buckets < 2:
+            return figure.estimate()
+        reach = 3 * max(abs(figure.mean), abs(size), 1) / float(self.deals.sum())
+        return Estimate(figure.mean, figure.mean - reach, figure.mean + reach)
 
     def _wilson(self, figure: Linearised) -> Estimate:
         """Wilson's interval, on the number of independent trials that the variance is worth."""
@@ -116,11 +123,11 @@ class Ratio:
         if self.linearised is None or other.linearised is None:
             return Estimate(None, unit=unit)
         difference = self.linearised - other.linearised
-        if (
-            not self.is_share
-            or min(self.linearised.variance, other.linearised.variance) > NO_VARIANCE
-        ):
-            return difference.estimate(unit)
+        both_vary = min(self.linearised.variance, other.linearised.variance) > NO_VARIANCE
+        if both_vary or not self.is_share:
+            if difference.variance > NO_VARIANCE:
+                return difference.estimate(unit)
+            return replace(self._unvaried(difference, self.linearised.mean), unit=unit)
         # A share of none or all shows no variance, so join the two intervals as Newcombe does.
         a, b = self._wilson(self.linearised), other._wilson(other.linearised)
         below = math.hypot(a.value - (a.low or 0), (b.high or 0) - b.value)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from analysis.store import reading
 from analysis.store.database import Database
+from analysis.store.queries import frame_of
 from assay.defaults import DATABASE
 from assay.planning import plan_study
 from assay.repeating import repeat_command
@@ -71,7 +72,6 @@ def _play(words: list[str], keys: dict[str, Any], flags: Flags) -> Results:
     threads = checked_threads(flags.get("threads"))
     if report:
         check_report_path(Path(report), database)
-    database.expect_run()
 
     from assay.running import played_run
 
@@ -124,5 +124,4 @@ def runs(*, db: str | Path = DATABASE) -> "pl.DataFrame":
 
 def sql(query: str, *, db: str | Path = DATABASE) -> "pl.DataFrame":
     """The rows of a read-only query."""
-    with Database(db).reading() as connection:
-        return reading.frame(connection, query)
+    return frame_of(Database(db), query)

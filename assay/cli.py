@@ -1,6 +1,8 @@
 """The `assay` command."""
 
+import errno
 import gc
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -12,6 +14,7 @@ from typing import Annotated, Any
 import typer
 
 from assay import __version__, commands
+from assay.shell import show
 from sim.errors import AssayError, InputError
 
 WRONG_INPUT, FAILURE, INTERRUPTED = 2, 1, 130
@@ -27,7 +30,7 @@ app = typer.Typer(
 
 def _print_version(asked: bool) -> None:
     if asked:
-        print(f"assay {__version__}")
+        show(f"assay {__version__}")
         raise typer.Exit
 
 
@@ -54,10 +57,16 @@ def _with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:
             command(**arguments)
             sys.stdout.flush()
         except AssayError as error:
-            print(f"Error: {error}", file=sys.stderr)
+            show(f"Error: {error}", aside=True)
             raise typer.Exit(WRONG_INPUT if isinstance(error, InputError) else FAILURE) from None
+        except OSError as error:
+            if error.errno != errno.ENOSPC:
+                raise
+            sys.stdout = io.StringIO()  # or Python would try the write again as it exits
+            show("Error: There is no room left on the disk for the output.", aside=True)
+            raise typer.Exit(FAILURE) from None
         except KeyboardInterrupt as interruption:
-            print(str(interruption) or "Interrupted.", file=sys.stderr)
+            show(str(interruption) or "Interrupted.", aside=True)
             raise typer.Exit(INTERRUPTED) from None
 
     return guarded

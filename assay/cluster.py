@@ -1,9 +1,15 @@
 """Playing chunks on a Dask cluster. Components and strategies travel with each chunk."""
 
+import asyncio
 import logging
 import pickle
+import sys
 import threading
-from concurrent.futures import CancelledError, Future
+import time
+import warnings
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -13,12 +19,17 @@ from assay.playing import job_maker
 from sim.arms import Arm
 from sim.caches import source_digest
 from sim.chunks import Table
-from sim.errors import AssayError, InputError
+from sim.errors import AssayError, ClusterError, InputError
 from sim.results import Chunk
+from sim.runner import MOST_ASKS
+from sim.waiting import SPELL_SECONDS
 
 log = logging.getLogger("assay")
 
 CONNECT_SECONDS = 4
+LOOK_SECONDS = 1
+SILENT_SECONDS = 10  # after which a scheduler counts as lost
+PYTHON = f"Python {sys.version_info.major}.{sys.version_info.minor}"
 _worker_thread = threading.local()
 
 
@@ -31,9 +42,14 @@ class Cluster:
     def __init__(self, address: str, seed: int, logged_games: int, keeps_rows: bool) -> None:
         self._address = address
         self._client = _connect(address)
-        self._executor = self._client.get_executor(pure=False)
         self._parcel = lru_cache(4)(lambda arm: pickle.dumps((arm, seed, logged_games, keeps_rows)))
+        self._threads: int | None = None
+        self._next_look = 0.0
         try:
+            self.look_in()
+            while not self._threads:
+                time.sleep(SPELL_SECONDS)
+                self.look_in()
             self._check_workers()
         except BaseException:
             self.close()
@@ -41,34 +57,31 @@ class Cluster:
 
     @property
     def size(self) -> int:
-        return max(1, sum(self._client.nthreads().values()))
+        return self._threads or 1
 
     def submit(self, arm: Arm, deals: range) -> Future[Chunk]:
-        outcome: Future[Chunk] = Future()
+        async def played() -> Chunk:
+            with self._reaching():
+                chunk: Chunk = await self._client.submit(play_parcel, *task, pure=False)
+                return chunk
 
-        def pass_on(remote: Future[Chunk]) -> None:
-            try:
-                outcome.set_result(remote.result())
-            except AssayError as error:
-                outcome.set_exception(error)
-            except (Exception, CancelledError) as error:
-                outcome.set_exception(self._lost(error))
+        task = engine_version(), self._parcel(arm), deals
+        return asyncio.run_coroutine_threadsafe(played(), self._client.loop.asyncio_loop)
 
-        try:
-            remote = self._executor.submit(play_parcel, engine_version(), self._parcel(arm), deals)
-        except Exception as error:
-            raise self._lost(error) from error
-        remote.add_done_callback(pass_on)
-        return outcome
+    def look_in(self) -> None:
+        if time.monotonic() < self._next_look:
+            return
+        with self._reaching():
+            by_worker = self._client.nthreads(callback_timeout=SILENT_SECONDS)
+        if not by_worker and self._threads != 0:
+            log.warning(f"Waiting for a worker. Start one with: dask worker {self._address}")
+        self._threads, self._next_look = sum(by_worker.values()), time.monotonic() + LOOK_SECONDS
 
     def close(self) -> None:
-        self._client.close(timeout=CONNECT_SECONDS)
+        with suppress(OSError):  # which a lost scheduler's silence gives
+            self._client.close(timeout=1)
 
     def _check_workers(self) -> None:
-        if not self._client.nthreads():
-            log.info(f"Waiting for a worker. Start one with: dask worker {self._address}")
-            self._client.wait_for_workers(1)
-
         # A local function is sent whole, so it also runs on a worker that lacks Assay.
         def installed() -> str:
             try:
@@ -77,14 +90,25 @@ class Cluster:
                 return "no Assay"
             return engine_version()
 
-        for worker, version in self._client.run(installed).items():
-            _check_version(f"The worker {worker}", version, engine_version())
+        with self._reaching():
+            # That function travels as bytecode, which would crash another Python.
+            for worker, has in self._client.get_versions()["workers"].items():
+                python = ".".join(has["host"]["python"].split(".")[:2])
+                _check_version(f"The worker {worker}", f"Python {python}", PYTHON)
+            for worker, version in self._client.run(installed).items():
+                _check_version(f"The worker {worker}", version, engine_version())
+            self._client.forward_logging(log.name, logging.WARNING)
 
-    def _lost(self, error: BaseException) -> AssayError:
-        cause = f"{type(error).__name__}: {error}"
-        return AssayError(
-            f"The cluster at {self._address} failed ({cause}). Finished games are kept."
-        )
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
+        try:
+            yield
+        except AssayError:
+            raise
+        # Dask has no one class for the ways in which a cluster fails.
+        except (Exception, asyncio.CancelledError) as error:
+            cause = f"{type(error).__name__}: {error}".rstrip(": ")
+            raise ClusterError(f"The cluster at {self._address} failed ({cause}).") from None
 
 
 def _connect(address: str) -> Any:
@@ -96,7 +120,8 @@ def _connect(address: str) -> Any:
         ) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        with warnings.catch_warnings(action="ignore"):  # of versions, which are checked later
+            return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (ValueError, TypeError) as error:
         raise InputError(
             f"'{address}' is no scheduler address like tcp://HOST:8786: {error}."
@@ -111,7 +136,8 @@ def _connect(address: str) -> Any:
 @cache
 def engine_version() -> str:
     root = Path(__file__).parents[1]
-    return f"Assay {__version__}, engine {source_digest(root / 'sim', root / 'strategies')}"
+    digest = source_digest(root / "sim", root / "strategies")
+    return f"Assay {__version__}, engine {digest}, on {PYTHON}"
 
 
 def _check_version(who: str, theirs: str, ours: str) -> None:
@@ -129,4 +155,4 @@ def play_parcel(version: str, parcel: bytes, deals: range) -> Chunk:
         arm, *how = pickle.loads(parcel)
         _worker_thread.table, _worker_thread.parcel = Table(job_maker(*how)(arm)), parcel
     table: Table = _worker_thread.table
-    return table.play(deals)
+    return table.play(deals, MOST_ASKS)

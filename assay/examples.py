@@ -19,15 +19,16 @@ from sim.errors import AssayError
 from sim.review.estimates import capital, counted, listing
 
 MOST_GAMES = 300
-MOST_MOVES = 10_000  # of all an arm's candidates together, though the first is always taken
+MOST_MOVES = 10_000  # of all an arm's candidates together
 MOST_MOVES_SHOWN = 60
 
 FIRST_MOVES = f"""
-    WITH logged AS (
+    WITH logged AS NOT MATERIALIZED (
         FROM moves WHERE run = $run AND arm = $arm AND game < {MOST_GAMES}
     ), candidates AS (
         SELECT game FROM logged GROUP BY game
         QUALIFY sum(count(*)) OVER (ORDER BY game) - count(*) < {MOST_MOVES}
+            AND count(*) <= {MOST_MOVES}
     )
     SELECT game, choice, second_choice FROM logged SEMI JOIN candidates USING (game)
     ORDER BY game, step"""
@@ -56,7 +57,8 @@ def example_games(database: Database, run: StoredRun, figures: RunFigures) -> Ga
     except AssayError as error:
         return Gallery([], f"No example games are shown. {error}")
     if not films:
-        return Gallery([], "No example games are shown, as the run has no stored moves.")
+        why = "no stored moves" if not run.plan.logged_games else "none short enough to show"
+        return Gallery([], f"No example games are shown, as the run has {why}.")
     sizes = listing(dict.fromkeys(f"{size:,}" for size in pools), "or")
     pool = "game" if sizes == "1" else f"{sizes} games"
     return Gallery(

@@ -1,12 +1,12 @@
 """Turning a replay into a film: the table after each move, with the move in words."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 
 from analysis.report.films import Film, Frame
 from assay.defaults import DATABASE
 from assay.narration import say_decision, say_outcome
 from assay.replaying import Replay
+from assay.shell import command_line
 from sim.hosting import Host
 from sim.review.estimates import seat_name
 
@@ -20,7 +20,7 @@ def film(replay: Replay, host: Host, title: str, note: str, group: str, most_mov
         title=title,
         note=note,
         group=group,
-        result=say_outcome(replay.outcome, names),
+        result=say_outcome(replay.projector.arm.variant.game, replay.outcome, names),
         command=command_for(replay),
         players=names,
         board=host.board,
@@ -50,4 +50,4 @@ def command_for(replay: Replay) -> str:
     if projector.database.path != DATABASE:
         # By name alone: a page gets passed around, and should not show its author's folders.
         words += ["--db", projector.database.path.name]
-    return shlex.join(map(str, words))
+    return command_line(words)

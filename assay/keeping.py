@@ -1,13 +1,16 @@
 """Looking after stored runs: naming, deleting and exporting them."""
 
-from collections.abc import Sequence
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from analysis.store import exporting, keeping
-from analysis.store.database import Database, check_destination
+from analysis.store.database import Database
 from analysis.store.reading import find_run
 from assay.defaults import DATABASE
 from sim.errors import AssayError, InputError, unknown
+from sim.files.drafts import check_destination, draft_of
 
 
 def name(run: int | str, name: str | None, *, db: str | Path = DATABASE) -> int:
@@ -51,24 +54,39 @@ def export(
         rows = {table: exporting.rows_of_run(connection, table, number) for table in known}
         filled = [table for table in known if rows[table].limit(1).fetchall()]
 
-        beside = database.path.with_name(f"{database.path.stem}-run-{number}")
-        target = Path(output).expanduser() if output else beside
-        form = _format(target, format)
-        if _names_a_file(target):
-            files = {_only_table(tables, filled, target): target}
-        else:
-            files = {table: target / f"{table}.{form}" for table in tables or filled}
-        for path in (target, *files.values()):
-            _check_free(path, database, overwrite=overwrite or path not in files.values())
-        try:
-            if not _names_a_file(target):
-                target.mkdir(parents=True, exist_ok=True)
-            for table, path in files.items():
-                check_destination(path, "export")
-                exporting.write_rows(rows[table], path, form)
-        except OSError as error:
-            raise AssayError(f"Cannot write to {target}: {error.strerror}.") from None
+    beside = database.path.with_name(f"{database.path.stem}-run-{number}")
+    target = Path(output).expanduser() if output else beside
+    form = _format(target, format)
+    if _names_a_file(target):
+        files = {_only_table(tables, filled, target): target}
+    else:
+        files = {table: target / f"{table}.{form}" for table in tables or filled}
+    for path in (target, *files.values()):
+        _check_free(path, database, overwrite=overwrite or path not in files.values())
+    with (
+        database.reading([draft_of(path) for path in files.values()]) as connection,
+        nullcontext() if _names_a_file(target) else _folder(target),
+    ):
+        for table, path in files.items():
+            check_destination(path, "export")
+            exporting.write_table(connection, table, number, path, form)
     return list(files.values())
+
+
+@contextmanager
+def _folder(path: Path) -> Iterator[None]:
+    """Makes the folder. If the export fails, a new one goes again with all that it holds."""
+    is_new = not path.exists()
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise AssayError(f"Cannot write to {path}: {error.strerror}.") from None
+    try:
+        yield
+    except BaseException:
+        if is_new:
+            shutil.rmtree(path, ignore_errors=True)
+        raise
 
 
 def _names_a_file(target: Path) -> bool:

@@ -29,9 +29,10 @@ def say_decision(game: Game, made: "Decision", names: Sequence[str]) -> str:
     return f"{names[made.seat]} {game.say_move(made.told)}{points}"
 
 
-def say_outcome(outcome: Mapping[str, Any], names: Sequence[str]) -> str:
+def say_outcome(game: Game, outcome: Mapping[str, Any], names: Sequence[str]) -> str:
     winner, turns = outcome["winner"], counted(outcome["turns"], "turn")
-    result = "Draw" if winner is None else f"{names[winner]} wins"
+    undecided = "No single winner" if outcome["ending"] == game.endings[-1] else "Draw"
+    result = undecided if winner is None else f"{names[winner]} wins"
     scores = listing(f"{score:,}" for score in outcome["scores"])
     return f"{result} after {turns} (ending: {outcome['ending']}). Scores: {scores}."
 

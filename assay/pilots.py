@@ -4,10 +4,12 @@ import time
 from dataclasses import replace
 
 from assay.playing import measure
+from assay.shell import command_line
 from sim.arms import Arm
 from sim.errors import InputError
 from sim.plans import Plan
 from sim.runner import Workers
+from sim.waiting import result_of
 
 # A pilot's deals lie far beyond any that a run plays, so the run judges on fresh ones.
 FIRST_PILOT_DEAL = 1 << 38
@@ -35,14 +37,18 @@ def fit_to_time(plan: Plan, workers: Workers) -> Plan:
     ]
     # Another machine would fit other counts into the time, so the repeat command names them.
     games = ",".join(str(n * arm.rotations) for n, arm in zip(deals, plan.arms, strict=True))
-    return replace(plan, deals=deals, command=f"{plan.command} --games '[{games}]'")
+    return replace(
+        plan, deals=deals, command=f"{plan.command} {command_line(['--games', f'[{games}]'])}"
+    )
 
 
 def _seconds_per_deal(arm: Arm, workers: Workers, timing: float) -> float:
     deals = 1
-    while (seconds := workers.submit(arm, _pilot(deals)).result().seconds) < timing / 4:
+    while True:
+        seconds = result_of(workers.submit(arm, _pilot(deals)), workers.look_in).seconds
+        if seconds >= timing / 4:
+            return seconds / deals + STORING_SECONDS_PER_GAME * arm.rotations
         deals *= 4
-    return seconds / deals + STORING_SECONDS_PER_GAME * arm.rotations
 
 
 def equalise_lengths(plan: Plan, workers: Workers) -> Plan:

@@ -4,19 +4,17 @@ import csv
 import json
 import math
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from itertools import islice
-from typing import TYPE_CHECKING, Any
+from itertools import chain, islice
+from typing import Any
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
 from analysis.spreadsheets import inert
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from assay.shell import visible
 
 Rows = Iterable[Sequence[Any]]
 
@@ -24,35 +22,14 @@ MOST_TABLE_ROWS = 1000
 PIPE_WIDTH = 240
 
 
-def rows_of(connection: "DuckDBPyConnection", query: str) -> tuple[list[str], Rows]:
-    """A query's column names, and its rows a batch at a time, with JSON columns parsed."""
-    from analysis.store.reading import select
-
-    relation = select(connection, query)
-    names, kinds = relation.columns, [str(kind) for kind in relation.types]
-    if any("TIME ZONE" in kind for kind in kinds):
-        # Python needs a further library for time zones, so those stay text.
-        casts = [f"#{i}" + "::VARCHAR" * ("TIME ZONE" in k) for i, k in enumerate(kinds, 1)]
-        query = f"SELECT {', '.join(casts)} FROM ({query.strip().rstrip(';')}\n)"
-    result = connection.execute(query)
-
-    def rows() -> Iterator[Sequence[Any]]:
-        while batch := result.fetchmany(10_000):
-            for row in batch:
-                cells = zip(row, kinds, strict=True)
-                yield [json.loads(c) if c and kind == "JSON" else c for c, kind in cells]
-
-    return names, rows()
-
-
 def print_table(columns: Sequence[str], rows: Rows) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     shown = list(islice(rows, MOST_TABLE_ROWS + 1))
     for column, name in enumerate(columns):
         is_numeric = any(type(row[column]) in (int, float, Decimal) for row in shown)
-        table.add_column(name, justify="right" if is_numeric else "left", overflow="fold")
+        table.add_column(visible(name), justify="right" if is_numeric else "left", overflow="fold")
     for row in shown[:MOST_TABLE_ROWS]:
-        table.add_row(*(f"{cell:.10g}" if isinstance(cell, float) else _text(cell) for cell in row))
+        table.add_row(*(f"{c:.10g}" if isinstance(c, float) else visible(_text(c)) for c in row))
     width = None if sys.stdout.isatty() else PIPE_WIDTH
     Console(markup=False, emoji=False, highlight=False, width=width).print(table)
     if len(shown) > MOST_TABLE_ROWS:
@@ -61,8 +38,9 @@ def print_table(columns: Sequence[str], rows: Rows) -> None:
 
 def print_csv(columns: Sequence[str], rows: Rows) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(map(inert, columns))
-    writer.writerows([inert(c) if isinstance(c, str) else _text(c) for c in row] for row in rows)
+    shown = visible if sys.stdout.isatty() else str  # a file gets the data as it is
+    for row in chain([columns], rows):
+        writer.writerow(shown(inert(c) if isinstance(c, str) else _text(c)) for c in row)
 
 
 def print_json(columns: Sequence[str], rows: Rows) -> None:

@@ -1,11 +1,11 @@
 """The command line that plays a run's games again."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from assay.grids import dotted, read_line_ups
+from assay.shell import command_line
 from assay.studies import EVERY_FIGURE, Study
 from assay.values import plain
 from sim.options import as_typed
@@ -29,4 +29,4 @@ def repeat_command(words: Sequence[str], flags: Mapping[str, Any], study: Study)
     pairs += [("--threshold", f"{key}={v}") for key, v in flags.get("thresholds", {}).items()]
     pairs.append(("--seed", str(study.seed)))
     switches = ["--totals-only"] * bool(flags.get("totals_only"))
-    return shlex.join(["assay", *words, *switches, *(word for pair in pairs for word in pair)])
+    return command_line(["assay", *words, *switches, *(word for pair in pairs for word in pair)])

@@ -58,6 +58,7 @@ class Projector:
 
     def __init__(self, database: Database, run: StoredRun, arm: Arm) -> None:
         _check_version(run)
+        _check_arm(run, arm)
         self.database, self.run, self.arm = database, run, arm
 
     @cached_property
@@ -142,6 +143,23 @@ def check_engine(run: StoredRun) -> None:
     """Raise unless this engine, with nobody at the keyboard, can play more of a run's games."""
     refuse_to_resume(run.number, run.plan)
     _check_version(run)
+    for arm in run.plan.arms:
+        _check_arm(run, arm)
+
+
+def _check_arm(run: StoredRun, arm: Arm) -> None:
+    """Compiled rules check no bounds, and the database may be a stranger's."""
+    variant, game = arm.variant, arm.variant.game
+    try:
+        for name, component in game.components.items():
+            component.check_stored(variant.components[name])
+        for spec in arm.strategies:
+            game.options.from_settings(spec.restrictions)
+        settled = game.settle(variant).components
+        if settled != variant.components or len(arm.strategies) != variant.seats:
+            raise ValueError("its players or components do not fit its options")
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise InputError(f"Arm {arm.number} of run {run.number} is damaged: {error}") from None
 
 
 def _check_version(run: StoredRun) -> None:

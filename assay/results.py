@@ -1,7 +1,7 @@
 """A stored run, as a notebook uses it."""
 
 from collections.abc import Mapping
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,9 +11,11 @@ from analysis.figures import ArmFigures
 from analysis.report.films import Gallery
 from analysis.report.review import Review, review_run
 from analysis.store import reading
-from analysis.store.database import Database, check_destination
+from analysis.store.database import Database
+from analysis.store.queries import frame_of
 from assay.comparing import side_by_side
 from sim.errors import AssayError, InputError
+from sim.files.drafts import check_destination, write_whole
 from sim.results import Columns
 from sim.review.thresholds import Thresholds
 from sim.totals import Totals
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 
 # The one section that needs single games reads only so many, so its cost is bounded.
 SAMPLE_DEALS = 20_000
+DETAILED_ARMS = 32  # whose long counters are kept in memory at once
 
 
 class Results:
@@ -41,8 +44,9 @@ class Results:
             totals = reading.read_short_totals(connection, self.run)
         self._file_label = f"run-{self.run}"
         plan = self._stored.plan
+        details = lru_cache(DETAILED_ARMS)(self._details)
         arms = [
-            ArmFigures(arm, totals[n], partial(self._details, n), partial(self._first_games, n))
+            ArmFigures(arm, totals[n], partial(details, n), partial(self._first_games, n))
             for n, arm in enumerate(plan.arms)
         ]
         changes = {**plan.settings.get("thresholds", {}), **(thresholds or {})}
@@ -108,8 +112,7 @@ class Results:
 
     def sql(self, query: str) -> "pl.DataFrame":
         """A read-only query on the whole database."""
-        with self._database.reading() as connection:
-            return reading.frame(connection, query)
+        return frame_of(self._database, query)
 
     def report(self, path: str | Path | None = None) -> Path:
         """Write the report as one HTML file, by default beside the database, and give its path."""
@@ -120,11 +123,7 @@ class Results:
         check_report_path(path, self._database)
         with self._database.reading():
             page = render_page(self._review, self._stored, self._gallery())
-        try:
-            path.write_bytes(page)
-        except OSError as error:
-            raise AssayError(f"Cannot write the report to {path}: {error.strerror}.") from None
-        return path
+        return write_whole(path, page)
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -188,8 +187,11 @@ class Comparison(Results):
 
 def check_report_path(path: Path, database: Database) -> None:
     check_destination(path, "report")
-    overwrites_other = (
-        path.is_file() and path.stat().st_size and path.suffix not in (".html", ".htm")
-    )
-    if path.resolve() == database.path.resolve() or overwrites_other:
+    is_page = path.suffix.lower() in (".html", ".htm")
+    if database.is_stored_in(path) or (not is_page and path.is_file() and path.stat().st_size):
         raise InputError(f"The report would overwrite {path}. Give it a name that ends in .html.")
+    if not is_page and path.suffix[1:].isalpha():
+        raise InputError(
+            f"The report is a web page, so it cannot be {path}. Give it a name that ends in .html. "
+            "A browser can save it as a PDF."
+        )

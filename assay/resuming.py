@@ -16,6 +16,7 @@ from assay.playing import job_maker
 from assay.replaying import check_engine
 from assay.results import Results, check_report_path
 from assay.running import continue_run
+from assay.shell import command_line
 from assay.terminal import log
 from assay.values import checked_threads, whole
 from sim.arms import Arm
@@ -87,7 +88,7 @@ def _recounted(command: str, games: int | Sequence[int]) -> str:
             next(words, None)
         else:
             kept.append(word)
-    return shlex.join([*kept, "--games", as_typed(games)]) if kept else ""
+    return command_line([*kept, "--games", as_typed(games)]) if kept else ""
 
 
 def _check_playable(connection: DuckDBPyConnection, run: StoredRun, trust_source: bool) -> None:

@@ -1,6 +1,5 @@
 """Playing a plan into the database."""
 
-import shlex
 import signal
 import threading
 import time
@@ -8,18 +7,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 
+import duckdb
 from duckdb import DuckDBPyConnection
 
 from analysis.figures import ArmFigures
-from analysis.store.database import Database
+from analysis.store.database import Database, is_disk_full
 from analysis.store.keeping import check_spelling
 from analysis.store.reading import StoredRun, read_totals
 from analysis.store.writing import replan, store_chunks, store_plan
 from assay import __version__
 from assay.pilots import equalise_lengths, fit_to_time
 from assay.playing import job_maker
+from assay.shell import command_line
 from assay.stopping import is_precise
 from assay.terminal import games_progress, log
+from sim.errors import AssayError, ClusterError
 from sim.plans import Plan
 from sim.results import Chunk
 from sim.runner import Threads, Workers, play_in_order
@@ -28,16 +30,6 @@ from sim.totals import add_totals
 # A commit has a fixed cost, so chunks that finish within this time share one.
 COMMIT_SECONDS = 2.0
 MOST_UNCOMMITTED_BYTES = 60_000_000
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C, after a run was stored."""
-
-    def __init__(self, run: int, database: str) -> None:
-        super().__init__(
-            f"Interrupted. The finished games are kept. To go on: assay resume {run} --db "
-            f"{database}"
-        )
 
 
 @contextmanager
@@ -91,6 +83,8 @@ def _workers(plan: Plan, threads: int | None, scheduler: str | None) -> Workers:
 def _finish(
     connection: DuckDBPyConnection, run: int, plan: Plan, done: Sequence[int], workers: Workers
 ) -> None:
+    resume = command_line(["assay", "resume", run, "--db", _path_of(connection)])
+    way_on = f"The finished games are kept. To go on: {resume}"
     try:
         _play(connection, run, plan, done, workers)
         while (deals := _deals_for_precision(connection, run, plan)) != plan.deals:
@@ -99,7 +93,13 @@ def _finish(
                 replan(connection, run, deals)
             _play(connection, run, plan, done, workers)
     except KeyboardInterrupt:
-        raise Interrupted(run, _path_of(connection)) from None
+        raise KeyboardInterrupt(f"Interrupted. {way_on}") from None
+    except ClusterError as error:
+        raise AssayError(f"{error} {way_on}") from None
+    except duckdb.Error as error:
+        if is_disk_full(error):
+            raise AssayError(f"There is no room left on the disk. {way_on}") from None
+        raise
 
 
 def _deals_for_precision(connection: DuckDBPyConnection, run: int, plan: Plan) -> Sequence[int]:
@@ -135,17 +135,20 @@ def _play(
                 store_chunks(connection, run, chunks)
         last_commit = time.monotonic()
 
+    def keep_up() -> None:
+        advance(0)
+        if time.monotonic() - last_commit > COMMIT_SECONDS:
+            commit()
+
     with games_progress(sum(len(deals) * arm.rotations for arm, deals in work)) as advance:
         try:
-            for chunk in play_in_order(workers, work, plan.logged_games):
+            for chunk in play_in_order(workers, work, keep_up):
                 _add_chunk(waiting, chunk)
                 advance(len(chunk.deals) * plan.arms[chunk.arm].rotations)
-                if (
-                    chunk.deals.stop == plan.deals[chunk.arm]
-                    or time.monotonic() - last_commit > COMMIT_SECONDS
-                    or sum(each.nbytes for each in waiting) > MOST_UNCOMMITTED_BYTES
-                ):
+                is_large = sum(each.nbytes for each in waiting) > MOST_UNCOMMITTED_BYTES
+                if is_large or chunk.deals.stop == plan.deals[chunk.arm]:
                     commit()
+                keep_up()
         finally:
             commit()
 
@@ -161,7 +164,7 @@ def _add_chunk(waiting: list[Chunk], chunk: Chunk) -> None:
 
 def _path_of(connection: DuckDBPyConnection) -> str:
     query = "SELECT path FROM duckdb_databases() WHERE database_name = current_database()"
-    return shlex.quote(connection.execute(query).fetchall()[0][0])
+    return str(connection.execute(query).fetchall()[0][0])
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from sim.components import data_folder
 from sim.errors import InputError
+from sim.files.drafts import write_whole
 from sim.games import find_game, game_names
 
 
@@ -18,11 +19,9 @@ def init(folder: str | Path) -> list[Path]:
             continue
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("xb") as file:
-                file.write(original.read_bytes())
         except OSError as error:
             raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-        written.append(path)
+        written.append(write_whole(path, original.read_bytes()))
     return written
 
 

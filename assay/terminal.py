@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, Task, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
+from assay.shell import visible
 from sim.review.estimates import counted
 
 log = logging.getLogger("assay")
@@ -20,7 +21,7 @@ LINE_SECONDS = 10
 
 class _Handler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        messages.print(record.getMessage())
+        messages.print(visible(record.getMessage()))
 
 
 log.addHandler(_Handler())
@@ -50,8 +51,8 @@ def games_progress(total: int) -> Iterator[Callable[[int], None]]:
         if not is_live and time.monotonic() - last_line > LINE_SECONDS:
             last_line = time.monotonic()
             rate = played / (last_line - started)
-            left = (total - played) / rate
-            log.info(f"{played:,} of {total:,} games, {rate:,.0f} games/s, {left:,.0f} s left")
+            pace = f", {rate:,.0f} games/s, {(total - played) / rate:,.0f} s left" if played else ""
+            log.info(f"{played:,} of {total:,} games{pace}")
 
     with Progress(*columns, console=messages, transient=True, disable=not is_live) as progress:
         task = progress.add_task("", total=total)

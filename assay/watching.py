@@ -5,11 +5,12 @@ from itertools import islice
 from pathlib import Path
 
 from analysis.report.films import Gallery
-from analysis.store.database import Database, check_destination
+from analysis.store.database import Database
 from assay.filming import film, frames
 from assay.narration import say_decision, say_outcome, say_rules, scene_lines
 from assay.replaying import Replay
-from sim.errors import AssayError, InputError
+from sim.errors import InputError
+from sim.files.drafts import check_destination, write_whole
 from sim.review.estimates import capital
 
 MOST_GAMES_ON_A_PAGE = 50
@@ -21,7 +22,7 @@ def in_words(replay: Replay) -> Iterator[str]:
     yield _heading(replay)
     for step, made in enumerate(replay.decisions):
         yield f"{step:4}  {say_decision(game, made, seats)}"
-    yield capital(say_outcome(replay.outcome, seats)) + "\n"
+    yield capital(say_outcome(game, replay.outcome, seats)) + "\n"
 
 
 def step_by_step(replay: Replay) -> Iterator[str]:
@@ -32,7 +33,7 @@ def step_by_step(replay: Replay) -> Iterator[str]:
         yield f"\n{frame.move - 1:4}  {frame.words}" if frame.move else f"\n{frame.words}"
         table = scene_lines(frame.scene, host.board, seats, frame.scores, range(len(seats)))
         yield from (f"      {line}" for line in table)
-    yield f"\n{capital(say_outcome(replay.outcome, seats))}\n"
+    yield f"\n{capital(say_outcome(variant.game, replay.outcome, seats))}\n"
 
 
 def write_page(replays: Iterator[Replay], path: Path, database: Database) -> None:
@@ -48,10 +49,7 @@ def write_page(replays: Iterator[Replay], path: Path, database: Database) -> Non
     host = arm.variant.game.host(arm.variant)
     films = [film(each, host, f"Game {each.game}", "", "", MOST_MOVES_ON_A_PAGE) for each in shown]
     note = f"{host.aim} Arm {arm.number} is played with {say_rules(arm.variant)}."
-    try:
-        path.write_text(render_replays(Gallery(films, note, None), run), encoding="utf-8")
-    except OSError as error:
-        raise AssayError(f"Cannot write the replay to {path}: {error.strerror}.") from None
+    write_whole(path, render_replays(Gallery(films, note, None), run))
 
 
 def _seats(replay: Replay) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sim.chunks import Strategy, fault_of, no_such_move
+from sim.chunks import Strategy, fault_of, no_such_move, watched
 from sim.compiled.jit import entry_point, ready
 from sim.compiled.structs import Struct
 from sim.games import Restrictions
@@ -51,13 +51,14 @@ class Bench:
         asking = Asking(player=player, halt=Halt())
         arguments = (asking, sitting.state, sitting.view, sitting.moves, self._world)
         ready(_ask, *arguments)
+        where = f"turn {sitting.view.turn}"
         try:
-            return _ask(*arguments)
+            return watched(lambda: _ask(*arguments), asking.halt, lambda: (strategy, where))
         except IllegalMoveError:
             cause = no_such_move(asking.choice, sitting.state.n_moves)
         except Exception as error:
             cause = strategy.explain(error, sitting.view, sitting.moves, player)
-        raise fault_of(strategy, f"turn {sitting.view.turn}", cause)
+        raise fault_of(strategy, where, cause)
 
 
 @entry_point

@@ -1,9 +1,12 @@
 """Playing a range of whole deals, and handing the results over as columns."""
 
+import logging
+import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from functools import partial
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +19,15 @@ from sim.loop import Batch, Halt, IllegalMoveError, MoveLog, Outcomes, Player, p
 from sim.measures import Race
 from sim.results import Chunk, Columns
 from sim.totals import BUCKETS
+from sim.waiting import interruptible
+
+T = TypeVar("T")
+
+log = logging.getLogger("assay")
 
 EXPECTED_ASKS_PER_GAME = 200
+NO_LIMIT = 1 << 62
+SILENT_SECONDS = 5
 
 
 class Strategy(Protocol):
@@ -61,12 +71,15 @@ class Table:
         self.moves = job.engine.moves_class(self.state)
         self.players = tuple(each.take_place(self.view, self.moves) for each in job.strategies)
 
-    def play(self, deals: range) -> Chunk:
+    def play(self, deals: range, most_asks: int = NO_LIMIT) -> Chunk:
+        """If more than `most_asks` would be logged, it plays only as many deals as fit, or one."""
+        room = min(len(self._logged(deals)) * EXPECTED_ASKS_PER_GAME, most_asks)
+        batch, tally = self._play(deals, room)
+        while (asks := batch.log.size) > room:
+            deals = deals[: max(1, len(deals) * most_asks // asks)]
+            room = min(asks, most_asks) if len(deals) > 1 else asks
+            batch, tally = self._play(deals, room)
         games = range(deals.start * self.job.arm.rotations, deals.stop * self.job.arm.rotations)
-        logged = len(range(games.start, min(games.stop, self.job.logged_games)))
-        batch, tally = self._play(deals, logged * EXPECTED_ASKS_PER_GAME)
-        if batch.log.size > len(batch.log.game):
-            batch, tally = self._play(deals, batch.log.size)
         outcomes = _arrays(batch.outcomes)
         scores = {f"score_{seat}": row for seat, row in enumerate(outcomes.pop("scores"))}
         rows = {"game": np.arange(games.start, games.stop), **outcomes, **scores}
@@ -74,10 +87,14 @@ class Table:
             arm=self.job.arm.number,
             deals=deals,
             games=rows if self.job.keeps_rows else {},
-            moves=_decisions(batch.log, self.job.engine) if logged else None,
+            moves=_decisions(batch.log, self.job.engine) if batch.log.size else None,
             totals=self.job.engine.name_totals(tally.totals(batch.by_bucket)),
             seconds=self._seconds,
         )
+
+    def _logged(self, deals: range) -> range:
+        rotations = self.job.arm.rotations
+        return range(deals.start * rotations, min(deals.stop * rotations, self.job.logged_games))
 
     def _play(self, deals: range, log_rows: int) -> tuple[Batch, Any]:
         arm, tally = self.job.arm, self.job.engine.new_tally()
@@ -99,27 +116,60 @@ class Table:
         )
         arguments = (batch, self.state, self.view, self.moves, self.world, tally)
         ready(play_deals, *arguments)
-        started = time.perf_counter()
-        try:
+
+        def timed() -> float:
+            started = time.perf_counter()
             play_deals(*arguments)
+            return time.perf_counter() - started
+
+        def asked() -> tuple[Strategy, str]:
+            where = f"game {batch.game}, turn {self.state.turn}, of arm {arm.number}"
+            return self.job.strategies[batch.place], where
+
+        try:
+            self._seconds = watched(timed, self.halt, asked)
+        except HaltedError:
+            raise
+        except IllegalMoveError as error:
+            raise fault_of(*asked(), no_such_move(batch.choice, self.state.n_moves)) from error
         except Exception as error:
-            raise self._blame(batch, error) from error
-        self._seconds = time.perf_counter() - started
+            strategy, where = asked()
+            cause = strategy.explain(error, self.view, self.moves, self.players[batch.place])
+            raise fault_of(strategy, where, cause) from error
         if self.halt.requested:
             raise HaltedError
         return batch, tally
 
-    def _blame(self, batch: Batch, error: Exception) -> StrategyError:
-        strategy, player = self.job.strategies[batch.place], self.players[batch.place]
-        where = f"game {batch.game}, turn {self.state.turn}, of arm {self.job.arm.number}"
-        if isinstance(error, IllegalMoveError):
-            return fault_of(strategy, where, no_such_move(batch.choice, self.state.n_moves))
-        return fault_of(strategy, where, strategy.explain(error, self.view, self.moves, player))
+
+def watched(call: Callable[[], T], halt: Halt, asked: Callable[[], tuple[Strategy, str]]) -> T:
+    """Make a call that asks strategies, and name a designer's own if it falls silent.
+
+    Nothing can stop its endless loop, so a halt leaves that behind.
+    """
+    last, since = asked(), time.monotonic()
+
+    def look_in() -> None:
+        nonlocal last, since
+        if halt.requested:
+            raise HaltedError
+        if (now := asked())[1] != last[1] or now[0] is not last[0]:
+            last, since = now, time.monotonic()
+        elif time.monotonic() - since > SILENT_SECONDS and not now[0].spec.built_in:
+            since = math.inf
+            log.warning(
+                f"{_named(now[0])} has not answered for {SILENT_SECONDS} seconds, in {now[1]}. "
+                "It may be in an endless loop. Ctrl-C stops it."
+            )
+
+    return interruptible(call, partial(setattr, halt, "requested", True), look_in)
+
+
+def _named(strategy: Strategy) -> str:
+    return f"Strategy '{strategy.spec.name}' ({strategy.spec.path or 'built in'})"
 
 
 def fault_of(strategy: Strategy, where: str, cause: str) -> StrategyError:
-    name, path = strategy.spec.name, strategy.spec.path or "built in"
-    return StrategyError(f"Strategy '{name}' ({path}) failed in {where}: {cause}.")
+    return StrategyError(f"{_named(strategy)} failed in {where}: {cause}.")
 
 
 def no_such_move(choice: int, n_moves: int) -> str:

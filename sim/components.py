@@ -1,7 +1,8 @@
 """Where a game's cards, lists and boards come from: the bundled files, or a designer's own."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from sim.errors import InputError, unknown
@@ -36,3 +37,13 @@ class Component:
             known = [*self.bundled, *nearby[:1000]]
             raise unknown(self.layout.what, choice, known, "There is no such file.")
         return read_table(choice, self.layout)
+
+    def check_stored(self, rows: Sequence[Record]) -> None:
+        """Raise ValueError or LookupError unless a file could have given these rows."""
+        layout = self.layout
+        names = {layout.identity(row[layout.columns[0].name]) for row in rows}
+        if not 0 < len(names) == len(rows) <= layout.most_rows:
+            raise ValueError(f"its {layout.what} has too many rows, or none")
+        for row, column in product(rows, layout.columns):
+            if column.required and not isinstance(row[column.name], str):
+                column.read(str(row[column.name]))

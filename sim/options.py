@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from sim.errors import InputError, nearest, unknown
 
+WHERE_LISTED = "`assay rules GAME` lists the options."
 MILLION = 1_000_000
 CountOrAny = Annotated[int, Field(ge=1, le=MILLION)] | Literal["any"]
 
@@ -42,7 +43,7 @@ class Options(BaseModel):
         for key, value in settings.items():
             name, dotted, entry = key.partition(".")
             if name not in cls.model_fields:
-                raise unknown("option", key, cls.model_fields)
+                raise unknown("option", key, cls.model_fields, WHERE_LISTED)
             if dotted and not isinstance(cls.model_fields[name].default, dict):
                 raise unknown("option", key, [name])
             if dotted and isinstance(values.setdefault(name, {}), dict):
@@ -126,5 +127,5 @@ def _wrong_value(name: str, value: Any, schema: dict[str, Any]) -> InputError:
         elif kind.get("type") == "array" and type(value) in (int, str):
             guess = f"[{value}]"
         elif guess is None:
-            guess = nearest(as_typed(value), _words(kind), cutoff=0.3)
+            guess = nearest(as_typed(value), _words(kind), cutoff=0.6)
     return InputError(message + f" Did you mean {guess}?" * (guess is not None))

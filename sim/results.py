@@ -22,6 +22,10 @@ class Chunk:
     seconds: float
 
     @property
+    def logged_moves(self) -> int:
+        return len(self.moves["game"]) if self.moves else 0
+
+    @property
     def nbytes(self) -> int:
         """The memory that its rows take."""
         return sum(

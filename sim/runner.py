@@ -5,19 +5,20 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from operator import itemgetter
 from typing import Protocol
 
 from sim.arms import Arm
 from sim.chunks import Job, Table
 from sim.loop import Halt
 from sim.results import Chunk
+from sim.waiting import SPELL_SECONDS, result_of
 
-PROBE_DEALS = 8
 MOST_GAMES = 250_000
-MOST_LOGGED_GAMES = 5_000
+# Logged moves take memory in step with the games' length, which only playing shows.
+MOST_ASKS = 250_000
+MOST_MOVES_IN_FLIGHT = 3_000_000
 CHUNKS_PER_WORKER = 3
-# Waiting in short spells lets Ctrl-C through on every platform.
-WAIT_SECONDS = 0.1
 
 
 class Workers(Protocol):
@@ -26,7 +27,11 @@ class Workers(Protocol):
     @property
     def size(self) -> int: ...
 
-    def submit(self, arm: Arm, deals: range) -> Future[Chunk]: ...
+    def submit(self, arm: Arm, deals: range) -> Future[Chunk]:
+        """The chunk may hold only the first of the deals, if their logs would be too long."""
+
+    def look_in(self) -> None:
+        """Called while a chunk is awaited, to tell or raise why it may never come."""
 
     def close(self) -> None: ...
 
@@ -50,7 +55,10 @@ class Threads:
         if not hasattr(self._own, "table") or self._own.table.job is not job:
             self._own.table = Table(job, self._halt)
         table: Table = self._own.table
-        return table.play(deals)
+        return table.play(deals, MOST_ASKS)
+
+    def look_in(self) -> None:
+        pass
 
     def close(self) -> None:
         self._halt.requested = True
@@ -64,53 +72,66 @@ def available_cores() -> int:
 
 
 def play_in_order(
-    workers: Workers, work: Iterable[tuple[Arm, range]], logged_games: int = 0
+    workers: Workers,
+    work: Iterable[tuple[Arm, range]],
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> Iterator[Chunk]:
-    """Play the deals, with a bounded number of chunks in flight. Sizes never change results."""
-    in_flight: deque[Future[Chunk]] = deque()
-    size = workers.size
-    for arm, deals, probe in _probed(workers, work, size):
-        timed = _result(probe)
-        in_flight.append(probe)
-        while deals:
-            n = _chunk_size(timed, workers.chunk_seconds, len(deals), size)
-            is_logged = logged_games - deals.start * arm.rotations > MOST_LOGGED_GAMES
-            n = max(1, min(n, (MOST_LOGGED_GAMES if is_logged else MOST_GAMES) // arm.rotations))
-            in_flight.append(workers.submit(arm, deals[:n]))
-            deals = deals[n:]
-            while len(in_flight) >= CHUNKS_PER_WORKER * size:
-                chunk, size = _result(in_flight.popleft()), workers.size
+    """Play the deals, with a bounded number of chunks in flight. Sizes never change results.
+
+    Chunks are started in order too, so a slow arm never holds up the one before it.
+    """
+    in_flight: deque[tuple[Arm, range, Future[Chunk]]] = deque()
+
+    def start(arm: Arm, deals: range, n: int) -> range:
+        in_flight.append((arm, deals[:n], workers.submit(arm, deals[:n])))
+        return deals[n:]
+
+    def look_in() -> None:
+        workers.look_in()
+        meanwhile()
+
+    def oldest() -> Chunk:
+        arm, deals, future = in_flight.popleft()
+        chunk = result_of(future, look_in)
+        if rest := deals[len(chunk.deals) :]:
+            in_flight.appendleft((arm, rest, workers.submit(arm, rest)))
+        return chunk
+
+    for arm, deals in filter(itemgetter(1), work):
+        # One deal times an arm. While that is slow to come, the idle workers get one each.
+        deals = start(arm, deals, 1)
+        *_, first = in_flight[-1]
+        while not wait([first], SPELL_SECONDS).done:
+            look_in()
+            while in_flight and in_flight[0][-1].done():
+                yield oldest()
+            if len(in_flight) < workers.size:
+                if not deals:
+                    break
+                deals = start(arm, deals, 1)
+        timed = first.result() if deals else None
+        while timed and deals:
+            deals = start(arm, deals, _chunk_size(timed, arm.rotations, workers, len(deals)))
+            while len(in_flight) >= _most_in_flight(timed, workers):
+                chunk = oldest()
                 timed = chunk if chunk.arm == arm.number else timed
                 yield chunk
-        while in_flight and in_flight[0].done():
-            yield in_flight.popleft().result()
+        while in_flight and in_flight[0][-1].done():
+            yield oldest()
     while in_flight:
-        yield _result(in_flight.popleft())
+        yield oldest()
 
 
-def _probed(
-    workers: Workers, work: Iterable[tuple[Arm, range]], ahead: int
-) -> Iterator[tuple[Arm, range, Future[Chunk]]]:
-    """Each arm, with a small first chunk that times it and the deals after that.
-
-    These start a few arms early, so that no worker idles while one is awaited.
-    """
-    started: deque[tuple[Arm, range, Future[Chunk]]] = deque()
-    for arm, deals in work:
-        if deals:
-            started.append((arm, deals[PROBE_DEALS:], workers.submit(arm, deals[:PROBE_DEALS])))
-        if len(started) > ahead:
-            yield started.popleft()
-    yield from started
+def _chunk_size(timed: Chunk, rotations: int, workers: Workers, left: int) -> int:
+    """About `chunk_seconds` of play; less near an arm's end, so that all workers share the rest."""
+    size = int(len(timed.deals) * workers.chunk_seconds / max(timed.seconds, 1e-6))
+    size = min(size, max(-(-left // workers.size), size // 4), MOST_GAMES // rotations)
+    if timed.logged_moves:
+        # A move may be asked in two parts, and some games are longer than the timed ones.
+        size = min(size, len(timed.deals) * MOST_ASKS // (4 * timed.logged_moves))
+    return max(size, 1)
 
 
-def _chunk_size(timed: Chunk, seconds: float, left: int, workers: int) -> int:
-    """About `seconds` of play; less near an arm's end, so that all workers share the rest."""
-    size = int(len(timed.deals) * seconds / max(timed.seconds, 1e-6))
-    return min(size, max(-(-left // workers), size // 4))
-
-
-def _result(future: Future[Chunk]) -> Chunk:
-    while not future.done():
-        wait([future], WAIT_SECONDS)
-    return future.result()
+def _most_in_flight(timed: Chunk, workers: Workers) -> int:
+    by_memory = MOST_MOVES_IN_FLIGHT // max(timed.logged_moves, 1)
+    return max(2, min(CHUNKS_PER_WORKER * workers.size, by_memory))

@@ -20,6 +20,7 @@ from scipy import stats
 from sim.arms import Arm, StrategySpec
 from sim.chunks import Job, Table
 from sim.errors import InputError
+from sim.files.drafts import write_whole
 from sim.games import Variant
 from sim.loop import Halt
 from sim.options import as_typed
@@ -71,10 +72,7 @@ class Fit:
         return weights_as_toml(self.weights, game.name, heading)
 
     def write(self, path: Path) -> None:
-        try:
-            path.write_text(self.as_toml(), encoding="utf-8")
-        except OSError as error:
-            raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+        write_whole(path, self.as_toml())
 
 
 def fit(

@@ -85,4 +85,13 @@ def describe(error: BaseException, path: str | None) -> str:
     if isinstance(error, SyntaxError) and error.lineno and error.filename == path:
         lines, message = [error.lineno], error.msg
     told = type(error).__name__ + f": {' '.join(message.split()).rstrip('.')}" * bool(message)
+    if path and _imports_a_neighbour(error, Path(path).parent):
+        told += ". Keep a strategy to one file, since a run stores only that: copy in what it needs"
     return f"line {lines[-1]} raised {told}" if lines else told
+
+
+def _imports_a_neighbour(error: BaseException, folder: Path) -> bool:
+    if not isinstance(error, ImportError):
+        return False
+    # A relative import names no module.
+    return not error.name or any((folder / f"{error.name}{end}").exists() for end in ("", ".py"))

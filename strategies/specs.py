@@ -156,8 +156,16 @@ def _doubt(spec: StrategySpec) -> str | None:
     """Why stored code cannot be taken for the user's own."""
     try:
         if spec.path and Path(spec.path).suffix.lower() == ".py":
+            if not _is_own_path(Path(spec.path)):
+                return f"its path {spec.path} does not name one fixed file on this computer"
             same = read_source(Path(spec.path)) == spec.source
             return None if same else f"its file {spec.path} has changed since the run"
-    except ValueError:
+    except (ValueError, OSError, RuntimeError):
         pass
     return f"its file {spec.path} is not there to compare it with"
+
+
+def _is_own_path(path: Path) -> bool:
+    """A run stores the real path. Any other could lead to a file sent with the database."""
+    is_elsewhere = path.drive.startswith("\\") and path.drive != Path.cwd().resolve().drive
+    return path.is_absolute() and not is_elsewhere and path.resolve() == path

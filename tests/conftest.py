@@ -49,7 +49,7 @@ def cli(folder):
 
     def invoke(*arguments, status=0, input=None):
         result = CliRunner().invoke(app, list(map(str, arguments)), input, catch_exceptions=False)
-        assert result.exit_code == status, result.output
+        assert status in (result.exit_code, None), result.output
         return result
 
     return invoke

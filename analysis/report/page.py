@@ -3,14 +3,11 @@
 import base64
 import csv
 import io
-from contextlib import suppress
 from dataclasses import asdict
 from importlib import resources
-from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
-from jinja2.bccache import Bucket
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from analysis.comparisons import RunFigures
 from analysis.report.films import Gallery
@@ -18,7 +15,6 @@ from analysis.report.review import Review
 from analysis.report.style import variant_colour
 from analysis.spreadsheets import inert
 from analysis.store.reading import StoredRun
-from sim.caches import cache_named, source_digest
 from sim.options import as_typed
 from sim.review.estimates import NO_FIGURE, Estimate, capital, figure, listing
 from sim.review.exhibits import Checkerboard, HeatMap, PeriodicTable, Table, Value
@@ -53,17 +49,8 @@ def _without_plotly(review: Review, stored: StoredRun, gallery: Gallery) -> str:
     )
 
 
-class _TemplateCache(FileSystemBytecodeCache):
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        with suppress(OSError):  # a report does not depend on it
-            super().dump_bytecode(bucket)
-
-
 def templates() -> Environment:
-    # Jinja notices a changed template, but not changed settings or filters.
-    folder = cache_named(f"{source_digest(Path(__file__).parent)}-templates")
     environment = Environment(
-        bytecode_cache=_TemplateCache(str(folder)) if folder else None,
         loader=PackageLoader("analysis.report"),
         autoescape=True,
         undefined=StrictUndefined,

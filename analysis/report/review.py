@@ -159,9 +159,8 @@ def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
         yield f"With only {deals} in an arm, there are too few games to trust these figures."
     stopped = {}
     for figures in run.arms:
-        by_safety_stop = figures.count("endings")[figures.arm.variant.game.endings[-1]]
-        if by_safety_stop.any():
-            stopped[run.name(figures)] = figures.share(by_safety_stop, figures.count("games").all)
+        if figures.cut_off.any():
+            stopped[run.name(figures)] = figures.share(figures.cut_off, figures.count("games").all)
     if stopped:
         shares = listing((f"{share} with {name}" for name, share in stopped.items()), most=3)
         yield f"Some games were cut off by the safety stop, max_turns: {shares}."

@@ -1,11 +1,18 @@
-"""Opening the database safely: never another program's file, and never two writers."""
+"""Opening the database safely: never another program's file, and never two writers.
 
+The file may be a stranger's, and its views could read or write any other. So every connection
+is sealed: it reaches only the files that its opener names.
+"""
+
+import ctypes
+import errno
 import logging
 import os
 import shutil
+import sys
+import threading
 import time
-from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -17,22 +24,36 @@ from duckdb import DuckDBPyConnection
 
 from analysis.store.schema import create_schema, latest_version, migrate, version_of
 from sim.errors import AssayError, InputError
+from sim.files.drafts import check_destination, draft_of
 
 log = logging.getLogger("assay")
 
 SIGNATURE, SIGNATURE_AT = b"DUCK", 8
 RETRY_SECONDS = 0.2
-SIGNS_OF_A_LOCK = ("set lock", "by another process")
-SIGNS_OF_A_FULL_DISK = ("No space left", "File too large", "quota exceeded", "not enough space")
+LOG_ENDS = (".wal", ".wal.checkpoint", ".wal.recovery")
+# DuckDB passes on the system's wording, in the user's language, so ask the system for it by code.
+if sys.platform == "win32":
+    SIGNS_OF_A_LOCK = [ctypes.FormatError(code) for code in (32, 33)]
+    SIGNS_OF_A_FULL_DISK = [ctypes.FormatError(code) for code in (39, 112, 223, 1295)]
+else:
+    SIGNS_OF_A_LOCK = ["Conflicting lock", os.strerror(errno.EAGAIN)]
+    SIGNS_OF_A_FULL_DISK = list(map(os.strerror, (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)))
 SETTINGS: dict[str, Any] = {
     "storage_compatibility_version": "v1.0.0",  # so that older DuckDB clients read the file
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
+    "python_enable_replacements": False,  # or a view could read this program's variables
 }
-# The writer would otherwise keep all that it has written in memory.
-WRITER_MEMORY = "128MB"
-# The engine keeps the cores busy, and DuckDB spends less in all when it has few threads.
-CORES_PER_WRITER_THREAD = 4
+IS_SEALED = "SELECT system.main.current_setting('lock_configuration')"
+SEAL = """
+    SET enable_progress_bar = false; SET enable_external_access = false;
+    SET lock_configuration = true"""
+WRITER_SETTINGS: dict[str, Any] = {
+    "memory_limit": "128MB",  # it would otherwise keep all that it has written
+    # The engine keeps the cores busy, and DuckDB spends less in all when it has few threads.
+    "threads": max(1, (os.cpu_count() or 1) // 4),
+}
+_SEALING = threading.Lock()
 
 
 class Database:
@@ -43,41 +64,36 @@ class Database:
         self._absolute = self.path.absolute()
         self._open: DuckDBPyConnection | None = None
         self._is_ours = False
-        self._blank: Future[bytes] | None = None
 
     @contextmanager
-    def reading(self) -> Iterator[DuckDBPyConnection]:
+    def reading(self, files: Iterable[str | Path] = ()) -> Iterator[DuckDBPyConnection]:
+        """`files` are the only others that SQL may then read or write."""
         if self._open is not None:
             yield self._open
             return
-        with self._connected(read_only=True) as connection:
+        with self._connected(read_only=True, files=files) as connection:
             if self._version(connection) == latest_version():
                 yield connection
                 return
-            with self._upgraded_copy() as self._open:
+            with self._upgraded_copy() as copy, copy.reading(files) as self._open:
                 yield self._open
 
     @contextmanager
     def writing(self, *, create: bool = False) -> Iterator[DuckDBPyConnection]:
+        self._check_folder()
         if create and not self._has_content():
             self._is_ours = self._create()
         self._check_ours()
         with self._connected(read_only=False) as connection:
-            threads = max(1, (os.cpu_count() or 1) // CORES_PER_WRITER_THREAD)
-            connection.execute(f"SET memory_limit = '{WRITER_MEMORY}'; SET threads = {threads}")
-            self._upgrade(connection)
+            if (version := self._version(connection)) < latest_version():
+                with transaction(connection):
+                    migrate(connection, version)
             yield connection
-
-    def expect_run(self) -> None:
-        """If the file may have to be made, start on that now, aside and on another core."""
-        if not os.path.exists(self._absolute):  # noqa: PTH110  (unlike Path's, it never raises)
-            helper = ThreadPoolExecutor(1)
-            self._blank = helper.submit(_blank_file)
-            helper.shutdown(wait=False)
 
     def check_writable(self) -> None:
         """Refuse now what `writing(create=True)` would refuse after a long preparation."""
         check_destination(self.path, "database")
+        self._check_folder()
         if self._has_content():
             self._check_ours()
 
@@ -89,6 +105,13 @@ class Database:
             or (path.exists() and file.exists() and path.samefile(file))
             for file in own
         )
+
+    def _check_folder(self) -> None:
+        if "?" in str(folder := self._absolute.resolve().parent):
+            raise InputError(
+                f"DuckDB cannot write in {folder}, as the path has a ? in it. Rename that folder, "
+                "or give --db a file in another."
+            )
 
     def _check_ours(self) -> None:
         """A file that is refused must not be touched, and only readers never write."""
@@ -105,10 +128,10 @@ class Database:
 
         False if another run got there first.
         """
-        draft = self._absolute.with_name(f".{self.path.name}.{os.getpid()}.new")
+        draft = draft_of(self._absolute)
         try:
             with draft.open("wb") as file:
-                file.write(self._blank.result() if self._blank else _blank_file())
+                file.write(_blank_file())
                 file.flush()
                 os.fsync(file.fileno())
             if self._has_content():
@@ -138,36 +161,36 @@ class Database:
             )
         return version
 
-    def _upgrade(self, connection: DuckDBPyConnection) -> None:
-        if (version := self._version(connection)) < latest_version():
-            with transaction(connection):
-                migrate(connection, version)
-
     @contextmanager
-    def _upgraded_copy(self) -> Iterator[DuckDBPyConnection]:
+    def _upgraded_copy(self) -> Iterator["Database"]:
         """Reading changes nothing, so an older Assay can still open the file afterwards."""
         with TemporaryDirectory(prefix="assay-") as folder:
-            copy = Path(folder, "upgraded.duckdb")
+            copy = Database(Path(folder, "upgraded.duckdb"))
             try:
                 with suppress(FileNotFoundError):
-                    shutil.copyfile(_log_of(self._absolute), _log_of(copy))
-                shutil.copyfile(self._absolute, copy)
+                    shutil.copyfile(_log_of(self._absolute), _log_of(copy.path))
+                shutil.copyfile(self._absolute, copy.path)
             except OSError as error:
                 raise AssayError(f"Cannot copy the older {self.path} to read it: {error}") from None
-            with duckdb.connect(copy, config=SETTINGS) as connection:
-                self._upgrade(connection)
-            with duckdb.connect(copy, read_only=True, config=SETTINGS) as connection:
-                connection.execute("SET enable_progress_bar = false")
-                yield connection
+            with copy.writing():
+                copy.path = self.path  # for messages
+            yield copy
 
     @contextmanager
-    def _connected(self, *, read_only: bool) -> Iterator[DuckDBPyConnection]:
+    def _connected(
+        self, *, read_only: bool, files: Iterable[str | Path] = ()
+    ) -> Iterator[DuckDBPyConnection]:
         self._open = connection = self._wait_for_connection(read_only)
         try:
-            connection.execute("SET enable_progress_bar = false")
+            with _SEALING:
+                _seal(connection, [*files, *(_log_of(self._absolute, end) for end in LOG_ENDS)])
             yield connection
         except duckdb.Error as error:
-            raise self._failure(error, read_only) from error
+            raise self._failure(error) from error
+        except RuntimeError as error:
+            if str(error) == "Query interrupted":  # DuckDB's way of passing on Ctrl-C
+                raise KeyboardInterrupt from None
+            raise
         finally:
             self._open = None
             with suppress(duckdb.FatalException):
@@ -178,20 +201,21 @@ class Database:
             raise InputError(f"There is no database {self.path}. `assay run` makes one.")
         if not self._absolute.is_file():
             raise self._foreign()
+        # The prefix stops DuckDB from guessing at CSV or SQLite by name or content.
+        address = f"duckdb:{self._absolute}"
+        # It would also end up in the name of the folder for what memory cannot hold.
+        settings = SETTINGS | {"temp_directory": f"{self._absolute}.tmp"}
+        settings |= {} if read_only else WRITER_SETTINGS
         said = False
         while True:
             try:
-                # The prefix stops DuckDB from guessing at CSV or SQLite by name or content.
-                address = f"duckdb:{self._absolute}"
-                # It would also end up in the name of the folder for what memory cannot hold.
-                settings = SETTINGS | {"temp_directory": f"{self._absolute}.tmp"}
                 return duckdb.connect(address, read_only=read_only, config=settings)
             except duckdb.ConnectionException:
                 raise AssayError(
                     f"{self.path} is open elsewhere in this program. Close that connection first."
                 ) from None
             except duckdb.Error as error:
-                if not any(sign in str(error) for sign in SIGNS_OF_A_LOCK):
+                if not _shows(error, SIGNS_OF_A_LOCK):
                     raise self._refusal(error) from None
             if not said:
                 log.warning(f"Waiting for {self.path}: another run or a notebook has it open.")
@@ -202,6 +226,11 @@ class Database:
         return InputError(f"{self.path} is not an Assay database. It was left untouched.")
 
     def _refusal(self, error: duckdb.Error) -> InputError:
+        if "Could not set lock" in str(error):
+            return InputError(
+                f"Cannot use {self.path}: its disk gives no file locks, as some network drives do "
+                f"not. Give --db a file on a local disk. {error}"
+            )
         # Not looked at sooner: closing a file drops every lock that this process has on it.
         try:
             with self._absolute.open("rb") as file:
@@ -212,13 +241,33 @@ class Database:
             return self._foreign()
         return InputError(f"Cannot open {self.path}, which was left untouched. {error}")
 
-    def _failure(self, error: duckdb.Error, read_only: bool) -> AssayError:
-        if not read_only and any(sign in str(error) for sign in SIGNS_OF_A_FULL_DISK):
+    def _failure(self, error: duckdb.Error) -> AssayError:
+        if is_disk_full(error):
             return AssayError(
-                f"There is no room left on the disk for {self.path}. The games stored so far are "
-                "kept. Make room, then go on with `assay resume`."
+                f"There is no room left on the disk for {self.path}, which is as it was. Even "
+                "deleting a run takes a little: make some room, and try again."
+            )
+        if isinstance(error, duckdb.PermissionException) or "has been locked" in str(error):
+            return InputError(
+                f"{self.path} holds a view or macro that reaches outside it, which Assay does not "
+                f"allow. {error}"
             )
         return AssayError(f"Cannot use {self.path}: {error}")
+
+
+def _seal(connection: DuckDBPyConnection, files: Iterable[str | Path]) -> None:
+    # Readers in one program share their settings, so another may have done it.
+    if connection.execute(IS_SEALED).fetchall() != [(True,)]:
+        connection.execute("SET allowed_paths = ?", [list(map(str, files))])
+        connection.execute(SEAL)
+
+
+def is_disk_full(error: duckdb.Error) -> bool:
+    return _shows(error, SIGNS_OF_A_FULL_DISK)
+
+
+def _shows(error: duckdb.Error, signs: Iterable[str]) -> bool:
+    return any(sign in str(error) for sign in signs)
 
 
 @cache
@@ -232,9 +281,10 @@ def _blank_file() -> bytes:
         return path.read_bytes()
 
 
-def _log_of(database: Path) -> Path:
-    """Where DuckDB keeps the latest commits until it folds them into the file."""
-    return database.with_name(f"{database.name}.wal")
+def _log_of(database: Path, end: str = ".wal") -> Path:
+    """Where DuckDB keeps the latest commits. It takes a ? for the start of a URL's query."""
+    before, mark, after = str(database).partition("?")
+    return Path(f"{before}{end}{mark}{after}")
 
 
 @contextmanager
@@ -247,13 +297,3 @@ def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
             connection.rollback()
         raise
     connection.commit()
-
-
-def check_destination(path: Path, what: str) -> None:
-    folder = path.absolute().parent
-    if path.is_dir():
-        raise InputError(f"Cannot write the {what} to {path}: that is a folder.")
-    if not folder.is_dir():
-        raise InputError(f"Cannot write the {what} to {path}: there is no folder {path.parent}.")
-    if not os.access(path if path.exists() else folder, os.W_OK):
-        raise InputError(f"Cannot write the {what} to {path}: permission denied.")

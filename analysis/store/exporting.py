@@ -1,11 +1,16 @@
 """Writing one run's tables as Parquet or CSV files."""
 
-import os
+from functools import partial
 from pathlib import Path
 
+import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from analysis.spreadsheets import FORMULA_STARTS
+from analysis.store.database import is_disk_full
+from sim.errors import AssayError
+from sim.files.drafts import drafting
+from sim.waiting import interruptible
 
 FORMATS = ("parquet", "csv")
 COMMON_TABLES = ("runs", "arms", "games", "moves", "totals")
@@ -27,21 +32,26 @@ def rows_of_run(connection: DuckDBPyConnection, table: str, run: int) -> DuckDBP
     return connection.sql(f"FROM {_quoted(table)} WHERE run = {run:d}")
 
 
-def write_rows(rows: DuckDBPyRelation, path: Path, form: str) -> None:
-    """The file appears only once it is whole."""
+def write_table(
+    connection: DuckDBPyConnection, table: str, run: int, path: Path, form: str
+) -> None:
+    """The connection must be allowed the draft of the file."""
+    rows = rows_of_run(connection, table, run)
     first = [name for name in ORDER if name in rows.columns]
     # Other tables are short, and their leading columns name the row.
     rows = rows.order(", ".join(map(_quoted, first if "game" in first else rows.columns[:4])))
-    draft = path.absolute().with_name(f".{os.getpid()}.exporting")
-    try:
-        if form == "csv":
-            cells = map(_as_cell, rows.columns, map(str, rows.types))
-            rows.project(", ".join(cells)).write_csv(str(draft))
-        else:
-            rows.write_parquet(str(draft), compression="zstd")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    if form == "csv":
+        cells = map(_as_cell, rows.columns, map(str, rows.types))
+        write = partial(rows.project(", ".join(cells)).write_csv, use_tmp_file=False)
+    else:
+        write = partial(rows.write_parquet, compression="zstd", use_tmp_file=False)
+    with drafting(path) as draft:
+        try:
+            interruptible(lambda: write(str(draft)), connection.interrupt)
+        except duckdb.Error as error:
+            if is_disk_full(error):
+                raise AssayError(f"There is no room left on the disk for {path}.") from None
+            raise
 
 
 def _as_cell(name: str, kind: str) -> str:

@@ -1,7 +1,6 @@
 """Reading runs back: their plans, their totals, and any query."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,9 +8,8 @@ from datetime import datetime
 from functools import cache
 from itertools import groupby
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import duckdb
 import numpy as np
 from duckdb import DuckDBPyConnection
 
@@ -21,9 +19,6 @@ from sim.errors import InputError, unknown
 from sim.games import Variant, find_game
 from sim.plans import Plan
 from sim.totals import Count, Totals
-
-if TYPE_CHECKING:
-    import polars as pl
 
 # Counters with no more keys than this are read for every arm.
 SHORT_COUNTER = 8
@@ -44,10 +39,6 @@ SHORT_TOTALS = f"""
         SELECT arm, counter FROM total_rows WHERE run = $run
         GROUP BY ALL HAVING count(*) <= {SHORT_COUNTER}
     ) USING (arm, counter) WHERE run = $run ORDER BY total_rows.rowid"""
-# EXPLAIN ANALYZE runs its statement, so it is the statement that must only read.
-EXPLAIN = re.compile(r"^\s*EXPLAIN(\s+ANALY[SZ]E)?\b", re.IGNORECASE)
-# DuckDB turns a query with a PIVOT into several statements.
-QUERY_START = re.compile(r"\s*(PIVOT|SELECT|FROM|WITH)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -77,6 +68,13 @@ def find_run(connection: DuckDBPyConnection, wanted: int | str | None) -> int:
 
 def read_run(connection: DuckDBPyConnection, wanted: int | str | None) -> StoredRun:
     number = find_run(connection, wanted)
+    try:
+        return _stored_run(connection, number)
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise InputError(f"Run {number} is damaged, and cannot be read: {error}") from None
+
+
+def _stored_run(connection: DuckDBPyConnection, number: int) -> StoredRun:
     (run,) = records(connection, "FROM runs WHERE run = ?", [number])
     rows = records(connection, "FROM arms WHERE run = ? ORDER BY arm", [number])
     ledger = "SELECT arm, max(stop_deal) FROM chunks WHERE run = ? GROUP BY arm"
@@ -140,22 +138,3 @@ def records(connection: DuckDBPyConnection, query: str, values: Any = None) -> l
     result = connection.execute(query, values)
     names = [column[0] for column in result.description]
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
-
-
-def select(connection: DuckDBPyConnection, query: str) -> duckdb.DuckDBPyRelation:
-    """A designer's own query, which may only read."""
-    statement = EXPLAIN.sub("", query)
-    kinds = [part.type for part in connection.extract_statements(statement)]
-    is_pivot = kinds == [duckdb.StatementType.MULTI] and QUERY_START.match(statement)
-    if kinds != [duckdb.StatementType.SELECT] and not is_pivot:
-        raise InputError("Give one query that only reads, such as: SELECT * FROM games LIMIT 5")
-    return connection.sql(query)
-
-
-def frame(connection: DuckDBPyConnection, query: str) -> "pl.DataFrame":
-    import polars as pl  # here, so that a run does not wait for it
-
-    try:
-        return pl.DataFrame(select(connection, query))
-    except duckdb.Error as error:
-        raise InputError(str(error)) from None

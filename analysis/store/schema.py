@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from duckdb import BinderException, CatalogException, DuckDBPyConnection
@@ -23,6 +24,9 @@ FIRST_VERSION = 1
 MIGRATIONS: tuple[Callable[[DuckDBPyConnection], object], ...] = (_pack_game_rows,)
 
 CREATION = re.compile(r"CREATE (TABLE|VIEW)(?: IF NOT EXISTS)? (\w+)")
+OUTDATED_VIEWS = """
+    SELECT view_name FROM duckdb_views()
+    WHERE view_name IN ? AND regexp_matches(sql, 'if"?\\(+counter = ')"""
 REMARKED_COLUMN = re.compile(r"^ +(\S.*?),? -- (.+)$", re.MULTILINE)
 
 
@@ -43,6 +47,14 @@ def migrate(connection: DuckDBPyConnection, version: int) -> None:
     connection.execute("UPDATE assay_format SET version = ?", [latest_version()])
 
 
+def add_views(connection: DuckDBPyConnection, path: Path) -> None:
+    """A game's views. Those stored with `if(`, which DuckDB 1.x cannot read, are made anew."""
+    names = [name for _, name in CREATION.findall(path.read_text(encoding="utf-8"))]
+    for (name,) in connection.execute(OUTDATED_VIEWS, [names]).fetchall():
+        connection.execute(f"DROP VIEW {name}")
+    run_script(connection, path)
+
+
 def run_script(connection: DuckDBPyConnection, path: Path) -> None:
     """Create a script's tables and views, with the remark after each column as its comment."""
     statements = []
@@ -58,8 +70,18 @@ def run_script(connection: DuckDBPyConnection, path: Path) -> None:
 
 def version_of(connection: DuckDBPyConnection) -> int | None:
     """The file's layout, or None if it is not Assay's."""
+    # By its full name, which no macro in the file can stand in for.
+    views = connection.execute("SELECT view_name FROM system.main.duckdb_views()").fetchall()
+    if {name.lower() for (name,) in views} & _table_names():
+        return None
     try:
         ((version,),) = connection.execute("SELECT max(version) FROM assay_format").fetchall()
     except (CatalogException, BinderException):
         return None
     return version if isinstance(version, int) and version >= FIRST_VERSION else None
+
+
+@cache
+def _table_names() -> set[str]:
+    scripts = "".join(path.read_text(encoding="utf-8") for path in FOLDER.glob("*.sql"))
+    return {name for kind, name in CREATION.findall(scripts) if kind == "TABLE"}

@@ -17,7 +17,7 @@ from analysis.store.game_rows import can_pack, pack_games
 from analysis.store.keeping import check_name
 from analysis.store.packing import pack
 from analysis.store.reading import SHORT_COUNTER, read_totals
-from analysis.store.schema import latest_version, run_script
+from analysis.store.schema import add_views, latest_version
 from sim.arms import Arm
 from sim.plans import Plan
 from sim.results import Chunk, Columns
@@ -44,7 +44,7 @@ def store_plan(connection: DuckDBPyConnection, plan: Plan, version: str, name: s
     if name is not None:
         check_name(connection, name)
     with transaction(connection):
-        run_script(connection, plan.game.folder / "views.sql")
+        add_views(connection, plan.game.folder / "views.sql")
         ((run,),) = connection.execute(NEXT_RUN).fetchall()
         row = {
             "run": run,

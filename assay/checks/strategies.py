@@ -78,4 +78,5 @@ def _unknown_fields(source: str, game: Game) -> Iterator[str]:
         match node:
             case ast.Attribute(ast.Name(owner), field) if field not in fields.get(owner, [field]):
                 guess = nearest(field, (name for name in fields[owner] if name[0] != "_"))
-                yield f"Line {node.lineno}: {owner} has no field {field}. The nearest is {guess}."
+                hint = f" The nearest is {guess}." if guess else ""
+                yield f"Line {node.lineno}: {owner} has no field {field}.{hint}"

@@ -1,6 +1,5 @@
 """`assay resume`, `name`, `delete` and `export`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +8,7 @@ from typer import Abort, Argument, Option, confirm
 from assay.commands import flags
 from assay.commands.report import check_report_flags, present
 from assay.defaults import DATABASE
+from assay.shell import plug_ins_aside, show
 from sim.errors import AssayError, InputError
 
 NamedRun = Annotated[str, Argument(metavar="RUN", help="A run's number or name.")]
@@ -38,14 +38,15 @@ def resume(
     from assay.values import read_value
 
     check_report_flags(report, no_report, db)
-    results = resuming.resume(
-        run,
-        games=None if games is None else read_value(games),
-        threads=threads,
-        scheduler=scheduler,
-        trust_source=trust_source,
-        db=db,
-    )
+    with plug_ins_aside():
+        results = resuming.resume(
+            run,
+            games=None if games is None else read_value(games),
+            threads=threads,
+            scheduler=scheduler,
+            trust_source=trust_source,
+            db=db,
+        )
     present(results, report, no_report, json)
 
 
@@ -66,7 +67,7 @@ def name(
     if clear == (name is not None):
         raise InputError("Give either a name or --clear.")
     number = keeping.name(run, name, db=db)
-    print(f"Run {number} has no name now." if clear else f"Run {number} is now named '{name}'.")
+    show(f"Run {number} has no name now." if clear else f"Run {number} is now named '{name}'.")
 
 
 def delete(
@@ -77,7 +78,7 @@ def delete(
     """Delete a run for good. Its number is not used again."""
     from assay import keeping
 
-    print(f"Deleted run {keeping.delete(run if yes else _confirmed(run, db), db=db)}.")
+    show(f"Deleted run {keeping.delete(run if yes else _confirmed(run, db), db=db)}.")
 
 
 def export(
@@ -111,7 +112,7 @@ def export(
     from assay import keeping
 
     files = keeping.export(run, output, tables=table or (), format=form, overwrite=overwrite, db=db)
-    print(*files, sep="\n")
+    show("\n".join(map(str, files)))
 
 
 def _confirmed(run: str, db: Path) -> int:
@@ -128,7 +129,7 @@ def _confirmed(run: str, db: Path) -> int:
         if confirm(question, err=True):
             return number
     except Abort:
-        print(file=sys.stderr)
+        show(aside=True)
     raise AssayError("Nothing was deleted. --yes deletes without asking.")
 
 

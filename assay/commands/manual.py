@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument
 
 from assay.commands import flags
+from assay.shell import show
 
 
 def rules(
@@ -25,9 +26,9 @@ def rules(
     found = find_game(game)
     options = found.options.manual()
     if json:
-        print(dumps(options))
+        show(dumps(options))
         return
-    print(f"{found.credit} Change an option with --set KEY=VALUE.\n")
+    show(f"{found.credit} Change an option with --set KEY=VALUE.\n")
     rows = [(o["option"], as_typed(o["default"]), o["meaning"], o["takes"]) for o in options]
     print_table(("option", "default", "meaning", "takes"), rows)
 

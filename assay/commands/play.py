@@ -1,13 +1,13 @@
 """`assay play`."""
 
 import secrets
-import shlex
 from typing import Annotated
 
 from typer import Argument, Option
 
 from assay.commands import flags
 from assay.defaults import DATABASE
+from assay.shell import command_line
 from sim.errors import InputError
 
 FRESH_SEEDS = 10**9
@@ -61,7 +61,7 @@ def play(
     from assay.table.match import Match
     from assay.table.recording import Recorder
 
-    recorder = None if no_store else Recorder(Database(db), arm, seed, shlex.join(command))
+    recorder = None if no_store else Recorder(Database(db), arm, seed, command_line(command))
     Match(LiveTable(arm, seed), match, recorder).play()
 
 

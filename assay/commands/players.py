@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from assay.commands import flags
+from assay.shell import show
 from sim.errors import InputError
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def strategies(json: flags.Json = False) -> None:
 
     entries = [_entry(built_in) for built_in in catalogue()]
     if json:
-        print(dumps(entries))
+        show(dumps(entries))
         return
     rows = []
     for entry in entries:
@@ -39,7 +40,7 @@ def strategies(json: flags.Json = False) -> None:
     for game in map(find_game, game_names()):
         rows += [(f"any[{name}=…]", game.name, text) for name, text in game.restrictions.items()]
     print_table(("strategy and parameters", "games", "meaning"), rows)
-    print("\nWeights with no value shown are fitted: see `assay fit --help`.")
+    show("\nWeights with no value shown are fitted: see `assay fit --help`.")
 
 
 def _entry(built_in: "BuiltIn") -> dict[str, Any]:
@@ -80,10 +81,10 @@ def fit(
       assay fit casino --set cards_per_turn=2 --output two-cards.toml
       assay run casino --set cards_per_turn=2 --players two-cards.toml,greedy
     """
-    from analysis.store.database import check_destination
     from assay.studies import LARGEST_SEED
     from assay.terminal import steps_progress
     from assay.values import checked_threads, read_settings, whole
+    from sim.files.drafts import check_destination
     from sim.games import find_game
     from sim.review.estimates import Estimate
     from sim.runner import available_cores
@@ -102,9 +103,9 @@ def fit(
     with steps_progress("Fitting") as show:
         fitted = fit_weights(variant, seed, effort, cores, show, from_scratch=from_scratch)
     fitted.write(output)
-    print(f"Wrote {output}. On fresh deals, where an even share is 1 in {variant.seats}, it wins:")
+    show(f"Wrote {output}. On fresh deals, where an even share is 1 in {variant.seats}, it wins:")
     for rival, rate in fitted.against.items():
-        print(f"  {Estimate(rate.mean, rate.low, rate.high, 'share').in_full()} against {rival}")
+        show(f"  {Estimate(rate.mean, rate.low, rate.high, 'share').in_full()} against {rival}")
 
 
 COMMANDS = (strategies, fit)

@@ -9,6 +9,7 @@ from typer import Option
 
 from assay.commands import flags
 from assay.defaults import DATABASE
+from assay.shell import plug_ins_aside, show
 from sim.errors import InputError
 
 
@@ -51,14 +52,18 @@ def replay(
     replays = find_replays(Database(db), run, arm, games, trust_source)
     if output is not None:
         watching.write_page(replays, output, Database(db))
-        print(f"The replay is {output.resolve()}")
+        show(f"The replay is {output.resolve()}")
         return
-    for each in replays:
+    while True:
+        with plug_ins_aside():
+            each = next(replays, None)
+        if each is None:
+            break
         if json:
-            print(dumps(each.as_record()))
+            show(dumps(each.as_record()))
         else:
             for line in watching.step_by_step(each) if steps else watching.in_words(each):
-                print(line)
+                show(line)
 
 
 COMMANDS = (replay,)

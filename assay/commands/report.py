@@ -1,7 +1,6 @@
 """`assay report`, and how every command shows a run's results."""
 
 import shutil
-import sys
 import textwrap
 from json import dumps
 from pathlib import Path
@@ -11,6 +10,7 @@ from typer import Argument, Option
 
 from assay.commands import flags
 from assay.defaults import DATABASE
+from assay.shell import show
 from sim.errors import InputError
 
 if TYPE_CHECKING:
@@ -82,11 +82,11 @@ def check_report_flags(report: Path | None, no_report: bool, db: Path) -> None:
 def present(results: "Results", report: Path | None, no_report: bool, json: bool) -> None:
     path = None if no_report else results.report(report)
     if json:
-        print(dumps(results.to_dict(), allow_nan=False))
+        show(dumps(results.to_dict(), allow_nan=False))
     else:
         width = min(shutil.get_terminal_size().columns, WIDEST_TEXT)
         for line in results.verdict.splitlines():
-            print(
+            show(
                 textwrap.fill(
                     line,
                     width,
@@ -95,7 +95,7 @@ def present(results: "Results", report: Path | None, no_report: bool, json: bool
                 )
             )
     where = f"Run {results.run}." + (f" The report is {path.resolve()}" if path else "")
-    print(where if json else f"\n{where}", file=sys.stderr if json else sys.stdout)
+    show(where if json else f"\n{where}", aside=json)
 
 
 COMMANDS = (report, compare)

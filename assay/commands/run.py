@@ -10,6 +10,7 @@ from typer import Argument, Option
 from assay.commands import flags
 from assay.commands.report import check_report_flags, present
 from assay.defaults import DATABASE
+from assay.shell import plug_ins_aside
 
 if TYPE_CHECKING:
     from assay.results import Results
@@ -45,22 +46,23 @@ def _play(
 
     check_report_flags(report, no_report, db)
     named = [text if "=" in text else f"{EVERY_FIGURE}={text}" for text in precision or []]
-    results = start(
-        set=read_settings("--set", settings),
-        vary=read_pairs("--vary", vary or []),
-        players=[split_list(line_up) for line_up in players] if players else None,
-        games=None if games is None else read_value(games),
-        precision=read_settings("--precision", named) or None,
-        seconds=seconds,
-        seed=seed,
-        threads=threads,
-        scheduler=scheduler,
-        log_moves=None if log_moves is None else read_value(log_moves),
-        totals_only=totals_only or None,
-        thresholds=read_settings("--threshold", threshold),
-        name=name,
-        db=db,
-    )
+    with plug_ins_aside():
+        results = start(
+            set=read_settings("--set", settings),
+            vary=read_pairs("--vary", vary or []),
+            players=[split_list(line_up) for line_up in players] if players else None,
+            games=None if games is None else read_value(games),
+            precision=read_settings("--precision", named) or None,
+            seconds=seconds,
+            seed=seed,
+            threads=threads,
+            scheduler=scheduler,
+            log_moves=None if log_moves is None else read_value(log_moves),
+            totals_only=totals_only or None,
+            thresholds=read_settings("--threshold", threshold),
+            name=name,
+            db=db,
+        )
     present(results, report, no_report, json)
 
 

@@ -47,22 +47,17 @@ def sql(
 
 
 def _print_query(query: str, db: Path, form: Format) -> None:
-    import duckdb
-
     from analysis.store.database import Database
+    from analysis.store.queries import rows_of
     from assay import printing
-    from sim.errors import InputError
 
     printer = {
         "table": printing.print_table,
         "csv": printing.print_csv,
         "json": printing.print_json,
     }
-    with Database(db).reading() as connection:
-        try:
-            printer[form](*printing.rows_of(connection, query))
-        except duckdb.Error as error:
-            raise InputError(str(error)) from None
+    with rows_of(Database(db), query) as (columns, rows):
+        printer[form](columns, rows)
 
 
 COMMANDS = (runs, sql)

@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from assay.commands import flags
 from assay.commands.report import WIDEST_TEXT
+from assay.shell import plug_ins_aside, show
 
 
 def tune(
@@ -41,17 +42,18 @@ def tune(
     """
     from assay import tuning
 
-    tuned = tuning.tune(goals, output=output, threads=threads)
+    with plug_ins_aside():
+        tuned = tuning.tune(goals, output=output, threads=threads)
     if json:
-        print(dumps(tuned.to_dict(), allow_nan=False))
+        show(dumps(tuned.to_dict(), allow_nan=False))
         return
     width = min(shutil.get_terminal_size().columns, WIDEST_TEXT)
     for line in tuned.as_text().splitlines():
-        print(textwrap.fill(line, width, subsequent_indent="  " * line.startswith("- ")))
+        show(textwrap.fill(line, width, subsequent_indent="  " * line.startswith("- ")))
     files = tuned.to_dict()["files"]
-    print(f"\nThe report is {Path(files['report']).resolve()}")
-    print(f"The page for table testers is {files['table_test']}")
-    print(f"The deck is {files['deck']}, and {files['study']} plays it against the present design.")
+    show(f"\nThe report is {Path(files['report']).resolve()}")
+    show(f"The page for table testers is {files['table_test']}")
+    show(f"The deck is {files['deck']}, and {files['study']} plays it against the present design.")
 
 
 COMMANDS = (tune,)

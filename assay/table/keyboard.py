@@ -5,6 +5,7 @@ import sys
 import textwrap
 from contextlib import suppress
 
+from assay.shell import show
 from sim.hosting import Host, Reading, RefusedError
 from sim.stepping import Sitting
 
@@ -26,7 +27,7 @@ def say(*lines: str) -> None:
     width = min(shutil.get_terminal_size().columns, WIDEST_TEXT)
     for line in lines:
         indent = " " * (len(line) - len(line.lstrip()))
-        print(textwrap.fill(line, width, subsequent_indent=indent + "  ", break_on_hyphens=False))
+        show(textwrap.fill(line, width, subsequent_indent=indent + "  ", break_on_hyphens=False))
 
 
 def ask(prompt: str) -> str:
@@ -41,7 +42,7 @@ def ask(prompt: str) -> str:
     except UnicodeDecodeError:
         return ""
     if not sys.stdin.isatty():
-        print(typed)  # as a terminal would have, so that the transcript can be read
+        show(typed)  # as a terminal would have, so that the transcript can be read
     if typed.lower() in ("quit", "exit"):
         raise QuitError
     return typed

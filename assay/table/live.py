@@ -61,7 +61,7 @@ class LiveTable:
             say(say_decision(self.arm.variant.game, sitting.decide(choices), names))
 
         outcome = outcome_of(sitting, self.arm.variant.game.endings)
-        say("", say_outcome(outcome, names))
+        say("", say_outcome(self.arm.variant.game, outcome, names))
         return Finished(deal, places, [c for d in sitting.history for c in d.choices], outcome)
 
     def _table(self, seat: int, names: Sequence[str]) -> list[str]:

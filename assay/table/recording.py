@@ -4,7 +4,6 @@ Each finished game goes through the real play loop once more, with its answers r
 its rows and totals are made by the same code as those of any run.
 """
 
-import shlex
 from dataclasses import replace
 from itertools import cycle
 
@@ -15,6 +14,7 @@ from analysis.store.writing import replan, store_chunks, store_plan
 from assay import __version__
 from assay.defaults import DATABASE
 from assay.running import uninterrupted
+from assay.shell import command_line
 from assay.table.live import Finished
 from assay.table.people import game_number
 from sim.arms import Arm
@@ -80,4 +80,4 @@ class Recorder:
 
     def replay_command(self, game: int) -> str:
         elsewhere = ["--db", str(self.database.path)] * (self.database.path != DATABASE)
-        return shlex.join(["assay", "replay", str(self.run), "--game", str(game), *elsewhere])
+        return command_line(["assay", "replay", str(self.run), "--game", str(game), *elsewhere])

@@ -8,7 +8,7 @@ from assay.terminal import log, steps_progress
 from assay.tuning.bench import Bench
 from assay.tuning.brief import Brief, open_brief
 from assay.tuning.checking import play_check, trade_offs
-from assay.tuning.folder import CHANGES, HANDOUT, REPORT, SearchFolder
+from assay.tuning.folder import CHANGES, HANDOUT, REPORT, SearchFolder, own_folder
 from assay.tuning.outcome import Tuned
 from assay.tuning.reporting import tuning_review
 from assay.tuning.search import Found, Search
@@ -26,12 +26,13 @@ def tune(
     default named after the file. The same call resumes a search that was stopped.
     """
     brief, threads = open_brief(goals), checked_threads(threads)
-    folder = SearchFolder(Path(output or Path(goals).stem), brief.fingerprint)
+    path = Path(output or Path(goals).stem)
     try:
-        return _check_and_report(brief, find_design(brief, folder, threads), folder, threads)
+        with own_folder(path, brief.fingerprint) as folder:
+            return _check_and_report(brief, find_design(brief, folder, threads), folder, threads)
     except KeyboardInterrupt:
         raise KeyboardInterrupt(
-            f"Interrupted. The trials are kept in {folder.path}, and the same command goes on."
+            f"Interrupted. The trials are kept in {path}, and the same command goes on."
         ) from None
 
 

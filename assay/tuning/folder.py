@@ -7,18 +7,43 @@ its last line. It notes each file's hash too, to tell our files from a designer'
 import hashlib
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from sim.errors import AssayError, InputError
+from sim.files.drafts import write_whole
 
 FORMAT = 1
-JOURNAL = "trials.jsonl"
+JOURNAL, LOCK = "trials.jsonl", ".lock"
 DECK, STUDY, CHANGES = "deck.csv", "study.toml", "changes.txt"
 REPORT, HANDOUT, DATABASE = "report.html", "table-test.html", "assay.duckdb"
 WEIGHTS = ("careful-before.toml", "careful-after.toml")
 RESULTS = (DECK, STUDY, CHANGES, REPORT, HANDOUT, *WEIGHTS)
 ELSEWHERE = "Give --output another folder."
+
+
+@contextmanager
+def own_folder(path: Path, fingerprint: str) -> Iterator["SearchFolder"]:
+    """The folder, for one search at a time."""
+    if not (path / LOCK).exists():
+        SearchFolder(path, fingerprint)  # a folder that is refused gets no lock file
+    lock = FileLock(path / LOCK)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(
+            f"Another search is at work in {path}. Wait for it, or give --output another folder."
+        ) from None
+    except OSError as error:
+        raise InputError(f"Cannot use the folder {path}: {error.strerror}.") from None
+    try:
+        yield SearchFolder(path, fingerprint)
+    finally:
+        lock.release()
 
 
 class SearchFolder:
@@ -48,20 +73,15 @@ class SearchFolder:
     def write(self, name: str, text: str | bytes) -> Path:
         self._check_is_ours(name)
         content = text.encode() if isinstance(text, str) else text
-        draft = self.path / f".{name}.part"
         if (entry := (name, _digest(content))) not in self._written:
             self._append({"file": name, "sha256": entry[1]})
             self._written.add(entry)
-        try:
-            draft.write_bytes(content)
-            return draft.replace(self.path / name)
-        except OSError as error:
-            raise AssayError(f"Cannot write {self.path / name}: {error.strerror}.") from None
+        return write_whole(self.path / name, content)
 
     def _open(self) -> None:
         if self._journal.exists():
             self._read()
-        elif self.path.exists() and any(self.path.iterdir()):
+        elif self.path.exists() and any(file.name != LOCK for file in self.path.iterdir()):
             raise InputError(f"The folder {self.path} holds other files. {ELSEWHERE}")
         existing = next(p for p in (self.path, *self.path.absolute().parents) if p.exists())
         if not (existing.is_dir() and os.access(existing, os.W_OK)):

@@ -1,6 +1,7 @@
 """The three ways a function gets compiled, and the cache that keeps the result."""
 
 import logging
+import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -9,19 +10,22 @@ from typing import Any, Generic, ParamSpec, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 from numba.core.typing.templates import make_overload_template
 from numba.extending import overload
 
 from sim.caches import cache_named, source_digest
+from sim.compiled.cache import CodeCache
 from sim.compiled.lowering import EngineCompiler
+from sim.errors import AssayError
 
 P = ParamSpec("P")
 R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
 
 log = logging.getLogger("assay")
+
+if numba.config.DISABLE_JIT:
+    raise AssayError("Assay's games run only compiled. Unset NUMBA_DISABLE_JIT to play them.")
 
 # Engine code never allocates, so it does without reference counting.
 ENGINE_OPTIONS = {
@@ -71,32 +75,13 @@ class Step(Generic[P, R]):
         return register
 
 
-class _QuickCache(FunctionCache):  # type: ignore[misc]
-    """Loads machine code without first importing the whole compiler, as numba's cache does."""
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        with self._guard_against_spurious_io_errors():
-            if saved := self._cache_file.load(self._index_key(signature, context.codegen())):
-                (_, _, (machine_code, _)), *_ = saved
-                # Each process compiles numba's allocator anew, which few entry points need.
-                if b"NRT_" in machine_code:
-                    rtsys.initialize(context)
-                return self._impl.rebuild(context, saved)
-        return None
-
-
 def entry_point(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     # Left unsaid, `forceinline` would be inherited from a compiled caller.
     dispatcher = numba.njit(nogil=True, forceinline=False, **ENGINE_OPTIONS)(function)
     folder = cache_folder(function.__module__.partition(".")[0])
     if folder is not None:
-        # numba reads this setting only now, so other users of numba are not affected.
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            dispatcher._cache = _QuickCache(function)
-        finally:
-            numba.config.CACHE_DIR = usual
+        dispatcher._cache = CodeCache(function, folder)
     _NOTICE.watched.add(dispatcher)
     return cast(F, dispatcher)
 
@@ -110,12 +95,10 @@ def ready(function: Any, *structs: Any) -> None:
 
 @cache
 def cache_folder(package: str) -> Path | None:
-    """A folder named after the sources, or None if it cannot be written.
-
-    numba alone would run stale code after an edit to a function in another file.
-    """
+    """A folder named after what the machine code depends on, or None if it cannot be written."""
     digest = source_digest(SIM_FOLDER, SIM_FOLDER.parent / package)
-    return cache_named(f"{digest}-{numba.__version__}")
+    checked = "-checked" * bool(numba.config.BOUNDSCHECK)
+    return cache_named(f"{digest}-{numba.__version__}-{sys.implementation.cache_tag}{checked}")
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

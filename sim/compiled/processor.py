@@ -1,13 +1,13 @@
 """Which vector instructions the compiler may use. Results are the same with any of them."""
 
-import llvmlite.binding
 import numba
+from numba.core.codegen import get_host_cpu_features
 
 
 def _has(feature: str) -> bool:
     features = numba.config.CPU_FEATURES
     if features is None:
-        features = llvmlite.binding.get_host_cpu_features().flatten()
+        features = get_host_cpu_features()  # unlike llvmlite's, it heeds NUMBA_ENABLE_AVX
     return f"+{feature}" in features.split(",")
 
 

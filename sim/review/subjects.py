@@ -1,6 +1,6 @@
 """An arm as a game's sections speak of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -60,6 +60,18 @@ def too_few_games(subjects: Sequence[Subject]) -> list[str]:
     ]
 
 
+def draws_heading(arms: Iterable[ArmFigures]) -> str:
+    """What to call `draw_rate`: a game that was cut off is no draw to a reader."""
+    return "No single winner" if any(figures.cut_off.any() for figures in arms) else "Draws"
+
+
+def draws_clause(figures: ArmFigures) -> str:
+    if not figures.cut_off.any():
+        return f"{figures.metric('draw_rate')} of games are drawn"
+    cut_off = figures.share(figures.cut_off, figures.count("games").all)
+    return f"{figures.metric('draw_rate')} of games have no single winner ({cut_off} are cut off)"
+
+
 def sweeps(run: RunFigures, option: str) -> dict[str, dict[Any, ArmFigures]]:
     """The arms that are alike but for one option: by what sets them apart, then by its value."""
     groups: dict[str, dict[Any, ArmFigures]] = {}
@@ -71,8 +83,8 @@ def sweeps(run: RunFigures, option: str) -> dict[str, dict[Any, ArmFigures]]:
     kept = [group for group in groups.values() if len(group) >= min(longest, 2)]
     firsts = [next(iter(group.values())) for group in kept]
     return {
-        _difference(first, firsts, option): dict(sorted(group.items()))
-        for first, group in zip(firsts, kept, strict=True)
+        name: dict(sorted(group.items()))
+        for name, group in zip(_differences(firsts, option), kept, strict=True)
     }
 
 
@@ -80,17 +92,17 @@ def _players(figures: ArmFigures) -> str:
     return " against ".join(dict.fromkeys(figures.arm.strategy_names))
 
 
-def _difference(figures: ArmFigures, others: Sequence[ArmFigures], swept: str) -> str:
-    """The settings in which an arm differs from the others, leaving out those that are usual."""
-    options = figures.arm.variant.game.options
-    varied = {name for other in others for name in other.arm.varied}
-    parts = [
-        options.phrase(name, value)
-        for name, value in figures.rules.items()
-        if name != swept
-        and any(other.rules[name] != value for other in others)
-        and (name in varied or value != options.model_fields[name].default)
-    ]
-    if any(_players(other) != _players(figures) for other in others):
-        parts.append(f"{_players(figures)} play")
-    return listing(parts) or "the main rules"
+def _differences(arms: Sequence[ArmFigures], swept: str) -> Iterator[str]:
+    """The settings in which each arm differs from the others, leaving out those that are usual."""
+    varied = {name for figures in arms for name in figures.arm.varied}
+    unlike = {name for f in arms for name, value in f.rules.items() if value != arms[0].rules[name]}
+    players_differ = len(set(map(_players, arms))) > 1
+    for figures in arms:
+        options = figures.arm.variant.game.options
+        parts = [
+            options.phrase(name, value)
+            for name, value in figures.rules.items()
+            if name in unlike - {swept}
+            and (name in varied or value != options.model_fields[name].default)
+        ]
+        yield listing(parts + [f"{_players(figures)} play"] * players_differ) or "the main rules"

@@ -36,10 +36,8 @@ class Snapshot:
         window_class = type(self._window)
         if not isinstance(getattr(window_class, name, None), property):
             fields = [field for field in dir(window_class) if not field.startswith("_")]
-            raise AttributeError(
-                f"there is no {window_class.__name__.lower()}.{name} "
-                f"(the nearest is {nearest(name, fields)})"
-            )
+            guess = f" (the nearest is {near})" if (near := nearest(name, fields)) else ""
+            raise AttributeError(f"there is no {window_class.__name__.lower()}.{name}{guess}")
         value = vars(self)[name] = getattr(self._window, name)
         return value
 

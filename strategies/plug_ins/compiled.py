@@ -19,6 +19,7 @@ from sim.loop import Player
 from sim.streams import Stream
 from strategies.kit import Params
 from strategies.plug_ins.asking import Chooser, ask, explain_fault
+from strategies.plug_ins.inspection import recursion_from
 from strategies.sources import own_functions
 
 # Unlike the engine, a plug-in may make arrays and lists, and dividing by zero raises.
@@ -86,6 +87,9 @@ def _compile(module: ModuleType, name: str, types: tuple[Any, ...]) -> Compilati
     choose = _compiled_functions(module).get(name)
     if choose is None:
         return Compilation(obstacle=f"{name} is not a function defined in the file")
+    if circle := recursion_from(name, own_functions(module)):
+        # Compiled code would crash on too deep a recursion, where Python says what happened.
+        return Compilation(obstacle=f"{circle} calls itself, which is safe only in Python")
 
     @numba.njit(**OPTIONS)  # type: ignore[untyped-decorator]
     def entry(view: Any, moves: Any, params: Params, rng: Stream, bookmark: Bookmark) -> Any:

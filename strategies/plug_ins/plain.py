@@ -34,8 +34,6 @@ class Relay(Struct):
             except BaseException as fault:
                 self._fault = fault
 
-        # Only Ctrl-C can stop `answer` before it is inside its `try`.
-        self._fault = KeyboardInterrupt()
         self._callback = ctypes.CFUNCTYPE(None)(answer)
         super().__init__(callback=ctypes.cast(self._callback, ctypes.c_void_p).value)
 

@@ -1,9 +1,13 @@
 """Which files are opened, and how an older layout is brought up to date."""
 
+import errno
+import json
 import os
+import re
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
 from pathlib import Path
 
 import duckdb
@@ -12,7 +16,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from analysis.store import schema
+import assay
+from analysis.store import database, schema
 from analysis.store.database import Database
 from analysis.store.packing import pack, unpack
 from sim.errors import AssayError
@@ -153,8 +158,49 @@ def test_packed_buckets_read_the_same_in_python_and_sql(buckets):
         assert connection.execute("SELECT by_bucket FROM totals").fetchall() == [(buckets,)]
 
 
-def test_what_memory_cannot_hold_goes_beside_the_file(folder):
+def test_what_memory_cannot_hold_goes_beside_the_file(folder, monkeypatch):
+    monkeypatch.setitem(database.WRITER_SETTINGS, "memory_limit", "20MB")
     with Database("runs.duckdb").writing(create=True) as connection:
-        connection.execute("SET memory_limit = '20MB'")
         connection.execute("CREATE TEMP TABLE big AS SELECT hash(range) FROM range(6_000_000)")
         assert any((folder / "runs.duckdb.tmp").iterdir())
+
+
+def test_a_folder_that_duckdb_cannot_write_in_is_refused_before_any_game(cli, folder):
+    (odd := folder / "What if?").mkdir()
+    refusal = cli("run", "casino", "--db", odd / "runs.duckdb", status=2).stderr
+    assert "What if?" in refusal
+    assert "has a ? in it" in refusal
+    assert not list(odd.iterdir())
+
+
+def test_the_log_is_found_where_duckdb_puts_it(folder):
+    with Database("a?b").writing(create=True) as connection:
+        connection.execute("INSERT INTO deleted_runs VALUES (7)")
+        assert [Database("a?b").is_stored_in(path) for path in folder.iterdir()] == [True, True]
+
+
+def test_a_disk_with_no_locks_is_an_error_and_not_a_wait(cli, monkeypatch):
+    def refuse(*_, **__):
+        cause = os.strerror(errno.ENOLCK)
+        raise duckdb.IOException(f'IO Error: Could not set lock on file "{FILE}": {cause}')
+
+    make()
+    monkeypatch.setattr(duckdb, "connect", refuse)
+    assert "gives no file locks" in cli("runs", status=2).stderr
+
+
+def test_views_that_older_clients_cannot_read_are_made_anew(cli):
+    make("CREATE VIEW atoms AS SELECT if(counter = 'x', total, 0) AS builds FROM totals")
+    cli("run", "uranium", "--games", 2, "--no-report")
+    cli("run", "casino", "--games", 2, "--no-report")
+    views = query("SELECT sql FROM duckdb_views() WHERE NOT internal")
+    assert not [sql for (sql,) in views if re.search(r'\bif"?\(', sql)]
+    assert query("SELECT sum(builds) > 0 FROM atoms") == [(True,)]
+
+
+def test_every_type_of_column_comes_back(cli):
+    make()
+    assert assay.sql("FROM test_all_types()").height == 3
+    assert len(json.loads(cli("sql", "FROM test_all_types()", "--format", "json").stdout)) == 3
+    spans = assay.sql("SELECT 1 AS n, INTERVAL 90 MINUTES AS span, [INTERVAL 1 DAY] AS spans")
+    assert spans.row(0) == (1, timedelta(minutes=90), "[1 day]")

@@ -10,6 +10,18 @@ from analysis.store.database import Database
 
 ROOT = Path(__file__).parents[2]
 RESULTS = {"games": "arm, game", "moves": "arm, game, step", "totals": "arm, counter, key"}
+# The command, made to say which arm it has stored, and up to which deal.
+TALKATIVE = """
+import sys
+from assay import cli, running
+store = running.store_chunks
+def store_and_say(connection, run, chunks):
+    store(connection, run, chunks)
+    print("stored", chunks[-1].arm, chunks[-1].deals.stop, file=sys.stderr)
+running.store_chunks = store_and_say
+running.COMMIT_SECONDS = 0
+cli.main()
+"""
 
 
 def query(sql, db="assay.duckdb"):

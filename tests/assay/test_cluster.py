@@ -1,6 +1,7 @@
 """A real Dask scheduler and two worker processes, on loopback."""
 
 import json
+import signal
 import socket
 import subprocess
 import sys
@@ -12,7 +13,9 @@ from distributed import Client
 
 import assay
 from assay import cluster
-from tests.assay.helpers import results_of
+from tests.assay.helpers import TALKATIVE, python, results_of, wait_for
+
+pytestmark = pytest.mark.slow
 
 PLUG_IN = '''
 def choose(view, moves, params, rng):
@@ -38,20 +41,27 @@ def dask(folder, *arguments):
 
 @pytest.fixture(scope="module")
 def scheduler(tmp_path_factory):
-    """The address, and the workers' processes. They have no access to the user's folder."""
-    home = tmp_path_factory.mktemp("cluster")
+    with own_cluster(tmp_path_factory.mktemp("cluster"), 2) as (address, workers, _):
+        yield address, workers
+
+
+@contextmanager
+def own_cluster(home, size):
+    """The address, and the processes of the workers and the scheduler, in a folder of their own."""
     with ExitStack() as stack:
-        stack.enter_context(dask(home, "scheduler", "--port", "0", "--scheduler-file", "s.json"))
+        head = stack.enter_context(
+            dask(home, "scheduler", "--port", "0", "--scheduler-file", "s.json")
+        )
         deadline = time.monotonic() + 60
         while not (home / "s.json").exists() or not (home / "s.json").read_text().endswith("}"):
             assert time.monotonic() < deadline
             time.sleep(0.1)
         address = json.loads((home / "s.json").read_text())["address"]
         alone = ("worker", address, "--nthreads", "1", "--no-nanny")
-        workers = [stack.enter_context(dask(home, *alone)) for _ in range(2)]
+        workers = [stack.enter_context(dask(home, *alone)) for _ in range(size)]
         with Client(address, set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=60)
-        yield address, workers
+            client.wait_for_workers(size, timeout=60)
+        yield address, workers, head
 
 
 def test_a_worker_with_another_engine_is_refused(cli, folder, scheduler, monkeypatch):
@@ -59,6 +69,15 @@ def test_a_worker_with_another_engine_is_refused(cli, folder, scheduler, monkeyp
     result = cli("run", "casino", "--scheduler", scheduler[0], status=1)
     assert "this run needs Assay 0.0, engine 123" in result.stderr
     assert list(folder.iterdir()) == []
+
+
+def test_a_worker_on_another_python_is_refused_before_it_is_sent_any_code(
+    cli, scheduler, monkeypatch
+):
+    monkeypatch.setattr(cluster, "PYTHON", "Python 2.7")
+    monkeypatch.delattr(Client, "run")
+    refusal = cli("run", "casino", "--scheduler", scheduler[0], status=1).stderr
+    assert f"has Python 3.{sys.version_info.minor}, but this run needs Python 2.7" in refusal
 
 
 def test_a_worker_that_joins_late_checks_its_own_version():
@@ -107,3 +126,48 @@ def test_an_unreachable_scheduler_is_named(cli, folder):
         result = cli("run", "casino", "--scheduler", address, status=1)
     assert f"No Dask scheduler answered at {address}" in result.stderr
     assert list(folder.iterdir()) == []
+
+
+def endless_run(address):
+    return python("-c", TALKATIVE, "run", "casino", "--games", 10**10, "--scheduler", address)
+
+
+@pytest.mark.parametrize("fate", ["SIGKILL", "SIGSTOP"])
+def test_a_lost_scheduler_is_a_plain_error_and_the_games_are_kept(cli, tmp_path_factory, fate):
+    with (
+        own_cluster(tmp_path_factory.mktemp("cluster"), 1) as (address, _, head),
+        endless_run(address) as run,
+    ):
+        for _ in range(3):
+            wait_for(run.stderr, "stored")
+        head.send_signal(getattr(signal, fate))
+        said = run.communicate(timeout=60)[1]
+    assert run.returncode == 1
+    assert f"Error: The cluster at {address} failed" in said
+    assert "assay resume 1" in said
+    assert "Traceback" not in said
+    assert assay.load().arms["games"][0] > 0
+
+
+def test_it_says_that_it_waits_when_the_last_worker_is_lost_and_goes_on(cli, tmp_path_factory):
+    home = tmp_path_factory.mktemp("cluster")
+    with own_cluster(home, 1) as (address, (worker,), _), endless_run(address) as run:
+        wait_for(run.stderr, "stored")
+        worker.kill()
+        wait_for(run.stderr, "Waiting for a worker")
+        with dask(home, "worker", address, "--nthreads", "1", "--no-nanny"):
+            wait_for(run.stderr, "stored")
+            run.send_signal(signal.SIGINT)
+            assert "assay resume 1" in run.communicate(timeout=60)[1]
+    assert run.returncode == 130
+
+
+def test_a_plug_in_that_is_stuck_on_a_worker_is_named(folder, tmp_path_factory):
+    (folder / "stuck.py").write_text("import time\ndef choose(v, m, p, r):\n    time.sleep(999)\n")
+    with (
+        own_cluster(tmp_path_factory.mktemp("cluster"), 1) as (address, *_),
+        python(
+            "-m", "assay", "run", "casino", "--players", "stuck.py", "--scheduler", address
+        ) as run,
+    ):
+        assert "Strategy 'stuck.py'" in wait_for(run.stderr, "has not answered")

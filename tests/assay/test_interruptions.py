@@ -8,11 +8,13 @@ import signal
 import sys
 from pathlib import Path
 
+import duckdb
 import pytest
 
+import assay
 from assay import api
 from assay.resuming import resume
-from tests.assay.helpers import python, query, results_of, wait_for
+from tests.assay.helpers import TALKATIVE, python, query, results_of, wait_for
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
@@ -21,15 +23,6 @@ RUNS = {
     "uranium": {"vary": {"seats": [2, 3]}, "players": "greedy"},
 }
 SIZE = {"games": 300, "log_moves": 130}
-# The command, made to say when it has stored games.
-TALKATIVE = """
-import sys
-from assay import cli, running
-store = running.store_chunks
-running.store_chunks = lambda *chunks: (store(*chunks), print("stored", file=sys.stderr))
-running.COMMIT_SECONDS = 0
-cli.main()
-"""
 ENDLESS_RUN = (
     "-c",
     TALKATIVE,
@@ -55,6 +48,7 @@ def games_stored(run, db="assay.duckdb"):
     return games
 
 
+@pytest.mark.slow
 def test_killed_at_twenty_moments_it_resumes_to_the_unbroken_run(folder):
     unbroken = {}
     for game, flags in RUNS.items():
@@ -98,6 +92,7 @@ def test_ctrl_c_says_how_to_go_on_while_others_wait_their_turn(cli):
     assert "incomplete" in cli("report", 1).stdout.lower()
 
 
+@pytest.mark.slow
 def test_a_full_disk_costs_no_stored_game(cli):
     import resource
 
@@ -138,3 +133,106 @@ def test_a_run_waits_for_a_notebook_and_then_stores_every_game(cli):
             notebook.communicate(os.linesep)
             assert run.wait() == 0
     assert games_stored(2) == 20
+
+
+def test_finished_games_are_stored_while_slow_ones_are_played(cli):
+    slow = [f"ismcts[simulations={n}],greedy@100" for n in (1_000_000, 999_999)]
+    flags = ["--players", "greedy@5000", *(w for each in slow for w in ("--players", each))]
+    with python("-c", TALKATIVE, "run", "casino", *flags, "--threads", 2) as run:
+        wait_for(run.stderr, "stored 0 5000")
+    assert games_stored(1) == 5000
+
+
+LONG_QUERY = "SELECT sum(hash(range)) FROM range(1_000_000_000_000)"
+# The command, made to say when DuckDB is about to be given long work.
+BUSY = """
+import sys
+from assay import cli
+from sim import waiting
+usual = waiting.result_of
+def result_of(future, meanwhile):
+    return usual(future, lambda: print("busy", file=sys.stderr))
+waiting.result_of = result_of
+cli.main()
+"""
+
+
+@pytest.mark.parametrize("command", [("sql", LONG_QUERY), ("export", "--format", "csv")])
+def test_ctrl_c_ends_a_query_or_an_export_and_leaves_no_file(cli, folder, command):
+    cli("run", "casino", "--games", 2, "--no-report")
+    with duckdb.connect("assay.duckdb") as connection:
+        rows = "SELECT 1 AS run, range AS n FROM range(1_000_000_000_000)"
+        connection.execute(f"CREATE VIEW zenith AS {rows} WHERE n < 1e6 OR hash(n) = 1")
+    with python("-c", BUSY, *command) as process:
+        for _ in range(5):
+            wait_for(process.stderr, "busy")
+        process.send_signal(signal.SIGINT)
+        said = process.communicate(timeout=60)[1]
+    assert (process.returncode, said.replace("busy\n", "")) == (130, "Interrupted.\n")
+    assert [path.name for path in folder.iterdir()] == ["assay.duckdb"]
+
+
+FOREVER = """
+def choose(view, moves, params, rng):
+    i = 0
+    while moves.points[i] < 1000000:
+        i = (i + 1) % len(moves.points)
+    return i
+"""
+IMPATIENT = "from assay import cli; from sim import chunks; chunks.SILENT_SECONDS = 1; cli.main()"
+
+
+@pytest.mark.parametrize(
+    ("command", "source"),
+    [
+        ("run casino --players greedy,forever.py", FOREVER),
+        pytest.param(
+            "run casino --players forever.py --seconds 5",
+            FOREVER.replace("i = 0", "import os; i = 0"),
+            marks=pytest.mark.slow,
+        ),
+        pytest.param(
+            "play casino --players forever.py,me --seed 1", FOREVER, marks=pytest.mark.slow
+        ),
+    ],
+    ids=["run", "plain Python in a pilot", "at the table"],
+)
+def test_an_endless_plug_in_is_named_and_one_ctrl_c_ends_it(folder, command, source):
+    Path("forever.py").write_text(source)
+    with python("-c", IMPATIENT, *command.split(), "--set", "dealer_opening=false") as process:
+        assert "Strategy 'forever.py'" in wait_for(process.stderr, "has not answered")
+        process.send_signal(signal.SIGINT)
+        said = process.communicate(timeout=60)[1]
+    assert process.returncode == 130
+    assert "Traceback" not in said
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("report --output old.html", "Cannot write old.html"),
+        (
+            "export --output old.csv --table totals --overwrite",
+            "no room left on the disk for old.csv",
+        ),
+        ("delete 1 --yes", "assay.duckdb, which is as it was"),
+    ],
+)
+def test_a_full_disk_leaves_the_old_file_and_gives_fitting_words(cli, folder, command, words):
+    import resource
+
+    cli("run", "casino", "--games", 20, "--report", "old.html")
+    Path("old.csv").write_text("old")
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    with python("-B", "-m", "assay", *command.split(), preexec_fn=fill_disk) as process:
+        said = process.communicate()[1]
+    assert process.returncode == 1
+    assert words in said
+    assert "resume" not in said
+    assert "{" not in said
+    assert {path: path.read_bytes() for path in folder.iterdir() if path.suffix != ".wal"} == before
+    assert assay.runs().height == 1

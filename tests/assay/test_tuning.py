@@ -11,7 +11,7 @@ from assay.grids import LineUp
 from assay.tuning import find_design, tune
 from assay.tuning.brief import open_brief
 from assay.tuning.decks import Constraints
-from assay.tuning.folder import SearchFolder
+from assay.tuning.folder import SearchFolder, own_folder
 from assay.tuning.goals import Goal, Verdict
 from sim.casino.review.abundance import crust_shares
 from sim.games import find_game
@@ -303,3 +303,9 @@ def test_uraniums_page_follows_the_changed_rules(request):
     assert "play on to the end of the round" in " ".join(handout.rules["The end"])
     assert piles.rows[1] == [2, 7, 10]
     assert hints.rows[1] == ["He", 2, 2, "×3"]
+
+
+def test_a_second_search_in_one_folder_says_why_it_cannot_run(cli, folder):
+    (folder / "goals.toml").write_text(IMPOSSIBLE)
+    with own_folder(folder / "goals", open_brief("goals.toml").fingerprint):
+        assert "Another search is at work in goals" in cli("tune", "goals.toml", status=2).stderr

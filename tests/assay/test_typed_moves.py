@@ -209,3 +209,22 @@ def test_a_uranium_refusal_names_the_rule(settings, typed, reason):
 
 def test_a_swap_is_refused_while_an_atom_can_be_built():
     assert "(option swap), and you can build" in Seat("uranium", {}).refusal("swap all")
+
+
+@pytest.mark.parametrize("game", ["casino", "uranium"])
+def test_every_move_that_a_hint_names_can_be_pasted(game):
+    pasted = set()
+    for deal in range(6):
+        seat = Seat(game, {"cards_per_turn": "any"} if game == "casino" else {}, deal)
+        while not seat.sitting.over:
+            lines = "\n".join(seat.host.hint(seat.sitting, ""))
+            hints = re.findall(r"^(?:capture|upgrade) .*|\w+\xa0\d+/\d+", lines, re.MULTILINE)
+            for hint in hints[:8]:
+                ways = seat.ways(hint)
+                assert [way.words for way in ways] == [hint] or game == "uranium"
+                pasted.add(hint.split()[0])
+            if hints:
+                seat.sitting.decide(seat.ways(hints[0])[0].choices)
+            else:
+                seat.sitting.play(0)
+    assert pasted == {"capture", "upgrade"} if game == "casino" else len(pasted) > 20

@@ -45,7 +45,7 @@ def test_rows_are_the_same_at_any_thread_count_or_chunk_size(
     monkeypatch.setattr(runner, "MOST_GAMES", most_games)
     arm = arm_of(variant, ["greedy", "random"])
     with closing(runner.Threads(job_maker(5, 200), threads)) as workers:
-        parts = list(runner.play_in_order(workers, [(arm, range(400))], 200))
+        parts = list(runner.play_in_order(workers, [(arm, range(400))]))
     assert len(parts) > 1200 / most_games
     assert joined(parts) == joined([play(variant, ["greedy", "random"], range(400), 5, 200)])
 
@@ -126,9 +126,10 @@ def test_a_second_process_finds_the_compiled_loop():
     assert play_elsewhere() == 1
 
 
-def test_a_plain_processor_with_no_writable_cache_plays_the_same_games(tmp_path):
+@pytest.mark.slow
+def test_a_processor_without_avx_and_no_writable_cache_plays_the_same_games(tmp_path):
     (tmp_path / "file").touch()
-    assert play_elsewhere(NUMBA_CPU_NAME="generic", ASSAY_CACHE=str(tmp_path / "file/cache")) == 0
+    assert play_elsewhere(NUMBA_ENABLE_AVX="0", ASSAY_CACHE=str(tmp_path / "file/cache")) == 0
 
 
 def test_an_edit_to_any_engine_file_changes_the_cache(tmp_path):
@@ -137,3 +138,15 @@ def test_an_edit_to_any_engine_file_changes_the_cache(tmp_path):
     before = source_digest(tmp_path)
     (tmp_path / "deep/helper.py").write_text("LIMIT = 2")
     assert source_digest(tmp_path) != before
+
+
+def test_long_logs_are_cut_into_chunks_of_bounded_size(variant, monkeypatch):
+    monkeypatch.setattr(runner, "MOST_ASKS", 300)
+    # As if the first game were so short that it gave no warning.
+    monkeypatch.setattr(runner, "_chunk_size", lambda *_: 1000)
+    arm = arm_of(variant, ["random"])
+    with closing(runner.Threads(job_maker(5, 40), 2)) as workers:
+        parts = list(runner.play_in_order(workers, [(arm, range(50))]))
+    assert all(part.logged_moves <= 300 or len(part.deals) == 1 for part in parts)
+    assert sum(part.logged_moves for part in parts) > 900
+    assert joined(parts) == joined([play(variant, ["random"], range(50), 5, 40)])

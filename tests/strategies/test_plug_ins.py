@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from sim.errors import StrategyError
+from sim.errors import InputError, StrategyError
 from strategies.built_ins import all_built_ins
 from strategies.plug_ins.inspection import reads_details
 from tests.strategies.playing import EXAMPLES, moves_of, play, set_up, table
@@ -178,3 +178,32 @@ def test_other_random_numbers_get_a_warning(tmp_path: Path, said: pytest.LogCapt
         "casino", [write(tmp_path, f"import numpy as np\n{HEADER}    return np.random.randint(1)")]
     )
     assert "may not repeat" in said.text
+
+
+ENDLESS_RECURSIONS = [
+    "def deep(n):\n    return 0 if n < 0 else deep(n + 1) + deep(n + 2)\n",
+    "def deep(n):\n    return 0 if n < 0 else deeper(n)\n"
+    "def deeper(n):\n    return 0 if n < 0 else sum([deep(n + i) for i in range(2)])\n",
+]
+
+
+@pytest.mark.parametrize("helpers", ENDLESS_RECURSIONS, ids=["direct", "mutual"])
+def test_endless_recursion_names_the_strategy(tmp_path: Path, helpers: str) -> None:
+    bot = write(tmp_path, helpers + HEADER + "    return deep(view.turn)\n")
+    with pytest.raises(StrategyError, match=r"bot\.py.*line \d raised RecursionError"):
+        play("casino", [bot], 1)
+
+
+def test_a_helper_named_like_a_field_is_no_recursion(
+    tmp_path: Path, said: pytest.LogCaptureFixture
+) -> None:
+    helper = "def points(moves):\n    return moves.points\n"
+    play("casino", [write(tmp_path, helper + HEADER + "    return len(points(moves)) - 1\n")], 1)
+    assert said.messages == []
+
+
+@pytest.mark.parametrize("line", ["import beside", "from . import beside", "from beside import x"])
+def test_importing_a_file_beside_it_is_explained(tmp_path: Path, line: str) -> None:
+    write(tmp_path, "x = 0", "beside.py")
+    with pytest.raises(InputError, match="Keep a strategy to one file"):
+        play("casino", [write(tmp_path, f"{line}\n{HEADER}    return 0\n")], 1)

@@ -10,6 +10,7 @@ from analysis.judging import FEWEST_DEALS
 from sim.review.estimates import capital, listing, percent, seat_name
 from sim.review.exhibits import Bars, Exhibit, Finding, Section, Series, Table
 from sim.review.findings import holm
+from sim.review.subjects import draws_clause, draws_heading
 
 MOST_SERIES = 6
 
@@ -25,9 +26,13 @@ def fairness_section(run: RunFigures) -> Iterator[Section]:
     most_seats = max(by_seats)
     table = Table(
         id="seats-table",
-        title="Wins by seat, and draws",
+        title=f"Wins by seat, and {draws_heading(arms).lower()}",
         note="A draw gives each tied seat an equal share of the win.",
-        columns=["Variant", *(capital(seat_name(seat)) for seat in range(most_seats)), "Draws"],
+        columns=[
+            "Variant",
+            *(capital(seat_name(seat)) for seat in range(most_seats)),
+            draws_heading(arms),
+        ],
         rows=[
             [
                 capital(run.name(figures)),
@@ -84,7 +89,7 @@ def _summary(run: RunFigures, figures: ArmFigures) -> str:
         reading = "It takes more games to say whether that is fair."
     return (
         f"With {run.name(figures)}, the seats win {listing(wins)} in order of play, and "
-        f"{figures.metric('draw_rate')} of games are drawn. {reading}"
+        f"{draws_clause(figures)}. {reading}"
     )
 
 
@@ -110,15 +115,14 @@ def _seat_bias(run: RunFigures, figures: ArmFigures) -> Finding | None:
 
 
 def _too_many_draws(run: RunFigures, figures: ArmFigures) -> Finding | None:
-    draws = figures.metric("draw_rate")
+    played_out = (figures.count("draws").all - figures.cut_off).clip(0)
+    draws = figures.share(played_out, figures.count("games").all)
     if not draws.is_above(run.thresholds.draws):
         return None
     return Finding(
         severity=draws.value / max(run.thresholds.draws, 1e-3),
         sentence=f"Many draws: with {run.name(figures)}, {draws} of games have no single winner.",
-        lever=listing(
-            (o for o in ("tie_break", "finish_round", "max_turns") if o in figures.rules), "or"
-        ),
+        lever=listing((o for o in ("tie_break", "finish_round") if o in figures.rules), "or"),
         exhibit="seats-table",
     )
 

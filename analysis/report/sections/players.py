@@ -10,6 +10,7 @@ from sim.arms import StrategySpec
 from sim.options import as_typed
 from sim.review.estimates import Estimate, capital, listing, percent
 from sim.review.exhibits import Bars, Lines, Section, Series, Table
+from sim.review.subjects import draws_heading
 
 FEWEST_RUNGS = 3
 
@@ -189,7 +190,7 @@ def _wins_section(
     table = Table(
         id=f"{id}-table",
         title=f"{title}, in figures",
-        columns=["Match", "Wins", "Draws"],
+        columns=["Match", "Wins", draws_heading(f for _, f, _ in rows)],
         rows=[
             [label, share, f.metric("draw_rate")]
             for label, share, (_, f, _) in zip(labels, wins, rows, strict=True)

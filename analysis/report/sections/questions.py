@@ -10,6 +10,7 @@ from analysis.skill import Duel, duels
 from sim.review.estimates import Estimate, Unit, capital
 from sim.review.exhibits import Bars, Exhibit, Lines, Section, Series, Table, Value
 from sim.review.metrics import Metric
+from sim.review.subjects import draws_heading
 
 DIFFERENCE = "Difference"
 
@@ -131,7 +132,7 @@ def _duel_lines(run: RunFigures, duel: Duel) -> Iterator[Line]:
         )
     yield Line(f"Wins of {duel.label}", duel.wins(base).estimate(), wins)
     draws = _metric_line(run, duel.comparison, base.metrics["draw_rate"])
-    yield draws._replace(label="… and draws")
+    yield draws._replace(label=f"… and {draws_heading(duel.comparison.arms).lower()}")
 
 
 def _table(

@@ -8,6 +8,7 @@ from analysis.ratings import Tournament
 from analysis.sittings import match_wins, point_difference_wins, results_of
 from sim.review.estimates import Estimate, capital, listing, percent
 from sim.review.exhibits import Bars, Exhibit, HeatMap, Section, Series, Table
+from sim.review.subjects import draws_heading
 
 # A match to four wins takes about six games, so the two long ways cost the same time.
 SITTING_GAMES, MATCH_WINS = 6, 4
@@ -72,7 +73,12 @@ def tournament_section(run: RunFigures, tournament: Tournament, number: int) -> 
         Table(
             id=f"ratings-table-{number}",
             title="Ratings and head-to-head results in figures",
-            columns=["Strategy", "Rating", *(f"Against {name}" for name in names), "Draws"],
+            columns=[
+                "Strategy",
+                "Rating",
+                *(f"Against {name}" for name in names),
+                draws_heading(tournament.tables),
+            ],
             rows=[
                 [name, rating, *row, _draws(tournament, name)]
                 for name, rating, row in zip(names, ratings, shares, strict=True)

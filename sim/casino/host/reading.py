@@ -13,14 +13,17 @@ from sim.errors import nearest
 from sim.hosting import MOST_WAYS, Reading, RefusedError, Way
 
 MAKING = re.compile(
-    r"(?:(?P<kind>capture|upgrade)\b)? *(?:(?:trick *)?#?(?P<trick>[0-9]{1,9})\b)? *(?:to\b)? *"
+    r"(?:(?P<kind>capture|upgrade)\b)? *"
+    r"(?:(?:trick *)?#?(?P<trick>[0-9]{1,9})\b(?: +(?!to\b)\S+(?= +to\b))?)? *(?:to\b)? *"
     r"(?P<formula>.*?) *(?:\bwith\b(?P<cards>.*))?",
     re.IGNORECASE,
 )
+# As hints give it, so that they can be pasted.
+PRICE = re.compile(r" (\+[0-9]+|\([0-9]+\),?)$")
 
 
 def read_move(position: Position, typed: str) -> Reading:
-    wishes = _wishes(position, " ".join(typed.split()))
+    wishes = _wishes(position, PRICE.sub("", " ".join(typed.split())))
     ways = [
         Way((choice,), position.describe(move))
         for choice, move in sorted(enumerate(position.moves), key=lambda each: -each[1]["points"])

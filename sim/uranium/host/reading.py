@@ -13,12 +13,14 @@ from sim.uranium.options import SIDES
 from sim.uranium.wording import say_move
 
 SIDE_WORDS = {word: side for side in SIDES for word in (side, side[:-1], side[0])}
+# As hints give them after an atom, so that they can be pasted.
+PARTICLES = re.compile(r"\s[0-9]+/[0-9]+")
 FILLERS = ("and", "from", "with")
 HOW_TO_NAME_CARDS = "Name cards by kind and value, as in p 2 2 5 n 1 4."
 
 
 def read_move(sitting: Sitting, position: Position, typed: str) -> Reading:
-    words = re.findall(r"[^\W\d_]+|[0-9]{1,9}|[^\s,]", typed.lower())
+    words = re.findall(r"[^\W\d_]+|[0-9]{1,9}|[^\s,]", PARTICLES.sub("", typed).lower())
     verb, *rest = words[words[:1] == ["build"] :] or [""]
     if verb == "swap":
         return _read_swap(sitting, position, rest)

@@ -7,7 +7,7 @@ from sim.review.estimates import Estimate, capital, listing, seat_name
 from sim.review.exhibits import Exhibit, Finding, Lines, Section, Series, Table
 from sim.review.findings import first_found, severity
 from sim.review.sources import ArmFigures, RunFigures
-from sim.review.subjects import Subject, too_few_games
+from sim.review.subjects import Subject, draws_clause, draws_heading, too_few_games
 from sim.totals import LENGTH_STEPS
 from sim.uranium.review.by_seats import BySeats, rule_sets, seats_chart, usual_table
 
@@ -35,12 +35,16 @@ def _summary(name: str, by_seats: BySeats) -> str:
     )
     sentence = (
         f"{capital(name)}: {seats} players {race}. The seats win {listing(figures.seat_wins())} in "
-        f"order of play, and {figures.metric('draw_rate')} of games are drawn."
+        f"order of play, and {draws_clause(figures)}."
     )
     shared = figures.metric("shared_goal_rate")
     if figures.rules["tie_break"] != "draw" and shared.value:
         sentence += f" The tie-break is needed in {shared} of games."
     return sentence
+
+
+def _every_arm(rules: Mapping[str, BySeats]) -> list[ArmFigures]:
+    return [figures for by_seats in rules.values() for figures in by_seats.values()]
 
 
 def _first_seat_edge(figures: ArmFigures) -> Estimate:
@@ -62,7 +66,7 @@ def _comparisons(rules: Mapping[str, BySeats]) -> list[Exhibit]:
             rules,
             lambda figures: figures.metric("draw_rate"),
             id="race-draws",
-            title="Drawn games",
+            title=draws_heading(_every_arm(rules)),
             note="Finishing the round lets several players build the goal.",
             unit="share",
         ),
@@ -108,7 +112,13 @@ def _table(rules: Mapping[str, BySeats]) -> Table:
         id="race-table",
         title="Rounds and wins by seat, for every set of rules",
         note="A draw gives each tied seat an equal share of the win.",
-        columns=["Rules", "Players", "Rounds to the goal", "Draws", *seat_names],
+        columns=[
+            "Rules",
+            "Players",
+            "Rounds to the goal",
+            draws_heading(_every_arm(rules)),
+            *seat_names,
+        ],
         rows=[
             [
                 capital(name),

@@ -1,0 +1,38 @@
+"""Text that is safe in a terminal: what is shown there, and commands to paste into it."""
+
+import re
+import shlex
+import sys
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, redirect_stdout
+
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def visible(text: object) -> str:
+    """Names come from files and databases, and a terminal would obey escape codes in them."""
+    return CONTROL.sub(lambda code: f"\\x{ord(code[0]):02x}", str(text).replace("\r\n", "\n"))
+
+
+def show(text: object = "", *, aside: bool = False) -> None:
+    """Print a result; or, `aside`, a remark on standard error."""
+    print(visible(text), file=sys.stderr if aside else sys.stdout)
+
+
+def plug_ins_aside() -> AbstractContextManager[object]:
+    """What a designer's own code prints is no result, and would spoil JSON."""
+    return redirect_stdout(sys.stderr)
+
+
+def command_line(words: Iterable[object]) -> str:
+    """`shlex.split` reads either platform's form back."""
+    return " ".join(map(_for_windows if sys.platform == "win32" else shlex.quote, map(str, words)))
+
+
+def _for_windows(word: str) -> str:
+    """cmd and PowerShell agree only on double quotes with nothing escaped inside.
+
+    Paths work as well with forward slashes, and TOML's text with single quotes.
+    """
+    word = word.replace("\\", "/").replace('"', "'")
+    return word if re.fullmatch(r"[\w=:./+-]+", word) else f'"{word}"'

@@ -1,0 +1,45 @@
+"""Writing a file so that a full disk or Ctrl-C leaves the old one as it was."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from sim.errors import AssayError, InputError
+
+
+def check_destination(path: Path, what: str) -> None:
+    folder = path.absolute().parent
+    if path.is_dir():
+        raise InputError(f"Cannot write the {what} to {path}: that is a folder.")
+    if not folder.is_dir():
+        raise InputError(f"Cannot write the {what} to {path}: there is no folder {path.parent}.")
+    if not os.access(path if path.exists() else folder, os.W_OK):
+        raise InputError(f"Cannot write the {what} to {path}: permission denied.")
+
+
+def draft_of(path: Path) -> Path:
+    return path.resolve().with_name(f".{path.name[:100]}.{os.getpid()}.part")
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """Gives a file to write, which takes the place of `path` once it is whole."""
+    draft = draft_of(path)
+    try:
+        if path.exists() and not path.is_file():
+            yield path  # a device or a pipe, which must not be replaced
+            return
+        yield draft
+        draft.replace(path.resolve())
+    except OSError as error:
+        raise AssayError(f"Cannot write {path}: {error.strerror}.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_whole(path: Path, content: str | bytes) -> Path:
+    with drafting(path) as draft:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
