@@ -1,7 +1,5 @@
 """The periodic table."""
 
-from sim.errors import nearest
-
 PERIODS = (
     "H He",
     "Li Be B C N O F Ne",
@@ -15,6 +13,10 @@ PERIODS = (
 )
 SYMBOLS = tuple(" ".join(PERIODS).split())
 ATOMIC_NUMBER = {symbol: z for z, symbol in enumerate(SYMBOLS, start=1)}
+# Tables from before these elements were named are still passed around.
+FORMER_SYMBOLS = dict(
+    zip(("Uub", "Uut", "Uuq", "Uup", "Uuh", "Uus", "Uuo"), SYMBOLS[111:], strict=True)
+)
 
 # Cyrillic and Greek letters that look like Latin ones.
 LOOK_ALIKES = str.maketrans(
@@ -25,10 +27,14 @@ LOOK_ALIKES = str.maketrans(
 def read_symbol(text: str) -> str:
     """The symbol as the table writes it, whatever its letter case or alphabet."""
     symbol = text.strip().upper().translate(LOOK_ALIKES).capitalize()
+    symbol = FORMER_SYMBOLS.get(symbol, symbol)
     if symbol in ATOMIC_NUMBER:
         return symbol
-    guess = "O" if symbol == "0" else nearest(symbol, SYMBOLS, cutoff=0.4)
-    hint = f" (did you mean {guess}?)" if guess else ""
+    # Any two letters are close to some symbol, so only a slip of shape gets a guess.
+    guess = symbol.translate(str.maketrans("01i", "oll")).capitalize()
+    hint = f" (did you mean {guess}?)" if guess in ATOMIC_NUMBER else ""
+    if len(symbol) > 2:
+        hint = ", which has one or two letters"
     raise ValueError(f"'{text}' is not an element's symbol{hint}")
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from assay.checks.findings import Finding, Readings, settings_for, sound_variant
 from sim.errors import InputError
 from sim.files.cells import readings as read_sheets
-from sim.files.tables import likeness, split_sheet_name
+from sim.files.tables import find_tables, likeness, split_sheet_name
 from sim.games import Game, find_game, game_names
 
 # A header with this share of a component's columns is taken for a faulty one of that kind.
@@ -20,7 +20,7 @@ def check_tables(paths: Mapping[str, bool], settings: Mapping[str, Any]) -> list
     by_game: dict[str, list[tuple[str, Finding]]] = defaultdict(list)
     for path, was_named in paths.items():
         try:
-            kinds = _kinds(path)
+            kinds = _kinds(path, was_named=was_named)
         except InputError as error:
             findings.append(Finding(path, "table", [str(error)]))
             continue
@@ -36,23 +36,33 @@ def check_tables(paths: Mapping[str, bool], settings: Mapping[str, Any]) -> list
     return findings
 
 
-def _kinds(path: str) -> list[tuple[Game, str]]:
+def _kinds(path: str, *, was_named: bool) -> list[tuple[Game, str]]:
     """A workbook may hold several."""
-    sheets = list(read_sheets(*split_sheet_name(path)))
-    shares = [
-        (likeness(sheets, component.layout), game, name)
+    file, sheet_name = split_sheet_name(path)
+    sheets = list(read_sheets(file, sheet_name))
+    layouts = [
+        ((game, name), component.layout)
         for game in map(find_game, game_names())
         for name, component in game.components.items()
     ]
-    whole = [(game, name) for share, game, name in shares if share == 1]
-    share, game, name = max(shares, key=lambda each: each[0])
-    return whole or [(game, name)] * (share >= LIKELY)
+    tables = [(kind, list(find_tables(file, sheets, layout))) for kind, layout in layouts]
+    # Looser headings count only on a sheet that is nothing else, and where they give records.
+    claimed = {table.place for _, found in tables for table in found if table.is_exact}
+    whole = [
+        kind
+        for kind, found in tables
+        if any(table.is_exact or (table.records and table.place not in claimed) for table in found)
+    ]
+    if whole:
+        return whole
+    shares = [(likeness(sheets, layout, exact=not was_named), kind) for kind, layout in layouts]
+    share, kind = max(shares, key=lambda each: each[0])
+    return [kind] * (share >= LIKELY)
 
 
 def _no_kind(path: str) -> str:
     kinds = [
-        f"{', '.join(column.name for column in layout.columns if column.required)} "
-        f"({game.title} {layout.what})"
+        f"{', '.join(column.name for column in layout.required)} ({game.title} {layout.what})"
         for game in map(find_game, game_names())
         for layout in (component.layout for component in game.components.values())
     ]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sim.errors import InputError
-from sim.files.tables import Record
+from sim.files.tables import Record, TableError
 from sim.games import Game, Variant
 
 log = logging.getLogger("assay")
@@ -37,11 +37,11 @@ class Finding:
             self.doubts.append(text)
 
     def fault(self, text: str) -> None:
-        for line in text.splitlines():
-            names_its_file = self.path in line or ", row " in line
-            placed = line if names_its_file else f"{self.path}: {line}"
-            if placed not in self.faults:
-                self.faults.append(placed)
+        placed = (
+            line if self.path in line or ", row " in line else f"{self.path}: {line}"
+            for line in text.splitlines()
+        )
+        self.faults = list(dict.fromkeys([*self.faults, *placed]))
 
     @contextmanager
     def noting(self) -> Iterator[None]:
@@ -54,6 +54,8 @@ class Finding:
         log.addFilter(keep)
         try:
             yield
+        except TableError as error:
+            self.fault("\n".join(error.faults))
         except InputError as error:
             self.fault(str(error))
         finally:

@@ -42,13 +42,15 @@ def check(
     """
     from assay import checking
     from assay.values import read_settings
+    from sim.files.tables import first_faults
 
     findings = checking.check(*paths, set=read_settings("--set", settings))
     for finding in findings:
         print(finding)
     if faults := dict.fromkeys(fault for finding in findings for fault in finding.faults):
-        heading = "Found 1 fault." if len(faults) == 1 else f"Found {len(faults)} faults."
-        raise InputError("\n".join([heading, *faults]))
+        heading = "Found 1 fault." if len(faults) == 1 else f"Found {len(faults):,} faults."
+        shown = (fault for finding in findings for fault in first_faults(finding.faults))
+        raise InputError("\n".join([heading, *dict.fromkeys(shown)]))
 
 
 COMMANDS = (init, check)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sim.casino.formulas import atoms_of, read_formula
+from sim.casino.formulas import atoms_of, formula_doubts, read_formula
 from sim.casino.options import HIGHEST_VALUE, MOST_CARDS
 from sim.components import Component
 from sim.elements import ATOMIC_NUMBER, read_symbol
@@ -27,15 +27,29 @@ DECK = Component(
                 "count",
                 whole_number(0, MOST_CARDS),
                 ("cards", "copies", "quantity", "nombre", "quantité", "количество", "кол-во"),
+                (
+                    "qty",
+                    "amount",
+                    "qté",
+                    "nb",
+                    "cartes",
+                    "exemplaires",
+                    "карт",
+                    "штук",
+                    "шт",
+                    "кол",
+                ),
             ),
             Column(
                 "value",
                 whole_number(0, HIGHEST_VALUE),
                 ("points", "valeur", "ценность", "стоимость", "цена", "очки"),
+                ("pts", "score", "price", "cost", "prix", "очков", "баллы", "номинал"),
             ),
         ),
         most_rows=len(ATOMIC_NUMBER),
         identity=ATOMIC_NUMBER.__getitem__,
+        tally="count",
     ),
     {"sqrt": "casino/deck.csv", "crust": "casino/deck-crust.csv", "flat": "casino/deck-flat.csv"},
 )
@@ -44,13 +58,25 @@ SUBSTANCES = Component(
     Layout(
         "list of substances",
         (
-            Column("formula", read_formula, ("formulas", "formule", "формула")),
-            Column("name", aliases=("nom", "название"), required=False),
+            Column(
+                "formula",
+                read_formula,
+                ("formulas", "formule", "формула"),
+                ("formulae", "formules", "формулы"),
+                doubts=formula_doubts,
+            ),
+            Column(
+                "name",
+                aliases=("nom", "название"),
+                synonyms=("compound", "substance", "composé", "вещество", "наименование"),
+                required=False,
+            ),
             Column("class", aliases=("classe", "класс"), required=False),
         ),
         most_rows=MOST_SUBSTANCES,
         identity=_by_size_then_atoms,
         repeats_allowed=True,
+        unread=("cas",),
     ),
     {"full": "casino/substances.csv", "school": "casino/substances-school.csv"},
 )

@@ -39,7 +39,9 @@ BOARD = Component(
         "board",
         (
             Column("element", read_symbol, ("symbol", "symbole", "элемент", "символ")),
-            Column("name", aliases=("nom", "название"), required=False),
+            Column(
+                "name", aliases=("nom", "название"), synonyms=("element", "элемент"), required=False
+            ),
             Column(
                 "period",
                 whole_number(1, len(PERIODS)),

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from sim.casino.formulas import atoms_of, read_formula
 from sim.elements import ATOMIC_NUMBER, SYMBOLS, place_on_table, read_symbol
 from sim.errors import InputError
-from sim.files.cells import LARGEST_FILE, MOST_ROWS
+from sim.files.cells import LARGEST_FILE
+from sim.files.sheets import MOST_ROWS
 from sim.files.tables import Column, Layout, read_table, whole_number
 
 DECK = Layout(
@@ -167,7 +168,7 @@ def test_all_faults_come_at_once(save):
             (6, "count '2.5' must be a whole number from 0 to 2,000"),
             (8, "count '−1' must be a whole number from 0 to 2,000"),
             (8, "the value is missing"),
-            (9, "element 'Xx' is not an element's symbol (did you mean Xe?)"),
+            (9, "element 'Xx' is not an element's symbol"),
             (10, "count '1.000' could be thousands or decimals; write it with no separator"),
             (10, "value 'x' is not a number"),
             (11, "more cells than the header has; put quotes around a cell with a comma"),

@@ -71,7 +71,7 @@ def test_counts_atoms(formula, expected):
         ("Fe0.95O", "decimal"),
         ("CaSO4·0.5H2O", "decimal"),
         ("Fe(II)O", "oxidation state"),
-        ("NaCl(aq)", "state of matter"),
+        ("NaCl(aq)·H2O", "state of matter"),
         ("2H2O", "nothing before it"),
         ("H₀", "count of 0"),
         ("Ca(OH", "not closed"),

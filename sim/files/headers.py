@@ -1,0 +1,101 @@
+"""Which row of a sheet is the header, and which of its cells heads which column."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import islice
+
+from sim.elements import LOOK_ALIKES
+from sim.files.layouts import Column, Layout
+from sim.files.sheets import Sheet, clean
+
+HEADER_WITHIN = 50
+MOST_COLUMNS = 500
+# How well a heading fits a column, best first.
+NAME, ALIAS, SYNONYM, CONTAINS = range(4)
+# More words than this are a sentence.
+LONGEST_HEADING = 6
+# A shorter word hides in others by chance, as "count" does in "Country".
+SHORTEST_RUN_IN_WORD = 7
+
+
+@dataclass(frozen=True)
+class Header:
+    row: int  # from 1
+    places: dict[Column, list[int]]  # several, if the headings fit equally well
+    fits: dict[Column, int]
+
+    @cached_property
+    def exact(self) -> set[Column]:
+        return {column for column, fit in self.fits.items() if fit <= ALIAS}
+
+
+def headers(sheet: Sheet, layout: Layout) -> Iterator[Header]:
+    """Each of the first rows that heads any column."""
+    for row, cells in enumerate(sheet.rows[:HEADER_WITHIN], start=1):
+        fits = sorted(
+            (fit, order, place)
+            for order, column in enumerate(layout.columns)
+            for place, cell in enumerate(cells[:MOST_COLUMNS])
+            if cell and (fit := heading_fit(cell, column)) is not None
+        )
+        # A periodic table has names under "Element", and the elements under "Symbol".
+        keys = [(fit, order, place) for fit, order, place in fits if order == 0]
+        if sound := [key for key in keys if _can_read(layout.key, sheet, row, key[2])]:
+            fits = [each for each in fits if each[1] or each in sound]
+        places: dict[Column, list[int]] = {}
+        best: dict[Column, int] = {}
+        taken = set()
+        for fit, order, place in fits:
+            column = layout.columns[order]
+            if place not in taken and best.setdefault(column, fit) == fit:
+                places.setdefault(column, []).append(place)
+                taken.add(place)
+        if places:
+            yield Header(row, places, best)
+
+
+def heading_fit(cell: str, column: Column) -> int | None:
+    heading = plain(cell)
+    for fit, known in enumerate(((column.name,), column.aliases, column.synonyms)):
+        if heading in map(plain, known):
+            return fit
+    # "Element" may hold the name, but "Element category" does not, and a name can be done without.
+    known = (column.name, *column.aliases, *(column.synonyms if column.required else ()))
+    return CONTAINS if any(_contains(cell, word) for word in known) else None
+
+
+@lru_cache(maxsize=4096)
+def plain(heading: str) -> str:
+    """A heading without its case, accents, punctuation or remark in brackets."""
+    letters = unicodedata.normalize("NFKD", re.sub(r"\(.*?\)", "", heading[:100]))
+    return "".join(filter(str.isalnum, letters)).upper().translate(LOOK_ALIKES)
+
+
+def _contains(heading: str, word: str) -> bool:
+    words = _words(heading)
+    if words.count(" ") > LONGEST_HEADING + 1:
+        return False
+    is_long = len(word) >= SHORTEST_RUN_IN_WORD
+    return _words(word) in words or (is_long and plain(word) in plain(heading))
+
+
+@lru_cache(maxsize=4096)
+def _words(heading: str) -> str:
+    """Its plain words, with a space on each side of each."""
+    words = re.split(r"[\W_]+|(?<=[a-zа-я])(?=[A-ZА-Я])", clean(heading[:100]))
+    return f" {' '.join(plain(word) for word in words if word)} "
+
+
+def _can_read(column: Column, sheet: Sheet, header_row: int, place: int) -> bool:
+    """Whether any of the first cells below a heading is of the column's kind."""
+    below = (clean(cells[place]) for cells in sheet.rows[header_row:] if place < len(cells))
+    for cell in islice(filter(None, below), HEADER_WITHIN):
+        try:
+            column.read(cell)
+        except ValueError:
+            continue
+        return True
+    return False

@@ -1,0 +1,64 @@
+"""What a kind of file holds: its columns, and how their cells are read."""
+
+import re
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Column:
+    """`read` turns a cell into a value, or raises ValueError with the cause."""
+
+    name: str
+    read: Callable[[str], Any] = str
+    aliases: tuple[str, ...] = ()
+    # Less certain headings, which count only where the name and the aliases are absent.
+    synonyms: tuple[str, ...] = ()
+    required: bool = True
+    # What to point out about a cell that was read.
+    doubts: Callable[[str], Iterable[str]] = lambda cell: ()
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The first column names the row."""
+
+    what: str
+    columns: tuple[Column, ...]
+    most_rows: int
+    # Rows with one identity are the same thing; records come sorted by it.
+    identity: Callable[[Any], Hashable] = lambda name: name
+    repeats_allowed: bool = False
+    # The column that counts copies. A file may lack it, and have a row for each copy.
+    tally: str | None = None
+    # Headings of columns that are for people only, and need no note.
+    unread: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> Column:
+        return self.columns[0]
+
+    @property
+    def required(self) -> list[Column]:
+        return [column for column in self.columns if column.required]
+
+
+def whole_number(low: int, high: int) -> Callable[[str], int]:
+    """A reader of whole numbers as spreadsheets write them: 4, 4.0, 4,0 or 1 000."""
+
+    def read(cell: str) -> int:
+        text = cell.replace("−", "-").replace("–", "-").removeprefix("'")
+        if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
+            raise ValueError(f"'{cell}' could be thousands or decimals; write it with no separator")
+        text = re.sub(r"(?<=\d)[ '’](?=\d{3}\b)", "", text).replace(",", ".")
+        if not re.fullmatch(r"[+-]?\d{1,30}(\.\d*)?([eE][+-]?\d{1,2})?", text):
+            raise ValueError(f"'{cell}' is not a number")
+        number = float(text)
+        if not number.is_integer() or not low <= number <= high:
+            raise ValueError(f"'{cell}' must be a whole number from {low:,} to {high:,}")
+        return int(number)
+
+    return read
