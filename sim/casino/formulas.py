@@ -24,7 +24,7 @@ BOND = re.compile(r"(?<=[A-Za-z0-9₀-₉)\]])\s*[-–—−=≡]\s*(?=[A-Z(\[])
 # Each of these would otherwise be read as another substance, or refused for the wrong cause.
 DOUBTFUL_FORMS = {
     r"[a-z]{5}(?![a-z]*[0-9₀-₉])|[бгджзилпфцчшыьэюя]": "has a word where only symbols belong",
-    r"(^|[)\]·*.0-9₀-₉] ?)[nmx](?![a-z])|[ₙₘₓ]|Ox|[A-Z][a-z]x": (
+    r"(^|[)\]·*.0-9₀-₉] ?)[nmx](?![a-z0-9])|[ₙₘₓ]|Ox|[A-Z][a-z]x": (
         "has a letter for a count, so its atoms are not fixed; write a number"
     ),
     r"^[-–−]\S+[-–−]$": "has open bonds at its ends, so it is only part of a substance",

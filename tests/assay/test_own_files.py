@@ -110,7 +110,7 @@ def test_reports_the_faults_of_every_file_at_once(cli):
     write(
         deck_csv=DECK + "O,1,1\nNa,2.5,1\n",
         list_csv=SUBSTANCES + "H20\nco\n",
-        board_csv="element,period,protons,neutron count\nH,1,1,0\n",
+        board_csv="element,period,protons,mass\nH,1,1,0\n",
         keys_toml='game = "casino"\ntitel = ""\ntarget = 5\n[[variants]]\nplayer = "greedy"',
         values_toml='game = "casino"\nplayers = "gready,gone.py"\n'
         '[set]\ntaget = 5\nseats = 9\ndeck = "none.csv"',

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.casino.formulas import MOST_ATOMS, atoms_of, read_formula, with_subscripts
+from sim.casino.formulas import MOST_ATOMS, atoms_of, formula_doubts, read_formula, with_subscripts
 from sim.elements import SYMBOLS
 from tests.plain.casino import atoms
 
@@ -32,6 +32,17 @@ quick = settings(derandomize=True, max_examples=100, deadline=None, database=Non
         ("Al₂O₃.2SiO₂", "Al2O3·2SiO2"),
         ("P4O10", "P4O10"),
         ("C9H20", "C9H20"),
+        ("C60", "C60"),
+        ("CuSO4 x 5H2O", "CuSO4·5H2O"),
+        ("3CaO.Al2O3", "3CaO·Al2O3"),
+        ("CH2=CH2", "CH2CH2"),
+        ("CH₃ – CH₃", "CH3CH3"),
+        ("HC≡CH", "HCCH"),
+        ("NaCl(aq)", "NaCl"),
+        ("NaCl (тв.)", "NaCl"),
+        ("C(graphite)", "C"),
+        ("α-Al2O3", "Al2O3"),
+        ("BaSO4↓", "BaSO4"),
         ("Co", "Co"),
         ("CO", "CO"),
     ],
@@ -44,6 +55,8 @@ def test_reads(typed, formula):
     ("formula", "expected"),
     [
         ("Ca(OH)2", {"Ca": 1, "O": 2, "H": 2}),
+        ("CH2CH2", {"C": 2, "H": 4}),
+        ("2CaO·SiO2", {"Ca": 2, "Si": 1, "O": 4}),
         ("CH3COOH", {"C": 2, "H": 4, "O": 2}),
         ("K4[Fe(CN)6]", {"K": 4, "Fe": 1, "C": 6, "N": 6}),
         ("CuSO4·5H2O", {"Cu": 1, "S": 1, "O": 9, "H": 10}),
@@ -63,6 +76,14 @@ def test_counts_atoms(formula, expected):
         ("Si02", "did you mean SiO2?"),
         ("CH30H", "did you mean CH3OH?"),
         ("Na2CO3·10H20", "did you mean Na2CO3·10H2O?"),
+        ("Al203", "did you mean Al2O3?"),
+        ("A12O3", "did you mean Al2O3?"),
+        *((ion, "an ion") for ion in ("Na+", "Fe3+", "SO₄²⁻", "SO4 2-", "SO4^2-", "PO4(3-)")),
+        *((loose, "not fixed") for loose in ("NOx", "FexOy", "CnH2n+2", "SiO2·nH2O", "(CH₂)ₙ")),
+        *((word, "has a word") for word in ("water", "Iron oxide", "вода")),
+        ("-CH2-CH2-", "open bonds"),
+        ("U-235", "mass number"),
+        ("CaSO4·½H2O", "counts are whole"),
         ("H₂0", "next to a subscript"),
         ("CuSO₄5H₂O", "next to a subscript"),
         ("CuSO₄ 5H₂O", "space before a number"),
@@ -85,6 +106,26 @@ def test_counts_atoms(formula, expected):
 def test_refuses(typed, cause):
     with pytest.raises(ValueError, match=re.escape(cause)):
         read_formula(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "doubt"),
+    [
+        ("NaC1O3", "did you mean NaClO3?"),
+        ("CHC13", "did you mean CHCl3?"),
+        ("NaC10", "did you mean NaClO?"),
+        ("W20O58", "read as a digit"),
+    ],
+)
+def test_doubts(typed, doubt):
+    assert read_formula(typed) == typed
+    (found,) = formula_doubts(typed)
+    assert doubt in found
+
+
+@pytest.mark.parametrize("typed", ["C12H22O11", "NaC18H35O2", "C10F18", "CaC₁₂", "C20H42", "P4O10"])
+def test_real_counts_raise_no_doubt(typed):
+    assert list(formula_doubts(typed)) == []
 
 
 def test_the_bundled_formulas_agree_with_the_plain_parser():
