@@ -92,10 +92,4 @@ def _words(heading: str) -> str:
 def _can_read(column: Column, sheet: Sheet, header_row: int, place: int) -> bool:
     """Whether any of the first cells below a heading is of the column's kind."""
     below = (clean(cells[place]) for cells in sheet.rows[header_row:] if place < len(cells))
-    for cell in islice(filter(None, below), HEADER_WITHIN):
-        try:
-            column.read(cell)
-        except ValueError:
-            continue
-        return True
-    return False
+    return any(map(column.accepts, islice(filter(None, below), HEADER_WITHIN)))

@@ -21,6 +21,13 @@ class Column:
     # What to point out about a cell that was read.
     doubts: Callable[[str], Iterable[str]] = lambda cell: ()
 
+    def accepts(self, cell: str) -> bool:
+        try:
+            self.read(cell)
+        except ValueError:
+            return False
+        return True
+
 
 @dataclass(frozen=True)
 class Layout:

@@ -172,7 +172,9 @@ class Table:
         for column, cell in given.items():
             if ERROR.fullmatch(cell):
                 broken[column] = f"{self._cell(row, column)} is the error {cell}"
-            elif not cell and (formula := self._formula(row, column)):
+            elif (formula := self._formula(row, column)) and (
+                not cell or (cell == "0" and not column.accepts(cell))
+            ):
                 broken[column] = (
                     f"{self._cell(row, column)} is {formula}, with no stored result; {RECALCULATE}"
                 )

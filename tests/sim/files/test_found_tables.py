@@ -1,5 +1,6 @@
 """Tables that were not made for Assay: no row or column is lost or misread in silence."""
 
+import re
 import zipfile
 from pathlib import Path
 
@@ -106,6 +107,14 @@ def test_a_lookup_that_is_dragged_below_the_table_is_no_fault(notes):
 def test_a_last_row_of_formulas_with_no_result_is_refused():
     name = book(Deck=[HEADER, ["O", 20, 1], [], ["=X1", "=X2", "=X3"]])
     assert "cell A4 is =X1, with no stored result" in refusal(DECK, name)
+
+
+def test_a_stored_zero_that_cannot_be_meant_is_no_result():
+    name = book(List=[["formula"], ["H2O"], ["=X1"]])
+    with zipfile.ZipFile(name) as plain, zipfile.ZipFile("zero.xlsx", "w") as zero:
+        for part in plain.namelist():
+            zero.writestr(part, re.sub(b"<v ?/>|<v></v>", b"<v>0</v>", plain.read(part)))
+    assert "cell A3 is =X1, with no stored result" in refusal(SUBSTANCES, "zero.xlsx")
 
 
 def test_a_hidden_sheet_is_read_if_it_is_named_or_alone(notes):
