@@ -45,13 +45,14 @@ def _kinds(path: str, *, was_named: bool) -> list[tuple[Game, str]]:
         for game in map(find_game, game_names())
         for name, component in game.components.items()
     ]
-    tables = [(kind, list(find_tables(file, sheets, layout))) for kind, layout in layouts]
+    exact = [find_tables(file, sheets, layout, exact=True) for _, layout in layouts]
     # Looser headings count only on a sheet that is nothing else, and where they give records.
-    claimed = {table.place for _, found in tables for table in found if table.is_exact}
+    claimed = {table.sheet.name for tables in exact for table in tables}
+    spare = [sheet for sheet in sheets if sheet.name not in claimed]
     whole = [
         kind
-        for kind, found in tables
-        if any(table.is_exact or (table.records and table.place not in claimed) for table in found)
+        for (kind, layout), tables in zip(layouts, exact, strict=True)
+        if tables or any(table.records for table in find_tables(file, spare, layout, exact=False))
     ]
     if whole:
         return whole

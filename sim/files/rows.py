@@ -32,7 +32,6 @@ class Table:
             for column in layout.columns
             if len(header.places.get(column, ())) == 1 or column in header.exact
         }
-        self.is_exact = header.exact.issuperset(layout.required)
         self.is_tallied = not header.places.keys() >= set(layout.required)
         self.has_repeats = False
         self.records: dict[Any, Record] = {}

@@ -17,7 +17,7 @@ __all__ = ["Column", "Layout", "Record", "whole_number"]
 log = logging.getLogger("assay")
 
 MOST_FAULTS_SHOWN = 100
-MOST_HEADERS_TRIED = 4
+MOST_LOOSE_HEADERS = 4
 
 
 class TableError(InputError):
@@ -37,10 +37,16 @@ def read_table(location: str | Path, layout: Layout) -> list[Record]:
     """Read a file, or one sheet of a workbook given as `book.xlsx#Sheet`."""
     path, sheet_name = split_sheet_name(location)
     sheets = list(readings(path, sheet_name))
-    if not (tables := list(find_tables(path, sheets, layout))):
-        raise _no_header(path, sheets, layout)
-    tables = _of_one_sheet(path, tables)
-    best = _soundest(tables)
+    tables = _of_one_sheet(path, find_tables(path, sheets, layout, exact=True))
+    best = min(tables, key=lambda t: (-len(t.header.exact), len(t.faults)), default=None)
+    if best is None or best.faults:
+        # Looser headings get their turn only now, so they never change a table that is sound.
+        on_sheet = [sheet for sheet in sheets if best is None or sheet.name == best.sheet.name]
+        loose = find_tables(path, on_sheet, layout, exact=False)
+        tables = [best, *loose] if best else _of_one_sheet(path, loose, by_records=True)
+        if not tables:
+            raise _no_header(path, sheets, layout)
+        best = min(tables, key=lambda t: (-len(t.header.places), len(t.faults), -len(t.headings)))
     for note in (*best.notes, *_doubt_of_encoding(best, tables)):
         log.warning(note)
     if best.faults:
@@ -48,22 +54,23 @@ def read_table(location: str | Path, layout: Layout) -> list[Record]:
     return [best.records[identity] for identity in sorted(best.records)]
 
 
-def find_tables(path: Path, sheets: Sequence[Sheet], layout: Layout) -> Iterator[Table]:
-    """Every likely way to read the sheets."""
+def find_tables(path: Path, sheets: Sequence[Sheet], layout: Layout, *, exact: bool) -> list[Table]:
+    """The likely ways to read the sheets: under names and aliases, or under looser headings."""
     needed = {column for column in layout.required if column.name != layout.tally}
+    tables = []
     for sheet in sheets:
         place = f"{path}#{sheet.name}" if sheet.name else str(path)
-        whole = [header for header in headers(sheet, layout) if header.places.keys() >= needed]
-        exact = [header for header in whole if header.exact.issuperset(layout.required)]
-        loose = [header for header in whole if header not in exact]
+        whole = [
+            header
+            for header in headers(sheet, layout)
+            if header.places.keys() >= needed and header.exact.issuperset(layout.required) == exact
+        ]
         # A title can be the very word that heads a column; the real header has more of them.
-        exact.sort(key=lambda header: -len(header.exact))
-        loose.sort(key=lambda header: -len(header.places))
-        for header in (exact[:1] + loose)[:MOST_HEADERS_TRIED]:
-            table = Table(place, sheet, header, layout)
-            # With no repeated row, the counts are likelier to be under a heading that we missed.
-            if table.has_repeats or not table.is_tallied:
-                yield table
+        whole.sort(key=lambda header: -len(header.exact if exact else header.places))
+        tried = whole[: 1 if exact else MOST_LOOSE_HEADERS]
+        tables += [Table(place, sheet, header, layout) for header in tried]
+    # With no repeated row, the counts are likelier to be under a heading that we missed.
+    return [table for table in tables if table.has_repeats or not table.is_tallied]
 
 
 def likeness(sheets: Sequence[Sheet], layout: Layout, *, exact: bool) -> float:
@@ -82,28 +89,18 @@ def split_sheet_name(location: str | Path) -> tuple[Path, str | None]:
     return (Path(named[1]), named[2]) if named else (Path(location), None)
 
 
-def _of_one_sheet(path: Path, tables: list[Table]) -> list[Table]:
-    def standing(table: Table) -> tuple[bool, bool, bool]:
-        return table.is_exact, table.is_exact or bool(table.records), not table.sheet.hidden
+def _of_one_sheet(path: Path, tables: list[Table], *, by_records: bool = False) -> list[Table]:
+    """A visible sheet comes before a hidden one, and `by_records`, one with records first."""
 
-    highest = max(map(standing, tables))
+    def standing(table: Table) -> tuple[bool, bool]:
+        return by_records and bool(table.records), not table.sheet.hidden
+
+    highest = max(map(standing, tables), default=None)
     places = list(dict.fromkeys(table.place for table in tables if standing(table) == highest))
     if len(places) > 1:
         what, choices = tables[0].layout.what, " or ".join(places)
         raise InputError(f"Several sheets of {path} hold a {what}. Name one: {choices}.")
     return [table for table in tables if table.place in places]
-
-
-def _soundest(tables: list[Table]) -> Table:
-    """Looser headings get their turn only where the exact ones give no sound table."""
-    exact = [table for table in tables if table.is_exact]
-    exact.sort(key=lambda table: (-len(table.header.exact), len(table.faults)))
-    if exact and not exact[0].faults:
-        return exact[0]
-    return min(
-        exact[:1] + [table for table in tables if not table.is_exact],
-        key=lambda table: (-len(table.header.places), len(table.faults), -len(table.headings)),
-    )
 
 
 def _doubt_of_encoding(best: Table, tables: list[Table]) -> Iterator[str]:
