@@ -118,7 +118,8 @@ def _connect(address: str) -> Any:
         raise InputError(
             "--scheduler needs Dask. Install Assay with its extra: pip install '.[cluster]'"
         ) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):  # their tracebacks tell a designer nothing
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         with warnings.catch_warnings(action="ignore"):  # of versions, which are checked later
             return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+import signal
 from contextlib import contextmanager
 
 import pytest
@@ -12,6 +13,8 @@ from assay.cli import app
 # As in the command itself: compiling makes many objects, and collecting among them is slow.
 gc.set_threshold(200_000)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# A background job ignores Ctrl-C, and so would the commands that tests start and interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")

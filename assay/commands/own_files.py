@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument
 
 from assay.commands import flags
+from assay.shell import plug_ins_aside, show
 from sim.errors import InputError
 
 
@@ -21,8 +22,8 @@ def init(folder: Annotated[Path, Argument(metavar="DIR", help="Made if it is mis
 
     written = starting.init(folder)
     for path in starting.starter_files(folder):
-        print(f"Wrote {path}" if path in written else f"Kept {path}, which was there already")
-    print("\nEdit the files, look them over with `assay check`, and `assay run` a study.toml.")
+        show(f"Wrote {path}" if path in written else f"Kept {path}, which was there already")
+    show("\nEdit the files, look them over with `assay check`, and `assay run` a study.toml.")
 
 
 def check(
@@ -44,9 +45,10 @@ def check(
     from assay.values import read_settings
     from sim.files.tables import first_faults
 
-    findings = checking.check(*paths, set=read_settings("--set", settings))
+    with plug_ins_aside():
+        findings = checking.check(*paths, set=read_settings("--set", settings))
     for finding in findings:
-        print(finding)
+        show(finding)
     if faults := dict.fromkeys(fault for finding in findings for fault in finding.faults):
         heading = "Found 1 fault." if len(faults) == 1 else f"Found {len(faults):,} faults."
         shown = (fault for finding in findings for fault in first_faults(finding.faults))

@@ -66,6 +66,7 @@ def playthrough():
     return [*lines, f"scores {sitting.state.scores.tolist()}, winners {sitting.winners}"]
 
 
+@pytest.mark.golden
 def test_a_seed_names_its_game_for_good():
     """If this must change, the game's version goes up with it."""
     assert GAME.version == 1
