@@ -57,8 +57,10 @@ def example_games(database: Database, run: StoredRun, figures: RunFigures) -> Ga
     except AssayError as error:
         return Gallery([], f"No example games are shown. {error}")
     if not films:
-        why = "no stored moves" if not run.plan.logged_games else "none short enough to show"
-        return Gallery([], f"No example games are shown, as the run has {why}.")
+        return Gallery(
+            [],
+            "No example games are shown, as the run has no stored moves, or only very long games.",
+        )
     sizes = listing(dict.fromkeys(f"{size:,}" for size in pools), "or")
     pool = "game" if sizes == "1" else f"{sizes} games"
     return Gallery(

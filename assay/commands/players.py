@@ -100,8 +100,8 @@ def fit(
         checked_threads(threads) or available_cores(),
         whole("seed", seed or 0, 0, LARGEST_SEED),
     )
-    with steps_progress("Fitting") as show:
-        fitted = fit_weights(variant, seed, effort, cores, show, from_scratch=from_scratch)
+    with steps_progress("Fitting") as advance:
+        fitted = fit_weights(variant, seed, effort, cores, advance, from_scratch=from_scratch)
     fitted.write(output)
     show(f"Wrote {output}. On fresh deals, where an even share is 1 in {variant.seats}, it wins:")
     for rival, rate in fitted.against.items():

@@ -31,6 +31,7 @@ def drawn_charts(page):
     return page.eval_on_selector_all("[data-chart]", "charts => charts.map(c => c.dataset.chart)")
 
 
+@pytest.mark.slow
 def test_the_main_report_opens_offline_with_every_chart_drawn(folder, open_page):
     results = assay.run(REPORTS / "cards-per-turn.toml", games=4000, log_moves=20)
     with open_page(results.report()) as page:
@@ -69,12 +70,14 @@ def test_the_main_report_opens_offline_with_every_chart_drawn(folder, open_page)
         ("tournament casino random novice greedy --games 200", {"ratings-0", "sittings-0"}),
     ],
 )
+@pytest.mark.slow
 def test_any_run_gives_a_page_that_fits_a_phone(cli, folder, open_page, arguments, charts):
     cli(*arguments.split(), "--log-moves", 5, "--report", "page.html")
     with open_page(folder / "page.html", width=390) as page:
         assert charts <= set(drawn_charts(page))
 
 
+@pytest.mark.slow
 def test_a_users_text_stays_text(folder, open_page):
     attack = "</script><img src=x onerror=alert(1)><b>{{7*7}}"
     (folder / "study.toml").write_text(
@@ -120,6 +123,7 @@ def test_two_runs_compare_like_two_variants(cli):
     assert "differ in size" in cli("compare", 1, 2, status=2).stderr
 
 
+@pytest.mark.slow
 def test_robustness_tries_every_level_count_component_and_reading(cli):
     arguments = ("casino", "--vary", "cards_per_turn=1,any", "--games", 1500, "--log-moves", 0)
     arms = json.loads(cli("robustness", *arguments, "--json", "--no-report").stdout)["arms"]
@@ -149,6 +153,7 @@ def test_robustness_tries_every_level_count_component_and_reading(cli):
     assert "owed to our guessed components" in verdict
 
 
+@pytest.mark.slow
 def test_the_strategies_study_has_ratings_ladders_and_the_tip(folder):
     results = assay.run(REPORTS / "strategies.toml", games=2, log_moves=0)
     assert results.ratings.height == 6 + 6 + 5
@@ -157,6 +162,7 @@ def test_the_strategies_study_has_ratings_ladders_and_the_tip(folder):
     assert "tip: patient against greedy" in results.report().read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_page_does_not_grow_with_the_games(folder):
     few, many = (assay.run("casino", vary=CARD_RULES, games=n).report() for n in (5000, 500_000))
     assert many.stat().st_size < 1.01 * few.stat().st_size < 8e6

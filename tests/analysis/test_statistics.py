@@ -82,6 +82,7 @@ def test_a_share_stays_between_none_and_all(buckets):
 
 @settings(max_examples=10)
 @given(st.lists(st.floats(1e-6, 0.2), min_size=1, max_size=24))
+@pytest.mark.slow
 def test_holm_agrees_with_statsmodels(p_values):
     assert holm(p_values) == multipletests(p_values, method="holm")[0].tolist()
 
@@ -141,6 +142,7 @@ def holds(estimate, truth):
     return estimate.low <= truth.mean <= estimate.high
 
 
+@pytest.mark.slow
 def test_intervals_hold_the_truth_95_times_in_100():
     one, any_ = (
         table_of(CASINO.variant({"cards_per_turn": cards}), ["greedy", "novice"])
@@ -166,6 +168,7 @@ def test_intervals_hold_the_truth_95_times_in_100():
     assert np.mean(trials, axis=0).min() > 0.91
 
 
+@pytest.mark.slow
 def test_stopping_on_width_keeps_intervals_honest():
     table = table_of(CASINO.variant({"cards_per_turn": "any"}), ["greedy"])
     turns = table.play(range(1500 * 1024)).games["turns"]

@@ -71,6 +71,7 @@ def test_killed_at_twenty_moments_it_resumes_to_the_unbroken_run(folder):
     assert max(progress) < 2 * SIZE["games"]
 
 
+@pytest.mark.slow
 def test_ctrl_c_says_how_to_go_on_while_others_wait_their_turn(cli):
     with python(*ENDLESS_RUN) as run:
         wait_for(run.stderr, "stored")
@@ -135,6 +136,7 @@ def test_a_run_waits_for_a_notebook_and_then_stores_every_game(cli):
     assert games_stored(2) == 20
 
 
+@pytest.mark.slow
 def test_finished_games_are_stored_while_slow_ones_are_played(cli):
     slow = [f"ismcts[simulations={n}],greedy@100" for n in (1_000_000, 999_999)]
     flags = ["--players", "greedy@5000", *(w for each in slow for w in ("--players", each))]
@@ -186,17 +188,15 @@ IMPATIENT = "from assay import cli; from sim import chunks; chunks.SILENT_SECOND
     ("command", "source"),
     [
         ("run casino --players greedy,forever.py", FOREVER),
-        pytest.param(
+        (
             "run casino --players forever.py --seconds 5",
             FOREVER.replace("i = 0", "import os; i = 0"),
-            marks=pytest.mark.slow,
         ),
-        pytest.param(
-            "play casino --players forever.py,me --seed 1", FOREVER, marks=pytest.mark.slow
-        ),
+        ("play casino --players forever.py,me --seed 1", FOREVER),
     ],
     ids=["run", "plain Python in a pilot", "at the table"],
 )
+@pytest.mark.slow
 def test_an_endless_plug_in_is_named_and_one_ctrl_c_ends_it(folder, command, source):
     Path("forever.py").write_text(source)
     with python("-c", IMPATIENT, *command.split(), "--set", "dealer_opening=false") as process:
@@ -218,6 +218,7 @@ def test_an_endless_plug_in_is_named_and_one_ctrl_c_ends_it(folder, command, sou
         ("delete 1 --yes", "assay.duckdb, which is as it was"),
     ],
 )
+@pytest.mark.slow
 def test_a_full_disk_leaves_the_old_file_and_gives_fitting_words(cli, folder, command, words):
     import resource
 

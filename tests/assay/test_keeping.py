@@ -33,6 +33,7 @@ def read_csv(path):
 
 
 @pytest.mark.parametrize("name", AWKWARD)
+@pytest.mark.slow
 def test_a_name_stays_text_everywhere(cli, name):
     assert name in cli("name", 1, name).stdout
     assert name in cli("runs").stdout

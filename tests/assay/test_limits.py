@@ -44,6 +44,7 @@ def higher_when_asked(substances, upgrade_rule, oxidisers):
 
 
 @pytest.mark.parametrize("upgrade_rule", ["oxidation", "containing"])
+@pytest.mark.slow
 def test_the_largest_game_lists_the_moves_of_the_plain_rules(files, monkeypatch, upgrade_rule):
     monkeypatch.setattr(plain, "higher_oxidations", higher_when_asked)
     variant = find_game("casino").variant(files | LARGEST | {"upgrade_rule": upgrade_rule})
@@ -70,6 +71,7 @@ def in_order(moves):
     return sorted(json.dumps(move, sort_keys=True) for move in moves)
 
 
+@pytest.mark.slow
 def test_the_largest_game_runs_and_its_counters_add_up(cli, files):
     settings = [
         word for pair in (files | LARGEST).items() for word in ("--set", "{}={}".format(*pair))

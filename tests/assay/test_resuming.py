@@ -26,6 +26,7 @@ def change(sql):
     ],
     ids=["plain", "own counts", "precision", "totals only"],
 )
+@pytest.mark.slow
 def test_the_stored_command_repeats_a_run_that_was_added_to(cli, flags):
     cli("run", "casino", *flags, *QUIET)
     summary = json.loads(cli("resume", "--games", 601, "--no-report", "--json").stdout)

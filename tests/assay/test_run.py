@@ -167,6 +167,7 @@ def test_flags_override_every_part_of_a_study(cli, folder):
         "tournament casino greedy random --field --games 50 --set seats=3",
     ],
 )
+@pytest.mark.slow
 def test_the_stored_command_repeats_the_run(cli, arguments):
     cli(*arguments.split(), "--no-report")
     ((command,),) = rows("SELECT command FROM runs")
@@ -194,6 +195,7 @@ def test_totals_alone_give_the_same_figures(cli):
     assert rows("SELECT DISTINCT run FROM games") == [(1,)]
 
 
+@pytest.mark.slow
 def test_equal_lengths_are_found_by_a_pilot(cli, folder):
     arms = run_json(cli, REPORTS / "cards-per-turn.toml", "--games", 2000)["arms"]
     one, any_ = (arm for arm in arms if arm["variant"] == "equally long games")

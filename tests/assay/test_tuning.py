@@ -87,6 +87,7 @@ def repaired(tmp_path_factory):
     return tune(written(folder, PLANTED), output=folder / "out")
 
 
+@pytest.mark.slow
 def test_an_overpriced_card_and_a_seat_bias_are_repaired(repaired):
     own = [check for check in repaired.goals if not check.is_stronger]
     assert [check.goal.verdict(check.before) for check in own] == [Verdict.UNMET] * 2
@@ -123,6 +124,7 @@ def test_the_check_has_fresh_deals_and_a_player_fitted_to_each_design(repaired):
     assert f"Ca={repaired.settings['value.Ca']}" in heading
 
 
+@pytest.mark.slow
 def test_the_pages_show_the_tuned_design_and_keep_text_as_text(repaired, open_page):
     with open_page(repaired.folder / "report.html") as page:
         assert page.inner_text("h1") == TITLE
@@ -134,6 +136,7 @@ def test_the_pages_show_the_tuned_design_and_keep_text_as_text(repaired, open_pa
         assert f"CaO\t{value + 2}\t" in page.inner_text("#hints")
 
 
+@pytest.mark.slow
 def test_an_impossible_goal_is_unmet_and_the_guard_on_length_holds(cli, folder):
     result = json.loads(cli("tune", written(folder, IMPOSSIBLE), "--json").stdout)
     assert [goal["verdict"] for goal in result["goals"]] == ["unmet", "unmet"]
@@ -150,6 +153,7 @@ def test_an_impossible_goal_is_unmet_and_the_guard_on_length_holds(cli, folder):
     assert deck.read_text() == "my own edit"
 
 
+@pytest.mark.slow
 def test_goals_can_have_line_ups_of_their_own_with_files_beside_the_goals(folder):
     (folder / "mine").mkdir()
     (folder / "mine/timid.toml").write_text("points = -1")

@@ -55,6 +55,7 @@ def test_the_example_study_is_valid(cli, folder):
     assert len(plan_study(open_study("casino/example.toml")).arms) == 12
 
 
+@pytest.mark.slow
 def test_the_tutorial(cli, folder):
     """Runs its commands in order, after saving each file that it shows."""
     text = (DOCS / "tutorial.md").read_text(encoding="utf-8")

@@ -29,6 +29,7 @@ for bits in range(2**16):
 
 # LLVM can spell AVX-512's instruction out for any processor, but not AVX2's.
 @pytest.mark.parametrize("features", ["", "avx2", "avx2 avx512"])
+@pytest.mark.slow
 def test_every_set_of_16_is_listed_in_order(features):
     if features == "avx2" and not HAS_AVX2:
         pytest.skip("this processor has no AVX2")

@@ -136,6 +136,7 @@ def _note_uranium(view: Any, moves: Any, move: int, after: Any) -> None:
         ("uranium", {"hand_size": 2, "pawns": 5, "goal": "Ne", "max_turns": 20, "swap": "always"}),
     ],
 )
+@pytest.mark.slow
 def test_features(game: str, rules: dict[str, Any]) -> None:
     careful, note, plainly = WORKINGS[game]
     variant, engine = set_up(game, **rules)

@@ -46,6 +46,7 @@ SEARCH, GLANCE = "ismcts[simulations=300]", "ismcts[simulations=30]"
         ("casino", ANY, SEARCH, "greedy", 200),
     ],
 )
+@pytest.mark.slow
 def test_ordering(game: str, rules: dict[str, Any], stronger: str, weaker: str, deals: int) -> None:
     assert least_win_rate(play(game, [stronger, weaker], deals, **rules)) > 0.5
 

@@ -63,6 +63,7 @@ def variant_of(components, cards, seed, folder):
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("cards", [1, 2, "any"])
 @pytest.mark.parametrize("components", [many_elements, high_counts, many_substances])
+@pytest.mark.slow
 def test_every_legal_move_agrees(components, cards, seed, tmp_path):
     check_move_by_move(variant_of(components, cards, seed, tmp_path), seed)
 

@@ -310,6 +310,7 @@ def test_a_card_must_clear_its_level_by_more_when_many_are_looked_at():
         (300, {"count.O": 0}, "deck", "Si is 23.6% of the cards"),
     ],
 )
+@pytest.mark.slow
 def test_odd_games_still_give_a_report(play, games, settings, section, says):
     assert says in play(games, set=settings).text(section)
 
@@ -326,6 +327,7 @@ def test_a_list_that_the_deck_cannot_make_at_all(play, folder):
     assert "That is 100% of the deck" in report.findings["Dead cards"].sentence
 
 
+@pytest.mark.slow
 def test_a_deck_of_118_elements_and_a_list_without_classes(play, folder, open_page):
     cards = [f"{symbol},{60 if symbol == 'O' else 2},{z}" for z, symbol in enumerate(SYMBOLS, 1)]
     oxides = [f"{symbol}O{n}" for symbol in SYMBOLS if symbol != "O" for n in ("", 2)]

@@ -44,6 +44,7 @@ def check_position(engine, protons, neutrons, stars, rng):
         ({"stars_by_period": [999, 1000, 64, 64, 63, 63, 63], **own_values([1, 2, 99, 100])}, 8, 4),
     ],
 )
+@pytest.mark.slow
 def test_random_positions_agree_with_brute_force(settings, positions, most_stars):
     rng, engine = random.Random(1), engine_for(settings)
     for number in range(positions):

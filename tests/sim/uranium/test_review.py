@@ -102,6 +102,7 @@ def test_atoms_that_even_cards_cannot_make_are_named_unused(play):
     assert int(report.findings["Unused atoms"].sentence.split()[2]) >= 46
 
 
+@pytest.mark.slow
 def test_each_set_of_rules_is_a_curve_over_the_number_of_players(play, open_page):
     vary = {"seats": [2, 4], "finish_round": [False, True], "tie_break": ["draw", "fewest_protons"]}
     report = play(300, vary=vary)
@@ -124,6 +125,7 @@ def test_each_set_of_rules_is_a_curve_over_the_number_of_players(play, open_page
         (300, {"finish_round": True}, "race", "of games are drawn"),
     ],
 )
+@pytest.mark.slow
 def test_odd_games_still_give_a_report(play, games, settings, section, says):
     assert says in play(games, set=settings).text(section)
 
