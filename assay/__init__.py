@@ -14,22 +14,30 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from assay.api import compare, load, replay, robustness, run, runs, sql, tournament
-    from assay.checking import check
-    from assay.keeping import delete, export, name
+    from assay.api import compare, load, replay, resume, robustness, run, runs, sql, tournament
+    from assay.checks import check
     from assay.results import Results
-    from assay.resuming import resume
-    from assay.starting import init
+    from assay.runner.archive import delete, export, name
+    from assay.study.starter import init
     from assay.tuning import tune
     from sim.errors import AssayError, InputError, StrategyError
 
 _HOMES = {
-    "assay.api": ("compare", "load", "replay", "robustness", "run", "runs", "sql", "tournament"),
-    "assay.checking": ("check",),
-    "assay.keeping": ("delete", "export", "name"),
+    "assay.api": (
+        "compare",
+        "load",
+        "replay",
+        "resume",
+        "robustness",
+        "run",
+        "runs",
+        "sql",
+        "tournament",
+    ),
+    "assay.checks": ("check",),
+    "assay.runner.archive": ("delete", "export", "name"),
     "assay.results": ("Results",),
-    "assay.resuming": ("resume",),
-    "assay.starting": ("init",),
+    "assay.study.starter": ("init",),
     "assay.tuning": ("tune",),
     "sim.errors": ("AssayError", "InputError", "StrategyError"),
 }

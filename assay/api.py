@@ -1,18 +1,24 @@
 """The functions that notebooks call. The commands call them too."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from analysis.store import reading
+from analysis.store import reader as reading
 from analysis.store.database import Database
 from analysis.store.queries import frame_of
-from assay.defaults import DATABASE
-from assay.planning import plan_study
-from assay.repeating import repeat_command
-from assay.results import Comparison, Results, check_report_path
-from assay.studies import open_study
-from assay.values import checked_threads, split_list
+from analysis.store.reader import read_run
+from analysis.store.writer import revise_plan
+from assay.results import Results, RunPair, check_report_path
+from assay.runner.resumption import _check_playable, _raised
+from assay.runner.run import continue_run
+from assay.shell import DATABASE
+from assay.study.grids import MOST_GAMES
+from assay.study.plans import plan_study
+from assay.study.studies import open_study, repeat_command
+from assay.study.values import checked_threads, split_list, whole
+from assay.terminal import log
 from sim.errors import unknown
 
 if TYPE_CHECKING:
@@ -73,7 +79,7 @@ def _play(words: list[str], keys: dict[str, Any], flags: Flags) -> Results:
     if report:
         check_report_path(Path(report), database)
 
-    from assay.running import played_run
+    from assay.runner.run import played_run
 
     with played_run(plan, database, threads, flags.get("scheduler"), flags.get("name")) as number:
         results = Results(database, number)
@@ -100,7 +106,7 @@ def compare(
     thresholds: Mapping[str, float] | None = None,
 ) -> Results:
     """Two stored runs as one comparison. Arms of the same number are paired."""
-    return Comparison(*(load(each, db=db, thresholds=thresholds) for each in (first, second)))
+    return RunPair(*(load(each, db=db, thresholds=thresholds) for each in (first, second)))
 
 
 def replay(
@@ -112,7 +118,7 @@ def replay(
     trust_source: bool = False,
 ) -> dict[str, Any]:
     """One stored game, as `assay replay --json` gives it."""
-    from assay.replaying import replay_games
+    from assay.watch.replays import replay_games
 
     return next(replay_games(Database(db), run, arm, range(game, game + 1), trust_source))
 
@@ -125,3 +131,35 @@ def runs(*, db: str | Path = DATABASE) -> "pl.DataFrame":
 def sql(query: str, *, db: str | Path = DATABASE) -> "pl.DataFrame":
     """The rows of a read-only query."""
     return frame_of(Database(db), query)
+
+
+def resume(
+    run: int | str | None = None,
+    *,
+    games: int | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    trust_source: bool = False,
+    db: str | Path = DATABASE,
+    report: str | Path | None = None,
+) -> Results:
+    """Play what a stored run lacks, and give its results. `games` raises each arm to so many."""
+    database, threads = Database(db), checked_threads(threads)
+    games = None if games is None else whole("games", games, 1, MOST_GAMES)
+    if report:
+        check_report_path(Path(report), database)
+    with database.writing() as connection:
+        stored = read_run(connection, run)
+        plan = stored.plan if games is None else _raised(stored.plan, games)
+        # A run that aims at a precision may have been stopped just before it chose to go on.
+        if list(plan.deals) != list(stored.deals_done) or plan.settings.get("precision"):
+            _check_playable(connection, stored, trust_source)
+            if plan is not stored.plan:
+                revise_plan(connection, stored.number, plan)
+            continue_run(connection, replace(stored, plan=plan), threads, scheduler)
+        else:
+            log.info(f"Run {stored.number} is complete. A larger --games adds to it.")
+    results = Results(database, stored.number)
+    if report:
+        results.report(report)
+    return results

@@ -1,28 +1,31 @@
 """A stored run, as a notebook uses it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from analysis import summary
-from analysis.comparisons import RunFigures
-from analysis.figures import ArmFigures
+from analysis.games import review_of
 from analysis.report.films import Gallery
 from analysis.report.review import Review, review_run
-from analysis.store import reading
+from analysis.stats import tables as summary
+from analysis.stats.comparisons import RUNS, RunFigures
+from analysis.stats.figures import ArmFigures
+from analysis.stats.thresholds import Thresholds
+from analysis.store import reader as reading
 from analysis.store.database import Database
 from analysis.store.queries import frame_of
-from assay.comparing import side_by_side
+from analysis.store.reader import StoredRun
 from sim.errors import AssayError, InputError
 from sim.files.drafts import check_destination, write_whole
-from sim.results import Columns
-from sim.review.thresholds import Thresholds
-from sim.totals import Totals
+from sim.model.totals import Columns, Totals
+from sim.words import counted, listing
 
 if TYPE_CHECKING:
     import polars as pl
     from plotly.graph_objects import Figure
+
 
 # The one section that needs single games reads only so many, so its cost is bounded.
 SAMPLE_DEALS = 20_000
@@ -142,13 +145,13 @@ class Results:
     @cached_property
     def _review(self) -> Review:
         with self._database.reading():
-            return review_run(self._figures, self._stored)
+            return review_run(self._figures, self._stored, review_of(self._figures.game).sections)
 
     def _rows_of(self, table: str, order: str) -> "pl.DataFrame":
         return self.sql(f"FROM {table} WHERE run = {self.run} ORDER BY {order}")
 
     def _gallery(self) -> Gallery:
-        from assay.examples import example_games
+        from assay.watch.examples import example_games
 
         return example_games(self._database, self._stored, self._figures)
 
@@ -168,7 +171,7 @@ class Results:
             )
 
 
-class Comparison(Results):
+class RunPair(Results):
     """Two stored runs. The first run's arms come first, and differences are second minus first."""
 
     def __init__(self, first: Results, second: Results) -> None:
@@ -195,3 +198,52 @@ def check_report_path(path: Path, database: Database) -> None:
             f"The report is a web page, so it cannot be {path}. Give it a name that ends in .html. "
             "A browser can save it as a PDF."
         )
+
+
+def side_by_side(runs: Sequence[tuple[StoredRun, RunFigures]]) -> tuple[StoredRun, RunFigures]:
+    """Each arm is paired with the other run's arm of the same number."""
+    (first, figures), (second, _) = runs
+    for what, a, b in (
+        ("play different games", first.plan.game.title, second.plan.game.title),
+        ("differ in size", *(counted(len(run.plan.arms), "arm") for run in (first, second))),
+    ):
+        if a != b:
+            raise InputError(f"Runs {first.number} and {second.number} {what}: {a} and {b}.")
+
+    arms: list[ArmFigures] = []
+    for (run, its), (other, _), nth in zip(runs, reversed(runs), ("", " again"), strict=True):
+        label = _label(run, other) + nth * (first.number == second.number)
+        for own, template in zip(its.all_arms, first.plan.arms, strict=True):
+            varied = {RUNS: label, **template.varied}
+            arm = replace(
+                template,
+                number=len(arms),
+                variant=own.arm.variant,
+                strategies=own.arm.strategies,
+                varied=varied,
+            )
+            arms.append(replace(own, arm=arm))
+    plan = replace(
+        first.plan,
+        arms=[each.arm for each in arms],
+        deals=[*first.plan.deals, *second.plan.deals],
+        title=f"{first.plan.game.title}: run {first.number} against run {second.number}",
+        command=f"{first.plan.command}\n{second.plan.command}",
+        study="",
+    )
+    status = first.status if second.status == "complete" else second.status
+    return replace(second, plan=plan, status=status), RunFigures(arms, figures.thresholds)
+
+
+def _label(run: StoredRun, other: StoredRun) -> str:
+    """The run's name, or else its number and what sets its first arm apart."""
+    if run.name:
+        return run.name
+    arm, theirs = run.plan.arms[0], other.plan.arms[0]
+    rules, options = arm.variant.rules, run.plan.game.options
+    apart = [options.phrase(key, v) for key, v in rules.items() if v != theirs.variant.rules[key]]
+    if not apart and arm.variant.components != theirs.variant.components:
+        apart.append("its own version of the components")
+    if set(arm.strategy_names) != set(theirs.strategy_names):
+        apart.append("/".join(dict.fromkeys(arm.strategy_names)))
+    return f"run {run.number}" + f" ({listing(apart, most=2)})" * bool(apart)

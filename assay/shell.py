@@ -5,8 +5,11 @@ import shlex
 import sys
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, redirect_stdout
+from pathlib import Path
 
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+DATABASE = Path("assay.duckdb")
 
 
 def visible(text: object) -> str:

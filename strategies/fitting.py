@@ -17,16 +17,16 @@ from cmaes import CMA
 from numpy.typing import NDArray
 from scipy import stats
 
-from sim.arms import Arm, StrategySpec
-from sim.chunks import Job, Table
 from sim.errors import InputError
 from sim.files.drafts import write_whole
-from sim.games import Variant
-from sim.loop import Halt
-from sim.options import as_typed
-from sim.totals import WHOLE_WIN, Count, Totals
-from strategies.built_ins import weighted_built_in
-from strategies.loading import prepare
+from sim.model.game import Variant
+from sim.model.options import as_typed
+from sim.model.plan import Arm, StrategySpec
+from sim.model.totals import WHOLE_WIN, Count, Totals
+from sim.play.dealer import Dealer, Job
+from sim.play.loop import Halt
+from strategies.catalogue import weighted_built_in
+from strategies.preparation import prepare
 from strategies.specs import read_strategy
 from strategies.weights import weights_as_toml
 
@@ -161,7 +161,7 @@ class _Arena:
         arm = Arm(0, self.variant, (one, *[others] * (self.variant.seats - 1)))
         strategies = [prepare(spec, self.engine) for spec in arm.strategies]
         totals = (
-            Table(Job(arm, self.engine, strategies, self.seed, 0), self.halt).play(deals).totals
+            Dealer(Job(arm, self.engine, strategies, self.seed, 0), self.halt).play(deals).totals
         )
         if arm.rotations == 1:
             # Like players have no rotations, so a place's wins would only show the seats' bias.

@@ -4,7 +4,7 @@ import numpy as np
 
 from sim.compiled.jit import compiled
 from sim.compiled.structs import Row
-from sim.streams import Stream, below
+from sim.play.streams import Stream, below
 
 Params = Row[np.float64]
 # The best move so far, its worth, and how many moves have been worth as much.

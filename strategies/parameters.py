@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any
 
 from sim.errors import InputError
-from sim.options import as_typed
+from sim.model.options import as_typed
 
 DETAILS = ("default", "low", "high", "whole", "help", "step")
 LARGEST: Any = sys.float_info.max

@@ -1,19 +1,32 @@
 """From a strategy as the designer writes it, such as `greedy`, to all that a run stores of it."""
 
+import re
+import tomllib
 from collections.abc import Collection, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from sim.arms import StrategySpec
 from sim.errors import InputError, unknown
-from sim.games import Restrictions, Variant
-from sim.options import as_typed
-from strategies.built_ins import BuiltIn, all_built_ins, built_ins_of, weighted_built_in
+from sim.model.game import Restrictions, Variant
+from sim.model.options import as_typed
+from sim.model.plan import StrategySpec
+from strategies.catalogue import BuiltIn, all_built_ins, built_ins_of, weighted_built_in
 from strategies.parameters import Parameter, read_parameters
-from strategies.sources import find_function, read_source, run_source
-from strategies.syntax import Typed, take_apart
+from strategies.plug_ins.sources import find_function, read_source, run_source
 from strategies.weights import read_weights
+
+WITH_SETTINGS = re.compile(r"(?P<head>.*)\[(?P<settings>[^\[\]]*)\]", re.DOTALL)
+WITH_FUNCTION = re.compile(r"(?P<file>.*\.py):(?P<function>.*)", re.IGNORECASE)
+# Up to the next comma that is not in quotes.
+SETTING = re.compile(r"""(?:"[^"]*"|'[^']*'|[^,])+""")
+
+
+@dataclass(frozen=True)
+class Typed:
+    head: str  # a built-in's name, or a file
+    function: str
+    settings: dict[str, Any]
 
 
 def catalogue() -> list[BuiltIn]:
@@ -169,3 +182,31 @@ def _is_own_path(path: Path) -> bool:
     """A run stores the real path. Any other could lead to a file sent with the database."""
     is_elsewhere = path.drive.startswith("\\") and path.drive != Path.cwd().resolve().drive
     return path.is_absolute() and not is_elsewhere and path.resolve() == path
+
+
+def take_apart(text: str) -> Typed:
+    bracketed = WITH_SETTINGS.fullmatch(text)
+    head, inside = (bracketed["head"].strip(), bracketed["settings"]) if bracketed else (text, "")
+    if head.count("[") != head.count("]") or head.endswith("]"):
+        raise InputError(
+            f"Strategy '{text}' needs one pair of brackets, as in ismcts[simulations=200]."
+        )
+    settings = {}
+    for setting in filter(str.strip, SETTING.findall(inside)):
+        key, _, value = (part.strip() for part in setting.partition("="))
+        if not (key and value):
+            raise InputError(f"In strategy '{text}', write '{setting.strip()}' as KEY=VALUE.")
+        if key in settings:
+            raise InputError(f"Strategy '{text}' sets {key} twice.")
+        settings[key] = _value(value)
+    if named := WITH_FUNCTION.fullmatch(head):
+        return Typed(named["file"], named["function"], settings)
+    return Typed(head, "choose", settings)
+
+
+def _value(text: str) -> Any:
+    """A TOML value, a number that TOML would refuse such as .5, or a bare word."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except ValueError:
+        return float(text) if re.fullmatch(r"[-+]?(\.\d+|\d+\.)", text) else text

@@ -27,9 +27,9 @@ QUIET_BROWSER = [
 ]
 # The first workers each compile something different, which the later tests find in the cache.
 FIRST_FILES = [
-    "tests/sim/casino/test_rules.py",
-    "tests/sim/uranium/test_games.py",
-    "tests/sim/uranium/test_arithmetic.py",
+    "tests/sim/games/casino/test_rules.py",
+    "tests/sim/games/uranium/test_games.py",
+    "tests/sim/games/uranium/test_arithmetic.py",
     "tests/strategies/test_conformance.py",
 ]
 

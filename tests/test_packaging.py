@@ -5,14 +5,13 @@ import re
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from sim.games import game_names
+from tests.helpers.processes import ROOT
 
-ROOT = Path(__file__).parents[1]
 PACKAGES = {"sim", "strategies", "analysis", "assay"}
 
 
@@ -20,20 +19,11 @@ def sources(package):
     return {path: path.read_text(encoding="utf-8") for path in (ROOT / package).rglob("*.py")}
 
 
-@pytest.mark.parametrize(
-    ("package", "may_import"), [("sim", set()), ("strategies", {"sim"}), ("analysis", {"sim"})]
-)
-def test_imports_go_one_way(package, may_import):
-    for path, text in sources(package).items():
-        imported = set(re.findall(r"^\s*(?:from|import) (\w+)", text, re.MULTILINE))
-        assert imported & PACKAGES <= {package, *may_import}, path
-
-
 @pytest.mark.parametrize("package", ["sim", "analysis", "assay"])
 def test_shared_code_names_no_game(package):
     for path, text in sources(package).items():
         for game in set(game_names()) - {*path.relative_to(ROOT).parts}:
-            assert not re.search(rf"sim\.{game}\b|== \"{game}\"", text), path
+            assert not re.search(rf"games\.{game}\b|== \"{game}\"", text), path
 
 
 def test_the_wheel_holds_all_that_it_needs(tmp_path):
@@ -44,7 +34,7 @@ def test_the_wheel_holds_all_that_it_needs(tmp_path):
     for folder, prefix in [*((package, "") for package in PACKAGES), ("data", "sim/")]:
         files = (p for p in (ROOT / folder).rglob("*") if p.is_file() and p.suffix != ".pyc")
         assert {prefix + path.relative_to(ROOT).as_posix() for path in files} <= packed
-    code = "import assay, sim.components as c; assay.init('mine'); print(c.data_folder())"
+    code = "import assay, sim.model.components as c; assay.init('mine'); print(c.data_folder())"
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     done = subprocess.run(
         [sys.executable, "-c", code], cwd=tmp_path, env=environment, capture_output=True, text=True

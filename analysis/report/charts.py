@@ -6,6 +6,7 @@ from itertools import cycle
 from typing import Any
 
 from analysis.report import maps
+from analysis.report.exhibits import Bars, Dots, Exhibit, Flow, Lines
 from analysis.report.style import (
     INK,
     LEGEND_WIDTH,
@@ -22,8 +23,7 @@ from analysis.report.style import (
     tint,
     variant_colour,
 )
-from sim.review.estimates import Estimate
-from sim.review.exhibits import Bars, Dots, Exhibit, Flow, Lines
+from analysis.stats.estimates import Estimate
 
 Figure = dict[str, Any]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sim.hosting import Cell, Scene
+from sim.model.scenes import Cell, Scene
 
 MOST_CHART_POINTS = 100
 # What all the steps of a report's games may weigh together.

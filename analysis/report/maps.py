@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import singledispatch
 from typing import Any
 
+from analysis.report.exhibits import Checkerboard, Exhibit, HeatMap, PeriodicTable
 from analysis.report.style import (
     DIVERGING,
     INK,
@@ -18,9 +19,9 @@ from analysis.report.style import (
     tint,
     variant_colour,
 )
+from analysis.stats.estimates import Estimate
 from sim.elements import place_on_table
-from sim.review.estimates import Estimate, Unit
-from sim.review.exhibits import Checkerboard, Exhibit, HeatMap, PeriodicTable
+from sim.model.metrics import Unit
 
 Figure = dict[str, Any]
 

@@ -1,23 +1,26 @@
-"""The report as one HTML file that needs no network."""
+"""Reports, replays and handouts, each as one HTML file that needs no network."""
 
 import base64
 import csv
 import io
+from collections.abc import Sequence
 from dataclasses import asdict
 from importlib import resources
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from analysis.comparisons import RunFigures
+from analysis.report.exhibits import Checkerboard, Handout, HeatMap, PeriodicTable, Table, Value
 from analysis.report.films import Gallery
 from analysis.report.review import Review
 from analysis.report.style import variant_colour
-from analysis.spreadsheets import inert
-from analysis.store.reading import StoredRun
-from sim.options import as_typed
-from sim.review.estimates import NO_FIGURE, Estimate, capital, figure, listing
-from sim.review.exhibits import Checkerboard, HeatMap, PeriodicTable, Table, Value
+from analysis.stats.comparisons import RunFigures
+from analysis.stats.estimates import NO_FIGURE, Estimate, figure
+from analysis.store.exports import inert
+from analysis.store.reader import StoredRun
+from sim.model.game import Variant
+from sim.model.options import as_typed
+from sim.words import capital, listing
 
 PLOTLY_PLACE = "/* Plotly */"
 
@@ -156,4 +159,19 @@ def _thresholds_table(run: RunFigures) -> Table:
             [name, f"{value:g}", meanings[name]] for name, value in asdict(run.thresholds).items()
         ],
         folded=True,
+    )
+
+
+def render_replays(gallery: Gallery, stored: StoredRun) -> str:
+    template = templates().get_template("replay.html")
+    return template.render(gallery=gallery, stored=stored, game=stored.plan.game)
+
+
+def render_handout(variant: Variant, handout: Handout, changes: Sequence[str]) -> str:
+    game, template = variant.game, templates().get_template("handout.html")
+    return template.render(
+        game=game,
+        handout=handout,
+        changes=changes,
+        guessed=variant.guessed_components,
     )

@@ -1,14 +1,12 @@
 """All that a report says about a run, in order."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from analysis.comparisons import NAMED_VARIANTS, RunFigures
-from analysis.judging import FEWEST_DEALS
-from analysis.ratings import Tournament, tournaments
 from analysis.report.charts import draw
+from analysis.report.exhibits import Finding, Section, Table
 from analysis.report.scope import Scope
 from analysis.report.sections.fairness import fairness_section
 from analysis.report.sections.grids import grid_section
@@ -23,9 +21,11 @@ from analysis.report.sections.questions import question_sections
 from analysis.report.sections.shape import shape_sections
 from analysis.report.sections.tournament import standings, title_of, tournament_section
 from analysis.report.verdict import Answer, answers, headline
-from analysis.store.reading import StoredRun
-from sim.review.estimates import capital, counted, listing
-from sim.review.exhibits import Finding, Section, Table
+from analysis.stats.comparisons import NAMED_VARIANTS, RunFigures
+from analysis.stats.contrasts import FEWEST_DEALS
+from analysis.stats.ratings import Tournament, tournaments
+from analysis.store.reader import StoredRun
+from sim.words import capital, counted, listing
 
 FIRST_DOCSTRING = re.compile(r'"""\s*([^\n"]{1,200})')
 FINDINGS_IN_TEXT = 3
@@ -83,7 +83,9 @@ class Review:
         return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
-def review_run(run: RunFigures, stored: StoredRun) -> Review:
+def review_run(
+    run: RunFigures, stored: StoredRun, own_sections: Callable[[RunFigures], list[Section]]
+) -> Review:
     warnings = list(_warnings(run, stored))
     if not run.arms:
         return Review(run, stored.plan.title or run.game.title, warnings, "No game has finished.")
@@ -107,7 +109,7 @@ def review_run(run: RunFigures, stored: StoredRun) -> Review:
             *luck_section(run),
             *restricted_section(run),
             *ladder_section(run),
-            *run.game.sections(run.of_first_game),
+            *own_sections(run.of_first_game),
         ],
     )
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from analysis.comparisons import Comparison, RunFigures
-from analysis.judging import Change, Contrast, contrasts
 from analysis.report.verdict import QUESTIONS, effects
-from sim.review.estimates import capital, counted, listing
+from analysis.stats.comparisons import Comparison, RunFigures
+from analysis.stats.contrasts import Change, Contrast, contrasts
+from sim.words import capital, counted, listing
 
 NAMED_SETTINGS = 3
 # An effect that keeps less than this part of its size has faded, even if it is still there.

@@ -5,8 +5,9 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
-from sim.review.estimates import Estimate, Unit, figure
-from sim.review.exhibits import Value
+from analysis.report.exhibits import Value
+from analysis.stats.estimates import Estimate, figure
+from sim.model.metrics import Unit
 
 # Okabe and Ito's colours, which stay apart under colour blindness, then darker ones of Paul Tol's.
 VARIANT_COLOURS = (

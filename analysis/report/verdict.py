@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from analysis.comparisons import RunFigures
-from analysis.figures import ArmFigures
-from analysis.judging import Change, Contrast, contrasts
-from analysis.skill import duels
-from sim.review.estimates import counted, listing
+from analysis.stats.comparisons import RunFigures
+from analysis.stats.contrasts import Change, Contrast, contrasts, duels
+from analysis.stats.figures import ArmFigures
+from sim.words import counted, listing
 
 QUESTIONS = {
     "pace": "How much happens, and how soon is it over?",

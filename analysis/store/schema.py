@@ -47,8 +47,10 @@ def migrate(connection: DuckDBPyConnection, version: int) -> None:
     connection.execute("UPDATE assay_format SET version = ?", [latest_version()])
 
 
-def add_views(connection: DuckDBPyConnection, path: Path) -> None:
+def add_views(connection: DuckDBPyConnection, game: str) -> None:
     """A game's views. Those stored with `if(`, which DuckDB 1.x cannot read, are made anew."""
+    if not (path := FOLDER.parent / "games" / game / "views.sql").exists():
+        return
     names = [name for _, name in CREATION.findall(path.read_text(encoding="utf-8"))]
     for (name,) in connection.execute(OUTDATED_VIEWS, [names]).fetchall():
         connection.execute(f"DROP VIEW {name}")

@@ -4,36 +4,39 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from assay.checks.findings import Finding, Readings, settings_for, sound_variant
+from assay.checks.inspections import Inspection, Readings, settings_for, sound_variant
 from sim.errors import InputError
 from sim.files.cells import readings as read_sheets
 from sim.files.tables import find_tables, likeness, split_sheet_name
-from sim.games import Game, find_game, game_names
+from sim.games import find_game, game_names
+from sim.model.game import Game
 
 # A header with this share of a component's columns is taken for a faulty one of that kind.
 LIKELY = 0.5
 
 
-def check_tables(paths: Mapping[str, bool], settings: Mapping[str, Any]) -> list[Finding]:
+def check_tables(paths: Mapping[str, bool], settings: Mapping[str, Any]) -> list[Inspection]:
     """`paths` says of each file whether it was named, and not just found in a folder."""
-    findings = []
-    by_game: dict[str, list[tuple[str, Finding]]] = defaultdict(list)
+    inspections = []
+    by_game: dict[str, list[tuple[str, Inspection]]] = defaultdict(list)
     for path, was_named in paths.items():
         try:
             kinds = _kinds(path, was_named=was_named)
         except InputError as error:
-            findings.append(Finding(path, "table", [str(error)]))
+            inspections.append(Inspection(path, "table", [str(error)]))
             continue
         for game, name in kinds:
-            findings.append(Finding(path, f"{game.title} {game.components[name].layout.what}"))
-            by_game[game.name].append((name, findings[-1]))
+            inspections.append(
+                Inspection(path, f"{game.title} {game.components[name].layout.what}")
+            )
+            by_game[game.name].append((name, inspections[-1]))
         if not kinds:
-            findings.append(
-                Finding(path, "table", [_no_kind(path)]) if was_named else Finding(path, None)
+            inspections.append(
+                Inspection(path, "table", [_no_kind(path)]) if was_named else Inspection(path, None)
             )
     for name, files in by_game.items():
         _check_together(find_game(name), files, settings)
-    return findings
+    return inspections
 
 
 def _kinds(path: str, *, was_named: bool) -> list[tuple[Game, str]]:
@@ -71,21 +74,21 @@ def _no_kind(path: str) -> str:
 
 
 def _check_together(
-    game: Game, files: Sequence[tuple[str, Finding]], settings: Mapping[str, Any]
+    game: Game, files: Sequence[tuple[str, Inspection]], settings: Mapping[str, Any]
 ) -> None:
     """Each file is paired with the only sound one of each other kind, or else the bundled one."""
     readings: Readings = {}
     sound = defaultdict(list)
-    for name, finding in files:
-        with finding.noting():
-            readings[name, finding.path] = game.components[name].read(finding.path)
-            sound[name].append(finding.path)
+    for name, inspection in files:
+        with inspection.noting():
+            readings[name, inspection.path] = game.components[name].read(inspection.path)
+            sound[name].append(inspection.path)
     companions = {name: paths[0] for name, paths in sound.items() if len(paths) == 1}
     checked = []
-    for name, finding in files:
-        chosen = {**companions, **settings_for(game, settings), name: finding.path}
-        if not finding.faults and chosen not in checked:
+    for name, inspection in files:
+        chosen = {**companions, **settings_for(game, settings), name: inspection.path}
+        if not inspection.faults and chosen not in checked:
             checked.append(chosen)
-            variant = sound_variant(finding, game, chosen, readings)
+            variant = sound_variant(inspection, game, chosen, readings)
             for doubt in game.doubts(variant) if variant else ():
-                finding.doubt(doubt)
+                inspection.doubt(doubt)

@@ -6,41 +6,42 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from assay.checks.findings import Finding
+from assay.checks.inspections import Inspection
 from sim.errors import InputError, nearest, unknown
-from sim.games import Game, find_game, game_names
-from strategies.built_ins import weighted_built_in
+from sim.games import find_game, game_names
+from sim.model.game import Game
+from strategies.catalogue import weighted_built_in
 from strategies.parameters import read_parameters
 from strategies.plug_ins.inspection import has_own_randomness
-from strategies.sources import ARGUMENTS, find_function, read_source, run_source
+from strategies.plug_ins.sources import ARGUMENTS, find_function, read_source, run_source
 from strategies.weights import read_weights
 
 CHOOSER = re.compile(r"^def (choose\b|\w+(?=\(\s*view\b[^)]*\brng\b))", re.MULTILINE)
 
 
-def check_plug_in(path: str, *, was_named: bool) -> Finding:
-    finding = Finding(path, "strategy")
-    with finding.noting():
+def check_plug_in(path: str, *, was_named: bool) -> Inspection:
+    inspection = Inspection(path, "strategy")
+    with inspection.noting():
         source = read_source(Path(path))
         # Loading runs a file, so one that may be some other script is not loaded.
         if not (choosers := CHOOSER.findall(source)):
             if not was_named:
-                return Finding(path, None)
+                return Inspection(path, None)
             raise InputError(f"{path} needs: def choose({', '.join(ARGUMENTS)}).")
         module = run_source(source, str(Path(path).resolve()))
-        with finding.noting():
+        with inspection.noting():
             read_parameters(getattr(module, "PARAMS", {}), path)
         for name in choosers:
-            with finding.noting():
+            with inspection.noting():
                 find_function(module, name)
         if "choose" not in choosers:
-            finding.doubt(f"It has no function choose, so name it as {path}:{choosers[0]}.")
+            inspection.doubt(f"It has no function choose, so name it as {path}:{choosers[0]}.")
         if has_own_randomness(source):
-            finding.doubt("It has random numbers of its own, so runs may not repeat. Use rng.")
+            inspection.doubt("It has random numbers of its own, so runs may not repeat. Use rng.")
         games = map(find_game, game_names())
         for doubt in min((list(_unknown_fields(source, game)) for game in games), key=len):
-            finding.doubt(doubt)
-    return finding
+            inspection.doubt(doubt)
+    return inspection
 
 
 def game_of_weights(table: Mapping[str, Any]) -> str | None:
@@ -55,20 +56,20 @@ def game_of_weights(table: Mapping[str, Any]) -> str | None:
     )
 
 
-def check_weights(path: str, table: Mapping[str, Any], game: str) -> Finding:
-    finding = Finding(path, f"{find_game(game).title} strategy")
+def check_weights(path: str, table: Mapping[str, Any], game: str) -> Inspection:
+    inspection = Inspection(path, f"{find_game(game).title} strategy")
     features = weighted_built_in(game).parameters
     for name, weight in table.items():
-        with finding.noting():
+        with inspection.noting():
             if name in features:
                 features[name].check(weight, path)
             elif name != "game":
                 raise unknown("feature", name, features)
-    if not finding.faults:
-        with finding.noting():
+    if not inspection.faults:
+        with inspection.noting():
             if not any(read_weights(Path(path), game).values()):
-                finding.doubt("Every weight is 0, so no move is better than another.")
-    return finding
+                inspection.doubt("Every weight is 0, so no move is better than another.")
+    return inspection
 
 
 def _unknown_fields(source: str, game: Game) -> Iterator[str]:

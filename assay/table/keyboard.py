@@ -6,8 +6,8 @@ import textwrap
 from contextlib import suppress
 
 from assay.shell import show
-from sim.hosting import Host, Reading, RefusedError
-from sim.stepping import Sitting
+from sim.play.host import Host, Reading, RefusedError
+from sim.play.stepper import Stepper
 
 WIDEST_TEXT = 100
 LONGEST_LINE = 200
@@ -57,7 +57,7 @@ def hand_over(name: str) -> None:
     ask(f"Pass the keyboard to {name}, then press Enter. ")
 
 
-def ask_for_move(host: Host, sitting: Sitting, name: str, table: list[str]) -> tuple[int, ...]:
+def ask_for_move(host: Host, stepper: Stepper, name: str, table: list[str]) -> tuple[int, ...]:
     """Show the table, and go on asking until the answer is one legal move."""
     say(*table)
     offered: Reading | None = None
@@ -79,9 +79,9 @@ def ask_for_move(host: Host, sitting: Sitting, name: str, table: list[str]) -> t
                 case "look":
                     say(*table)
                 case "hint":
-                    say(*host.hint(sitting, rest.strip()))
+                    say(*host.hint(stepper, rest.strip()))
                 case _:
-                    offered = host.read_move(sitting, typed)
+                    offered = host.read_move(stepper, typed)
                     if len(offered.ways) == 1:
                         return offered.ways[0].choices
                     _show_ways(offered)

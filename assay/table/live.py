@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from assay.narration import say_decision, say_outcome, scene_lines
-from assay.replaying import outcome_of
 from assay.table.keyboard import ask_for_move, hand_over, say
-from assay.table.people import game_number, is_person, table_names
-from sim.arms import Arm
-from sim.bench import Bench
-from sim.stepping import Sitting
-from strategies.loading import prepare
+from assay.table.people import table_names
+from assay.watch.narration import say_decision, say_outcome, scene_lines
+from assay.watch.replays import outcome_of
+from sim.model.plan import Arm, game_number, is_person
+from sim.play.bots import Bots
+from sim.play.stepper import Stepper
+from strategies.preparation import prepare
 
 
 @dataclass(frozen=True)
@@ -33,45 +33,45 @@ class LiveTable:
             for place, spec in enumerate(arm.strategies)
             if not is_person(spec)
         }
-        self._sitting = Sitting(self.engine, restrictions)
-        self._bench = Bench(self._sitting, bots, restrictions)
+        self._stepper = Stepper(self.engine, restrictions)
+        self._bots = Bots(self._stepper, bots, restrictions)
         self._people = [place for place in range(arm.variant.seats) if place not in bots]
 
     def play(self, deal: int) -> Finished:
         """Play one deal to its end. QuitError or Ctrl-C abandons it."""
-        sitting, seats, game = self._sitting, self.arm.variant.seats, game_number(self.arm, deal)
+        stepper, seats, game = self._stepper, self.arm.variant.seats, game_number(self.arm, deal)
         rotation = game % self.arm.rotations
         places = [(seat + rotation) % seats for seat in range(seats)]
         names = [self.names[place] for place in places]
-        sitting.deal(self.seed, deal, rotation)
-        self._bench.begin_game(self.seed, game, rotation)
+        stepper.deal(self.seed, deal, rotation)
+        self._bots.begin_game(self.seed, game, rotation)
         say("", f"Deal {deal + 1}. In order of play: {', '.join(names)}.")
 
         at_keyboard = None
-        while not sitting.over:
-            seat = sitting.view.seat
+        while not stepper.over:
+            seat = stepper.view.seat
             if places[seat] in self._people:
                 if len(self._people) > 1 and at_keyboard != seat:
                     hand_over(names[seat])
                     say(*self._moves_missed(seat, names))
                 at_keyboard = seat
-                choices = ask_for_move(self.host, sitting, names[seat], self._table(seat, names))
+                choices = ask_for_move(self.host, stepper, names[seat], self._table(seat, names))
             else:
-                choices = self._bench.choose(places[seat])
-            say(say_decision(self.arm.variant.game, sitting.decide(choices), names))
+                choices = self._bots.choose(places[seat])
+            say(say_decision(self.arm.variant.game, stepper.decide(choices), names))
 
-        outcome = outcome_of(sitting, self.arm.variant.game.endings)
+        outcome = outcome_of(stepper, self.arm.variant.game.endings)
         say("", say_outcome(self.arm.variant.game, outcome, names))
-        return Finished(deal, places, [c for d in sitting.history for c in d.choices], outcome)
+        return Finished(deal, places, [c for d in stepper.history for c in d.choices], outcome)
 
     def _table(self, seat: int, names: Sequence[str]) -> list[str]:
-        view, scene = self._sitting.view, self.host.scene(self._sitting)
+        view, scene = self._stepper.view, self.host.scene(self._stepper)
         moment = f"Turn {view.turn}" if view.turn else "Before the first turn"
         lines = scene_lines(scene, self.host.board, names, view.scores.tolist(), [seat])
         return ["", f"── {moment}: {names[seat]} to move ──", *lines]
 
     def _moves_missed(self, seat: int, names: Sequence[str]) -> list[str]:
         """From the seat's own last move on, since clearing the screen has wiped them."""
-        history = self._sitting.history
+        history = self._stepper.history
         last = max((i for i, made in enumerate(history) if made.seat == seat), default=0)
         return [say_decision(self.arm.variant.game, made, names) for made in history[last:]]

@@ -1,20 +1,30 @@
 """A sitting from its first deal to its last word: one game after another, or a match."""
 
+import time
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
-from analysis.figures import ArmFigures
-from assay.narration import say_rules
-from assay.printing import print_table
+from analysis.stats.estimates import Estimate
+from analysis.stats.figures import ArmFigures
+from assay.runner.jobs import job_maker
 from assay.table.keyboard import QuitError, ask, say
 from assay.table.live import Finished, LiveTable
-from assay.table.people import USUAL_OPPONENT, game_number
-from assay.table.recording import Recorder, as_chunk
-from assay.table.yardstick import side_by_side, stand_in_games
-from sim.results import Chunk
-from sim.review.estimates import counted
-from sim.totals import Totals, add_totals
+from assay.table.people import USUAL_OPPONENT
+from assay.table.recorder import Recorder, as_chunk
+from assay.terminal import print_table
+from assay.watch.narration import say_rules
+from sim.model.plan import Arm, game_number, is_person
+from sim.model.totals import Chunk, Totals, add_totals
+from sim.play.dealer import Dealer
+from sim.words import counted
+from strategies.specs import read_strategy
 
 FEW_GAMES = 30
+
+GAMES = 4000
+SECONDS = 3.0  # after which a slow strategy's games so far must do
+METRICS = ("turns", "scoring_rate", "lead_changes", "margin")
 
 
 class Match:
@@ -100,3 +110,33 @@ class Match:
         print_table(columns, side_by_side(people, bots, table.names))
         if people.games < FEW_GAMES:
             say("So few games give only a feel: luck alone can explain a wide gap.")
+
+
+def stand_in_games(arm: Arm, seed: int) -> ArmFigures:
+    stand_in = read_strategy(USUAL_OPPONENT, arm.variant, Path())
+    bots = replace(arm, strategies=tuple(stand_in if is_person(s) else s for s in arm.strategies))
+    table = Dealer(job_maker(seed)(bots))
+    totals: Totals = {}
+    done, wanted, started = 0, -(-GAMES // bots.rotations), time.monotonic()
+    while done < wanted and time.monotonic() - started < SECONDS:
+        deals = range(done, min(done + done // 2 + 2, wanted))
+        totals = add_totals(totals, table.play(deals).totals)
+        done = deals.stop
+    return ArmFigures(bots, totals)
+
+
+def side_by_side(people: ArmFigures, bots: ArmFigures, names: Sequence[str]) -> list[list[str]]:
+    """Rows of a label, the people's figure and the stand-ins'."""
+    rows = []
+    for place, spec in enumerate(people.arm.strategies):
+        if is_person(spec):
+            wins = (figures.strategy_wins()[place] for figures in (people, bots))
+            rows.append([f"{names[place]}'s share of wins", *map(_with_interval, wins)])
+    for name in METRICS:
+        values = (figures.metric(name) for figures in (people, bots))
+        rows.append([people.metrics[name].label, *map(_with_interval, values)])
+    return rows
+
+
+def _with_interval(estimate: Estimate) -> str:
+    return estimate.in_full() + " (no interval)" * (estimate.low is None)

@@ -1,42 +1,18 @@
-"""People in a line-up, and how their games are numbered."""
+"""People in a line-up."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from sim.arms import Arm, StrategySpec
 from sim.errors import InputError
-from sim.games import Variant
-from sim.plans import Plan
+from sim.model.game import Variant
+from sim.model.plan import PERSON, Arm, StrategySpec, is_person
 from strategies.specs import read_strategy
 
-# Stands where a built-in's key would, so that a person is never taken for stored code to run.
-PERSON = "human"
 TYPED_PERSON = re.compile(r"(?:me|human)(?: *:(?P<name>.*))?", re.IGNORECASE | re.DOTALL)
 USUAL_OPPONENT = "greedy"
 LONGEST_NAME = 40
-
-
-def is_person(spec: StrategySpec) -> bool:
-    return spec.built_in == PERSON
-
-
-def has_people(arm: Arm) -> bool:
-    return any(map(is_person, arm.strategies))
-
-
-def refuse_to_resume(run: int, plan: Plan) -> None:
-    if any(map(has_people, plan.arms)):
-        raise InputError(
-            f"Run {run} was played by people at the keyboard, so it cannot be resumed. "
-            "`assay play` starts a new sitting."
-        )
-
-
-def game_number(arm: Arm, deal: int) -> int:
-    """People meet each deal once, in one rotation: the next, as the deal passes to the left."""
-    return deal * arm.rotations + deal % arm.rotations
 
 
 def seat_players(typed: Sequence[str], variant: Variant) -> Arm:

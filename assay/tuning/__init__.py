@@ -2,17 +2,18 @@
 
 from pathlib import Path
 
-from analysis.report.handout import render_handout
-from assay.playing import local_workers
+from analysis.games import review_of
+from analysis.report.page import render_handout
+from assay.runner.jobs import local_workers
+from assay.study.values import checked_threads
 from assay.terminal import log, steps_progress
 from assay.tuning.bench import Bench
 from assay.tuning.brief import Brief, open_brief
-from assay.tuning.checking import play_check, trade_offs
 from assay.tuning.folder import CHANGES, HANDOUT, REPORT, SearchFolder, own_folder
 from assay.tuning.outcome import Tuned
-from assay.tuning.reporting import tuning_review
+from assay.tuning.review import tuning_review
 from assay.tuning.search import Found, Search
-from assay.values import checked_threads
+from assay.tuning.verification import play_check, trade_offs
 
 __all__ = ["Tuned", "tune"]
 
@@ -52,5 +53,7 @@ def _check_and_report(
     tuned = Tuned(brief, found, checks, offers, folder.path)
     folder.write(CHANGES, tuned.as_text() + "\n")
     folder.write(REPORT, run.page(tuning_review(run.review, tuned)))
-    folder.write(HANDOUT, render_handout(brief.variant(changes), tuned.changes))
+    variant = brief.variant(changes)
+    handout = review_of(brief.game).tuning.handout(variant)
+    folder.write(HANDOUT, render_handout(variant, handout, tuned.changes))
     return tuned

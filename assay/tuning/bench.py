@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from assay.grids import LineUp
-from assay.playing import measure
+from analysis.stats.estimates import Estimate
+from assay.runner.jobs import measure
+from assay.study.grids import LineUp
 from assay.tuning.brief import FEWEST_GAMES, Brief
 from assay.tuning.designs import Design
 from assay.tuning.folder import SearchFolder
 from assay.tuning.goals import Goal, estimates_of
-from sim.arms import Arm
 from sim.errors import InputError
-from sim.review.estimates import Estimate
-from sim.runner import Workers
+from sim.model.plan import Arm
+from sim.play.workers import Workers
 
 
 @dataclass(frozen=True)

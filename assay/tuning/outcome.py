@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from analysis.comparisons import players_in_words
+from analysis.stats.comparisons import players_in_words
+from analysis.stats.estimates import Estimate
 from assay.tuning.brief import Brief
-from assay.tuning.checking import Check, TradeOff
 from assay.tuning.designs import Design
 from assay.tuning.folder import DATABASE, DECK, HANDOUT, REPORT, STUDY, WEIGHTS
 from assay.tuning.goals import Goal, Verdict
 from assay.tuning.search import Found
-from sim.options import as_typed
-from sim.review.estimates import Estimate, capital, counted, listing
+from assay.tuning.verification import Check, TradeOff
+from sim.model.options import as_typed
+from sim.words import capital, counted, listing
 
 FILES = {"report": REPORT, "table_test": HANDOUT, "deck": DECK, "study": STUDY, "db": DATABASE}
 

@@ -1,7 +1,8 @@
-"""Where candidate designs come from: a list of them all if that is short, or else CMA-ES."""
+"""Where candidate designs come from: a list of all, CMA-ES, or steps back towards the present."""
 
 import math
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Container, Generator, Iterator, Sequence
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -23,6 +24,9 @@ COLUMN_STEP = 0.25
 
 # Yields a batch of designs, and is sent their ranks: 0 for the best.
 Proposals = Generator[list[Design], Sequence[int], None]
+
+# Gives new values for some of a design's dials.
+Step = Callable[[Design], Design]
 
 
 def proposals(space: Space, trials: int, seed: int) -> Proposals:
@@ -94,3 +98,42 @@ def _chosen(dial: Dial, step: float) -> Any:
     count, start = len(dial.choices), dial.choices.index(dial.nearest(dial.present))
     place = round(start + step * max(OPTION_STEP * count, 1))
     return dial.choices[min(max(place, 0), count - 1)]
+
+
+def steps_back(space: Space, design: Design, by_seat: Container[str]) -> Iterator[Step]:
+    """Whole options first, then single changes, then half of each."""
+    changed = space.changed(design)
+    options = {d.option: [dial for dial in changed if dial.option == d.option] for d in changed}
+    groups = [[dial for dial in changed if dial.is_card], *options.values()]
+    singles = [[dial] for dial in sorted(changed, key=lambda d: d.distance(design[d.key]))]
+    for option, dials in options.items():
+        if option in by_seat and isinstance(dials[0].entry, int):
+            seats = [dial for dial in space.dials if dial.option == option]
+            yield from (partial(_shifted, seats, anchor) for anchor in dials)
+    # One change can be needed only to offset another, so a second round finds more.
+    for sets, part in ((groups, 1), (groups, 0.25), (singles, 1), (singles, 0.5), (singles, 1)):
+        yield from (partial(_turned_back, dials, part) for dials in sets)
+
+
+def nearer(space: Space, design: Design, step: Step) -> Design | None:
+    """The design after a step, if that is allowed and nearer to the present one."""
+    wanted = design | step(design)
+    # Cards that are as at present must not be the ones to make up the deck's size.
+    pinned = [dial.key for dial in space.dials if wanted[dial.key] == dial.present]
+    moved = space.nearest(wanted, pinned)
+    return moved if moved and space.distance(moved) < space.distance(design) else None
+
+
+def _turned_back(dials: Sequence[Dial], part: float, design: Design) -> Design:
+    if part == 1:
+        return {dial.key: dial.present for dial in dials}
+    return {
+        dial.key: design[dial.key] + round(part * (dial.present - design[dial.key]))
+        for dial in dials
+        if dial.is_numeric
+    }
+
+
+def _shifted(seats: Sequence[Dial], anchor: Dial, design: Design) -> Design:
+    """Only the gaps between seats matter much, so all move until one is as at present."""
+    return {seat.key: design[seat.key] + anchor.present - design[anchor.key] for seat in seats}

@@ -12,13 +12,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from operator import gt
 
+from analysis.games import review_of
 from assay.tuning.bench import FINAL, FULL, GLANCE, Bench, Trial
 from assay.tuning.brief import Brief
 from assay.tuning.designs import Column, Design, Space
-from assay.tuning.goals import Goal
-from assay.tuning.proposals import allowed, proposals, sweep
-from assay.tuning.ranges import default_guard
-from assay.tuning.undoing import nearer, steps_back
+from assay.tuning.goals import Goal, default_guard
+from assay.tuning.proposals import allowed, nearer, proposals, steps_back, sweep
 from sim.errors import InputError
 
 # Of each batch, so many go on from a glance to the full number of games.
@@ -161,7 +160,9 @@ class Search:
         """Take each step towards the present design for as long as the goals allow."""
         goals = [*self._guards, *self._brief.goals]
         limits = [miss * (1 + TOLERANCE) for miss in _misses(best, goals)]
-        steps = list(steps_back(self._space, best.design, self._brief.game.tuning.by_seat))
+        steps = list(
+            steps_back(self._space, best.design, review_of(self._brief.game).tuning.by_seat)
+        )
         for done, step in enumerate(steps):
             self._show(done, len(steps), "(taking back needless changes)")
             while design := nearer(self._space, best.design, step):

@@ -6,11 +6,17 @@ be at hand to load another's code.
 """
 
 import hashlib
+import os
 import pickle
+import re
+import shutil
+import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import platformdirs
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
@@ -21,6 +27,9 @@ from sim.errors import AssayError
 from sim.files.drafts import write_whole
 
 CHECKSUM_BYTES = 32
+
+OUR_NAME = re.compile(r"[0-9a-f]{16}-(templates|\d+\.\d+\.\d+.*)")
+KEPT_SECONDS = 14 * 24 * 3600  # after a folder's last use
 
 
 class CodeCache(NullCache):  # type: ignore[misc]
@@ -47,3 +56,35 @@ class CodeCache(NullCache):  # type: ignore[misc]
         arguments, _ = normalize_signature(signature)
         key = repr([list(map(str, arguments)), codegen.magic_tuple()])
         return self._folder / f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
+
+
+def source_digest(*folders: Path) -> str:
+    """A short hash of the code that games depend on."""
+    digest = hashlib.sha256()
+    for folder in dict.fromkeys(folders):
+        for parent, inner, names in os.walk(folder):
+            inner[:] = sorted(set(inner) - {"__pycache__"})
+            for name in sorted(name for name in names if name.endswith(".py")):
+                digest.update(Path(parent, name).read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:16]
+
+
+def cache_named(name: str) -> Path | None:
+    """A folder in the user's cache, or None if it cannot be written."""
+    folder = Path(os.environ.get("ASSAY_CACHE") or platformdirs.user_cache_dir("assay"), name)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+        os.utime(folder)  # notes that it is in use
+    except OSError:
+        return None
+    with suppress(OSError):
+        _prune(folder.parent)
+    return folder
+
+
+def _prune(cache: Path) -> None:
+    """ASSAY_CACHE may hold a user's own files too, so only folders with names like ours go."""
+    for folder in cache.iterdir():
+        if OUR_NAME.fullmatch(folder.name) and time.time() - folder.stat().st_mtime > KEPT_SECONDS:
+            shutil.rmtree(folder, ignore_errors=True)

@@ -13,8 +13,7 @@ from numba.core import event
 from numba.core.typing.templates import make_overload_template
 from numba.extending import overload
 
-from sim.caches import cache_named, source_digest
-from sim.compiled.cache import CodeCache
+from sim.compiled.cache import CodeCache, cache_named, source_digest
 from sim.compiled.lowering import EngineCompiler
 from sim.errors import AssayError
 

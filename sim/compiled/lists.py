@@ -6,18 +6,25 @@ Lists are written LIST_LANES at a time, so that many places past the end may be 
 from functools import cache
 from typing import Any
 
+import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from sim.compiled.bits import count_bits, lowest_bit
 from sim.compiled.flow import unrolled
+from sim.compiled.intrinsics import count_bits, lowest_bit
 from sim.compiled.jit import compiled, signed
 from sim.compiled.lanes import LANE_BYTES, Lanes, aligned, first_lanes, lanes, put, spread
-from sim.compiled.processor import HAS_AVX2, HAS_AVX512
 from sim.compiled.structs import WORD, Row
+
+# Results are the same with any vector instructions. Unlike llvmlite, numba heeds NUMBA_ENABLE_AVX.
+FEATURES = (
+    get_host_cpu_features() if numba.config.CPU_FEATURES is None else numba.config.CPU_FEATURES
+)
+HAS_AVX2, HAS_AVX512 = (feature in FEATURES.split(",") for feature in ("+avx2", "+avx512f"))
 
 LIST_LANES = 16 if HAS_AVX512 else 8
 ALL_LANES = (1 << LIST_LANES) - 1

@@ -12,16 +12,16 @@ tries, and the margin counts as well as the win.
 import math
 from typing import Any
 
-from sim.arms import StrategySpec
-from sim.compiled.bits import count_bits
+from sim.compiled.intrinsics import count_bits
 from sim.compiled.jit import compiled, signed
 from sim.compiled.windows import behind
-from sim.games import Engine
-from sim.loop import Halt
-from sim.state import LegalMoves, SeatView, State, imagine, list_moves, move_code, play
-from sim.streams import Stream, below, restart
+from sim.model.plan import StrategySpec
+from sim.play.engine import Engine
+from sim.play.loop import Halt
+from sim.play.state import LegalMoves, SeatView, State, imagine, list_moves, move_code, play
+from sim.play.streams import Stream, below, restart
+from strategies.built_in.search_tree import ROOT, Tree, add_child, clear, find_child, new_tree
 from strategies.kit import NONE_YET, Params, better_of
-from strategies.search_tree import ROOT, Tree, add_child, clear, find_child, new_tree
 
 VERSION = 1
 PARAMS = {

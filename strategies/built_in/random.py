@@ -1,7 +1,7 @@
 """Plays any legal move, each as likely as the next."""
 
-from sim.state import LegalMoves, SeatView
-from sim.streams import Stream
+from sim.play.state import LegalMoves, SeatView
+from sim.play.streams import Stream
 from strategies.kit import Params
 
 VERSION = 1

@@ -10,17 +10,17 @@ from typing import Any
 import numba
 import numpy as np
 
-from sim.arms import StrategySpec
-from sim.compiled.calls import address_of
+from sim.compiled.intrinsics import address_of
 from sim.compiled.jit import ENGINE_OPTIONS
 from sim.compiled.structs import Struct
 from sim.compiled.windows import read_only
-from sim.loop import Player
-from sim.streams import Stream
+from sim.model.plan import StrategySpec
+from sim.play.loop import Player
+from sim.play.streams import Stream
 from strategies.kit import Params
-from strategies.plug_ins.asking import Chooser, ask, explain_fault
 from strategies.plug_ins.inspection import recursion_from
-from strategies.sources import own_functions
+from strategies.plug_ins.plain import Chooser, ask, explain_fault
+from strategies.plug_ins.sources import own_functions
 
 # Unlike the engine, a plug-in may make arrays and lists, and dividing by zero raises.
 OPTIONS = ENGINE_OPTIONS | {

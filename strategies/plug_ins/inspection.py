@@ -7,13 +7,13 @@ from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from types import CodeType, FunctionType
 
-from sim.games import Engine
-from sim.state import LegalMoves, SeatView
+from sim.play.engine import Engine
+from sim.play.state import LegalMoves, SeatView
 
 # Nothing imported from these looks at a view.
 HARMLESS_MODULES = {
     *("__future__", "math", "numba", "numpy", "typing"),
-    *("sim.state", "sim.streams", "strategies.kit"),
+    *("sim.play.state", "sim.play.streams", "strategies.kit"),
 }
 INDIRECT = {"getattr", "eval", "exec", "__import__"}
 

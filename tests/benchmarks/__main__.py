@@ -15,8 +15,8 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 import assay.terminal
-from sim.compiled.processor import HAS_AVX512
-from sim.runner import available_cores
+from sim.compiled.lists import HAS_AVX512
+from sim.play.workers import available_cores
 from tests.benchmarks import scale, speed
 
 PARTS = {

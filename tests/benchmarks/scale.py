@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import assay
 from sim.games import find_game
-from tests.playing import table_of
+from tests.helpers.games import table_of
 
 SIZES = [1_000_000, 10_000_000]
 MAIN_JOB = ("run", "casino", "--vary", "cards_per_turn=1,any")

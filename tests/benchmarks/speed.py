@@ -9,11 +9,11 @@ from pathlib import Path
 from statistics import median
 
 import assay
-from sim.components import data_folder
 from sim.games import find_game
+from sim.model.components import data_folder
+from tests.helpers.games import table_of
 from tests.plain.casino import Casino
 from tests.plain.test_examples import CASINO, DECK, SUBSTANCES, VALUES
-from tests.playing import table_of
 
 HERE = Path(__file__).parent
 CARD_RULES = (1, "any")

@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import asdict
-from pathlib import Path
 
+from analysis.stats.thresholds import Thresholds
 from sim.games import find_game, game_names
-from sim.options import as_typed
-from sim.review.metrics import COMMON_METRICS
-from sim.review.thresholds import Thresholds
+from sim.model.metrics import COMMON_METRICS
+from sim.model.options import as_typed
+from tests.helpers.processes import ROOT
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = ROOT / "docs"
 GENERATED = re.compile(r"(<!-- table: (\w+) ?(\w*) -->\n)(?:\|.*\n)*")
 
 

@@ -3,18 +3,18 @@
 import csv
 import random
 from collections import Counter
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
+from tests.helpers.processes import ROOT
 from tests.plain.casino import Casino, atoms, higher_oxidations, is_higher
 from tests.plain.measures import measures
 from tests.plain.uranium import Uranium, sums, ways_to_build
 
 
 def rows(name):
-    text = (Path(__file__).parents[2] / "data" / name).read_text(encoding="utf-8")
+    text = (ROOT / "data" / name).read_text(encoding="utf-8")
     return [
         {key: int(cell) if cell.isdigit() else cell for key, cell in row.items()}
         for row in csv.DictReader(text.splitlines())

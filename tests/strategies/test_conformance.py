@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 import pytest
 
-from sim.casino.state import Casino
 from sim.compiled.jit import entry_point
 from sim.games import game_names
-from sim.loop import Batch, ask
-from sim.piles import Pile
-from sim.state import list_moves
-from sim.stepping import _play, _set_up
-from sim.uranium.state import Uranium
+from sim.games.casino.state import Casino
+from sim.games.uranium.state import Uranium
+from sim.play.loop import Batch, ask
+from sim.play.piles import Pile
+from sim.play.state import list_moves
+from sim.play.stepper import _play, _set_up
 from strategies.specs import catalogue
-from tests.strategies.playing import EXAMPLES, SEED, moves_of, table
+from tests.helpers.strategies import EXAMPLES, SEED, moves_of, table
 
 VARIANTS: dict[str, list[dict[str, Any]]] = {
     "casino": [

@@ -11,10 +11,10 @@ import pytest
 from sim.compiled.jit import entry_point
 from sim.compiled.windows import behind
 from strategies.built_in.casino import careful as casino
+from strategies.built_in.casino.odds import count_cards
 from strategies.built_in.uranium import careful as uranium
-from strategies.casino_odds import count_cards
 from strategies.specs import read_strategy
-from tests.strategies.playing import positions, set_up
+from tests.helpers.strategies import positions, set_up
 
 Features = dict[str, float]
 
@@ -142,8 +142,8 @@ def test_features(game: str, rules: dict[str, Any]) -> None:
     variant, engine = set_up(game, **rules)
     after = careful.new_scratch(read_strategy("careful", variant, Path()), engine)
     seen = set()
-    for sitting in positions(game, 3, **rules):
-        view, moves = sitting.view, sitting.moves
+    for stepper in positions(game, 3, **rules):
+        view, moves = stepper.view, stepper.moves
         if game == "uranium" and view.stage == 0:
             continue
         for move in range(len(moves.points)):

@@ -5,7 +5,7 @@ import pytest
 from sim.errors import InputError
 from strategies.fitting import fit
 from strategies.specs import read_strategy
-from tests.strategies.playing import set_up
+from tests.helpers.strategies import set_up
 
 
 def test_a_fit_from_nothing_beats_greedy_and_works_as_a_strategy(tmp_path: Path) -> None:

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 import pytest
 
-from sim.casino.formulas import atoms_of
-from sim.chunks import HaltedError
 from sim.compiled.jit import entry_point
-from sim.loop import Halt
-from sim.state import describe_moves, imagine, list_moves
-from sim.streams import Stream
-from tests.strategies.playing import (
+from sim.games.casino.formulas import atoms_of
+from sim.play.dealer import HaltedError
+from sim.play.loop import Halt
+from sim.play.state import describe_moves, imagine, list_moves
+from sim.play.streams import Stream
+from tests.helpers.strategies import (
     first_place_moves,
     least_win_rate,
     moves_of,
@@ -78,20 +78,20 @@ def test_an_imagined_casino_looks_the_same_and_hides_other_cards() -> None:
     _, engine = set_up("casino", **rules)
     world, rng, redealt = engine.new_state([{}] * 3), Stream(), 0
     windows = engine.view_class(world), engine.moves_class(world)
-    for sitting in positions("casino", 10, **rules):
-        _imagine(world, sitting.state, rng)
-        for real, imagined in zip((sitting.view, sitting.moves), windows, strict=True):
+    for stepper in positions("casino", 10, **rules):
+        _imagine(world, stepper.state, rng)
+        for real, imagined in zip((stepper.view, stepper.moves), windows, strict=True):
             for field in (name for name in dir(real) if not name.startswith("_")):
                 assert np.array_equal(getattr(real, field), getattr(imagined, field)), field
-        known = sitting.state.deck.size - sitting.state.deck.unshuffled
+        known = stepper.state.deck.size - stepper.state.deck.unshuffled
         real_deck, deck = (
             np.roll(pile.cards[: pile.capacity], -pile.top)[: pile.size].tolist()
-            for pile in (sitting.state.deck, world.deck)
+            for pile in (stepper.state.deck, world.deck)
         )
         assert deck[len(deck) - known :] == real_deck[len(deck) - known :]
         cards = np.bincount(deck, minlength=world.hands.shape[1]) + world.hands.sum(axis=0)
-        assert cards[:24].tolist() == (sitting.view.unseen + sitting.view.hand).tolist()
-        redealt += not np.array_equal(world.hands, sitting.state.hands)
+        assert cards[:24].tolist() == (stepper.view.unseen + stepper.view.hand).tolist()
+        redealt += not np.array_equal(world.hands, stepper.state.hands)
     assert redealt > 100
 
 

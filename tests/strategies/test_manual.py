@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 
 from sim.games import game_names
-from strategies.built_ins import weighted_built_in
+from strategies.catalogue import weighted_built_in
 from strategies.specs import catalogue
-from tests.strategies.playing import EXAMPLES, least_win_rate, play, set_up
+from tests.helpers.processes import ROOT
+from tests.helpers.strategies import EXAMPLES, least_win_rate, play, set_up
 
-PAGE = (Path(__file__).parents[2] / "docs" / "strategies.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "strategies.md").read_text(encoding="utf-8")
 
 
 def first_column(*headings: str) -> set[str]:

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from sim.errors import InputError, StrategyError
-from strategies.built_ins import all_built_ins
+from strategies.catalogue import all_built_ins
 from strategies.plug_ins.inspection import reads_details
-from tests.strategies.playing import EXAMPLES, moves_of, play, set_up, table
+from tests.helpers.strategies import EXAMPLES, moves_of, play, set_up, table
 
 HEADER = "def choose(view, moves, params, rng):\n"
 # numba does not compile imports.

@@ -9,13 +9,14 @@ from typing import Any
 
 import pytest
 
-from sim.arms import Arm, StrategySpec
-from sim.chunks import Job, Table
 from sim.errors import InputError
 from sim.games import find_game
-from strategies.loading import prepare
+from sim.model.plan import Arm, StrategySpec
+from sim.play.dealer import Dealer, Job
+from strategies.preparation import prepare
 from strategies.specs import catalogue, check_stored, read_strategy
-from tests.strategies.playing import SEED, moves_of, play, set_up
+from tests.helpers.processes import ROOT
+from tests.helpers.strategies import SEED, moves_of, play, set_up
 
 BOT = "PARAMS = {'b': 2, 'a': 0}\ndef choose(view, moves, params, rng): return int(params[1])\n"
 FILES = {
@@ -121,7 +122,7 @@ def test_a_stored_spec_plays_the_same_with_no_files(text: str, folder: Path) -> 
     spec = StrategySpec(**json.loads(stored))
     check_stored(spec, trust_source=True)
     job = Job(Arm(0, variant, (spec, spec)), engine, [prepare(spec, engine)] * 2, SEED, 200)
-    assert moves_of(Table(job).play(range(5))) == moves_of(before)
+    assert moves_of(Dealer(job).play(range(5))) == moves_of(before)
 
 
 def test_stored_code_needs_its_file_or_trust(folder: Path) -> None:
@@ -173,4 +174,4 @@ def test_naming_a_built_in_does_not_wait_for_numba() -> None:
         "specs.read_strategy('careful', variant, pathlib.Path())\n"
         "sys.exit('numba' in sys.modules)"
     )
-    subprocess.run([sys.executable, "-c", script], check=True, cwd=Path(__file__).parents[2])
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=ROOT)

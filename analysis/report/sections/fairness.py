@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from analysis.comparisons import RunFigures
-from analysis.figures import ArmFigures
-from analysis.judging import FEWEST_DEALS
-from sim.review.estimates import capital, listing, percent, seat_name
-from sim.review.exhibits import Bars, Exhibit, Finding, Section, Series, Table
-from sim.review.findings import holm
-from sim.review.subjects import draws_clause, draws_heading
+from analysis.report.exhibits import Bars, Exhibit, Finding, Section, Series, Table
+from analysis.report.subjects import draws_clause, draws_heading
+from analysis.stats.comparisons import RunFigures
+from analysis.stats.contrasts import FEWEST_DEALS
+from analysis.stats.estimates import percent
+from analysis.stats.figures import ArmFigures
+from analysis.stats.intervals import holm
+from sim.words import capital, listing, seat_name
 
 MOST_SERIES = 6
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from analysis.comparisons import RunFigures
-from sim.options import as_typed
-from sim.review.estimates import capital
-from sim.review.exhibits import HeatMap, Section
+from analysis.report.exhibits import HeatMap, Section
+from analysis.stats.comparisons import RunFigures
+from sim.model.options import as_typed
+from sim.words import capital
 
 
 def grid_section(run: RunFigures) -> Iterator[Section]:

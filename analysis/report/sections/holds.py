@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from analysis.comparisons import RunFigures
-from analysis.judging import Contrast
+from analysis.report.exhibits import Checkerboard, Section, Table
 from analysis.report.scope import Fate, Repeat, Scope, fate_of
 from analysis.report.style import short
-from sim.review.estimates import capital, counted, listing
-from sim.review.exhibits import Checkerboard, Section, Table
+from analysis.stats.comparisons import RunFigures
+from analysis.stats.contrasts import Contrast
+from sim.words import capital, counted, listing
 
 MARKS = {Fate.FLIPS: "flips", Fate.UNSURE: "unsure"}
 

@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from analysis.comparisons import RunFigures
-from analysis.figures import ArmFigures
-from analysis.skill import duels
-from sim.arms import StrategySpec
-from sim.options import as_typed
-from sim.review.estimates import Estimate, capital, listing, percent
-from sim.review.exhibits import Bars, Lines, Section, Series, Table
-from sim.review.subjects import draws_heading
+from analysis.report.exhibits import Bars, Lines, Section, Series, Table
+from analysis.report.subjects import draws_heading
+from analysis.stats.comparisons import RunFigures
+from analysis.stats.contrasts import duels
+from analysis.stats.estimates import Estimate, percent
+from analysis.stats.figures import ArmFigures
+from sim.model.options import as_typed
+from sim.model.plan import StrategySpec
+from sim.words import capital, listing
 
 FEWEST_RUNGS = 3
 

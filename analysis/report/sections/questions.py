@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from analysis.comparisons import Comparison, RunFigures
-from analysis.judging import Change, Contrast
+from analysis.report.exhibits import Bars, Exhibit, Lines, Section, Series, Table, Value
+from analysis.report.subjects import draws_heading
 from analysis.report.verdict import QUESTIONS, Answer
-from analysis.skill import Duel, duels
-from sim.review.estimates import Estimate, Unit, capital
-from sim.review.exhibits import Bars, Exhibit, Lines, Section, Series, Table, Value
-from sim.review.metrics import Metric
-from sim.review.subjects import draws_heading
+from analysis.stats.comparisons import Comparison, RunFigures
+from analysis.stats.contrasts import Change, Contrast, Duel, duels
+from analysis.stats.estimates import Estimate
+from sim.model.metrics import Metric, Unit
+from sim.words import capital
 
 DIFFERENCE = "Difference"
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from analysis.comparisons import RunFigures
-from analysis.figures import ArmFigures
-from sim.review.estimates import Estimate, capital
-from sim.review.exhibits import Lines, Section, Series
-from sim.totals import LENGTH_STEPS
+from analysis.report.exhibits import Lines, Section, Series
+from analysis.stats.comparisons import RunFigures
+from analysis.stats.estimates import Estimate
+from analysis.stats.figures import ArmFigures
+from sim.model.totals import LENGTH_STEPS
+from sim.words import capital
 
 MOST_SERIES = 6
 # Charts stop where this share of games is left, since later points rest on very few.

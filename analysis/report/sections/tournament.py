@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from analysis.comparisons import RunFigures
-from analysis.ratings import Tournament
-from analysis.sittings import match_wins, point_difference_wins, results_of
-from sim.review.estimates import Estimate, capital, listing, percent
-from sim.review.exhibits import Bars, Exhibit, HeatMap, Section, Series, Table
-from sim.review.subjects import draws_heading
+from analysis.report.exhibits import Bars, Exhibit, HeatMap, Section, Series, Table
+from analysis.report.subjects import draws_heading
+from analysis.stats.comparisons import RunFigures
+from analysis.stats.estimates import Estimate, percent
+from analysis.stats.ratings import Tournament
+from analysis.stats.sittings import match_wins, point_difference_wins, results_of
+from sim.words import capital, listing
 
 # A match to four wins takes about six games, so the two long ways cost the same time.
 SITTING_GAMES, MATCH_WINS = 6, 4

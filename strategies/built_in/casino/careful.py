@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from sim.arms import StrategySpec
-from sim.casino.engine import CasinoEngine
-from sim.casino.recipes import CAPTURE, PASS, UPGRADE
-from sim.casino.view import Moves, View
 from sim.compiled.jit import compiled
 from sim.compiled.structs import Row, Struct
-from sim.streams import Stream
-from strategies.casino_odds import (
+from sim.games.casino.engine import CasinoEngine
+from sim.games.casino.recipes import CAPTURE, PASS, UPGRADE
+from sim.games.casino.view import Moves, View
+from sim.model.plan import StrategySpec
+from sim.play.streams import Stream
+from strategies.built_in.casino.odds import (
     Odds,
     best_capture,
     best_upgrade,

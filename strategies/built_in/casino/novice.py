@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from sim.arms import StrategySpec
-from sim.casino.engine import CasinoEngine
-from sim.casino.formulas import atoms_of
-from sim.casino.view import Moves, View
 from sim.compiled.structs import Row, Struct
-from sim.streams import Stream
+from sim.games.casino.engine import CasinoEngine
+from sim.games.casino.formulas import atoms_of
+from sim.games.casino.view import Moves, View
+from sim.model.plan import StrategySpec
+from sim.play.streams import Stream
 from strategies.kit import NONE_YET, Params, better_of
 
 VERSION = 1

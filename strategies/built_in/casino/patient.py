@@ -1,12 +1,12 @@
 """Greedy, but follows the rule sheet's tip: no low oxide that the next player can upgrade."""
 
-from sim.arms import StrategySpec
-from sim.casino.engine import CasinoEngine
-from sim.casino.recipes import CAPTURE, TRAIL
-from sim.casino.view import Moves, View
 from sim.compiled.jit import compiled
-from sim.streams import Stream
-from strategies.casino_odds import Odds, count_cards, new_odds, upgrade_threat
+from sim.games.casino.engine import CasinoEngine
+from sim.games.casino.recipes import CAPTURE, TRAIL
+from sim.games.casino.view import Moves, View
+from sim.model.plan import StrategySpec
+from sim.play.streams import Stream
+from strategies.built_in.casino.odds import Odds, count_cards, new_odds, upgrade_threat
 from strategies.kit import NONE_YET, Params, better_of
 
 VERSION = 1

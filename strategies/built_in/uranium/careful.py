@@ -2,21 +2,21 @@
 
 import numpy as np
 
-from sim.arms import StrategySpec
-from sim.compiled.bits import count_bits
+from sim.compiled.intrinsics import count_bits
 from sim.compiled.jit import compiled, signed
 from sim.compiled.structs import Row, Struct
 from sim.compiled.windows import behind
-from sim.loop import Halt
-from sim.state import imagine
-from sim.streams import Stream
-from sim.uranium.engine import UraniumEngine
-from sim.uranium.handfuls import NO_CARDS
-from sim.uranium.moves import next_share
-from sim.uranium.state import CHOOSING_ATOM, SWAP, Uranium
-from sim.uranium.view import Moves, View
+from sim.games.uranium.engine import UraniumEngine
+from sim.games.uranium.handfuls import NO_CARDS
+from sim.games.uranium.moves import next_share
+from sim.games.uranium.state import CHOOSING_ATOM, SWAP, Uranium
+from sim.games.uranium.view import Moves, View
+from sim.model.plan import StrategySpec
+from sim.play.loop import Halt
+from sim.play.state import imagine
+from sim.play.streams import Stream
+from strategies.built_in.uranium.odds import Prospects, cards_kept, learn, list_sets, new_prospects
 from strategies.kit import NONE_YET, Best, Params, better_of, weigh
-from strategies.uranium_odds import Prospects, cards_kept, learn, list_sets, new_prospects
 
 VERSION = 1
 WEIGHTS: dict[str, dict[str, int]] = {"uranium/careful.toml": {}}

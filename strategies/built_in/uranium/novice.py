@@ -3,14 +3,14 @@
 from sim.compiled.jit import compiled, signed
 from sim.compiled.structs import Struct
 from sim.compiled.windows import behind
-from sim.loop import Halt
-from sim.state import imagine
-from sim.streams import Stream
-from sim.uranium.moves import cards_used
-from sim.uranium.state import CHOOSING_ATOM, SWAP, Uranium
-from sim.uranium.view import Moves, View
+from sim.games.uranium.moves import cards_used
+from sim.games.uranium.state import CHOOSING_ATOM, SWAP, Uranium
+from sim.games.uranium.view import Moves, View
+from sim.play.loop import Halt
+from sim.play.state import imagine
+from sim.play.streams import Stream
+from strategies.built_in.uranium.odds import list_sets
 from strategies.kit import NONE_YET, Params, better_of
-from strategies.uranium_odds import list_sets
 
 VERSION = 1
 PARAMS = {

@@ -7,11 +7,11 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from assay.checking import check
-from sim.casino.components import DECK, SUBSTANCES
+from assay.checks import check
 from sim.elements import read_symbol
 from sim.errors import InputError
 from sim.files.cells import read_text
+from sim.games.casino.components import DECK, SUBSTANCES
 
 pytestmark = pytest.mark.usefixtures("folder")
 

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from assay.checking import check
-from sim.casino.components import DECK, SUBSTANCES
-from sim.casino.formulas import atoms_of
+from assay.checks import check
 from sim.errors import InputError
 from sim.games import find_game, game_names
-from sim.uranium.components import BOARD
+from sim.games.casino.components import DECK, SUBSTANCES
+from sim.games.casino.formulas import atoms_of
+from sim.games.uranium.components import BOARD
 
 SAMPLES = Path(__file__).with_name("samples")
 RECALCULATE = "recalculate the workbook in a spreadsheet, and save it."

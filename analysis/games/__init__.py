@@ -1,0 +1,51 @@
+"""What each game adds to a report and to tuning, in the folder of its name."""
+
+import importlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from analysis.report.exhibits import Handout, Section
+from analysis.stats.comparisons import RunFigures
+from sim.model.game import Game, Variant
+
+
+@dataclass(frozen=True)
+class CardNumbers:
+    """One column of the deck, which a dotted option changes a card at a time."""
+
+    option: str
+    label: str
+    present: Mapping[str, int]  # by the entry after the dot
+    is_count: bool  # counts add up to a pile's size
+    largest_first: Sequence[str] = ()  # the order that abundance asks of these numbers
+
+
+def options_alone(variant: Variant) -> Handout:
+    """For a game that has not put its rules into words."""
+    phrases = [variant.options.phrase(name, value) for name, value in variant.rules.items()]
+    return Handout({"Play with": phrases}, [])
+
+
+@dataclass(frozen=True)
+class Tuning:
+    handout: Callable[[Variant], Handout] = options_alone
+    stuck_metric: str = "no_score_rate"  # a default guard watches it
+    deck: str = "deck"  # the component that holds the card numbers
+    card_numbers: Callable[[Variant], Sequence[CardNumbers]] = lambda variant: ()
+    # Options that list a number for each seat, with the number of a seat that is left out.
+    by_seat: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class GameReview:
+    sections: Callable[[RunFigures], list[Section]] = lambda run: []
+    tuning: Tuning = field(default_factory=Tuning)
+
+
+def review_of(game: Game) -> GameReview:
+    """A game with no folder here gets the common sections alone."""
+    if game.name not in [path.parent.name for path in Path(__file__).parent.glob("*/__init__.py")]:
+        return GameReview()
+    review: GameReview = importlib.import_module(f"analysis.games.{game.name}").REVIEW
+    return review

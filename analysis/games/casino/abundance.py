@@ -1,0 +1,96 @@
+"""The deck's counts and values against how common its elements are in the Earth's crust."""
+
+import csv
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations
+
+from analysis.games.casino.played import Played
+from analysis.report.exhibits import Lines, Series
+from analysis.stats.estimates import percent
+from sim.model.components import data_folder
+
+
+@cache
+def crust_shares() -> dict[str, float]:
+    """Each element's share of the crust's atoms, commonest first."""
+    text = (data_folder() / "casino/abundance.csv").read_text(encoding="utf-8")
+    return {row["symbol"]: float(row["atom_share"]) for row in csv.DictReader(text.splitlines())}
+
+
+def deck_shares(arm: Played) -> dict[str, float]:
+    size = sum(count for count, _ in arm.cards.values())
+    return {element: count / size for element, (count, _) in arm.cards.items()}
+
+
+def different_decks(arms: Sequence[Played]) -> Sequence[Played]:
+    return arms[:1] if all(arm.cards == arms[0].cards for arm in arms) else arms
+
+
+def abundance_sentences(arms: Sequence[Played]) -> list[str]:
+    decks = different_decks(arms)
+    clauses = {arm: clause for arm in decks if (clause := _against_nature(arm))}
+    if len(decks) == 1:
+        return [f"In this deck, {clause}" for clause in clauses.values()]
+    return [arm.says(clause) for arm, clause in clauses.items()]
+
+
+def _against_nature(arm: Played) -> str:
+    crust, deck = crust_shares(), deck_shares(arm)
+    known = [element for element in crust if element in deck]
+    if len(known) < 2:
+        return ""
+    commonest, boosted = known[0], max(known[1:], key=lambda e: deck[e] / crust[e])
+    value = {element: arm.cards[element][1] for element in known}
+    upside_down = [(a, b) for a, b in combinations(known, 2) if value[a] > value[b]]
+    order = "No element is worth more than a rarer one."
+    if upside_down:
+        common, rare = max(upside_down, key=lambda pair: value[pair[0]] - value[pair[1]])
+        order = (
+            f"Values do not always follow rarity: {common} is worth {value[common]}, and the "
+            f"rarer {rare} only {value[rare]}."
+        )
+    times = deck[boosted] / crust[boosted]
+    return (
+        f"{commonest} is {percent(deck[commonest])} of the cards and {percent(crust[commonest])} "
+        f"of the atoms in the Earth's crust, while {boosted} is {times:,.{int(times < 10)}f} times "
+        f"as common as in nature. {order}"
+    )
+
+
+def abundance_charts(arms: Sequence[Played]) -> list[Lines]:
+    crust, decks = crust_shares(), different_decks(arms)
+    elements = [element for element in crust if any(element in arm.cards for arm in decks)]
+    if len(elements) < 2:
+        return []
+
+    def line(arm: Played, by_element: dict[str, float]) -> Series:
+        values = [by_element.get(element) for element in elements]
+        return arm.series(values) if len(decks) > 1 else Series("The deck", values, 0)
+
+    return [
+        Lines(
+            id="abundance",
+            title="Share of the deck, against nature",
+            note="Each line of the grid is ten times the one below.",
+            x=elements,
+            series=[
+                Series("The Earth's crust", [crust[element] for element in elements]),
+                *(line(arm, deck_shares(arm)) for arm in decks),
+            ],
+            x_axis="From commonest to rarest in nature",
+            unit="share",
+            log_y=True,
+            small=True,
+        ),
+        Lines(
+            id="values",
+            title="Value of a card",
+            note="A line that only rises means that rarer elements pay more.",
+            x=elements,
+            series=[line(arm, {e: value for e, (_, value) in arm.cards.items()}) for arm in decks],
+            x_axis="From commonest to rarest in nature",
+            axis="Points",
+            small=True,
+        ),
+    ]

@@ -1,0 +1,250 @@
+"""What becomes of each element's cards, and what one is worth in the opening hand."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from analysis.games.casino.abundance import (
+    abundance_charts,
+    abundance_sentences,
+    crust_shares,
+    deck_shares,
+)
+from analysis.games.casino.played import Played
+from analysis.report.exhibits import Bars, Finding, PeriodicTable, Section, Series, Table
+from analysis.report.findings import MOST_NAMED, first_found, points_of_wins, severity, surely_below
+from analysis.report.subjects import Subject, too_few_games
+from analysis.stats.estimates import Estimate, percent
+from sim.games.casino.formulas import atoms_of
+from sim.model.totals import Count
+from sim.words import listing
+
+MOST_BARS = 30
+
+
+class Cards(Played):
+    @cached_property
+    def _scored(self) -> Count:
+        """Every card drawn ends in a trick, in a hand or on the table. This keeps the buckets."""
+        drawn = self.figures.count("element_drawn")
+        left = drawn.values * 0
+        for column, element in enumerate(drawn.keys):
+            for place in ("element_left_in_hand", "element_left_on_table"):
+                left[:, column] += self.figures.count(place)[element]
+        return Count(drawn.keys, drawn.values - left)
+
+    @cached_property
+    def scored(self) -> dict[str, Estimate]:
+        drawn = self.figures.count("element_drawn")
+        return {e: self.figures.share(self._scored[e], drawn[e]) for e in self.cards}
+
+    @cached_property
+    def scored_overall(self) -> Estimate:
+        return self.figures.share(self._scored.all, self.figures.count("element_drawn").all)
+
+    def share_of_drawn(self, counter: str, element: str) -> Estimate:
+        count = self.figures.count
+        return self.figures.share(count(counter)[element], count("element_drawn")[element])
+
+    def wait(self, counter: str, element: str) -> Estimate:
+        count = self.figures.count
+        return self.figures.mean(count(counter)[element], count("element_drawn")[element])
+
+    @cached_property
+    def useless(self) -> list[str]:
+        """The elements that are in no substance that the deck can make."""
+        used = {element for formula in self.prices for element in atoms_of(formula)}
+        return [element for element in self.cards if element not in used]
+
+    @cached_property
+    def idle(self) -> list[str]:
+        """The others that surely score far less often than the average card."""
+        level = self.run.thresholds.dead_card * self.scored_overall.value
+        return [e for e in surely_below(self.scored, level) if e not in self.useless]
+
+    @cached_property
+    def _worth(self) -> dict[str, tuple[Estimate, bool]]:
+        cards = self.figures.card_worth(self.run.thresholds.card_worth)
+        ranked = sorted(cards, key=lambda card: -card.worth.value)
+        return {card.card: (card.worth, card.beyond_band) for card in ranked}
+
+    @cached_property
+    def worth(self) -> dict[str, Estimate]:
+        """Strongest first. A card whose copies never varied has no figure."""
+        return {element: worth for element, (worth, _) in self._worth.items()}
+
+    def beyond_band(self, sign: int) -> list[str]:
+        """The surely too strong (+1) or too weak (-1), worst first."""
+        found = [e for e, (worth, sure) in self._worth.items() if sure and worth.value * sign > 0]
+        return found[::sign]
+
+    def with_worth(self, elements: Sequence[str]) -> str:
+        return listing(
+            (f"{e} ({points_of_wins(self.worth[e])})" for e in elements), most=MOST_NAMED
+        )
+
+
+def cards_section(subjects: Sequence[Subject]) -> Section:
+    arms = [Cards(subject.run, subject.figures) for subject in subjects]
+    return Section(
+        "deck",
+        "Deck composition",
+        [*too_few_games(arms), *abundance_sentences(arms), *map(_summary, arms)],
+        [
+            *abundance_charts(arms),
+            *map(_worth_chart, arms),
+            *(_fates_chart(arm, small=len(arms) > 1) for arm in arms),
+            *map(_table, arms),
+        ],
+        first_found(arms, _dead_cards, _swingy_cards),
+    )
+
+
+def _summary(arm: Cards) -> str:
+    sentences = []
+    if arm.useless:
+        sentences.append(f"No substance can be made with {listing(arm.useless, 'or', MOST_NAMED)}.")
+    if arm.has_enough_games:
+        least = min(arm.cards, key=lambda e: (arm.scored[e].mean is None, arm.scored[e].value))
+        slowest = max(arm.cards, key=lambda e: arm.wait("element_hand_turns", e).value)
+        clogging = max(arm.cards, key=lambda e: arm.wait("element_table_turns", e).value)
+        sentences.append(
+            f"{least} does so least ({arm.scored[least]}). "
+            f"{slowest} stays longest in a hand, for {arm.wait('element_hand_turns', slowest)} of "
+            f"its holder's turns, and {clogging} longest on the table, for "
+            f"{arm.wait('element_table_turns', clogging)} turns."
+        )
+    if arm.has_enough_games and len(arm.worth) > 1:
+        best, *_, worst = arm.worth
+        sentences.append(
+            f"The best card to be dealt is {best}, which changes the chance of winning by "
+            f"{points_of_wins(arm.worth[best])} percentage points; the worst is "
+            f"{arm.with_worth([worst])}."
+        )
+    return arm.says(f"{arm.scored_overall} of the cards drawn end up in a trick.", *sentences)
+
+
+def _worth_chart(arm: Cards) -> PeriodicTable:
+    return PeriodicTable(
+        id=arm.id("card-worth"),
+        title=arm.title("What a card in the opening hand is worth"),
+        note=(
+            "Percentage points added to the chance of winning by one such card, in place of a "
+            "random other. Green helps and brown hurts. On a phone, scroll sideways."
+        ),
+        values={element: arm.worth.get(element) for element in arm.cards},
+        axis="Chance of winning",
+        unit="points",
+        centre=0,
+    )
+
+
+def _fates_chart(arm: Cards, *, small: bool) -> Bars:
+    drawn = [element for element, share in arm.scored.items() if share.mean is not None]
+    shown = sorted(drawn, key=lambda element: arm.scored[element].value)[:MOST_BARS]
+    cut = f" These are the {MOST_BARS} that score least." * (len(drawn) > MOST_BARS)
+    return Bars(
+        id=arm.id("card-fates"),
+        title=arm.title("Where a drawn card ends up"),
+        note="Dark: in a trick. Pale: still in a hand at the end. Green: left on the table." + cut,
+        categories=shown,
+        series=[
+            Series("In a trick", [arm.scored[element] for element in shown]),
+            Series("In a hand", [arm.share_of_drawn("element_left_in_hand", e) for e in shown]),
+            Series("On the table", [arm.share_of_drawn("element_left_on_table", e) for e in shown]),
+        ],
+        unit="share",
+        stacked=True,
+        small=small,
+    )
+
+
+def _table(arm: Cards) -> Table:
+    deck, crust = deck_shares(arm), crust_shares()
+    return Table(
+        id=arm.id("elements"),
+        title=arm.title("Every element"),
+        note=(
+            "Shares and waits are for each card dealt or drawn. A trailed card may still be "
+            "scored later. Turns in a hand are its holder's; turns on the table are anyone's."
+        ),
+        columns=[
+            "Element", "Cards", "Value", "Of the deck", "Of the crust", "Drawn per game", "Scored",
+            "Trailed", "Left in a hand", "Left on the table", "Turns in a hand",
+            "Turns on the table", "Worth",
+        ],
+        rows=[
+            [
+                element,
+                count,
+                value,
+                Estimate(deck[element], unit="share"),
+                Estimate(crust.get(element), unit="share"),
+                arm.figures.per_game(arm.figures.count("element_drawn")[element]),
+                arm.scored[element],
+                arm.share_of_drawn("element_trailed", element),
+                arm.share_of_drawn("element_left_in_hand", element),
+                arm.share_of_drawn("element_left_on_table", element),
+                arm.wait("element_hand_turns", element),
+                arm.wait("element_table_turns", element),
+                arm.worth.get(element),
+            ]
+            for element, (count, value) in arm.cards.items()
+        ],
+        folded=True,
+        signed=["Worth"],
+    )  # fmt: skip
+
+
+def _dead_cards(arm: Cards) -> Finding | None:
+    dead = arm.useless + arm.idle
+    if not dead:
+        return None
+    clauses = []
+    if arm.useless:
+        clauses.append(f"no substance can be made with {listing(arm.useless, 'or', MOST_NAMED)}")
+    if arm.idle:
+        shares = listing((f"{e} ({arm.scored[e]})" for e in arm.idle), most=MOST_NAMED)
+        clauses.append(
+            f"{shares} seldom end{'s' * (len(arm.idle) == 1)} up in a trick, against "
+            f"{arm.scored_overall} of all cards drawn"
+        )
+    of_deck = sum(deck_shares(arm)[element] for element in dead)
+    level = arm.run.thresholds.dead_card * arm.scored_overall.value
+    # A card that never scores would be infinitely far past its threshold.
+    least = max(arm.scored[dead[0]].value, level / 5)
+    return Finding(
+        severity=max(severity(level, least), 1),
+        sentence=arm.finds(
+            "Dead cards", "; ".join(clauses) + f". That is {percent(of_deck)} of the deck."
+        ),
+        lever=f"{_levers('count', dead)}, or substances",
+        exhibit=arm.id("card-fates"),
+        from_components=True,
+    )
+
+
+def _swingy_cards(arm: Cards) -> Finding | None:
+    strong, weak = arm.beyond_band(+1), arm.beyond_band(-1)
+    if not strong and not weak:
+        return None
+    clauses = [
+        f"{arm.with_worth(cards)} {'is' if len(cards) == 1 else 'are'} {fault}"
+        for cards, fault in ((strong, "overpowered"), (weak, "a handicap"))
+        if cards
+    ]
+    largest = max(abs(arm.worth[element].value) for element in strong + weak)
+    return Finding(
+        severity=severity(largest, arm.run.thresholds.card_worth),
+        sentence=arm.finds(
+            "Swingy cards",
+            "; ".join(clauses) + ". The figures are the percentage points that one such card in "
+            "the opening hand adds to the chance of winning.",
+        ),
+        lever=f"{_levers('value', strong + weak)}, or their counts",
+        exhibit=arm.id("card-worth"),
+        from_components=True,
+    )
+
+
+def _levers(option: str, elements: Sequence[str]) -> str:
+    return ", ".join(f"{option}.{element}" for element in elements[:MOST_NAMED])

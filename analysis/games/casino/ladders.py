@@ -1,0 +1,226 @@
+"""The oxidation ladders: which upgrades are made, and who profits from a low oxide."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from analysis.games.casino.played import Played
+from analysis.report.exhibits import Bars, Finding, Flow, Section, Series, Table
+from analysis.report.findings import first_found, severity
+from analysis.report.subjects import Subject
+from analysis.stats.estimates import Estimate, figure
+from sim.games.casino.formulas import atoms_of, with_subscripts
+from sim.words import listing
+
+COMMONEST_STEPS, LINKED_STEPS = 8, 6
+MOST_BARS = 5
+MOST_ROWS = 20
+BY_OWNER, BY_RIVAL = "Upgraded by its owner", "Upgraded by a rival"
+
+
+@dataclass(frozen=True)
+class Step:
+    low: str
+    high: str
+    by_owner: int
+    by_rival: int
+
+
+@dataclass(frozen=True)
+class LowOxide:
+    """A substance that gets upgraded. Points are averages over every time that it is made."""
+
+    formula: str
+    times_made: int
+    points: float
+    owner_upgrades: int
+    rival_upgrades: int
+    to_owner: float  # from the next upgrade
+    to_rivals: float
+
+    @property
+    def is_lone_card(self) -> bool:
+        return atoms_of(self.formula).total() == 1
+
+
+class Ladders(Played):
+    @cached_property
+    def steps(self) -> list[Step]:
+        """Commonest first."""
+        own = Counter(self.figures.count("own_upgrade_pairs").by_key())
+        steps = []
+        for pair, times in Counter(self.figures.count("upgrade_pairs").by_key()).most_common():
+            low, high = pair.split(">")
+            steps.append(Step(low, high, own[pair], times - own[pair]))
+        return steps
+
+    @cached_property
+    def low_oxides(self) -> list[LowOxide]:
+        """The most upgraded first."""
+        by_low: dict[str, list[Step]] = {}
+        for step in self.steps:
+            by_low.setdefault(step.low, []).append(step)
+        lows = [self._low_oxide(formula, steps) for formula, steps in by_low.items()]
+        return sorted(lows, key=lambda low: -low.owner_upgrades - low.rival_upgrades)
+
+    def _low_oxide(self, formula: str, steps: Sequence[Step]) -> LowOxide:
+        made, bonus = self.times_made[formula], self.figures.rules["upgrade_bonus"]
+        return LowOxide(
+            formula=formula,
+            times_made=made,
+            points=int(self.figures.count("substance_points")[formula].sum()) / made,
+            owner_upgrades=sum(step.by_owner for step in steps),
+            rival_upgrades=sum(step.by_rival for step in steps),
+            to_owner=sum(s.by_owner * (self.prices[s.high] + bonus) for s in steps) / made,
+            to_rivals=sum(s.by_rival * (self.prices[s.high] + bonus) for s in steps) / made,
+        )
+
+    def given_away(self, low: LowOxide) -> float:
+        """How much more each rival gets from the next upgrade than the owner, per point scored."""
+        to_each_rival = low.to_rivals / (self.figures.arm.variant.seats - 1)
+        return (to_each_rival - low.to_owner) / max(low.points, 1)
+
+
+def ladders_section(subjects: Sequence[Subject]) -> Iterator[Section]:
+    arms = [Ladders(subject.run, subject.figures) for subject in subjects]
+    if not any(arm.figures.rules["upgrades"] for arm in arms):
+        return
+    upgrading = [arm for arm in arms if arm.steps]
+    exhibits = [draw(arm) for arm in upgrading for draw in (_flow, _profit_chart, _table)]
+    findings = first_found(upgrading, _gifts)
+    yield Section("ladders", "Oxidation ladders", list(map(_summary, arms)), exhibits, findings)
+
+
+def _summary(arm: Ladders) -> str:
+    if not arm.steps:
+        return arm.says("no trick was ever upgraded.")
+    figures, low = arm.figures, arm.low_oxides[0]
+    points = figures.count("point_sources")
+    by_rivals = points["others' upgrades"]
+    return arm.says(
+        f"a game has {figures.per_game(figures.count('substance_upgrades').all)} upgrades, and "
+        f"{figures.share(by_rivals, by_rivals + points['own upgrades'])} of their points go to a "
+        "rival of the trick's owner.",
+        f"The most upgraded is {with_subscripts(low.formula)}: it scores {figure(low.points)}, and "
+        f"its next upgrade then brings its owner {figure(low.to_owner)} and rivals "
+        f"{figure(low.to_rivals)} on average.",
+        _lone_cards(arm),
+    )
+
+
+def _lone_cards(arm: Ladders) -> str:
+    """These would crowd the oxides out of a finding, so they are told of together."""
+    lone = [formula for formula in arm.times_made if atoms_of(formula).total() == 1]
+    upgraded = [low for low in arm.low_oxides if low.is_lone_card]
+    if not upgraded:
+        return ""
+    made = sum(arm.times_made[formula] for formula in lone)
+    points = sum(int(arm.figures.count("substance_points")[formula].sum()) for formula in lone)
+    to_rivals = sum(low.to_rivals * low.times_made for low in upgraded)
+    to_owner = sum(low.to_owner * low.times_made for low in upgraded)
+    return (
+        f"A lone card, such as the dealer's opening, scores {figure(points / made)}, then brings "
+        f"its owner {figure(to_owner / made)} and rivals {figure(to_rivals / made)}."
+    )
+
+
+def _steps_shown(arm: Ladders) -> list[Step]:
+    """The commonest upgrades, and the commonest rungs above and below those."""
+    shown, rest = arm.steps[:COMMONEST_STEPS], arm.steps[COMMONEST_STEPS:]
+    lows, highs = {step.low for step in shown}, {step.high for step in shown}
+    return shown + [step for step in rest if step.low in highs or step.high in lows][:LINKED_STEPS]
+
+
+def _flow(arm: Ladders) -> Flow:
+    per_hundred = 100 / arm.figures.games
+    return Flow(
+        id=arm.id("ladders"),
+        title=arm.title("The commonest upgrades"),
+        note="Tricks climb from left to right. The wider a band, the more often it happens.",
+        links=[
+            (with_subscripts(step.low), with_subscripts(step.high), times * per_hundred, kind)
+            for step in _steps_shown(arm)
+            for times, kind in ((step.by_owner, BY_OWNER), (step.by_rival, BY_RIVAL))
+            if times
+        ],
+        kinds=(BY_OWNER, BY_RIVAL),
+        counts="in 100 games",
+        small=True,
+    )
+
+
+def _profit_chart(arm: Ladders) -> Bars:
+    lows = list(dict.fromkeys([*_gift_oxides(arm)[:3], *arm.low_oxides]))[:MOST_BARS]
+    return Bars(
+        id=arm.id("low-oxides"),
+        title=arm.title("Who profits from a low oxide"),
+        note="Average points for each one made, counting those that nobody upgrades.",
+        categories=[with_subscripts(low.formula) for low in lows],
+        series=[
+            Series("Its owner, by upgrading it", [low.to_owner for low in lows]),
+            Series("Rivals, by upgrading it", [low.to_rivals for low in lows]),
+            Series("Its owner, for making it", [low.points for low in lows]),
+        ],
+        axis="Points",
+        small=True,
+    )
+
+
+def _table(arm: Ladders) -> Table:
+    return Table(
+        id=arm.id("low-oxide-list"),
+        title=arm.title("The most upgraded substances"),
+        note="Points are averages for each one made, and count only its next upgrade.",
+        columns=[
+            "Substance", "Made per game", "It scores", BY_OWNER, BY_RIVAL, "Points to its owner",
+            "Points to rivals",
+        ],
+        rows=[
+            [
+                with_subscripts(low.formula),
+                arm.figures.per_game(arm.made[low.formula]),
+                low.points,
+                Estimate(low.owner_upgrades / low.times_made, unit="share"),
+                Estimate(low.rival_upgrades / low.times_made, unit="share"),
+                low.to_owner,
+                low.to_rivals,
+            ]
+            for low in arm.low_oxides[:MOST_ROWS]
+        ],
+        folded=True,
+    )  # fmt: skip
+
+
+def _gift_oxides(arm: Ladders) -> list[LowOxide]:
+    """Upgrades by pair have no interval, so a substance is judged only if it is made often.
+
+    Those that give away most points over a game come first.
+    """
+    limits = arm.run.thresholds
+    least = max(limits.fewest_games, limits.rare * arm.figures.games)
+    gifts = [
+        low
+        for low in arm.low_oxides
+        if low.times_made >= least and not low.is_lone_card and arm.given_away(low) > limits.gift
+    ]
+    return sorted(gifts, key=lambda low: -arm.given_away(low) * low.points * low.times_made)
+
+
+def _gifts(arm: Ladders) -> Finding | None:
+    gifts = _gift_oxides(arm)
+    if not gifts:
+        return None
+    worst, others = gifts[0], listing((with_subscripts(low.formula) for low in gifts[1:]), most=3)
+    return Finding(
+        severity=severity(arm.given_away(worst), arm.run.thresholds.gift),
+        sentence=arm.finds(
+            "Gifts to rivals",
+            f"{with_subscripts(worst.formula)} scores {figure(worst.points)}, and its next upgrade "
+            f"then brings rivals {figure(worst.to_rivals)} points on average but its owner only "
+            f"{figure(worst.to_owner)}." + f" It is much the same with {others}." * bool(others),
+        ),
+        lever="upgrade_bonus, oxidisers or max_open_tricks",
+        exhibit=arm.id("low-oxides"),
+        from_components=True,
+    )

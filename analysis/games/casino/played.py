@@ -1,0 +1,53 @@
+"""One arm of Casino, with the figures that several sections share."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from analysis.report.findings import MOST_NAMED
+from analysis.report.subjects import Subject
+from analysis.stats.estimates import Estimate
+from analysis.stats.intervals import Buckets
+from sim.games.casino.chemistry import Chemistry
+from sim.games.casino.formulas import with_subscripts
+from sim.model.totals import Count
+from sim.words import listing
+
+
+class Played(Subject):
+    @cached_property
+    def chemistry(self) -> Chemistry:
+        return Chemistry(self.figures.arm.variant)
+
+    @cached_property
+    def cards(self) -> dict[str, tuple[int, int]]:
+        """The count and value of each element that the deck holds."""
+        deck = self.figures.arm.variant.components["deck"]
+        return {card["element"]: (card["count"], card["value"]) for card in deck if card["count"]}
+
+    @cached_property
+    def prices(self) -> dict[str, int]:
+        return dict(zip(self.chemistry.formulas, self.chemistry.prices.tolist(), strict=True))
+
+    @cached_property
+    def made(self) -> Count:
+        """Captures and upgrades together, by substance."""
+        captures = self.figures.count("substance_captures")
+        upgrades = self.figures.count("substance_upgrades")
+        return captures + upgrades if upgrades.keys else captures
+
+    @cached_property
+    def times_made(self) -> dict[str, int]:
+        """The substances that were made, commonest first."""
+        return dict(sorted(self.made.by_key().items(), key=lambda item: -item[1]))
+
+    def share_of_tricks(self, formulas: Iterable[str]) -> Estimate:
+        none: Buckets = 0 * self.made.all
+        return self.figures.share(sum((self.made[f] for f in formulas), none), self.made.all)
+
+    def share_of_points(self, formula: str) -> Estimate:
+        points = self.figures.count("substance_points")
+        return self.figures.share(points[formula], points.all)
+
+
+def named(formulas: Iterable[str], most: int = MOST_NAMED) -> str:
+    return listing(map(with_subscripts, formulas), most=most)

@@ -1,0 +1,124 @@
+"""The board as a heat map: how often each atom is built, when, and which never are."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from analysis.report.exhibits import Finding, PeriodicTable, Section, Table
+from analysis.report.findings import MOST_NAMED, first_found, severity, surely_below
+from analysis.report.subjects import Subject
+from analysis.stats.estimates import Estimate, percent
+from sim.words import counted, listing
+
+MOST_LISTED = 12
+
+
+class Board(Subject):
+    @cached_property
+    def atoms(self) -> list[str]:
+        return [atom["element"] for atom in self.figures.arm.variant.components["board"]]
+
+    @cached_property
+    def share_of_games(self) -> dict[str, Estimate]:
+        """A cell is taken once, but several players can build the goal in one game."""
+        count = self.figures.count
+        builds = {atom: count("atom_builds")[atom] for atom in self.atoms}
+        builds[self.figures.rules["goal"]] = count("goal_games").all
+        return {atom: self.figures.share(n, count("games").all) for atom, n in builds.items()}
+
+    @cached_property
+    def mean_round(self) -> dict[str, Estimate]:
+        rounds, builds = self.figures.count("atom_rounds"), self.figures.count("atom_builds")
+        return {atom: self.figures.mean(rounds[atom], builds[atom]) for atom in self.atoms}
+
+    @cached_property
+    def steps(self) -> dict[str, Estimate]:
+        """The shares of the atoms on the way to the goal, commonest first."""
+        shares = sorted(self.share_of_games.items(), key=lambda item: -item[1].value)
+        return {atom: share for atom, share in shares if atom != self.figures.rules["goal"]}
+
+
+def atoms_section(subjects: Sequence[Subject]) -> Section:
+    arms = [Board(subject.run, subject.figures) for subject in subjects]
+    return Section(
+        "atoms",
+        "The atoms that get built",
+        list(map(_summary, arms)),
+        [*map(_how_often_chart, arms), _when_chart(arms[0]), *map(_table, arms)],
+        first_found(arms, _unused_board),
+    )
+
+
+def _summary(arm: Board) -> str:
+    built = [atom for atom, share in arm.steps.items() if share.value]
+    if not built:
+        return arm.says("no atom was built on the way to the goal.")
+    never = [atom for atom, share in arm.share_of_games.items() if not share.value]
+    rare = [atom for atom in built if arm.steps[atom].value < arm.run.thresholds.rare]
+    per_game = arm.figures.per_game(arm.figures.count("atom_builds").all)
+    favourites = listing(f"{atom} ({arm.steps[atom]})" for atom in built[:3])
+    games = counted(arm.figures.games, "game")
+    return arm.says(
+        f"a game builds {per_game} atoms, on a board of {len(arm.atoms)}.",
+        f"Short of the goal, the most games see {favourites}.",
+        f"Never built in {games}: {listing(never, most=MOST_LISTED)}."
+        if never
+        else "Every atom was built at least once.",
+        f"Built in under {percent(arm.run.thresholds.rare)} of games: "
+        f"{listing(rare, most=MOST_LISTED)}." * bool(rare),
+    )
+
+
+def _how_often_chart(arm: Board) -> PeriodicTable:
+    return PeriodicTable(
+        id=arm.id("atoms-built"),
+        title=arm.title("How often each atom is built"),
+        note="Darker is a larger share of games, and grey is never. On a phone, scroll sideways.",
+        values={atom: share if share.value else None for atom, share in arm.share_of_games.items()},
+        axis="Share of games",
+        unit="share",
+        # The goal is built in nearly every game, and would leave the rest pale.
+        darkest=max((share.value for share in arm.steps.values()), default=0) or None,
+    )
+
+
+def _when_chart(arm: Board) -> PeriodicTable:
+    return PeriodicTable(
+        id=arm.id("atoms-when"),
+        title=arm.title("When each atom is built"),
+        note="The average round. Darker is later, and grey is never.",
+        values=arm.mean_round,
+        axis="Round",
+    )
+
+
+def _table(arm: Board) -> Table:
+    builds, by_winners = arm.figures.count("atom_builds"), arm.figures.count("atom_winner_builds")
+    return Table(
+        id=arm.id("atom-list"),
+        title=arm.title("Every atom"),
+        columns=["Atom", "Share of games", "Average round", "Built by a winner"],
+        rows=[
+            [atom, share, arm.mean_round[atom], arm.figures.share(by_winners[atom], builds[atom])]
+            for atom, share in arm.share_of_games.items()
+        ],
+        folded=True,
+    )
+
+
+def _unused_board(arm: Board) -> Finding | None:
+    limits = arm.run.thresholds
+    rare = surely_below(arm.share_of_games, limits.rare)
+    share = len(rare) / len(arm.atoms)
+    if share <= limits.unused:
+        return None
+    return Finding(
+        severity=severity(share, limits.unused),
+        sentence=arm.finds(
+            "Unused atoms",
+            f"{len(rare)} of the board's {len(arm.atoms)} atoms are built in under "
+            f"{percent(limits.rare)} of games: {listing(rare, most=MOST_NAMED)}.",
+        ),
+        lever="stars_by_period, stars_per_side or deck",
+        exhibit=arm.id("atoms-built"),
+        from_components=True,
+    )

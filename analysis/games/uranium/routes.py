@@ -1,0 +1,133 @@
+"""How winners get there: the stars that they hold, and the rows that they climb."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from analysis.report.exhibits import Bars, Exhibit, HeatMap, Section, Table
+from analysis.report.subjects import Subject
+from analysis.stats.estimates import Estimate, percent
+from sim.words import capital, listing, ordinal
+
+MOST_STAR_SETS = 6
+MOST_STEPS = 10
+ATOMS_NAMED = 3
+# A route is shown as far as this share of winners take it.
+RARE_STEP = 0.05
+
+
+def routes_section(arms: Sequence[Subject]) -> Section:
+    won = [arm for arm in arms if _winners(arm)]
+    exhibits: list[Exhibit] = [
+        *(_stars_chart(arm, small=len(won) > 1) for arm in won),
+        *map(_route_chart, won),
+        *map(_route_table, won),
+    ]
+    return Section("routes", "How winners get there", list(map(_summary, arms)), exhibits)
+
+
+def _winners(arm: Subject) -> int:
+    return int(arm.figures.count("route_lengths").all.sum())
+
+
+def _star_sets(arm: Subject) -> dict[str, float]:
+    sets = Counter(arm.figures.count("goal_star_sets").by_key())
+    return {
+        "no star" if stars == "none" else " ".join(f"×{star}" for star in stars.split()): n
+        / sets.total()
+        for stars, n in sets.most_common(MOST_STAR_SETS)
+    }
+
+
+def _steps(arm: Subject) -> list[int]:
+    lengths = {
+        int(n): winners for n, winners in arm.figures.count("route_lengths").by_key().items()
+    }
+    return [
+        step
+        for step in range(1, MOST_STEPS + 1)
+        if sum(winners for n, winners in lengths.items() if n >= step) >= RARE_STEP * _winners(arm)
+    ]
+
+
+def _atoms_at(arm: Subject, step: int) -> Counter[str]:
+    """What winners built as their first, second… atom."""
+    prefix, built = f"{step}:", arm.figures.count("route_atoms").by_key()
+    return Counter({k.removeprefix(prefix): n for k, n in built.items() if k.startswith(prefix)})
+
+
+def _summary(arm: Subject) -> str:
+    if not _winners(arm):
+        return arm.says("nobody built the goal.")
+    figures = arm.figures
+    lengths, holders = figures.count("route_lengths"), figures.count("goal_star_holders")
+    atoms = figures.mean(lengths.values @ [int(n) for n in lengths.keys], lengths.all)
+    held = listing(
+        f"a ×{star} star in {figures.share(holders[star], figures.count('goal_games').all)}"
+        for star in sorted(holders.keys, key=int)
+    )
+    opening, times = _atoms_at(arm, 1).most_common(1)[0]
+    return arm.says(
+        f"a winner builds {atoms} atoms, the goal included, and most often begins with {opening} "
+        f"({percent(times / _winners(arm))} of winners).",
+        f"Whoever first builds the goal holds {held} of games." * bool(held),
+    )
+
+
+def _stars_chart(arm: Subject, *, small: bool) -> Bars:
+    sets = _star_sets(arm)
+    return Bars(
+        id=arm.id("stars"),
+        title=arm.title("Stars held when the goal is first built"),
+        note="The commonest sets. A third copy of a star adds nothing, and is not counted.",
+        categories=[capital(stars) for stars in sets],
+        series=[arm.series(list(sets.values()))],
+        unit="share",
+        small=small,
+    )
+
+
+def _route_chart(arm: Subject) -> HeatMap:
+    board, goal = arm.figures.arm.variant.components["board"], arm.figures.rules["goal"]
+    stars = arm.figures.rules["stars_by_period"]
+    rows = {
+        f"Row {period} (×{stars[period - 1]})": [
+            atom["element"]
+            for atom in board
+            if atom["period"] == period and atom["element"] != goal
+        ]
+        for period in sorted({atom["period"] for atom in board})
+    } | {f"The goal, {goal}": [goal]}
+    steps = {step: _atoms_at(arm, step) for step in _steps(arm)}
+    winners = _winners(arm)
+    return HeatMap(
+        id=arm.id("route"),
+        title=arm.title("The winners' route down the table"),
+        note="Share of winners whose first, second… atom is in each row. Rows give the star shown.",
+        rows=list(rows),
+        columns=[ordinal(step) for step in steps],
+        values=[
+            [sum(built[atom] for atom in atoms) / winners or None for built in steps.values()]
+            for atoms in rows.values()
+        ],
+        unit="share",
+        x_axis="The winner's atom",
+    )
+
+
+def _route_table(arm: Subject) -> Table:
+    winners = _winners(arm)
+    steps = {step: _atoms_at(arm, step) for step in _steps(arm)}
+    return Table(
+        id=arm.id("route-atoms"),
+        title=arm.title("The winners' commonest atoms, step by step"),
+        columns=["Atom", "Winners who build so many", "Commonest, as a share of all winners"],
+        rows=[
+            [
+                ordinal(step),
+                Estimate(built.total() / winners, unit="share"),
+                listing(f"{a} ({percent(n / winners)})" for a, n in built.most_common(ATOMS_NAMED)),
+            ]
+            for step, built in steps.items()
+        ],
+        folded=True,
+    )

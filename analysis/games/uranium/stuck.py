@@ -1,0 +1,91 @@
+"""How often a player can build nothing, or has no pawn left."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from analysis.games.uranium.by_seats import BySeats, rule_sets, seats_chart, usual_table
+from analysis.report.exhibits import Finding, Section
+from analysis.report.findings import first_found, severity
+from analysis.report.subjects import Subject
+from analysis.stats.comparisons import RunFigures
+from analysis.stats.figures import ArmFigures
+from sim.words import capital
+
+
+def stuck_section(run: RunFigures, arms: Sequence[Subject]) -> Section:
+    rules = rule_sets(run)
+    charts = [
+        seats_chart(
+            rules,
+            lambda figures: figures.metric("stuck_rate"),
+            id="stuck-turns",
+            title="Turns with nothing to build",
+            note="The player can only swap cards.",
+            unit="share",
+        ),
+        seats_chart(
+            rules,
+            lambda figures: figures.metric("pawns_run_out_rate"),
+            id="pawns",
+            title="Games in which someone runs out of pawns",
+            note="That player can then build only the goal.",
+            unit="share",
+        ),
+    ]
+    # Other readings of the rules are judged too, since it is there that pawns run out.
+    others = [usual_table(each) for each in rules.values() if run.focus[0] not in each.values()]
+    judged = [*arms, *(Subject(run, figures) for figures in others if figures not in run.focus)]
+    return Section(
+        "stuck",
+        "Stuck, or out of pawns",
+        _summaries(rules),
+        charts,
+        first_found(judged, _often_stuck, _pawns_run_out),
+    )
+
+
+def _summaries(rules: Mapping[str, BySeats]) -> list[str]:
+    """Rules that come out the same share a paragraph."""
+    alike = defaultdict(list)
+    for name, by_seats in rules.items():
+        alike[_summary(usual_table(by_seats))].append(name)
+    return [f"{capital('; '.join(names))}: {summary}" for summary, names in alike.items()]
+
+
+def _summary(figures: ArmFigures) -> str:
+    return (
+        f"{figures.arm.variant.seats} players can build nothing in "
+        f"{figures.metric('stuck_rate')} of turns. Someone places their last pawn in "
+        f"{figures.metric('pawns_run_out_rate')} of games, and "
+        f"{figures.metric('out_of_pawns_rate')} of turns are played without one."
+    )
+
+
+def _often_stuck(arm: Subject) -> Finding | None:
+    share, threshold = arm.figures.metric("stuck_rate"), arm.run.thresholds.dry_turns
+    if not share.is_above(threshold):
+        return None
+    return Finding(
+        severity=severity(share.value, threshold),
+        sentence=arm.finds("Idle turns", f"the player can build nothing in {share} of turns."),
+        lever="pawns, hand_size or subtraction",
+        exhibit="stuck-turns",
+        from_components=True,
+    )
+
+
+def _pawns_run_out(arm: Subject) -> Finding | None:
+    share, threshold = arm.figures.metric("pawns_run_out_rate"), arm.run.thresholds.runs_out
+    if not share.is_above(threshold):
+        return None
+    return Finding(
+        severity=severity(share.value, threshold),
+        sentence=arm.finds(
+            "Pawns run out",
+            f"someone places their last pawn in {share} of games, and "
+            f"{arm.figures.metric('out_of_pawns_rate')} of turns are played without one.",
+        ),
+        lever="pawns",
+        exhibit="pawns",
+        from_components=True,
+    )

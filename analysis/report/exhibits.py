@@ -1,0 +1,141 @@
+"""The parts of a report, as plain data. All text is plain text, never markup."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from analysis.stats.estimates import Estimate
+from sim.model.metrics import Unit
+
+if TYPE_CHECKING:
+    pass
+
+
+Value = Estimate | float | None
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    values: Sequence[Value]
+    variant: int | None = None  # gives it that variant's colour
+    x: Sequence[float | str] | None = None  # where it differs from the chart's
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exhibit:
+    id: str
+    title: str
+    note: str = ""  # how to read it
+    small: bool = False  # small ones stand side by side
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bars(Exhibit):
+    categories: Sequence[str]
+    series: Sequence[Series]
+    axis: str = ""
+    unit: Unit = "number"
+    reference: float | None = None
+    stacked: bool = False
+    variants: Sequence[int] | None = None  # colours the bars of a single series
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lines(Exhibit):
+    x: Sequence[float | str]
+    series: Sequence[Series]
+    x_axis: str
+    axis: str = ""
+    unit: Unit = "number"
+    reference: float | None = None
+    log_x: bool = False
+    log_y: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dots(Exhibit):
+    """Points on logarithmic or plain axes. Only the `named` ones carry their label."""
+
+    labels: Sequence[str]
+    x: Sequence[float]
+    y: Sequence[float]
+    x_axis: str
+    axis: str
+    named: Sequence[str] = ()
+    trend: Sequence[float] = ()  # a straight line's height at each x
+    log_x: bool = False
+    log_y: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeatMap(Exhibit):
+    rows: Sequence[str]
+    columns: Sequence[str]
+    values: Sequence[Sequence[Value]]
+    unit: Unit = "number"
+    x_axis: str = ""
+    axis: str = ""
+    centre: float | None = None  # colours diverge from here
+
+
+@dataclass(frozen=True, kw_only=True)
+class Checkerboard(Exhibit):
+    """Cells of text, each in the colour of the variant that it favours, if any."""
+
+    rows: Sequence[str]
+    columns: Sequence[str]
+    cells: Sequence[Sequence[tuple[str, int | None]]]
+    legend: Mapping[int | None, str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PeriodicTable(Exhibit):
+    values: Mapping[str, Value]  # by symbol; None marks an element in the game with no figure
+    axis: str
+    unit: Unit = "number"
+    centre: float | None = None
+    darkest: float | None = None  # where the colours stop, if not at the largest value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flow(Exhibit):
+    links: Sequence[tuple[str, str, float, str]]  # from, to, size, kind
+    kinds: Sequence[str]  # in the order of their colours
+    counts: str = ""  # what a size means, as in "in 100 games"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table(Exhibit):
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Value | str]]
+    folded: bool = False  # long tables wait for a click
+    signed: Sequence[str] = ()  # the columns that hold differences
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something to change."""
+
+    severity: float  # its size, in multiples of its threshold
+    sentence: str
+    lever: str  # the option or card to change
+    exhibit: str  # the id of its chart
+    from_components: bool = False  # so it may be owed to guessed ones
+
+
+@dataclass(frozen=True)
+class Section:
+    id: str
+    title: str
+    paragraphs: Sequence[str]
+    exhibits: Sequence[Exhibit]
+    findings: Sequence[Finding] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Handout:
+    """All that people need to play a variant at a table."""
+
+    rules: Mapping[str, Sequence[str]]  # sentences, under their headings
+    tables: Sequence[Table]

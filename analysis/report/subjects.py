@@ -1,0 +1,109 @@
+"""An arm as a game's sections speak of it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from analysis.report.exhibits import Series, Value
+from analysis.stats.comparisons import RunFigures
+from analysis.stats.figures import ArmFigures
+from sim.words import capital, counted, listing
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    run: RunFigures
+    figures: ArmFigures
+
+    @classmethod
+    def in_focus(cls, run: RunFigures) -> list[Self]:
+        return [cls(run, figures) for figures in run.focus]
+
+    @property
+    def name(self) -> str:
+        return self.run.name(self.figures)
+
+    @property
+    def has_enough_games(self) -> bool:
+        return self.figures.games >= self.run.thresholds.fewest_games
+
+    def id(self, stem: str) -> str:
+        return f"{stem}-{self.figures.arm.number}"
+
+    def title(self, text: str) -> str:
+        return text if len(self.run.arms) == 1 else f"{text}, with {self.name}"
+
+    def says(self, clause: str, *sentences: str) -> str:
+        """A paragraph that begins by naming the arm, unless the run has no other."""
+        opening = capital(clause) if len(self.run.arms) == 1 else f"With {self.name}, {clause}"
+        return " ".join(filter(None, [opening, *sentences]))
+
+    def finds(self, fault: str, clause: str) -> str:
+        """The sentence of a finding."""
+        return (
+            f"{fault}: {clause}"
+            if len(self.run.arms) == 1
+            else f"{fault}: with {self.name}, {clause}"
+        )
+
+    def series(self, values: Sequence[Value], x: Sequence[float | str] | None = None) -> Series:
+        return Series(capital(self.name), values, self.run.colour(self.figures), x)
+
+
+def too_few_games(subjects: Sequence[Subject]) -> list[str]:
+    """A paragraph that says why no fault is named, if that is the reason."""
+    few = [subject.figures.games for subject in subjects if not subject.has_enough_games]
+    if not few:
+        return []
+    return [
+        f"With only {counted(min(few), 'game')}, there are too few games to name a fault here. "
+        f"It takes {subjects[0].run.thresholds.fewest_games:,.0f}."
+    ]
+
+
+def draws_heading(arms: Iterable[ArmFigures]) -> str:
+    """What to call `draw_rate`: a game that was cut off is no draw to a reader."""
+    return "No single winner" if any(figures.cut_off.any() for figures in arms) else "Draws"
+
+
+def draws_clause(figures: ArmFigures) -> str:
+    if not figures.cut_off.any():
+        return f"{figures.metric('draw_rate')} of games are drawn"
+    cut_off = figures.share(figures.cut_off, figures.count("games").all)
+    return f"{figures.metric('draw_rate')} of games have no single winner ({cut_off} are cut off)"
+
+
+def sweeps(run: RunFigures, option: str) -> dict[str, dict[Any, ArmFigures]]:
+    """The arms that are alike but for one option: by what sets them apart, then by its value."""
+    groups: dict[str, dict[Any, ArmFigures]] = {}
+    for figures in run.arms:
+        if not figures.arm.equal_length:
+            alike = repr((figures.rules | {option: None}, _players(figures)))
+            groups.setdefault(alike, {}).setdefault(figures.rules[option], figures)
+    longest = max(map(len, groups.values()), default=1)
+    kept = [group for group in groups.values() if len(group) >= min(longest, 2)]
+    firsts = [next(iter(group.values())) for group in kept]
+    return {
+        name: dict(sorted(group.items()))
+        for name, group in zip(_differences(firsts, option), kept, strict=True)
+    }
+
+
+def _players(figures: ArmFigures) -> str:
+    return " against ".join(dict.fromkeys(figures.arm.strategy_names))
+
+
+def _differences(arms: Sequence[ArmFigures], swept: str) -> Iterator[str]:
+    """The settings in which each arm differs from the others, leaving out those that are usual."""
+    varied = {name for figures in arms for name in figures.arm.varied}
+    unlike = {name for f in arms for name, value in f.rules.items() if value != arms[0].rules[name]}
+    players_differ = len(set(map(_players, arms))) > 1
+    for figures in arms:
+        options = figures.arm.variant.game.options
+        parts = [
+            options.phrase(name, value)
+            for name, value in figures.rules.items()
+            if name in unlike - {swept}
+            and (name in varied or value != options.model_fields[name].default)
+        ]
+        yield listing(parts + [f"{_players(figures)} play"] * players_differ) or "the main rules"

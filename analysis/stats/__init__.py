@@ -1,0 +1,1 @@
+"""From totals to figures with intervals, and what sets arms apart."""

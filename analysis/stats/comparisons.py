@@ -1,0 +1,185 @@
+"""Which arms of a run are set against which, and what to call them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from analysis.stats.figures import ArmFigures
+from analysis.stats.thresholds import Thresholds
+from sim.model.game import Game
+from sim.model.options import as_typed
+from sim.model.plan import Arm
+from sim.words import listing
+
+# The axis of a study that varies no option but names its variants.
+NAMED_VARIANTS = "variant"
+# What varies when stored runs are compared. Its values are already in words.
+RUNS = "run"
+NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Arms that differ only along one axis, in its order. The first is the base."""
+
+    axis: str
+    arms: Sequence[ArmFigures]
+
+    @property
+    def base(self) -> ArmFigures:
+        return self.arms[0]
+
+
+def position(arm: Arm, axis: str) -> Any:
+    return arm.variant_name if axis == NAMED_VARIANTS else arm.varied.get(axis)
+
+
+def comparisons_along(arms: Sequence[ArmFigures], axis: str) -> list[Comparison]:
+    groups = defaultdict(list)
+    for figures in arms:
+        arm = figures.arm
+        if position(arm, axis) is not None:
+            others = {option: value for option, value in arm.varied.items() if option != axis}
+            name = "" if axis == NAMED_VARIANTS else arm.variant_name
+            # Named variants can each have their own line-ups, so the number alone is not enough.
+            players = tuple(dict.fromkeys(arm.strategy_names)) if axis == NAMED_VARIANTS else ()
+            groups[arm.variant.game.name, name, as_typed(others), players or arm.line_up].append(
+                figures
+            )
+    return [Comparison(axis, group) for group in groups.values()]
+
+
+def players_in_words(arm: Arm) -> str:
+    names = arm.strategy_names
+    if len(set(names)) == 1:
+        return f"{NUMBER_WORDS[len(names)]} {names[0]} players"
+    seats = Counter(names)
+    return " against ".join(f"{NUMBER_WORDS[n]} " * (n > 1) + name for name, n in seats.items())
+
+
+@dataclass(frozen=True)
+class RunFigures:
+    """A run's arms, arranged around its main question: the first option that it varies."""
+
+    all_arms: Sequence[ArmFigures]
+    thresholds: Thresholds
+    tournament_variants: Sequence[str] = ()
+
+    @property
+    def game(self) -> Game:
+        return self.all_arms[0].arm.variant.game
+
+    @cached_property
+    def arms(self) -> list[ArmFigures]:
+        return [figures for figures in self.all_arms if figures.games]
+
+    @property
+    def of_first_game(self) -> "RunFigures":
+        """A study may add variants of another game, which the first one's sections cannot read."""
+        own = [figures for figures in self.all_arms if figures.arm.variant.game is self.game]
+        return self if len(own) == len(self.all_arms) else replace(self, all_arms=own)
+
+    @cached_property
+    def axes(self) -> list[str]:
+        varied = [option for figures in self.all_arms for option in figures.arm.varied]
+        return list(dict.fromkeys(varied)) or [NAMED_VARIANTS]
+
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        """Every repeat of the main comparison: under other rules, or with other players."""
+        return comparisons_along(self.arms, self.axes[0]) or [
+            Comparison(self.axes[0], self.arms[:1])
+        ]
+
+    @cached_property
+    def main(self) -> Comparison:
+        """Like players, if there are any: a mismatch says little about a game's feel."""
+        first = self.comparisons[0]
+        same_rules = [each for each in self.comparisons if each.base.rules == first.base.rules]
+        return next((each for each in same_rules if each.base.arm.rotations == 1), first)
+
+    @cached_property
+    def repeats(self) -> list[Comparison]:
+        """The other comparisons that can confirm or contradict the main one."""
+        is_even = self.main.base.arm.rotations == 1
+        return [
+            each
+            for each in self.comparisons
+            if each is not self.main
+            and each.base.arm.variant.game is self.game
+            and (each.base.arm.rotations == 1 or not is_even)
+        ]
+
+    @cached_property
+    def rival(self) -> ArmFigures | None:
+        """The arm of the main comparison that differs most from its base."""
+        base, *others = self.main.arms
+        judged = [name for name, metric in base.metrics.items() if metric.livelier]
+
+        def distance(other: ArmFigures) -> float:
+            pairs = ((base.metric(name).value, other.metric(name).value) for name in judged)
+            return sum(abs(a - b) / (a + b) for a, b in pairs if a + b)
+
+        return max(others, key=distance, default=None)
+
+    @property
+    def focus(self) -> list[ArmFigures]:
+        return [self.main.base] + ([self.rival] if self.rival else [])
+
+    def differences(self) -> Iterator[tuple[str, ArmFigures, ArmFigures]]:
+        """Each (option, arm, base) where the arms differ only by that option."""
+        for axis in self.axes:
+            for comparison in comparisons_along(self.all_arms, axis):
+                for other in comparison.arms[1:]:
+                    if not other.arm.equal_length:
+                        yield axis, other, comparison.base
+
+    def colour(self, figures: ArmFigures) -> int:
+        return self._positions.index(as_typed(position(figures.arm, self.axes[0])))
+
+    @cached_property
+    def _positions(self) -> list[str]:
+        positions = (as_typed(position(each.arm, self.axes[0])) for each in self.all_arms)
+        return list(dict.fromkeys(positions))
+
+    def variant_name(self, figures: ArmFigures) -> str:
+        """An arm's place on the main axis, in words."""
+        axis, place = self.axes[0], position(figures.arm, self.axes[0])
+        if axis == NAMED_VARIANTS or place is None:
+            return figures.arm.variant_name or "these rules"
+        return self.phrase(figures.arm, axis)
+
+    def phrase(self, arm: Arm, option: str) -> str:
+        """An arm's value of an option, in words."""
+        value = arm.varied[option] if option in arm.varied else arm.variant.rules[option]
+        return str(value) if option == RUNS else arm.variant.game.options.phrase(option, value)
+
+    def setting(self, figures: ArmFigures) -> str:
+        """What, apart from the main axis, sets an arm apart from the main comparison."""
+        arm, main = figures.arm, self.main.base.arm
+        is_named = self.axes[0] != NAMED_VARIANTS and arm.variant_name != main.variant_name
+        parts = [arm.variant_name] * is_named + [
+            self.phrase(arm, option)
+            for option, value in arm.varied.items()
+            if option != self.axes[0] and value != main.varied.get(option)
+        ]
+        names = list(dict.fromkeys(arm.strategy_names))
+        is_mixed = len(names) > 1 and arm.line_up != main.line_up
+        seats_differ = arm.variant.seats != main.variant.seats and not parts
+        if names != list(dict.fromkeys(main.strategy_names)) or is_mixed:
+            parts.append(players_in_words(arm) if len(names) > 1 else f"{names[0]} players")
+        elif seats_differ and self.axes[0] != "seats":
+            parts.append(players_in_words(arm))
+        return ", ".join(parts)
+
+    def name(self, figures: ArmFigures) -> str:
+        on_axis = [self.variant_name(figures)] * (len(self._positions) > 1)
+        return ", ".join(filter(None, [*on_axis, self.setting(figures)])) or self.players(figures)
+
+    def players(self, figures: ArmFigures) -> str:
+        """Who played, leaving out their number where that is what varies."""
+        if self.axes[0] == "seats":
+            return listing(dict.fromkeys(figures.arm.strategy_names)) + " players"
+        return players_in_words(figures.arm)

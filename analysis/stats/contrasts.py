@@ -1,0 +1,141 @@
+"""Whether a difference is large enough to matter, and sure enough to state."""
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+
+from analysis.stats.comparisons import Comparison, RunFigures
+from analysis.stats.estimates import Estimate
+from analysis.stats.figures import ArmFigures
+from analysis.stats.intervals import Ratio
+from analysis.stats.thresholds import Thresholds
+from sim.model.metrics import Metric
+
+# With fewer deals than this, even the interval is a rough guess.
+FEWEST_DEALS = 30
+
+
+class Change(Enum):
+    HIGHER = "higher"
+    LOWER = "lower"
+    NEGLIGIBLE = "about the same"
+    SLIGHT = "slight"  # surely not zero, but probably inside the band
+    UNSURE = "too few games to tell"
+    UNLIKE = "not comparable"
+
+    @property
+    def sign(self) -> int:
+        return {Change.HIGHER: 1, Change.LOWER: -1}.get(self, 0)
+
+
+def judge(difference: Estimate, band: float, deals: int) -> Change:
+    if deals < FEWEST_DEALS:
+        return Change.UNSURE
+    # A figure that is 0 on both sides has no band.
+    if band == difference.mean == 0 or (difference.is_above(-band) and difference.is_below(band)):
+        return Change.NEGLIGIBLE
+    if not (difference.is_above(0) or difference.is_below(0)):
+        return Change.UNSURE
+    if abs(difference.value) < band:
+        return Change.SLIGHT
+    return Change.HIGHER if difference.value > 0 else Change.LOWER
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """One metric of one arm, set against a base."""
+
+    metric: Metric
+    base: ArmFigures
+    other: ArmFigures
+    thresholds: Thresholds
+
+    @cached_property
+    def before(self) -> Estimate:
+        return self.base.metric(self.metric.name)
+
+    @cached_property
+    def after(self) -> Estimate:
+        return self.other.metric(self.metric.name)
+
+    @cached_property
+    def difference(self) -> Estimate:
+        return self.other.ratio(self.metric.name).minus(self.base.ratio(self.metric.name))
+
+    @cached_property
+    def change(self) -> Change:
+        band = self.thresholds.negligible_ratio * abs(self.before.value)
+        if self.metric.unit == "share":
+            band = self.thresholds.negligible_share
+        return judge(self.difference, band, min(self.base.deals, self.other.deals))
+
+    @property
+    def livelier(self) -> ArmFigures | None:
+        """The arm that this metric calls the more dynamic, if either."""
+        lean = self.change.sign * self.metric.livelier
+        return None if lean == 0 else self.other if lean > 0 else self.base
+
+    @property
+    def effect(self) -> str:
+        """What the other arm gives, such as "shorter games"."""
+        return self.metric.more if self.change is Change.HIGHER else self.metric.less
+
+
+def contrasts(
+    base: ArmFigures, other: ArmFigures, thresholds: Thresholds, question: str | None = None
+) -> list[Contrast]:
+    """The contrasts that speak to one question, or to any."""
+    return [
+        Contrast(metric, base, other, thresholds)
+        for metric in base.metrics.values()
+        if metric.question and question in (None, metric.question)
+    ]
+
+
+@dataclass(frozen=True)
+class Duel:
+    """A line-up of two strategies, along the main axis."""
+
+    comparison: Comparison
+    stronger: str
+    weaker: str
+
+    @property
+    def label(self) -> str:
+        return f"{self.stronger} against {self.weaker}"
+
+    def wins(self, figures: ArmFigures) -> Ratio:
+        return figures.wins_of(self.stronger)
+
+    def under(self, run: RunFigures, variant: ArmFigures) -> ArmFigures | None:
+        """This duel's arm with the same place on the main axis as another arm."""
+        alike = (each for each in self.comparison.arms if run.colour(each) == run.colour(variant))
+        return next(alike, None)
+
+    def difference(self, run: RunFigures, other: ArmFigures) -> tuple[Estimate, Change]:
+        base = self.comparison.base
+        difference = self.wins(other).minus(self.wins(base))
+        # Wins at tables of unlike size say nothing about each other.
+        alike = base.arm.variant.seats == other.arm.variant.seats
+        deals = min(base.deals, other.deals)
+        if not alike:
+            return difference, Change.UNLIKE
+        return difference, judge(difference, run.thresholds.negligible_share, deals)
+
+
+def duels(run: RunFigures) -> list[Duel]:
+    """The line-ups of two unrestricted strategies that played under the main rules."""
+    found = []
+    for comparison in run.comparisons:
+        base = comparison.base
+        is_duel = len(set(base.arm.strategy_names)) == 2 and base.arm.rotations > 1
+        is_fair_fight = not any(spec.restrictions for spec in base.arm.strategies)
+        if is_duel and is_fair_fight and base.rules == run.main.base.rules:
+            per_seat = {
+                name: base.wins_of(name).estimate().value / len(base.places_of(name))
+                for name in base.arm.strategy_names
+            }
+            found.append(
+                Duel(comparison, *sorted(per_seat, key=per_seat.__getitem__, reverse=True))
+            )
+    return found

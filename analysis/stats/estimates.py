@@ -1,0 +1,84 @@
+"""A figure with its uncertainty, and how to write one for a reader."""
+
+import math
+from dataclasses import dataclass
+
+from sim.model.metrics import Unit
+
+NO_FIGURE = "–"
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean and its 95% interval. What the data cannot give is None."""
+
+    mean: float | None
+    low: float | None = None
+    high: float | None = None
+    unit: Unit = "number"
+
+    @property
+    def value(self) -> float:
+        """The mean, or 0 where there is none: for sorting and summing."""
+        return self.mean or 0.0
+
+    @property
+    def half_width(self) -> float:
+        return math.inf if self.low is None or self.high is None else (self.high - self.low) / 2
+
+    def is_above(self, level: float) -> bool:
+        return self.low is not None and self.low > level
+
+    def is_below(self, level: float) -> bool:
+        return self.high is not None and self.high < level
+
+    def times(self, factor: float) -> "Estimate":
+        mean, low, high = (None if x is None else x * factor for x in self.as_dict().values())
+        return Estimate(mean, low, high, self.unit)
+
+    def as_dict(self) -> dict[str, float | None]:
+        return {"mean": self.mean, "low": self.low, "high": self.high}
+
+    def __str__(self) -> str:
+        """The mean alone, rounded for a sentence."""
+        return NO_FIGURE if self.mean is None else figure(self.mean, self.unit)
+
+    def in_full(self, *, signed: bool = False) -> str:
+        """The mean and interval, with as many digits as the interval supports."""
+        if self.mean is None or self.low is None or self.high is None:
+            return str(self)
+        scale, suffix = _SCALES[self.unit]
+        mean, low, high = self.mean * scale, self.low * scale, self.high * scale
+        reach = (high - low) / 2
+        most = 3 if self.unit == "number" and abs(mean) < 1 else 2
+        digits = min(max(-math.floor(math.log10(reach / 2)), 0), most) if reach else 1
+        shown = _digits(mean, digits, signed)
+        if self.unit == "share" and mean == 0:
+            return f"0% (at most {max(high, 10**-digits):.{digits}f}%)"
+        if abs((high - mean) - (mean - low)) > reach / 2 and reach > 10**-digits:
+            return f"{shown}{suffix} ({_digits(low, digits)} to {_digits(high, digits)})"
+        return shown + f" ± {max(reach, 10**-digits):,.{digits}f}" * bool(reach) + suffix
+
+
+_SCALES = {"number": (1, ""), "share": (100, "%"), "points": (100, " pts")}
+
+
+def figure(value: float, unit: Unit = "number") -> str:
+    """A number rounded for a sentence. A share never rounds to none or all unless it is."""
+    if unit == "number":
+        return _digits(
+            value, sum(abs(value) < limit for limit in (100, 3)) + (0 < abs(value) < 0.2)
+        )
+    if unit == "points":
+        return _digits(100 * value, 1) + " percentage points"
+    if 0 < value < 0.0005 or 0.9995 < value < 1:
+        return "under 0.1%" if value < 0.5 else "over 99.9%"
+    return _digits(100 * value, 1).removesuffix(".0") + "%"
+
+
+def percent(share: float) -> str:
+    return figure(share, "share")
+
+
+def _digits(value: float, digits: int, signed: bool = False) -> str:
+    return f"{value:{'+' * signed}z,.{digits}f}".replace("-", "−")

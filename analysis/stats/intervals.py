@@ -1,0 +1,167 @@
+"""Intervals from totals by bucket. The method and its reasons are in docs/method.md."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.stats.estimates import Estimate
+from analysis.stats.student import chance_beyond, value_exceeded
+from sim.model.metrics import Unit
+
+Buckets = NDArray[Any]
+
+DOUBT = 0.05
+# A variance this small is rounding: every bucket gave the same figure.
+NO_VARIANCE = 1e-26
+
+FALSE_ALARMS = 0.05
+
+
+@dataclass(frozen=True)
+class Linearised:
+    """A figure, and how far each bucket pulls it. The pulls' squares sum to its variance."""
+
+    mean: float
+    pulls: NDArray[np.float64]
+    buckets: int
+
+    @property
+    def variance(self) -> float:
+        return float(self.pulls @ self.pulls)
+
+    def __sub__(self, other: "Linearised") -> "Linearised":
+        """Buckets pair up, so the luck of shared deals cancels."""
+        buckets = min(self.buckets, other.buckets)
+        return Linearised(self.mean - other.mean, self.pulls - other.pulls, buckets)
+
+    def estimate(self, unit: Unit = "number") -> Estimate:
+        if self.buckets < 2:
+            return Estimate(self.mean, unit=unit)
+        reach = critical_t(self.buckets) * math.sqrt(self.variance)
+        return Estimate(self.mean, self.mean - reach, self.mean + reach, unit)
+
+    def chance_within(self, band: float) -> float:
+        """The two-sided p-value against the true figure lying within ±band."""
+        if self.buckets < 2 or self.variance < NO_VARIANCE:
+            return 1.0
+        excess = (abs(self.mean) - band) / math.sqrt(self.variance)
+        return chance_beyond(excess, self.buckets - 1) if excess > 0 else 1.0
+
+
+def linearise(mean: float, pulls: Buckets, deals: Buckets) -> Linearised:
+    buckets = int(np.count_nonzero(deals))
+    return Linearised(mean, pulls * math.sqrt(buckets / max(buckets - 1, 1)), buckets)
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """One total over another, with its interval by the delta method."""
+
+    top: Buckets
+    bottom: Buckets
+    deals: Buckets
+    is_share: bool = False
+
+    @cached_property
+    def linearised(self) -> Linearised | None:
+        total = float(self.bottom.sum())
+        if not total:
+            return None
+        mean = float(self.top.sum()) / total
+        return linearise(mean, (self.top - mean * self.bottom) / total, self.bottom)
+
+    def estimate(self) -> Estimate:
+        figure = self.linearised
+        if figure is None:
+            return Estimate(None, unit="share" if self.is_share else "number")
+        if self.is_share:
+            return self._wilson(figure)
+        plain = figure.estimate() if figure.variance > NO_VARIANCE else self._unvaried(figure)
+        if plain.low is None or (self.top < 0).any():
+            return plain
+        # A count that never happened may still happen: allow for it as a share would.
+        high = plain.high if self.top.any() else self._wilson(figure).high
+        return Estimate(plain.mean, max(plain.low, 0.0), high)
+
+    def _unvaried(self, figure: Linearised, size: float = 0) -> Estimate:
+        """All deals gave the same, yet 3 in n might not, and by as much as the figure's size."""
+        if figure.buckets < 2:
+            return figure.estimate()
+        reach = 3 * max(abs(figure.mean), abs(size), 1) / float(self.deals.sum())
+        return Estimate(figure.mean, figure.mean - reach, figure.mean + reach)
+
+    def _wilson(self, figure: Linearised) -> Estimate:
+        """Wilson's interval, on the number of independent trials that the variance is worth."""
+        p = min(max(figure.mean, 0.0), 1.0)
+        if figure.variance > NO_VARIANCE and 0 < p < 1:
+            trials, z = p * (1 - p) / figure.variance, critical_t(figure.buckets)
+        else:
+            trials = min(float(self.deals.sum()), max(float(self.bottom.sum()), 1.0))
+            z = NormalDist().inv_cdf(1 - DOUBT / 2)
+        centre = (p + z * z / (2 * trials)) / (1 + z * z / trials)
+        reach = z * math.sqrt(p * (1 - p) / trials + (z / (2 * trials)) ** 2) / (1 + z * z / trials)
+        return Estimate(
+            p, max(min(centre - reach, p), 0.0), min(max(centre + reach, p), 1.0), "share"
+        )
+
+    def chance_near(self, level: float, band: float) -> float:
+        """The p-value against the true figure lying within `band` of `level`."""
+        figure = self.linearised
+        if figure is None:
+            return 1.0
+        if self.is_share and figure.variance < NO_VARIANCE:
+            # Every deal came out alike, which a share of q does with chance q to the power n.
+            likeliest = level + band if figure.mean > level else 1 - level + band
+            is_outside = abs(figure.mean - level) > band
+            return min(1.0, 2 * likeliest ** int(self.deals.sum())) if is_outside else 1.0
+        return replace(figure, mean=figure.mean - level).chance_within(band)
+
+    def minus(self, other: "Ratio") -> Estimate:
+        unit: Unit = "points" if self.is_share else "number"
+        if self.linearised is None or other.linearised is None:
+            return Estimate(None, unit=unit)
+        difference = self.linearised - other.linearised
+        both_vary = min(self.linearised.variance, other.linearised.variance) > NO_VARIANCE
+        if both_vary or not self.is_share:
+            if difference.variance > NO_VARIANCE:
+                return difference.estimate(unit)
+            return replace(self._unvaried(difference, self.linearised.mean), unit=unit)
+        # A share of none or all shows no variance, so join the two intervals as Newcombe does.
+        a, b = self._wilson(self.linearised), other._wilson(other.linearised)
+        below = math.hypot(a.value - (a.low or 0), (b.high or 0) - b.value)
+        above = math.hypot((a.high or 0) - a.value, b.value - (b.low or 0))
+        return Estimate(difference.mean, difference.mean - below, difference.mean + above, unit)
+
+
+def critical_t(buckets: int) -> float:
+    return value_exceeded(DOUBT, buckets - 1) if buckets > 1 else math.nan
+
+
+def slope_within_seats(
+    copies: Buckets, squares: Buckets, wins_held: Buckets, wins: Buckets, games: Buckets
+) -> Linearised | None:
+    """The least-squares slope of winning on a card's copies, around each seat's own means.
+
+    The first four are sums by bucket and seat: of x, x², x·y and y.
+    """
+    n = games[:, None]
+    mean_x, mean_y = copies.sum(axis=0) / n.sum(), wins.sum(axis=0) / n.sum()
+    spread = (squares - 2 * mean_x * copies + n * mean_x**2).sum(axis=1)
+    joint = (wins_held - mean_x * wins - mean_y * copies + n * mean_x * mean_y).sum(axis=1)
+    return Ratio(joint, spread, games).linearised if spread.sum() > 1e-9 else None
+
+
+def holm(p_values: Sequence[float]) -> list[bool]:
+    """Which tests hold, if together they may raise a false alarm only FALSE_ALARMS of the time."""
+    holds = [False] * len(p_values)
+    for rank, test in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        if p_values[test] > FALSE_ALARMS / (len(p_values) - rank):
+            break
+        holds[test] = True
+    return holds

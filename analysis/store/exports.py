@@ -1,0 +1,75 @@
+"""Writing one run's tables as Parquet or CSV files."""
+
+from functools import partial
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+from analysis.store.database import is_disk_full
+from sim.errors import AssayError
+from sim.files.drafts import drafting
+from sim.waiting import interruptible
+
+FORMATS = ("parquet", "csv")
+COMMON_TABLES = ("runs", "arms", "games", "moves", "totals")
+ORDER = ("arm", "game", "step")
+VIEWS_BY_RUN = """
+    SELECT view_name FROM duckdb_views() AS v SEMI JOIN duckdb_columns() AS c
+    ON v.view_oid = c.table_oid AND c.column_name = 'run'
+    WHERE NOT v.internal AND view_name != 'game_rows' ORDER BY view_name"""
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def exportable_tables(connection: DuckDBPyConnection) -> list[str]:
+    """The common tables, and the views that the games add."""
+    views = [name for (name,) in connection.execute(VIEWS_BY_RUN).fetchall()]
+    # A name becomes a file's, and the database may be a stranger's.
+    return list(dict.fromkeys([*COMMON_TABLES, *filter(str.isidentifier, views)]))
+
+
+def rows_of_run(connection: DuckDBPyConnection, table: str, run: int) -> DuckDBPyRelation:
+    return connection.sql(f"FROM {_quoted(table)} WHERE run = {run:d}")
+
+
+def write_table(
+    connection: DuckDBPyConnection, table: str, run: int, path: Path, form: str
+) -> None:
+    """The connection must be allowed the draft of the file."""
+    rows = rows_of_run(connection, table, run)
+    first = [name for name in ORDER if name in rows.columns]
+    # Other tables are short, and their leading columns name the row.
+    rows = rows.order(", ".join(map(_quoted, first if "game" in first else rows.columns[:4])))
+    if form == "csv":
+        cells = map(_as_cell, rows.columns, map(str, rows.types))
+        write = partial(rows.project(", ".join(cells)).write_csv, use_tmp_file=False)
+    else:
+        write = partial(rows.write_parquet, compression="zstd", use_tmp_file=False)
+    with drafting(path) as draft:
+        try:
+            interruptible(lambda: write(str(draft)), connection.interrupt)
+        except duckdb.Error as error:
+            if is_disk_full(error):
+                raise AssayError(f"There is no room left on the disk for {path}.") from None
+            raise
+
+
+def _as_cell(name: str, kind: str) -> str:
+    """SQL for a column as a spreadsheet should get it: lists as JSON, and text that stays text."""
+    column = _quoted(name)
+    if kind.endswith("[]"):
+        return f"to_json({column}) AS {column}"
+    if kind == "VARCHAR":
+        starts = ", ".join(str(ord(mark)) for mark in FORMULA_STARTS)
+        return f"if(unicode({column}) IN ({starts}), '''' || {column}, {column}) AS {column}"
+    return column
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def inert(text: str) -> str:
+    """Spreadsheets run a cell that starts like a formula, unless an apostrophe comes first."""
+    return f"'{text}" if text.startswith(FORMULA_STARTS) else text

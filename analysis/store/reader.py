@@ -1,0 +1,140 @@
+"""Reading runs back: their plans, their totals, and any query."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+from duckdb import DuckDBPyConnection
+
+from analysis.store.packing import unpack
+from sim.errors import InputError, unknown
+from sim.games import find_game
+from sim.model.game import Variant
+from sim.model.plan import Arm, Plan, StrategySpec
+from sim.model.totals import Count, Totals
+
+# Counters with no more keys than this are read for every arm.
+SHORT_COUNTER = 8
+
+LIST_RUNS = """
+    SELECT run, name, status, started, game_name AS game, arms, games, seed, title, command
+    FROM runs JOIN (
+        SELECT run, any_value(game_name) AS game_name, count(*) AS arms,
+               coalesce(sum(total), 0)::BIGINT AS games
+        FROM arms LEFT JOIN (SELECT run, arm, total FROM totals WHERE counter = 'games')
+        USING (run, arm) GROUP BY run
+    ) USING (run) ORDER BY run"""
+FIRST_GAMES = "FROM game_rows WHERE run = ? AND arm = ? AND game < ? ORDER BY game"
+PACKED = "SELECT arm, counter, key, smallest, width, buckets FROM total_rows"
+ARM_TOTALS = f"{PACKED} WHERE run = $run AND arm = $arm ORDER BY rowid"
+SHORT_TOTALS = f"""
+    {PACKED} SEMI JOIN (
+        SELECT arm, counter FROM total_rows WHERE run = $run
+        GROUP BY ALL HAVING count(*) <= {SHORT_COUNTER}
+    ) USING (arm, counter) WHERE run = $run ORDER BY total_rows.rowid"""
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    number: int
+    name: str | None
+    status: str
+    started: datetime
+    version: str
+    plan: Plan
+    deals_done: Sequence[int]  # by arm
+    rules_version: int
+
+
+def find_run(connection: DuckDBPyConnection, wanted: int | str | None) -> int:
+    """The number of a run given by number or name; of the latest, by default."""
+    runs = connection.execute("SELECT run, name FROM runs ORDER BY run").fetchall()
+    if not runs:
+        raise InputError("The database has no runs yet. `assay run` plays one.")
+    known = {str(key): int(run) for run, name in runs for key in (run, name) if key is not None}
+    if wanted is None:
+        return int(runs[-1][0])
+    if str(wanted) not in known:
+        raise unknown("run", str(wanted), known, "`assay runs` lists them.")
+    return known[str(wanted)]
+
+
+def read_run(connection: DuckDBPyConnection, wanted: int | str | None) -> StoredRun:
+    number = find_run(connection, wanted)
+    try:
+        return _stored_run(connection, number)
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise InputError(f"Run {number} is damaged, and cannot be read: {error}") from None
+
+
+def _stored_run(connection: DuckDBPyConnection, number: int) -> StoredRun:
+    (run,) = records(connection, "FROM runs WHERE run = ?", [number])
+    rows = records(connection, "FROM arms WHERE run = ? ORDER BY arm", [number])
+    ledger = "SELECT arm, max(stop_deal) FROM chunks WHERE run = ? GROUP BY arm"
+    done = dict(connection.execute(ledger, [number]).fetchall())
+
+    @cache
+    def source(digest: str) -> str:
+        return str(records(connection, "FROM sources WHERE digest = ?", [digest])[0]["content"])
+
+    component = cache(lambda digest: json.loads(source(digest)))
+
+    def arm(row: dict[str, Any]) -> Arm:
+        game = find_game(row["game_name"])
+        components = {name: component(d) for name, d in json.loads(row["components"]).items()}
+        players = [
+            player | {"source": source(player["source"])} for player in json.loads(row["players"])
+        ]
+        return Arm(
+            number=row["arm"],
+            variant=Variant(game, game.options.from_settings(json.loads(row["rules"])), components),
+            strategies=tuple(StrategySpec(**player) for player in players),
+            variant_name=row["variant"],
+            varied=json.loads(row["varied"]),
+            line_up=row["line_up"],
+            equal_length=row["equal_length"],
+        )
+
+    plan = Plan(
+        arms=[arm(row) for row in rows],
+        deals=[row["planned_deals"] for row in rows],
+        settings=json.loads(run["settings"]),
+        **{key: run[key] for key in ("seed", "logged_games", "title", "command", "study")},
+    )
+    return StoredRun(
+        number=number,
+        plan=plan,
+        deals_done=[done.get(row["arm"], 0) for row in rows],
+        rules_version=rows[0]["rules_version"],
+        **{key: run[key] for key in ("name", "status", "started", "version")},
+    )
+
+
+def read_totals(connection: DuckDBPyConnection, run: int, arm: int) -> Totals:
+    return _totals_by_arm(connection, ARM_TOTALS, {"run": run, "arm": arm})[arm]
+
+
+def read_short_totals(connection: DuckDBPyConnection, run: int) -> dict[int, Totals]:
+    return _totals_by_arm(connection, SHORT_TOTALS, {"run": run})
+
+
+def _totals_by_arm(connection: DuckDBPyConnection, query: str, values: Any) -> dict[int, Totals]:
+    rows = connection.execute(query, values).fetchall()
+    totals: dict[int, Totals] = defaultdict(dict)
+    for (arm, counter), same in groupby(rows, key=itemgetter(0, 1)):
+        by_key = {key: unpack(*packed) for _, _, key, *packed in same}
+        totals[arm][counter] = Count(tuple(by_key), np.array(list(by_key.values())).T)
+    return totals
+
+
+def records(connection: DuckDBPyConnection, query: str, values: Any = None) -> list[dict[str, Any]]:
+    result = connection.execute(query, values)
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]

@@ -1,0 +1,228 @@
+"""Storing a plan and its chunks, and naming and deleting runs."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from datetime import UTC, datetime
+from functools import reduce
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from duckdb import DuckDBPyConnection
+
+from analysis.store.database import transaction
+from analysis.store.packing import can_pack, pack, pack_games
+from analysis.store.reader import SHORT_COUNTER, read_totals
+from analysis.store.schema import add_views, latest_version
+from sim.errors import InputError
+from sim.model.plan import Arm, Plan
+from sim.model.totals import Chunk, Columns, Count, Totals, add_totals
+
+NEXT_RUN = "SELECT coalesce(max(run), 0) + 1 FROM (SELECT run FROM runs UNION FROM deleted_runs)"
+INSERT_MOVES = """
+    INSERT INTO moves BY NAME
+    SELECT $run AS run, $arm AS arm, * REPLACE (
+        nullif(subject, '') AS subject,
+        nullif(trick, -1) AS trick,
+        nullif(second_choice, -1) AS second_choice)
+    FROM incoming"""
+UPDATE_STATUS = """
+    UPDATE runs SET status = if(
+        (SELECT sum(planned_deals) FROM arms WHERE run = $run)
+        = (SELECT sum(stop_deal - first_deal) FROM chunks WHERE run = $run),
+        'complete', 'incomplete')
+    WHERE run = $run"""
+
+LONGEST_NAME = 100
+
+DELETE_UNUSED_SOURCES = """
+    DELETE FROM sources WHERE digest NOT IN (
+        SELECT unnest(json_extract_string(components, '$.*')) FROM arms
+        UNION SELECT unnest(json_extract_string(players, '$[*].source')) FROM arms)"""
+RUN_TABLES = ("runs", "arms", "chunks", "packed_game_rows", "wide_game_rows", "moves", "total_rows")
+
+
+def store_plan(connection: DuckDBPyConnection, plan: Plan, version: str, name: str | None) -> int:
+    """Store all that a run is played with, and give the run's number."""
+    if name is not None:
+        check_name(connection, name)
+    with transaction(connection):
+        add_views(connection, plan.game.name)
+        ((run,),) = connection.execute(NEXT_RUN).fetchall()
+        row = {
+            "run": run,
+            "status": "incomplete",
+            "seed": plan.seed,
+            "started": datetime.now(UTC).replace(tzinfo=None, microsecond=0),
+            "version": version,
+            "schema_version": latest_version(),
+            "name": name,
+            "title": plan.title,
+            "command": plan.command,
+            "study": plan.study,
+            "logged_games": plan.logged_games,
+            "settings": _json(plan.settings),
+        }
+        _insert(connection, "INSERT INTO runs BY NAME FROM incoming", _columns([row]))
+        sources: dict[str, str] = {}
+        arms = [_arm_row(run, arm, plan.deals[arm.number], sources) for arm in plan.arms]
+        _insert(connection, "INSERT INTO arms BY NAME FROM incoming", _columns(arms))
+        _insert(
+            connection,
+            "INSERT INTO sources FROM incoming WHERE digest NOT IN (SELECT digest FROM sources)",
+            _columns([{"digest": digest, "content": text} for text, digest in sources.items()]),
+        )
+    return int(run)
+
+
+def replan(connection: DuckDBPyConnection, run: int, deals: Sequence[int]) -> None:
+    """Give a run's arms new numbers of deals to reach."""
+    with transaction(connection):
+        _set_deals(connection, run, deals)
+
+
+def revise_plan(connection: DuckDBPyConnection, run: int, plan: Plan) -> None:
+    """Store new numbers of deals together with the command and settings that account for them."""
+    with transaction(connection):
+        update = "UPDATE runs SET command = ?, settings = ? WHERE run = ?"
+        connection.execute(update, [plan.command, _json(plan.settings), run])
+        _set_deals(connection, run, plan.deals)
+
+
+def store_chunks(connection: DuckDBPyConnection, run: int, chunks: Sequence[Chunk]) -> None:
+    """Store consecutive chunks of one arm: rows, totals and ledger, all or nothing."""
+    arm = {"run": run, "arm": chunks[0].arm}
+    stored = read_totals(connection, run, chunks[0].arm) if chunks[0].deals.start else {}
+    totals = _with_stored(reduce(add_totals, (chunk.totals for chunk in chunks)), stored)
+    with transaction(connection):
+        _insert_games(connection, [chunk.games for chunk in chunks if chunk.games], arm)
+        if logged := [chunk.moves for chunk in chunks if chunk.moves]:
+            _insert(connection, INSERT_MOVES, _joined(logged), arm)
+        connection.execute("DELETE FROM total_rows WHERE run = $run AND arm = $arm", arm)
+        insert_totals = "INSERT INTO total_rows SELECT $run, $arm, * FROM incoming"
+        _insert(connection, insert_totals, _total_rows(totals), arm)
+        seconds = sum(chunk.seconds for chunk in chunks)
+        ledger = [run, chunks[0].arm, chunks[0].deals.start, chunks[-1].deals.stop, seconds]
+        connection.execute("INSERT INTO chunks VALUES (?, ?, ?, ?, ?)", ledger)
+        connection.execute(UPDATE_STATUS, {"run": run})
+
+
+def _insert_games(connection: DuckDBPyConnection, parts: Sequence[Columns], arm: Any) -> None:
+    for fit, same in groupby(parts, can_pack):
+        table = "packed_game_rows" if fit else "wide_game_rows"
+        rows = _joined([pack_games(games) if fit else games for games in same])
+        insert = f"INSERT INTO {table} BY NAME SELECT $run AS run, $arm AS arm, * FROM incoming"
+        _insert(connection, insert, rows, arm)
+
+
+def _set_deals(connection: DuckDBPyConnection, run: int, deals: Sequence[int]) -> None:
+    update = "UPDATE arms SET planned_deals = $deals[arm + 1] WHERE run = $run"
+    connection.execute(update, {"run": run, "deals": list(deals)})
+    connection.execute(UPDATE_STATUS, {"run": run})
+
+
+def _arm_row(run: int, arm: Arm, deals: int, sources: dict[str, str]) -> dict[str, Any]:
+    def digest(content: str) -> str:
+        return sources.setdefault(content, hashlib.sha256(content.encode()).hexdigest())
+
+    game = arm.variant.game
+    components = {name: digest(_json(rows)) for name, rows in arm.variant.components.items()}
+    return {
+        "run": run,
+        "arm": arm.number,
+        "game_name": game.name,
+        "rules": _json(arm.variant.rules),
+        "strategies": arm.strategy_names,
+        "variant": arm.variant_name,
+        "varied": _json(arm.varied),
+        "line_up": arm.line_up,
+        "equal_length": arm.equal_length,
+        "seats": arm.variant.seats,
+        "rotations": arm.rotations,
+        "planned_deals": deals,
+        "rules_version": game.version,
+        "endings": list(game.endings),
+        "components": _json(components),
+        "players": _json([asdict(s) | {"source": digest(s.source)} for s in arm.strategies]),
+    }
+
+
+def _with_stored(new: Totals, stored: Totals) -> Totals:
+    """The sum, in the engine's order. Stored counters lack the keys that have counted nothing."""
+    totals = stored | new
+    for counter in new.keys() & stored.keys():
+        count, earlier = new[counter], stored[counter]
+        column = {key: place for place, key in enumerate(count.keys)}
+        if column.keys() >= set(earlier.keys) and len(column) == len(count.keys):
+            by_key = count.values.T.copy()
+            by_key[[column[key] for key in earlier.keys]] += earlier.values.T
+            totals[counter] = Count(count.keys, by_key.T)
+        else:
+            totals[counter] = earlier + count
+    return {counter: totals[counter] for counter in new | stored}
+
+
+def _total_rows(totals: Totals) -> Columns:
+    parts = []
+    for counter, count in totals.items():
+        # Short counters are kept whole, so that reading one never falls back on the long ones.
+        kept = np.flatnonzero(count.values.any(axis=0) | (len(count.keys) <= SHORT_COUNTER))
+        by_key = count.values.T[kept]
+        keys = np.array(count.keys, object)[kept]
+        named = {"counter": np.full(len(kept), counter, object), "key": keys}
+        parts.append({**named, "total": by_key.sum(axis=1), **pack(by_key)})
+    return _joined(parts)
+
+
+def _joined(parts: Sequence[Columns]) -> Columns:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _columns(rows: Sequence[Mapping[str, Any]]) -> Columns:
+    return {name: np.fromiter((row[name] for row in rows), object) for name in rows[0]}
+
+
+def _insert(connection: DuckDBPyConnection, query: str, rows: Columns, values: Any = None) -> None:
+    connection.register("incoming", rows)
+    connection.execute(query, values)
+    connection.unregister("incoming")
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def check_spelling(name: str) -> None:
+    """Refuse a name that could not find its run again."""
+    if not name.strip():
+        raise InputError("A run's name cannot be empty.")
+    if re.fullmatch(r"[+-]?\d+", name.strip()):
+        raise InputError(f"A run cannot be named '{name}': that would be read as a run's number.")
+    if len(name) > LONGEST_NAME or not name.isprintable():
+        raise InputError(f"A run's name is one line of up to {LONGEST_NAME} printable characters.")
+
+
+def check_name(connection: DuckDBPyConnection, name: str, run: int | None = None) -> None:
+    """`run` may have the name already."""
+    check_spelling(name)
+    others = "SELECT run FROM runs WHERE name = ? AND run IS DISTINCT FROM ?"
+    if taken := connection.execute(others, [name, run]).fetchall():
+        raise InputError(f"Run {taken[0][0]} is already named '{name}'. Choose another name.")
+
+
+def name_run(connection: DuckDBPyConnection, run: int, name: str | None) -> None:
+    if name is not None:
+        check_name(connection, name, run)
+    connection.execute("UPDATE runs SET name = ? WHERE run = ?", [name, run])
+
+
+def delete_run(connection: DuckDBPyConnection, run: int) -> None:
+    """Remove all of a run but its number, which old reports and notes may still cite."""
+    with transaction(connection):
+        for table in RUN_TABLES:
+            connection.execute(f"DELETE FROM {table} WHERE run = ?", [run])
+        connection.execute(DELETE_UNUSED_SOURCES)
+        connection.execute("INSERT INTO deleted_runs VALUES (?)", [run])

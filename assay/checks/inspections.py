@@ -1,0 +1,106 @@
+"""What was found in a file, and ways to find every fault where a run would stop at the first."""
+
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from sim.errors import InputError
+from sim.files.tables import Record, TableError
+from sim.model.game import Game, Variant
+
+log = logging.getLogger("assay")
+
+# Components that have been read, by name and file.
+Readings = dict[Any, list[Record]]
+
+
+@dataclass
+class Inspection:
+    """Faults stop a run. Doubts do not, but are probably not what was meant."""
+
+    path: str
+    kind: str | None  # None for a file that was skipped
+    faults: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        if self.kind is None:
+            return f"{self.path}: skipped, as it is no component, study or strategy."
+        state = "has faults" if self.faults else "can be used" if self.doubts else "is fine"
+        lines = [f"  Note: {doubt}" for doubt in self.doubts]
+        return "\n".join([f"{self.path}: this {self.kind} {state}.", *lines])
+
+    def doubt(self, text: str) -> None:
+        if text not in self.doubts:
+            self.doubts.append(text)
+
+    def fault(self, text: str) -> None:
+        placed = (
+            line if self.path in line or ", row " in line else f"{self.path}: {line}"
+            for line in text.splitlines()
+        )
+        self.faults = list(dict.fromkeys([*self.faults, *placed]))
+
+    @contextmanager
+    def noting(self) -> Iterator[None]:
+        """Keep the block's refusal as a fault and its warnings as doubts, and carry on."""
+
+        def keep(record: logging.LogRecord) -> bool:
+            self.doubt(record.getMessage())
+            return False
+
+        log.addFilter(keep)
+        try:
+            yield
+        except TableError as error:
+            self.fault("\n".join(error.faults))
+        except InputError as error:
+            self.fault(str(error))
+        finally:
+            log.removeFilter(keep)
+
+
+def settings_for(game: Game, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that are options of this game."""
+    options = game.options.model_fields
+    return {key: value for key, value in settings.items() if key.partition(".")[0] in options}
+
+
+def sound_variant(
+    inspection: Inspection, game: Game, settings: Mapping[str, Any], readings: Readings
+) -> Variant | None:
+    """The variant, or None once the faults of every option and component are noted."""
+    sound = _without_faulty(inspection, settings, game.options.from_settings)
+    options = game.options.from_settings(sound)
+    files = [(name, getattr(options, name)) for name in game.components]
+    for name, choice in files:
+        if (name, choice) not in readings:
+            with inspection.noting():
+                readings[name, choice] = game.components[name].read(choice)
+    if len(sound) == len(settings) and all(file in readings for file in files):
+        with inspection.noting():
+            variant = game.variant(settings, readings)
+            game.engine(variant)  # which refuses what is past its limits
+            return variant
+    return None
+
+
+def _without_faulty(
+    inspection: Inspection, settings: Mapping[str, Any], accept: Callable[[dict[str, Any]], object]
+) -> dict[str, Any]:
+    """Note a refusal, drop the setting that it depends on, and try again."""
+
+    def refusal(kept: Mapping[str, Any], but: str | None = None) -> str | None:
+        try:
+            accept({key: value for key, value in kept.items() if key != but})
+        except InputError as error:
+            return str(error)
+        return None
+
+    kept = dict(settings)
+    while fault := refusal(kept):
+        inspection.fault(fault)
+        del kept[next((key for key in kept if refusal(kept, but=key) != fault), next(iter(kept)))]
+    return kept

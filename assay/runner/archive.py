@@ -1,0 +1,119 @@
+"""Looking after stored runs: naming, deleting and exporting them."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+from analysis.store import exports as exporting
+from analysis.store import writer as keeping
+from analysis.store.database import Database
+from analysis.store.reader import find_run
+from assay.shell import DATABASE
+from sim.errors import AssayError, InputError, unknown
+from sim.files.drafts import check_destination, draft_of
+
+
+def name(run: int | str, name: str | None, *, db: str | Path = DATABASE) -> int:
+    """Give a run a name that works wherever its number does, or with None remove it."""
+    with Database(db).writing() as connection:
+        number = find_run(connection, run)
+        keeping.name_run(connection, number, name)
+    return number
+
+
+def delete(run: int | str, *, db: str | Path = DATABASE) -> int:
+    """Remove a run for good, and give the number that it had."""
+    with Database(db).writing() as connection:
+        number = find_run(connection, str(run))  # None must not mean the latest here
+        keeping.delete_run(connection, number)
+    return number
+
+
+def export(
+    run: int | str | None = None,
+    output: str | Path | None = None,
+    *,
+    tables: Sequence[str] | str = (),
+    format: str | None = None,
+    overwrite: bool = False,
+    db: str | Path = DATABASE,
+) -> list[Path]:
+    """Write a run's tables, and give the files.
+
+    `output` is a folder, which gets a file for each table that has rows, or else a .parquet or
+    .csv file, which gets one table: `games` by default.
+    """
+    database = Database(db)
+    tables = [tables] if isinstance(tables, str) else tables
+    with database.reading() as connection:
+        number = find_run(connection, run)
+        known = exporting.exportable_tables(connection)
+        for table in tables:
+            if table not in known:
+                raise unknown("table", table, known)
+        rows = {table: exporting.rows_of_run(connection, table, number) for table in known}
+        filled = [table for table in known if rows[table].limit(1).fetchall()]
+
+    beside = database.path.with_name(f"{database.path.stem}-run-{number}")
+    target = Path(output).expanduser() if output else beside
+    form = _format(target, format)
+    if _names_a_file(target):
+        files = {_only_table(tables, filled, target): target}
+    else:
+        files = {table: target / f"{table}.{form}" for table in tables or filled}
+    for path in (target, *files.values()):
+        _check_free(path, database, overwrite=overwrite or path not in files.values())
+    with (
+        database.reading([draft_of(path) for path in files.values()]) as connection,
+        nullcontext() if _names_a_file(target) else _folder(target),
+    ):
+        for table, path in files.items():
+            check_destination(path, "export")
+            exporting.write_table(connection, table, number, path, form)
+    return list(files.values())
+
+
+@contextmanager
+def _folder(path: Path) -> Iterator[None]:
+    """Makes the folder. If the export fails, a new one goes again with all that it holds."""
+    is_new = not path.exists()
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise AssayError(f"Cannot write to {path}: {error.strerror}.") from None
+    try:
+        yield
+    except BaseException:
+        if is_new:
+            shutil.rmtree(path, ignore_errors=True)
+        raise
+
+
+def _names_a_file(target: Path) -> bool:
+    return target.suffix[1:].lower() in exporting.FORMATS
+
+
+def _format(target: Path, asked: str | None) -> str:
+    if asked is not None and asked not in exporting.FORMATS:
+        raise unknown("format", asked, exporting.FORMATS)
+    if not _names_a_file(target):
+        return asked or exporting.FORMATS[0]
+    if asked not in (None, by_name := target.suffix[1:].lower()):
+        raise InputError(f"The format is {asked}, but {target} is named as {by_name}.")
+    return by_name
+
+
+def _only_table(tables: Sequence[str], filled: Sequence[str], file: Path) -> str:
+    if len(tables) > 1:
+        raise InputError(f"{file} can hold only one table. Give a folder for several.")
+    if not tables and "games" not in filled:
+        raise InputError(f"The run has no rows of games. Choose a table from: {', '.join(filled)}.")
+    return tables[0] if tables else "games"
+
+
+def _check_free(path: Path, database: Database, *, overwrite: bool) -> None:
+    if database.is_stored_in(path):
+        raise InputError(f"The export would overwrite the database {database.path}.")
+    if path.exists() and not overwrite:
+        raise InputError(f"{path} exists already. Choose another place, or add --overwrite.")

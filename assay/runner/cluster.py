@@ -1,0 +1,159 @@
+"""Playing chunks on a Dask cluster. Components and strategies travel with each chunk."""
+
+import asyncio
+import logging
+import pickle
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from assay import __version__
+from assay.runner.jobs import job_maker
+from sim.compiled.cache import source_digest
+from sim.errors import AssayError, ClusterError, InputError
+from sim.model.plan import Arm
+from sim.model.totals import Chunk
+from sim.play.dealer import Dealer
+from sim.play.workers import MOST_ASKS
+from sim.waiting import SPELL_SECONDS
+
+log = logging.getLogger("assay")
+
+CONNECT_SECONDS = 4
+LOOK_SECONDS = 1
+SILENT_SECONDS = 10  # after which a scheduler counts as lost
+PYTHON = f"Python {sys.version_info.major}.{sys.version_info.minor}"
+_worker_thread = threading.local()
+
+
+class Cluster:
+    """Workers on other machines. Dask plays a lost worker's chunks again on the rest."""
+
+    # Each chunk's totals cross the network to one writer, so chunks are longer than at home.
+    chunk_seconds = 2.0
+
+    def __init__(self, address: str, seed: int, logged_games: int, keeps_rows: bool) -> None:
+        self._address = address
+        self._client = _connect(address)
+        self._parcel = lru_cache(4)(lambda arm: pickle.dumps((arm, seed, logged_games, keeps_rows)))
+        self._threads: int | None = None
+        self._next_look = 0.0
+        try:
+            self.look_in()
+            while not self._threads:
+                time.sleep(SPELL_SECONDS)
+                self.look_in()
+            self._check_workers()
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def size(self) -> int:
+        return self._threads or 1
+
+    def submit(self, arm: Arm, deals: range) -> Future[Chunk]:
+        async def played() -> Chunk:
+            with self._reaching():
+                chunk: Chunk = await self._client.submit(play_parcel, *task, pure=False)
+                return chunk
+
+        task = engine_version(), self._parcel(arm), deals
+        return asyncio.run_coroutine_threadsafe(played(), self._client.loop.asyncio_loop)
+
+    def look_in(self) -> None:
+        if time.monotonic() < self._next_look:
+            return
+        with self._reaching():
+            by_worker = self._client.nthreads(callback_timeout=SILENT_SECONDS)
+        if not by_worker and self._threads != 0:
+            log.warning(f"Waiting for a worker. Start one with: dask worker {self._address}")
+        self._threads, self._next_look = sum(by_worker.values()), time.monotonic() + LOOK_SECONDS
+
+    def close(self) -> None:
+        with suppress(OSError):  # which a lost scheduler's silence gives
+            self._client.close(timeout=1)
+
+    def _check_workers(self) -> None:
+        # A local function is sent whole, so it also runs on a worker that lacks Assay.
+        def installed() -> str:
+            try:
+                pass
+            except ImportError:
+                return "no Assay"
+            return engine_version()
+
+        with self._reaching():
+            # That function travels as bytecode, which would crash another Python.
+            for worker, has in self._client.get_versions()["workers"].items():
+                python = ".".join(has["host"]["python"].split(".")[:2])
+                _check_version(f"The worker {worker}", f"Python {python}", PYTHON)
+            for worker, version in self._client.run(installed).items():
+                _check_version(f"The worker {worker}", version, engine_version())
+            self._client.forward_logging(log.name, logging.WARNING)
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
+        try:
+            yield
+        except AssayError:
+            raise
+        # Dask has no one class for the ways in which a cluster fails.
+        except (Exception, asyncio.CancelledError) as error:
+            cause = f"{type(error).__name__}: {error}".rstrip(": ")
+            raise ClusterError(f"The cluster at {self._address} failed ({cause}).") from None
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            "--scheduler needs Dask. Install Assay with its extra: pip install '.[cluster]'"
+        ) from None
+    for name in ("distributed", "distributed.client"):  # their tracebacks tell a designer nothing
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of versions, which are checked later
+            return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (ValueError, TypeError) as error:
+        raise InputError(
+            f"'{address}' is no scheduler address like tcp://HOST:8786: {error}."
+        ) from None
+    except OSError:
+        raise AssayError(
+            f"No Dask scheduler answered at {address} within {CONNECT_SECONDS} seconds. "
+            "Start one with `dask scheduler`, and use the address that it prints."
+        ) from None
+
+
+@cache
+def engine_version() -> str:
+    root = Path(__file__).parents[2]
+    digest = source_digest(root / "sim", root / "strategies")
+    return f"Assay {__version__}, engine {digest}, on {PYTHON}"
+
+
+def _check_version(who: str, theirs: str, ours: str) -> None:
+    if theirs != ours:
+        raise AssayError(
+            f"{who} has {theirs}, but this run needs {ours}. Install the same version on "
+            "every worker."
+        )
+
+
+def play_parcel(version: str, parcel: bytes, deals: range) -> Chunk:
+    """Runs on a worker. It checks its version each time, since workers can join late."""
+    _check_version("A worker", engine_version(), version)
+    if getattr(_worker_thread, "parcel", None) != parcel:
+        arm, *how = pickle.loads(parcel)
+        _worker_thread.table, _worker_thread.parcel = Dealer(job_maker(*how)(arm)), parcel
+    table: Dealer = _worker_thread.table
+    return table.play(deals, MOST_ASKS)

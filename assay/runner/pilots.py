@@ -1,0 +1,93 @@
+"""Short trial runs that settle a plan before it is stored."""
+
+import time
+from dataclasses import replace
+
+from assay.runner.jobs import measure
+from assay.shell import command_line
+from sim.errors import InputError
+from sim.model.plan import Arm, Plan
+from sim.play.workers import Workers
+from sim.waiting import result_of
+
+# A pilot's deals lie far beyond any that a run plays, so the run judges on fresh ones.
+FIRST_PILOT_DEAL = 1 << 38
+LENGTH_DEALS = 4000
+MOST_TRIES = 6
+HIGHEST_SETTING = 100_000
+PILOT_SHARE_OF_BUDGET = 0.05
+LONGEST_TIMING = 0.2
+# What storing costs, roughly, so that a budget allows for it.
+STORING_SECONDS_PER_GAME, STORING_SECONDS_PER_ARM = 0.7e-6, 0.08
+
+
+def fit_to_time(plan: Plan, workers: Workers) -> Plan:
+    """Give each arm an equal share of the time budget, so slow line-ups get fewer games."""
+    if not (budget := plan.settings.get("seconds")):
+        return plan
+    started = time.monotonic()
+    timing = min(budget * PILOT_SHARE_OF_BUDGET / len(plan.arms), LONGEST_TIMING)
+    costs = [_seconds_per_deal(arm, workers, timing) for arm in plan.arms]
+    share = (budget - (time.monotonic() - started)) / len(plan.arms)
+    share = max(share - STORING_SECONDS_PER_ARM, share / 2)
+    deals = [
+        min(most, max(1, int(share * workers.size / cost)))
+        for most, cost in zip(plan.deals, costs, strict=True)
+    ]
+    # Another machine would fit other counts into the time, so the repeat command names them.
+    games = ",".join(str(n * arm.rotations) for n, arm in zip(deals, plan.arms, strict=True))
+    return replace(
+        plan, deals=deals, command=f"{plan.command} {command_line(['--games', f'[{games}]'])}"
+    )
+
+
+def _seconds_per_deal(arm: Arm, workers: Workers, timing: float) -> float:
+    deals = 1
+    while True:
+        seconds = result_of(workers.submit(arm, _pilot(deals)), workers.look_in).seconds
+        if seconds >= timing / 4:
+            return seconds / deals + STORING_SECONDS_PER_GAME * arm.rotations
+        deals *= 4
+
+
+def equalise_lengths(plan: Plan, workers: Workers) -> Plan:
+    """Match each arm of an `equal_length` variant to that variant's first with its line-up.
+
+    A shorter game has fewer of everything. Equal lengths show what else a rule changes.
+    """
+    arms = list(plan.arms)
+    wanted: dict[tuple[str, int], float] = {}
+    for arm in filter(lambda arm: arm.equal_length, plan.arms):
+        option, group = arm.variant.game.length_option, (arm.variant_name, arm.line_up)
+        if option is None or option in arm.varied or not arm.varied:
+            raise InputError(
+                "equal_length needs a game with a target, and a varied option other than that."
+            )
+        if group in wanted:
+            arms[arm.number] = _matched(arm, option, wanted[group], workers)
+        else:
+            wanted[group] = _turns(arm, workers)
+    return replace(plan, arms=arms)
+
+
+def _matched(arm: Arm, option: str, wanted: float, workers: Workers) -> Arm:
+    """Length grows about in step with the setting, so rescaling it closes in quickly."""
+    misses: dict[Arm, float] = {}
+    for _ in range(MOST_TRIES):
+        turns = _turns(arm, workers)
+        misses[arm] = abs(turns - wanted)
+        scaled = arm.variant.rules[option] * wanted / max(turns, 1)
+        setting = min(max(int(float(f"{scaled:.2g}")), 1), HIGHEST_SETTING)
+        if any(tried.variant.rules[option] == setting for tried in misses):
+            break
+        options = arm.variant.game.options.from_settings(arm.variant.rules | {option: setting})
+        arm = replace(arm, variant=replace(arm.variant, options=options))
+    return min(misses, key=misses.__getitem__)
+
+
+def _turns(arm: Arm, workers: Workers) -> float:
+    return measure(workers, [arm], _pilot(LENGTH_DEALS))[0].metric("turns").value
+
+
+def _pilot(deals: int) -> range:
+    return range(FIRST_PILOT_DEAL, FIRST_PILOT_DEAL + deals)

@@ -1,0 +1,181 @@
+"""Playing a plan into the database."""
+
+import signal
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from analysis.stats.figures import ArmFigures
+from analysis.store.database import Database, is_disk_full
+from analysis.store.reader import StoredRun, read_totals
+from analysis.store.writer import check_spelling, replan, store_chunks, store_plan
+from assay import __version__
+from assay.runner.jobs import job_maker
+from assay.runner.pilots import equalise_lengths, fit_to_time
+from assay.shell import command_line
+from assay.study.precision import is_precise
+from assay.terminal import games_progress, log
+from sim.errors import AssayError, ClusterError
+from sim.model.plan import Plan
+from sim.model.totals import Chunk, add_totals
+from sim.play.workers import Threads, Workers, play_in_order
+
+# A commit has a fixed cost, so chunks that finish within this time share one.
+COMMIT_SECONDS = 2.0
+MOST_UNCOMMITTED_BYTES = 60_000_000
+
+
+@contextmanager
+def played_run(
+    plan: Plan,
+    database: Database,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    name: str | None = None,
+) -> Iterator[int]:
+    """Play a plan, and give its run's number while the database is still open.
+
+    Wrong input leaves nothing written.
+    """
+    database.check_writable()
+    if name is not None:
+        check_spelling(name)
+    with closing(_workers(plan, threads, scheduler)) as workers:
+        plan = fit_to_time(equalise_lengths(plan, workers), workers)
+        with database.writing(create=True) as connection:
+            with uninterrupted():
+                run = store_plan(connection, plan, __version__, name)
+            _finish(connection, run, plan, [0] * len(plan.arms), workers)
+            yield run
+
+
+def continue_run(
+    connection: DuckDBPyConnection,
+    stored_run: StoredRun,
+    threads: int | None,
+    scheduler: str | None = None,
+) -> None:
+    """Play whatever a stored run still lacks."""
+    with closing(_workers(stored_run.plan, threads, scheduler)) as workers:
+        _finish(connection, stored_run.number, stored_run.plan, stored_run.deals_done, workers)
+
+
+def _workers(plan: Plan, threads: int | None, scheduler: str | None) -> Workers:
+    """Workers for a plan, once every arm is known to be playable."""
+    how = (plan.seed, plan.logged_games, not plan.settings.get("totals_only"))
+    job_for = job_maker(*how)
+    for arm in reversed(plan.arms):
+        job_for(arm)
+    if scheduler:
+        from assay.runner.cluster import Cluster
+
+        return Cluster(scheduler, *how)
+    return Threads(job_for, threads)
+
+
+def _finish(
+    connection: DuckDBPyConnection, run: int, plan: Plan, done: Sequence[int], workers: Workers
+) -> None:
+    resume = command_line(["assay", "resume", run, "--db", _path_of(connection)])
+    way_on = f"The finished games are kept. To go on: {resume}"
+    try:
+        _play(connection, run, plan, done, workers)
+        while (deals := _deals_for_precision(connection, run, plan)) != plan.deals:
+            done, plan = plan.deals, replace(plan, deals=deals)
+            with uninterrupted():
+                replan(connection, run, deals)
+            _play(connection, run, plan, done, workers)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt(f"Interrupted. {way_on}") from None
+    except ClusterError as error:
+        raise AssayError(f"{error} {way_on}") from None
+    except duckdb.Error as error:
+        if is_disk_full(error):
+            raise AssayError(f"There is no room left on the disk. {way_on}") from None
+        raise
+
+
+def _deals_for_precision(connection: DuckDBPyConnection, run: int, plan: Plan) -> Sequence[int]:
+    """The plan's deals, doubled for each arm that is not yet as precise as was asked."""
+    if not (precision := plan.settings.get("precision")):
+        return plan.deals
+    deals, capped = list(plan.deals), []
+    for arm, most in zip(plan.arms, plan.settings["most_deals"], strict=True):
+        figures = ArmFigures(arm, read_totals(connection, run, arm.number))
+        wins_only = arm.variant_name in plan.settings["tournaments"]
+        if not is_precise(figures, precision, wins_only=wins_only):
+            deals[arm.number] = max(min(2 * deals[arm.number], most), deals[arm.number])
+            capped.append(str(arm.number))
+    if capped and deals == list(plan.deals):
+        log.warning(
+            f"The limit on games came before the precision did, in arm {', '.join(capped)}."
+        )
+    return deals
+
+
+def _play(
+    connection: DuckDBPyConnection, run: int, plan: Plan, done: Sequence[int], workers: Workers
+) -> None:
+    work = [(arm, range(done[arm.number], plan.deals[arm.number])) for arm in plan.arms]
+    waiting: list[Chunk] = []
+    last_commit = time.monotonic()
+
+    def commit() -> None:
+        nonlocal waiting, last_commit
+        with uninterrupted():
+            chunks, waiting = waiting, []
+            if chunks:
+                store_chunks(connection, run, chunks)
+        last_commit = time.monotonic()
+
+    def keep_up() -> None:
+        advance(0)
+        if time.monotonic() - last_commit > COMMIT_SECONDS:
+            commit()
+
+    with games_progress(sum(len(deals) * arm.rotations for arm, deals in work)) as advance:
+        try:
+            for chunk in play_in_order(workers, work, keep_up):
+                _add_chunk(waiting, chunk)
+                advance(len(chunk.deals) * plan.arms[chunk.arm].rotations)
+                is_large = sum(each.nbytes for each in waiting) > MOST_UNCOMMITTED_BYTES
+                if is_large or chunk.deals.stop == plan.deals[chunk.arm]:
+                    commit()
+                keep_up()
+        finally:
+            commit()
+
+
+def _add_chunk(waiting: list[Chunk], chunk: Chunk) -> None:
+    """Totals take megabytes, so the last chunk carries those of all."""
+    if waiting:
+        totals = add_totals(waiting[-1].totals, chunk.totals)
+        waiting[-1:] = [replace(waiting[-1], totals={}), replace(chunk, totals=totals)]
+    else:
+        waiting.append(chunk)
+
+
+def _path_of(connection: DuckDBPyConnection) -> str:
+    query = "SELECT path FROM duckdb_databases() WHERE database_name = current_database()"
+    return str(connection.execute(query).fetchall()[0][0])
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Hold Ctrl-C back until the block ends."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    received = []
+    usual = signal.signal(signal.SIGINT, lambda *_: received.append(True))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if received:
+        signal.raise_signal(signal.SIGINT)

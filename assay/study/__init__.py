@@ -1,0 +1,1 @@
+"""From flags or a file to a plan."""

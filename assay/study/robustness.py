@@ -1,0 +1,48 @@
+"""Repeating a comparison wherever its answer might flip."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from assay.study.grids import Grid, LineUp
+from sim.errors import InputError
+from sim.model.game import Game
+from strategies.catalogue import built_ins_of
+
+# From beginner to expert, each with how many times fewer games it can afford.
+SKILL_LEVELS = {"novice": 1, "greedy": 1, "careful": 1, "ismcts[simulations=100]": 40}
+FEWEST_GAMES = 100
+# Answers the question of skill.
+DUEL = ("careful", "greedy")
+
+
+def robustness_grids(base: Grid) -> list[Grid]:
+    """The base with every skill level, then one change at a time: each open reading, player
+    count and bundled component. Options that the designer has set or varied stay as they are."""
+    if not base.vary:
+        raise InputError("Robustness repeats a comparison, so vary an option: --vary KEY=V1,V2.")
+    usual = replace(base, line_ups=base.line_ups[:1])
+    grids = [replace(base, name="the default rules", line_ups=[*base.line_ups, *_levels(base)])]
+    grids += [
+        replace(usual, name=name, settings={**base.settings, option: value})
+        for name, option, value in _readings(base.game)
+        if option not in base.settings and option not in base.vary
+    ]
+    if base.game.length_option and base.game.length_option not in base.vary:
+        grids.append(replace(usual, name="equally long games", equal_length=True))
+    return grids
+
+
+def _levels(base: Grid) -> Iterator[LineUp]:
+    present = [set(line_up.strategies) for line_up in base.line_ups]
+    for name, slowness in SKILL_LEVELS.items():
+        if {name} not in present and name.partition("[")[0] in built_ins_of(base.game.name):
+            games = min(base.games, max(base.games // slowness, FEWEST_GAMES))
+            yield LineUp((name,) * len(base.line_ups[0].strategies), games=games)
+    if set(DUEL) not in present and set(DUEL) <= built_ins_of(base.game.name).keys():
+        yield LineUp(DUEL)
+
+
+def _readings(game: Game) -> Iterator[tuple[str, str, object]]:
+    for option in game.options.model_fields:
+        for value in game.options.about(option).readings:
+            yield game.options.phrase(option, value), option, value

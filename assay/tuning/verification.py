@@ -1,0 +1,256 @@
+"""Judging the search's choice on fresh deals, and with a stronger player fitted to each design."""
+
+import csv
+import io
+import json
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from analysis.games import review_of
+from analysis.report.page import render_page
+from analysis.report.review import Review
+from analysis.stats.estimates import Estimate
+from analysis.store.database import Database
+from assay.results import Results
+from assay.runner.jobs import local_workers
+from assay.runner.run import played_run
+from assay.study.grids import LineUp
+from assay.study.plans import plan_study
+from assay.study.studies import open_study, repeat_command
+from assay.terminal import steps_progress
+from assay.tuning.bench import Bench, Stage, Trial
+from assay.tuning.brief import Brief
+from assay.tuning.folder import DATABASE, DECK, STUDY, WEIGHTS, SearchFolder
+from assay.tuning.goals import Goal, Verdict, default_guard, estimates_of
+from assay.tuning.search import Found, shortfall
+from sim.model.plan import Arm, StrategySpec
+from sim.play.workers import available_cores
+from strategies.fitting import fit
+from strategies.specs import take_apart
+
+STRONGER = "refitted careful"
+
+BEFORE, AFTER = "the present design", "the tuned design"
+LOGGED_GAMES = 100
+
+
+@dataclass(frozen=True)
+class Check:
+    """One goal or guard, with one table of players."""
+
+    goal: Goal
+    arm: Arm
+    is_stronger: bool
+    before: Sequence[Estimate]
+    after: Sequence[Estimate]
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.goal.verdict(self.after)
+
+
+@dataclass(frozen=True)
+class TradeOff:
+    """A design that comes nearer to an unmet goal, and what it gives up for that."""
+
+    goal: Goal
+    trial: Trial
+    lost: Sequence[Goal]
+
+
+class CheckedRun(Results):
+    """The run of a search's study: the present design's arms, and then the tuned one's."""
+
+    @property
+    def review(self) -> Review:
+        return self._review
+
+    def page(self, review: Review) -> bytes:
+        return render_page(review, self._stored, self._gallery())
+
+    def checks(self, brief: Brief, goals: Sequence[Goal]) -> list[Check]:
+        arms, shared = self._figures.all_arms, list(stronger_line_ups(brief))
+        before, after = arms[: len(arms) // 2], arms[len(arms) // 2 :]
+
+        def check(goal: Goal, place: int) -> Check:
+            was, now = (
+                goal.own(estimates_of(arms[place], goal.figure)) for arms in (before, after)
+            )
+            is_stronger = place >= len(brief.line_ups)
+            if is_stronger and goal.is_guard and goal.figure in brief.default_guards:
+                # A default guard allows so much change, from wherever these players start.
+                goal = default_guard(
+                    brief.game, goal.figure, goal.line_up, was[0].value, brief.goals
+                )
+            return Check(goal, after[place].arm, is_stronger, was, now)
+
+        checks: dict[Any, Check] = {}
+        for goal in goals:
+            stronger = len(brief.line_ups) + shared.index(with_stronger_player(goal.line_up, ""))
+            for place in (brief.line_ups.index(goal.line_up), stronger):
+                made = check(goal, place)
+                # Goals of several line-ups can come to the same check of the stronger one.
+                checks[place, goal.subject, goal.is_guard, made.goal.wanted] = made
+        return sorted(checks.values(), key=lambda each: each.is_stronger)
+
+
+def play_check(
+    brief: Brief, changes: Mapping[str, Any], folder: SearchFolder, threads: int | None
+) -> CheckedRun:
+    """Write the deck, the weights and the study, and play that study as `assay run` would."""
+    folder.write(DECK, deck_csv(brief, changes))
+    for name, settings in zip(WEIGHTS, ({}, changes), strict=True):
+        folder.write(name, _fitted_weights(brief, settings, folder, threads))
+    path = folder.write(STUDY, study_toml(brief, changes))
+    study = open_study(path)
+    plan = plan_study(study, repeat_command(["run", str(path)], {}, study))
+    plan = replace(plan, arms=[_with_plain_names(arm) for arm in plan.arms])
+    database = Database(folder.path / DATABASE)
+    with played_run(plan, database, threads) as number:
+        return CheckedRun(database, number)
+
+
+def _fitted_weights(
+    brief: Brief, changes: Mapping[str, Any], folder: SearchFolder, threads: int | None
+) -> str:
+    key = {"stage": "fit", "changes": changes}
+    if not folder.has(key):
+        variant, cores = brief.variant(changes), threads or available_cores()
+        with steps_progress("Fitting the stronger player") as show:
+            folder.store(key, fit(variant, brief.fit_seed, brief.fit_effort, cores, show).as_toml())
+    return str(folder.result(key))
+
+
+def _with_plain_names(arm: Arm) -> Arm:
+    """Names without folders. The report pairs arms by their players, so both fits share one."""
+
+    def plain(spec: StrategySpec) -> str:
+        if spec.name in WEIGHTS:
+            return STRONGER
+        return (
+            spec.name.removeprefix(f"{Path(spec.path).parent}{os.sep}") if spec.path else spec.name
+        )
+
+    return replace(arm, strategies=tuple(replace(s, name=plain(s)) for s in arm.strategies))
+
+
+def trade_offs(
+    brief: Brief, found: Found, checks: Sequence[Check], folder: SearchFolder, threads: int | None
+) -> Iterator[TradeOff]:
+    """For each goal that the search missed, the designs that came nearest, on the fresh deals."""
+    own = {check.goal: check for check in checks if not check.is_stronger}
+    fresh = Stage("fresh", 0, brief.check_games / brief.games)
+    with local_workers(brief.check_seed, threads) as workers:
+        bench = Bench(brief, workers, folder)
+        for goal, check in own.items():
+            if goal.is_guard or check.verdict != Verdict.UNMET:
+                continue
+            for trial in filter(None, bench.play(_nearest(goal, brief, found), fresh)):
+                lost = [each.goal for each in own.values() if _does_worse(trial, each)]
+                if _is_surely_nearer(goal, trial.estimates(goal), check.after):
+                    yield TradeOff(goal, trial, lost)
+
+
+def _does_worse(trial: Trial, chosen: Check) -> bool:
+    best_first = [Verdict.MET, Verdict.CLOSE, Verdict.UNMET]
+    verdict = chosen.goal.verdict(trial.estimates(chosen.goal))
+    return best_first.index(verdict) > best_first.index(chosen.verdict)
+
+
+def _nearest(goal: Goal, brief: Brief, found: Found) -> list[dict[str, Any]]:
+    """The best design for one goal that keeps the guards, and the best of all."""
+    ranked = sorted(
+        found.rivals, key=lambda trial: (shortfall(trial, [goal]), shortfall(trial, brief.goals))
+    )
+    guarded = [trial for trial in ranked if not shortfall(trial, found.guards)]
+    return list({repr(trial.design): trial.design for trial in guarded[:1] + ranked[:1]}.values())
+
+
+def _is_surely_nearer(goal: Goal, rival: Sequence[Estimate], chosen: Sequence[Estimate]) -> bool:
+    """Whether the rival beats the chosen design even at the best end of that one's intervals."""
+    at_best = [
+        replace(each, mean=min(max(goal.low, each.low or 0), each.high or 0)) for each in chosen
+    ]
+    return goal.miss(rival) < goal.miss(at_best)
+
+
+def deck_csv(brief: Brief, changes: Mapping[str, Any]) -> str:
+    name, text = review_of(brief.game).tuning.deck, io.StringIO()
+    columns = [column.name for column in brief.game.components[name].layout.columns]
+    writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(brief.variant(changes).components[name])
+    return text.getvalue()
+
+
+def with_stronger_player(line_up: LineUp, name: str) -> tuple[str, ...]:
+    """The line-up with another strategy wherever its first one sat."""
+    return tuple(name if each == line_up.strategies[0] else each for each in line_up.strategies)
+
+
+def stronger_line_ups(brief: Brief) -> dict[tuple[str, ...], LineUp]:
+    """Line-ups that differ only in their first strategy share one stronger line-up."""
+    return {with_stronger_player(line_up, ""): line_up for line_up in brief.line_ups}
+
+
+def check_games(brief: Brief, line_up: LineUp) -> int:
+    """A line-up with fewer games in the search has as many fewer in the check."""
+    return -(-brief.check_games * (line_up.games or brief.games) // brief.games)
+
+
+def study_toml(brief: Brief, changes: Mapping[str, Any]) -> str:
+    """Each variant has the search's line-ups, and then the stronger ones."""
+    in_deck = {
+        numbers.option for numbers in review_of(brief.game).tuning.card_numbers(brief.variant({}))
+    }
+    tuned = {**brief.settings, **changes, review_of(brief.game).tuning.deck: DECK}
+    tuned = {key: value for key, value in tuned.items() if key.partition(".")[0] not in in_deck}
+    lines = [
+        "# Before and after tuning, on deals that the search never saw. Play it with `assay run`.",
+        f"game = {_toml(brief.game.name)}",
+        f"title = {_toml(brief.title)}",
+        f"seed = {brief.check_seed}",
+        f"log_moves = {LOGGED_GAMES}",
+    ]
+    for name, settings, weights in zip(
+        (BEFORE, AFTER), (brief.settings, tuned), WEIGHTS, strict=True
+    ):
+        players = [_players(u.strategies, u.folder, check_games(brief, u)) for u in brief.line_ups]
+        players += [
+            _players(names, line_up.folder, brief.stronger_games, weights)
+            for names, line_up in stronger_line_ups(brief).items()
+        ]
+        lines += ["", "[[variants]]", f"name = {_toml(name)}", "players = ["]
+        lines += [*(f"    {_toml(each)}," for each in players), "]", "", "[variants.set]"]
+        lines += [f"{_key(key)} = {_toml(value)}" for key, value in settings.items()]
+    return "\n".join(lines) + "\n"
+
+
+def _players(names: Sequence[str], folder: Path, games: int, stronger: str = "") -> list[str]:
+    *others, last = (_from_anywhere(name, folder) if name else stronger for name in names)
+    # A single name in a list of line-ups would be read as one seat of a line-up.
+    return [*(others or [last]), f"{last}@{games}"]
+
+
+def _from_anywhere(strategy: str, folder: Path) -> str:
+    """The strategy with full paths, since the study does not lie beside the goals file."""
+    typed = take_apart(strategy)
+    head, bracket, settings = strategy.partition("[")
+    if Path(typed.head).suffix:
+        head = head.replace(typed.head, str(folder / Path(typed.head).expanduser()), 1)
+    for value in typed.settings.values():
+        if isinstance(value, str) and (folder / value).is_file():
+            settings = settings.replace(value, str(folder / value), 1)
+    return head + bracket + settings
+
+
+def _key(key: str) -> str:
+    return key if key.isidentifier() else _toml(key)
+
+
+def _toml(value: Any) -> str:
+    """JSON's strings, numbers and lists are also TOML's, but for one control character."""
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

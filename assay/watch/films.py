@@ -1,0 +1,104 @@
+"""Replays for a reader: as lines for the terminal, or as films on a page."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from analysis.report.films import Film, Frame, Gallery
+from analysis.store.database import Database
+from assay.shell import DATABASE, command_line
+from assay.watch.narration import say_decision, say_outcome, say_rules, scene_lines
+from assay.watch.replays import Replay
+from sim.errors import InputError
+from sim.files.drafts import check_destination, write_whole
+from sim.play.host import Host
+from sim.words import capital, seat_name
+
+MOST_GAMES_ON_A_PAGE = 50
+MOST_MOVES_ON_A_PAGE = 2000  # of each game
+
+
+def film(replay: Replay, host: Host, title: str, note: str, group: str, most_moves: int) -> Film:
+    names = [f"{seat_name(seat)} ({name})" for seat, name in enumerate(replay.players)]
+    stepper = replay.projector.rewind(replay.game)
+    scores = [stepper.view.scores.tolist()]
+    scores += [stepper.follow(made.choices)[-1].tolist() for made in replay.decisions]
+    return Film(
+        title=title,
+        note=note,
+        group=group,
+        result=say_outcome(replay.projector.arm.variant.game, replay.outcome, names),
+        command=command_for(replay),
+        players=names,
+        board=host.board,
+        scores=scores,
+        frames=list(frames(replay, host, names, most_moves)),
+    )
+
+
+def frames(replay: Replay, host: Host, names: Sequence[str], most_moves: int) -> Iterator[Frame]:
+    """The deal, then each of the first moves, and always the last."""
+    game, stepper = replay.projector.arm.variant.game, replay.projector.rewind(replay.game)
+    yield Frame(
+        0, 0, None, "The cards are dealt.", host.scene(stepper), stepper.view.scores.tolist()
+    )
+    for move, made in enumerate(replay.decisions, start=1):
+        stepper.repeat(made)
+        if move <= most_moves or stepper.over:
+            words = say_decision(game, made, names)
+            scene = host.scene(stepper)
+            yield Frame(move, made.turn, made.seat, words, scene, stepper.view.scores.tolist())
+
+
+def command_for(replay: Replay) -> str:
+    projector = replay.projector
+    words = ["assay", "replay", projector.run.number, "--arm", projector.arm.number]
+    words += ["--game", replay.game]
+    if projector.database.path != DATABASE:
+        # By name alone: a page gets passed around, and should not show its author's folders.
+        words += ["--db", projector.database.path.name]
+    return command_line(words)
+
+
+def in_words(replay: Replay) -> Iterator[str]:
+    game, seats = replay.projector.arm.variant.game, _seats(replay)
+    yield _heading(replay)
+    for step, made in enumerate(replay.decisions):
+        yield f"{step:4}  {say_decision(game, made, seats)}"
+    yield capital(say_outcome(game, replay.outcome, seats)) + "\n"
+
+
+def step_by_step(replay: Replay) -> Iterator[str]:
+    variant, seats = replay.projector.arm.variant, _seats(replay)
+    host = variant.game.host(variant)
+    yield _heading(replay)
+    for frame in frames(replay, host, seats, len(replay.decisions)):
+        yield f"\n{frame.move - 1:4}  {frame.words}" if frame.move else f"\n{frame.words}"
+        table = scene_lines(frame.scene, host.board, seats, frame.scores, range(len(seats)))
+        yield from (f"      {line}" for line in table)
+    yield f"\n{capital(say_outcome(variant.game, replay.outcome, seats))}\n"
+
+
+def write_page(replays: Iterator[Replay], path: Path, database: Database) -> None:
+    from analysis.report.page import render_replays
+
+    check_destination(path, "replay")
+    if path.suffix.lower() not in (".html", ".htm") or path.resolve() == database.path.resolve():
+        raise InputError(f"Cannot write the replay to {path}. Give it a name that ends in .html.")
+    shown = list(islice(replays, MOST_GAMES_ON_A_PAGE + 1))
+    if len(shown) > MOST_GAMES_ON_A_PAGE:
+        raise InputError(f"A page holds at most {MOST_GAMES_ON_A_PAGE} games. Narrow --game.")
+    run, arm = shown[0].projector.run, shown[0].projector.arm
+    host = arm.variant.game.host(arm.variant)
+    films = [film(each, host, f"Game {each.game}", "", "", MOST_MOVES_ON_A_PAGE) for each in shown]
+    note = f"{host.aim} Arm {arm.number} is played with {say_rules(arm.variant)}."
+    write_whole(path, render_replays(Gallery(films, note, None), run))
+
+
+def _seats(replay: Replay) -> list[str]:
+    return [f"seat {seat}" for seat in range(len(replay.players))]
+
+
+def _heading(replay: Replay) -> str:
+    seats = ", ".join(f"seat {seat} {name}" for seat, name in enumerate(replay.players))
+    return f"{replay.projector.arm.variant.game.title}, game {replay.game}: {seats}"

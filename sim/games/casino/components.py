@@ -1,0 +1,107 @@
+"""Casino's deck and list of substances."""
+
+from dataclasses import replace
+
+from sim.elements import ATOMIC_NUMBER, read_symbol
+from sim.errors import InputError, unknown
+from sim.files.tables import Column, Layout, whole_number
+from sim.games.casino.formulas import atoms_of, formula_doubts, read_formula
+from sim.games.casino.options import HIGHEST_VALUE, MOST_CARDS
+from sim.model.components import Component
+from sim.model.game import Variant
+
+MOST_SUBSTANCES = 10_000
+
+
+def _by_size_then_atoms(formula: str) -> tuple[int, tuple[tuple[int, int], ...]]:
+    atoms = atoms_of(formula)
+    return atoms.total(), tuple(sorted((ATOMIC_NUMBER[symbol], n) for symbol, n in atoms.items()))
+
+
+DECK = Component(
+    Layout(
+        "deck",
+        (
+            Column("element", read_symbol, ("symbol", "symbole", "элемент", "символ")),
+            Column(
+                "count",
+                whole_number(0, MOST_CARDS),
+                ("cards", "copies", "quantity", "nombre", "quantité", "количество", "кол-во"),
+                (
+                    "qty",
+                    "amount",
+                    "qté",
+                    "nb",
+                    "cartes",
+                    "exemplaires",
+                    "карт",
+                    "штук",
+                    "шт",
+                    "кол",
+                ),
+            ),
+            Column(
+                "value",
+                whole_number(0, HIGHEST_VALUE),
+                ("points", "valeur", "ценность", "стоимость", "цена", "очки"),
+                ("pts", "score", "price", "cost", "prix", "очков", "баллы", "номинал"),
+            ),
+        ),
+        most_rows=len(ATOMIC_NUMBER),
+        identity=ATOMIC_NUMBER.__getitem__,
+        tally="count",
+    ),
+    {"sqrt": "casino/deck.csv", "crust": "casino/deck-crust.csv", "flat": "casino/deck-flat.csv"},
+)
+
+SUBSTANCES = Component(
+    Layout(
+        "list of substances",
+        (
+            Column(
+                "formula",
+                read_formula,
+                ("formulas", "formule", "формула"),
+                ("formulae", "formules", "формулы"),
+                doubts=formula_doubts,
+            ),
+            Column(
+                "name",
+                aliases=("nom", "название"),
+                synonyms=("compound", "substance", "composé", "вещество", "наименование"),
+                required=False,
+            ),
+            Column("class", aliases=("classe", "класс"), required=False),
+        ),
+        most_rows=MOST_SUBSTANCES,
+        identity=_by_size_then_atoms,
+        repeats_allowed=True,
+        unread=("cas",),
+    ),
+    {"full": "casino/substances.csv", "school": "casino/substances-school.csv"},
+)
+
+
+def settle(variant: Variant) -> Variant:
+    """Apply the changes to single cards, and check that the deck is enough for a deal."""
+    options = variant.options
+    deck = {card["element"]: dict(card) for card in variant.components["deck"]}
+    for column in ("count", "value"):
+        for symbol, number in getattr(options, column).items():
+            if symbol not in deck:
+                raise unknown("option", f"{column}.{symbol}", [f"{column}.{e}" for e in deck])
+            deck[symbol][column] = number
+
+    cards = sum(card["count"] for card in deck.values())
+    dealt = options.seats * options.hand_size + options.table_cards
+    if cards > MOST_CARDS:
+        raise InputError(
+            f"The deck {options.deck} has {cards:,} cards; the limit is {MOST_CARDS:,}."
+        )
+    if cards < dealt:
+        raise InputError(
+            f"The deck {options.deck} has {cards:,} cards, but the deal takes {dealt:,}: "
+            f"{options.seats} seats × hand_size {options.hand_size} + table_cards "
+            f"{options.table_cards}."
+        )
+    return replace(variant, components={**variant.components, "deck": list(deck.values())})

@@ -1,0 +1,65 @@
+"""A game of Casino as the seat to move might imagine it, for search to play on."""
+
+from sim.compiled.flow import strides
+from sim.compiled.jit import compiled
+from sim.compiled.lanes import lanes, put
+from sim.games.casino.moves import list_captures
+from sim.games.casino.offers import copy_offers
+from sim.games.casino.recipes import ELEMENT_LANES
+from sim.games.casino.rules import draw_into
+from sim.games.casino.state import Casino, Tricks
+from sim.games.casino.view import count_unseen
+from sim.play.piles import Pile, put_under, restack
+from sim.play.state import copy_play, imagine
+from sim.play.streams import Stream
+
+
+@imagine.of(Casino)
+def redeal_unseen(world: Casino, game: Casino, rng: Stream) -> None:
+    copy_play(world, game)
+    copy_tricks(world.tricks, game.tricks)
+    copy_offers(world.offers, game.offers)
+    world.table_size, world.has_scored = game.table_size, game.has_scored
+    world.captures_made, world.cards_played = game.captures_made, game.cards_played
+    for at in strides(game.rules.recipes.width, ELEMENT_LANES):
+        put(world.table, at, lanes(game.table, at))
+        for seat in range(game.seats):
+            put(world.hands[seat], at, 0)
+        put(world.hands[game.seat], at, lanes(game.hands[game.seat], at))
+
+    gather_unseen(world, game, rng)
+    for seat in range(game.seats):
+        world.held[seat] = game.held[seat]
+        if seat != game.seat:
+            for _ in range(game.held[seat]):
+                draw_into(world, world.hands[seat])
+    if game.captures_made:
+        world.n_scoring = list_captures(world, 0)
+
+
+@compiled
+def gather_unseen(world: Casino, game: Casino, rng: Stream) -> None:
+    """Shuffle the other hands into the deck. Everyone saw the cards put under it, so they stay."""
+    unseen, deck = world.details.unseen, game.deck
+    count_unseen(game, unseen)
+    for element in range(len(unseen)):
+        world.drawn[element] = game.rules.counts[element] - unseen[element]
+        world.returned[element] = 0
+    for depth in range(deck.unshuffled, deck.size):
+        unseen[card_at(deck, depth)] -= 1
+    restack(world.deck, unseen, rng)
+    for depth in range(deck.unshuffled, deck.size):
+        put_under(world.deck, card_at(deck, depth))
+
+
+@compiled
+def card_at(deck: Pile, depth: int) -> int:
+    return int(deck.cards[(deck.top + depth) % deck.capacity])
+
+
+@compiled
+def copy_tricks(copy: Tricks, tricks: Tricks) -> None:
+    copy.count, copy.n_open, copy.oldest = tricks.count, tricks.n_open, tricks.oldest
+    for trick in range(tricks.oldest, tricks.count):
+        copy.substance[trick], copy.owner[trick] = tricks.substance[trick], tricks.owner[trick]
+        copy.points[trick], copy.is_open[trick] = tricks.points[trick], tricks.is_open[trick]

@@ -1,0 +1,143 @@
+"""Finding the captures that a hand and the table allow, without trying them one by one.
+
+Captures are cut into slots. The elements are taken four at a time; their counts pick a ready row
+with a bit for each slot that they do not rule out, and the rows are ANDed.
+
+With one card per turn, each capture has its own slot. The table's counts pick rows, the elements
+held pick more, and that settles it. Otherwise a slot has up to 16 splits of one substance, the
+rows look at all the cards together, and a second pass finds the exact splits of each slot left.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from sim.compiled.flow import strides, unrolled
+from sim.compiled.jit import compiled, signed
+from sim.compiled.lanes import aligned, as_words, first_lanes, lanes, least, put
+from sim.compiled.structs import Grid, Index, Row, Struct
+from sim.games.casino.recipes import ELEMENT_LANES
+
+GROUP = 4
+WORD_SLOTS = MOST_SPLITS = 16
+# A row is read in two parts, and padded to whole cache lines.
+LOW_WORDS, HIGH_WORDS, ROW_WORDS = 32, 16, 64
+BLOCK_SLOTS = WORD_SLOTS * (LOW_WORDS + HIGH_WORDS)
+# The second pass takes a substance's elements this many at a time.
+TESTS = 4
+
+
+class Dial(Struct, constant=True):
+    """How counts of cards pick their rows."""
+
+    most: Row[np.int16]  # by element: more cards than this make no difference
+    step: Row[np.int16]  # by element: how many rows further each card leads
+    first: Row[np.int64]  # by group: the row for no cards
+
+
+class Splits(Struct, constant=True):
+    """The second pass. Each number is a bit for each of a slot's splits that is still possible."""
+
+    within: Grid[np.uint16]  # by limit on the hand's cards, and slot
+    allowed: Grid[np.uint16]  # by slot; then by count, test, and hand or table
+    tested: Grid[np.uint8]  # by slot and test: the element
+    most_needed: Index
+
+
+class Sieve(Struct, constant=True):
+    # By block: ROW_WORDS for each row. The first rows are by limit on the hand's cards.
+    rows: Grid[np.uint16]
+    dial: Dial
+    first_held: Index  # if exact, 256 rows follow for each eight elements, by which are held
+    splits: Splits
+    first_recipe: Row[np.uint32]  # by slot
+    points: Row[np.int32]
+    n_eights: Index  # of elements
+    is_exact: bool  # the rows settle it
+
+
+class Search(Struct):
+    """Room for one search."""
+
+    rows: Row[np.int64]  # by group: where its row begins
+    held: Row[np.uint32]  # a bit for each element in the hand
+    held_eights: Row[np.uint8]  # the same memory
+    words: Row[np.uint16]  # a bit for each slot of a block, and then words of none
+    hand: Row[np.uint16]  # by element: where its count's part of `Splits.allowed` begins
+    table: Row[np.uint16]
+
+
+def new_search(width: int) -> Search:
+    held = np.zeros(width // ELEMENT_LANES, np.uint32)
+    return Search(
+        rows=aligned(np.zeros(width // GROUP, np.int64)),
+        held=held,
+        held_eights=held.view(np.uint8),
+        words=aligned(np.zeros(ROW_WORDS + 1, np.uint16)),
+        hand=aligned(np.zeros(width, np.uint16)),
+        table=aligned(np.zeros(width, np.uint16)),
+    )
+
+
+@compiled
+def pick_rows(
+    search: Search, sieve: Sieve, hand: Row[np.int16], table: Row[np.int16], limit: int
+) -> None:
+    for at in strides(len(table), ELEMENT_LANES):
+        counts = lanes(table, at)
+        search.held[at // ELEMENT_LANES] = lanes(hand, at) > 0
+        if not sieve.is_exact:
+            playable = least(lanes(hand, at), limit)
+            most, per_count = sieve.splits.most_needed, 2 * sieve.splits.tested.shape[1]
+            put(search.hand, at, least(playable, most) * per_count)
+            put(search.table, at, least(counts, most) * per_count)
+            counts = counts + playable
+        put(search.rows, at // GROUP, _rows(sieve.dial, counts, at))
+
+
+@compiled
+def _rows(dial: Dial, counts: Any, at: int) -> Any:
+    # Each 64-bit number holds the steps of one group, and two folds add them up.
+    steps = as_words(least(counts, lanes(dial.most, at)) * lanes(dial.step, at))
+    pairs = steps + (steps >> 32)
+    sums = (pairs + (pairs >> 16)) & 0xFFFF
+    return (sums + lanes(dial.first, at // GROUP)) * ROW_WORDS
+
+
+@compiled
+def sift_block(search: Search, sieve: Sieve, block: int, limit: int) -> int:
+    """Put a block's possible slots in `search.words`, and return a bit for each word with any."""
+    rows = sieve.rows[block]
+    low, high = _parts(rows, limit * ROW_WORDS)
+    for eight in range(sieve.n_eights):
+        low, high = _narrowed(low, high, rows, search.rows[2 * eight])
+        low, high = _narrowed(low, high, rows, search.rows[2 * eight + 1])
+        if sieve.is_exact:
+            row = sieve.first_held + 256 * eight + search.held_eights[eight]
+            low, high = _narrowed(low, high, rows, row * ROW_WORDS)
+    put(search.words, 0, low)
+    put(search.words, LOW_WORDS, high)
+    return signed(low != 0) | signed(high != 0) << LOW_WORDS
+
+
+@compiled
+def _parts(rows: Row[np.uint16], at: int) -> tuple[Any, Any]:
+    return lanes(rows, at), first_lanes(lanes(rows, at + LOW_WORDS), HIGH_WORDS)
+
+
+@compiled
+def _narrowed(low: Any, high: Any, rows: Row[np.uint16], at: int) -> tuple[Any, Any]:
+    row_low, row_high = _parts(rows, at)
+    return low & row_low, high & row_high
+
+
+@compiled
+def exact_splits(search: Search, splits: Splits, slot: int, limit: int) -> int:
+    left = signed(splits.within[limit, slot])
+    tested, allowed = splits.tested[slot], splits.allowed[slot]
+    for first in strides(len(tested), TESTS):
+        for i in unrolled(TESTS):
+            test = first + i
+            left &= allowed[search.hand[tested[test]] + 2 * test]
+            left &= allowed[search.table[tested[test]] + 2 * test + 1]
+    return left

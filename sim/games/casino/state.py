@@ -1,0 +1,95 @@
+"""The state of a game of Casino."""
+
+import numpy as np
+
+from sim.compiled.structs import Grid, Index, Row, Struct
+from sim.games.casino.offers import Offers, Upgrades
+from sim.games.casino.options import ENDINGS
+from sim.games.casino.recipes import Recipes
+from sim.games.casino.sieve import Search, Sieve
+from sim.play.piles import Pile
+from sim.play.state import State
+
+BY_TARGET, BY_CARDS, BY_TURNS = range(len(ENDINGS))
+
+
+class Rules(Struct, constant=True):
+    """The options, as numbers. "Any" is a limit too high to reach."""
+
+    recipes: Recipes
+    sieve: Sieve
+    upgrades: Upgrades
+    head_start: Row[np.int64]
+    counts: Row[np.int64]  # by element
+    values: Row[np.int64]
+    atomic_numbers: Row[np.int64]
+    prices: Row[np.int64]  # by substance
+    upgrade_starts: Row[np.int64]  # by substance: where its part of `upgrade_targets` begins
+    upgrade_targets: Row[np.int64]
+    # By place in the line-up, so that one player can be denied a rule.
+    card_limits: Row[np.uint8]
+    may_upgrade: Row[np.uint8]
+    hand_size: Index
+    table_cards: Index
+    most_drawn: Index
+    captures_per_turn: int
+    max_open_tricks: int
+    max_turns: int
+    dealer_opening: bool
+    must_capture: bool
+    upgrade_steals: bool
+    closed_tricks_return: bool
+    finish_round: bool
+
+
+class Tricks(Struct):
+    """Tricks by number."""
+
+    substance: Row[np.uint32]
+    owner: Row[np.uint8]
+    points: Row[np.int32]
+    is_open: Row[np.uint8]
+    count: Index
+    n_open: Index
+    oldest: Index  # no trick before it is open
+
+
+class Details(Struct):
+    """What the windows show beyond their basics; filled only for strategies that read it."""
+
+    unseen: Row[np.int16]
+    trick_number: Row[np.int64]
+    trick_substance: Row[np.int64]
+    trick_owner: Row[np.int64]
+    trick_points: Row[np.int64]
+    kind: Row[np.int64]
+    substance: Row[np.int64]
+    trick: Row[np.int64]
+    cards: Row[np.int64]
+    from_hand: Grid[np.int16]
+    from_table: Grid[np.int16]
+
+
+class Casino(State):
+    rules: Rules
+    deck: Pile
+    tricks: Tricks
+    offers: Offers
+    search: Search
+    details: Details
+    hands: Grid[np.int16]  # by seat and element
+    held: Row[np.int64]  # by seat
+    table: Row[np.int16]  # by element
+    drawn: Row[np.int32]  # by element
+    returned: Row[np.int32]
+    move_recipe: Row[np.uint32]  # by legal move
+    move_trick: Row[np.uint32]  # by legal move, for the upgrades, which come first
+    table_size: int
+    # For the counters.
+    best_trick: Row[np.int64]  # by seat
+    last_made_in: Row[np.int64]  # by substance + 1, since some moves make none
+    games_counted: int
+    # The turn so far.
+    has_scored: bool
+    captures_made: int
+    cards_played: Index

@@ -1,0 +1,42 @@
+"""Uranium, as the rest of Assay meets it."""
+
+from typing import Any
+
+from sim.games.uranium.checks import doubts
+from sim.games.uranium.components import BOARD, DECK, settle
+from sim.games.uranium.metrics import METRICS
+from sim.games.uranium.options import ENDINGS, UraniumOptions
+from sim.games.uranium.wording import say_move
+from sim.model.game import Game, Variant
+
+
+def _engine(variant: Variant) -> Any:
+    # Imported here so that reports and help do not wait for numba.
+    from sim.games.uranium.engine import UraniumEngine
+
+    return UraniumEngine(variant)
+
+
+def _host(variant: Variant) -> Any:
+    from sim.games.uranium.host import UraniumHost
+
+    return UraniumHost(variant)
+
+
+GAME = Game(
+    name="uranium",
+    title="Uranium",
+    credit="Uranium is modelled from its French rule sheet, which names no author.",
+    version=1,
+    options=UraniumOptions,
+    components={"deck": DECK, "board": BOARD},
+    endings=ENDINGS,
+    metrics=METRICS,
+    length_option=None,
+    settle=settle,
+    doubts=doubts,
+    engine=_engine,
+    say_move=say_move,
+    host=_host,
+    has_points=False,
+)

@@ -1,0 +1,80 @@
+"""The state of a game of Uranium. Atoms are numbered lightest first, and stars lowest first."""
+
+import numpy as np
+
+from sim.compiled.structs import Grid, Index, Row, Struct
+from sim.games.uranium.arithmetic import Arithmetic
+from sim.games.uranium.handfuls import Handfuls
+from sim.games.uranium.options import ENDINGS
+from sim.play.piles import Pile
+from sim.play.state import State
+
+BY_GOAL, BY_TURNS = range(len(ENDINGS))
+SWAP = -1  # in the place of an atom
+CHOOSING_ATOM, CHOOSING_CARDS = range(2)
+
+
+class Rules(Struct, constant=True):
+    """The options and the board, as numbers."""
+
+    handfuls: Handfuls
+    protons: Row[np.int32]  # by atom
+    neutrons: Row[np.int32]
+    star_given: Row[np.uint8]
+    star_values: Row[np.int64]  # by star
+    card_values: Row[np.int64]  # by card: the proton cards, then the neutron cards
+    all_atoms: Row[np.int64]  # as a set of atoms
+    goal_alone: Row[np.int64]
+    goal: Index
+    pawns: int
+    max_turns: int
+    may_always_swap: bool
+    finish_round: bool
+    lightest_wins_tie: bool
+
+
+class Side(Struct):
+    """The proton cards, or the neutron cards."""
+
+    sums: Arithmetic
+    pile: Pile
+    counts: Row[np.int16]  # by value: the cards in the game
+    hands: Row[np.uint16]  # by seat: a handful
+    move_part: Row[np.uint16]  # by legal move: which of the hand's parts it uses up
+    # Room to work in.
+    totals: Row[np.uint64]
+    unseen: Row[np.int16]  # by value
+    makers: Row[np.uint32]  # the hand's parts that make the chosen atom
+
+
+class Details(Struct):
+    """What the windows show beyond their basics; filled only for strategies that read it."""
+
+    hand: Row[np.int16]
+    unseen: Row[np.int16]
+    free: Row[np.int64]
+    kind: Row[np.int64]
+    atom: Row[np.int64]
+    cards: Row[np.int64]
+    from_hand: Grid[np.int16]
+
+
+class Uranium(State):
+    rules: Rules
+    protons: Side
+    neutrons: Side
+    details: Details
+    free: Row[np.int64]  # as a set of atoms; the goal is always in it
+    # By seat.
+    pawns: Row[np.int64]
+    stars: Grid[np.int64]  # and by star: the copies held
+    stars_held: Row[np.uint8]  # as a set of stars
+    stars_doubled: Row[np.uint8]  # those held twice or more, which can serve both sides
+    route: Grid[np.uint8]  # the atoms built, in order
+    n_built: Row[np.uint8]
+    goal_builders: int  # one bit for each seat
+    move_atom: Row[np.int32]  # by legal move, while the atom is being chosen
+    atom: int  # the one chosen, or SWAP
+    # So that no set of cards is listed twice: by proton part and neutron part, its latest listing.
+    last_listed: Grid[np.int64]
+    listing: int

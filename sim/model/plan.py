@@ -1,0 +1,86 @@
+"""A plan is a run before it is played. Each arm is one variant, played by one line-up."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sim.model.game import Game, Restrictions, Variant
+
+# Stands where a built-in's key would, so that a person is never taken for stored code to run.
+PERSON = "human"
+
+
+@dataclass(frozen=True)
+class StrategySpec:
+    """A strategy as data: it can be stored, compared, and compiled again elsewhere."""
+
+    name: str  # as the designer wrote it
+    source: str
+    function: str = "choose"
+    params: Mapping[str, float] = field(default_factory=dict)
+    lists: Mapping[str, list[str]] = field(default_factory=dict)  # parameters read from files
+    restrictions: Restrictions = field(default_factory=dict)
+    built_in: str | None = None
+    version: int = 1  # of a built-in; goes up when it would choose differently
+    path: str | None = None  # of a designer's own file
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.source.encode()).hexdigest()
+
+    def plays_like(self, other: "StrategySpec") -> bool:
+        essence = ("source", "function", "params", "lists", "restrictions")
+        return all(getattr(self, part) == getattr(other, part) for part in essence)
+
+
+@dataclass(frozen=True, eq=False)
+class Arm:
+    number: int
+    variant: Variant
+    strategies: tuple[StrategySpec, ...]  # one for each place in the line-up
+    # Where the arm stands in its study.
+    variant_name: str = ""
+    varied: Mapping[str, Any] = field(default_factory=dict)
+    line_up: int = 0
+    equal_length: bool = False
+
+    @property
+    def rotations(self) -> int:
+        """Unlike strategies play each deal from every seat."""
+        first, *others = self.strategies
+        return 1 if all(map(first.plays_like, others)) else len(self.strategies)
+
+    @property
+    def strategy_names(self) -> list[str]:
+        return [strategy.name for strategy in self.strategies]
+
+
+@dataclass(frozen=True)
+class Plan:
+    arms: Sequence[Arm]
+    deals: Sequence[int]  # by arm
+    seed: int = 0
+    logged_games: int = 0
+    title: str = ""
+    command: str = ""  # that repeats it
+    study: str = ""  # the study file's text
+    # What the report and `resume` need beyond the arms, such as thresholds.
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def game(self) -> Game:
+        return self.arms[0].variant.game
+
+
+def is_person(spec: StrategySpec) -> bool:
+    return spec.built_in == PERSON
+
+
+def has_people(arm: Arm) -> bool:
+    return any(map(is_person, arm.strategies))
+
+
+def game_number(arm: Arm, deal: int) -> int:
+    """People meet each deal once, in one rotation: the next, as the deal passes to the left."""
+    return deal * arm.rotations + deal % arm.rotations

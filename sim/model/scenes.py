@@ -1,0 +1,38 @@
+"""What the table looks like at one moment."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    pass
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Things that lie side by side, such as a hand."""
+
+    label: str
+    items: Sequence[str]
+    seat: int | None = None  # whose they are; None for the middle of the table
+    look: Literal["cards", "pieces", "words"] = "cards"
+    is_secret: bool = False  # from the other seats
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A place on a board. Rows and columns count from 1."""
+
+    name: str
+    row: int
+    column: int
+    note: str = ""
+    is_goal: bool = False
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The table at one moment. Every scene of a game has the same spreads, in the same order."""
+
+    spreads: Sequence[Spread]
+    pawns: Mapping[str, int] = field(default_factory=dict)  # a cell's name → the seat that has it

@@ -1,0 +1,79 @@
+"""Integer totals by bucket: what is kept of every game, and what every figure is made from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+BUCKETS = 256
+# A win in units that any number of seats can share equally.
+WHOLE_WIN = 420
+# A share of a game's length, in whole units.
+WHOLE_GAME = 10**9
+# Where each bar of a count by turns or rounds begins; the last has no end.
+LENGTH_STEPS = (*range(100), *range(100, 500, 10), *range(500, 5001, 100))
+
+Columns = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Count:
+    """One counter. `values` has a column for each key, and a row for each bucket (or just one)."""
+
+    keys: tuple[str, ...]
+    values: NDArray[np.int64]
+
+    def __getitem__(self, key: object) -> NDArray[np.int64]:
+        """The buckets of one key. Keys that never counted anything are not kept, and give 0."""
+        column = self._columns.get(str(key))
+        return np.zeros(len(self.values), np.int64) if column is None else self.values[:, column]
+
+    def __add__(self, other: "Count") -> "Count":
+        if self.keys == other.keys:
+            return Count(self.keys, self.values + other.values)
+        keys = tuple(dict.fromkeys(other.keys + self.keys))
+        return Count(keys, np.column_stack([self[key] + other[key] for key in keys]))
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {key: column for column, key in enumerate(self.keys)}
+
+    @cached_property
+    def all(self) -> NDArray[np.int64]:
+        """The buckets, over all keys together."""
+        return np.asarray(self.values.sum(axis=1))
+
+    def by_key(self) -> dict[str, int]:
+        return dict(zip(self.keys, self.values.sum(axis=0).tolist(), strict=True))
+
+
+Totals = dict[str, Count]
+
+
+def add_totals(first: Totals, second: Totals) -> Totals:
+    return first | {name: first[name] + n if name in first else n for name, n in second.items()}
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """The results of a range of whole deals of one arm."""
+
+    arm: int
+    deals: range
+    games: Columns
+    moves: Columns | None
+    totals: Totals
+    seconds: float
+
+    @property
+    def logged_moves(self) -> int:
+        return len(self.moves["game"]) if self.moves else 0
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that its rows take."""
+        return sum(
+            column.nbytes for rows in (self.games, self.moves or {}) for column in rows.values()
+        )

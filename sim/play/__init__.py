@@ -1,0 +1,1 @@
+"""The loop that plays every game, and its drivers."""

@@ -1,0 +1,205 @@
+"""Playing a range of whole deals, and handing the results over as columns."""
+
+import logging
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.compiled.jit import ready
+from sim.errors import StrategyError
+from sim.model.plan import Arm, StrategySpec
+from sim.model.totals import BUCKETS, Chunk, Columns
+from sim.play.engine import Engine
+from sim.play.loop import Batch, Halt, IllegalMoveError, MoveLog, Outcomes, Player, play_deals
+from sim.play.measures import Race
+from sim.waiting import interruptible
+
+T = TypeVar("T")
+
+log = logging.getLogger("assay")
+
+EXPECTED_ASKS_PER_GAME = 200
+NO_LIMIT = 1 << 62
+SILENT_SECONDS = 5
+
+
+class Strategy(Protocol):
+    """A strategy that is ready to play one game."""
+
+    spec: StrategySpec
+
+    def take_place(self, view: Any, moves: Any) -> Player:
+        """A player of its own, for one thread to use."""
+
+    def explain(self, error: Exception, view: Any, moves: Any, player: Player) -> str:
+        """What an exception that it raised means, and where in its file."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """An arm, ready to be played. Threads share it."""
+
+    arm: Arm
+    engine: Engine
+    strategies: Sequence[Strategy]
+    seed: int
+    logged_games: int
+    keeps_rows: bool = True  # False keeps only the totals
+
+
+class HaltedError(Exception):
+    pass
+
+
+class Dealer:
+    """One thread's memory for playing a job."""
+
+    def __init__(self, job: Job, halt: Halt | None = None) -> None:
+        self.job = job
+        self.halt = halt or Halt()
+        restrictions = [spec.restrictions for spec in job.arm.strategies]
+        self.state = job.engine.new_state(restrictions)
+        self.world = job.engine.new_state(restrictions)
+        self.view = job.engine.view_class(self.state)
+        self.moves = job.engine.moves_class(self.state)
+        self.players = tuple(each.take_place(self.view, self.moves) for each in job.strategies)
+
+    def play(self, deals: range, most_asks: int = NO_LIMIT) -> Chunk:
+        """If more than `most_asks` would be logged, it plays only as many deals as fit, or one."""
+        room = min(len(self._logged(deals)) * EXPECTED_ASKS_PER_GAME, most_asks)
+        batch, tally = self._play(deals, room)
+        while (asks := batch.log.size) > room:
+            deals = deals[: max(1, len(deals) * most_asks // asks)]
+            room = min(asks, most_asks) if len(deals) > 1 else asks
+            batch, tally = self._play(deals, room)
+        games = range(deals.start * self.job.arm.rotations, deals.stop * self.job.arm.rotations)
+        outcomes = _arrays(batch.outcomes)
+        scores = {f"score_{seat}": row for seat, row in enumerate(outcomes.pop("scores"))}
+        rows = {"game": np.arange(games.start, games.stop), **outcomes, **scores}
+        return Chunk(
+            arm=self.job.arm.number,
+            deals=deals,
+            games=rows if self.job.keeps_rows else {},
+            moves=_decisions(batch.log, self.job.engine) if batch.log.size else None,
+            totals=self.job.engine.name_totals(tally.totals(batch.by_bucket)),
+            seconds=self._seconds,
+        )
+
+    def _logged(self, deals: range) -> range:
+        rotations = self.job.arm.rotations
+        return range(deals.start * rotations, min(deals.stop * rotations, self.job.logged_games))
+
+    def _play(self, deals: range, log_rows: int) -> tuple[Batch, Any]:
+        arm, tally = self.job.arm, self.job.engine.new_tally()
+        games = len(deals) * arm.rotations
+        scores = np.empty((arm.variant.seats, games), np.int32)
+        batch = Batch(
+            players=self.players,
+            outcomes=Outcomes(**_empty_rows(Outcomes, games) | {"scores": scores}),
+            log=MoveLog(
+                **_empty_rows(MoveLog, log_rows), first_unlogged_game=self.job.logged_games
+            ),
+            race=Race(),
+            halt=self.halt,
+            by_bucket=np.zeros((BUCKETS, len(tally.cells)), np.int64),
+            seed=self.job.seed,
+            first_deal=deals.start,
+            stop_deal=deals.stop,
+            rotations=arm.rotations,
+        )
+        arguments = (batch, self.state, self.view, self.moves, self.world, tally)
+        ready(play_deals, *arguments)
+
+        def timed() -> float:
+            started = time.perf_counter()
+            play_deals(*arguments)
+            return time.perf_counter() - started
+
+        def asked() -> tuple[Strategy, str]:
+            where = f"game {batch.game}, turn {self.state.turn}, of arm {arm.number}"
+            return self.job.strategies[batch.place], where
+
+        try:
+            self._seconds = watched(timed, self.halt, asked)
+        except HaltedError:
+            raise
+        except IllegalMoveError as error:
+            raise fault_of(*asked(), no_such_move(batch.choice, self.state.n_moves)) from error
+        except Exception as error:
+            strategy, where = asked()
+            cause = strategy.explain(error, self.view, self.moves, self.players[batch.place])
+            raise fault_of(strategy, where, cause) from error
+        if self.halt.requested:
+            raise HaltedError
+        return batch, tally
+
+
+def watched(call: Callable[[], T], halt: Halt, asked: Callable[[], tuple[Strategy, str]]) -> T:
+    """Make a call that asks strategies, and name a designer's own if it falls silent.
+
+    Nothing can stop its endless loop, so a halt leaves that behind.
+    """
+    last, since = asked(), time.monotonic()
+
+    def look_in() -> None:
+        nonlocal last, since
+        if halt.requested:
+            raise HaltedError
+        if (now := asked())[1] != last[1] or now[0] is not last[0]:
+            last, since = now, time.monotonic()
+        elif time.monotonic() - since > SILENT_SECONDS and not now[0].spec.built_in:
+            since = math.inf
+            log.warning(
+                f"{_named(now[0])} has not answered for {SILENT_SECONDS} seconds, in {now[1]}. "
+                "It may be in an endless loop. Ctrl-C stops it."
+            )
+
+    return interruptible(call, partial(setattr, halt, "requested", True), look_in)
+
+
+def _named(strategy: Strategy) -> str:
+    return f"Strategy '{strategy.spec.name}' ({strategy.spec.path or 'built in'})"
+
+
+def fault_of(strategy: Strategy, where: str, cause: str) -> StrategyError:
+    return StrategyError(f"{_named(strategy)} failed in {where}: {cause}.")
+
+
+def no_such_move(choice: int, n_moves: int) -> str:
+    return f"it chose move {choice}, but the moves are 0 to {n_moves - 1}"
+
+
+def _empty_rows(struct_class: Any, length: int) -> dict[str, NDArray[Any]]:
+    rows = {name: field.type for name, field in struct_class._fields.items() if not field.is_number}
+    return {name: np.empty(length, row.dtype.name) for name, row in rows.items()}
+
+
+def _arrays(struct: Any) -> Columns:
+    return {name: getattr(struct, name) for name, f in struct._fields.items() if not f.is_number}
+
+
+def _decisions(log: MoveLog, engine: Engine) -> Columns:
+    """One row for each decision, in order of play, from one row for each time of asking."""
+    order = np.argsort(log.game[: log.size], kind="stable")
+    asks = {name: column[order] for name, column in _arrays(log).items()}
+    first = np.flatnonzero(asks["stage"] == 0)
+    last = np.append(first[1:], log.size) - 1
+    game = asks["game"][first]
+    codes, which = np.unique(asks["code"][last], return_inverse=True)
+    told = [engine.stored_move(code) for code in codes.tolist()]
+    return {
+        "game": game,
+        "step": np.arange(len(game)) - np.searchsorted(game, game),
+        **{name: asks[name][first] for name in ("turn", "seat", "points", "options", "choice")},
+        "second_choice": np.where(last > first, asks["choice"][last], -1),
+        "move": np.array([move.move for move in told], object)[which],
+        "subject": np.array([move.subject or "" for move in told], object)[which],
+        "cards": np.array([move.cards for move in told], object)[which],
+        "trick": np.array([-1 if move.trick is None else move.trick for move in told])[which],
+    }

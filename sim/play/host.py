@@ -1,0 +1,53 @@
+"""What a game supplies so that people can watch it and play it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from sim.model.scenes import Cell, Scene
+from sim.play.stepper import Stepper
+
+# A follow-up question lists no more ways than this.
+MOST_WAYS = 9
+
+
+@dataclass(frozen=True)
+class Way:
+    """A legal move that typed words could mean."""
+
+    choices: tuple[int, ...]  # for `Stepper.decide`
+    words: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    ways: Sequence[Way]  # from one to MOST_WAYS
+    others: str = ""  # how to name the ways that were left out, if any were
+
+
+class RefusedError(Exception):
+    """Typed words that are no legal move. The message says why, in the rules' terms."""
+
+
+class Host(Protocol):
+    """Shows one variant to people, and understands them. It leaves a stepper as it found it."""
+
+    @property
+    def board(self) -> Sequence[Cell]:
+        """Empty for a game without one."""
+
+    @property
+    def aim(self) -> str:
+        """How the game is won, in a sentence."""
+
+    @property
+    def phrases(self) -> Mapping[str, str]:
+        """What a person can type, by example, and what each does."""
+
+    def scene(self, stepper: Stepper) -> Scene: ...
+
+    def read_move(self, stepper: Stepper, typed: str) -> Reading:
+        """What the seat to move could mean. Raises RefusedError if that is nothing legal."""
+
+    def hint(self, stepper: Stepper, about: str) -> list[str]:
+        """What is within the mover's reach, or the hint table's entry for `about`, if given."""

@@ -1,0 +1,167 @@
+"""What the state of every game holds, and the steps that every game's rules supply."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.compiled.jit import Step, compiled, signed
+from sim.compiled.structs import Grid, Index, Row, Struct
+from sim.compiled.windows import Window, behind, read_only
+from sim.play.streams import Stream
+
+
+class State(Struct):
+    scores: Row[np.int64]
+    points: Row[np.int32]  # of each legal move, after `list_moves`
+    opening_hands: Grid[np.int16]  # by seat and kind of card, padded to whole lanes
+    seats: Index
+    finish_line: int  # the score that a game is played to
+    rotation: Index  # of the line-up around the table
+    seat: Index  # who decides next
+    turn: Index  # turns begun
+    stage: int  # 0, unless a decision is asked in parts and the first is answered
+    n_moves: Index
+    n_scoring: int  # how many of the decision's options score
+    options: int  # how many options the decision counts as having
+    goal_move: int  # the listed move that reaches a game's goal whatever it scores, or -1
+    scoring_turns: int
+    winners: int  # one bit for each seat that shares the win; 0 until the game is over
+    ending: Index
+
+
+@Step
+def set_up(state: Any, seed: int, deal: int) -> None:
+    """Shuffle, deal, and stop at the first decision."""
+
+
+@Step
+def list_moves(state: Any) -> None:
+    """Find the legal moves, in the order that a seed's games depend on."""
+
+
+@Step
+def describe_moves(state: Any) -> None:
+    """Fill in what only some strategies read: all of the windows beyond their basics."""
+
+
+@Step
+def play(state: Any, move: int) -> None:
+    """Make a listed move, and go on to the next decision or the end."""
+
+
+@Step
+def move_code(state: Any, move: int) -> int:  # type: ignore[empty-body]
+    """A number that names a listed move, whichever other moves are legal."""
+
+
+@Step
+def imagine(world: Any, state: Any, rng: Stream) -> None:
+    """Make `world` a copy of `state` in which all that the seat to move cannot see is redealt."""
+
+
+@Step
+def count_move(state: Any, move: int, tally: Any) -> None:
+    """Add a move that is about to be made to the game's own counters."""
+
+
+@Step
+def count_game(state: Any, tally: Any) -> None:
+    """Add a finished game to the game's own counters."""
+
+
+@compiled
+def place_of(state: State, seat: int) -> int:
+    """The place in the line-up of whoever plays a seat."""
+    place = seat + state.rotation
+    return place if place < state.seats else place - state.seats
+
+
+@compiled
+def restart_play(state: State) -> None:
+    state.seat = state.turn = state.stage = state.scoring_turns = state.winners = 0
+    state.goal_move = -1
+
+
+@compiled
+def copy_play(world: State, state: State) -> None:
+    for seat in range(state.seats):
+        world.scores[seat] = state.scores[seat]
+    world.seat, world.turn, world.stage = state.seat, state.turn, state.stage
+    world.scoring_turns, world.winners = state.scoring_turns, state.winners
+    world.rotation, world.goal_move = state.rotation, state.goal_move
+
+
+class Standings(NamedTuple):
+    top_score: int
+    lead: int  # over the runner-up
+    leaders: int  # one bit for each seat with the top score
+
+
+@compiled
+def standings(state: State) -> Standings:
+    best, second, leaders = state.scores[0], 0, 1
+    for seat in range(1, state.seats):
+        score = state.scores[seat]
+        leaders = leaders * (score <= best) | signed(score >= best) << seat
+        best, second = max(best, score), max(second, min(best, score))
+    return Standings(best, best - second, leaders)
+
+
+class SeatView(Window[Any]):
+    """What a seat may know in every game."""
+
+    __slots__ = ()
+
+    @property
+    def seat(self) -> int:
+        """Your seat, from 0."""
+        return int(behind(self).seat)
+
+    @property
+    def seats(self) -> int:
+        """How many seats there are."""
+        return int(behind(self).seats)
+
+    @property
+    def turn(self) -> int:
+        """The number of this turn, from 1."""
+        return int(behind(self).turn)
+
+    @property
+    def stage(self) -> int:
+        """Which part of the decision this is, from 0."""
+        return int(behind(self).stage)
+
+    @property
+    def scores(self) -> Row[np.int64]:
+        """By seat: the score."""
+        return read_only(behind(self).scores)
+
+
+class LegalMoves(Window[Any]):
+    """The columns that the legal moves have in every game."""
+
+    __slots__ = ()
+
+    @property
+    def points(self) -> Row[np.int32]:
+        """By move: what it scores."""
+        state = behind(self)
+        return read_only(state.points[: state.n_moves])
+
+    @property
+    def scoring(self) -> int:
+        """How many moves, from the first, may score. The rest score nothing."""
+        state = behind(self)
+        return int(state.n_moves if state.stage else state.n_scoring)
+
+    @property
+    def goal(self) -> int:
+        """The move that builds Uranium's goal, or −1."""
+        return int(behind(self).goal_move)
+
+    @property
+    def options(self) -> int:
+        """How many moves, from the first, count as options. Uranium's swap does not."""
+        state = behind(self)
+        return int(state.n_moves if state.stage else state.options)

@@ -1,0 +1,112 @@
+"""Counters that the play loop adds to, and the totals by bucket that they become.
+
+Games that share a deal are not independent, so intervals are taken over buckets of whole deals.
+Every figure is a ratio of integer totals, which add up the same in any order.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sim.compiled.lanes import LANE_BYTES, aligned, padded
+from sim.compiled.structs import Grid, Row, Struct
+from sim.model.totals import LENGTH_STEPS, Count, Totals
+
+CARD_LANES = 32
+
+
+@dataclass(frozen=True)
+class Keys:
+    """The names of one row of counters. Long rows that need no interval skip the buckets."""
+
+    names: Sequence[str | None]  # None for a cell that is only there to be written
+    by_bucket: bool = True
+
+
+class Tally(Struct):
+    """The counters of every game; a game's own tally adds more. Meanings: docs/database.md."""
+
+    _numbers_are_in_an_array = True  # they are the first of `cells`
+    _bucketed: dict[str, slice]
+    cells: Row[np.int64]  # every bucketed counter, end to end
+    seat_wins: Row[np.int64]
+    place_wins: Row[np.int64]
+    seat_points: Row[np.int64]
+    place_points: Row[np.int64]
+    endings: Row[np.int64]
+    lengths: Row[np.int64]
+    round_checkpoints: Row[np.int64]
+    round_gaps: Row[np.int64]
+    opening_copies: Row[np.int64]
+    opening_copies_squared: Row[np.int64]
+    opening_wins: Row[np.int64]
+    deals: int
+    games: int
+    turns: int
+    decisions: int
+    scoring_turns: int
+    options: int
+    rich_decisions: int
+    dry_decisions: int
+    lead_changes: int
+    draws: int
+    decided_games: int
+    decided_at: int
+    margin: int
+    comeback_games: int
+    comebacks: int
+    deals_won_by_one_seat: int
+
+    def __init__(self, keys: Mapping[str, Keys], **workspace: Any) -> None:
+        numbers = [name for name, field in self._fields.items() if field.is_number]
+        self._keys = {name: Keys([""]) for name in numbers} | dict(keys)
+        first_number = self._size - len(numbers)
+        self._bucketed, end = {}, 0
+        for name, row in self._keys.items():
+            if row.by_bucket:
+                if len(row.names) % CARD_LANES == 0:  # starts on a cache line, for `add_to`
+                    end = padded(first_number + end, LANE_BYTES // 8) - first_number
+                self._bucketed[name] = slice(end, end := end + len(row.names))
+        words = aligned(np.zeros(first_number + end, np.int64))
+        cells = words[first_number:]
+        rows = {
+            name: cells[self._bucketed[name]]
+            if row.by_bucket
+            else np.zeros(len(row.names), np.int64)
+            for name, row in keys.items()
+        }
+        super().__init__(words, cells=cells, **rows, **workspace)
+
+    def totals(self, by_bucket: Grid[np.int64]) -> Totals:
+        """Name the columns of `by_bucket`, whose rows are `cells` at the end of each bucket."""
+        totals = {}
+        for name, row in self._keys.items():
+            cells = self._bucketed.get(name)
+            values = by_bucket[:, cells] if cells else getattr(self, name)[None]
+            if None in row.names:
+                values = values[:, [key is not None for key in row.names]]
+            totals[name] = Count(tuple(key for key in row.names if key is not None), values)
+        return totals
+
+
+def in_lanes(names: Sequence[str]) -> list[str | None]:
+    """Names by kind of card, for a row that is added to CARD_LANES at a time."""
+    return [*names, *[None] * (padded(len(names), CARD_LANES) - len(names))]
+
+
+def common_keys(seats: int, endings: Sequence[str], cards: Sequence[str]) -> dict[str, Keys]:
+    by_seat = Keys([str(seat) for seat in range(seats)])
+    by_length = Keys([str(step) for step in LENGTH_STEPS])
+    by_seat_and_card = Keys(
+        [name for seat in range(seats) for name in in_lanes([f"{seat}:{card}" for card in cards])]
+    )
+    return {
+        **dict.fromkeys(("seat_wins", "place_wins", "seat_points", "place_points"), by_seat),
+        **dict.fromkeys(("lengths", "round_checkpoints", "round_gaps"), by_length),
+        **dict.fromkeys(
+            ("opening_copies", "opening_copies_squared", "opening_wins"), by_seat_and_card
+        ),
+        "endings": Keys(endings),
+    }

@@ -1,0 +1,28 @@
+"""Lists, counts and seats, as a sentence has them."""
+
+from collections.abc import Iterable
+
+
+def listing(items: Iterable[object], last: str = "and", most: int = 100) -> str:
+    """ "a, b and c", cut short after `most` if that leaves out two or more."""
+    words = [str(item) for item in items]
+    if len(words) > most + 1:
+        words[most:] = [f"{len(words) - most:,} more"]
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'s' * (n != 1)}"
+
+
+def seat_name(seat: int) -> str:
+    return f"{ordinal(seat + 1)} seat"
+
+
+def ordinal(n: int) -> str:
+    suffix = "th" if 11 <= n % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(n % 10, "th")
+    return f"{n}{suffix}"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,88 @@
+"""Finding the built-in strategies, and what their files declare.
+
+A file in `built_in/` plays every game, and one in `built_in/GAME/` plays that game. The files
+are parsed and not imported, so that naming a strategy does not wait for numba.
+"""
+
+import ast
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from sim.games import game_names
+from sim.model.components import data_folder
+from strategies.parameters import Parameter, read_parameters
+
+FOLDER = Path(__file__).parent / "built_in"
+DECLARATIONS = ("VERSION", "PARAMS", "LISTS", "WEIGHTS")
+
+
+@dataclass(frozen=True)
+class ListParameter:
+    """A parameter that names a file, which is read like one of the game's components."""
+
+    name: str
+    component: str
+    help: str
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    name: str
+    key: str  # its module within `built_in`, which is how a spec names it
+    games: tuple[str, ...]
+    idea: str
+    version: int
+    parameters: Mapping[str, Parameter]
+    lists: Mapping[str, ListParameter]
+    # Fitted weights that replace the defaults: the first file whose rules all hold is used.
+    weights: Mapping[Path, Mapping[str, Any]]
+    source: str
+
+    def weights_for(self, rules: Mapping[str, Any]) -> Path | None:
+        fitting = (path for path, needs in self.weights.items() if needs.items() <= rules.items())
+        return next(fitting, None)
+
+
+@cache
+def all_built_ins() -> dict[str, BuiltIn]:
+    found = sorted(
+        filter(None, map(_read, FOLDER.rglob("*.py"))), key=lambda each: (each.name, each.key)
+    )
+    return {each.key: each for each in found}
+
+
+def built_ins_of(game: str) -> dict[str, BuiltIn]:
+    return {each.name: each for each in all_built_ins().values() if game in each.games}
+
+
+def weighted_built_in(game: str) -> BuiltIn:
+    """The strategy whose parameters are the weights of a game's move features."""
+    return next(each for each in built_ins_of(game).values() if each.weights)
+
+
+def _read(path: Path) -> BuiltIn | None:
+    """None for a file that only helps others, and so has no version."""
+    source = path.read_text(encoding="utf-8")
+    tree = ast.parse(source)
+    declared = {}
+    for line in tree.body:
+        match line:
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
+                if value and name in DECLARATIONS:
+                    declared[name] = ast.literal_eval(value)
+    if "VERSION" not in declared:
+        return None
+    return BuiltIn(
+        name=path.stem,
+        key=".".join(path.relative_to(FOLDER).with_suffix("").parts),
+        games=tuple(game_names()) if path.parent == FOLDER else (path.parent.name,),
+        idea=(ast.get_docstring(tree) or "").partition("\n")[0],
+        version=declared["VERSION"],
+        parameters=read_parameters(declared.get("PARAMS", {}), path.stem),
+        lists={name: ListParameter(name, **of) for name, of in declared.get("LISTS", {}).items()},
+        weights={data_folder() / file: of for file, of in declared.get("WEIGHTS", {}).items()},
+        source=source,
+    )

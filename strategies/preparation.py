@@ -1,0 +1,103 @@
+"""Making a strategy ready to play."""
+
+import importlib
+import inspect
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from sim.compiled.intrinsics import address_of
+from sim.compiled.jit import entry_point
+from sim.compiled.structs import Struct
+from sim.errors import InputError
+from sim.model.plan import StrategySpec
+from sim.play.dealer import Strategy
+from sim.play.engine import Engine
+from sim.play.loop import Halt, Player
+from sim.play.streams import Stream
+from strategies.catalogue import all_built_ins
+from strategies.kit import Params
+from strategies.plug_ins.compiled import CompiledPlugIn, try_compiling
+from strategies.plug_ins.inspection import has_own_randomness, reads_details
+from strategies.plug_ins.plain import PlainPlugIn, usual_types
+from strategies.plug_ins.sources import describe, find_function, run_source
+
+log = logging.getLogger("assay")
+
+
+@dataclass
+class ReadyBuiltIn:
+    spec: StrategySpec
+    params: Params
+    new_scratch: Callable[[], Struct]
+    traits: dict[str, int]  # the numbers of its `Player`
+
+    def take_place(self, view: Any, moves: Any) -> Player:
+        return Player(params=self.params, rng=Stream(), scratch=self.new_scratch(), **self.traits)
+
+    def explain(self, error: Exception, view: Any, moves: Any, player: Player) -> str:
+        return describe(error, None)
+
+
+def prepare(spec: StrategySpec, engine: Engine) -> Strategy:
+    """Compile a strategy for an engine. A spec from a database needs `check_stored` first."""
+    if spec.built_in is None:
+        return prepare_plug_in(spec, engine)
+    # The code comes from the installed file, never from the spec.
+    built_in = all_built_ins()[spec.built_in]
+    module = importlib.import_module(f"strategies.built_in.{built_in.key}")
+    takes = inspect.signature(module.choose, eval_str=True).parameters
+
+    types = usual_types(engine.view_class, engine.moves_class)
+    if "scratch" in takes:
+        types += (takes["scratch"].annotation._numba_type_,)
+    if "world" in takes:
+        types += (engine.state_class._numba_type_, Halt._numba_type_)
+    traits = {
+        "address": address_of(_compiled(module.choose), types),
+        "reads_details": reads_details(built_in.source, engine),
+        "uses_scratch": "scratch" in takes,
+        "searches": "world" in takes,
+    }
+    params = np.array([spec.params[name] for name in built_in.parameters], np.float64)
+    new_scratch = (
+        partial(module.new_scratch, spec, engine) if "new_scratch" in vars(module) else Struct
+    )
+    return ReadyBuiltIn(spec, params, new_scratch, traits)
+
+
+_compiled = cache(entry_point)
+
+
+def prepare_plug_in(spec: StrategySpec, engine: Engine) -> Strategy:
+    module = run_source(spec.source, spec.path or spec.name)
+    choose = find_function(module, spec.function)
+    names = list(getattr(module, "PARAMS", {}))
+    if set(names) != set(spec.params):
+        raise InputError(f"The parameters of '{spec.name}' are not those that its source declares.")
+    params = np.array([spec.params[name] for name in names], np.float64)
+    if has_own_randomness(spec.source):
+        _say_once(module, "has random numbers of its own, so runs may not repeat. Use rng.")
+
+    types = usual_types(engine.view_class, engine.moves_class)
+    compilation = try_compiling(module, spec.function, types)
+    if compilation.obstacle:
+        _say_once(
+            module,
+            f"runs as plain Python, which is much slower, because numba cannot compile "
+            f"{spec.function} ({compilation.obstacle}).",
+        )
+        return PlainPlugIn(spec, choose, params)
+    needs_details = reads_details(spec.source, engine)
+    return CompiledPlugIn(spec, choose, params, compilation.address, needs_details)
+
+
+@cache
+def _say_once(module: ModuleType, remark: str) -> None:
+    """A study prepares a strategy again for every arm."""
+    log.warning("%s %s", module.__file__, remark)

@@ -1,0 +1,187 @@
+"""The report's sentences, and the page in a real browser."""
+
+import base64
+import csv
+import io
+import json
+import re
+import textwrap
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import assay
+from analysis.report.style import label
+from tests.helpers.processes import ROOT
+
+REPORTS = ROOT / "reports"
+CARD_RULES = {"cards_per_turn": [1, "any"]}
+UNDRAWN = """() => [...document.querySelectorAll("[data-chart]")]
+    .filter(chart => !chart.querySelector(".trace, .hm image, .sankey-link"))
+    .map(chart => chart.dataset.chart)"""
+
+
+def drawn_charts(page):
+    page.wait_for_function(f"({UNDRAWN})().length == 0", timeout=30_000)
+    assert not re.search(r"\b(nan|NaN|inf|undefined|None)\b", page.inner_text("main"))
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    for link in page.eval_on_selector_all("a[href^='#']", "links => links.map(a => a.hash)"):
+        assert page.locator(f"[id='{link[1:]}']").count() == 1, link
+    return page.eval_on_selector_all("[data-chart]", "charts => charts.map(c => c.dataset.chart)")
+
+
+@pytest.mark.slow
+def test_the_main_report_opens_offline_with_every_chart_drawn(folder, open_page):
+    results = assay.run(REPORTS / "cards-per-turn.toml", games=4000, log_moves=20)
+    with open_page(results.report()) as page:
+        assert drawn_charts(page) == list(results.figures)
+        headline = page.inner_text(".headline")
+        assert "For two greedy players, the game is more dynamic in pace" in headline
+        assert "Skill counts for more with one card per turn" in headline
+        assert re.search("flip with .*captures needing a table card", headline)
+        assert "reconstructions" in page.inner_text("#what-was-run")
+        assert "assay run" in page.inner_text("#what-was-run pre >> nth=0")
+        assert "SiO₂" in page.content()
+
+        link = page.get_attribute("#pace-table a[download]", "href")
+        saved = base64.b64decode(link.partition(",")[2]).decode("utf-8-sig")
+        turns = next(csv.DictReader(io.StringIO(saved)))
+        expected = results.differences.filter(metric="turns", against=0)["low"].item()
+        assert float(turns["Difference (low)"]) == pytest.approx(expected, rel=1e-4)
+        with page.expect_download() as download:
+            page.click("[data-save=turns]")
+        assert Path(download.value.path()).read_bytes().startswith(b"\x89PNG")
+
+    colours = {
+        results.figures[name].data[0].marker.color for name in ("turns", "margin", "skill-0")
+    }
+    lines = tuple(trace.line.color for trace in results.figures["lengths-chart"].data[1::2])
+    assert colours == {lines}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "charts"),
+    [
+        ("run casino --games 1", {"turns"}),
+        ("run casino --vary target=40:160:40 --vary hand_size=4,6 --games 300", {"grid-turns"}),
+        ("run uranium --vary seats=2,4 --players greedy --games 300", {"seats-2", "seats-4"}),
+        ("run casino --players greedy[upgrades=false],greedy --games 300", {"restricted-chart"}),
+        ("tournament casino random novice greedy --games 200", {"ratings-0", "sittings-0"}),
+    ],
+)
+@pytest.mark.slow
+def test_any_run_gives_a_page_that_fits_a_phone(cli, folder, open_page, arguments, charts):
+    cli(*arguments.split(), "--log-moves", 5, "--report", "page.html")
+    with open_page(folder / "page.html", width=390) as page:
+        assert charts <= set(drawn_charts(page))
+
+
+@pytest.mark.slow
+def test_a_users_text_stays_text(folder, open_page):
+    attack = "</script><img src=x onerror=alert(1)><b>{{7*7}}"
+    (folder / "study.toml").write_text(
+        f'game = "casino"\ntitle = "{attack}"\ngames = 50\nlog_moves = 2\n'
+        f'[[variants]]\nname = "{attack}"\n[[variants]]\nname = "=1+1"\nset = {{ target = 50 }}'
+    )
+    with open_page(assay.run("study.toml").report()) as page:
+        drawn_charts(page)
+        assert page.inner_text("h1") == attack
+        assert page.locator("img[src=x]").count() == 0
+        assert "<img" in page.text_content("[data-chart=turns]")
+        link = page.get_attribute("#pace-table a[download]", "href")
+    assert ",'=1+1," in base64.b64decode(link.partition(",")[2]).decode()
+
+
+def test_the_verdict_follows_the_data(folder):
+    def verdict(values, **flags):
+        return assay.run("casino", vary={"cards_per_turn": values}, log_moves=0, **flags).verdict
+
+    assert "With any number of cards: shorter games (10." in verdict([1, "any"], games=3000)
+    assert "With one card per turn: longer games (17." in verdict(["any", 1], games=3000)
+    assert "too few games to tell" in verdict([1, "any"], games=10)
+    stopped = verdict([1, "any"], games=100, set={"max_turns": 3})
+    assert "cut off by the safety stop" in stopped
+
+
+def test_a_variant_compared_with_itself_shows_no_difference(cli):
+    cli("run", "casino", "--vary", "target=100,100", "--games", 2000, "--no-report")
+    cli("run", "casino", "--vary", "hand_size=6,6", "--games", 2000, "--no-report")
+    for results in (assay.load(1), assay.compare(1, 2)):
+        assert set(results.differences["mean"]) == {0}
+        assert "On pace, swing, suspense and choice, it makes little difference" in results.verdict
+
+
+def test_two_runs_compare_like_two_variants(cli):
+    together = assay.run("casino", vary=CARD_RULES, games=500).differences.drop("option")
+    for cards in CARD_RULES["cards_per_turn"]:
+        assay.run("casino", set={"cards_per_turn": cards}, games=500)
+    assert assay.compare(2, 3).differences.drop("option").equals(together)
+    assert "With run 3 (any number of cards): shorter games" in " ".join(
+        cli("compare", 2, 3).stdout.split()
+    )
+    assert "differ in size" in cli("compare", 1, 2, status=2).stderr
+
+
+@pytest.mark.slow
+def test_robustness_tries_every_level_count_component_and_reading(cli):
+    arguments = ("casino", "--vary", "cards_per_turn=1,any", "--games", 1500, "--log-moves", 0)
+    arms = json.loads(cli("robustness", *arguments, "--json", "--no-report").stdout)["arms"]
+    assert {arm["strategies"][0][:6] for arm in arms} == {"novice", "greedy", "carefu", "ismcts"}
+    changed = {key for arm in arms for key, v in arm["rules"].items() if v != arms[0]["rules"][key]}
+    assert changed >= {
+        *(
+            "seats",
+            "deck",
+            "substances",
+            "refill",
+            "captures_per_turn",
+            "upgrade_rule",
+            "min_atoms",
+        ),
+        *(
+            "min_table_cards",
+            "must_capture",
+            "upgrade_steals",
+            "oxidisers",
+            "closed_tricks",
+            "target",
+        ),
+    }
+    verdict = assay.load().verdict
+    assert re.search("“More turns that score” .* flips with captures needing a table card", verdict)
+    assert "owed to our guessed components" in verdict
+
+
+@pytest.mark.slow
+def test_the_strategies_study_has_ratings_ladders_and_the_tip(folder):
+    results = assay.run(REPORTS / "strategies.toml", games=2, log_moves=0)
+    assert results.ratings.height == 6 + 6 + 5
+    ladder = results.figures["ladder-0"].data[1::2]
+    assert [trace.x for trace in ladder] == [(30, 60, 125, 250, 500, 1000)] * 3
+    assert "tip: patient against greedy" in results.report().read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_a_page_does_not_grow_with_the_games(folder):
+    few, many = (assay.run("casino", vary=CARD_RULES, games=n).report() for n in (5000, 500_000))
+    assert many.stat().st_size < 1.01 * few.stat().st_size < 8e6
+
+
+def test_sentences_stay_true_in_odd_runs(folder):
+    def verdict(**flags):
+        return assay.run("casino", games=200, log_moves=0, **flags).verdict
+
+    assert "default reading of the rules." in verdict(vary={"count.O": [0, 60]})
+    tables = verdict(vary={"seats": [2, 4]}, players="greedy,random")
+    assert "Skill counts for more" not in tables
+    assert "do not compare" in tables
+    scoreless = verdict(vary={"hand_size": [4, 5]}, set={"min_atoms": 50, "dealer_opening": False})
+    assert "– against" not in scoreless
+    assert "at least 0" not in verdict(set={"deck": "crust"})
+
+
+@given(st.text("ab -\t\u00a0", max_size=12), st.integers(1, 12))
+def test_a_label_is_wrapped_alike_whether_or_not_it_fits(text, width):
+    assert label(text, width) == "<br>".join(textwrap.wrap(text, width))

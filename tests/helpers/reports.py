@@ -1,0 +1,39 @@
+"""A run's report, as the tests of each game's own sections read it."""
+
+import re
+
+from analysis.games import review_of
+
+
+class Report:
+    """Making one also checks what must hold for every report."""
+
+    def __init__(self, results):
+        self.results, self.review = results, results._review
+        run = self.review.figures
+        self.own_sections = review_of(run.game).sections(run)
+        self.sections = {section.id: section for section in self.review.sections}
+        shown = [exhibit for section in self.review.sections for exhibit in section.exhibits]
+        self.exhibits = {exhibit.id: exhibit for exhibit in shown}
+        self.findings = {f.sentence.partition(":")[0]: f for f in self.review.findings}
+        self.page = results.report()
+
+        anchors = [part.id for part in (*self.review.sections, *shown)]
+        assert len(anchors) == len(set(anchors))
+        assert {finding.exhibit for finding in self.review.findings} <= self.exhibits.keys()
+        for section in self.own_sections:
+            assert not re.search(r"\b(nan|inf|None)\b|–", self.text(section.id))
+
+    def text(self, section):
+        return " ".join(self.sections[section].paragraphs)
+
+    def table(self, exhibit, key):
+        table = self.exhibits[exhibit]
+        rows = (dict(zip(table.columns, row, strict=True)) for row in table.rows)
+        return {row[key]: row for row in rows}
+
+    def rows(self, query):
+        return self.results.sql(query).rows()
+
+    def one(self, query):
+        return float(self.results.sql(query).item())
