@@ -14,28 +14,18 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from assay.api import compare, load, replay, resume, robustness, run, runs, sql, tournament
+    from assay.api import replay, resume, robustness, run, tournament
+    from assay.archive import compare, delete, export, load, name, runs, sql
     from assay.checks import check
     from assay.results import Results
-    from assay.runner.archive import delete, export, name
     from assay.study.starter import init
     from assay.tuning import tune
     from sim.errors import AssayError, InputError, StrategyError
 
 _HOMES = {
-    "assay.api": (
-        "compare",
-        "load",
-        "replay",
-        "resume",
-        "robustness",
-        "run",
-        "runs",
-        "sql",
-        "tournament",
-    ),
+    "assay.api": ("replay", "resume", "robustness", "run", "tournament"),
+    "assay.archive": ("compare", "delete", "export", "load", "name", "runs", "sql"),
     "assay.checks": ("check",),
-    "assay.runner.archive": ("delete", "export", "name"),
     "assay.results": ("Results",),
     "assay.study.starter": ("init",),
     "assay.tuning": ("tune",),

@@ -1,28 +1,20 @@
-"""The functions that notebooks call. The commands call them too."""
+"""The functions that play, for notebooks and commands alike."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
-from analysis.store import reader as reading
 from analysis.store.database import Database
-from analysis.store.queries import frame_of
-from analysis.store.reader import read_run
-from analysis.store.writer import revise_plan
-from assay.results import Results, RunPair, check_report_path
-from assay.runner.resumption import _check_playable, _raised
-from assay.runner.run import continue_run
+from assay.results import Results, check_report_path
+from assay.runner.resumption import resume_run
+from assay.runner.run import played_run
 from assay.shell import DATABASE
 from assay.study.grids import MOST_GAMES
 from assay.study.plans import plan_study
 from assay.study.studies import open_study, repeat_command
 from assay.study.values import checked_threads, split_list, whole
-from assay.terminal import log
+from assay.watch.replays import find_replays
 from sim.errors import unknown
-
-if TYPE_CHECKING:
-    import polars as pl
 
 
 class Flags(TypedDict, total=False):
@@ -78,35 +70,11 @@ def _play(words: list[str], keys: dict[str, Any], flags: Flags) -> Results:
     threads = checked_threads(flags.get("threads"))
     if report:
         check_report_path(Path(report), database)
-
-    from assay.runner.run import played_run
-
     with played_run(plan, database, threads, flags.get("scheduler"), flags.get("name")) as number:
         results = Results(database, number)
     if report:
         results.report(report)
     return results
-
-
-def load(
-    run: int | str | None = None,
-    *,
-    db: str | Path = DATABASE,
-    thresholds: Mapping[str, float] | None = None,
-) -> Results:
-    """The results of a stored run; of the latest, by default."""
-    return Results(Database(db), run, thresholds)
-
-
-def compare(
-    first: int | str,
-    second: int | str,
-    *,
-    db: str | Path = DATABASE,
-    thresholds: Mapping[str, float] | None = None,
-) -> Results:
-    """Two stored runs as one comparison. Arms of the same number are paired."""
-    return RunPair(*(load(each, db=db, thresholds=thresholds) for each in (first, second)))
 
 
 def replay(
@@ -118,19 +86,8 @@ def replay(
     trust_source: bool = False,
 ) -> dict[str, Any]:
     """One stored game, as `assay replay --json` gives it."""
-    from assay.watch.replays import replay_games
-
-    return next(replay_games(Database(db), run, arm, range(game, game + 1), trust_source))
-
-
-def runs(*, db: str | Path = DATABASE) -> "pl.DataFrame":
-    """One row for each stored run."""
-    return sql(reading.LIST_RUNS, db=db)
-
-
-def sql(query: str, *, db: str | Path = DATABASE) -> "pl.DataFrame":
-    """The rows of a read-only query."""
-    return frame_of(Database(db), query)
+    games = range(game, game + 1)
+    return next(find_replays(Database(db), run, arm, games, trust_source)).as_record()
 
 
 def resume(
@@ -148,18 +105,7 @@ def resume(
     games = None if games is None else whole("games", games, 1, MOST_GAMES)
     if report:
         check_report_path(Path(report), database)
-    with database.writing() as connection:
-        stored = read_run(connection, run)
-        plan = stored.plan if games is None else _raised(stored.plan, games)
-        # A run that aims at a precision may have been stopped just before it chose to go on.
-        if list(plan.deals) != list(stored.deals_done) or plan.settings.get("precision"):
-            _check_playable(connection, stored, trust_source)
-            if plan is not stored.plan:
-                revise_plan(connection, stored.number, plan)
-            continue_run(connection, replace(stored, plan=plan), threads, scheduler)
-        else:
-            log.info(f"Run {stored.number} is complete. A larger --games adds to it.")
-    results = Results(database, stored.number)
+    results = Results(database, resume_run(database, run, games, threads, scheduler, trust_source))
     if report:
         results.report(report)
     return results

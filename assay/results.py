@@ -52,8 +52,8 @@ class Results:
             ArmFigures(arm, totals[n], partial(details, n), partial(self._first_games, n))
             for n, arm in enumerate(plan.arms)
         ]
-        changes = {**plan.settings.get("thresholds", {}), **(thresholds or {})}
-        tournaments = plan.settings.get("tournaments", ())
+        changes = {**plan.settings.thresholds, **(thresholds or {})}
+        tournaments = plan.settings.tournaments
         self._figures = RunFigures(arms, Thresholds().changed(changes), tournaments)
 
     @property

@@ -2,11 +2,14 @@
 
 import re
 import shlex
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, redirect_stdout
 from pathlib import Path
 
+WIDEST_TEXT = 100
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 DATABASE = Path("assay.duckdb")
@@ -20,6 +23,14 @@ def visible(text: object) -> str:
 def show(text: object = "", *, aside: bool = False) -> None:
     """Print a result; or, `aside`, a remark on standard error."""
     print(visible(text), file=sys.stderr if aside else sys.stdout)
+
+
+def show_wrapped(text: str, *, hanging: bool = False) -> None:
+    """Lines of prose. The entries of a list hang, and with `hanging` so does every line."""
+    width = min(shutil.get_terminal_size().columns, WIDEST_TEXT)
+    for line in text.split("\n"):
+        indent = " " * (len(line) - len(line.lstrip()) + 2 * (hanging or line.startswith("- ")))
+        show(textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False))
 
 
 def plug_ins_aside() -> AbstractContextManager[object]:

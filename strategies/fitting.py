@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from cmaes import CMA
 from numpy.typing import NDArray
-from scipy import stats
+from scipy.special import stdtrit
 
 from sim.errors import InputError
 from sim.files.drafts import write_whole
@@ -176,5 +176,5 @@ def _win_rate(totals: Totals) -> WinRate:
     games, wins = totals["games"].all[played], totals["place_wins"][0][played] / WHOLE_WIN
     n, mean = int(games.sum()), float(wins.sum() / games.sum())
     variance = ((wins - mean * games) ** 2).sum() * len(games) / (len(games) - 1) / n**2
-    reach = float(stats.t.ppf(0.975, len(games) - 1) * sqrt(variance + 1 / n**2))
+    reach = float(stdtrit(len(games) - 1, 0.975) * sqrt(variance + 1 / n**2))
     return WinRate(mean, max(mean - reach, 0.0), min(mean + reach, 1.0), n)

@@ -9,6 +9,7 @@ from hypothesis import settings
 from typer.testing import CliRunner
 
 from assay.cli import app
+from tests.helpers.uranium import write_full_board
 
 # As in the command itself: compiling makes many objects, and collecting among them is slow.
 gc.set_threshold(200_000)
@@ -92,3 +93,8 @@ def open_page(browser):
         assert complaints == []
 
     return opened
+
+
+@pytest.fixture(scope="session")
+def full_board(tmp_path_factory):
+    return write_full_board(tmp_path_factory.mktemp("boards"))

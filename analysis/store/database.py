@@ -14,7 +14,6 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -130,10 +129,10 @@ class Database:
         """
         draft = draft_of(self._absolute)
         try:
-            with draft.open("wb") as file:
-                file.write(_blank_file())
-                file.flush()
-                os.fsync(file.fileno())
+            with duckdb.connect(f"duckdb:{draft}", config=SETTINGS) as connection:
+                with transaction(connection):
+                    create_schema(connection)
+                connection.execute("CHECKPOINT")  # closing would too, but hides a failure
             if self._has_content():
                 return False
             _log_of(self._absolute).unlink(missing_ok=True)  # of a database that was removed
@@ -146,7 +145,8 @@ class Database:
         except (duckdb.Error, OSError) as error:
             raise AssayError(f"Cannot create {self.path}: {error}") from error
         finally:
-            draft.unlink(missing_ok=True)
+            for file in (draft, _log_of(draft)):
+                file.unlink(missing_ok=True)
         return True
 
     def _version(self, connection: DuckDBPyConnection) -> int:
@@ -268,17 +268,6 @@ def is_disk_full(error: duckdb.Error) -> bool:
 
 def _shows(error: duckdb.Error, signs: Iterable[str]) -> bool:
     return any(sign in str(error) for sign in signs)
-
-
-@cache
-def _blank_file() -> bytes:
-    with TemporaryDirectory(prefix="assay-") as folder:
-        path = Path(folder, "blank.duckdb")
-        with duckdb.connect(path, config=SETTINGS) as connection:
-            with transaction(connection):
-                create_schema(connection)
-            connection.execute("CHECKPOINT")  # closing would too, but hides a failure
-        return path.read_bytes()
 
 
 def _log_of(database: Path, end: str = ".wal") -> Path:

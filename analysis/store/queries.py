@@ -7,17 +7,15 @@ from contextlib import contextmanager
 from glob import glob
 from itertools import islice
 from os.path import expanduser
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import duckdb
+import polars as pl
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from analysis.store.database import Database
 from sim.errors import InputError
 from sim.waiting import interruptible
-
-if TYPE_CHECKING:
-    import polars as pl
 
 ROWS_AT_ONCE = 10_000
 AS_IT_IS, AS_TEXT = "{}", "{}::VARCHAR"
@@ -50,10 +48,8 @@ def rows_of(database: Database, query: str) -> Iterator[tuple[list[str], Iterato
         yield selected.columns, rows()
 
 
-def frame_of(database: Database, query: str) -> "pl.DataFrame":
+def frame_of(database: Database, query: str) -> pl.DataFrame:
     """An INTERVAL becomes a duration, and any other type that Polars lacks becomes text."""
-    import polars as pl  # here, so that a run does not wait for it
-
     with _selected(database, query) as (connection, selected):
         kinds = [str(kind) for kind in selected.types]
         relation = _converted(selected, map(_for_polars, kinds))

@@ -13,11 +13,12 @@ from typing import Any
 import numpy as np
 from duckdb import DuckDBPyConnection
 
+from analysis.store.descriptions import described_game
 from analysis.store.packing import unpack
 from sim.errors import InputError, unknown
-from sim.games import find_game
-from sim.model.game import Variant
-from sim.model.plan import Arm, Plan, StrategySpec
+from sim.games import find_game, game_names
+from sim.model.game import Game, Variant
+from sim.model.plan import Arm, Plan, Settings, StrategySpec
 from sim.model.totals import Count, Totals
 
 # Counters with no more keys than this are read for every arm.
@@ -86,8 +87,15 @@ def _stored_run(connection: DuckDBPyConnection, number: int) -> StoredRun:
 
     component = cache(lambda digest: json.loads(source(digest)))
 
+    settings = json.loads(run["settings"])
+
+    @cache
+    def game_named(name: str) -> Game:
+        """One of Assay's own is described afresh, so that old runs get its latest metrics."""
+        return find_game(name) if name in game_names() else described_game(settings["games"][name])
+
     def arm(row: dict[str, Any]) -> Arm:
-        game = find_game(row["game_name"])
+        game = game_named(row["game_name"])
         components = {name: component(d) for name, d in json.loads(row["components"]).items()}
         players = [
             player | {"source": source(player["source"])} for player in json.loads(row["players"])
@@ -105,7 +113,7 @@ def _stored_run(connection: DuckDBPyConnection, number: int) -> StoredRun:
     plan = Plan(
         arms=[arm(row) for row in rows],
         deals=[row["planned_deals"] for row in rows],
-        settings=json.loads(run["settings"]),
+        settings=Settings(**settings),
         **{key: run[key] for key in ("seed", "logged_games", "title", "command", "study")},
     )
     return StoredRun(

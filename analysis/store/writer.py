@@ -14,6 +14,7 @@ import numpy as np
 from duckdb import DuckDBPyConnection
 
 from analysis.store.database import transaction
+from analysis.store.descriptions import describe
 from analysis.store.packing import can_pack, pack, pack_games
 from analysis.store.reader import SHORT_COUNTER, read_totals
 from analysis.store.schema import add_views, latest_version
@@ -64,7 +65,7 @@ def store_plan(connection: DuckDBPyConnection, plan: Plan, version: str, name: s
             "command": plan.command,
             "study": plan.study,
             "logged_games": plan.logged_games,
-            "settings": _json(plan.settings),
+            "settings": _settings(plan),
         }
         _insert(connection, "INSERT INTO runs BY NAME FROM incoming", _columns([row]))
         sources: dict[str, str] = {}
@@ -88,7 +89,7 @@ def revise_plan(connection: DuckDBPyConnection, run: int, plan: Plan) -> None:
     """Store new numbers of deals together with the command and settings that account for them."""
     with transaction(connection):
         update = "UPDATE runs SET command = ?, settings = ? WHERE run = ?"
-        connection.execute(update, [plan.command, _json(plan.settings), run])
+        connection.execute(update, [plan.command, _settings(plan), run])
         _set_deals(connection, run, plan.deals)
 
 
@@ -148,6 +149,12 @@ def _arm_row(run: int, arm: Arm, deals: int, sources: dict[str, str]) -> dict[st
         "components": _json(components),
         "players": _json([asdict(s) | {"source": digest(s.source)} for s in arm.strategies]),
     }
+
+
+def _settings(plan: Plan) -> str:
+    games = {arm.variant.game.name: arm.variant.game for arm in plan.arms}
+    descriptions = {name: describe(game) for name, game in games.items()}
+    return _json(plan.settings.model_dump(exclude_unset=True) | {"games": descriptions})
 
 
 def _with_stored(new: Totals, stored: Totals) -> Totals:

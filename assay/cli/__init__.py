@@ -1,4 +1,4 @@
-"""The `assay` command."""
+"""The `assay` command. Each command imports its libraries when it runs, so help comes at once."""
 
 import errno
 import gc
@@ -7,13 +7,12 @@ import os
 import sys
 from collections.abc import Callable
 from functools import wraps
-from importlib import import_module
-from pkgutil import iter_modules
 from typing import Annotated, Any
 
 import typer
 
 from assay import __version__
+from assay.cli import designs, players, runs, store
 from assay.shell import show
 from sim.errors import AssayError, InputError
 
@@ -72,14 +71,13 @@ def _with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:
     return guarded
 
 
-def _add_commands() -> None:
-    modules = [import_module(f"assay.cli.{m.name}") for m in iter_modules(__path__)]
-    found = [command for module in modules for command in getattr(module, "COMMANDS", ())]
-    for command in sorted(found, key=lambda each: (each.__name__ != "run", each.__name__)):
-        app.command(command.__name__)(_with_plain_errors(command))
-
-
-_add_commands()
+COMMANDS: list[Callable[..., None]] = [
+    runs.run, designs.check, runs.compare, store.delete, store.export, players.fit, designs.init,
+    store.name, players.play, players.replay, runs.report, runs.resume, runs.robustness,
+    designs.rules, store.runs, store.sql, players.strategies, runs.tournament, designs.tune,
+]  # fmt: skip
+for each in COMMANDS:
+    app.command(each.__name__)(_with_plain_errors(each))
 
 
 def main() -> None:
@@ -90,9 +88,6 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Importing makes many objects that all stay, and collecting among them costs half a second.
     gc.set_threshold(1_000_000)
-    # Typer would first build every command's flags.
-    named = [each for each in app.registered_commands if [each.name] == sys.argv[1:2]]
-    app.registered_commands = named or app.registered_commands
     try:
         app(prog_name="assay")
     finally:

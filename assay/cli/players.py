@@ -1,5 +1,6 @@
-"""`assay strategies` and `assay fit`."""
+"""The commands about players: the strategies, their games, and a seat for you."""
 
+import re
 from json import dumps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from assay.cli import flags
-from assay.shell import show
+from assay.shell import DATABASE, plug_ins_aside, show
 from sim.errors import InputError
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def _entry(built_in: "BuiltIn") -> dict[str, Any]:
 
 
 def fit(
-    game: Annotated[str, Argument(metavar="GAME", help="casino or uranium.")],
+    game: Annotated[str, Argument(metavar="GAME", help="A game, such as casino.")],
     settings: flags.Set = None,
     output: Annotated[Path, Option(metavar="FILE", help="Where the weights go.")] = Path(
         "careful.toml"
@@ -81,31 +82,89 @@ def fit(
       assay fit casino --set cards_per_turn=2 --output two-cards.toml
       assay run casino --set cards_per_turn=2 --players two-cards.toml,greedy
     """
-    from analysis.stats.estimates import Estimate
-    from assay.study.studies import LARGEST_SEED
-    from assay.study.values import checked_threads, read_settings, whole
-    from assay.terminal import steps_progress
-    from sim.files.drafts import check_destination
-    from sim.games import find_game
-    from sim.play.workers import available_cores
-    from strategies.fitting import fit as fit_weights
+    from assay.cli.fitting import fit_and_write
 
-    variant = find_game(game).variant(read_settings("--set", settings))
-    check_destination(output, "weights")
-    if output.suffix != ".toml" or output.exists():
-        raise InputError(
-            f"Cannot write {output}: give --output a new file name that ends in .toml."
-        )
-    cores, seed = (
-        checked_threads(threads) or available_cores(),
-        whole("seed", seed or 0, 0, LARGEST_SEED),
-    )
-    with steps_progress("Fitting") as advance:
-        fitted = fit_weights(variant, seed, effort, cores, advance, from_scratch=from_scratch)
-    fitted.write(output)
-    show(f"Wrote {output}. On fresh deals, where an even share is 1 in {variant.seats}, it wins:")
-    for rival, rate in fitted.against.items():
-        show(f"  {Estimate(rate.mean, rate.low, rate.high, 'share').in_full()} against {rival}")
+    fit_and_write(game, settings, output, effort, from_scratch, seed, threads)
 
 
-COMMANDS = (strategies, fit)
+def replay(
+    run: flags.Run = None,
+    arm: Annotated[int, Option(metavar="A", help="The arm's number.")] = 0,
+    game: Annotated[
+        str, Option(metavar="G|FIRST:STOP", help="A game's number, or a range without STOP.")
+    ] = "0",
+    steps: Annotated[
+        bool, Option("--steps", help="Show the table and the hands after each move.")
+    ] = False,
+    output: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a page to step through, as FILE.html.")
+    ] = None,
+    db: flags.Db = DATABASE,
+    json: flags.Json = False,
+    trust_source: flags.TrustSource = False,
+) -> None:
+    """Show stored games, move by move.
+
+    \b
+    Examples:
+      assay replay 1
+      assay replay 1 --arm 1 --game 41 --steps
+      assay replay 1 --game 0:5 --output games.html
+      assay replay 1 --game 0:100 --json
+    """
+    span = re.fullmatch(r"([0-9]{1,15})(?::([0-9]{1,15}))?", game)
+    if not span:
+        raise InputError(f"--game cannot be '{game}'. It takes a number, or a range such as 0:10.")
+    if steps + json + (output is not None) > 1:
+        raise InputError("Give only one of --steps, --output and --json.")
+
+    from analysis.store.database import Database
+    from assay.watch import films
+    from assay.watch.replays import find_replays
+
+    games = range(int(span[1]), int(span[2] or int(span[1]) + 1))
+    replays = find_replays(Database(db), run, arm, games, trust_source)
+    if output is not None:
+        films.write_page(replays, output, Database(db))
+        show(f"The replay is {output.resolve()}")
+        return
+    while True:
+        with plug_ins_aside():
+            each = next(replays, None)
+        if each is None:
+            break
+        if json:
+            show(dumps(each.as_record()))
+        else:
+            for line in films.step_by_step(each) if steps else films.in_words(each):
+                show(line)
+
+
+def play(
+    game: Annotated[str, Argument(metavar="GAME", help="A game, such as casino.")],
+    settings: flags.Set = None,
+    players: Annotated[
+        str,
+        Option(metavar="A,B,...", help="Strategies and people. A person is me or human:Name."),
+    ] = "me,greedy",
+    seed: Annotated[
+        int | None,
+        Option(metavar="S", help="The same seed gives the same deals.  [default: a fresh one]"),
+    ] = None,
+    match: Annotated[
+        int | None, Option(metavar="N", help="Play a match, to the first with N wins.")
+    ] = None,
+    db: flags.Db = DATABASE,
+    no_store: Annotated[bool, Option("--no-store", help="Store no games.")] = False,
+) -> None:
+    """Play at the keyboard, against the computer or each other.
+
+    \b
+    Examples:
+      assay play casino
+      assay play casino --set cards_per_turn=any --players me,careful --match 3
+      assay play uranium --players human:Ann,human:Bob,greedy
+    """
+    from assay.table.match import sit_down
+
+    sit_down(game, settings or [], players, seed, match, None if no_store else db)

@@ -23,7 +23,7 @@ STORING_SECONDS_PER_GAME, STORING_SECONDS_PER_ARM = 0.7e-6, 0.08
 
 def fit_to_time(plan: Plan, workers: Workers) -> Plan:
     """Give each arm an equal share of the time budget, so slow line-ups get fewer games."""
-    if not (budget := plan.settings.get("seconds")):
+    if not (budget := plan.settings.seconds):
         return plan
     started = time.monotonic()
     timing = min(budget * PILOT_SHARE_OF_BUDGET / len(plan.arms), LONGEST_TIMING)

@@ -6,10 +6,15 @@ from dataclasses import replace
 
 from duckdb import DuckDBPyConnection
 
-from analysis.store.reader import FIRST_GAMES, StoredRun, records
+from analysis.store.database import Database
+from analysis.store.reader import FIRST_GAMES, StoredRun, read_run, records
+from analysis.store.writer import revise_plan
 from assay.runner.jobs import job_maker
+from assay.runner.run import continue_run
 from assay.shell import command_line
+from assay.terminal import log
 from sim.errors import AssayError, InputError
+from sim.games import game_names
 from sim.model.options import as_typed
 from sim.model.plan import Arm, Plan, has_people
 from sim.play.dealer import Dealer
@@ -18,9 +23,31 @@ from strategies.specs import check_stored
 
 # How many of an arm's stored deals are played again, to see that they still come out the same.
 DEALS_COMPARED = 3
-# The flags and settings by which a run decides its number of games.
+# The flags by which a run decides its number of games.
 COUNTING_FLAGS = ("--games", "--precision", "--seconds")
-COUNTING_SETTINGS = ("precision", "most_deals", "seconds")
+
+
+def resume_run(
+    database: Database,
+    run: int | str | None,
+    games: int | None,
+    threads: int | None,
+    scheduler: str | None,
+    trust_source: bool,
+) -> int:
+    """Play what a stored run lacks, and give its number."""
+    with database.writing() as connection:
+        stored = read_run(connection, run)
+        plan = stored.plan if games is None else _raised(stored.plan, games)
+        # A run that aims at a precision may have been stopped just before it chose to go on.
+        if list(plan.deals) == list(stored.deals_done) and not plan.settings.precision:
+            log.info(f"Run {stored.number} is complete. A larger --games adds to it.")
+            return stored.number
+        _check_playable(connection, stored, trust_source)
+        if plan is not stored.plan:
+            revise_plan(connection, stored.number, plan)
+        continue_run(connection, replace(stored, plan=plan), threads, scheduler)
+    return stored.number
 
 
 def _raised(plan: Plan, games: int) -> Plan:
@@ -29,9 +56,9 @@ def _raised(plan: Plan, games: int) -> Plan:
     deals = list(map(max, asked, plan.deals))
     if deals == list(plan.deals):
         return plan
-    settings = {key: v for key, v in plan.settings.items() if key not in COUNTING_SETTINGS}
+    settings = plan.settings.without_budget()
     # Only a count for each arm overrides a line-up's own (greedy@500), a precision or a budget.
-    has_other_counts = "@" in plan.command or any(map(plan.settings.get, COUNTING_SETTINGS))
+    has_other_counts = "@" in plan.command or plan.settings.precision or plan.settings.seconds
     by_arm = [n * arm.rotations for n, arm in zip(deals, plan.arms, strict=True)]
     count = by_arm if has_other_counts or deals != asked else games
     return replace(plan, deals=deals, settings=settings, command=_recounted(plan.command, count))
@@ -49,8 +76,13 @@ def _recounted(command: str, games: int | Sequence[int]) -> str:
 
 
 def _check_playable(connection: DuckDBPyConnection, run: StoredRun, trust_source: bool) -> None:
-    check_engine(run)
+    if any(map(has_people, run.plan.arms)):
+        raise InputError(
+            f"Run {run.number} was played by people at the keyboard, so it cannot be resumed. "
+            "`assay play` starts a new sitting."
+        )
     for arm in run.plan.arms:
+        check_arm(run, arm)
         for strategy in arm.strategies:
             check_stored(strategy, trust_source=trust_source)
     for arm in run.plan.arms:
@@ -71,17 +103,17 @@ def _plays_as_stored(connection: DuckDBPyConnection, run: StoredRun, arm: Arm) -
     return all(column.tolist() == [row[name] for row in stored] for name, column in again.items())
 
 
-def check_engine(run: StoredRun) -> None:
-    """Raise unless this engine, with nobody at the keyboard, can play more of a run's games."""
-    refuse_to_resume(run.number, run.plan)
-    check_version(run)
-    for arm in run.plan.arms:
-        check_arm(run, arm)
-
-
 def check_arm(run: StoredRun, arm: Arm) -> None:
-    """Compiled rules check no bounds, and the database may be a stranger's."""
+    """Raise unless this engine would play a stored arm as it was played."""
     variant, game = arm.variant, arm.variant.game
+    if game.name not in game_names():
+        raise InputError(f"Run {run.number} is of {game.title}, whose rules are not installed.")
+    if run.rules_version != run.plan.game.version:
+        raise AssayError(
+            f"Run {run.number} was played by version {run.rules_version} of the {game.name} engine "
+            f"(Assay {run.version}). This is version {game.version}, which would play other games."
+        )
+    # Compiled rules check no bounds, and the database may be a stranger's.
     try:
         for name, component in game.components.items():
             component.check_stored(variant.components[name])
@@ -92,20 +124,3 @@ def check_arm(run: StoredRun, arm: Arm) -> None:
             raise ValueError("its players or components do not fit its options")
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise InputError(f"Arm {arm.number} of run {run.number} is damaged: {error}") from None
-
-
-def check_version(run: StoredRun) -> None:
-    game = run.plan.game
-    if run.rules_version != game.version:
-        raise AssayError(
-            f"Run {run.number} was played by version {run.rules_version} of the {game.name} engine "
-            f"(Assay {run.version}). This is version {game.version}, which would play other games."
-        )
-
-
-def refuse_to_resume(run: int, plan: Plan) -> None:
-    if any(map(has_people, plan.arms)):
-        raise InputError(
-            f"Run {run} was played by people at the keyboard, so it cannot be resumed. "
-            "`assay play` starts a new sitting."
-        )

@@ -15,6 +15,7 @@ from analysis.store.database import Database, is_disk_full
 from analysis.store.reader import StoredRun, read_totals
 from analysis.store.writer import check_spelling, replan, store_chunks, store_plan
 from assay import __version__
+from assay.runner.cluster import Cluster
 from assay.runner.jobs import job_maker
 from assay.runner.pilots import equalise_lengths, fit_to_time
 from assay.shell import command_line
@@ -67,13 +68,11 @@ def continue_run(
 
 def _workers(plan: Plan, threads: int | None, scheduler: str | None) -> Workers:
     """Workers for a plan, once every arm is known to be playable."""
-    how = (plan.seed, plan.logged_games, not plan.settings.get("totals_only"))
+    how = (plan.seed, plan.logged_games, not plan.settings.totals_only)
     job_for = job_maker(*how)
     for arm in reversed(plan.arms):
         job_for(arm)
     if scheduler:
-        from assay.runner.cluster import Cluster
-
         return Cluster(scheduler, *how)
     return Threads(job_for, threads)
 
@@ -102,12 +101,12 @@ def _finish(
 
 def _deals_for_precision(connection: DuckDBPyConnection, run: int, plan: Plan) -> Sequence[int]:
     """The plan's deals, doubled for each arm that is not yet as precise as was asked."""
-    if not (precision := plan.settings.get("precision")):
+    if not (precision := plan.settings.precision):
         return plan.deals
     deals, capped = list(plan.deals), []
-    for arm, most in zip(plan.arms, plan.settings["most_deals"], strict=True):
+    for arm, most in zip(plan.arms, plan.settings.most_deals, strict=True):
         figures = ArmFigures(arm, read_totals(connection, run, arm.number))
-        wins_only = arm.variant_name in plan.settings["tournaments"]
+        wins_only = arm.variant_name in plan.settings.tournaments
         if not is_precise(figures, precision, wins_only=wins_only):
             deals[arm.number] = max(min(2 * deals[arm.number], most), deals[arm.number])
             capped.append(str(arm.number))

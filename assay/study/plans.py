@@ -10,7 +10,7 @@ from assay.study.precision import FIRST_CHECK, check_precision
 from assay.study.studies import Study
 from assay.study.values import MOST_ARMS
 from sim.errors import InputError
-from sim.model.plan import Arm, Plan
+from sim.model.plan import Arm, Plan, Settings
 from strategies.specs import read_strategy
 
 FEWEST_SEATS = 2
@@ -40,7 +40,14 @@ def plan_study(study: Study, command: str = "") -> Plan:
         settings |= {"precision": study.precision, "most_deals": deals}
         deals = [min(most, FIRST_CHECK) for most in deals]
     return Plan(
-        arms, deals, study.seed, study.logged_games, study.title, command, study.text, settings
+        arms,
+        deals,
+        study.seed,
+        study.logged_games,
+        study.title,
+        command,
+        study.text,
+        Settings(**settings),
     )
 
 

@@ -1,15 +1,12 @@
 """Talking with whoever is at the keyboard."""
 
-import shutil
 import sys
-import textwrap
 from contextlib import suppress
 
-from assay.shell import show
+from assay.shell import show, show_wrapped
 from sim.play.host import Host, Reading, RefusedError
 from sim.play.stepper import Stepper
 
-WIDEST_TEXT = 100
 LONGEST_LINE = 200
 CLEAR_SCREEN_AND_SCROLLBACK = "\033[H\033[2J\033[3J"
 COMMON_PHRASES = {
@@ -24,10 +21,8 @@ class QuitError(Exception):
 
 
 def say(*lines: str) -> None:
-    width = min(shutil.get_terminal_size().columns, WIDEST_TEXT)
     for line in lines:
-        indent = " " * (len(line) - len(line.lstrip()))
-        show(textwrap.fill(line, width, subsequent_indent=indent + "  ", break_on_hyphens=False))
+        show_wrapped(line, hanging=True)
 
 
 def ask(prompt: str) -> str:

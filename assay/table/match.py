@@ -1,5 +1,6 @@
 """A sitting from its first deal to its last word: one game after another, or a match."""
 
+import secrets
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,24 +8,56 @@ from pathlib import Path
 
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
+from analysis.store.database import Database
 from assay.runner.jobs import job_maker
+from assay.shell import command_line
+from assay.study.plans import FEWEST_SEATS
+from assay.study.studies import LARGEST_SEED
+from assay.study.values import read_settings, split_list, whole
 from assay.table.keyboard import QuitError, ask, say
 from assay.table.live import Finished, LiveTable
-from assay.table.people import USUAL_OPPONENT
+from assay.table.people import USUAL_OPPONENT, seat_players
 from assay.table.recorder import Recorder, as_chunk
 from assay.terminal import print_table
 from assay.watch.narration import say_rules
+from sim.errors import InputError
+from sim.games import find_game
 from sim.model.plan import Arm, game_number, is_person
 from sim.model.totals import Chunk, Totals, add_totals
 from sim.play.dealer import Dealer
 from sim.words import counted
 from strategies.specs import read_strategy
 
+FRESH_SEEDS = 10**9
+LONGEST_MATCH = 1000
 FEW_GAMES = 30
-
+# People's games are set beside so many with a strategy in each person's place.
 GAMES = 4000
 SECONDS = 3.0  # after which a slow strategy's games so far must do
 METRICS = ("turns", "scoring_rate", "lead_changes", "margin")
+
+
+def sit_down(
+    game: str,
+    settings: Sequence[str],
+    players: str,
+    seed: int | None,
+    match: int | None,
+    db: Path | None,
+) -> None:
+    """Play at the keyboard, with the flags of `assay play` as they were typed."""
+    line_up = split_list(players)
+    if not all(line_up):
+        raise InputError(f"players cannot be '{players}'. A line-up is like me,greedy.")
+    seats = {"seats": max(len(line_up), FEWEST_SEATS)}
+    arm = seat_players(line_up, find_game(game).variant(seats | read_settings("--set", settings)))
+    seed = secrets.randbelow(FRESH_SEEDS) if seed is None else whole("seed", seed, 0, LARGEST_SEED)
+    command = ["assay", "play", game, *(w for each in settings for w in ("--set", each))]
+    command += ["--players", players, "--seed", str(seed)]
+    if match is not None:
+        command += ["--match", str(whole("match", match, 1, LONGEST_MATCH))]
+    recorder = None if db is None else Recorder(Database(db), arm, seed, command_line(command))
+    Match(LiveTable(arm, seed), match, recorder).play()
 
 
 class Match:

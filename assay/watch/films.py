@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from analysis.report.films import Film, Frame, Gallery
+from analysis.report.page import render_replays
 from analysis.store.database import Database
 from assay.shell import DATABASE, command_line
 from assay.watch.narration import say_decision, say_outcome, say_rules, scene_lines
@@ -80,8 +81,6 @@ def step_by_step(replay: Replay) -> Iterator[str]:
 
 
 def write_page(replays: Iterator[Replay], path: Path, database: Database) -> None:
-    from analysis.report.page import render_replays
-
     check_destination(path, "replay")
     if path.suffix.lower() not in (".html", ".htm") or path.resolve() == database.path.resolve():
         raise InputError(f"Cannot write the replay to {path}. Give it a name that ends in .html.")

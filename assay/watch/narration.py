@@ -1,14 +1,12 @@
 """Moves, results and the table as text, for the terminal and for a page's captions."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sim.model.game import Game, Variant
 from sim.model.scenes import Cell, Scene, Spread
+from sim.play.stepper import Decision
 from sim.words import counted, listing
-
-if TYPE_CHECKING:
-    from sim.play.stepper import Decision
 
 CELL_WIDTH = 3
 TAKEN_CELL = "·"
@@ -24,7 +22,7 @@ def say_rules(variant: Variant) -> str:
     return listing(changed) or "the default rules"
 
 
-def say_decision(game: Game, made: "Decision", names: Sequence[str]) -> str:
+def say_decision(game: Game, made: Decision, names: Sequence[str]) -> str:
     points = f"  +{made.told['points']}" if made.told.get("points") else ""
     return f"{names[made.seat]} {game.say_move(made.told)}{points}"
 

@@ -9,7 +9,7 @@ from typing import Any
 from analysis.store.database import Database
 from analysis.store.reader import StoredRun, read_run, records
 from assay.runner.jobs import job_maker
-from assay.runner.resumption import check_arm, check_version
+from assay.runner.resumption import check_arm
 from sim.errors import AssayError, InputError
 from sim.model.plan import Arm, game_number, has_people
 from sim.play.dealer import Dealer
@@ -57,7 +57,6 @@ class Projector:
     """Shows the games of one stored arm, one at a time."""
 
     def __init__(self, database: Database, run: StoredRun, arm: Arm) -> None:
-        check_version(run)
         check_arm(run, arm)
         self.database, self.run, self.arm = database, run, arm
 
@@ -130,13 +129,6 @@ def find_replays(
     arm = _find_arm(run, arm_number)
     played = _find_games(run, arm, games)
     return Projector(database, run, arm).replay(played, trust_source)
-
-
-def replay_games(
-    database: Database, wanted: int | str | None, arm_number: int, games: range, trust_source: bool
-) -> Iterator[Record]:
-    """Games as `assay replay --json` gives them."""
-    return map(Replay.as_record, find_replays(database, wanted, arm_number, games, trust_source))
 
 
 def choices_of(move: Record) -> list[int]:

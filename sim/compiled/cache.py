@@ -6,6 +6,7 @@ be at hand to load another's code.
 """
 
 import hashlib
+import inspect
 import os
 import pickle
 import re
@@ -34,10 +35,10 @@ KEPT_SECONDS = 14 * 24 * 3600  # after a folder's last use
 
 class CodeCache(NullCache):  # type: ignore[misc]
     def __init__(self, function: Any, folder: Path) -> None:
-        self._name, self._folder = f"{function.__module__}.{function.__qualname__}", folder
+        self._function, self._folder = function, folder
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        with suppress(OSError):
+        with suppress(OSError, TypeError, ImportError):  # no such file, or no such class
             content = self._file(signature, context.codegen()).read_bytes()
             checksum, saved = content[:CHECKSUM_BYTES], content[CHECKSUM_BYTES:]
             if checksum == hashlib.sha256(saved).digest():
@@ -48,14 +49,17 @@ class CodeCache(NullCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, result: Any) -> None:
         if not result.library.has_dynamic_globals:
             saved = dumps(result._reduce())
-            file = self._file(signature, result.codegen)
-            with suppress(AssayError):  # a run does not depend on it
+            with suppress(OSError, TypeError, AssayError):  # a run does not depend on it
+                file = self._file(signature, result.codegen)
                 write_whole(file, hashlib.sha256(saved).digest() + saved)
 
     def _file(self, signature: Any, codegen: Any) -> Path:
+        """The folder's name covers Assay's code, and this a designer's, by its classes' files."""
         arguments, _ = normalize_signature(signature)
-        key = repr([list(map(str, arguments)), codegen.magic_tuple()])
-        return self._folder / f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
+        classes = [kind.python_class for kind in arguments if hasattr(kind, "python_class")]
+        texts = [Path(inspect.getfile(each)).read_bytes() for each in (self._function, *classes)]
+        key = repr([list(map(str, arguments)), codegen.magic_tuple(), texts]).encode()
+        return self._folder / f"{self._function.__name__}-{hashlib.sha256(key).hexdigest()[:24]}"
 
 
 def source_digest(*folders: Path) -> str:

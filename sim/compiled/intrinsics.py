@@ -19,6 +19,18 @@ def count_bits(typing: Any, bits: Any) -> Any:
     return types.int64(types.int64), generate
 
 
+@intrinsic
+def either(typing: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    """One of two numbers, without a branch: for conditions that the processor cannot guess."""
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        chosen = builder.select(*args)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return types.int64(types.boolean, types.int64, types.int64), generate
+
+
 def address_of(dispatcher: Any, argument_types: tuple[Any, ...]) -> int:
     """Compile a function that returns an integer, and give its address for `call`."""
     dispatcher.compile(types.int64(*argument_types))

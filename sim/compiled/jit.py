@@ -14,7 +14,6 @@ from numba.core.typing.templates import make_overload_template
 from numba.extending import overload
 
 from sim.compiled.cache import CodeCache, cache_named, source_digest
-from sim.compiled.lowering import EngineCompiler
 from sim.errors import AssayError
 
 P = ParamSpec("P")
@@ -27,12 +26,7 @@ if numba.config.DISABLE_JIT:
     raise AssayError("Assay's games run only compiled. Unset NUMBA_DISABLE_JIT to play them.")
 
 # Engine code never allocates, so it does without reference counting.
-ENGINE_OPTIONS = {
-    "_nrt": False,
-    "error_model": "numpy",
-    "no_cfunc_wrapper": True,
-    "pipeline_class": EngineCompiler,
-}
+ENGINE_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 INNER_OPTIONS = {**ENGINE_OPTIONS, "forceinline": True, "boundscheck": False}
 SIM_FOLDER = Path(__file__).parents[1]
 

@@ -17,6 +17,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global, signatur
 from numba.extending import intrinsic, lower_builtin, models, register_model
 from numpy.typing import NDArray
 
+from sim.compiled.jit import compiled
 from sim.compiled.structs import WORD
 
 LANE_BYTES = 64
@@ -26,6 +27,12 @@ INDEX = ir.IntType(32)
 def padded(length: int, lanes: int) -> int:
     """The length rounded up to whole values of so many lanes."""
     return max(1, -(-length // lanes)) * lanes
+
+
+@compiled
+def strides(stop: int, step: int) -> range:
+    """Like `range(0, stop, step)`, but it gives 0 in any case, which spares the first test."""
+    return range(0, max(stop, 1), step)
 
 
 def aligned(array: NDArray[Any], to: int = LANE_BYTES) -> NDArray[Any]:

@@ -14,7 +14,6 @@ from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from sim.compiled.flow import unrolled
 from sim.compiled.intrinsics import count_bits, lowest_bit
 from sim.compiled.jit import compiled, signed
 from sim.compiled.lanes import LANE_BYTES, Lanes, aligned, first_lanes, lanes, put, spread
@@ -40,7 +39,7 @@ def new_list(length: int, dtype: Any) -> NDArray[Any]:
 @compiled
 def list_bits(out: Row[Any], at: int, first: int, bits: int) -> int:
     """Write `first` + i for each set bit i of 16, from `out[at]` on, and return the new end."""
-    for part in unrolled(PARTS_OF_16):
+    for part in range(PARTS_OF_16):
         some = signed(bits) >> part * LIST_LANES & ALL_LANES
         put(out, at, places_of_bits(some) + (first + part * LIST_LANES))
         at += count_bits(some)
@@ -50,7 +49,7 @@ def list_bits(out: Row[Any], at: int, first: int, bits: int) -> int:
 @compiled
 def list_chosen(out: Row[Any], at: int, row: Row[Any], first: int, bits: int) -> int:
     """Like `list_bits`, but write `row[first + i]`. All 16 from `first` on may be read."""
-    for part in unrolled(PARTS_OF_16):
+    for part in range(PARTS_OF_16):
         some = signed(bits) >> part * LIST_LANES & ALL_LANES
         at = list_chosen_lanes(out, at, row, first + part * LIST_LANES, some)
     return at

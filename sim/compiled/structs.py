@@ -7,8 +7,11 @@ words for each array, on every call to a strategy, and could hold no changing nu
         size: int
         cards: Row[np.uint8]
 
-Numbers start at 0 and can be assigned. Arrays and other structs are given to the constructor
-and stay for good. The Python object owns the memory, so it must outlive any compiled call.
+Numbers start at 0. Arrays and other structs are given to the constructor, and only Python can
+replace them. The Python object owns the memory, so it must outlive any compiled call.
+
+Numbers lie from the pointer upwards and all else below it, each in the order declared. So a
+subclass leaves its parent's fields in place, and the numbers are one run, which a tally needs.
 """
 
 from dataclasses import dataclass
@@ -17,11 +20,17 @@ from typing import Annotated, Any, ClassVar, TypeVar, get_args, get_origin, get_
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, imputils, types
-from numba.core.typing.templates import AttributeTemplate, infer_getattr
-from numba.extending import NativeValue, models, register_model, unbox
-
-from sim.compiled.aliasing import mark
+from numba.core import cgutils, types
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import (
+    NativeValue,
+    infer_getattr,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    register_model,
+    unbox,
+)
 
 T = TypeVar("T", bound=np.generic)
 # Spelled out, because what `NDArray` is made of differs between versions of NumPy.
@@ -32,7 +41,13 @@ Cube = Annotated[np.ndarray[Any, np.dtype[T]], 3]
 Index = Annotated[int, "not negative"]
 
 WORD = ir.IntType(64)
-NUMBER_TYPES = {int: types.int64, bool: types.boolean, np.uint64: types.uint64}
+NUMBER_TYPES = {
+    int: types.int64,
+    Index: types.int64,
+    bool: types.boolean,
+    float: types.float64,
+    np.uint64: types.uint64,
+}
 
 
 class PointerType(types.Type):  # type: ignore[misc]
@@ -47,115 +62,107 @@ class StructType(PointerType):
     pass
 
 
-@dataclass(frozen=True)
+@dataclass
 class Field:
+    """A field's place among the words, and Python's access to it."""
+
+    name: str
     type: Any
+    is_index: bool
     offset: int = 0
-    is_index: bool = False
 
-    @property
-    def is_number(self) -> bool:
-        return self.type in NUMBER_TYPES.values()
-
-    @property
-    def is_copy(self) -> bool:
-        """A constant struct is copied into its holder, which saves following a pointer."""
-        return isinstance(self.type, StructType) and self.type.python_class._constant
-
-    @property
-    def size(self) -> int:
+    def __post_init__(self) -> None:
+        self.is_number = isinstance(self.type, types.Number | types.Boolean)
+        # A constant struct is copied into its holder, which saves following a pointer.
+        self.is_copy = isinstance(self.type, StructType) and self.type.python_class._constant
+        self.size = 1 + self.type.ndim if isinstance(self.type, types.Array) else 1
         if self.is_copy:
-            return int(self.type.python_class._size)
-        return 1 + self.type.ndim if isinstance(self.type, types.Array) else 1
+            self.size = self.type.python_class._below + self.type.python_class._numbers
+
+    def __get__(self, struct: "Struct", owner: Any) -> Any:
+        if not self.is_number:
+            return struct._held[self.name][0]
+        return self._place(struct).view(self.type.name)[0].item()
+
+    def __set__(self, struct: "Struct", value: Any) -> None:
+        if struct._constant and struct._is_made:
+            raise AttributeError(f"{self.name} cannot be assigned: its struct is constant")
+        if not self.is_number:
+            words, *owners = self._words_for(value)
+            self._place(struct)[:], struct._held[self.name] = words, (value, *owners)
+        elif self.is_index and value < 0:
+            raise ValueError(f"{self.name} cannot be negative")
+        else:
+            self._place(struct).view(self.type.name)[0] = value
+
+    def _place(self, struct: "Struct") -> Row[np.int64]:
+        return struct._words[struct._below + self.offset :][: self.size]
+
+    def _words_for(self, value: Any) -> tuple[Any, ...]:
+        """The words that stand for a value, and any memory made for them."""
+        if isinstance(self.type, types.CPointer):
+            addresses = np.array([item._address for item in value], np.int64)
+            return addresses.ctypes.data, addresses
+        if isinstance(self.type, types.Array) and numba.typeof(value) == self.type:
+            return ([value.ctypes.data, *value.shape],)
+        if isinstance(self.type, StructType) and isinstance(value, self.type.python_class):
+            first = value._below - self.type.python_class._below
+            return (value._words[first:][: self.size] if self.is_copy else value._address,)
+        raise TypeError(f"{self.name} must be {self.type}, not {numba.typeof(value)}")
 
 
 class Struct:
     _numba_type_: ClassVar[StructType]
     _fields: ClassVar[dict[str, Field]] = {}
-    _size: ClassVar[int] = 1
+    _numbers: ClassVar[int] = 0
+    _below: ClassVar[int] = 0  # how many words lie below the pointer
     _constant: ClassVar[bool] = False
-    _numbers_are_in_an_array: ClassVar[bool] = False
+    _is_made = False
 
     def __init_subclass__(cls, *, constant: bool = False) -> None:
-        """`constant` promises that compiled code never assigns to the numbers."""
-        hints = get_type_hints(cls, include_extras=True)
-        declared = {
-            name: Field(_numba_type(hint)) for name, hint in hints.items() if name[0] != "_"
-        }
-        cls._fields, cls._size, cls._constant = {}, 0, constant
-        # Numbers come last, so that a tally can treat them as one run of counters.
-        for name, field in sorted(declared.items(), key=lambda item: item[1].is_number):
-            cls._fields[name] = Field(field.type, cls._size, is_index=hints[name] == Index)
+        """Nothing can be assigned to a `constant` struct once it is made."""
+        cls._fields, cls._constant = dict(cls._fields), constant or cls._constant
+        for name, hint in get_type_hints(cls, include_extras=True).items():
+            if name.startswith("_") or name in cls._fields:
+                continue
+            field = cls._fields[name] = Field(name, _numba_type(hint), hint == Index)
             if field.is_number:
-                setattr(cls, name, _number_property(cls._size, field.type))
-            cls._size += field.size
+                field.offset, cls._numbers = cls._numbers, cls._numbers + 1
+            else:
+                cls._below += field.size
+                field.offset = -cls._below
+            setattr(cls, name, field)
         cls._numba_type_ = StructType(cls)
 
     def __init__(self, words: Row[np.int64] | None = None, /, **values: Any) -> None:
-        assert (words is not None) == self._numbers_are_in_an_array
         # The padding keeps two threads' structs off one cache line.
-        self._words = np.zeros(self._size + 8, np.int64) if words is None else words
-        self._address = self._words.ctypes.data
-        self._address_lists: list[Row[np.int64]] = []
-        for name, field in self._fields.items():
-            if not field.is_number:
-                self._point_at(name, field, values.pop(name))
-            elif name in values:
-                setattr(self, name, values.pop(name))
-        if values:
-            raise TypeError(f"{type(self).__name__} has no field {next(iter(values))}")
-
-    def _point_at(self, name: str, field: Field, value: Any) -> None:
-        if isinstance(field.type, types.Array):
-            if not _is_array_of(field.type, value):
-                raise TypeError(f"{name} must be {field.type}, not {numba.typeof(value)}")
-            words = [value.ctypes.data, *value.shape]
-        elif isinstance(field.type, types.CPointer):
-            self._address_lists.append(np.array([item._address for item in value], np.int64))
-            words = [self._address_lists[-1].ctypes.data]
-        elif field.is_copy:
-            words = value._words[: field.size]
-        else:
-            words = [value._address]
-        self._words[field.offset : field.offset + field.size] = words
-        setattr(self, name, value)
+        size = self._below + self._numbers + 8
+        self._words = np.zeros(size, np.int64) if words is None else words
+        self._address = self._words[self._below :].ctypes.data
+        self._held: dict[str, tuple[Any, ...]] = {}
+        needed = {name for name, field in self._fields.items() if not field.is_number}
+        if wrong := (needed - values.keys()) | (values.keys() - self._fields.keys()):
+            raise TypeError(f"{type(self).__name__} lacks, or has no field, {min(wrong)}")
+        for name, value in values.items():
+            setattr(self, name, value)
+        self._is_made = True
 
 
 Struct._numba_type_ = StructType(Struct)
 
 
 def _numba_type(hint: Any) -> Any:
+    if hint in NUMBER_TYPES:
+        return NUMBER_TYPES[hint]
     if get_origin(hint) is Annotated:
-        base, detail = get_args(hint)
-        if base is int:
-            return types.int64
-        (scalar,) = get_args(get_args(base)[-1])
-        return types.Array(numba.from_dtype(np.dtype(scalar)), detail, "C")
+        array, axes = get_args(hint)
+        (scalar,) = get_args(get_args(array)[-1])
+        return types.Array(numba.from_dtype(np.dtype(scalar)), axes, "C")
     if get_origin(hint) is tuple:
         return types.CPointer(get_args(hint)[0]._numba_type_)
-    return NUMBER_TYPES.get(hint) or getattr(hint, "_numba_type_", None)
-
-
-def _is_array_of(array_type: Any, value: Any) -> bool:
-    """`numba.typeof` could tell too, but is slow enough to show in the time of a start."""
-    return (
-        isinstance(value, np.ndarray)
-        and (value.dtype, value.ndim) == (array_type.dtype.name, array_type.ndim)
-        and value.flags.carray
-    )
-
-
-def _number_property(offset: int, number_type: Any) -> property:
-    storage = np.uint64 if number_type == types.uint64 else np.int64
-    convert = bool if number_type == types.boolean else int
-
-    def read(struct: Struct) -> int:
-        return convert(struct._words.view(storage)[offset])
-
-    def write(struct: Struct, value: int) -> None:
-        struct._words.view(storage)[offset] = value
-
-    return property(read, write)
+    if isinstance(hint, type) and issubclass(hint, Struct):
+        return hint._numba_type_
+    raise TypeError(f"a struct cannot hold {hint}")
 
 
 def pass_as_pointer(pointer_type: type[PointerType]) -> None:
@@ -189,22 +196,25 @@ class _FieldTypes(AttributeTemplate):  # type: ignore[misc]
 
 def _read_field(context: Any, builder: Any, struct: StructType, pointer: Any, name: str) -> Any:
     field = struct.python_class._fields[name]
+    # Code that reads a struct loops over a few seats, cards or moves. Unless told, LLVM would
+    # unroll and vectorise those loops for thousands of rounds, which costs a tenth of the speed.
+    builder.function.attributes.add("optsize")
+    builder.function.attributes.add("noimplicitfloat")
 
     def word(position: int, *, is_index: bool) -> Any:
         loaded = builder.load(builder.gep(pointer, [WORD(field.offset + position)]))
         if struct.python_class._constant or not field.is_number:
             loaded.set_metadata("invariant.load", builder.module.add_metadata([]))
-        else:
-            _mark_number(loaded, struct, name)
         if is_index:
             loaded.set_metadata("range", builder.module.add_metadata([WORD(0), WORD(1 << 40)]))
         return loaded
 
     if field.is_copy:
-        return builder.gep(pointer, [WORD(field.offset)], inbounds=True)
+        return builder.gep(pointer, [WORD(field.offset + field.type.python_class._below)])
     first = word(0, is_index=field.is_index)
     if field.is_number:
-        return builder.trunc(first, context.get_value_type(field.type))
+        convert = builder.bitcast if field.type == types.float64 else builder.trunc
+        return convert(first, context.get_value_type(field.type))
     if not isinstance(field.type, types.Array):
         return builder.inttoptr(first, context.get_value_type(field.type))
 
@@ -225,14 +235,10 @@ def _write_field(context: Any, builder: Any, signature: Any, args: Any, name: st
     field = struct.python_class._fields[name]
     if struct.python_class._constant or not field.is_number:
         raise numba.TypingError(f"{struct}.{name} cannot be assigned")
-    value = builder.zext(context.cast(builder, args[1], value_type, field.type), WORD)
-    _mark_number(builder.store(value, cgutils.gep(builder, args[0], field.offset)), struct, name)
+    convert = builder.bitcast if field.type == types.float64 else builder.zext
+    value = convert(context.cast(builder, args[1], value_type, field.type), WORD)
+    builder.store(value, cgutils.gep(builder, args[0], field.offset))
 
 
-def _mark_number(access: Any, struct: StructType, name: str) -> None:
-    if not struct.python_class._numbers_are_in_an_array:
-        mark(access, name)
-
-
-imputils.lower_getattr_generic(StructType)(_read_field)
-imputils.lower_setattr_generic(StructType)(_write_field)
+lower_getattr_generic(StructType)(_read_field)
+lower_setattr_generic(StructType)(_write_field)

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
@@ -11,6 +12,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from sim.errors import InputError, nearest, unknown
 
 WHERE_LISTED = "`assay rules GAME` lists the options."
+# Not `str.format`, which would let a phrase from a database look into the value.
+PLACE = re.compile(r"\{(0?|entry)\}")
 MILLION = 1_000_000
 CountOrAny = Annotated[int, Field(ge=1, le=MILLION)] | Literal["any"]
 
@@ -81,7 +84,7 @@ class Options(BaseModel):
         if not isinstance(value, list) and value in about.phrases:
             return about.phrases[value]
         shown = "/".join(map(str, value)) or "(none)" if isinstance(value, list) else value
-        return about.phrase.format(shown, entry=entry)
+        return PLACE.sub(lambda place: entry if place[1] == "entry" else str(shown), about.phrase)
 
     @classmethod
     def _schema(cls, name: str) -> dict[str, Any]:

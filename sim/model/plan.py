@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from pydantic import BaseModel
+
 from sim.model.game import Game, Restrictions, Variant
 
 # Stands where a built-in's key would, so that a person is never taken for stored code to run.
@@ -56,6 +58,21 @@ class Arm:
         return [strategy.name for strategy in self.strategies]
 
 
+class Settings(BaseModel, frozen=True, defer_build=True):
+    """What the report and `resume` need beyond the arms."""
+
+    thresholds: Mapping[str, int | float] = {}
+    totals_only: bool = False
+    seconds: float | None = None
+    tournaments: Sequence[str] = ()  # the names of the variants that are tournaments
+    precision: Mapping[str, float] = {}  # by figure
+    most_deals: Sequence[int] = ()  # by arm, where a precision decides
+
+    def without_budget(self) -> "Settings":
+        budget = {"precision", "most_deals", "seconds"}
+        return Settings(**self.model_dump(exclude_unset=True, exclude=budget))
+
+
 @dataclass(frozen=True)
 class Plan:
     arms: Sequence[Arm]
@@ -65,8 +82,7 @@ class Plan:
     title: str = ""
     command: str = ""  # that repeats it
     study: str = ""  # the study file's text
-    # What the report and `resume` need beyond the arms, such as thresholds.
-    settings: Mapping[str, Any] = field(default_factory=dict)
+    settings: Settings = field(default_factory=Settings)
 
     @property
     def game(self) -> Game:

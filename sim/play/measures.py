@@ -1,9 +1,8 @@
 """Following the lead through a game, and counting what every game has in common."""
 
-from sim.compiled.flow import either, strides
-from sim.compiled.intrinsics import count_bits, lowest_bit
+from sim.compiled.intrinsics import count_bits, either, lowest_bit
 from sim.compiled.jit import compiled
-from sim.compiled.lanes import add_to, lanes
+from sim.compiled.lanes import add_to, lanes, strides
 from sim.compiled.structs import Index, Struct
 from sim.model.totals import LENGTH_STEPS, WHOLE_GAME, WHOLE_WIN
 from sim.play.state import Standings, State, place_of, standings
@@ -45,7 +44,7 @@ def note_checkpoint(race: Race, state: State, now: Standings, ahead: int, turn: 
     race.lead_changes += takes_lead & (race.leader != 0)
     race.leads_since = either(takes_lead, turn, race.leads_since)
     race.leader = either(takes_lead, ahead, race.leader)
-    halfway = (race.leaders_at_halfway == 0) & (2 * now.top_score >= state.finish_line)
+    halfway = (race.leaders_at_halfway == 0) & (0 < state.finish_line <= 2 * now.top_score)
     race.leaders_at_halfway |= halfway * now.leaders
 
 

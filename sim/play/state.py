@@ -9,19 +9,22 @@ from sim.compiled.structs import Grid, Index, Row, Struct
 from sim.compiled.windows import Window, behind, read_only
 from sim.play.streams import Stream
 
+BELOW_ANY_SCORE = -(1 << 62)
+
 
 class State(Struct):
     scores: Row[np.int64]
     points: Row[np.int32]  # of each legal move, after `list_moves`
     opening_hands: Grid[np.int16]  # by seat and kind of card, padded to whole lanes
     seats: Index
-    finish_line: int  # the score that a game is played to
+    finish_line: int  # the score that a game is played to; 0 if it has none
     rotation: Index  # of the line-up around the table
     seat: Index  # who decides next
     turn: Index  # turns begun
     stage: int  # 0, unless a decision is asked in parts and the first is answered
     n_moves: Index
     n_scoring: int  # how many of the decision's options score
+    scoring_first: bool  # whether the game always lists those first
     options: int  # how many options the decision counts as having
     goal_move: int  # the listed move that reaches a game's goal whatever it scores, or -1
     scoring_turns: int
@@ -99,7 +102,7 @@ class Standings(NamedTuple):
 
 @compiled
 def standings(state: State) -> Standings:
-    best, second, leaders = state.scores[0], 0, 1
+    best, second, leaders = state.scores[0], BELOW_ANY_SCORE, 1
     for seat in range(1, state.seats):
         score = state.scores[seat]
         leaders = leaders * (score <= best) | signed(score >= best) << seat
@@ -153,15 +156,15 @@ class LegalMoves(Window[Any]):
     def scoring(self) -> int:
         """How many moves, from the first, may score. The rest score nothing."""
         state = behind(self)
-        return int(state.n_moves if state.stage else state.n_scoring)
+        return int(state.n_scoring if state.scoring_first and not state.stage else state.n_moves)
 
     @property
     def goal(self) -> int:
-        """The move that builds Uranium's goal, or −1."""
+        """The move that reaches the game's goal, whatever it scores, or −1."""
         return int(behind(self).goal_move)
 
     @property
     def options(self) -> int:
-        """How many moves, from the first, count as options. Uranium's swap does not."""
+        """How many moves, from the first, count as options. A last resort does not."""
         state = behind(self)
         return int(state.n_moves if state.stage else state.options)

@@ -28,9 +28,8 @@ class Keys:
 class Tally(Struct):
     """The counters of every game; a game's own tally adds more. Meanings: docs/database.md."""
 
-    _numbers_are_in_an_array = True  # they are the first of `cells`
     _bucketed: dict[str, slice]
-    cells: Row[np.int64]  # every bucketed counter, end to end
+    cells: Row[np.int64]  # every bucketed counter, end to end; the struct's own numbers first
     seat_wins: Row[np.int64]
     place_wins: Row[np.int64]
     seat_points: Row[np.int64]
@@ -62,7 +61,7 @@ class Tally(Struct):
     def __init__(self, keys: Mapping[str, Keys], **workspace: Any) -> None:
         numbers = [name for name, field in self._fields.items() if field.is_number]
         self._keys = {name: Keys([""]) for name in numbers} | dict(keys)
-        first_number = self._size - len(numbers)
+        first_number = self._below
         self._bucketed, end = {}, 0
         for name, row in self._keys.items():
             if row.by_bucket:

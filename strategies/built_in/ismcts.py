@@ -18,7 +18,16 @@ from sim.compiled.windows import behind
 from sim.model.plan import StrategySpec
 from sim.play.engine import Engine
 from sim.play.loop import Halt
-from sim.play.state import LegalMoves, SeatView, State, imagine, list_moves, move_code, play
+from sim.play.state import (
+    BELOW_ANY_SCORE,
+    LegalMoves,
+    SeatView,
+    State,
+    imagine,
+    list_moves,
+    move_code,
+    play,
+)
 from sim.play.streams import Stream, below, restart
 from strategies.built_in.search_tree import ROOT, Tree, add_child, clear, find_child, new_tree
 from strategies.kit import NONE_YET, Params, better_of
@@ -103,7 +112,7 @@ def select(tree: Tree, node: int, state: State, exploration: float, rng: Stream)
             continue
         tree.offers[child] += 1
         doubt = math.sqrt(tree.logs[tree.offers[child]] / tree.visits[child])
-        promise = 1 + state.points[move] / most_points
+        promise = 1 + max(state.points[move], 0) / most_points
         bound = tree.rewards[child] / tree.visits[child] + exploration * promise * doubt
         tried = better_of(tried, move, bound, rng)
     return untried[0] if untried[0] >= 0 else tried[0]
@@ -114,7 +123,7 @@ def greedy_move(world: State, rng: Stream) -> int:
     """The most points. Looking from a random move on breaks ties with one random number."""
     if world.goal_move >= 0:
         return world.goal_move
-    start, n_moves, top = below(rng, world.n_moves), world.n_moves, 0
+    start, n_moves, top = below(rng, world.n_moves), world.n_moves, BELOW_ANY_SCORE
     for move in range(n_moves):
         rank = move - start + (n_moves if move < start else 0)
         top = max(top, world.points[move] * (1 << 31) + n_moves - rank)
@@ -133,19 +142,19 @@ def credit(tree: Tree, node: int, world: State) -> None:
 
 @compiled
 def reward(world: State, seat: int) -> float:
-    """Half for the share of the win, and half for the lead as a share of the finish line."""
-    best_other = 0
+    """Half for the share of the win, and half for the lead as a share of any finish line."""
+    best_other = BELOW_ANY_SCORE
     for other in range(world.seats):
         if other != seat:
             best_other = max(best_other, world.scores[other])
-    lead = min(max((world.scores[seat] - best_other) / world.finish_line, -1.0), 1.0)
+    lead = min(max((world.scores[seat] - best_other) / max(world.finish_line, 1), -1.0), 1.0)
     return float((world.winners >> seat & 1) / max(count_bits(world.winners), 1) + lead) / 2
 
 
 @compiled
 def most_tried(tree: Tree, state: State) -> int:
     """Ties, which are common at small budgets, go to more reward and then to more points."""
-    chosen, best = 0, (0, 0.0, 0)
+    chosen, best = 0, (0, 0.0, BELOW_ANY_SCORE)
     for move in range(state.n_moves):
         child = find_child(tree, ROOT, move_code(state, move))
         record = (tree.visits[child], tree.rewards[child], signed(state.points[move]))

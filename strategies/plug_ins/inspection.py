@@ -13,7 +13,13 @@ from sim.play.state import LegalMoves, SeatView
 # Nothing imported from these looks at a view.
 HARMLESS_MODULES = {
     *("__future__", "math", "numba", "numpy", "typing"),
-    *("sim.play.state", "sim.play.streams", "strategies.kit"),
+    *(
+        "sim.compiled.jit",
+        "sim.compiled.structs",
+        "sim.play.state",
+        "sim.play.streams",
+        "strategies.kit",
+    ),
 }
 INDIRECT = {"getattr", "eval", "exec", "__import__"}
 

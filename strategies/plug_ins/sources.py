@@ -1,6 +1,7 @@
 """Reading a designer's strategy file, and running its top level."""
 
 import hashlib
+import importlib
 import inspect
 import sys
 import tokenize
@@ -14,6 +15,8 @@ from sim.errors import InputError, unknown
 
 LARGEST_FILE = 1_000_000
 ARGUMENTS = ("view", "moves", "params", "rng")
+# A strategy that began as a copy of a built-in imports these, and its runs must still replay.
+MOVED_MODULES = {"sim.state": "sim.play.state", "sim.streams": "sim.play.streams"}
 
 
 def read_source(path: Path) -> str:
@@ -39,6 +42,9 @@ def run_source(source: str, path: str) -> ModuleType:
     module = ModuleType(f"_assay_plug_in_{digest[:16]}")
     module.__file__ = path
     sys.modules[module.__name__] = module
+    for old, new in MOVED_MODULES.items():
+        if old in source:
+            sys.modules[old] = importlib.import_module(new)
     try:
         exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:

@@ -16,7 +16,7 @@ from assay.runner import run as running
 from assay.runner.jobs import job_maker
 from assay.study.plans import plan_study
 from assay.study.studies import open_study
-from sim.play import workers as runner
+from sim.play import workers
 from sim.play.dealer import Dealer
 
 GAMES_PER_COMMIT = 100
@@ -38,7 +38,7 @@ def die_during(fatal_commit, delay):
 
 
 def main():
-    running.COMMIT_SECONDS, runner.MOST_GAMES = 0, GAMES_PER_COMMIT
+    running.COMMIT_SECONDS, workers.MOST_GAMES = 0, GAMES_PER_COMMIT
     for database, game, flags, commit, delay in json.load(sys.stdin):
         Dealer(job_maker(0)(plan_study(open_study(game, flags)).arms[0])).play(range(1))
         if not (child := os.fork()):

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from sim.compiled.flow import strides
 from sim.compiled.intrinsics import count_bits, lowest_bit
 from sim.compiled.jit import compiled
-from sim.compiled.lanes import add_to, aligned, lanes, put
+from sim.compiled.lanes import add_to, aligned, lanes, put, strides
 from sim.compiled.structs import Index, Row, Struct
 from sim.games.casino.chemistry import Chemistry
 from sim.games.casino.options import ENDINGS, MOST_CARDS

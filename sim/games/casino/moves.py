@@ -1,9 +1,8 @@
 """Casino's legal moves, in order: upgrades, captures, trails, the pass."""
 
-from sim.compiled.flow import strides, unrolled
 from sim.compiled.intrinsics import lowest_bit
 from sim.compiled.jit import compiled, signed
-from sim.compiled.lanes import lanes, put
+from sim.compiled.lanes import lanes, put, strides
 from sim.compiled.lists import (
     HAS_AVX512,
     LIST_LANES,
@@ -104,7 +103,7 @@ def list_slots(game: Casino, limit: int, n: int) -> int:
         words = sift_block(search, sieve, block, limit)
         goes_on = HAS_AVX512 or words != 0
         while goes_on:
-            for _ in unrolled(WORDS_AT_ONCE):
+            for _ in range(WORDS_AT_ONCE):
                 word = lowest_bit(words)
                 words &= words - 1
                 slot, slots = BLOCK_SLOTS * block + WORD_SLOTS * word, search.words[word]

@@ -8,7 +8,6 @@ from collections import Counter
 
 import numpy as np
 
-from sim.compiled.flow import strides
 from sim.compiled.intrinsics import lowest_bit
 from sim.compiled.jit import compiled, signed
 from sim.compiled.lanes import (
@@ -19,6 +18,7 @@ from sim.compiled.lanes import (
     lanes,
     pick,
     put,
+    strides,
 )
 from sim.compiled.lists import (
     ALL_LANES,

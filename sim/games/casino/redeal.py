@@ -1,8 +1,7 @@
 """A game of Casino as the seat to move might imagine it, for search to play on."""
 
-from sim.compiled.flow import strides
 from sim.compiled.jit import compiled
-from sim.compiled.lanes import lanes, put
+from sim.compiled.lanes import lanes, put, strides
 from sim.games.casino.moves import list_captures
 from sim.games.casino.offers import copy_offers
 from sim.games.casino.recipes import ELEMENT_LANES

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from sim.compiled.flow import strides
 from sim.compiled.jit import compiled, signed
-from sim.compiled.lanes import lanes, put
+from sim.compiled.lanes import lanes, put, strides
 from sim.compiled.structs import Row
 from sim.games.casino.moves import list_captures, list_openings
 from sim.games.casino.offers import add_offers, withdraw_offers

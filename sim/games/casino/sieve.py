@@ -12,9 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from sim.compiled.flow import strides, unrolled
 from sim.compiled.jit import compiled, signed
-from sim.compiled.lanes import aligned, as_words, first_lanes, lanes, least, put
+from sim.compiled.lanes import aligned, as_words, first_lanes, lanes, least, put, strides
 from sim.compiled.structs import Grid, Index, Row, Struct
 from sim.games.casino.recipes import ELEMENT_LANES
 
@@ -136,7 +135,7 @@ def exact_splits(search: Search, splits: Splits, slot: int, limit: int) -> int:
     left = signed(splits.within[limit, slot])
     tested, allowed = splits.tested[slot], splits.allowed[slot]
     for first in strides(len(tested), TESTS):
-        for i in unrolled(TESTS):
+        for i in range(TESTS):
             test = first + i
             left &= allowed[search.hand[tested[test]] + 2 * test]
             left &= allowed[search.table[tested[test]] + 2 * test + 1]

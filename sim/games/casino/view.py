@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from sim.compiled.flow import strides
 from sim.compiled.jit import compiled, signed
-from sim.compiled.lanes import lanes, put
+from sim.compiled.lanes import lanes, put, strides
 from sim.compiled.structs import Grid, Row
 from sim.compiled.windows import behind, read_only
 from sim.games.casino.recipes import ELEMENT_LANES, UPGRADE

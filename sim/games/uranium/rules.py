@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from sim.compiled.flow import strides
 from sim.compiled.jit import compiled, signed
-from sim.compiled.lanes import put
+from sim.compiled.lanes import put, strides
 from sim.compiled.structs import Grid
 from sim.games.uranium.arithmetic import ATOM_WORDS, word_and_bit
 from sim.games.uranium.handfuls import NO_CARDS

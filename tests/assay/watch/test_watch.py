@@ -12,7 +12,7 @@ import pytest
 import assay
 from analysis.store.database import Database
 from assay.watch.examples import MOST_MOVES_SHOWN
-from assay.watch.replays import replay_games
+from assay.watch.replays import Replay, find_replays
 from sim.games.casino.formulas import with_subscripts
 from tests.helpers.games import just_dealt
 
@@ -51,7 +51,8 @@ def test_the_examples_are_what_their_titles_say(db, folder):
     report = assay.load(1, db=db).report("report.html")
     assert f"first {LOGGED} games with stored moves of each variant" in report.read_text("utf-8")
     for arm in (0, 1):
-        games = list(map(measure, replay_games(Database(db), 1, arm, range(LOGGED), False)))
+        replays = find_replays(Database(db), 1, arm, range(LOGGED), False)
+        games = list(map(measure, map(Replay.as_record, replays)))
         chosen = {title: games[game] for title, its_arm, game in films_in(report) if its_arm == arm}
         for kind in ("longest", "lopsided", "comeback"):
             (example,) = (game for title, game in chosen.items() if kind in title)

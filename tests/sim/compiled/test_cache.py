@@ -51,3 +51,29 @@ def test_only_our_own_unused_folders_are_pruned(cache):
         os.utime(cache / name, (time.time() - 30 * 24 * 3600,) * 2)
     cache_named(names[1])
     assert sorted(path.name for path in cache.iterdir()) == sorted(names[1:])
+
+
+OWN_CLASS = """
+from sim.play.streams import Stream
+class Mine(Stream):
+    {field}
+"""
+USE_OWN_CLASS = """
+import mine
+from sim.play.streams import _below_for_python as below
+below(mine.Mine(), 10)
+print(sum(below.stats.cache_hits.values()))
+"""
+
+
+@pytest.mark.slow
+def test_a_designers_class_is_cached_by_its_text_and_spoils_nothing_when_it_goes(cache):
+    def hits_with(field):
+        (cache / "mine.py").write_text(OWN_CLASS.format(field=field))
+        with python("-B", "-c", USE_OWN_CLASS, cwd=cache) as process:
+            return process.communicate()[0].strip()
+
+    ((number, _),) = draws()
+    assert [hits_with(field) for field in ("a: int", "a: int", "b: int")] == ["0", "1", "0"]
+    (cache / "mine.py").unlink()
+    assert draws() == [[number, "1"]]

@@ -11,10 +11,12 @@ from tests.helpers.processes import ROOT
 LIST_EVERY_SET = """
 import sys
 import numba, numpy as np
-from sim.compiled import lists as processor
-processor.HAS_AVX2, processor.HAS_AVX512 = (name in sys.argv for name in ("avx2", "avx512"))
-from sim.compiled.lists import list_bits
-from sim.compiled.lists import list_chosen
+from numba.core import registry
+registry.cpu_target.target_context  # the compiler keeps this processor's own features
+numba.config.CPU_FEATURES = ",".join(sys.argv[1:])
+from sim.compiled import lists
+from sim.compiled.lists import list_bits, list_chosen
+assert lists.HAS_AVX2 + lists.HAS_AVX512 == len(sys.argv[1:])
 
 @numba.njit
 def list_all(out, row, bits):
@@ -29,10 +31,10 @@ for bits in range(2**16):
 
 
 # LLVM can spell AVX-512's instruction out for any processor, but not AVX2's.
-@pytest.mark.parametrize("features", ["", "avx2", "avx2 avx512"])
+@pytest.mark.parametrize("features", ["", "+avx2", "+avx2 +avx512f"])
 @pytest.mark.slow
 def test_every_set_of_16_is_listed_in_order(features):
-    if features == "avx2" and not HAS_AVX2:
+    if features == "+avx2" and not HAS_AVX2:
         pytest.skip("this processor has no AVX2")
     command = [sys.executable, "-c", LIST_EVERY_SET, *features.split()]
     subprocess.run(command, cwd=ROOT, check=True)

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from sim.compiled.jit import entry_point
-from sim.compiled.structs import Grid, Row, Struct
+from sim.compiled.structs import Grid, Index, Row, Struct
+from sim.compiled.windows import Window, behind
 
 
 class Board(Struct):
@@ -33,19 +34,53 @@ def test_an_array_that_compiled_code_would_misread_is_refused(misfit):
         Board(cells=MISFITS[misfit])
 
 
-class Counter(Struct):
-    _numbers_are_in_an_array = True
+class Gauge(Struct):
     cells: Row[np.int64]
-    count: int
+    level: float
+    turns: Index
+
+
+class FineGauge(Gauge):
+    more_cells: Row[np.int64]
+    is_fine: bool
+
+
+class Reading(Window, onto=Gauge):
+    @property
+    def total(self):
+        return behind(self).cells[0] + behind(self).level + behind(self).turns
 
 
 @entry_point
-def count_after_writing_its_cell(counter):
-    counter.count = 1
-    counter.cells[0] = 2
-    return counter.count
+def halve_and_read(gauge, reading):
+    gauge.level /= 2
+    return reading.total
 
 
-def test_a_number_that_an_array_also_shows_is_read_afresh():
-    words = np.zeros(3, np.int64)
-    assert count_after_writing_its_cell(Counter(words, cells=words[2:])) == 2
+def test_floats_replaced_arrays_and_subclasses_read_the_same_when_compiled():
+    gauge = FineGauge(cells=np.array([10]), more_cells=np.array([7]), level=0.5, turns=100)
+    assert halve_and_read(gauge, Reading(gauge)) == 110.25
+    gauge.cells = np.array([20])
+    assert halve_and_read(gauge, Reading(gauge)) == 120.125
+    assert (gauge.level, gauge.is_fine) == (0.125, False)
+
+
+class Fixed(Struct, constant=True):
+    size: int
+
+
+class Holder(Struct):
+    fixed: Fixed
+
+
+def test_what_would_leave_compiled_code_misinformed_is_refused():
+    with pytest.raises(AttributeError, match="constant"):
+        Holder(fixed=Fixed(size=1)).fixed.size = 2
+    with pytest.raises(TypeError, match="fixed must be"):
+        Holder(fixed=Board(cells=CELLS))
+    with pytest.raises(ValueError, match="negative"):
+        Gauge(cells=np.array([1]), turns=-1)
+    with pytest.raises(TypeError, match="cells"):
+        Gauge()
+    with pytest.raises(TypeError, match="cannot hold"):
+        type("Wordy", (Struct,), {"__annotations__": {"name": str}})

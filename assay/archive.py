@@ -1,24 +1,58 @@
-"""Looking after stored runs: naming, deleting and exporting them."""
+"""Stored runs, read and looked after. Nothing here plays, or waits for numba."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from analysis.store import exports as exporting
-from analysis.store import writer as keeping
+import polars as pl
+
+from analysis.store import exports, writer
 from analysis.store.database import Database
-from analysis.store.reader import find_run
+from analysis.store.queries import frame_of
+from analysis.store.reader import LIST_RUNS, find_run
+from assay.results import Results, RunPair
 from assay.shell import DATABASE
 from sim.errors import AssayError, InputError, unknown
 from sim.files.drafts import check_destination, draft_of
+
+
+def load(
+    run: int | str | None = None,
+    *,
+    db: str | Path = DATABASE,
+    thresholds: Mapping[str, float] | None = None,
+) -> Results:
+    """The results of a stored run; of the latest, by default."""
+    return Results(Database(db), run, thresholds)
+
+
+def compare(
+    first: int | str,
+    second: int | str,
+    *,
+    db: str | Path = DATABASE,
+    thresholds: Mapping[str, float] | None = None,
+) -> Results:
+    """Two stored runs as one comparison. Arms of the same number are paired."""
+    return RunPair(*(load(each, db=db, thresholds=thresholds) for each in (first, second)))
+
+
+def runs(*, db: str | Path = DATABASE) -> pl.DataFrame:
+    """One row for each stored run."""
+    return sql(LIST_RUNS, db=db)
+
+
+def sql(query: str, *, db: str | Path = DATABASE) -> pl.DataFrame:
+    """The rows of a read-only query."""
+    return frame_of(Database(db), query)
 
 
 def name(run: int | str, name: str | None, *, db: str | Path = DATABASE) -> int:
     """Give a run a name that works wherever its number does, or with None remove it."""
     with Database(db).writing() as connection:
         number = find_run(connection, run)
-        keeping.name_run(connection, number, name)
+        writer.name_run(connection, number, name)
     return number
 
 
@@ -26,7 +60,7 @@ def delete(run: int | str, *, db: str | Path = DATABASE) -> int:
     """Remove a run for good, and give the number that it had."""
     with Database(db).writing() as connection:
         number = find_run(connection, str(run))  # None must not mean the latest here
-        keeping.delete_run(connection, number)
+        writer.delete_run(connection, number)
     return number
 
 
@@ -48,11 +82,11 @@ def export(
     tables = [tables] if isinstance(tables, str) else tables
     with database.reading() as connection:
         number = find_run(connection, run)
-        known = exporting.exportable_tables(connection)
+        known = exports.exportable_tables(connection)
         for table in tables:
             if table not in known:
                 raise unknown("table", table, known)
-        rows = {table: exporting.rows_of_run(connection, table, number) for table in known}
+        rows = {table: exports.rows_of_run(connection, table, number) for table in known}
         filled = [table for table in known if rows[table].limit(1).fetchall()]
 
     beside = database.path.with_name(f"{database.path.stem}-run-{number}")
@@ -70,7 +104,7 @@ def export(
     ):
         for table, path in files.items():
             check_destination(path, "export")
-            exporting.write_table(connection, table, number, path, form)
+            exports.write_table(connection, table, number, path, form)
     return list(files.values())
 
 
@@ -91,14 +125,14 @@ def _folder(path: Path) -> Iterator[None]:
 
 
 def _names_a_file(target: Path) -> bool:
-    return target.suffix[1:].lower() in exporting.FORMATS
+    return target.suffix[1:].lower() in exports.FORMATS
 
 
 def _format(target: Path, asked: str | None) -> str:
-    if asked is not None and asked not in exporting.FORMATS:
-        raise unknown("format", asked, exporting.FORMATS)
+    if asked is not None and asked not in exports.FORMATS:
+        raise unknown("format", asked, exports.FORMATS)
     if not _names_a_file(target):
-        return asked or exporting.FORMATS[0]
+        return asked or exports.FORMATS[0]
     if asked not in (None, by_name := target.suffix[1:].lower()):
         raise InputError(f"The format is {asked}, but {target} is named as {by_name}.")
     return by_name

@@ -1,52 +1,67 @@
-"""`assay resume`, `name`, `delete` and `export`."""
+"""The commands that look after the database."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Abort, Argument, Option, confirm
 
+import assay
 from assay.cli import flags
-from assay.cli.report import check_report_flags, present
-from assay.shell import DATABASE, plug_ins_aside, show
+from assay.shell import DATABASE, show
 from sim.errors import AssayError, InputError
 
 NamedRun = Annotated[str, Argument(metavar="RUN", help="A run's number or name.")]
 
 
-def resume(
-    run: flags.Run = None,
-    games: Annotated[
-        str | None, Option(metavar="N", help="Raise each arm to this many games in all.")
-    ] = None,
-    threads: flags.Threads = None,
-    scheduler: flags.Scheduler = None,
-    trust_source: flags.TrustSource = False,
-    db: flags.Db = DATABASE,
-    report: flags.Report = None,
-    no_report: flags.NoReport = False,
-    json: flags.Json = False,
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+
+
+FormatFlag = Annotated[Format, Option("--format", help="How to print the rows.")]
+
+
+def runs(
+    db: flags.Db = DATABASE, form: FormatFlag = Format.TABLE, json: flags.Json = False
 ) -> None:
-    """Finish an interrupted run, or add games to one.
+    """List the stored runs."""
+    from analysis.store.reader import LIST_RUNS
+
+    is_brief = form is Format.TABLE and not json
+    brief = f"SELECT * EXCLUDE (command, title) FROM ({LIST_RUNS})"
+    _print_query(brief if is_brief else LIST_RUNS, db, Format.JSON if json else form)
+
+
+def sql(
+    query: Annotated[str, Argument(metavar="QUERY", help="DuckDB SQL that only reads.")],
+    db: flags.Db = DATABASE,
+    form: FormatFlag = Format.TABLE,
+) -> None:
+    """Query the database: runs, arms, games, moves, totals and more.
 
     \b
     Examples:
-      assay resume
-      assay resume 2 --games 1000000
+      assay sql "SELECT arm, avg(turns) FROM games WHERE run = 1 GROUP BY arm"
+      assay sql "FROM substances ORDER BY points DESC LIMIT 10" --format csv
+      assay sql "SELECT table_name, column_name, comment FROM duckdb_columns() WHERE NOT internal"
     """
-    from assay import api
-    from assay.study.values import read_value
+    _print_query(query, db, form)
 
-    check_report_flags(report, no_report, db)
-    with plug_ins_aside():
-        results = api.resume(
-            run,
-            games=None if games is None else read_value(games),
-            threads=threads,
-            scheduler=scheduler,
-            trust_source=trust_source,
-            db=db,
-        )
-    present(results, report, no_report, json)
+
+def _print_query(query: str, db: Path, form: Format) -> None:
+    from analysis.store.database import Database
+    from analysis.store.queries import rows_of
+    from assay import terminal
+
+    printer = {
+        "table": terminal.print_table,
+        "csv": terminal.print_csv,
+        "json": terminal.print_json,
+    }
+    with rows_of(Database(db), query) as (columns, rows):
+        printer[form](columns, rows)
 
 
 def name(
@@ -61,11 +76,10 @@ def name(
     Example:
       assay name 2 "real deck"
     """
-    from assay.runner import archive as keeping
 
     if clear == (name is not None):
         raise InputError("Give either a name or --clear.")
-    number = keeping.name(run, name, db=db)
+    number = assay.name(run, name, db=db)
     show(f"Run {number} has no name now." if clear else f"Run {number} is now named '{name}'.")
 
 
@@ -75,9 +89,8 @@ def delete(
     db: flags.Db = DATABASE,
 ) -> None:
     """Delete a run for good. Its number is not used again."""
-    from assay.runner import archive as keeping
 
-    show(f"Deleted run {keeping.delete(run if yes else _confirmed(run, db), db=db)}.")
+    show(f"Deleted run {assay.delete(run if yes else _confirmed(run, db), db=db)}.")
 
 
 def export(
@@ -108,9 +121,8 @@ def export(
       assay export 2 --output games.csv
       assay export 2 --table substances --table elements --format csv --output tables
     """
-    from assay.runner import archive as keeping
 
-    files = keeping.export(run, output, tables=table or (), format=form, overwrite=overwrite, db=db)
+    files = assay.export(run, output, tables=table or (), format=form, overwrite=overwrite, db=db)
     show("\n".join(map(str, files)))
 
 
@@ -130,6 +142,3 @@ def _confirmed(run: str, db: Path) -> int:
     except Abort:
         show(aside=True)
     raise AssayError("Nothing was deleted. --yes deletes without asking.")
-
-
-COMMANDS = (resume, name, delete, export)

@@ -15,8 +15,7 @@ from assay.runner.jobs import job_maker
 from sim.compiled.cache import source_digest
 from sim.games import find_game, game_names
 from sim.model.totals import add_totals
-from sim.play import dealer as chunks
-from sim.play import workers as runner
+from sim.play import dealer, workers
 from sim.play.loop import play_deals
 from sim.play.piles import new_pile, shuffled
 from tests.helpers.games import arm_of, play, table_of
@@ -41,10 +40,10 @@ def joined(parts):
 def test_rows_are_the_same_at_any_thread_count_or_chunk_size(
     variant, threads, most_games, monkeypatch
 ):
-    monkeypatch.setattr(runner, "MOST_GAMES", most_games)
+    monkeypatch.setattr(workers, "MOST_GAMES", most_games)
     arm = arm_of(variant, ["greedy", "random"])
-    with closing(runner.Threads(job_maker(5, 200), threads)) as workers:
-        parts = list(runner.play_in_order(workers, [(arm, range(400))]))
+    with closing(workers.Threads(job_maker(5, 200), threads)) as pool:
+        parts = list(workers.play_in_order(pool, [(arm, range(400))]))
     assert len(parts) > 1200 / most_games
     assert joined(parts) == joined([play(variant, ["greedy", "random"], range(400), 5, 200)])
 
@@ -58,7 +57,7 @@ def test_a_game_alone_equals_that_game_in_a_batch(variant):
 
 def test_a_log_that_outgrows_its_buffer_is_whole(variant, monkeypatch):
     roomy = play(variant, ["random"], range(20), logged=20)
-    monkeypatch.setattr(chunks, "EXPECTED_ASKS_PER_GAME", 1)
+    monkeypatch.setattr(dealer, "EXPECTED_ASKS_PER_GAME", 1)
     assert joined([play(variant, ["random"], range(20), logged=20)]) == joined([roomy])
 
 
@@ -140,12 +139,12 @@ def test_an_edit_to_any_engine_file_changes_the_cache(tmp_path):
 
 
 def test_long_logs_are_cut_into_chunks_of_bounded_size(variant, monkeypatch):
-    monkeypatch.setattr(runner, "MOST_ASKS", 300)
+    monkeypatch.setattr(workers, "MOST_ASKS", 300)
     # As if the first game were so short that it gave no warning.
-    monkeypatch.setattr(runner, "_chunk_size", lambda *_: 1000)
+    monkeypatch.setattr(workers, "_chunk_size", lambda *_: 1000)
     arm = arm_of(variant, ["random"])
-    with closing(runner.Threads(job_maker(5, 40), 2)) as workers:
-        parts = list(runner.play_in_order(workers, [(arm, range(50))]))
+    with closing(workers.Threads(job_maker(5, 40), 2)) as pool:
+        parts = list(workers.play_in_order(pool, [(arm, range(50))]))
     assert all(part.logged_moves <= 300 or len(part.deals) == 1 for part in parts)
     assert sum(part.logged_moves for part in parts) > 900
     assert joined(parts) == joined([play(variant, ["random"], range(50), 5, 40)])

@@ -1,0 +1,120 @@
+"""The commands about a design: its files, its options, and tuning it."""
+
+from json import dumps
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import assay
+from assay.cli import flags
+from assay.shell import plug_ins_aside, show, show_wrapped
+from sim.errors import InputError
+
+
+def init(folder: Annotated[Path, Argument(metavar="DIR", help="Made if it is missing.")]) -> None:
+    """Write components, studies and strategies for you to edit. No file is overwritten.
+
+    \b
+    Example:
+      assay init my-game
+      assay run my-game/casino/study.toml
+    """
+    from assay.study import starter
+
+    written = starter.init(folder)
+    for path in starter.starter_files(folder):
+        show(f"Wrote {path}" if path in written else f"Kept {path}, which was there already")
+    show("\nEdit the files, look them over with `assay check`, and `assay run` a study.toml.")
+
+
+def check(
+    paths: Annotated[
+        list[Path], Argument(metavar="PATH...", help="Components, studies, strategies or folders.")
+    ],
+    settings: flags.Set = None,
+) -> None:
+    """Find what is wrong or suspicious in your files, without playing.
+
+    Components that are given together are checked against each other.
+
+    \b
+    Examples:
+      assay check my-game
+      assay check deck.xlsx substances.csv --set target=300
+    """
+    from assay.study.values import read_settings
+    from sim.files.tables import first_faults
+
+    with plug_ins_aside():
+        inspections = assay.check(*paths, set=read_settings("--set", settings))
+    for inspection in inspections:
+        show(inspection)
+    if faults := dict.fromkeys(fault for inspection in inspections for fault in inspection.faults):
+        heading = "Found 1 fault." if len(faults) == 1 else f"Found {len(faults):,} faults."
+        shown = (fault for inspection in inspections for fault in first_faults(inspection.faults))
+        raise InputError("\n".join([heading, *dict.fromkeys(shown)]))
+
+
+def rules(
+    game: Annotated[str, Argument(metavar="GAME", help="A game, such as casino.")],
+    json: flags.Json = False,
+) -> None:
+    """List a game's options, with their defaults and the values that they take.
+
+    \b
+    Example:
+      assay rules casino
+    """
+    from assay.terminal import print_table
+    from sim.games import find_game
+    from sim.model.options import as_typed
+
+    found = find_game(game)
+    options = found.options.manual()
+    if json:
+        show(dumps(options))
+        return
+    show(f"{found.credit} Change an option with --set KEY=VALUE.\n")
+    rows = [(o["option"], as_typed(o["default"]), o["meaning"], o["takes"]) for o in options]
+    print_table(("option", "default", "meaning", "takes"), rows)
+
+
+def tune(
+    goals: Annotated[
+        str, Argument(metavar="GOALS.toml", help="The goals, and what may change to meet them.")
+    ],
+    output: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="The search's own folder.  [default: named after the file]"),
+    ] = None,
+    threads: flags.Threads = None,
+    json: flags.Json = False,
+) -> None:
+    """Search for rules and cards that meet your goals. The same command resumes a search.
+
+    \b
+    A goals file:
+      game = "casino"
+      [goals]
+      seat_wins = { min = "49%", max = "51%" }
+      turns = { min = 20, max = 30 }
+      [change]
+      target = "80:200:10"
+      head_start = "0:10"
+
+    \b
+    Example:
+      assay tune reports/tune-casino.toml
+    """
+
+    with plug_ins_aside():
+        tuned = assay.tune(goals, output=output, threads=threads)
+    if json:
+        show(dumps(tuned.to_dict(), allow_nan=False))
+        return
+    show_wrapped(tuned.as_text())
+    files = tuned.to_dict()["files"]
+    show(f"\nThe report is {Path(files['report']).resolve()}")
+    show(f"The page for table testers is {files['table_test']}")
+    show(f"The deck is {files['deck']}, and {files['study']} plays it against the present design.")

@@ -1,0 +1,55 @@
+"""A program and a database of the release with the second layout stay usable."""
+
+import json
+import lzma
+import shlex
+from pathlib import Path
+
+import pytest
+
+import assay
+from tests.helpers.processes import python, query, results_of
+
+HERE = Path(__file__).parent
+PRINTED = json.loads((HERE / "printed.json").read_text(encoding="utf-8"))
+
+
+def alike(value):
+    """Equal, but for the last digits of floats."""
+    if isinstance(value, dict):
+        return {key: alike(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(alike, value))
+    return pytest.approx(value, rel=1e-9, abs=1e-12) if isinstance(value, float) else value
+
+
+@pytest.fixture
+def _database(folder):
+    Path("assay.duckdb").write_bytes(lzma.decompress((HERE / "assay.duckdb.xz").read_bytes()))
+
+
+@pytest.mark.slow
+def test_the_script_prints_what_it_did(folder):
+    with python(HERE / "script.py") as script:
+        printed, complaints = script.communicate()
+    assert script.returncode == 0, complaints
+    assert json.loads(printed) == alike(PRINTED)
+
+
+@pytest.mark.usefixtures("_database")
+def test_its_runs_report_and_replay_as_they_did():
+    assert assay.load("cards").to_dict() == alike(PRINTED["cards"])
+    assert assay.replay("rated", game=5) == PRINTED["replay"]
+    assert "Typical" in assay.load("cards").report().read_text(encoding="utf-8")
+
+
+@pytest.mark.usefixtures("_database")
+@pytest.mark.parametrize("run", [1, pytest.param(3, marks=pytest.mark.slow)])
+def test_its_runs_resume_to_what_a_new_run_gives(cli, run):
+    ((source,),) = query("SELECT content FROM sources WHERE content LIKE '%moves.scoring else 0%'")
+    Path("bot.py").write_text(source)
+    cli("resume", run, "--games", 100, "--trust-source", "--no-report")
+    ((command,),) = query(f"SELECT command FROM runs WHERE run = {run}")
+    cli(*shlex.split(command)[1:], "--no-report")
+    assert len(results_of(run)["games"]) >= 100
+    assert results_of(run) == results_of(4)
