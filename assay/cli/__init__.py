@@ -4,9 +4,13 @@ import errno
 import gc
 import io
 import os
+import signal
 import sys
+import threading
+import traceback
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
+from types import FrameType
 from typing import Annotated, Any
 
 import typer
@@ -80,7 +84,23 @@ for each in COMMANDS:
     app.command(each.__name__)(_with_plain_errors(each))
 
 
+def _interrupt(_: int, frame: FrameType | None, tries: int = 20) -> None:
+    """Ctrl-C waits a moment inside an import, a finaliser or LLVM, which would crash or drop it."""
+    stack = [each.f_code for each, _ in traceback.walk_stack(frame)]
+    is_delicate = any(
+        code.co_name in ("exec_module", "__del__") or "llvmlite" in code.co_filename
+        for code in stack
+    )
+    if not (is_delicate and tries):
+        signal.signal(signal.SIGINT, _interrupt)
+        raise KeyboardInterrupt
+    signal.signal(signal.SIGINT, partial(_interrupt, tries=tries - 1))
+    threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+
+
 def main() -> None:
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _interrupt)
     # Assay does no large matrix work, and idle BLAS threads would spin on the engine's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):

@@ -6,8 +6,8 @@ from typing import Any
 from sim.compiled.jit import entry_point, ready
 from sim.compiled.structs import Struct
 from sim.model.game import Restrictions
-from sim.play.dealer import Strategy, fault_of, no_such_move, watched
-from sim.play.loop import Halt, IllegalMoveError, Player, ask
+from sim.play.dealer import Asked, Strategy, watched
+from sim.play.loop import Halt, Player, ask
 from sim.play.stepper import Stepper
 from sim.play.streams import Stream, restart
 
@@ -51,14 +51,10 @@ class Bots:
         asking = Asking(player=player, halt=Halt())
         arguments = (asking, stepper.state, stepper.view, stepper.moves, self._world)
         ready(_ask, *arguments)
-        where = f"turn {stepper.view.turn}"
-        try:
-            return watched(lambda: _ask(*arguments), asking.halt, lambda: (strategy, where))
-        except IllegalMoveError:
-            cause = no_such_move(asking.choice, stepper.state.n_moves)
-        except Exception as error:
-            cause = strategy.explain(error, stepper.view, stepper.moves, player)
-        raise fault_of(strategy, where, cause)
+        asked = Asked(strategy, player, f"turn {stepper.view.turn}")
+        return watched(
+            lambda: _ask(*arguments), asking, (stepper.view, stepper.moves), lambda: asked
+        )
 
 
 @entry_point

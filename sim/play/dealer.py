@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -121,58 +121,54 @@ class Dealer:
             play_deals(*arguments)
             return time.perf_counter() - started
 
-        def asked() -> tuple[Strategy, str]:
+        def asked() -> Asked:
             where = f"game {batch.game}, turn {self.state.turn}, of arm {arm.number}"
-            return self.job.strategies[batch.place], where
+            return Asked(self.job.strategies[batch.place], self.players[batch.place], where)
 
-        try:
-            self._seconds = watched(timed, self.halt, asked)
-        except HaltedError:
-            raise
-        except IllegalMoveError as error:
-            raise fault_of(*asked(), no_such_move(batch.choice, self.state.n_moves)) from error
-        except Exception as error:
-            strategy, where = asked()
-            cause = strategy.explain(error, self.view, self.moves, self.players[batch.place])
-            raise fault_of(strategy, where, cause) from error
+        self._seconds = watched(timed, batch, (self.view, self.moves), asked)
         if self.halt.requested:
             raise HaltedError
         return batch, tally
 
 
-def watched(call: Callable[[], T], halt: Halt, asked: Callable[[], tuple[Strategy, str]]) -> T:
-    """Make a call that asks strategies, and name a designer's own if it falls silent.
+class Asked(NamedTuple):
+    strategy: Strategy
+    player: Player
+    where: str
 
-    Nothing can stop its endless loop, so a halt leaves that behind.
+    def __str__(self) -> str:
+        return f"Strategy '{self.strategy.spec.name}' ({self.strategy.spec.path or 'built in'})"
+
+
+def watched(call: Callable[[], T], batch: Any, sights: Any, asked: Callable[[], Asked]) -> T:
+    """Make a call that asks strategies, and name the one that fails or falls silent.
+
+    Nothing can stop an endless loop, so a halt leaves that behind.
     """
-    last, since = asked(), time.monotonic()
+    (view, moves), last, since = sights, asked(), time.monotonic()
 
     def look_in() -> None:
         nonlocal last, since
-        if halt.requested:
+        if batch.halt.requested:
             raise HaltedError
-        if (now := asked())[1] != last[1] or now[0] is not last[0]:
+        if (now := asked()).where != last.where or now.player is not last.player:
             last, since = now, time.monotonic()
-        elif time.monotonic() - since > SILENT_SECONDS and not now[0].spec.built_in:
+        elif time.monotonic() - since > SILENT_SECONDS and not now.strategy.spec.built_in:
             since = math.inf
             log.warning(
-                f"{_named(now[0])} has not answered for {SILENT_SECONDS} seconds, in {now[1]}. "
+                f"{now} has not answered for {SILENT_SECONDS} seconds, in {now.where}. "
                 "It may be in an endless loop. Ctrl-C stops it."
             )
 
-    return interruptible(call, partial(setattr, halt, "requested", True), look_in)
-
-
-def _named(strategy: Strategy) -> str:
-    return f"Strategy '{strategy.spec.name}' ({strategy.spec.path or 'built in'})"
-
-
-def fault_of(strategy: Strategy, where: str, cause: str) -> StrategyError:
-    return StrategyError(f"{_named(strategy)} failed in {where}: {cause}.")
-
-
-def no_such_move(choice: int, n_moves: int) -> str:
-    return f"it chose move {choice}, but the moves are 0 to {n_moves - 1}"
+    try:
+        return interruptible(call, partial(setattr, batch.halt, "requested", True), look_in)
+    except HaltedError:
+        raise
+    except IllegalMoveError:
+        cause = f"it chose move {batch.choice}, but the moves are 0 to {len(moves.points) - 1}"
+    except Exception as error:
+        cause = asked().strategy.explain(error, view, moves, asked().player)
+    raise StrategyError(f"{asked()} failed in {asked().where}: {cause}.")
 
 
 def _empty_rows(struct_class: Any, length: int) -> dict[str, NDArray[Any]]:

@@ -1,4 +1,4 @@
-"""docs/strategies.md keeps up with the code."""
+"""The pages on strategies keep up with the code."""
 
 import re
 from pathlib import Path
@@ -11,7 +11,7 @@ from strategies.specs import catalogue
 from tests.helpers.processes import ROOT
 from tests.helpers.strategies import EXAMPLES, least_win_rate, play, set_up
 
-PAGE = (ROOT / "docs" / "strategies.md").read_text(encoding="utf-8")
+PAGE = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("strateg*.md"))
 
 
 def first_column(*headings: str) -> set[str]:

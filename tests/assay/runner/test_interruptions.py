@@ -242,3 +242,24 @@ def test_a_full_disk_leaves_the_old_file_and_gives_fitting_words(cli, folder, co
     assert "{" not in said
     assert {path: path.read_bytes() for path in folder.iterdir() if path.suffix != ".wal"} == before
     assert assay.runs().height == 1
+
+
+DELICATE = """
+import signal, sys, time
+from assay import cli
+class Finalised:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+def wait():
+    Finalised()
+    for _ in range(600):
+        time.sleep(0.1)
+cli.app.command("wait")(cli._with_plain_errors(wait))
+cli.main()
+"""
+
+
+def test_ctrl_c_is_not_lost_where_python_would_drop_it(folder):
+    with python("-c", DELICATE, "wait") as process:
+        assert process.communicate()[1] == "Interrupted.\n"
+    assert process.returncode == 130

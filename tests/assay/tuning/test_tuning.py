@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import assay
+from analysis.games import review_of
 from analysis.games.casino.abundance import crust_shares
 from analysis.stats.estimates import Estimate
 from assay.study.grids import LineUp
@@ -302,7 +303,7 @@ def test_any_casino_deck_has_256_cards_in_the_order_of_abundance(bundled_casino,
 def test_uraniums_page_follows_the_changed_rules(request):
     brief = open_brief(request.config.rootpath / "reports/tune-uranium.toml")
     changes = {"finish_round": True, "stars_by_period": [3, 5, 10, 10, 20, 20, 20], "protons.2": 7}
-    handout = find_game("uranium").tuning.handout(brief.variant(changes))
+    handout = review_of(find_game("uranium")).tuning.handout(brief.variant(changes))
     piles, hints = handout.tables
     assert "play on to the end of the round" in " ".join(handout.rules["The end"])
     assert piles.rows[1] == [2, 7, 10]
