@@ -10,8 +10,8 @@ from assay.checks.components import check_tables
 from assay.checks.inspections import Inspection, settings_for
 from assay.checks.strategies import check_plug_in, check_weights, game_of_weights
 from assay.checks.studies import check_study
-from assay.study.studies import STUDY_KEYS, read_toml
-from assay.study.values import plain
+from assay.study.forms import plain
+from assay.study.studies import StudyFile, read_toml
 from assay.tuning.brief import open_brief
 from sim.errors import InputError, unknown
 from sim.files.tables import split_sheet_name
@@ -86,7 +86,7 @@ def _check_toml(path: str, settings: Mapping[str, Any], *, was_named: bool) -> I
         with inspection.noting():
             open_brief(path)
         return inspection
-    study_keys = table.keys() & STUDY_KEYS
+    study_keys = table.keys() & StudyFile.model_fields.keys()
     if study_keys <= {"game"} and (game := game_of_weights(table)):
         return check_weights(path, table, game)
     if study_keys or was_named:

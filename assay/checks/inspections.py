@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+from assay.study.forms import FormError
 from sim.errors import InputError
 from sim.files.tables import Record, TableError
 from sim.model.game import Game, Variant
@@ -54,7 +55,7 @@ class Inspection:
         log.addFilter(keep)
         try:
             yield
-        except TableError as error:
+        except (TableError, FormError) as error:
             self.fault("\n".join(error.faults))
         except InputError as error:
             self.fault(str(error))

@@ -1,18 +1,25 @@
 """The part of a study that says what is played: options, what varies, and who plays."""
 
+import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from assay.study.values import plain, read_sweep, split_list, typed, whole
+from pydantic import AfterValidator, PlainValidator, ValidationInfo
+
+from assay.study.forms import AnyTable, Form, Switch, between, checked, plain, takes
+from assay.study.values import read_sweep, split_list, whole
 from sim.errors import InputError
-from sim.model.game import Game
+from sim.model.game import Game, Variant
+from sim.model.plan import StrategySpec
+from strategies.specs import read_strategy
 
 DEFAULT_GAMES = 100_000
 MOST_GAMES = 10**12
-GRID_KEYS = ("set", "vary", "players", "tournament", "field", "games")
+FEWEST_SEATS = 2
 
 
 @dataclass(frozen=True)
@@ -21,55 +28,15 @@ class LineUp:
     folder: Path = Path()  # where its files are
     games: int | None = None
 
-
-@dataclass(frozen=True)
-class Grid:
-    """One named variant: its settings, crossed with the varied options and the line-ups."""
-
-    game: Game
-    name: str = ""
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    vary: Mapping[str, Sequence[Any]] = field(default_factory=dict)
-    line_ups: Sequence[LineUp] = (LineUp(("greedy", "greedy")),)
-    entrants: Sequence[LineUp] = ()  # of a tournament, which then makes the line-ups
-    against_field: bool = False
-    games: int = DEFAULT_GAMES
-    equal_length: bool = False
-
-
-def read_grid(table: Mapping[str, Any], inherited: Grid, folder: Path) -> Grid:
-    """Apply a study's table, or flags by the same names, over what it inherits."""
-
-    def located(option: str, value: Any) -> Any:
-        component = inherited.game.components.get(option)
-        is_file = component and isinstance(value, str) and value not in component.bundled
-        return str(folder / Path(value).expanduser()) if is_file else value
-
-    settings = {key: located(key, plain(value)) for key, value in dotted(table, "set").items()}
-    vary = {
-        key: [located(key, value) for value in read_sweep(key, values)]
-        for key, values in dotted(table, "vary").items()
-    }
-    if both := settings.keys() & vary.keys():
-        raise InputError(f"{min(both)} is both set and varied. Choose one.")
-    grid = replace(
-        inherited,
-        settings={key: v for key, v in inherited.settings.items() if key not in vary} | settings,
-        vary={key: v for key, v in inherited.vary.items() if key not in settings} | vary,
-        against_field=typed(table, "field", bool, inherited.against_field),
-        games=whole("games", table.get("games", inherited.games), 1, MOST_GAMES),
-    )
-    if "players" in table and "tournament" in table:
-        raise InputError("A tournament makes its own line-ups, so it takes no players.")
-    if "players" in table:
-        return replace(grid, line_ups=read_line_ups(table["players"], folder), entrants=())
-    if "tournament" in table:
-        given = table["tournament"]
-        names = (
-            split_list(given) if isinstance(given, str) else typed(table, "tournament", list, [])
-        )
-        return replace(grid, entrants=[_read_line_up([name], folder) for name in names or [""]])
-    return grid
+    def seated(self, variant: Variant) -> tuple[StrategySpec, ...]:
+        """A strategy for each seat. A short line-up repeats around the table."""
+        if len(self.strategies) > variant.seats:
+            raise InputError(
+                f"The line-up {','.join(self.strategies)} is too long for {variant.seats} seats."
+            )
+        names = (self.strategies * variant.seats)[: variant.seats]
+        specs = {name: read_strategy(name, variant, self.folder) for name in dict.fromkeys(names)}
+        return tuple(specs[name] for name in names)
 
 
 def read_line_ups(given: Any, folder: Path) -> list[LineUp]:
@@ -94,10 +61,93 @@ def _is_one_name(item: Any) -> bool:
     return isinstance(item, str) and bool(item) and len(split_list(item)) == 1
 
 
-def dotted(table: Mapping[str, Any], key: str) -> dict[str, Any]:
+def _read_entrants(given: Any, info: ValidationInfo[Any]) -> list[LineUp]:
+    if isinstance(given, str):
+        given = split_list(given)
+    names = checked("tournament", given, Annotated[list[Any], takes("a list")])
+    return [_read_line_up([name], info.context["folder"]) for name in names or [""]]
+
+
+def dotted(table: Mapping[Any, Any]) -> dict[str, Any]:
     """A table of options, with TOML's reading of `count.O = 60` undone."""
     flat: dict[str, Any] = {}
-    for option, value in typed(table, key, dict, {}).items():
+    for option, value in table.items():
         is_table = isinstance(value, dict)
         flat |= {f"{option}.{k}": v for k, v in value.items()} if is_table else {str(option): value}
     return flat
+
+
+def _read_sweeps(table: Mapping[str, Any]) -> dict[str, list[Any]]:
+    return {option: read_sweep(option, given) for option, given in table.items()}
+
+
+Settings = Annotated[AnyTable, AfterValidator(dotted)]
+Sweeps = Annotated[Settings, AfterValidator(_read_sweeps)]
+Players = Annotated[
+    Sequence[LineUp],
+    PlainValidator(lambda given, info: read_line_ups(given, info.context["folder"])),
+]
+
+
+class GridKeys(Form):
+    """What a study, each of its variants and the flags can all say. The rest is inherited."""
+
+    set: Settings = {}
+    vary: Sweeps = {}
+    players: Players = ()
+    tournament: Annotated[Sequence[LineUp], PlainValidator(_read_entrants)] = ()
+    field: Switch = False
+    games: Annotated[int, *between(1, MOST_GAMES)] = DEFAULT_GAMES
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One named variant: its settings, crossed with the varied options and the line-ups."""
+
+    game: Game
+    name: str = ""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    vary: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    line_ups: Sequence[LineUp] = (LineUp(("greedy", "greedy")),)
+    entrants: Sequence[LineUp] = ()  # of a tournament, which then makes the line-ups
+    against_field: bool = False
+    games: int = DEFAULT_GAMES
+    equal_length: bool = False
+
+    @property
+    def cell_count(self) -> int:
+        return math.prod(map(len, self.vary.values()))
+
+    def cells(self) -> Iterator[dict[str, Any]]:
+        """Each way to give the varied options their values."""
+        for values in product(*self.vary.values()):
+            yield dict(zip(self.vary, values, strict=True))
+
+    def settings_with(self, changes: Mapping[str, Any], *line_ups: LineUp) -> dict[str, Any]:
+        """Unless the seats are set, there are as many as the longest line-up needs."""
+        seats = max(FEWEST_SEATS, *(len(line_up.strategies) for line_up in line_ups))
+        return {"seats": seats, **self.settings, **changes}
+
+    def changed(self, keys: GridKeys, folder: Path) -> "Grid":
+        """The keys applied over this grid. They name their components from `folder`."""
+
+        def located(option: str, value: Any) -> Any:
+            component = self.game.components.get(option)
+            is_file = component and isinstance(value, str) and value not in component.bundled
+            return str(folder / Path(value).expanduser()) if is_file else value
+
+        settings = {key: located(key, plain(value)) for key, value in keys.set.items()}
+        vary = {key: [located(key, v) for v in values] for key, values in keys.vary.items()}
+        if both := settings.keys() & vary.keys():
+            raise InputError(f"{min(both)} is both set and varied. Choose one.")
+        if keys.players and keys.tournament:
+            raise InputError("A tournament makes its own line-ups, so it takes no players.")
+        return replace(
+            self,
+            settings={key: v for key, v in self.settings.items() if key not in vary} | settings,
+            vary={key: v for key, v in self.vary.items() if key not in settings} | vary,
+            line_ups=keys.players or self.line_ups,
+            entrants=() if keys.players else keys.tournament or self.entrants,
+            against_field=keys.field if keys.has("field") else self.against_field,
+            games=keys.games if keys.has("games") else self.games,
+        )

@@ -1,8 +1,8 @@
 """From a study to a plan: every arm checked and numbered, before anything is played or written."""
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import combinations, product
+from collections.abc import Sequence
+from itertools import combinations
 from typing import Any
 
 from assay.study.grids import Grid, LineUp
@@ -11,20 +11,26 @@ from assay.study.studies import Study
 from assay.study.values import MOST_ARMS
 from sim.errors import InputError
 from sim.model.plan import Arm, Plan, Settings
-from strategies.specs import read_strategy
-
-FEWEST_SEATS = 2
 
 Seating = tuple[str, ...]
 
 
 def plan_study(study: Study, command: str = "") -> Plan:
-    _check_size(sum(math.prod(map(len, g.vary.values())) * len(g.line_ups) for g in study.grids))
+    _check_size(sum(grid.cell_count * len(grid.line_ups) for grid in study.grids))
     files: dict[Any, Any] = {}
-    cells = [cell for grid in study.grids for cell in _cells(grid, files)]
-    _check_size(len(cells))
-    arms = [_arm(number, *cell, files) for number, cell in enumerate(cells)]
-    games = study.games_by_arm or [line_up.games or grid.games for grid, _, _, line_up in cells]
+    places = [
+        (grid, varied, place, line_up)
+        for grid in study.grids
+        for varied in grid.cells()
+        for place, line_up in enumerate(_line_ups(grid, varied, files))
+    ]
+    _check_size(len(places))
+    arms: list[Arm] = []
+    for number, (grid, varied, place, line_up) in enumerate(places):
+        variant = grid.game.variant(grid.settings_with(varied, line_up), files)
+        strategies = line_up.seated(variant)
+        arms.append(Arm(number, variant, strategies, grid.name, varied, place, grid.equal_length))
+    games = study.games_by_arm or [line_up.games or grid.games for grid, _, _, line_up in places]
     if len(games) != len(arms):
         raise InputError(f"games lists {len(games)} numbers, but there are {len(arms)} arms.")
     deals = [-(-n // arm.rotations) for n, arm in zip(games, arms, strict=True)]
@@ -56,18 +62,11 @@ def _check_size(arms: int) -> None:
         raise InputError(f"That is {arms:,} arms; the limit is {MOST_ARMS:,}. Vary fewer values.")
 
 
-def _cells(grid: Grid, files: dict[Any, Any]) -> Iterator[tuple[Grid, dict[str, Any], int, LineUp]]:
-    for values in product(*grid.vary.values()):
-        varied = dict(zip(grid.vary, values, strict=True))
-        line_ups = grid.line_ups
-        if grid.entrants:
-            line_ups = _tables(grid, grid.game.variant({**grid.settings, **varied}, files).seats)
-        for place, line_up in enumerate(line_ups):
-            yield grid, varied, place, line_up
-
-
-def _tables(grid: Grid, seats: int) -> list[LineUp]:
-    """A table plays as few games as its slowest entrant was given."""
+def _line_ups(grid: Grid, varied: dict[str, Any], files: dict[Any, Any]) -> Sequence[LineUp]:
+    """A tournament's table plays as few games as its slowest entrant was given."""
+    if not grid.entrants:
+        return grid.line_ups
+    seats = grid.game.variant({**grid.settings, **varied}, files).seats
     names = [entrant.strategies[0] for entrant in grid.entrants]
     limits = {entrant.strategies[0]: entrant.games for entrant in grid.entrants}
     return [
@@ -76,29 +75,6 @@ def _tables(grid: Grid, seats: int) -> list[LineUp]:
         )
         for table in seatings(names, seats, field=grid.against_field)
     ]
-
-
-def _arm(
-    number: int,
-    grid: Grid,
-    varied: dict[str, Any],
-    place: int,
-    line_up: LineUp,
-    files: dict[Any, Any],
-) -> Arm:
-    seats = {"seats": max(len(line_up.strategies), FEWEST_SEATS)}
-    variant = grid.game.variant({**seats, **grid.settings, **varied}, files)
-    if len(line_up.strategies) > variant.seats:
-        raise InputError(
-            f"The line-up {','.join(line_up.strategies)} is too long for {variant.seats} seats."
-        )
-    specs = {
-        text: read_strategy(text, variant, line_up.folder)
-        for text in dict.fromkeys(line_up.strategies)
-    }
-    names = line_up.strategies * variant.seats
-    strategies = tuple(specs[name] for name in names[: variant.seats])
-    return Arm(number, variant, strategies, grid.name, varied, place, grid.equal_length)
 
 
 def seatings(entrants: Sequence[str], seats: int, *, field: bool) -> list[Seating]:

@@ -4,17 +4,30 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, SkipValidation, model_validator
 
 from analysis.stats.thresholds import Thresholds
 from assay.shell import command_line
-from assay.study.grids import GRID_KEYS, MOST_GAMES, Grid, LineUp, dotted, read_grid, read_line_ups
+from assay.study.forms import (
+    AnyTable,
+    Form,
+    Positive,
+    Switch,
+    Text,
+    between,
+    checked,
+    naming,
+    plain,
+    takes,
+)
+from assay.study.grids import MOST_GAMES, Grid, GridKeys, LineUp, dotted, read_line_ups
 from assay.study.robustness import robustness_grids
-from assay.study.values import check_keys, plain, positive, typed, whole
+from assay.study.values import whole
 from sim.errors import InputError, unknown
 from sim.files.cells import read_text
 from sim.games import find_game, game_names
-from sim.model.game import Game
 from sim.model.options import as_typed
 
 DEFAULT_LOGGED_GAMES = 1000
@@ -24,11 +37,77 @@ DEFAULT_CAP = 100_000_000
 # The key of a precision that is asked of every main figure.
 EVERY_FIGURE = "all"
 
-VARIANT_KEYS = ("name", "game", *GRID_KEYS, "equal_length")
-STUDY_KEYS = (
-    *("game", "title", *GRID_KEYS, "seed", "log_moves", "totals_only"),
-    *("precision", "seconds", "robustness", "thresholds", "variants"),
-)
+
+def _by_figure(precision: Any) -> Any:
+    return precision if isinstance(precision, dict) else {EVERY_FIGURE: precision}
+
+
+def _all_or_count(logged: Any) -> Any:
+    return MOST_GAMES if logged == "all" else logged
+
+
+def _known_thresholds(thresholds: dict[str, Any]) -> dict[str, Any]:
+    Thresholds().changed(thresholds)
+    return thresholds
+
+
+def _each_a_table(variants: Any) -> Any:
+    if isinstance(variants, list) and not all(isinstance(each, dict) for each in variants):
+        raise InputError("Each variant is a table that begins with [[variants]].")
+    return variants
+
+
+class FileHeading(Form):
+    """How a study or a goals file begins."""
+
+    game: Text = ""
+    title: Text = ""
+
+    @model_validator(mode="after")
+    def _names_its_game(self) -> Self:
+        if not self.has("game"):
+            raise InputError(f'The file must name its game, as in game = "{game_names()[0]}".')
+        return self
+
+
+class RunKeys(Form):
+    """What a study or the flags say of the whole run."""
+
+    seed: Annotated[int, *between(0, LARGEST_SEED)] = 0
+    log_moves: Annotated[
+        int, *between(0, MOST_GAMES, "log_moves, unless 'all',"), BeforeValidator(_all_or_count)
+    ] = DEFAULT_LOGGED_GAMES
+    totals_only: Switch = False
+    precision: Annotated[dict[Any, Positive], BeforeValidator(_by_figure)] = {}
+    seconds: Positive = 0
+    robustness: SkipValidation[bool] = False  # checked once the flags have had their say
+    thresholds: Annotated[AnyTable, AfterValidator(_known_thresholds)] = {}
+
+    @model_validator(mode="after")
+    def _has_one_limit(self) -> Self:
+        if self.has("precision") and self.has("seconds"):
+            raise InputError("Ask for a precision or for a time in seconds, not both.")
+        return self
+
+
+class VariantHeading(Form):
+    name: Text = ""  # by default, its number
+    game: Text = ""  # by default, the study's
+
+
+# Messages list the keys of the last base first.
+class VariantTable(GridKeys, VariantHeading):
+    equal_length: Switch = False
+
+
+class StudyFile(RunKeys, GridKeys, FileHeading):
+    variants: Annotated[list[VariantTable], takes("a list"), BeforeValidator(_each_a_table)] = []
+
+
+class Overrides(RunKeys, GridKeys):
+    """The flags that are named as a study's keys. Others, such as `db`, are not its concern."""
+
+    model_config = ConfigDict(extra="ignore")
 
 
 @dataclass(frozen=True)
@@ -44,31 +123,41 @@ class Study:
     thresholds: Mapping[str, float] = field(default_factory=dict)
     text: str = ""
 
-    @property
-    def game(self) -> Game:
-        return self.grids[0].game
-
 
 def open_study(game_or_file: str | Path, flags: Mapping[str, Any] | None = None) -> Study:
     """Flags are named as a study's keys, and win over every part of the study."""
-    flags = {key: value for key, value in (flags or {}).items() if value is not None}
-    name = str(game_or_file)
+    name, folder = str(game_or_file), Path(game_or_file).parent
     table, text = ({"game": name}, "") if name in game_names() else read_toml(name, "study")
-    try:
-        study = _read_study(table, Path(name).parent, text)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+    with naming(name):
+        file = StudyFile.read(table, folder)
+        grids = _grids(file, folder)
 
+    flags = {key: value for key, value in (flags or {}).items() if value is not None}
+    games_by_arm, file_sets_limits = [], not flags.keys() & {"precision", "seconds"}
     if isinstance(flags.get("games"), list | tuple):
-        counts = [whole("games", games, 1, MOST_GAMES) for games in flags.pop("games")]
-        study = replace(study, games_by_arm=counts, seconds=None, precision={})
-    study = _read_run_keys(flags, study)
-    grids = [_override(grid, flags) for grid in study.grids]
-    if (study.precision or study.seconds) and "games" not in table | flags:
+        games_by_arm = [whole("games", games, 1, MOST_GAMES) for games in flags.pop("games")]
+        file_sets_limits = False
+    overrides = Overrides.read(flags)
+    keys = file.model_copy(update={key: v for key, v in overrides if overrides.has(key)})
+    limits = file if file_sets_limits else overrides
+
+    grids = [_overridden(grid, overrides) for grid in grids]
+    if (limits.precision or limits.seconds) and not keys.has("games"):
         grids = [replace(g, games=DEFAULT_CAP) if g.games == Grid.games else g for g in grids]
-    if typed(table | flags, "robustness", bool, False):
+    if checked("robustness", keys.robustness, Switch):
         grids = robustness_grids(grids[0])
-    return replace(study, grids=grids)
+    return Study(
+        grids,
+        title=file.title,
+        seed=keys.seed,
+        logged_games=keys.log_moves,
+        totals_only=keys.totals_only,
+        precision=limits.precision,
+        seconds=limits.seconds or None,
+        games_by_arm=games_by_arm,
+        thresholds=file.thresholds | overrides.thresholds,
+        text=text,
+    )
 
 
 def read_toml(name: str, what: str) -> tuple[dict[str, Any], str]:
@@ -85,77 +174,37 @@ def read_toml(name: str, what: str) -> tuple[dict[str, Any], str]:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
 
 
-def game_of(table: Mapping[str, Any], known_keys: Sequence[str]) -> Game:
-    """The game that a file names, once its keys are checked."""
-    if "game" not in table:
-        check_keys(table, known_keys)
-        raise InputError(f'The file must name its game, as in game = "{game_names()[0]}".')
-    game = find_game(typed(table, "game", str, ""))
-    check_keys(table, known_keys, game.options.model_fields)
-    return game
+def _grids(file: StudyFile, folder: Path) -> list[Grid]:
+    base = Grid(find_game(file.game)).changed(file, folder)
+    grids: list[Grid] = []
+    for number, variant in enumerate(file.variants, start=1):
+        name = variant.name if variant.has("name") else f"variant {number}"
+        if any(name == earlier.name for earlier in grids):
+            raise InputError(f"Two variants are named '{name}'.")
+        grid = replace(base, name=name, equal_length=variant.equal_length)
+        if variant.game not in ("", file.game):
+            # Another game has other options, so it inherits none.
+            grid = replace(grid, game=find_game(variant.game), settings={}, vary={})
+        grids.append(grid.changed(variant, folder))
+    return grids or [base]
 
 
-def _override(grid: Grid, flags: Mapping[str, Any]) -> Grid:
+def _overridden(grid: Grid, overrides: Overrides) -> Grid:
     def without_own_games(line_ups: Sequence[LineUp]) -> list[LineUp]:
         return [replace(line_up, games=None) for line_up in line_ups]
 
-    if "games" in flags:
+    if overrides.has("games"):
         line_ups, entrants = without_own_games(grid.line_ups), without_own_games(grid.entrants)
         grid = replace(grid, line_ups=line_ups, entrants=entrants)
-    return read_grid(flags, grid, Path())
-
-
-def _read_study(table: dict[str, Any], folder: Path, text: str) -> Study:
-    base = read_grid(table, Grid(game_of(table, STUDY_KEYS)), folder)
-    grids: list[Grid] = []
-    for number, entry in enumerate(typed(table, "variants", list, []), start=1):
-        if not isinstance(entry, dict):
-            raise InputError("Each variant is a table that begins with [[variants]].")
-        game = game_of({"game": base.game.name} | entry, VARIANT_KEYS)
-        name = typed(entry, "name", str, f"variant {number}")
-        if any(name == earlier.name for earlier in grids):
-            raise InputError(f"Two variants are named '{name}'.")
-        # Another game has other options, so it inherits none.
-        inherited = base if game is base.game else replace(base, game=game, settings={}, vary={})
-        grid = read_grid(entry, inherited, folder)
-        grids.append(
-            replace(grid, name=name, equal_length=typed(entry, "equal_length", bool, False))
-        )
-    return _read_run_keys(table, Study(grids or [base], text=text))
-
-
-def _read_run_keys(table: Mapping[str, Any], study: Study) -> Study:
-    logged = table.get("log_moves", study.logged_games)
-    if logged != "all":
-        logged = whole("log_moves, unless 'all',", logged, 0, MOST_GAMES)
-    thresholds = {**study.thresholds, **typed(table, "thresholds", dict, {})}
-    Thresholds().changed(thresholds)
-    if "precision" in table and "seconds" in table:
-        raise InputError("Ask for a precision or for a time in seconds, not both.")
-    if "precision" in table:
-        study = replace(study, precision=_read_precision(table["precision"]), seconds=None)
-    if "seconds" in table:
-        study = replace(study, seconds=positive("seconds", table["seconds"]), precision={})
-    return replace(
-        study,
-        title=typed(table, "title", str, study.title),
-        seed=whole("seed", table.get("seed", study.seed), 0, LARGEST_SEED),
-        logged_games=MOST_GAMES if logged == "all" else logged,
-        totals_only=typed(table, "totals_only", bool, study.totals_only),
-        thresholds=thresholds,
-    )
-
-
-def _read_precision(given: Any) -> dict[str, float]:
-    by_figure = given if isinstance(given, dict) else {EVERY_FIGURE: given}
-    return {name: positive("precision", reach) for name, reach in by_figure.items()}
+    return grid.changed(overrides, Path())
 
 
 def repeat_command(words: Sequence[str], flags: Mapping[str, Any], study: Study) -> str:
     """`words` begin the command. A time budget's pilot adds the counts that it settles on."""
     flags = {key: value for key, value in flags.items() if value is not None}
-    pairs = [("--set", f"{key}={as_typed(plain(v))}") for key, v in dotted(flags, "set").items()]
-    for key in dotted(flags, "vary"):
+    settings = dotted(flags.get("set", {}))
+    pairs = [("--set", f"{key}={as_typed(plain(value))}") for key, value in settings.items()]
+    for key in dotted(flags.get("vary", {})):
         pairs.append(("--vary", f"{key}={','.join(map(as_typed, study.grids[0].vary[key]))}"))
     for line_up in read_line_ups(flags["players"], Path()) if "players" in flags else []:
         own_games = f"@{line_up.games}" if line_up.games else ""

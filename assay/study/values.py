@@ -2,10 +2,11 @@
 
 import re
 import tomllib
-from collections.abc import Container, Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable
+from typing import Annotated, Any
 
-from sim.errors import InputError, unknown
+from assay.study.forms import between, checked, plain
+from sim.errors import InputError
 
 MOST_ARMS = 2000
 MOST_THREADS = 1024
@@ -63,15 +64,6 @@ def _steps(option: str, ranged: re.Match[str]) -> list[int]:
     return list(range(first, last + 1, step)[: MOST_ARMS + 1])
 
 
-def plain(value: Any) -> Any:
-    """A notebook's value (a numpy number, a tuple, a path) as a study would hold it."""
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    return str(value) if hasattr(value, "__fspath__") else value
-
-
 def read_pairs(flag: str, texts: Iterable[str]) -> dict[str, str]:
     """The KEY=VALUE texts of a repeated flag."""
     pairs: dict[str, str] = {}
@@ -90,44 +82,7 @@ def read_settings(flag: str, texts: Iterable[str] | None) -> dict[str, Any]:
 
 
 def whole(name: str, value: Any, low: int, high: int) -> int:
-    """Check a count, which may be written 1e6."""
-    value = plain(value)
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    if type(value) is not int or not low <= value <= high:
-        quoted = ", without quotes" * (isinstance(value, str) and value.isdigit())
-        raise InputError(
-            f"{name} cannot be '{value}'. It takes a whole number from {low:,} to {high:,}{quoted}."
-        )
-    return value
-
-
-def typed(table: Mapping[str, Any], key: str, kind: type, default: Any) -> Any:
-    value = plain(table.get(key, default))
-    if not isinstance(value, kind):
-        words = {str: "text in quotes", bool: "true or false", dict: "a table", list: "a list"}
-        raise InputError(f"{key} cannot be '{value}'. It takes {words[kind]}.")
-    return value
-
-
-def positive(name: str, value: Any) -> float:
-    """Check a size, which may be written as a percentage."""
-    number = plain(value)
-    if isinstance(number, str) and re.fullmatch(r"\d*\.?\d+ ?%", number):
-        number = float(number.rstrip("% ")) / 100
-    if type(number) not in (int, float) or not 0 < number < 1e9:
-        raise InputError(f"{name} cannot be '{value}'. It takes a number above 0.")
-    return float(number)
-
-
-def check_keys(
-    table: Mapping[str, Any], known: Sequence[str], options: Container[str] = ()
-) -> None:
-    for key in table:
-        if key not in known and key in options:
-            raise InputError(f"'{key}' is an option of the game, so it belongs under [set].")
-        if key not in known:
-            raise unknown("key", key, known)
+    return int(checked(name, value, Annotated[int, *between(low, high)]))
 
 
 def checked_threads(threads: Any) -> int | None:

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from analysis.games import review_of
 from analysis.report.page import render_handout
 from assay.runner.jobs import local_workers
 from assay.study.values import checked_threads
@@ -38,7 +37,7 @@ def tune(
 
 
 def find_design(brief: Brief, folder: SearchFolder, threads: int | None = None) -> Found:
-    with local_workers(brief.seed, threads) as workers, steps_progress("Searching") as show:
+    with local_workers(brief.file.seed, threads) as workers, steps_progress("Searching") as show:
         return Search(brief, Bench(brief, workers, folder), show).run()
 
 
@@ -54,6 +53,6 @@ def _check_and_report(
     folder.write(CHANGES, tuned.as_text() + "\n")
     folder.write(REPORT, run.page(tuning_review(run.review, tuned)))
     variant = brief.variant(changes)
-    handout = review_of(brief.game).tuning.handout(variant)
+    handout = brief.tuning.handout(variant)
     folder.write(HANDOUT, render_handout(variant, handout, tuned.changes))
     return tuned

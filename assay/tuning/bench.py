@@ -75,7 +75,7 @@ class Bench:
         for place, line_up in enumerate(self._brief.line_ups):
             if not (arms := [table[place] for table in tables if table]):
                 break
-            deals = stage.deals(line_up.games or self._brief.games, arms[0].rotations)
+            deals = stage.deals(line_up.games or self._brief.file.games, arms[0].rotations)
             for played in measure(self._workers, arms, deals):
                 results[played.arm.number].append(
                     {
@@ -87,6 +87,6 @@ class Bench:
 
     def _arms(self, number: int, changes: Mapping[str, Any]) -> list[Arm]:
         try:
-            return [self._brief.arm(number, changes, each) for each in self._brief.line_ups]
+            return list(self._brief.arms(number, changes))
         except InputError:
             return []

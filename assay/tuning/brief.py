@@ -2,58 +2,61 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from analysis.games import CardNumbers, review_of
-from assay.study.grids import MOST_GAMES, Grid, LineUp, dotted, read_grid
-from assay.study.plans import FEWEST_SEATS, plan_study
-from assay.study.studies import LARGEST_SEED, Study, game_of, read_toml
-from assay.study.values import check_keys, positive, read_sweep, typed, whole
+from pydantic import AfterValidator, SkipValidation
+
+from analysis.games import CardNumbers, Tuning, review_of
+from assay.study.forms import AnyTable, Form, Positive, Switch, between, checked, naming, takes
+from assay.study.grids import MOST_GAMES, Grid, GridKeys, LineUp, Players, Settings, Sweeps
+from assay.study.plans import plan_study
+from assay.study.studies import LARGEST_SEED, FileHeading, Study, read_toml
+from assay.study.values import whole
 from assay.tuning.designs import Column, Constraints, Dial, Space
-from assay.tuning.goals import Goal, guarded_figures, read_goals
+from assay.tuning.goals import Goal, read_goals
 from sim.errors import InputError, unknown
+from sim.games import find_game
 from sim.model.game import Game, Variant
 from sim.model.plan import Arm
 from strategies.fitting import MOST_EFFORT
-from strategies.specs import read_strategy
 
-BRIEF_KEYS = (
-    *("game", "title", "set", "players", "goals", "guards", "change", "keep"),
-    *("seed", "trials", "games", "check_games", "stronger_games", "fit_effort"),
-)
-DEFAULTS = {"trials": 400, "games": 4000, "check_games": 100_000, "stronger_games": 20_000}
 FEWEST_GAMES = 100
-
-KEEP_KEYS = ("deck_size", "abundance_order")
 LARGEST_DECK = 10_000
 
+Games = Annotated[int, *between(FEWEST_GAMES, MOST_GAMES)]
 
-@dataclass(frozen=True)
-class Brief:
-    game: Game
-    title: str
-    settings: Mapping[str, Any]  # of the present design
-    goals: Sequence[Goal]
-    guards: Sequence[Goal]  # the designer's own
-    default_guards: Sequence[str]  # the figures that are guarded without being asked
-    space: Space
-    seed: int
-    trials: int
-    games: int
-    check_games: int
-    stronger_games: int
-    fit_effort: float
-    table: Mapping[str, Any]
-    _files: dict[Any, Any] = field(default_factory=dict)
 
-    @cached_property
-    def line_ups(self) -> list[LineUp]:
-        return list(dict.fromkeys(goal.line_up for goal in (*self.goals, *self.guards)))
+def _affordable(effort: float) -> float:
+    if effort > MOST_EFFORT:
+        raise InputError(f"fit_effort cannot be {effort:g}. The most is {MOST_EFFORT:,}.")
+    return effort
+
+
+class KeepTable(Form):
+    """What a new deck keeps. These matter, and are checked, only if cards may change."""
+
+    deck_size: SkipValidation[bool | int] = True  # true for the present size
+    abundance_order: SkipValidation[bool] = True
+
+
+class GoalsFile(FileHeading):
+    set: Settings = {}  # the present design
+    players: Players = ()
+    goals: AnyTable = {}  # a `Range` by figure
+    guards: AnyTable = {}
+    change: Sweeps = {}
+    keep: Annotated[KeepTable, takes("a table")] = KeepTable.model_construct()
+    seed: Annotated[int, *between(0, LARGEST_SEED - 2)] = 0
+    trials: Annotated[int, *between(1, 1_000_000)] = 400
+    games: Games = 4000
+    check_games: Games = 100_000
+    stronger_games: Games = 20_000
+    fit_effort: Annotated[Positive, AfterValidator(_affordable)] = 1.0
 
     # Choosing, fitting and checking each have deals of their own.
     @property
@@ -64,22 +67,53 @@ class Brief:
     def fit_seed(self) -> int:
         return self.seed + 2
 
-    def variant(self, changes: Mapping[str, Any], line_up: LineUp | None = None) -> Variant:
-        """By default for the largest table."""
-        line_up = line_up or max(self.line_ups, key=lambda each: len(each.strategies))
-        seats = _seats(self.settings, line_up)
-        return self.game.variant({**self.settings, **changes, "seats": seats}, self._files)
 
-    def arm(self, number: int, changes: Mapping[str, Any], line_up: LineUp) -> Arm:
-        variant = self.variant(changes, line_up)
-        specs = {name: read_strategy(name, variant, line_up.folder) for name in line_up.strategies}
-        names = (line_up.strategies * variant.seats)[: variant.seats]
-        return Arm(number, variant, tuple(specs[name] for name in names))
+@dataclass(frozen=True)
+class Brief:
+    file: GoalsFile
+    table: Mapping[str, Any]  # as it was written
+    grid: Grid  # the present design
+    goals: Sequence[Goal]
+    guards: Sequence[Goal]  # the designer's own
+    space: Space
+    _files: dict[Any, Any] = field(default_factory=dict)
+
+    @property
+    def game(self) -> Game:
+        return self.grid.game
+
+    @property
+    def tuning(self) -> Tuning:
+        return review_of(self.game).tuning
+
+    @property
+    def title(self) -> str:
+        return self.file.title if self.file.has("title") else f"{self.game.title}, tuned"
+
+    @property
+    def default_guards(self) -> list[str]:
+        """The figures that are guarded without being asked."""
+        figures = ("turns", "draw_rate", self.tuning.stuck_metric)
+        return [name for name in figures if name not in self.file.guards]
+
+    @cached_property
+    def line_ups(self) -> list[LineUp]:
+        return list(dict.fromkeys(goal.line_up for goal in (*self.goals, *self.guards)))
+
+    def variant(self, changes: Mapping[str, Any]) -> Variant:
+        """For the largest table."""
+        return self.game.variant(self.grid.settings_with(changes, *self.line_ups), self._files)
+
+    def arms(self, number: int, changes: Mapping[str, Any]) -> Iterator[Arm]:
+        """One for each line-up."""
+        for line_up in self.line_ups:
+            variant = self.game.variant(self.grid.settings_with(changes, line_up), self._files)
+            yield Arm(number, variant, line_up.seated(variant))
 
     @property
     def fingerprint(self) -> str:
         """Changes with anything that a trial depends on, but not with the file's comments."""
-        arms = [self.arm(0, {}, line_up) for line_up in self.line_ups]
+        arms = list(self.arms(0, {}))
         players = [(s.digest, s.params, s.lists) for arm in arms for s in arm.strategies]
         essence = [self.table, self.game.version, arms[0].variant.components, players]
         return hashlib.sha256(json.dumps(essence, default=str).encode()).hexdigest()
@@ -89,64 +123,26 @@ def open_brief(path: str | Path) -> Brief:
     if Path(path).suffix.lower() != ".toml":
         raise InputError(f"'{path}' is not a goals file, whose name ends in .toml.")
     table, _ = read_toml(str(path), "goals file")
-    try:
+    with naming(path):
         return _read_brief(table, Path(path).resolve().parent)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-
-
-def _seats(settings: Mapping[str, Any], line_up: LineUp) -> int:
-    seats: int = settings.get("seats", max(len(line_up.strategies), FEWEST_SEATS))
-    return seats
 
 
 def _read_brief(table: dict[str, Any], folder: Path) -> Brief:
-    game = game_of(table, BRIEF_KEYS)
-    grid = read_grid(table, Grid(game), folder)
-    plan_study(Study([grid]))
-    seats_of = partial(_seats, grid.settings)
-
-    def read(key: str) -> list[Goal]:
-        return list(read_goals(typed(table, key, dict, {}), game, grid.line_ups, folder, seats_of))
-
-    goals, guards = read("goals"), [replace(guard, is_guard=True) for guard in read("guards")]
+    file = GoalsFile.read(table, folder)
+    keys = GridKeys.model_construct(set=file.set, players=file.players)
+    grid = Grid(find_game(file.game)).changed(keys, folder)
+    plan_study(Study([grid]))  # which refuses a wrong option or player
+    goals = list(read_goals(file.goals, grid, folder))
+    guards = [replace(guard, is_guard=True) for guard in read_goals(file.guards, grid, folder)]
     if not goals:
         raise InputError("Give a goal under [goals], as in turns = { min = 20, max = 30 }.")
     line_ups = [goal.line_up for goal in goals + guards]
     arms = plan_study(Study([replace(grid, line_ups=line_ups)])).arms
     largest = max((arm.variant for arm in arms), key=lambda variant: variant.seats)
-    change = {key: read_sweep(key, given) for key, given in dotted(table, "change").items()}
-    effort = positive("fit_effort", table.get("fit_effort", 1))
-    if effort > MOST_EFFORT:
-        raise InputError(f"fit_effort cannot be {effort:g}. The most is {MOST_EFFORT:,}.")
-
-    def games(key: str) -> int:
-        return whole(key, table.get(key, DEFAULTS[key]), FEWEST_GAMES, MOST_GAMES)
-
-    return Brief(
-        game=game,
-        title=typed(table, "title", str, f"{game.title}, tuned"),
-        settings=grid.settings,
-        goals=goals,
-        guards=guards,
-        default_guards=[
-            name for name in guarded_figures(game) if name not in table.get("guards", {})
-        ],
-        space=read_space(change, typed(table, "keep", dict, {}), largest),
-        seed=whole("seed", table.get("seed", 0), 0, LARGEST_SEED - 2),
-        trials=whole("trials", table.get("trials", DEFAULTS["trials"]), 1, 1_000_000),
-        games=games("games"),
-        check_games=games("check_games"),
-        stronger_games=games("stronger_games"),
-        fit_effort=effort,
-        table=table,
-    )
+    return Brief(file, table, grid, goals, guards, _read_space(file.change, file.keep, largest))
 
 
-def read_space(
-    change: Mapping[str, Sequence[Any]], keep: Mapping[str, Any], present: Variant
-) -> Space:
-    check_keys(keep, KEEP_KEYS)
+def _read_space(change: Mapping[str, Sequence[Any]], keep: KeepTable, present: Variant) -> Space:
     tuning = review_of(present.game).tuning
     deck = {numbers.option: numbers for numbers in tuning.card_numbers(present)}
     dials: dict[str, Dial] = {}
@@ -177,9 +173,7 @@ def read_space(
     columns = [
         _column(numbers, dials, keep) for numbers in deck.values() if numbers.option in options
     ]
-    if type(keep.get("deck_size", True)) is not bool and not any(
-        c.numbers.is_count for c in columns
-    ):
+    if type(keep.deck_size) is not bool and not any(c.numbers.is_count for c in columns):
         raise InputError("deck_size is given a number, but [change] lets no card's count change.")
     return Space(list(dials.values()), columns, lists)
 
@@ -207,13 +201,15 @@ def _card_dials(numbers: CardNumbers, card: str, choices: Sequence[Any]) -> list
     return [Dial(option, each, numbers.present[each], choices) for each in cards]
 
 
-def _column(numbers: CardNumbers, dials: Mapping[str, Dial], keep: Mapping[str, Any]) -> Column:
+def _column(numbers: CardNumbers, dials: Mapping[str, Dial], keep: KeepTable) -> Column:
     bounds = {}
     for card, number in numbers.present.items():
         dial = dials.get(f"{numbers.option}.{card}")
         bounds[card] = (dial.choices[0], dial.choices[-1]) if dial else (number, number)
-    order = numbers.largest_first if typed(keep, "abundance_order", bool, True) else ()
-    size, total = keep.get("deck_size", True), None
+    order = (
+        numbers.largest_first if checked("abundance_order", keep.abundance_order, Switch) else ()
+    )
+    size, total = keep.deck_size, None
     if size is not False and numbers.is_count:
         total = sum(numbers.present.values())
         total = total if size is True else whole("deck_size", size, 1, LARGEST_DECK)

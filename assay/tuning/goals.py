@@ -1,18 +1,19 @@
 """A goal is a range for one figure of one line-up. A guard is one that comes before the rest."""
 
 import math
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from analysis.games import review_of
+from pydantic import Field
+
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
-from assay.study.grids import LineUp, read_line_ups
-from assay.study.values import check_keys, whole
+from assay.study.forms import OR_PERCENTAGE, Form, takes
+from assay.study.grids import Grid, LineUp, Players
+from assay.study.values import whole
 from sim.errors import InputError, unknown
 from sim.model.game import Game
 from sim.model.metrics import COMMON_METRICS, Unit
@@ -24,11 +25,29 @@ SAFETY = 1.5
 # The miss of a figure that the games do not give, such as comebacks when all are drawn.
 UNMEASURED = 10.0
 
-RANGE_KEYS = ("min", "max", "within", "seat", "players")
 # By default a game may become this many times longer or shorter,
 LENGTH_FACTOR = 1.5
 # and its shares of draws and of stuck turns may rise by this much.
 SHARE_RISE = 0.1
+
+Amount = Annotated[float, Field(ge=0, le=1e9), takes("a number from 0")]
+Share = Annotated[float, Field(ge=0, le=1), OR_PERCENTAGE, takes('a share, such as "49%" or 0.49')]
+
+
+class Range(Form):
+    """What a figure is given under [goals] or [guards]: one of these, a list of them, or false."""
+
+    min: Amount = -math.inf
+    max: Amount = math.inf
+    within: Amount = 0  # of an even share of the wins
+    seat: Any = None  # checked against each line-up's seats
+    players: Players = ()  # by default, the file's
+
+
+class ShareRange(Range):
+    min: Share = -math.inf
+    max: Share = math.inf
+    within: Share = 0
 
 
 class Verdict(StrEnum):
@@ -113,15 +132,9 @@ def figures_of(game: Game) -> dict[str, tuple[str, Unit]]:
     }
 
 
-def read_goals(
-    table: Mapping[str, Any],
-    game: Game,
-    line_ups: Sequence[LineUp],
-    folder: Path,
-    seats_of: Callable[[LineUp], int],
-) -> Iterator[Goal]:
+def read_goals(table: Mapping[str, Any], grid: Grid, folder: Path) -> Iterator[Goal]:
     """A goal for each figure, range and line-up. A figure set to false has none."""
-    figures = figures_of(game)
+    figures = figures_of(grid.game)
     for name, given in table.items():
         if name not in figures:
             raise unknown("figure", name, figures)
@@ -132,44 +145,30 @@ def read_goals(
                 raise InputError(
                     f"{name} takes a range, as in {name} = {{ min = 0.2, max = 0.3 }}."
                 )
-            check_keys(entry, RANGE_KEYS)
-            own = read_line_ups(entry["players"], folder) if "players" in entry else line_ups
-            for line_up in own:
-                yield _with_range(Goal(name, *figures[name], line_up), entry, seats_of(line_up))
+            label, unit = figures[name]
+            form = ShareRange if unit == "share" else Range
+            wanted = form.read(entry, folder, subject=f"The {{}} of {name}")
+            for line_up in wanted.players or grid.line_ups:
+                seats = grid.settings_with({}, line_up)["seats"]
+                yield _with_range(Goal(name, label, unit, line_up), wanted, seats)
 
 
-def _with_range(goal: Goal, entry: Mapping[str, Any], seats: int) -> Goal:
-    name = goal.figure
-    ends = {key: _bound(goal, key, entry[key]) for key in ("min", "max", "within") if key in entry}
-    if name != SEAT_WINS and entry.keys() & {"seat", "within"}:
+def _with_range(goal: Goal, wanted: Range, seats: int) -> Goal:
+    name, low, high = goal.figure, wanted.min, wanted.max
+    if name != SEAT_WINS and (wanted.has("seat") or wanted.has("within")):
         raise InputError(f"{name} takes min and max. Only {SEAT_WINS} takes within and seat.")
     if name == STRATEGY_WINS and len(set(goal.line_up.strategies)) == 1:
         raise InputError(f'{name} needs unlike players, as in players = "greedy,random".')
-    if not ends or ("within" in ends and len(ends) > 1):
+    if wanted.has("within") == (wanted.has("min") or wanted.has("max")):
         raise InputError(
             f"{name} needs min, max or both{', or else within' * (name == SEAT_WINS)}."
         )
-    if "within" in ends:
-        ends = {"min": max(1 / seats - ends["within"], 0), "max": 1 / seats + ends["within"]}
-    low, high = ends.get("min", -math.inf), ends.get("max", math.inf)
+    if wanted.has("within"):
+        low, high = max(1 / seats - wanted.within, 0), 1 / seats + wanted.within
     if low >= high:
         raise InputError(f"The range of {name} is empty: its min must be below its max.")
-    seat = whole("seat", entry["seat"], 0, seats - 1) if "seat" in entry else None
+    seat = whole("seat", wanted.seat, 0, seats - 1) if wanted.has("seat") else None
     return replace(goal, low=low, high=high, seat=seat)
-
-
-def _bound(goal: Goal, key: str, given: Any) -> float:
-    is_share, number = goal.unit == "share", given
-    if is_share and isinstance(given, str) and re.fullmatch(r"\d*\.?\d+ ?%", given):
-        number = float(given.rstrip("% ")) / 100
-    if type(number) not in (int, float) or not 0 <= number <= (1 if is_share else 1e9):
-        takes = 'a share, such as "49%" or 0.49' if is_share else "a number from 0"
-        raise InputError(f"The {key} of {goal.figure} cannot be '{given}'. It takes {takes}.")
-    return float(number)
-
-
-def guarded_figures(game: Game) -> tuple[str, ...]:
-    return ("turns", "draw_rate", review_of(game).tuning.stuck_metric)
 
 
 def default_guard(

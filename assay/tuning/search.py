@@ -12,7 +12,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from operator import gt
 
-from analysis.games import review_of
 from assay.tuning.bench import FINAL, FULL, GLANCE, Bench, Trial
 from assay.tuning.brief import Brief
 from assay.tuning.designs import Column, Design, Space
@@ -73,7 +72,7 @@ class Search:
         for columns in self._widening():
             if best and not any(self._shortfalls(best)):
                 break
-            around, trials = best.design if best else start, self._brief.trials
+            around, trials = best.design if best else start, self._brief.file.trials
             is_widest = len(columns) == len(self._space.columns)
             trials = trials - self._done if is_widest else round(NARROW_PART * trials)
             self._explore(self._space.narrowed(columns, around), start, max(trials, 1))
@@ -112,7 +111,7 @@ class Search:
         return guards, goals + COST_OF_DISTANCE * self._space.distance(trial.design)
 
     def _explore(self, part: Space, start: Design, trials: int) -> None:
-        source, total = proposals(part, trials, self._brief.seed), self._brief.trials
+        source, total = proposals(part, trials, self._brief.file.seed), self._brief.file.trials
         designs = next(source)
         with suppress(StopIteration):
             while True:
@@ -160,9 +159,7 @@ class Search:
         """Take each step towards the present design for as long as the goals allow."""
         goals = [*self._guards, *self._brief.goals]
         limits = [miss * (1 + TOLERANCE) for miss in _misses(best, goals)]
-        steps = list(
-            steps_back(self._space, best.design, review_of(self._brief.game).tuning.by_seat)
-        )
+        steps = list(steps_back(self._space, best.design, self._brief.tuning.by_seat))
         for done, step in enumerate(steps):
             self._show(done, len(steps), "(taking back needless changes)")
             while design := nearer(self._space, best.design, step):

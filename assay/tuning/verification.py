@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from analysis.games import review_of
 from analysis.report.page import render_page
 from analysis.report.review import Review
 from analysis.stats.estimates import Estimate
@@ -120,7 +119,9 @@ def _fitted_weights(
     if not folder.has(key):
         variant, cores = brief.variant(changes), threads or available_cores()
         with steps_progress("Fitting the stronger player") as show:
-            folder.store(key, fit(variant, brief.fit_seed, brief.fit_effort, cores, show).as_toml())
+            folder.store(
+                key, fit(variant, brief.file.fit_seed, brief.file.fit_effort, cores, show).as_toml()
+            )
     return str(folder.result(key))
 
 
@@ -142,8 +143,8 @@ def trade_offs(
 ) -> Iterator[TradeOff]:
     """For each goal that the search missed, the designs that came nearest, on the fresh deals."""
     own = {check.goal: check for check in checks if not check.is_stronger}
-    fresh = Stage("fresh", 0, brief.check_games / brief.games)
-    with local_workers(brief.check_seed, threads) as workers:
+    fresh = Stage("fresh", 0, brief.file.check_games / brief.file.games)
+    with local_workers(brief.file.check_seed, threads) as workers:
         bench = Bench(brief, workers, folder)
         for goal, check in own.items():
             if goal.is_guard or check.verdict != Verdict.UNMET:
@@ -178,7 +179,7 @@ def _is_surely_nearer(goal: Goal, rival: Sequence[Estimate], chosen: Sequence[Es
 
 
 def deck_csv(brief: Brief, changes: Mapping[str, Any]) -> str:
-    name, text = review_of(brief.game).tuning.deck, io.StringIO()
+    name, text = brief.tuning.deck, io.StringIO()
     columns = [column.name for column in brief.game.components[name].layout.columns]
     writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
     writer.writeheader()
@@ -198,29 +199,27 @@ def stronger_line_ups(brief: Brief) -> dict[tuple[str, ...], LineUp]:
 
 def check_games(brief: Brief, line_up: LineUp) -> int:
     """A line-up with fewer games in the search has as many fewer in the check."""
-    return -(-brief.check_games * (line_up.games or brief.games) // brief.games)
+    return -(-brief.file.check_games * (line_up.games or brief.file.games) // brief.file.games)
 
 
 def study_toml(brief: Brief, changes: Mapping[str, Any]) -> str:
     """Each variant has the search's line-ups, and then the stronger ones."""
-    in_deck = {
-        numbers.option for numbers in review_of(brief.game).tuning.card_numbers(brief.variant({}))
-    }
-    tuned = {**brief.settings, **changes, review_of(brief.game).tuning.deck: DECK}
+    in_deck = {numbers.option for numbers in brief.tuning.card_numbers(brief.variant({}))}
+    tuned = {**brief.grid.settings, **changes, brief.tuning.deck: DECK}
     tuned = {key: value for key, value in tuned.items() if key.partition(".")[0] not in in_deck}
     lines = [
         "# Before and after tuning, on deals that the search never saw. Play it with `assay run`.",
         f"game = {_toml(brief.game.name)}",
         f"title = {_toml(brief.title)}",
-        f"seed = {brief.check_seed}",
+        f"seed = {brief.file.check_seed}",
         f"log_moves = {LOGGED_GAMES}",
     ]
     for name, settings, weights in zip(
-        (BEFORE, AFTER), (brief.settings, tuned), WEIGHTS, strict=True
+        (BEFORE, AFTER), (brief.grid.settings, tuned), WEIGHTS, strict=True
     ):
         players = [_players(u.strategies, u.folder, check_games(brief, u)) for u in brief.line_ups]
         players += [
-            _players(names, line_up.folder, brief.stronger_games, weights)
+            _players(names, line_up.folder, brief.file.stronger_games, weights)
             for names, line_up in stronger_line_ups(brief).items()
         ]
         lines += ["", "[[variants]]", f"name = {_toml(name)}", "players = ["]

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import assay
-from analysis.games import review_of
 from analysis.games.casino.abundance import crust_shares
 from analysis.stats.estimates import Estimate
 from assay.study.grids import LineUp
@@ -16,7 +15,6 @@ from assay.tuning.brief import open_brief
 from assay.tuning.designs import Constraints
 from assay.tuning.folder import SearchFolder, own_folder
 from assay.tuning.goals import Goal, Verdict
-from sim.games import find_game
 
 SMALL = "check_games = 8000\nstronger_games = 200\nfit_effort = 0.001\n"
 TITLE = "<script>alert(1)</script> [bold]"
@@ -118,7 +116,7 @@ def test_the_study_runs_as_it_is_and_the_repair_holds_on_yet_other_deals(repaire
 
 def test_the_check_has_fresh_deals_and_a_player_fitted_to_each_design(repaired):
     database = repaired.folder / "assay.duckdb"
-    assert assay.sql("SELECT seed FROM runs", db=database).item() != repaired.brief.seed
+    assert assay.sql("SELECT seed FROM runs", db=database).item() != repaired.brief.file.seed
     stronger = [check.arm.strategies[0] for check in repaired.goals if check.is_stronger]
     assert [spec.path for spec in stronger] == [str(repaired.folder / "careful-after.toml")] * 2
     heading = (repaired.folder / "careful-after.toml").read_text().splitlines()[0]
@@ -303,7 +301,7 @@ def test_any_casino_deck_has_256_cards_in_the_order_of_abundance(bundled_casino,
 def test_uraniums_page_follows_the_changed_rules(request):
     brief = open_brief(request.config.rootpath / "reports/tune-uranium.toml")
     changes = {"finish_round": True, "stars_by_period": [3, 5, 10, 10, 20, 20, 20], "protons.2": 7}
-    handout = review_of(find_game("uranium")).tuning.handout(brief.variant(changes))
+    handout = brief.tuning.handout(brief.variant(changes))
     piles, hints = handout.tables
     assert "play on to the end of the round" in " ".join(handout.rules["The end"])
     assert piles.rows[1] == [2, 7, 10]

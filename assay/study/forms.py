@@ -1,0 +1,145 @@
+"""A form declares the keys of a TOML table. pydantic checks them, and we word its refusals."""
+
+import re
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    ValidationInfo,
+    WrapValidator,
+    model_validator,
+)
+
+from sim.errors import InputError, unknown
+from sim.games import find_game
+
+Validator = Callable[[Any], Any]
+
+
+class FormError(InputError):
+    """The message is the first fault, and `faults` has them all."""
+
+    def __init__(self, *faults: str) -> None:
+        super().__init__(faults[0])
+        self.faults = faults
+
+
+class Form(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True, extra="forbid", defer_build=True)
+
+    @classmethod
+    def read(cls, table: dict[str, Any], folder: Path = Path(), subject: str = "{}") -> Self:
+        """Files are named from `folder`. Messages call a key `subject`, with {} for its name."""
+        context = {"folder": folder, "subject": subject, "game": table.get("game")}
+        with _in_our_words():
+            return cls.model_validate(table, context=context)
+
+    def has(self, key: str) -> bool:
+        """Whether the key was given, and is not just at its default."""
+        return key in self.model_fields_set
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _explained(cls, table: Any, validate: Validator, info: ValidationInfo[Any]) -> Any:
+        """Each form words its own faults, since it knows the keys that might have been meant."""
+        if not isinstance(table, dict):
+            return validate(table)
+        game = table.get("game", info.context["game"]) if "set" in cls.model_fields else None
+        options = find_game(game).options.model_fields if isinstance(game, str) else {}
+        with _in_our_words(list(cls.model_fields), options):
+            return validate(table)
+
+
+def checked(name: str, value: Any, kind: Any) -> Any:
+    """One value that comes without a form."""
+    with _in_our_words():
+        adapter = TypeAdapter(kind, config=ConfigDict(strict=True))
+        return adapter.validate_python(value, context={"subject": name})
+
+
+@contextmanager
+def _in_our_words(keys: Sequence[str] = (), options: Container[str] = ()) -> Iterator[None]:
+    """Turn pydantic's error into ours. Unknown keys come first, as they may explain the rest."""
+    try:
+        yield
+    except ValidationError as error:
+        of_keys: list[str] = []
+        of_values: list[str] = []
+        for fault in error.errors():
+            if fault["type"] != "extra_forbidden":
+                cause = fault["ctx"]["error"]
+                of_values += cause.faults if isinstance(cause, FormError) else [str(cause)]
+            elif (key := str(fault["loc"][-1])) in options:
+                of_keys.append(f"'{key}' is an option of the game, so it belongs under [set].")
+            else:
+                of_keys.append(str(unknown("key", key, keys)))
+        raise FormError(*of_keys, *of_values) from None
+
+
+@contextmanager
+def naming(file: str | Path) -> Iterator[None]:
+    """Begin each of the block's faults with the name of the file."""
+    try:
+        yield
+    except InputError as error:
+        faults = error.faults if isinstance(error, FormError) else [str(error)]
+        raise FormError(*(f"{file}: {fault}" for fault in faults)) from None
+
+
+def takes(words: str, name: str = "") -> WrapValidator:
+    """Says what a key takes, when its value is of another type or out of range."""
+
+    def check(value: Any, validate: Validator, info: ValidationInfo[Any]) -> Any:
+        value = plain(value)
+        try:
+            return validate(value)
+        except ValidationError as error:
+            fault = error.errors()[0]["type"]
+            if fault == "value_error":  # of a part within, which has words of its own
+                raise
+        subject = name or info.context["subject"].format(info.field_name)
+        quoted = ", without quotes" * (fault == "int_type" and str(value).isdigit())
+        raise InputError(f"{subject} cannot be '{value}'. It takes {words}{quoted}.")
+
+    return WrapValidator(check)
+
+
+def between(low: int, high: int, name: str = "") -> tuple[Any, ...]:
+    """The annotations of a whole number, which may be written 1e6."""
+    words = f"a whole number from {low:,} to {high:,}"
+    return Field(ge=low, le=high), takes(words, name), BeforeValidator(_as_integer)
+
+
+def plain(value: Any) -> Any:
+    """A notebook's value (a numpy number, a tuple, a path) as a study would hold it."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return str(value) if hasattr(value, "__fspath__") else value
+
+
+def _as_integer(value: Any) -> Any:
+    value = plain(value)
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _as_share(value: Any) -> Any:
+    is_percentage = isinstance(value, str) and re.fullmatch(r"\d*\.?\d+ ?%", value)
+    return float(value.rstrip("% ")) / 100 if is_percentage else value
+
+
+OR_PERCENTAGE = BeforeValidator(_as_share)
+
+Text = Annotated[str, takes("text in quotes")]
+Switch = Annotated[bool, takes("true or false")]
+AnyTable = Annotated[dict[Any, Any], takes("a table")]
+Positive = Annotated[float, Field(gt=0, lt=1e9), OR_PERCENTAGE, takes("a number above 0")]
