@@ -1,7 +1,7 @@
 """What was found in a file, and ways to find every fault where a run would stop at the first."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -73,7 +73,7 @@ def sound_variant(
     inspection: Inspection, game: Game, settings: Mapping[str, Any], readings: Readings
 ) -> Variant | None:
     """The variant, or None once the faults of every option and component are noted."""
-    sound = _without_faulty(inspection, settings, game.options.from_settings)
+    sound = _sound_settings(inspection, game, settings)
     options = game.options.from_settings(sound)
     files = [(name, getattr(options, name)) for name in game.components]
     for name, choice in files:
@@ -88,14 +88,14 @@ def sound_variant(
     return None
 
 
-def _without_faulty(
-    inspection: Inspection, settings: Mapping[str, Any], accept: Callable[[dict[str, Any]], object]
+def _sound_settings(
+    inspection: Inspection, game: Game, settings: Mapping[str, Any]
 ) -> dict[str, Any]:
     """Note a refusal, drop the setting that it depends on, and try again."""
 
     def refusal(kept: Mapping[str, Any], but: str | None = None) -> str | None:
         try:
-            accept({key: value for key, value in kept.items() if key != but})
+            game.options.from_settings({key: value for key, value in kept.items() if key != but})
         except InputError as error:
             return str(error)
         return None

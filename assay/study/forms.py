@@ -52,6 +52,7 @@ class Form(BaseModel):
         """Each form words its own faults, since it knows the keys that might have been meant."""
         if not isinstance(table, dict):
             return validate(table)
+        # Where there is a [set], a stray key may be an option of the table's game, or the file's.
         game = table.get("game", info.context["game"]) if "set" in cls.model_fields else None
         options = find_game(game).options.model_fields if isinstance(game, str) else {}
         with _in_our_words(list(cls.model_fields), options):

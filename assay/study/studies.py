@@ -182,7 +182,7 @@ def _grids(file: StudyFile, folder: Path) -> list[Grid]:
         if any(name == earlier.name for earlier in grids):
             raise InputError(f"Two variants are named '{name}'.")
         grid = replace(base, name=name, equal_length=variant.equal_length)
-        if variant.game not in ("", file.game):
+        if variant.has("game") and variant.game != file.game:
             # Another game has other options, so it inherits none.
             grid = replace(grid, game=find_game(variant.game), settings={}, vary={})
         grids.append(grid.changed(variant, folder))

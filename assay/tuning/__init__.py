@@ -6,12 +6,11 @@ from analysis.report.page import render_handout
 from assay.runner.jobs import local_workers
 from assay.study.values import checked_threads
 from assay.terminal import log, steps_progress
-from assay.tuning.bench import Bench
 from assay.tuning.brief import Brief, open_brief
 from assay.tuning.folder import CHANGES, HANDOUT, REPORT, SearchFolder, own_folder
 from assay.tuning.outcome import Tuned
 from assay.tuning.review import tuning_review
-from assay.tuning.search import Found, Search
+from assay.tuning.search import Bench, Found, Search
 from assay.tuning.verification import play_check, trade_offs
 
 __all__ = ["Tuned", "tune"]

@@ -17,7 +17,7 @@ from assay.study.grids import MOST_GAMES, Grid, GridKeys, LineUp, Players, Setti
 from assay.study.plans import plan_study
 from assay.study.studies import LARGEST_SEED, FileHeading, Study, read_toml
 from assay.study.values import whole
-from assay.tuning.designs import Column, Constraints, Dial, Space
+from assay.tuning.designs import Constraints, DeckColumn, Dial, Space
 from assay.tuning.goals import Goal, read_goals
 from sim.errors import InputError, unknown
 from sim.games import find_game
@@ -201,14 +201,13 @@ def _card_dials(numbers: CardNumbers, card: str, choices: Sequence[Any]) -> list
     return [Dial(option, each, numbers.present[each], choices) for each in cards]
 
 
-def _column(numbers: CardNumbers, dials: Mapping[str, Dial], keep: KeepTable) -> Column:
+def _column(numbers: CardNumbers, dials: Mapping[str, Dial], keep: KeepTable) -> DeckColumn:
     bounds = {}
     for card, number in numbers.present.items():
         dial = dials.get(f"{numbers.option}.{card}")
         bounds[card] = (dial.choices[0], dial.choices[-1]) if dial else (number, number)
-    order = (
-        numbers.largest_first if checked("abundance_order", keep.abundance_order, Switch) else ()
-    )
+    keeps_order = checked("abundance_order", keep.abundance_order, Switch)
+    order = numbers.largest_first if keeps_order else ()
     size, total = keep.deck_size, None
     if size is not False and numbers.is_count:
         total = sum(numbers.present.values())
@@ -225,4 +224,4 @@ def _column(numbers: CardNumbers, dials: Mapping[str, Dial], keep: KeepTable) ->
             f"The ranges of {numbers.option} under [change] cannot add up to {total:,} cards. "
             "Widen them, or put deck_size = false under [keep]."
         )
-    return Column(numbers, constraints)
+    return DeckColumn(numbers, constraints)

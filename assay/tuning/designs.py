@@ -9,14 +9,12 @@ from scipy.optimize import isotonic_regression
 
 from analysis.games import CardNumbers
 
-Bounds = Mapping[str, tuple[int, int]]
-
 Design = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Constraints:
-    bounds: Bounds  # by card; equal for a card that may not change
+    bounds: Mapping[str, tuple[int, int]]  # by card; equal for a card that may not change
     largest_first: Sequence[str] = ()  # along these cards, the numbers never rise
     total: int | None = None
 
@@ -94,7 +92,7 @@ class Dial:
 
 
 @dataclass(frozen=True)
-class Column:
+class DeckColumn:
     numbers: CardNumbers
     constraints: Constraints
 
@@ -105,7 +103,7 @@ class Column:
 @dataclass(frozen=True)
 class Space:
     dials: Sequence[Dial]
-    columns: Sequence[Column]
+    columns: Sequence[DeckColumn]
     lists: Mapping[str, Sequence[Any]]  # the present value of each list whose places are dials
 
     @property
@@ -128,7 +126,12 @@ class Space:
             design |= {key: n for card, n in numbers.items() if (key := column.key(card)) in design}
         return design
 
-    def narrowed(self, columns: Sequence[Column], around: Design) -> "Space":
+    def allowed(self, wanted: Design) -> Design:
+        design = self.nearest(wanted)
+        assert design is not None, "reading the goals file showed that some design is allowed"
+        return design
+
+    def narrowed(self, columns: Sequence[DeckColumn], around: Design) -> "Space":
         """The options and some columns of the deck, with the options starting from `around`."""
         names = [column.numbers.option for column in columns]
         options = [replace(d, present=around[d.key]) for d in self.dials if not d.is_card]

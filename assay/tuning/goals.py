@@ -52,8 +52,12 @@ class ShareRange(Range):
 
 class Verdict(StrEnum):
     MET = "met"
-    UNMET = "unmet"
     CLOSE = "too close to call"
+    UNMET = "unmet"
+
+    @property
+    def severity(self) -> int:
+        return list(Verdict).index(self)
 
 
 @dataclass(frozen=True)

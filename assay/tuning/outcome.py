@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from analysis.stats.comparisons import players_in_words
 from analysis.stats.estimates import Estimate
 from assay.tuning.brief import Brief
 from assay.tuning.designs import Design
@@ -58,17 +57,16 @@ class Tuned:
     def changes_of(self, design: Design) -> list[str]:
         """A line for each option, and for each column of the deck."""
         space, present = self.brief.space, self.brief.variant({})
-        labels = {column.numbers.option: column.numbers.label for column in space.columns}
         lines = [
             f"{capital(present.options.phrase(key, value))} ({key}: "
             f"{as_typed(space.lists.get(key, present.rules[key]))} → {as_typed(value)})."
             for key, value in space.settings(design).items()
             if key in present.rules
         ]
-        for option, label in labels.items():
-            dials = [dial for dial in space.changed(design) if dial.option == option]
+        for numbers in (column.numbers for column in space.columns):
+            dials = [dial for dial in space.changed(design) if dial.option == numbers.option]
             steps = [f"{dial.entry}: {dial.present}→{design[dial.key]}" for dial in dials]
-            lines += [f"{label}. {'; '.join(steps)}."] * bool(steps)
+            lines += [f"{numbers.label}. {'; '.join(steps)}."] * bool(steps)
         return lines
 
     @property
@@ -88,7 +86,7 @@ class Tuned:
         sentences = []
         for verdict, state in ((Verdict.UNMET, "broken"), (Verdict.CLOSE, "at their limit")):
             names = [
-                f"{check.goal.subject.lower()} ({players_in_words(check.arm)})"
+                f"{check.goal.subject.lower()} ({check.players})"
                 for check in self.guards
                 if check.verdict == verdict
             ]
@@ -105,7 +103,7 @@ class Tuned:
                 none = f"None of the {self.found.tried:,} designs tried came clearly nearer."
                 lines.append(
                     f"{check.goal.subject}, {check.goal.wanted}, is unmet with "
-                    f"{players_in_words(check.arm)}. {' '.join(offers) or none}"
+                    f"{check.players}. {' '.join(offers) or none}"
                 )
         if lines and (stops := self._at_their_ends()):
             lines.append(f"These stopped at an end of their range under [change]: {stops}.")
@@ -149,7 +147,7 @@ class Tuned:
         def line(check: Check) -> str:
             return (
                 f"- {capital(check.verdict)}. {check.goal.subject}, {check.goal.wanted}, with "
-                f"{players_in_words(check.arm)}: {shown(check.before)} → {shown(check.after)}"
+                f"{check.players}: {shown(check.before)} → {shown(check.after)}"
             )
 
         blocks = [

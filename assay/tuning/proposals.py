@@ -35,21 +35,15 @@ def proposals(space: Space, trials: int, seed: int) -> Proposals:
     return _evolved(space, trials, seed)
 
 
-def allowed(space: Space, wanted: Design) -> Design:
-    design = space.nearest(wanted)
-    assert design is not None, "reading the goals file showed that some design is allowed"
-    return design
-
-
 def sweep(space: Space, design: Design, dial: Dial) -> list[Design]:
     """One batch that turns a single dial across its whole range."""
     places = np.unique(np.linspace(0, len(dial.choices) - 1, BATCH).round().astype(int))
-    return [allowed(space, design | {dial.key: dial.choices[place]}) for place in places]
+    return [space.allowed(design | {dial.key: dial.choices[place]}) for place in places]
 
 
 def _every_design(space: Space) -> Proposals:
     choices = product(*(dial.choices for dial in space.dials))
-    designs = [allowed(space, dict(zip(space.present, each, strict=True))) for each in choices]
+    designs = [space.allowed(dict(zip(space.present, each, strict=True))) for each in choices]
     for first in range(0, len(designs), BATCH):
         yield designs[first : first + BATCH]
 
@@ -72,7 +66,7 @@ def _evolved(space: Space, trials: int, seed: int) -> Proposals:
                 wanted[dial.key] = _scaled(dial, step)
             else:
                 wanted[dial.key] = _chosen(dial, step)
-        return allowed(space, wanted)
+        return space.allowed(wanted)
 
     def started(batch: int) -> CMA:
         return CMA(np.zeros(size), 1.0, seed=(seed + batch) % 2**32, population_size=BATCH)

@@ -7,7 +7,6 @@ from dataclasses import replace
 from analysis.report.exhibits import Bars, Section, Series, Table
 from analysis.report.review import Review
 from analysis.report.verdict import UNMEASURED, Answer
-from analysis.stats.comparisons import players_in_words
 from assay.tuning.goals import Verdict
 from assay.tuning.outcome import Tuned, shown
 from assay.tuning.verification import AFTER, BEFORE, STRONGER, Check
@@ -34,9 +33,9 @@ def _opening(tuned: Tuned) -> Iterator[Answer]:
         by_goal[f"{check.goal.subject}, {check.goal.wanted}."].append(check)
     for goal, checks in by_goal.items():
         verdicts = {check.verdict for check in checks}
-        worst = next(v for v in (Verdict.UNMET, Verdict.CLOSE, Verdict.MET) if v in verdicts)
+        worst = max(verdicts, key=lambda verdict: verdict.severity)
         results = (
-            f"{capital(check.verdict)} with {players_in_words(check.arm)}: "
+            f"{capital(check.verdict)} with {check.players}: "
             f"{' / '.join(map(str, check.before))} → {' / '.join(map(str, check.after))}."
             for check in checks
         )
@@ -74,7 +73,7 @@ def _table(name: str, title: str, checks: Sequence[Check]) -> Table:
             [
                 check.goal.subject,
                 check.goal.wanted,
-                players_in_words(check.arm),
+                check.players,
                 shown(check.before),
                 shown(check.after),
                 capital(check.verdict),
@@ -96,7 +95,7 @@ def _chart(number: int, check: Check) -> Bars:
     return Bars(
         id=f"goal-{number}",
         title=goal.subject,
-        note=f"Wanted: {goal.wanted}, with {players_in_words(check.arm)}. The line is {meaning}.",
+        note=f"Wanted: {goal.wanted}, with {check.players}. The line is {meaning}.",
         categories=categories,
         series=series,
         variants=None if seats > 1 else [0, 1],

@@ -11,6 +11,7 @@ from typing import Any
 
 from analysis.report.page import render_page
 from analysis.report.review import Review
+from analysis.stats.comparisons import players_in_words
 from analysis.stats.estimates import Estimate
 from analysis.store.database import Database
 from assay.results import Results
@@ -20,11 +21,11 @@ from assay.study.grids import LineUp
 from assay.study.plans import plan_study
 from assay.study.studies import open_study, repeat_command
 from assay.terminal import steps_progress
-from assay.tuning.bench import Bench, Stage, Trial
 from assay.tuning.brief import Brief
+from assay.tuning.designs import Design
 from assay.tuning.folder import DATABASE, DECK, STUDY, WEIGHTS, SearchFolder
 from assay.tuning.goals import Goal, Verdict, default_guard, estimates_of
-from assay.tuning.search import Found, shortfall
+from assay.tuning.search import Bench, Found, Stage, Trial, shortfall
 from sim.model.plan import Arm, StrategySpec
 from sim.play.workers import available_cores
 from strategies.fitting import fit
@@ -50,6 +51,10 @@ class Check:
     def verdict(self) -> Verdict:
         return self.goal.verdict(self.after)
 
+    @property
+    def players(self) -> str:
+        return players_in_words(self.arm)
+
 
 @dataclass(frozen=True)
 class TradeOff:
@@ -71,7 +76,7 @@ class CheckedRun(Results):
         return render_page(review, self._stored, self._gallery())
 
     def checks(self, brief: Brief, goals: Sequence[Goal]) -> list[Check]:
-        arms, shared = self._figures.all_arms, list(stronger_line_ups(brief))
+        arms, shared = self._figures.all_arms, list(_stronger_line_ups(brief))
         before, after = arms[: len(arms) // 2], arms[len(arms) // 2 :]
 
         def check(goal: Goal, place: int) -> Check:
@@ -88,7 +93,7 @@ class CheckedRun(Results):
 
         checks: dict[Any, Check] = {}
         for goal in goals:
-            stronger = len(brief.line_ups) + shared.index(with_stronger_player(goal.line_up, ""))
+            stronger = len(brief.line_ups) + shared.index(_vacated(goal.line_up))
             for place in (brief.line_ups.index(goal.line_up), stronger):
                 made = check(goal, place)
                 # Goals of several line-ups can come to the same check of the stronger one.
@@ -119,9 +124,8 @@ def _fitted_weights(
     if not folder.has(key):
         variant, cores = brief.variant(changes), threads or available_cores()
         with steps_progress("Fitting the stronger player") as show:
-            folder.store(
-                key, fit(variant, brief.file.fit_seed, brief.file.fit_effort, cores, show).as_toml()
-            )
+            fitted = fit(variant, brief.file.fit_seed, brief.file.fit_effort, cores, show)
+        folder.store(key, fitted.as_toml())
     return str(folder.result(key))
 
 
@@ -156,12 +160,10 @@ def trade_offs(
 
 
 def _does_worse(trial: Trial, chosen: Check) -> bool:
-    best_first = [Verdict.MET, Verdict.CLOSE, Verdict.UNMET]
-    verdict = chosen.goal.verdict(trial.estimates(chosen.goal))
-    return best_first.index(verdict) > best_first.index(chosen.verdict)
+    return chosen.goal.verdict(trial.estimates(chosen.goal)).severity > chosen.verdict.severity
 
 
-def _nearest(goal: Goal, brief: Brief, found: Found) -> list[dict[str, Any]]:
+def _nearest(goal: Goal, brief: Brief, found: Found) -> list[Design]:
     """The best design for one goal that keeps the guards, and the best of all."""
     ranked = sorted(
         found.rivals, key=lambda trial: (shortfall(trial, [goal]), shortfall(trial, brief.goals))
@@ -187,17 +189,17 @@ def deck_csv(brief: Brief, changes: Mapping[str, Any]) -> str:
     return text.getvalue()
 
 
-def with_stronger_player(line_up: LineUp, name: str) -> tuple[str, ...]:
-    """The line-up with another strategy wherever its first one sat."""
-    return tuple(name if each == line_up.strategies[0] else each for each in line_up.strategies)
+def _vacated(line_up: LineUp) -> tuple[str, ...]:
+    """The line-up with a blank, for the stronger player, wherever its first strategy sat."""
+    return tuple("" if each == line_up.strategies[0] else each for each in line_up.strategies)
 
 
-def stronger_line_ups(brief: Brief) -> dict[tuple[str, ...], LineUp]:
+def _stronger_line_ups(brief: Brief) -> dict[tuple[str, ...], LineUp]:
     """Line-ups that differ only in their first strategy share one stronger line-up."""
-    return {with_stronger_player(line_up, ""): line_up for line_up in brief.line_ups}
+    return {_vacated(line_up): line_up for line_up in brief.line_ups}
 
 
-def check_games(brief: Brief, line_up: LineUp) -> int:
+def _check_games(brief: Brief, line_up: LineUp) -> int:
     """A line-up with fewer games in the search has as many fewer in the check."""
     return -(-brief.file.check_games * (line_up.games or brief.file.games) // brief.file.games)
 
@@ -217,10 +219,10 @@ def study_toml(brief: Brief, changes: Mapping[str, Any]) -> str:
     for name, settings, weights in zip(
         (BEFORE, AFTER), (brief.grid.settings, tuned), WEIGHTS, strict=True
     ):
-        players = [_players(u.strategies, u.folder, check_games(brief, u)) for u in brief.line_ups]
+        players = [_players(u.strategies, u.folder, _check_games(brief, u)) for u in brief.line_ups]
         players += [
             _players(names, line_up.folder, brief.file.stronger_games, weights)
-            for names, line_up in stronger_line_ups(brief).items()
+            for names, line_up in _stronger_line_ups(brief).items()
         ]
         lines += ["", "[[variants]]", f"name = {_toml(name)}", "players = ["]
         lines += [*(f"    {_toml(each)}," for each in players), "]", "", "[variants.set]"]
