@@ -5,6 +5,7 @@ are parsed and not imported, so that naming a strategy does not wait for numba.
 """
 
 import ast
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -13,6 +14,7 @@ from typing import Any
 
 from sim.games import game_names
 from sim.model.components import data_folder
+from sim.model.plan import StrategySpec
 from strategies.parameters import Parameter, read_parameters
 
 FOLDER = Path(__file__).parent / "built_in"
@@ -61,6 +63,17 @@ def built_ins_of(game: str) -> dict[str, BuiltIn]:
 def weighted_built_in(game: str) -> BuiltIn:
     """The strategy whose parameters are the weights of a game's move features."""
     return next(each for each in built_ins_of(game).values() if each.weights)
+
+
+def identity_of(spec: StrategySpec) -> str:
+    """Changes when a strategy would play otherwise. A built-in's text can change without that.
+
+    Searches once knew built-ins by their text too, so those versions keep that text's digest.
+    """
+    if spec.built_in is None:
+        return spec.digest
+    name = f"{spec.built_in} {spec.version}"
+    return str(json.loads((FOLDER / "digests.json").read_bytes()).get(name, name))
 
 
 def _read(path: Path) -> BuiltIn | None:

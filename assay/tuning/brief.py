@@ -23,6 +23,7 @@ from sim.errors import InputError, unknown
 from sim.games import find_game
 from sim.model.game import Game, Variant
 from sim.model.plan import Arm
+from strategies.catalogue import identity_of
 from strategies.fitting import MOST_EFFORT
 
 FEWEST_GAMES = 100
@@ -114,7 +115,7 @@ class Brief:
     def fingerprint(self) -> str:
         """Changes with anything that a trial depends on, but not with the file's comments."""
         arms = list(self.arms(0, {}))
-        players = [(s.digest, s.params, s.lists) for arm in arms for s in arm.strategies]
+        players = [(identity_of(s), s.params, s.lists) for arm in arms for s in arm.strategies]
         essence = [self.table, self.game.version, arms[0].variant.components, players]
         return hashlib.sha256(json.dumps(essence, default=str).encode()).hexdigest()
 

@@ -8,10 +8,18 @@ from pathlib import Path
 import pytest
 
 import assay
+from assay.tuning.brief import open_brief
 from tests.helpers.processes import python, query, results_of
 
 HERE = Path(__file__).parent
 PRINTED = json.loads((HERE / "printed.json").read_text(encoding="utf-8"))
+GOALS = """
+game = "casino"
+players = "careful,greedy"
+goals.turns.max = 20
+change.target = [80, 90]
+"""
+FINGERPRINT = "67428e956165f50df212edeb6f54ab5bf5ab78428dbff6eab5476ae7d724cc06"
 
 
 def alike(value):
@@ -53,3 +61,8 @@ def test_its_runs_resume_to_what_a_new_run_gives(cli, run):
     cli(*shlex.split(command)[1:], "--no-report")
     assert len(results_of(run)["games"]) >= 100
     assert results_of(run) == results_of(4)
+
+
+def test_a_search_that_it_began_is_still_known_by_its_fingerprint(folder):
+    Path("goals.toml").write_text(GOALS)
+    assert open_brief("goals.toml").fingerprint == FINGERPRINT
