@@ -6,14 +6,17 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import polars as pl
+
 from analysis.games import review_of
 from analysis.report.films import Gallery
+from analysis.report.page import render_page
 from analysis.report.review import Review, review_run
-from analysis.stats import tables as summary
+from analysis.stats import tables
 from analysis.stats.comparisons import RUNS, RunFigures
 from analysis.stats.figures import ArmFigures
 from analysis.stats.thresholds import Thresholds
-from analysis.store import reader as reading
+from analysis.store import reader
 from analysis.store.database import Database
 from analysis.store.queries import frame_of
 from analysis.store.reader import StoredRun
@@ -23,9 +26,7 @@ from sim.model.totals import Columns, Totals
 from sim.words import counted, listing
 
 if TYPE_CHECKING:
-    import polars as pl
     from plotly.graph_objects import Figure
-
 
 # The one section that needs single games reads only so many, so its cost is bounded.
 SAMPLE_DEALS = 20_000
@@ -43,8 +44,8 @@ class Results:
     ) -> None:
         self._database = database
         with database.reading() as connection:
-            self._stored = reading.read_run(connection, run)
-            totals = reading.read_short_totals(connection, self.run)
+            self._stored = reader.read_run(connection, run)
+            totals = reader.read_short_totals(connection, self.run)
         self._file_label = f"run-{self.run}"
         plan = self._stored.plan
         details = lru_cache(DETAILED_ARMS)(self._details)
@@ -72,55 +73,53 @@ class Results:
         return self._review.as_text()
 
     @property
-    def arms(self) -> "pl.DataFrame":
+    def arms(self) -> pl.DataFrame:
         """One row for each arm, with the varied options and each metric's mean."""
-        return summary.arms_frame(self._figures)
+        return tables.arms(self._figures)
 
     @property
-    def metrics(self) -> "pl.DataFrame":
+    def metrics(self) -> pl.DataFrame:
         """One row for each arm and metric, with its 95% interval."""
-        return summary.metrics_frame(self._figures)
+        return tables.metrics(self._figures)
 
     @property
-    def differences(self) -> "pl.DataFrame":
+    def differences(self) -> pl.DataFrame:
         """Each arm minus the arm with the first value of a varied option, for each metric."""
-        return summary.differences_frame(self._figures)
+        return tables.differences(self._figures)
 
     @property
-    def wins(self) -> "pl.DataFrame":
+    def wins(self) -> pl.DataFrame:
         """The share of wins of each seat, and of each place in the line-up."""
-        return summary.wins_frame(self._figures)
+        return tables.wins(self._figures)
 
     @property
-    def ratings(self) -> "pl.DataFrame":
+    def ratings(self) -> pl.DataFrame:
         """A tournament's ratings on the Elo scale, best first."""
-        return summary.ratings_frame(self._figures)
+        return tables.ratings(self._figures)
 
     @property
-    def games(self) -> "pl.DataFrame":
+    def games(self) -> pl.DataFrame:
         """One row for each game. For millions of games, sum them up with `sql`."""
         return self._rows_of("games", "arm, game")
 
     @property
-    def moves(self) -> "pl.DataFrame":
+    def moves(self) -> pl.DataFrame:
         """One row for each move of the logged games."""
         return self._rows_of("moves", "arm, game, step")
 
     @cached_property
     def figures(self) -> dict[str, "Figure"]:
         """The report's charts as Plotly figures, by name."""
-        from plotly.graph_objects import Figure
+        from plotly.graph_objects import Figure  # slow, and only notebooks need it
 
         return {name: Figure(chart) for name, chart in self._review.charts(titled=True).items()}
 
-    def sql(self, query: str) -> "pl.DataFrame":
+    def sql(self, query: str) -> pl.DataFrame:
         """A read-only query on the whole database."""
         return frame_of(self._database, query)
 
     def report(self, path: str | Path | None = None) -> Path:
         """Write the report as one HTML file, by default beside the database, and give its path."""
-        from analysis.report.page import render_page
-
         database = self._database.path
         path = Path(path or database.with_name(f"{database.stem}-{self._file_label}.html"))
         check_report_path(path, self._database)
@@ -131,13 +130,7 @@ class Results:
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         with self._database.reading():
-            return {
-                "run": self.run,
-                "status": self.status,
-                "arms": [summary.arm_summary(arm) for arm in self._figures.all_arms],
-                "differences": summary.difference_records(self._figures),
-                "ratings": summary.rating_records(self._figures),
-            }
+            return {"run": self.run, "status": self.status, **tables.as_json(self._figures)}
 
     def __repr__(self) -> str:
         return f"Run {self.run} of {self._database.path}\n{self.verdict}"
@@ -147,17 +140,17 @@ class Results:
         with self._database.reading():
             return review_run(self._figures, self._stored, review_of(self._figures.game).sections)
 
-    def _rows_of(self, table: str, order: str) -> "pl.DataFrame":
+    def _rows_of(self, table: str, order: str) -> pl.DataFrame:
         return self.sql(f"FROM {table} WHERE run = {self.run} ORDER BY {order}")
 
     def _gallery(self) -> Gallery:
-        from assay.watch.examples import example_games
+        from assay.watch.examples import example_games  # needs numba, which figures do not
 
         return example_games(self._database, self._stored, self._figures)
 
     def _details(self, arm: int) -> Totals:
         with self._database.reading() as connection:
-            totals = reading.read_totals(connection, self.run, arm)
+            totals = reader.read_totals(connection, self.run, arm)
         if totals and totals["games"].all.sum() != self._figures.all_arms[arm].games:
             raise AssayError(f"Run {self.run} has changed since it was loaded. Load it again.")
         return totals
@@ -166,9 +159,7 @@ class Results:
         figures = self._figures.all_arms[arm]
         games = min(figures.deals, SAMPLE_DEALS) * figures.arm.rotations
         with self._database.reading() as connection:
-            return dict(
-                connection.execute(reading.FIRST_GAMES, [self.run, arm, games]).fetchnumpy()
-            )
+            return dict(connection.execute(reader.FIRST_GAMES, [self.run, arm, games]).fetchnumpy())
 
 
 class RunPair(Results):
@@ -181,7 +172,7 @@ class RunPair(Results):
         )
         self._file_label = f"runs-{first.run}-and-{second.run}"
 
-    def _rows_of(self, table: str, order: str) -> "pl.DataFrame":
+    def _rows_of(self, table: str, order: str) -> pl.DataFrame:
         return self.sql(f"FROM {table} WHERE run IN {self._runs} ORDER BY run, {order}")
 
     def _gallery(self) -> Gallery:

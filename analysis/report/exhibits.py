@@ -1,15 +1,10 @@
 """The parts of a report, as plain data. All text is plain text, never markup."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from analysis.stats.estimates import Estimate
 from sim.model.metrics import Unit
-
-if TYPE_CHECKING:
-    pass
-
 
 Value = Estimate | float | None
 
@@ -130,7 +125,7 @@ class Section:
     title: str
     paragraphs: Sequence[str]
     exhibits: Sequence[Exhibit]
-    findings: Sequence[Finding] = field(default_factory=list)
+    findings: Sequence[Finding] = ()
 
 
 @dataclass(frozen=True)

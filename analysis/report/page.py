@@ -22,37 +22,34 @@ from sim.model.game import Variant
 from sim.model.options import as_typed
 from sim.words import capital, listing
 
-PLOTLY_PLACE = "/* Plotly */"
 
-
-def render_page(review: Review, stored: StoredRun, gallery: Gallery) -> bytes:
-    """The page in UTF-8. Plotly's megabytes go in last, so they are never handled as text."""
-    plotly = resources.files("plotly").joinpath("package_data/plotly.min.js").read_bytes()
-    before, _, after = _without_plotly(review, stored, gallery).rpartition(PLOTLY_PLACE)
-    return b"".join([before.encode(), plotly, after.encode()])
-
-
-def _without_plotly(review: Review, stored: StoredRun, gallery: Gallery) -> str:
-    run = review.figures
+def render_page(review: Review, stored: StoredRun, gallery: Gallery) -> str:
+    run, template = review.figures, _templates().get_template("report.html")
     guessed = dict.fromkeys(name for f in run.all_arms for name in f.arm.variant.guessed_components)
-    return (
-        templates()
-        .get_template("report.html")
-        .render(
-            review=review,
-            stored=stored,
-            gallery=gallery,
-            game=run.game,
-            games=sum(figures.games for figures in run.all_arms),
-            guessed=list(guessed),
-            charts=review.charts(),
-            appendix=[_arms_table(run), _options_table(run), _thresholds_table(run)],
-            plotly=PLOTLY_PLACE,
-        )
+    return template.render(
+        review=review,
+        stored=stored,
+        gallery=gallery,
+        game=run.game,
+        games=sum(figures.games for figures in run.all_arms),
+        guessed=list(guessed),
+        charts=review.charts(),
+        appendix=[_arms_table(run), _options_table(run), _thresholds_table(run)],
+        plotly=(resources.files("plotly") / "package_data/plotly.min.js").read_text("utf-8"),
     )
 
 
-def templates() -> Environment:
+def render_replays(gallery: Gallery, stored: StoredRun) -> str:
+    template = _templates().get_template("replay.html")
+    return template.render(gallery=gallery, stored=stored, game=stored.plan.game)
+
+
+def render_handout(variant: Variant, handout: Handout, changes: Sequence[str]) -> str:
+    template, guessed = _templates().get_template("handout.html"), variant.guessed_components
+    return template.render(game=variant.game, handout=handout, changes=changes, guessed=guessed)
+
+
+def _templates() -> Environment:
     environment = Environment(
         loader=PackageLoader("analysis.report"),
         autoescape=True,
@@ -159,19 +156,4 @@ def _thresholds_table(run: RunFigures) -> Table:
             [name, f"{value:g}", meanings[name]] for name, value in asdict(run.thresholds).items()
         ],
         folded=True,
-    )
-
-
-def render_replays(gallery: Gallery, stored: StoredRun) -> str:
-    template = templates().get_template("replay.html")
-    return template.render(gallery=gallery, stored=stored, game=stored.plan.game)
-
-
-def render_handout(variant: Variant, handout: Handout, changes: Sequence[str]) -> str:
-    game, template = variant.game, templates().get_template("handout.html")
-    return template.render(
-        game=game,
-        handout=handout,
-        changes=changes,
-        guessed=variant.guessed_components,
     )

@@ -22,8 +22,7 @@ from analysis.report.sections.shape import shape_sections
 from analysis.report.sections.tournament import standings, title_of, tournament_section
 from analysis.report.verdict import Answer, answers, headline
 from analysis.stats.comparisons import NAMED_VARIANTS, RunFigures
-from analysis.stats.contrasts import FEWEST_DEALS
-from analysis.stats.ratings import Tournament, tournaments
+from analysis.stats.intervals import FEWEST_DEALS
 from analysis.store.reader import StoredRun
 from sim.words import capital, counted, listing
 
@@ -89,8 +88,8 @@ def review_run(
     warnings = list(_warnings(run, stored))
     if not run.arms:
         return Review(run, stored.plan.title or run.game.title, warnings, "No game has finished.")
-    if rated := tournaments(run):
-        return _review_of_players(run, rated, stored.plan.title, warnings)
+    if run.tournaments:
+        return _review_of_players(run, stored.plan.title, warnings)
     given, scope = answers(run), Scope.of(run)
     return Review(
         figures=run,
@@ -114,10 +113,9 @@ def review_run(
     )
 
 
-def _review_of_players(
-    run: RunFigures, rated: Sequence[Tournament], title: str, warnings: Sequence[str]
-) -> Review:
+def _review_of_players(run: RunFigures, title: str, warnings: Sequence[str]) -> Review:
     """A tournament is about the players, so the five questions about rules are left out."""
+    rated = run.tournaments
     return Review(
         figures=run,
         title=title or f"{run.game.title}: who plays best?",
@@ -162,7 +160,7 @@ def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
     stopped = {}
     for figures in run.arms:
         if figures.cut_off.any():
-            stopped[run.name(figures)] = figures.share(figures.cut_off, figures.count("games").all)
+            stopped[run.name(figures)] = figures.share_of_games(figures.cut_off)
     if stopped:
         shares = listing((f"{share} with {name}" for name, share in stopped.items()), most=3)
         yield f"Some games were cut off by the safety stop, max_turns: {shares}."

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from analysis.report.exhibits import Value
-from analysis.stats.estimates import Estimate, figure
+from analysis.stats.estimates import Estimate, figure, signed_points
 from sim.model.metrics import Unit
 
 # Okabe and Ito's colours, which stay apart under colour blindness, then darker ones of Paul Tol's.
@@ -61,7 +61,7 @@ def as_estimate(value: Value, unit: Unit) -> Estimate:
 def short(value: Estimate) -> str:
     """A value as it fits on a bar or in a cell."""
     if value.mean is not None and value.unit == "points":
-        return f"{100 * value.mean:+z.1f}".replace("-", "−")
+        return signed_points(value.mean)
     if value.mean is not None and value.unit == "share":
         return figure(value.mean, "share").replace("under ", "<").replace("over ", ">")
     return str(value)

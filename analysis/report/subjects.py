@@ -69,7 +69,7 @@ def draws_heading(arms: Iterable[ArmFigures]) -> str:
 def draws_clause(figures: ArmFigures) -> str:
     if not figures.cut_off.any():
         return f"{figures.metric('draw_rate')} of games are drawn"
-    cut_off = figures.share(figures.cut_off, figures.count("games").all)
+    cut_off = figures.share_of_games(figures.cut_off)
     return f"{figures.metric('draw_rate')} of games have no single winner ({cut_off} are cut off)"
 
 

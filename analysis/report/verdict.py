@@ -117,7 +117,7 @@ def _skill(run: RunFigures) -> Answer:
             clauses.append(f"{duel.stronger} beats {duel.weaker} in {wins} of games")
         if base and rival:
             clauses[-1] += f" (against {duel.wins(base).estimate()})"
-            if base.arm.variant.seats == rival.arm.variant.seats:
+            if base.seats == rival.seats:
                 changes.add(duel.difference(run, rival)[1])
     if not clauses:
         hint = "That takes two unlike players: add --players greedy --players careful,greedy."
@@ -125,7 +125,7 @@ def _skill(run: RunFigures) -> Answer:
     if run.rival is None:
         return Answer("skill", "", f"Here {listing(clauses)}.")
     sentence = f"With {run.variant_name(run.rival)}: {listing(clauses)}."
-    if run.rival.arm.variant.seats != run.main.base.arm.variant.seats:
+    if run.rival.seats != run.main.base.seats:
         sentence += " A strategy's seats count together, so tables of unlike size do not compare."
     if not changes:
         return Answer("skill", "", sentence)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from analysis.stats.figures import ArmFigures
+from analysis.stats.ratings import Tournament
 from analysis.stats.thresholds import Thresholds
 from sim.model.game import Game
 from sim.model.options import as_typed
@@ -135,6 +136,14 @@ class RunFigures:
                 for other in comparison.arms[1:]:
                     if not other.arm.equal_length:
                         yield axis, other, comparison.base
+
+    @cached_property
+    def tournaments(self) -> list[Tournament]:
+        tables = defaultdict(list)
+        for figures in self.arms:
+            if figures.arm.variant_name in self.tournament_variants:
+                tables[figures.arm.variant_name, as_typed(dict(figures.arm.varied))].append(figures)
+        return [Tournament(each) for each in tables.values()]
 
     def colour(self, figures: ArmFigures) -> int:
         return self._positions.index(as_typed(position(figures.arm, self.axes[0])))

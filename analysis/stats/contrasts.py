@@ -7,12 +7,9 @@ from functools import cached_property
 from analysis.stats.comparisons import Comparison, RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
-from analysis.stats.intervals import Ratio
+from analysis.stats.intervals import FEWEST_DEALS, Ratio
 from analysis.stats.thresholds import Thresholds
 from sim.model.metrics import Metric
-
-# With fewer deals than this, even the interval is a rough guess.
-FEWEST_DEALS = 30
 
 
 class Change(Enum):
@@ -60,7 +57,7 @@ class Contrast:
 
     @cached_property
     def difference(self) -> Estimate:
-        return self.other.ratio(self.metric.name).minus(self.base.ratio(self.metric.name))
+        return self.other.metric(self.metric.name, minus=self.base)
 
     @cached_property
     def change(self) -> Change:
@@ -116,7 +113,7 @@ class Duel:
         base = self.comparison.base
         difference = self.wins(other).minus(self.wins(base))
         # Wins at tables of unlike size say nothing about each other.
-        alike = base.arm.variant.seats == other.arm.variant.seats
+        alike = base.seats == other.seats
         deals = min(base.deals, other.deals)
         if not alike:
             return difference, Change.UNLIKE

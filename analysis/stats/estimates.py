@@ -1,11 +1,15 @@
-"""A figure with its uncertainty, and how to write one for a reader."""
+"""A figure with its uncertainty: in a frame, and written for a reader."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+import polars as pl
 
 from sim.model.metrics import Unit
 
 NO_FIGURE = "–"
+INTERVAL = {"mean": pl.Float64, "low": pl.Float64, "high": pl.Float64}
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,20 @@ class Estimate:
         return shown + f" ± {max(reach, 10**-digits):,.{digits}f}" * bool(reach) + suffix
 
 
+def estimate_frame(rows: Iterable[tuple[str | None, Estimate]]) -> pl.DataFrame:
+    """A row for each estimate, under its name."""
+    cells = [(name, each.mean, each.low, each.high, each.unit) for name, each in rows]
+    return pl.DataFrame(cells, {"name": pl.String, **INTERVAL, "unit": pl.String}, orient="row")
+
+
+def estimates_in(frame: pl.DataFrame) -> list[Estimate]:
+    return [Estimate(*row[1:]) for row in frame.rows()]
+
+
+def estimate_named(frame: pl.DataFrame, name: str) -> Estimate:
+    return Estimate(*frame.row(frame["name"].to_list().index(name))[1:])
+
+
 _SCALES = {"number": (1, ""), "share": (100, "%"), "points": (100, " pts")}
 
 
@@ -78,6 +96,11 @@ def figure(value: float, unit: Unit = "number") -> str:
 
 def percent(share: float) -> str:
     return figure(share, "share")
+
+
+def signed_points(share: float) -> str:
+    """A change in a share, as percentage points with their sign."""
+    return _digits(100 * share, 1, signed=True)
 
 
 def _digits(value: float, digits: int, signed: bool = False) -> str:

@@ -1,13 +1,17 @@
-"""One arm's figures, all made from its totals."""
+"""One arm's figures, all made from its totals.
+
+Its metrics, differences and wins are each worked out once, into a frame, and read from there.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import polars as pl
 
-from analysis.stats.estimates import Estimate
+from analysis.stats.estimates import Estimate, estimate_frame, estimate_named, estimates_in
 from analysis.stats.intervals import Buckets, Ratio, holm, slope_within_seats
 from sim.model.metrics import COMMON_METRICS, Metric
 from sim.model.plan import Arm
@@ -32,6 +36,7 @@ class ArmFigures:
     # The long counters take megabytes, so they are read only when asked for.
     load_details: Callable[[], Totals] = dict
     first_games: Callable[[], Columns] = lambda: {"winners": np.zeros(0)}
+    _frames: dict[object, pl.DataFrame] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def games(self) -> int:
@@ -52,6 +57,10 @@ class ArmFigures:
         return self.games > self.deals
 
     @property
+    def seats(self) -> int:
+        return self.arm.variant.seats
+
+    @property
     def rules(self) -> dict[str, Any]:
         return self.arm.variant.rules
 
@@ -61,7 +70,7 @@ class ArmFigures:
 
     def count(self, counter: str) -> Count:
         if counter == "rounds":
-            return Count(("",), self.count("turns").all[:, None] / self.arm.variant.seats)  # type: ignore[arg-type]
+            return Count(("",), self.count("turns").all[:, None] / self.seats)  # type: ignore[arg-type]
         return self.totals.get(counter) or self.load_details().get(counter, NOTHING_COUNTED)
 
     def ratio(self, name: str) -> Ratio:
@@ -69,8 +78,28 @@ class ArmFigures:
         top = metric.top_buckets(self.count(metric.top)) / metric.scale
         return self._ratio(top, self.count(metric.bottom).all, is_share=metric.unit == "share")
 
-    def metric(self, name: str) -> Estimate:
-        return self.ratio(name).estimate()
+    def metric(self, name: str, minus: "ArmFigures | None" = None) -> Estimate:
+        """A metric, or its difference from another arm's."""
+        return estimate_named(self._metric_frame(minus, self._needs_details(name, minus)), name)
+
+    def metric_frame(self, minus: "ArmFigures | None" = None) -> pl.DataFrame:
+        """Every metric in order, or every difference from another arm."""
+        frame = self._metric_frame(minus, False).vstack(self._metric_frame(minus, True))
+        return frame.sort(pl.col("name").cast(pl.Enum(list(self.metrics))))
+
+    def _metric_frame(self, minus: "ArmFigures | None", detailed: bool) -> pl.DataFrame:
+        """The metrics that need the long counters are kept apart, so most arms never read those."""
+        if (minus, detailed) not in self._frames:
+            names = [name for name in self.metrics if self._needs_details(name, minus) == detailed]
+            self._frames[minus, detailed] = estimate_frame(
+                (name, ratio.minus(minus.ratio(name)) if minus else ratio.estimate())
+                for name, ratio in zip(names, map(self.ratio, names), strict=True)
+            )
+        return self._frames[minus, detailed]
+
+    def _needs_details(self, name: str, minus: "ArmFigures | None") -> bool:
+        counters = {self.metrics[name].top, self.metrics[name].bottom} - {"rounds"}
+        return any(counters - each.totals.keys() for each in (self, minus or self))
 
     def mean(self, top: Buckets, bottom: Buckets) -> Estimate:
         return self._ratio(top, bottom).estimate()
@@ -80,6 +109,9 @@ class ArmFigures:
 
     def per_game(self, top: Buckets) -> Estimate:
         return self.mean(top, self.count("games").all)
+
+    def share_of_games(self, top: Buckets) -> Estimate:
+        return self.share(top, self.count("games").all)
 
     def win_ratio(self, counter: str, places: list[int]) -> Ratio:
         """The wins of some seats, or of some places in the line-up, together."""
@@ -92,17 +124,27 @@ class ArmFigures:
     def wins_of(self, strategy: str) -> Ratio:
         return self.win_ratio("place_wins", self.places_of(strategy))
 
+    @cached_property
+    def win_frame(self) -> pl.DataFrame:
+        """A row for each seat, then one for each place in the line-up, named by its strategy."""
+        places, even = range(self.seats), 1 / self.seats
+        by_seat = [self.win_ratio("seat_wins", [seat]).estimate() for seat in places]
+        if self.arm.rotations == 1 and self.games:
+            by_place = [Estimate(even, even, even, "share")] * self.seats
+        else:
+            by_place = [self.win_ratio("place_wins", [place]).estimate() for place in places]
+        names = [None] * self.seats + self.arm.strategy_names
+        return estimate_frame(zip(names, by_seat + by_place, strict=True))
+
     def seat_wins(self) -> list[Estimate]:
-        return [self.win_ratio("seat_wins", [s]).estimate() for s in range(self.arm.variant.seats)]
+        return estimates_in(self.win_frame)[: self.seats]
 
     def strategy_wins(self) -> list[Estimate]:
-        seats = self.arm.variant.seats
-        if self.arm.rotations == 1 and self.games:
-            return [Estimate(1 / seats, 1 / seats, 1 / seats, "share")] * seats
-        return [self.win_ratio("place_wins", [place]).estimate() for place in range(seats)]
+        return estimates_in(self.win_frame)[self.seats :]
 
-    def card_worth(self, band: float) -> list[CardWorth]:
-        seats = range(self.arm.variant.seats)
+    def card_worth(self, band: float) -> dict[str, CardWorth]:
+        """Strongest first. A card whose copies never varied has no figure."""
+        seats = range(self.seats)
         wins = np.column_stack([self.count("seat_wins")[seat] for seat in seats]) / WHOLE_WIN
         slopes = {}
         for card in dict.fromkeys(
@@ -116,10 +158,11 @@ class ArmFigures:
             if slope := slope_within_seats(copies, squares, wins_held / WHOLE_WIN, wins, games):
                 slopes[card] = slope
         faults = holm([slope.chance_within(band) for slope in slopes.values()])
-        return [
+        cards = [
             CardWorth(card, slope.estimate("points"), is_fault)
             for (card, slope), is_fault in zip(slopes.items(), faults, strict=True)
         ]
+        return {card.card: card for card in sorted(cards, key=lambda card: -card.worth.value)}
 
     def _ratio(self, top: Buckets, bottom: Buckets, *, is_share: bool = False) -> Ratio:
         return Ratio(top, bottom, self.count("deals").all, is_share)

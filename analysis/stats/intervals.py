@@ -1,26 +1,28 @@
 """Intervals from totals by bucket. The method and its reasons are in docs/method.md."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import compress
 from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import stdtr, stdtrit
 
 from analysis.stats.estimates import Estimate
-from analysis.stats.student import chance_beyond, value_exceeded
 from sim.model.metrics import Unit
 
 Buckets = NDArray[Any]
 
 DOUBT = 0.05
+FALSE_ALARMS = 0.05
 # A variance this small is rounding: every bucket gave the same figure.
 NO_VARIANCE = 1e-26
-
-FALSE_ALARMS = 0.05
+# With fewer deals than this, even the interval is a rough guess.
+FEWEST_DEALS = 30
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Linearised:
         if self.buckets < 2 or self.variance < NO_VARIANCE:
             return 1.0
         excess = (abs(self.mean) - band) / math.sqrt(self.variance)
-        return chance_beyond(excess, self.buckets - 1) if excess > 0 else 1.0
+        return 2 * float(stdtr(self.buckets - 1, -excess)) if excess > 0 else 1.0
 
 
 def linearise(mean: float, pulls: Buckets, deals: Buckets) -> Linearised:
@@ -139,8 +141,9 @@ class Ratio:
         return Estimate(difference.mean, difference.mean - below, difference.mean + above, unit)
 
 
+@cache
 def critical_t(buckets: int) -> float:
-    return value_exceeded(DOUBT, buckets - 1) if buckets > 1 else math.nan
+    return float(stdtrit(buckets - 1, 1 - DOUBT / 2)) if buckets > 1 else math.nan
 
 
 def slope_within_seats(
@@ -165,3 +168,20 @@ def holm(p_values: Sequence[float]) -> list[bool]:
             break
         holds[test] = True
     return holds
+
+
+def surely_below(estimates: Mapping[str, Estimate], level: float) -> list[str]:
+    """Those under a level by Holm's method, which allows for how many were looked at."""
+    normal = NormalDist()
+
+    def errors_below(name: str) -> float:
+        estimate = estimates[name]
+        if estimate.high is None or estimate.high <= estimate.value:
+            return 0.0
+        error = (estimate.high - estimate.value) / normal.inv_cdf(1 - FALSE_ALARMS / 2)
+        return (level - estimate.value) / error
+
+    names = sorted(estimates, key=errors_below, reverse=True)
+    holds = holm([2 * normal.cdf(-errors_below(name)) for name in names])
+    below = compress(names, holds)
+    return sorted(below, key=lambda name: estimates[name].value)

@@ -1,21 +1,19 @@
 """Bradley–Terry ratings on the Elo scale, from a tournament's totals."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import permutations
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
-from analysis.stats.comparisons import RunFigures
-from analysis.stats.contrasts import FEWEST_DEALS
-from analysis.stats.estimates import Estimate
+from analysis.stats.estimates import Estimate, estimate_frame, estimates_in
 from analysis.stats.figures import ArmFigures
-from analysis.stats.intervals import NO_VARIANCE, Ratio, linearise
-from sim.model.options import as_typed
+from analysis.stats.intervals import FEWEST_DEALS, NO_VARIANCE, Ratio, linearise
+from sim.model.plan import Arm
 from sim.model.totals import BUCKETS, WHOLE_WIN
 
 ELO = 400 / math.log(10)
@@ -28,6 +26,11 @@ class Tournament:
     """The tables of one variant. At a larger table, the winner has beaten each of the others."""
 
     tables: Sequence[ArmFigures]
+
+    @property
+    def arm(self) -> Arm:
+        """Any table's arm says which variant it is."""
+        return self.tables[0].arm
 
     @cached_property
     def names(self) -> list[str]:
@@ -56,6 +59,10 @@ class Tournament:
 
     @cached_property
     def ratings(self) -> dict[str, Estimate]:
+        return dict(zip(self.rating_frame["name"], estimates_in(self.rating_frame), strict=True))
+
+    @cached_property
+    def rating_frame(self) -> pl.DataFrame:
         """Best first, averaging 0. One virtual draw in each pairing keeps a clean sweep finite."""
         met = np.array(
             [[a != b and bool(self.meetings(a, b)) for b in self.names] for a in self.names]
@@ -74,7 +81,7 @@ class Tournament:
             if figure.variance < (covariance[i, i] if is_thin else NO_VARIANCE):
                 figure = linearise(strengths[i], np.sqrt(covariance[i, i : i + 1]), played)
             ratings[name] = figure.estimate().times(ELO)
-        return dict(sorted(ratings.items(), key=lambda item: -item[1].value))
+        return estimate_frame(ratings.items()).sort("mean", descending=True, maintain_order=True)
 
     def circles(self) -> list[tuple[str, str, str]]:
         """Threesomes in which each surely beats the next, which no rating can express."""
@@ -88,17 +95,9 @@ class Tournament:
         ]
 
 
-def tournaments(run: RunFigures) -> list[Tournament]:
-    tables = defaultdict(list)
-    for figures in run.arms:
-        if figures.arm.variant_name in run.tournament_variants:
-            tables[figures.arm.variant_name, as_typed(dict(figures.arm.varied))].append(figures)
-    return [Tournament(each) for each in tables.values()]
-
-
 def _wins_per_seat(table: ArmFigures, name: str) -> NDArray[np.float64]:
     if table.arm.rotations == 1:
-        return table.count("games").all / table.arm.variant.seats
+        return table.count("games").all / table.seats
     by_place = [table.count("place_wins")[place] for place in table.places_of(name)]
     return np.asarray(np.mean(by_place, axis=0) / WHOLE_WIN)
 

@@ -35,7 +35,7 @@ class Encounters:
 
 def results_of(table: ArmFigures, name: str, rival: str) -> Encounters | None:
     """From the arm's first stored games, if there are enough of them."""
-    seats, rotations = table.arm.variant.seats, table.arm.rotations
+    seats, rotations = table.seats, table.arm.rotations
     games = table.first_games()
     if rotations == 1 or len(games["winners"]) < FEWEST_DEALS * rotations:
         return None

@@ -1,76 +1,32 @@
-"""A run's figures as the JSON of `--json`, and as tables."""
+"""A run's tables of figures, stacked from its arms' own frames, and the JSON of `--json`."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import Any
+
+import polars as pl
 
 from analysis.stats.comparisons import RunFigures
+from analysis.stats.estimates import INTERVAL, estimate_frame
 from analysis.stats.figures import ArmFigures
-from analysis.stats.ratings import tournaments
 from sim.model.options import as_typed
 
-if TYPE_CHECKING:
-    import polars as pl
 
-ESTIMATE = {"mean": float, "low": float, "high": float}
-
-
-def arm_summary(figures: ArmFigures) -> dict[str, Any]:
-    return {
-        "arm": figures.arm.number,
-        "game_name": figures.arm.variant.game.name,
-        "variant": figures.arm.variant_name,
-        "rules": figures.rules,
-        "strategies": figures.arm.strategy_names,
-        "games": figures.games,
-        "metrics": {name: figures.metric(name).as_dict() for name in figures.metrics},
-        "seat_wins": [wins.as_dict() for wins in figures.seat_wins()],
-        "strategy_wins": [wins.as_dict() for wins in figures.strategy_wins()],
-    }
-
-
-def difference_records(run: RunFigures) -> list[dict[str, Any]]:
-    return [
-        {"arm": other.arm.number, "against": base.arm.number, "option": option, "metric": name}
-        | other.ratio(name).minus(base.ratio(name)).as_dict()
-        for option, other, base in run.differences()
-        for name in base.metrics
-    ]
-
-
-def rating_records(run: RunFigures) -> list[dict[str, Any]]:
-    return [
-        {"strategy": name, **rating.as_dict(), "variant": arm.variant_name, "varied": arm.varied}
-        for tournament in tournaments(run)
-        for arm in [tournament.tables[0].arm]
-        for name, rating in tournament.ratings.items()
-    ]
-
-
-def ratings_frame(run: RunFigures) -> "pl.DataFrame":
-    rows = [row | {"varied": as_typed(row["varied"])[1:-1]} for row in rating_records(run)]
-    labels = dict.fromkeys(("variant", "varied", "strategy"), str)
-    return _frame(rows, {**labels, **ESTIMATE})
-
-
-def arms_frame(run: RunFigures) -> "pl.DataFrame":
+def arms(run: RunFigures) -> pl.DataFrame:
     """One row for each arm, with the varied options and each metric's mean."""
-    varied = {option: [each.arm.varied.get(option) for each in run.all_arms] for option in run.axes}
-    columns = {
-        option: _one_type(values)
-        for option, values in varied.items()
-        if any(v is not None for v in values)
-    }
+    values = {option: [each.arm.varied.get(option) for each in run.all_arms] for option in run.axes}
+    varied = {o: _one_type(each) for o, each in values.items() if any(v is not None for v in each)}
     rows = [
         {
             "arm": figures.arm.number,
             "variant": figures.arm.variant_name,
-            **{option: values[row] for option, values in columns.items()},
+            **{option: column[row] for option, column in varied.items()},
             "strategies": figures.arm.strategy_names,
             "games": figures.games,
-            **{name: figures.metric(name).mean for name in figures.metrics},
+            **dict(figures.metric_frame()["name", "mean"].rows()),
         }
         for row, figures in enumerate(run.all_arms)
     ]
-    return _frame(rows)
+    return pl.DataFrame(rows, infer_schema_length=None)
 
 
 def _one_type(values: list[Any]) -> list[Any]:
@@ -80,35 +36,71 @@ def _one_type(values: list[Any]) -> list[Any]:
     return [None if value is None else as_typed(value) for value in values]
 
 
-def metrics_frame(run: RunFigures) -> "pl.DataFrame":
-    rows = [
-        {"arm": figures.arm.number, "metric": name} | figures.metric(name).as_dict()
-        for figures in run.all_arms
-        for name in figures.metrics
-    ]
-    return _frame(rows, {"arm": int, "metric": str, **ESTIMATE})
+def metrics(run: RunFigures) -> pl.DataFrame:
+    parts = ((each.metric_frame(), each.arm.number) for each in run.all_arms)
+    return _stacked(parts, "metric", arm=int)
 
 
-def differences_frame(run: RunFigures) -> "pl.DataFrame":
-    labels = {"arm": int, "against": int, "option": str, "metric": str}
-    return _frame(difference_records(run), {**labels, **ESTIMATE})
+def differences(run: RunFigures) -> pl.DataFrame:
+    parts = (
+        (other.metric_frame(minus=base), other.arm.number, base.arm.number, option)
+        for option, other, base in run.differences()
+    )
+    return _stacked(parts, "metric", arm=int, against=int, option=str)
 
 
-def wins_frame(run: RunFigures) -> "pl.DataFrame":
-    rows = [
-        {"arm": figures.arm.number, "of": of, "place": place, "strategy": name} | wins.as_dict()
-        for figures in run.all_arms
-        for of, names, shares in (
-            ("seat", [None] * figures.arm.variant.seats, figures.seat_wins()),
-            ("strategy", figures.arm.strategy_names, figures.strategy_wins()),
-        )
-        for place, (name, wins) in enumerate(zip(names, shares, strict=True))
-    ]
-    labels = {"arm": int, "of": str, "place": int, "strategy": str}
-    return _frame(rows, {**labels, **ESTIMATE})
+def wins(run: RunFigures) -> pl.DataFrame:
+    parts = (
+        (each.win_frame[start + place], each.arm.number, of, place)
+        for each in run.all_arms
+        for of, start in (("seat", 0), ("strategy", each.seats))
+        for place in range(each.seats)
+    )
+    return _stacked(parts, "strategy", arm=int, of=str, place=int)
 
 
-def _frame(rows: list[dict[str, Any]], schema: dict[str, type] | None = None) -> "pl.DataFrame":
-    import polars as pl  # here, so that a run does not wait for it
+def ratings(run: RunFigures) -> pl.DataFrame:
+    parts = (
+        (each.rating_frame, each.arm.variant_name, as_typed(each.arm.varied)[1:-1])
+        for each in run.tournaments
+    )
+    return _stacked(parts, "strategy", variant=str, varied=str)
 
-    return pl.DataFrame(rows, schema, infer_schema_length=None)
+
+def _stacked(parts: Iterable[tuple[Any, ...]], name: str, **labels: type) -> pl.DataFrame:
+    """Frames of estimates, one below another. Each comes with a value for each of the labels."""
+    frames, rows = [estimate_frame([])], []
+    for frame, *values in parts:
+        frames.append(frame)
+        rows += [values] * frame.height
+    estimates = pl.concat(frames).select(pl.col("name").alias(name), *INTERVAL)
+    return pl.DataFrame(rows, labels, orient="row").hstack(estimates)
+
+
+def as_json(run: RunFigures) -> dict[str, Any]:
+    return {
+        "arms": list(map(_arm_as_json, run.all_arms)),
+        "differences": differences(run).to_dicts(),
+        "ratings": [
+            {"strategy": name, **rating.as_dict()}
+            | {"variant": each.arm.variant_name, "varied": each.arm.varied}
+            for each in run.tournaments
+            for name, rating in each.ratings.items()
+        ],
+    }
+
+
+def _arm_as_json(figures: ArmFigures) -> dict[str, Any]:
+    by_metric = figures.metric_frame().drop("unit")
+    shares = figures.win_frame.select(*INTERVAL).to_dicts()
+    return {
+        "arm": figures.arm.number,
+        "game_name": figures.arm.variant.game.name,
+        "variant": figures.arm.variant_name,
+        "rules": figures.rules,
+        "strategies": figures.arm.strategy_names,
+        "games": figures.games,
+        "metrics": by_metric.rows_by_key("name", named=True, unique=True),
+        "seat_wins": shares[: figures.seats],
+        "strategy_wins": shares[figures.seats :],
+    }

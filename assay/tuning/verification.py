@@ -68,7 +68,7 @@ class CheckedRun(Results):
     def review(self) -> Review:
         return self._review
 
-    def page(self, review: Review) -> bytes:
+    def page(self, review: Review) -> str:
         return render_page(review, self._stored, self._gallery())
 
     def checks(self, brief: Brief, goals: Sequence[Goal]) -> list[Check]:

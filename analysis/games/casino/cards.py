@@ -11,9 +11,11 @@ from analysis.games.casino.abundance import (
 )
 from analysis.games.casino.played import Played
 from analysis.report.exhibits import Bars, Finding, PeriodicTable, Section, Series, Table
-from analysis.report.findings import MOST_NAMED, first_found, points_of_wins, severity, surely_below
+from analysis.report.findings import MOST_NAMED, first_found, severity
 from analysis.report.subjects import Subject, too_few_games
-from analysis.stats.estimates import Estimate, percent
+from analysis.stats.estimates import Estimate, percent, signed_points
+from analysis.stats.figures import CardWorth
+from analysis.stats.intervals import surely_below
 from sim.games.casino.formulas import atoms_of
 from sim.model.totals import Count
 from sim.words import listing
@@ -62,24 +64,21 @@ class Cards(Played):
         return [e for e in surely_below(self.scored, level) if e not in self.useless]
 
     @cached_property
-    def _worth(self) -> dict[str, tuple[Estimate, bool]]:
-        cards = self.figures.card_worth(self.run.thresholds.card_worth)
-        ranked = sorted(cards, key=lambda card: -card.worth.value)
-        return {card.card: (card.worth, card.beyond_band) for card in ranked}
+    def _cards(self) -> dict[str, CardWorth]:
+        return self.figures.card_worth(self.run.thresholds.card_worth)
 
     @cached_property
     def worth(self) -> dict[str, Estimate]:
-        """Strongest first. A card whose copies never varied has no figure."""
-        return {element: worth for element, (worth, _) in self._worth.items()}
+        return {element: card.worth for element, card in self._cards.items()}
 
     def beyond_band(self, sign: int) -> list[str]:
         """The surely too strong (+1) or too weak (-1), worst first."""
-        found = [e for e, (worth, sure) in self._worth.items() if sure and worth.value * sign > 0]
+        found = [e for e, c in self._cards.items() if c.beyond_band and c.worth.value * sign > 0]
         return found[::sign]
 
     def with_worth(self, elements: Sequence[str]) -> str:
         return listing(
-            (f"{e} ({points_of_wins(self.worth[e])})" for e in elements), most=MOST_NAMED
+            (f"{e} ({signed_points(self.worth[e].value)})" for e in elements), most=MOST_NAMED
         )
 
 
@@ -117,7 +116,7 @@ def _summary(arm: Cards) -> str:
         best, *_, worst = arm.worth
         sentences.append(
             f"The best card to be dealt is {best}, which changes the chance of winning by "
-            f"{points_of_wins(arm.worth[best])} percentage points; the worst is "
+            f"{signed_points(arm.worth[best].value)} percentage points; the worst is "
             f"{arm.with_worth([worst])}."
         )
     return arm.says(f"{arm.scored_overall} of the cards drawn end up in a trick.", *sentences)

@@ -78,7 +78,7 @@ class Ladders(Played):
 
     def given_away(self, low: LowOxide) -> float:
         """How much more each rival gets from the next upgrade than the owner, per point scored."""
-        to_each_rival = low.to_rivals / (self.figures.arm.variant.seats - 1)
+        to_each_rival = low.to_rivals / (self.figures.seats - 1)
         return (to_each_rival - low.to_owner) / max(low.points, 1)
 
 

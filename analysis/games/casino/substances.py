@@ -14,8 +14,9 @@ from analysis.games.casino.mix import (
 )
 from analysis.games.casino.played import Played, named
 from analysis.report.exhibits import Bars, Exhibit, Finding, Lines, Section, Table
-from analysis.report.findings import first_found, severity, surely_below
+from analysis.report.findings import first_found, severity
 from analysis.stats.estimates import Estimate, percent
+from analysis.stats.intervals import surely_below
 from sim.games.casino.formulas import with_subscripts
 from sim.words import counted
 
@@ -73,7 +74,7 @@ def _never_made(arm: Played) -> list[str]:
 
 def _share_of_games(arm: Played, formula: str) -> Estimate:
     count = arm.figures.count
-    return arm.figures.share(count("substance_games")[formula], count("games").all)
+    return arm.figures.share_of_games(count("substance_games")[formula])
 
 
 def _summary(arm: Played) -> str:

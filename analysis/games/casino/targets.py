@@ -128,7 +128,7 @@ def _table(run: RunFigures, curves: Mapping[str, ByTarget]) -> Table:
                 target,
                 figures.metric("turns"),
                 _minutes(run, figures),
-                figures.share(figures.count("endings")["target"], figures.count("games").all),
+                figures.share_of_games(figures.count("endings")["target"]),
                 figures.metric(RUNS_OUT),
             ]
             for name, by_target in curves.items()

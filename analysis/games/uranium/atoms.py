@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from analysis.report.exhibits import Finding, PeriodicTable, Section, Table
-from analysis.report.findings import MOST_NAMED, first_found, severity, surely_below
+from analysis.report.findings import MOST_NAMED, first_found, severity
 from analysis.report.subjects import Subject
 from analysis.stats.estimates import Estimate, percent
+from analysis.stats.intervals import surely_below
 from sim.words import counted, listing
 
 MOST_LISTED = 12
@@ -23,7 +24,7 @@ class Board(Subject):
         count = self.figures.count
         builds = {atom: count("atom_builds")[atom] for atom in self.atoms}
         builds[self.figures.rules["goal"]] = count("goal_games").all
-        return {atom: self.figures.share(n, count("games").all) for atom, n in builds.items()}
+        return {atom: self.figures.share_of_games(n) for atom, n in builds.items()}
 
     @cached_property
     def mean_round(self) -> dict[str, Estimate]:

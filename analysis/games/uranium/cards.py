@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from analysis.report.exhibits import Bars, Finding, Section
-from analysis.report.findings import MOST_NAMED, first_found, points_of_wins, severity
+from analysis.report.findings import MOST_NAMED, first_found, severity
 from analysis.report.subjects import Subject, too_few_games
+from analysis.stats.estimates import signed_points
 from analysis.stats.figures import CardWorth
 from sim.games.uranium.options import SIDES
 from sim.words import capital, listing
@@ -15,8 +16,7 @@ class Opening(Subject):
     @cached_property
     def cards(self) -> dict[str, CardWorth]:
         """By names such as "5 protons", strongest first."""
-        cards = self.figures.card_worth(self.run.thresholds.card_worth)
-        return {card.card: card for card in sorted(cards, key=lambda card: -card.worth.value)}
+        return self.figures.card_worth(self.run.thresholds.card_worth)
 
 
 def cards_section(subjects: Sequence[Subject]) -> Section:
@@ -32,7 +32,7 @@ def cards_section(subjects: Sequence[Subject]) -> Section:
 
 def _spoken(card: CardWorth) -> str:
     value, side = card.card.split()
-    return f"a {side.removesuffix('s')} {value} ({points_of_wins(card.worth)})"
+    return f"a {side.removesuffix('s')} {value} ({signed_points(card.worth.value)})"
 
 
 def _summary(arm: Opening) -> str:

@@ -28,7 +28,7 @@ def race_section(run: RunFigures, arms: Sequence[Subject]) -> Section:
 
 def _summary(name: str, by_seats: BySeats) -> str:
     figures = usual_table(by_seats)
-    goal, seats = figures.rules["goal"], figures.arm.variant.seats
+    goal, seats = figures.rules["goal"], figures.seats
     rounds = figures.metric("rounds_to_goal")
     race = (
         f"never build {goal}"
@@ -50,7 +50,7 @@ def _every_arm(rules: Mapping[str, BySeats]) -> list[ArmFigures]:
 
 
 def _first_seat_edge(figures: ArmFigures) -> Estimate:
-    share = figures.seat_wins()[0].times(figures.arm.variant.seats)
+    share = figures.seat_wins()[0].times(figures.seats)
     return Estimate(share.mean, share.low, share.high)
 
 

@@ -54,7 +54,7 @@ def _summaries(rules: Mapping[str, BySeats]) -> list[str]:
 
 def _summary(figures: ArmFigures) -> str:
     return (
-        f"{figures.arm.variant.seats} players can build nothing in "
+        f"{figures.seats} players can build nothing in "
         f"{figures.metric('stuck_rate')} of turns. Someone places their last pawn in "
         f"{figures.metric('pawns_run_out_rate')} of games, and "
         f"{figures.metric('out_of_pawns_rate')} of turns are played without one."

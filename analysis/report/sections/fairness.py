@@ -7,10 +7,9 @@ from dataclasses import replace
 from analysis.report.exhibits import Bars, Exhibit, Finding, Section, Series, Table
 from analysis.report.subjects import draws_clause, draws_heading
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.contrasts import FEWEST_DEALS
 from analysis.stats.estimates import percent
 from analysis.stats.figures import ArmFigures
-from analysis.stats.intervals import holm
+from analysis.stats.intervals import FEWEST_DEALS, holm
 from sim.words import capital, listing, seat_name
 
 MOST_SERIES = 6
@@ -20,7 +19,7 @@ def fairness_section(run: RunFigures) -> Iterator[Section]:
     arms = _by_seat_count(run)
     by_seats = defaultdict(list)
     for figures in arms:
-        by_seats[figures.arm.variant.seats].append(figures)
+        by_seats[figures.seats].append(figures)
     charts: list[Exhibit] = [
         _chart(run, seats, group, len(by_seats) > 1) for seats, group in sorted(by_seats.items())
     ]
@@ -38,7 +37,7 @@ def fairness_section(run: RunFigures) -> Iterator[Section]:
             [
                 capital(run.name(figures)),
                 *figures.seat_wins(),
-                *[None] * (most_seats - figures.arm.variant.seats),
+                *[None] * (most_seats - figures.seats),
                 figures.metric("draw_rate"),
             ]
             for figures in arms
@@ -81,7 +80,7 @@ def _chart(run: RunFigures, seats: int, group: Sequence[ArmFigures], small: bool
 
 
 def _summary(run: RunFigures, figures: ArmFigures) -> str:
-    wins, fair, band = figures.seat_wins(), 1 / figures.arm.variant.seats, run.thresholds.seat_bias
+    wins, fair, band = figures.seat_wins(), 1 / figures.seats, run.thresholds.seat_bias
     if _seat_bias(run, figures):
         reading = "That is not fair."
     elif all(share.is_above(fair - band) and share.is_below(fair + band) for share in wins):
@@ -95,7 +94,7 @@ def _summary(run: RunFigures, figures: ArmFigures) -> str:
 
 
 def _seat_bias(run: RunFigures, figures: ArmFigures) -> Finding | None:
-    seats, band = figures.arm.variant.seats, run.thresholds.seat_bias
+    seats, band = figures.seats, run.thresholds.seat_bias
     shares = [figures.win_ratio("seat_wins", [seat]) for seat in range(seats)]
     if figures.deals < FEWEST_DEALS or not any(
         holm([s.chance_near(1 / seats, band) for s in shares])
@@ -117,7 +116,7 @@ def _seat_bias(run: RunFigures, figures: ArmFigures) -> Finding | None:
 
 def _too_many_draws(run: RunFigures, figures: ArmFigures) -> Finding | None:
     played_out = (figures.count("draws").all - figures.cut_off).clip(0)
-    draws = figures.share(played_out, figures.count("games").all)
+    draws = figures.share_of_games(played_out)
     if not draws.is_above(run.thresholds.draws):
         return None
     return Finding(

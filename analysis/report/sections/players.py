@@ -174,7 +174,7 @@ def _wins_section(
 ) -> Section:
     labels = [capital(label) for label, *_ in rows]
     wins = [figures.wins_of(spec.name).estimate() for _, figures, spec in rows]
-    fair = [len(f.places_of(spec.name)) / f.arm.variant.seats for _, f, spec in rows]
+    fair = [len(f.places_of(spec.name)) / f.seats for _, f, spec in rows]
     sentences = [
         f"{label}: wins {share}, {_edge(share, even)}."
         for label, share, even in zip(labels, wins, fair, strict=True)

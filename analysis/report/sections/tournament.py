@@ -19,7 +19,7 @@ Sitting = tuple[str, dict[str, Estimate]]  # a pairing, and the stronger's wins 
 
 
 def title_of(run: RunFigures, tournament: Tournament) -> str:
-    arm = tournament.tables[0].arm
+    arm = tournament.arm
     varied = [run.phrase(arm, option) for option in arm.varied]
     return ", ".join(filter(None, [arm.variant_name, *varied])) or arm.variant.game.title
 

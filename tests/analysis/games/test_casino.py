@@ -11,8 +11,8 @@ import pytest
 import assay
 from analysis.games.casino.mix import is_unfamiliar
 from analysis.games.casino.prices import chance_of_holding, median_line
-from analysis.report.findings import surely_below
 from analysis.stats.estimates import Estimate, figure, percent
+from analysis.stats.intervals import surely_below
 from sim.elements import SYMBOLS
 from sim.games.casino.formulas import atoms_of, with_subscripts
 from tests.helpers.reports import Report

@@ -12,8 +12,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep, proportion_
 from analysis.stats.contrasts import Change, judge
 from analysis.stats.estimates import Estimate, figure
 from analysis.stats.figures import ArmFigures
-from analysis.stats.intervals import Ratio, holm, slope_within_seats
-from analysis.stats.student import chance_beyond, value_exceeded
+from analysis.stats.intervals import Linearised, Ratio, critical_t, holm, slope_within_seats
 from assay.study.precision import is_precise
 from sim.games import find_game
 from sim.model.totals import Count
@@ -27,8 +26,9 @@ ONES = np.ones(40)
 def test_students_t_agrees_with_scipy_far_into_the_tail(freedom):
     for t in (0, 0.01, 1, 2.99, 3.01, 8, 30, 1e6):
         expected = 2 * stats.t.sf(t, freedom)
-        assert chance_beyond(t, freedom) == pytest.approx(expected, rel=1e-9, abs=1e-300)
-    assert value_exceeded(0.05, freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-10)
+        chance = Linearised(t, np.ones(1), freedom + 1).chance_within(0)
+        assert chance == pytest.approx(expected, rel=1e-9, abs=1e-300)
+    assert critical_t(freedom + 1) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-10)
 
 
 def ends(estimate):
