@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from analysis.games import review_of
+from analysis.games import default_thresholds, review_of
 from analysis.report.films import Gallery
 from analysis.report.page import render_page
 from analysis.report.review import Review, review_run
 from analysis.stats import tables
 from analysis.stats.comparisons import RUNS, RunFigures
 from analysis.stats.figures import ArmFigures
-from analysis.stats.thresholds import Thresholds
 from analysis.store import reader
 from analysis.store.database import Database
 from analysis.store.queries import frame_of
@@ -55,7 +54,7 @@ class Results:
         ]
         changes = {**plan.settings.get("thresholds", {}), **(thresholds or {})}
         tournaments = plan.settings.get("tournaments", ())
-        self._figures = RunFigures(arms, Thresholds().changed(changes), tournaments)
+        self._figures = RunFigures(arms, default_thresholds().changed(changes), tournaments)
 
     @property
     def run(self) -> int:
@@ -138,7 +137,7 @@ class Results:
     @cached_property
     def _review(self) -> Review:
         with self._database.reading():
-            return review_run(self._figures, self._stored, review_of(self._figures.game).sections)
+            return review_run(self._figures, self._stored, review_of)
 
     def _rows_of(self, table: str, order: str) -> pl.DataFrame:
         return self.sql(f"FROM {table} WHERE run = {self.run} ORDER BY {order}")

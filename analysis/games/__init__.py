@@ -3,10 +3,12 @@
 import importlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
-from analysis.report.exhibits import Handout, Section
-from analysis.stats.comparisons import RunFigures
+from analysis.report.exhibits import Handout
+from analysis.report.review import GameReport
+from analysis.stats.thresholds import COMMON, PLAYING_TIME, Threshold, Thresholds
 from sim.model.game import Game, Variant
 
 
@@ -38,14 +40,25 @@ class Tuning:
 
 
 @dataclass(frozen=True)
-class GameReview:
-    sections: Callable[[RunFigures], list[Section]] = lambda run: []
+class GameReview(GameReport):
+    """A folder's `REVIEW`."""
+
+    thresholds: Mapping[str, Threshold] = field(default_factory=dict)
     tuning: Tuning = field(default_factory=Tuning)
 
 
 def review_of(game: Game) -> GameReview:
     """A game with no folder here gets the common sections alone."""
-    if game.name not in [path.parent.name for path in Path(__file__).parent.glob("*/__init__.py")]:
-        return GameReview()
-    review: GameReview = importlib.import_module(f"analysis.games.{game.name}").REVIEW
-    return review
+    return _reviews().get(game.name, GameReview())
+
+
+def default_thresholds() -> Thresholds:
+    """Every game's, since one study can play several games."""
+    own = {name: each for r in _reviews().values() for name, each in r.thresholds.items()}
+    return Thresholds(COMMON | own | PLAYING_TIME)
+
+
+@cache
+def _reviews() -> dict[str, GameReview]:
+    names = sorted(path.parent.name for path in Path(__file__).parent.glob("*/__init__.py"))
+    return {name: importlib.import_module(f"{__name__}.{name}").REVIEW for name in names}

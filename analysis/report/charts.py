@@ -1,16 +1,25 @@
 """Drawing exhibits as Plotly figures. They are plain dicts, since Plotly's classes are slow."""
 
-from collections.abc import Sequence
-from functools import singledispatch
+from collections.abc import Callable, Iterable, Sequence
 from itertools import cycle
 from typing import Any
 
 from analysis.report import maps
-from analysis.report.exhibits import Bars, Dots, Exhibit, Flow, Lines
+from analysis.report.exhibits import (
+    Bars,
+    Checkerboard,
+    Dots,
+    Exhibit,
+    Flow,
+    HeatMap,
+    Lines,
+    PeriodicTable,
+)
 from analysis.report.style import (
     INK,
     LEGEND_WIDTH,
     OTHER_COLOURS,
+    Figure,
     as_estimate,
     axis,
     category_axis,
@@ -25,35 +34,32 @@ from analysis.report.style import (
 )
 from analysis.stats.estimates import Estimate
 
-Figure = dict[str, Any]
-
 DOTTED = {"color": INK, "width": 1.5, "dash": "dot"}
+INSIDE = {"textposition": "inside", "insidetextanchor": "middle", "textangle": 0}
 LOWEST_PLOT = 68  # Plotly cuts off the axis to keep a plot from being lower
 TITLE_HEIGHT = 44
 
 
 def draw(exhibit: Exhibit, *, titled: bool = False) -> Figure:
-    figure = _figure(exhibit)
+    figure = DRAWERS[type(exhibit)](exhibit)
     if titled:
-        page = figure["layout"]
-        page["title"] = {
-            "text": label(exhibit.title),
-            "x": 0.01,
-            "y": 1,
-            "yanchor": "top",
-            "pad": {"t": 12},
-        }
+        page, place = figure["layout"], {"x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 12}}
+        page["title"] = {"text": label(exhibit.title), **place}
         page["margin"]["t"] += TITLE_HEIGHT
         page["height"] += TITLE_HEIGHT
     return figure
 
 
-@singledispatch
-def _figure(exhibit: Exhibit) -> Figure:
-    return maps.figure(exhibit)
+def _scatter(
+    mode: str, x: Iterable[Any], y: Iterable[Any], hints: Iterable[str] | None = None, **look: Any
+) -> Figure:
+    """Points, a line or labels. Without hints, it ignores the mouse."""
+    trace = {"type": "scatter", "mode": mode, "x": list(x), "y": list(y), "hoverinfo": "skip"}
+    if hints is not None:
+        trace |= {"hovertext": list(map(label, hints)), "hoverinfo": "text"}
+    return trace | look
 
 
-@_figure.register
 def _bars(chart: Bars) -> Figure:
     names = [label(name, 16 if chart.small else 24) for name in chart.categories]
     lanes = 1 if chart.stacked else len(chart.series)
@@ -80,15 +86,7 @@ def _bars(chart: Bars) -> Figure:
         }
         if chart.stacked:
             text = [label(short(value)) for value in values]
-            traces.append(
-                bar
-                | {
-                    "text": text,
-                    "textposition": "inside",
-                    "insidetextanchor": "middle",
-                    "textangle": 0,
-                }
-            )
+            traces.append(bar | {"text": text, **INSIDE})
             continue
         # A label stands clear of its bar's interval, and right of zero.
         tips = [max(value.high or value.value, 0) for value in values]
@@ -105,7 +103,6 @@ def _bars(chart: Bars) -> Figure:
     row_height = max(
         22 * lanes + 6, 17 * max((name.count("<br>") + 1 for name in names), default=1) + 6
     )
-    has_legend = len(chart.series) > 1
     bars_height = max(max(row_height, 40 * (len(names) < 4)) * len(names), LOWEST_PLOT)
     height = 36 + bars_height + 24 * bool(chart.axis)
     return {
@@ -113,7 +110,7 @@ def _bars(chart: Bars) -> Figure:
         "layout": layout(
             height + legend_height([series.name for series in chart.series]),
             barmode="relative" if chart.stacked else "overlay",
-            showlegend=has_legend,
+            showlegend=len(chart.series) > 1,
             uniformtext={"mode": "hide", "minsize": 11},
             xaxis=axis(
                 chart.axis,
@@ -129,17 +126,9 @@ def _bars(chart: Bars) -> Figure:
 
 
 def _bar_labels(tips: Sequence[float], rows: Sequence[float], values: Sequence[Estimate]) -> Figure:
-    return {
-        "type": "scatter",
-        "mode": "text",
-        "x": [rounded(tip) for tip in tips],
-        "y": rows,
-        "text": ["\u00a0\u00a0" + label(short(value)) for value in values],
-        "textposition": "middle right",
-        "cliponaxis": False,
-        "hoverinfo": "skip",
-        "showlegend": False,
-    }
+    text = ["\u00a0\u00a0" + label(short(value)) for value in values]
+    look = {"textposition": "middle right", "cliponaxis": False, "showlegend": False}
+    return _scatter("text", map(rounded, tips), rows, text=text) | look
 
 
 def _whiskers(values: Sequence[Estimate]) -> dict[str, Any]:
@@ -163,58 +152,39 @@ def _reference(along: str, level: float | None) -> list[dict[str, Any]]:
     )
 
 
-@_figure.register
 def _lines(chart: Lines) -> Figure:
     traces: list[Figure] = []
     for position, series in enumerate(chart.series):
         colour = series_colour(series.variant, position)
-        points = list(
-            zip(
-                series.x or chart.x,
-                (as_estimate(v, chart.unit) for v in series.values),
-                strict=True,
-            )
-        )
+        values = (as_estimate(value, chart.unit) for value in series.values)
+        points = list(zip(series.x or chart.x, values, strict=True))
         if all(not isinstance(x, str) for x, _ in points):
             points.sort(key=lambda point: point[0])
         sure = [(x, value) for x, value in points if value.low is not None]
-        band = [(x, value.high) for x, value in sure] + [
-            (x, value.low) for x, value in reversed(sure)
-        ]
+        band = [(x, v.high) for x, v in sure] + [(x, v.low) for x, v in reversed(sure)]
+        shade = {"fill": "toself", "fillcolor": tint(colour, 0.2), "showlegend": False}
         traces += [
-            {
-                "type": "scatter",
-                "mode": "none",
-                "x": [x for x, _ in band],
-                "y": [rounded(y) for _, y in band],
-                "fill": "toself",
-                "fillcolor": tint(colour, 0.2),
-                "hoverinfo": "skip",
-                "showlegend": False,
-            },
-            {
-                "type": "scatter",
-                "mode": "lines+markers" if len(points) <= 40 else "lines",
-                "name": label(series.name, LEGEND_WIDTH),
-                "x": [x for x, _ in points],
-                "y": [rounded(value.mean) for _, value in points],
-                "line": {"color": colour, "width": 2.5},
+            _scatter("none", (x for x, _ in band), (rounded(y) for _, y in band)) | shade,
+            _scatter(
+                "lines+markers" if len(points) <= 40 else "lines",
+                x=(x for x, _ in points),
+                y=(rounded(value.mean) for _, value in points),
+                hints=(f"{series.name} at {x}: {value.in_full()}" for x, value in points),
+                name=label(series.name, LEGEND_WIDTH),
+                line={"color": colour, "width": 2.5},
                 # Shapes tell the series apart in print, too.
-                "marker": {"size": 7, "symbol": position % 6},
-                "hovertext": [label(f"{series.name} at {x}: {v.in_full()}") for x, v in points],
-                "hoverinfo": "text",
-            },
+                marker={"size": 7, "symbol": position % 6},
+            ),
         ]
     places = sorted({x for trace in traces for x in trace["x"]}, key=str)
     ticks: dict[str, Any] = {"tickvals": places} if len(places) <= 8 or chart.log_x else {}
     if len(places) > 8 and all(isinstance(x, str) for x in places):
         ticks = {"dtick": 1, "tickfont": {"size": 10}, "range": [-0.5, len(places) - 0.5]}
-    has_legend = len(chart.series) > 1
     return {
         "data": traces,
         "layout": layout(
             (220 if chart.small else 300) + legend_height([series.name for series in chart.series]),
-            showlegend=has_legend,
+            showlegend=len(chart.series) > 1,
             xaxis=axis(
                 chart.x_axis,
                 showgrid=False,
@@ -229,36 +199,24 @@ def _lines(chart: Lines) -> Figure:
     }
 
 
-@_figure.register
 def _dots(chart: Dots) -> Figure:
     named = [name in chart.named for name in chart.labels]
-    trace = {
-        "type": "scatter",
-        "mode": "markers+text",
-        "x": [rounded(x) for x in chart.x],
-        "y": [rounded(y) for y in chart.y],
-        "text": [label(name) * shown for name, shown in zip(chart.labels, named, strict=True)],
-        "textposition": _label_places(chart),
-        "cliponaxis": False,
-        "marker": {
-            "size": 8,
-            "color": [INK if shown else tint(OTHER_COLOURS[0], 0.3) for shown in named],
-        },
-        "hovertext": [
-            label(f"{name}: {x:,.3g}, {y:,.3g}")
-            for name, x, y in zip(chart.labels, chart.x, chart.y, strict=True)
-        ],
-        "hoverinfo": "text",
-    }
+    dots = zip(chart.labels, chart.x, chart.y, strict=True)
+    trace = _scatter(
+        "markers+text",
+        x=map(rounded, chart.x),
+        y=map(rounded, chart.y),
+        hints=(f"{name}: {x:,.3g}, {y:,.3g}" for name, x, y in dots),
+        text=[label(name) * shown for name, shown in zip(chart.labels, named, strict=True)],
+        textposition=_label_places(chart),
+        cliponaxis=False,
+        marker={"size": 8, "color": [INK if n else tint(OTHER_COLOURS[0], 0.3) for n in named]},
+    )
     line = sorted(zip(chart.x, chart.trend, strict=False))
-    trend = {
-        "type": "scatter",
-        "mode": "lines",
-        "x": [rounded(x) for x, _ in line[:1] + line[-1:]],
-        "y": [rounded(y) for _, y in line[:1] + line[-1:]],
-        "line": DOTTED,
-        "hoverinfo": "skip",
-    }
+    ends = line[:1] + line[-1:]
+    trend = _scatter(
+        "lines", (rounded(x) for x, _ in ends), (rounded(y) for _, y in ends), line=DOTTED
+    )
     logarithmic = {"type": "log", "dtick": 1, "exponentformat": "none", "tickformat": ",~r"}
     return {
         "data": [trace, trend],
@@ -286,7 +244,6 @@ def _label_places(chart: Dots) -> list[str]:
     return [place or "top center" for place in places]
 
 
-@_figure.register
 def _flow(chart: Flow) -> Figure:
     nodes = list(dict.fromkeys(name for link in chart.links for name in link[:2]))
     colours = {kind: tint(series_colour(None, i), 0.55) for i, kind in enumerate(chart.kinds)}
@@ -308,3 +265,14 @@ def _flow(chart: Flow) -> Figure:
         "data": [flow, *(maps.legend_entry(kind, colour) for kind, colour in colours.items())],
         "layout": layout(120 + 20 * len(nodes), showlegend=True, xaxis=hidden, yaxis=hidden),
     }
+
+
+DRAWERS: dict[type[Exhibit], Callable[[Any], Figure]] = {
+    Bars: _bars,
+    Lines: _lines,
+    Dots: _dots,
+    Flow: _flow,
+    HeatMap: maps.heat_map,
+    Checkerboard: maps.checkerboard,
+    PeriodicTable: maps.periodic_table,
+}

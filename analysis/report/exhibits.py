@@ -38,9 +38,9 @@ class Bars(Exhibit):
 
 @dataclass(frozen=True, kw_only=True)
 class Lines(Exhibit):
-    x: Sequence[float | str]
     series: Sequence[Series]
     x_axis: str
+    x: Sequence[float | str] = ()  # for the series that have none of their own
     axis: str = ""
     unit: Unit = "number"
     reference: float | None = None
@@ -114,8 +114,8 @@ class Finding:
 
     severity: float  # its size, in multiples of its threshold
     sentence: str
-    lever: str  # the option or card to change
     exhibit: str  # the id of its chart
+    lever: str = ""  # the option or card to change, if the game names one
     from_components: bool = False  # so it may be owed to guessed ones
 
 

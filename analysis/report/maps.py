@@ -1,15 +1,15 @@
 """Charts made of coloured cells."""
 
 from collections.abc import Sequence
-from functools import singledispatch
 from typing import Any
 
-from analysis.report.exhibits import Checkerboard, Exhibit, HeatMap, PeriodicTable
+from analysis.report.exhibits import Checkerboard, HeatMap, PeriodicTable
 from analysis.report.style import (
     DIVERGING,
     INK,
     LEGEND_WIDTH,
     RISING,
+    Figure,
     as_estimate,
     category_axis,
     label,
@@ -23,27 +23,14 @@ from analysis.stats.estimates import Estimate
 from sim.elements import place_on_table
 from sim.model.metrics import Unit
 
-Figure = dict[str, Any]
-
 NEUTRAL = "#EEF0F2"
 MOST_WRITTEN_CELLS = 150
 
 
-@singledispatch
-def figure(exhibit: Exhibit) -> Figure:
-    raise TypeError(f"{type(exhibit).__name__} is not a chart")
-
-
 def legend_entry(name: str, colour: str) -> Figure:
     marker = {"color": colour, "size": 14, "symbol": "square"}
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "x": [None],
-        "y": [None],
-        "name": label(name, LEGEND_WIDTH),
-        "marker": marker,
-    }
+    nowhere = {"type": "scatter", "mode": "markers", "x": [None], "y": [None]}
+    return nowhere | {"name": label(name, LEGEND_WIDTH), "marker": marker}
 
 
 def _cells(**trace: Any) -> Figure:
@@ -69,8 +56,7 @@ def _scale(unit: Unit, centre: float | None, title: str = "") -> dict[str, Any]:
     )
 
 
-@figure.register
-def _heat_map(chart: HeatMap) -> Figure:
+def heat_map(chart: HeatMap) -> Figure:
     values = [[as_estimate(value, chart.unit) for value in row] for row in chart.values]
     is_written = len(chart.rows) * len(chart.columns) <= MOST_WRITTEN_CELLS
     trace = _cells(
@@ -101,8 +87,7 @@ def _heat_map(chart: HeatMap) -> Figure:
     }
 
 
-@figure.register
-def _checkerboard(chart: Checkerboard) -> Figure:
+def checkerboard(chart: Checkerboard) -> Figure:
     colours = {v: NEUTRAL if v is None else tint(variant_colour(v), 0.35) for v in chart.legend}
     shades = list(colours)
     trace = _cells(
@@ -136,8 +121,7 @@ def _checkerboard(chart: Checkerboard) -> Figure:
     }
 
 
-@figure.register
-def _periodic_table(chart: PeriodicTable) -> Figure:
+def periodic_table(chart: PeriodicTable) -> Figure:
     values = {symbol: as_estimate(value, chart.unit) for symbol, value in chart.values.items()}
     places = {symbol: place_on_table(symbol) for symbol in values}
     height = max((row for row, _ in places.values()), default=1)

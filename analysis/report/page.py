@@ -4,7 +4,6 @@ import base64
 import csv
 import io
 from collections.abc import Sequence
-from dataclasses import asdict
 from importlib import resources
 from typing import Any
 
@@ -143,7 +142,6 @@ def _options_table(run: RunFigures) -> Table:
 
 
 def _thresholds_table(run: RunFigures) -> Table:
-    meanings = run.thresholds.meanings()
     return Table(
         id="thresholds",
         title="Thresholds: what counts as a difference or a fault",
@@ -152,8 +150,6 @@ def _thresholds_table(run: RunFigures) -> Table:
             "KEY=VALUE."
         ),
         columns=["Threshold", "Value", "Meaning"],
-        rows=[
-            [name, f"{value:g}", meanings[name]] for name, value in asdict(run.thresholds).items()
-        ],
+        rows=[[name, f"{t.value:g}", t.meaning] for name, t in run.thresholds.by_name.items()],
         folded=True,
     )

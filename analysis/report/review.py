@@ -7,28 +7,36 @@ from typing import Any
 
 from analysis.report.charts import draw
 from analysis.report.exhibits import Finding, Section, Table
-from analysis.report.scope import Scope
 from analysis.report.sections.fairness import fairness_section
-from analysis.report.sections.grids import grid_section
-from analysis.report.sections.holds import holds_section
+from analysis.report.sections.holds import Scope, holds_section
 from analysis.report.sections.players import (
     ladder_section,
     luck_section,
     named_matches_section,
     restricted_section,
 )
-from analysis.report.sections.questions import question_sections
-from analysis.report.sections.shape import shape_sections
+from analysis.report.sections.questions import grid_section, question_sections
+from analysis.report.sections.shape import gap_section, lengths_section
 from analysis.report.sections.tournament import standings, title_of, tournament_section
 from analysis.report.verdict import Answer, answers, headline
 from analysis.stats.comparisons import NAMED_VARIANTS, RunFigures
 from analysis.stats.intervals import FEWEST_DEALS
 from analysis.store.reader import StoredRun
+from sim.model.game import Game
 from sim.words import capital, counted, listing
 
 FIRST_DOCSTRING = re.compile(r'"""\s*([^\n"]{1,200})')
 FINDINGS_IN_TEXT = 3
 MOST_STANDINGS = 4
+
+
+@dataclass(frozen=True)
+class GameReport:
+    """What a game adds to the common report. A section is None if the run lacks its games."""
+
+    sections: Sequence[Callable[[RunFigures], Section | None]] = ()
+    seat_lever: str = ""  # the options to change when a seat is favoured
+    draw_lever: str = ""  # and when too many games are drawn
 
 
 @dataclass(frozen=True)
@@ -83,7 +91,7 @@ class Review:
 
 
 def review_run(
-    run: RunFigures, stored: StoredRun, own_sections: Callable[[RunFigures], list[Section]]
+    run: RunFigures, stored: StoredRun, report_of: Callable[[Game], GameReport]
 ) -> Review:
     warnings = list(_warnings(run, stored))
     if not run.arms:
@@ -91,6 +99,19 @@ def review_run(
     if run.tournaments:
         return _review_of_players(run, stored.plan.title, warnings)
     given, scope = answers(run), Scope.of(run)
+    main_game = report_of(run.main.base.arm.variant.game)
+    sections = [
+        *question_sections(run, given),
+        holds_section(scope),
+        grid_section(run),
+        fairness_section(run, main_game.seat_lever, main_game.draw_lever),
+        lengths_section(run),
+        gap_section(run),
+        luck_section(run),
+        restricted_section(run),
+        ladder_section(run),
+        *(section(run.of_first_game) for section in report_of(run.game).sections),
+    ]
     return Review(
         figures=run,
         title=stored.plan.title or _title(run),
@@ -99,17 +120,7 @@ def review_run(
         caveat=scope.caveat(),
         answers=given,
         scope=scope.sentences(),
-        sections=[
-            *question_sections(run, given),
-            *holds_section(scope),
-            *grid_section(run),
-            *fairness_section(run),
-            *shape_sections(run),
-            *luck_section(run),
-            *restricted_section(run),
-            *ladder_section(run),
-            *own_sections(run.of_first_game),
-        ],
+        sections=list(filter(None, sections)),
     )
 
 
@@ -128,8 +139,7 @@ def _review_of_players(run: RunFigures, title: str, warnings: Sequence[str]) -> 
         ],
         sections=[
             *(tournament_section(run, each, number) for number, each in enumerate(rated)),
-            *ladder_section(run),
-            *named_matches_section(run),
+            *filter(None, [ladder_section(run), named_matches_section(run)]),
         ],
     )
 
@@ -157,10 +167,7 @@ def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
     if few := [figures for figures in run.arms if figures.deals < FEWEST_DEALS]:
         deals = counted(min(figures.deals for figures in few), "deal")
         yield f"With only {deals} in an arm, there are too few games to trust these figures."
-    stopped = {}
-    for figures in run.arms:
-        if figures.cut_off.any():
-            stopped[run.name(figures)] = figures.share_of_games(figures.cut_off)
+    stopped = {run.name(f): f.share_of_games(f.cut_off) for f in run.arms if f.cut_off.any()}
     if stopped:
         shares = listing((f"{share} with {name}" for name, share in stopped.items()), most=3)
         yield f"Some games were cut off by the safety stop, max_turns: {shares}."

@@ -9,6 +9,8 @@ from analysis.report.exhibits import Value
 from analysis.stats.estimates import Estimate, figure, signed_points
 from sim.model.metrics import Unit
 
+Figure = dict[str, Any]
+
 # Okabe and Ito's colours, which stay apart under colour blindness, then darker ones of Paul Tol's.
 VARIANT_COLOURS = (
     "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#332288", "#882255",

@@ -1,13 +1,20 @@
-"""An arm as a game's sections speak of it."""
+"""What sections are written with: an arm as they speak of it, its findings, and sweeps."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self, TypeVar
 
-from analysis.report.exhibits import Series, Value
+from analysis.report.exhibits import Finding, Lines, Series, Value
 from analysis.stats.comparisons import RunFigures
+from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
-from sim.words import capital, counted, listing
+from sim.model.totals import Count
+from sim.words import capital, counted, listing, seat_name
+
+Sweep = Mapping[int, ArmFigures]  # by the value of one option
+# A threshold may be set to 0, and a severity must stay a number.
+SMALLEST_THRESHOLD = 1e-3
+MOST_NAMED = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +32,17 @@ class Subject:
 
     @property
     def has_enough_games(self) -> bool:
-        return self.figures.games >= self.run.thresholds.fewest_games
+        return self.figures.games >= self.run.thresholds["fewest_games"]
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        return self.figures.rules
+
+    def count(self, counter: str) -> Count:
+        return self.figures.count(counter)
+
+    def metric(self, name: str) -> Estimate:
+        return self.figures.metric(name)
 
     def id(self, stem: str) -> str:
         return f"{stem}-{self.figures.arm.number}"
@@ -38,16 +55,58 @@ class Subject:
         opening = capital(clause) if len(self.run.arms) == 1 else f"With {self.name}, {clause}"
         return " ".join(filter(None, [opening, *sentences]))
 
-    def finds(self, fault: str, clause: str) -> str:
-        """The sentence of a finding."""
-        return (
-            f"{fault}: {clause}"
-            if len(self.run.arms) == 1
-            else f"{fault}: with {self.name}, {clause}"
+    def finding(
+        self, fault: str, clause: str, *, severity: float, lever: str, exhibit: str
+    ) -> Finding:
+        setting = f"with {self.name}, " * (len(self.run.arms) > 1)
+        return Finding(
+            severity, f"{fault}: {setting}{clause}", exhibit, lever, from_components=True
         )
 
     def series(self, values: Sequence[Value], x: Sequence[float | str] | None = None) -> Series:
         return Series(capital(self.name), values, self.run.colour(self.figures), x)
+
+
+S = TypeVar("S", bound=Subject)
+
+
+def severity(size: float, threshold: float) -> float:
+    return size / max(threshold, SMALLEST_THRESHOLD)
+
+
+def first_found(subjects: Sequence[S], *finders: Callable[[S], Finding | None]) -> list[Finding]:
+    """Each fault once: told of the first arm that has it, and naming the others."""
+    judged = [subject for subject in subjects if subject.has_enough_games]
+    findings = []
+    for finder in finders:
+        found = [(subject, finding) for subject in judged if (finding := finder(subject))]
+        if found:
+            (_, first), *rest = found
+            others = listing((subject.name for subject, _ in rest), most=2)
+            also = f" This fault also shows with {others}." if rest else ""
+            findings.append(replace(first, sentence=first.sentence + also))
+    return findings
+
+
+@dataclass(frozen=True)
+class Ceiling:
+    """Finds the fault of a metric that is surely above a threshold."""
+
+    fault: str
+    clause: str  # {} stands for the metric, and {name} for one of the rules
+    metric: str
+    threshold: str
+    lever: str
+    exhibit: str
+
+    def __call__(self, arm: Subject) -> Finding | None:
+        value, limit = arm.metric(self.metric), arm.run.thresholds[self.threshold]
+        if not value.is_above(limit):
+            return None
+        clause, size = self.clause.format(value, **arm.rules), severity(value.value, limit)
+        return arm.finding(
+            self.fault, clause, severity=size, lever=self.lever, exhibit=self.exhibit
+        )
 
 
 def too_few_games(subjects: Sequence[Subject]) -> list[str]:
@@ -57,7 +116,7 @@ def too_few_games(subjects: Sequence[Subject]) -> list[str]:
         return []
     return [
         f"With only {counted(min(few), 'game')}, there are too few games to name a fault here. "
-        f"It takes {subjects[0].run.thresholds.fewest_games:,.0f}."
+        f"It takes {subjects[0].run.thresholds['fewest_games']:,.0f}."
     ]
 
 
@@ -73,7 +132,26 @@ def draws_clause(figures: ArmFigures) -> str:
     return f"{figures.metric('draw_rate')} of games have no single winner ({cut_off} are cut off)"
 
 
-def sweeps(run: RunFigures, option: str) -> dict[str, dict[Any, ArmFigures]]:
+def seat_columns(seats: int) -> list[str]:
+    return [capital(seat_name(seat)) for seat in range(seats)]
+
+
+def seat_wins(figures: ArmFigures, columns: int) -> list[Value]:
+    """For a table that larger games share."""
+    return [*figures.seat_wins(), *[None] * (columns - figures.seats)]
+
+
+def sweep_chart(
+    curves: Mapping[str, Sweep], figure: Callable[[ArmFigures], Estimate], **labels: Any
+) -> Lines:
+    series = [
+        Series(capital(name), list(map(figure, arms.values())), x=list(arms))
+        for name, arms in curves.items()
+    ]
+    return Lines(series=series, **labels)
+
+
+def sweeps(run: RunFigures, option: str) -> dict[str, Sweep]:
     """The arms that are alike but for one option: by what sets them apart, then by its value."""
     groups: dict[str, dict[Any, ArmFigures]] = {}
     for figures in run.arms:

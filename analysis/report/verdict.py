@@ -35,7 +35,7 @@ class Answer:
 def answers(run: RunFigures) -> list[Answer]:
     *measured, _ = QUESTIONS
     if run.rival is None:
-        described = [_describe(run.main.base, question) for question in measured]
+        described = [_describe(run, question) for question in measured]
     else:
         described = [_compare(run, run.rival, question) for question in measured]
     return [*described, _skill(run)]
@@ -86,7 +86,7 @@ def _sized(contrast: Contrast) -> str:
 
 
 def _compare(run: RunFigures, rival: ArmFigures, question: str) -> Answer:
-    found = contrasts(run.main.base, rival, run.thresholds, question)
+    found = contrasts(run, run.main.base, rival, question)
     favoured = {contrast.livelier for contrast in found} - {None}
     sentence = f"With {run.variant_name(rival)}: {effects(found)}."
     if len(favoured) > 1:
@@ -102,8 +102,8 @@ def _compare(run: RunFigures, rival: ArmFigures, question: str) -> Answer:
     return Answer(question, lean, f"With {run.variant_name(rival)}: {listing(sizes)}.")
 
 
-def _describe(figures: ArmFigures, question: str) -> Answer:
-    metrics = [metric for metric in figures.metrics.values() if metric.question == question]
+def _describe(run: RunFigures, question: str) -> Answer:
+    figures, metrics = run.main.base, run.metrics_on(question)
     sentence = " ".join(f"{metric.label}: {figures.metric(metric.name)}." for metric in metrics)
     return Answer(question, "", sentence)
 

@@ -7,9 +7,11 @@ from functools import cached_property
 from typing import Any
 
 from analysis.stats.figures import ArmFigures
+from analysis.stats.intervals import FEWEST_DEALS
 from analysis.stats.ratings import Tournament
 from analysis.stats.thresholds import Thresholds
 from sim.model.game import Game
+from sim.model.metrics import Metric
 from sim.model.options import as_typed
 from sim.model.plan import Arm
 from sim.words import listing
@@ -76,7 +78,7 @@ class RunFigures:
     def arms(self) -> list[ArmFigures]:
         return [figures for figures in self.all_arms if figures.games]
 
-    @property
+    @cached_property
     def of_first_game(self) -> "RunFigures":
         """A study may add variants of another game, which the first one's sections cannot read."""
         own = [figures for figures in self.all_arms if figures.arm.variant.game is self.game]
@@ -121,13 +123,30 @@ class RunFigures:
 
         def distance(other: ArmFigures) -> float:
             pairs = ((base.metric(name).value, other.metric(name).value) for name in judged)
-            return sum(abs(a - b) / (a + b) for a, b in pairs if a + b)
+            return sum(abs(a - b) / (abs(a) + abs(b)) for a, b in pairs if a or b)
 
         return max(others, key=distance, default=None)
 
     @property
     def focus(self) -> list[ArmFigures]:
         return [self.main.base] + ([self.rival] if self.rival else [])
+
+    def metrics_on(self, question: str | None = None) -> list[Metric]:
+        """The metrics that speak to one question, or to any."""
+        return [metric for metric in self._asked if question in (None, metric.question)]
+
+    @cached_property
+    def _asked(self) -> list[Metric]:
+        """What many won games leave with no figure does not apply: comebacks need a finish line."""
+        base = self.main.base
+        alike = [each for each in self.arms if each.arm.variant.game is base.arm.variant.game]
+        is_early = base.count("decided_games").all.sum() < FEWEST_DEALS
+        return [
+            metric
+            for name, metric in base.metrics.items()
+            if metric.question
+            and (is_early or any(each.metric(name).mean is not None for each in alike))
+        ]
 
     def differences(self) -> Iterator[tuple[str, ArmFigures, ArmFigures]]:
         """Each (option, arm, base) where the arms differ only by that option."""

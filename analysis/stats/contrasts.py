@@ -61,9 +61,9 @@ class Contrast:
 
     @cached_property
     def change(self) -> Change:
-        band = self.thresholds.negligible_ratio * abs(self.before.value)
+        band = self.thresholds["negligible_ratio"] * abs(self.before.value)
         if self.metric.unit == "share":
-            band = self.thresholds.negligible_share
+            band = self.thresholds["negligible_share"]
         return judge(self.difference, band, min(self.base.deals, self.other.deals))
 
     @property
@@ -79,14 +79,9 @@ class Contrast:
 
 
 def contrasts(
-    base: ArmFigures, other: ArmFigures, thresholds: Thresholds, question: str | None = None
+    run: RunFigures, base: ArmFigures, other: ArmFigures, question: str | None = None
 ) -> list[Contrast]:
-    """The contrasts that speak to one question, or to any."""
-    return [
-        Contrast(metric, base, other, thresholds)
-        for metric in base.metrics.values()
-        if metric.question and question in (None, metric.question)
-    ]
+    return [Contrast(metric, base, other, run.thresholds) for metric in run.metrics_on(question)]
 
 
 @dataclass(frozen=True)
@@ -117,7 +112,7 @@ class Duel:
         deals = min(base.deals, other.deals)
         if not alike:
             return difference, Change.UNLIKE
-        return difference, judge(difference, run.thresholds.negligible_share, deals)
+        return difference, judge(difference, run.thresholds["negligible_share"], deals)
 
 
 def duels(run: RunFigures) -> list[Duel]:

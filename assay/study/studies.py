@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from analysis.stats.thresholds import Thresholds
+from analysis.games import default_thresholds
 from assay.shell import command_line
 from assay.study.grids import GRID_KEYS, MOST_GAMES, Grid, LineUp, dotted, read_grid, read_line_ups
 from assay.study.robustness import robustness_grids
@@ -129,7 +129,7 @@ def _read_run_keys(table: Mapping[str, Any], study: Study) -> Study:
     if logged != "all":
         logged = whole("log_moves, unless 'all',", logged, 0, MOST_GAMES)
     thresholds = {**study.thresholds, **typed(table, "thresholds", dict, {})}
-    Thresholds().changed(thresholds)
+    default_thresholds().changed(thresholds)
     if "precision" in table and "seconds" in table:
         raise InputError("Ask for a precision or for a time in seconds, not both.")
     if "precision" in table:

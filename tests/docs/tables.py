@@ -1,9 +1,8 @@
 """The docs' tables that follow from the code. To rewrite them: python -m tests.docs.tables"""
 
 import re
-from dataclasses import asdict
 
-from analysis.stats.thresholds import Thresholds
+from analysis.games import default_thresholds
 from sim.games import find_game, game_names
 from sim.model.metrics import COMMON_METRICS
 from sim.model.options import as_typed
@@ -32,8 +31,8 @@ def metrics(game):
 
 def thresholds(_):
     yield "threshold", "default", "meaning"
-    for name, value in asdict(Thresholds()).items():
-        yield f"`{name}`", f"{value:g}", Thresholds.meanings()[name]
+    for name, (value, meaning) in default_thresholds().by_name.items():
+        yield f"`{name}`", f"{value:g}", meaning
 
 
 def refreshed(text):

@@ -11,7 +11,7 @@ class Report:
     def __init__(self, results):
         self.results, self.review = results, results._review
         run = self.review.figures
-        self.own_sections = review_of(run.game).sections(run)
+        self.own_sections = [s for make in review_of(run.game).sections if (s := make(run))]
         self.sections = {section.id: section for section in self.review.sections}
         shown = [exhibit for section in self.review.sections for exhibit in section.exhibits]
         self.exhibits = {exhibit.id: exhibit for exhibit in shown}

@@ -11,8 +11,8 @@ from analysis.games.casino.abundance import (
 )
 from analysis.games.casino.played import Played
 from analysis.report.exhibits import Bars, Finding, PeriodicTable, Section, Series, Table
-from analysis.report.findings import MOST_NAMED, first_found, severity
-from analysis.report.subjects import Subject, too_few_games
+from analysis.report.subjects import MOST_NAMED, first_found, severity, too_few_games
+from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent, signed_points
 from analysis.stats.figures import CardWorth
 from analysis.stats.intervals import surely_below
@@ -27,29 +27,29 @@ class Cards(Played):
     @cached_property
     def _scored(self) -> Count:
         """Every card drawn ends in a trick, in a hand or on the table. This keeps the buckets."""
-        drawn = self.figures.count("element_drawn")
+        drawn = self.count("element_drawn")
         left = drawn.values * 0
         for column, element in enumerate(drawn.keys):
             for place in ("element_left_in_hand", "element_left_on_table"):
-                left[:, column] += self.figures.count(place)[element]
+                left[:, column] += self.count(place)[element]
         return Count(drawn.keys, drawn.values - left)
 
     @cached_property
     def scored(self) -> dict[str, Estimate]:
-        drawn = self.figures.count("element_drawn")
+        drawn = self.count("element_drawn")
         return {e: self.figures.share(self._scored[e], drawn[e]) for e in self.cards}
 
     @cached_property
     def scored_overall(self) -> Estimate:
-        return self.figures.share(self._scored.all, self.figures.count("element_drawn").all)
+        return self.figures.share(self._scored.all, self.count("element_drawn").all)
 
     def share_of_drawn(self, counter: str, element: str) -> Estimate:
-        count = self.figures.count
-        return self.figures.share(count(counter)[element], count("element_drawn")[element])
+        return self.figures.share(
+            self.count(counter)[element], self.count("element_drawn")[element]
+        )
 
     def wait(self, counter: str, element: str) -> Estimate:
-        count = self.figures.count
-        return self.figures.mean(count(counter)[element], count("element_drawn")[element])
+        return self.figures.mean(self.count(counter)[element], self.count("element_drawn")[element])
 
     @cached_property
     def useless(self) -> list[str]:
@@ -60,12 +60,12 @@ class Cards(Played):
     @cached_property
     def idle(self) -> list[str]:
         """The others that surely score far less often than the average card."""
-        level = self.run.thresholds.dead_card * self.scored_overall.value
+        level = self.run.thresholds["dead_card"] * self.scored_overall.value
         return [e for e in surely_below(self.scored, level) if e not in self.useless]
 
     @cached_property
     def _cards(self) -> dict[str, CardWorth]:
-        return self.figures.card_worth(self.run.thresholds.card_worth)
+        return self.figures.card_worth(self.run.thresholds["card_worth"])
 
     @cached_property
     def worth(self) -> dict[str, Estimate]:
@@ -82,8 +82,8 @@ class Cards(Played):
         )
 
 
-def cards_section(subjects: Sequence[Subject]) -> Section:
-    arms = [Cards(subject.run, subject.figures) for subject in subjects]
+def cards_section(run: RunFigures) -> Section:
+    arms = Cards.in_focus(run)
     return Section(
         "deck",
         "Deck composition",
@@ -178,7 +178,7 @@ def _table(arm: Cards) -> Table:
                 value,
                 Estimate(deck[element], unit="share"),
                 Estimate(crust.get(element), unit="share"),
-                arm.figures.per_game(arm.figures.count("element_drawn")[element]),
+                arm.figures.per_game(arm.count("element_drawn")[element]),
                 arm.scored[element],
                 arm.share_of_drawn("element_trailed", element),
                 arm.share_of_drawn("element_left_in_hand", element),
@@ -208,17 +208,15 @@ def _dead_cards(arm: Cards) -> Finding | None:
             f"{arm.scored_overall} of all cards drawn"
         )
     of_deck = sum(deck_shares(arm)[element] for element in dead)
-    level = arm.run.thresholds.dead_card * arm.scored_overall.value
+    level = arm.run.thresholds["dead_card"] * arm.scored_overall.value
     # A card that never scores would be infinitely far past its threshold.
     least = max(arm.scored[dead[0]].value, level / 5)
-    return Finding(
+    return arm.finding(
+        "Dead cards",
+        "; ".join(clauses) + f". That is {percent(of_deck)} of the deck.",
         severity=max(severity(level, least), 1),
-        sentence=arm.finds(
-            "Dead cards", "; ".join(clauses) + f". That is {percent(of_deck)} of the deck."
-        ),
         lever=f"{_levers('count', dead)}, or substances",
         exhibit=arm.id("card-fates"),
-        from_components=True,
     )
 
 
@@ -232,16 +230,13 @@ def _swingy_cards(arm: Cards) -> Finding | None:
         if cards
     ]
     largest = max(abs(arm.worth[element].value) for element in strong + weak)
-    return Finding(
-        severity=severity(largest, arm.run.thresholds.card_worth),
-        sentence=arm.finds(
-            "Swingy cards",
-            "; ".join(clauses) + ". The figures are the percentage points that one such card in "
-            "the opening hand adds to the chance of winning.",
-        ),
+    return arm.finding(
+        "Swingy cards",
+        "; ".join(clauses) + ". The figures are the percentage points that one such card in "
+        "the opening hand adds to the chance of winning.",
+        severity=severity(largest, arm.run.thresholds["card_worth"]),
         lever=f"{_levers('value', strong + weak)}, or their counts",
         exhibit=arm.id("card-worth"),
-        from_components=True,
     )
 
 

@@ -1,14 +1,14 @@
 """The oxidation ladders: which upgrades are made, and who profits from a low oxide."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from analysis.games.casino.played import Played
 from analysis.report.exhibits import Bars, Finding, Flow, Section, Series, Table
-from analysis.report.findings import first_found, severity
-from analysis.report.subjects import Subject
+from analysis.report.subjects import first_found, severity
+from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, figure
 from sim.games.casino.formulas import atoms_of, with_subscripts
 from sim.words import listing
@@ -48,9 +48,9 @@ class Ladders(Played):
     @cached_property
     def steps(self) -> list[Step]:
         """Commonest first."""
-        own = Counter(self.figures.count("own_upgrade_pairs").by_key())
+        own = Counter(self.count("own_upgrade_pairs").by_key())
         steps = []
-        for pair, times in Counter(self.figures.count("upgrade_pairs").by_key()).most_common():
+        for pair, times in Counter(self.count("upgrade_pairs").by_key()).most_common():
             low, high = pair.split(">")
             steps.append(Step(low, high, own[pair], times - own[pair]))
         return steps
@@ -65,11 +65,11 @@ class Ladders(Played):
         return sorted(lows, key=lambda low: -low.owner_upgrades - low.rival_upgrades)
 
     def _low_oxide(self, formula: str, steps: Sequence[Step]) -> LowOxide:
-        made, bonus = self.times_made[formula], self.figures.rules["upgrade_bonus"]
+        made, bonus = self.times_made[formula], self.rules["upgrade_bonus"]
         return LowOxide(
             formula=formula,
             times_made=made,
-            points=int(self.figures.count("substance_points")[formula].sum()) / made,
+            points=int(self.count("substance_points")[formula].sum()) / made,
             owner_upgrades=sum(step.by_owner for step in steps),
             rival_upgrades=sum(step.by_rival for step in steps),
             to_owner=sum(s.by_owner * (self.prices[s.high] + bonus) for s in steps) / made,
@@ -82,14 +82,14 @@ class Ladders(Played):
         return (to_each_rival - low.to_owner) / max(low.points, 1)
 
 
-def ladders_section(subjects: Sequence[Subject]) -> Iterator[Section]:
-    arms = [Ladders(subject.run, subject.figures) for subject in subjects]
-    if not any(arm.figures.rules["upgrades"] for arm in arms):
-        return
+def ladders_section(run: RunFigures) -> Section | None:
+    arms = Ladders.in_focus(run)
+    if not any(arm.rules["upgrades"] for arm in arms):
+        return None
     upgrading = [arm for arm in arms if arm.steps]
     exhibits = [draw(arm) for arm in upgrading for draw in (_flow, _profit_chart, _table)]
     findings = first_found(upgrading, _gifts)
-    yield Section("ladders", "Oxidation ladders", list(map(_summary, arms)), exhibits, findings)
+    return Section("ladders", "Oxidation ladders", list(map(_summary, arms)), exhibits, findings)
 
 
 def _summary(arm: Ladders) -> str:
@@ -116,7 +116,7 @@ def _lone_cards(arm: Ladders) -> str:
     if not upgraded:
         return ""
     made = sum(arm.times_made[formula] for formula in lone)
-    points = sum(int(arm.figures.count("substance_points")[formula].sum()) for formula in lone)
+    points = sum(int(arm.count("substance_points")[formula].sum()) for formula in lone)
     to_rivals = sum(low.to_rivals * low.times_made for low in upgraded)
     to_owner = sum(low.to_owner * low.times_made for low in upgraded)
     return (
@@ -198,11 +198,11 @@ def _gift_oxides(arm: Ladders) -> list[LowOxide]:
     Those that give away most points over a game come first.
     """
     limits = arm.run.thresholds
-    least = max(limits.fewest_games, limits.rare * arm.figures.games)
+    least = max(limits["fewest_games"], limits["rare"] * arm.figures.games)
     gifts = [
         low
         for low in arm.low_oxides
-        if low.times_made >= least and not low.is_lone_card and arm.given_away(low) > limits.gift
+        if low.times_made >= least and not low.is_lone_card and arm.given_away(low) > limits["gift"]
     ]
     return sorted(gifts, key=lambda low: -arm.given_away(low) * low.points * low.times_made)
 
@@ -212,15 +212,12 @@ def _gifts(arm: Ladders) -> Finding | None:
     if not gifts:
         return None
     worst, others = gifts[0], listing((with_subscripts(low.formula) for low in gifts[1:]), most=3)
-    return Finding(
-        severity=severity(arm.given_away(worst), arm.run.thresholds.gift),
-        sentence=arm.finds(
-            "Gifts to rivals",
-            f"{with_subscripts(worst.formula)} scores {figure(worst.points)}, and its next upgrade "
-            f"then brings rivals {figure(worst.to_rivals)} points on average but its owner only "
-            f"{figure(worst.to_owner)}." + f" It is much the same with {others}." * bool(others),
-        ),
+    return arm.finding(
+        "Gifts to rivals",
+        f"{with_subscripts(worst.formula)} scores {figure(worst.points)}, and its next upgrade "
+        f"then brings rivals {figure(worst.to_rivals)} points on average but its owner only "
+        f"{figure(worst.to_owner)}." + f" It is much the same with {others}." * bool(others),
+        severity=severity(arm.given_away(worst), arm.run.thresholds["gift"]),
         lever="upgrade_bonus, oxidisers or max_open_tricks",
         exhibit=arm.id("low-oxides"),
-        from_components=True,
     )

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from analysis.report.findings import MOST_NAMED
-from analysis.report.subjects import Subject
+from analysis.report.subjects import MOST_NAMED, Subject
 from analysis.stats.estimates import Estimate
 from analysis.stats.intervals import Buckets
 from sim.games.casino.chemistry import Chemistry
@@ -31,8 +30,8 @@ class Played(Subject):
     @cached_property
     def made(self) -> Count:
         """Captures and upgrades together, by substance."""
-        captures = self.figures.count("substance_captures")
-        upgrades = self.figures.count("substance_upgrades")
+        captures = self.count("substance_captures")
+        upgrades = self.count("substance_upgrades")
         return captures + upgrades if upgrades.keys else captures
 
     @cached_property
@@ -45,7 +44,7 @@ class Played(Subject):
         return self.figures.share(sum((self.made[f] for f in formulas), none), self.made.all)
 
     def share_of_points(self, formula: str) -> Estimate:
-        points = self.figures.count("substance_points")
+        points = self.count("substance_points")
         return self.figures.share(points[formula], points.all)
 
 

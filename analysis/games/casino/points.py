@@ -1,24 +1,25 @@
-"""Where the points come from, and how much of a game one big trick decides."""
+"""Where the points come from, what one big trick decides, and each substance's price.
 
-from collections.abc import Iterable, Sequence
-from functools import partial
+A price is set against how hard the substance is to make, which is worked out from the deck. How
+often it is made would not do, since players pass over cheap ones that are easy.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+from math import comb
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analysis.games.casino.played import Played
-from analysis.games.casino.prices import (
-    Prices,
-    different_prices,
-    overpaid_substances,
-    price_chart,
-    price_paragraph,
-)
-from analysis.report.exhibits import Bars, Exhibit, Finding, Section, Table
-from analysis.report.findings import first_found, severity
-from analysis.report.subjects import Subject, too_few_games
+from analysis.report.exhibits import Bars, Dots, Exhibit, Finding, Section, Table
+from analysis.report.subjects import Ceiling, first_found, severity, too_few_games
+from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.intervals import Buckets
-from sim.words import capital
+from sim.games.casino.formulas import atoms_of, with_subscripts
+from sim.words import capital, listing
 
 LOST = "lost to upgrades"
 SOURCES = {
@@ -32,13 +33,74 @@ SOURCES = {
     LOST: "Lost again to an upgrade",
 }
 
+BIG_TRICK = Ceiling(
+    "One trick decides",
+    "the winner's biggest trick is {} of their score.",
+    metric="big_trick_share",
+    threshold="big_trick",
+    lever="target, or the values in deck",
+    exhibit="big-trick",
+)
+# With fewer substances there is no usual price to speak of.
+FEWEST_DOTS = 8
+# As a part of the median price: twice a tiny price is still no fault.
+SMALLEST_EXCESS = 0.25
+MOST_DOTS = 400
+OUTLIERS_NAMED = 3
 
-def points_section(subjects: Sequence[Subject]) -> Section:
-    arms = [Prices(subject.run, subject.figures) for subject in subjects]
-    sources = [s for s in SOURCES if any(a.figures.count("point_sources")[s].any() for a in arms)]
-    priced = different_prices(arms)
+
+@dataclass(frozen=True)
+class Priced:
+    formula: str
+    price: int
+    chance: float  # that two hands hold its cards
+    usual_price: float
+
+    @property
+    def excess(self) -> float:
+        return self.price - self.usual_price
+
+    @property
+    def times_usual(self) -> float:
+        return self.price / max(self.usual_price, 1)
+
+    def __str__(self) -> str:
+        return f"{with_subscripts(self.formula)} ({self.price:,} against {self.usual_price:,.0f})"
+
+
+class Prices(Played):
+    @cached_property
+    def priced(self) -> list[Priced]:
+        """Easiest first, without the rare, and those that only the dealer's opening can take."""
+        rules, deck = self.rules, {e: count for e, (count, _) in self.cards.items()}
+        chances = {
+            formula: chance_of_holding(atoms_of(formula), deck, 2 * rules["hand_size"])
+            for formula in self.prices
+            if atoms_of(formula).total() >= rules["min_atoms"]
+        }
+        within_reach = [f for f, chance in chances.items() if chance > self.run.thresholds["rare"]]
+        formulas = sorted(within_reach, key=lambda formula: -chances[formula])[:MOST_DOTS]
+        if len(formulas) < FEWEST_DOTS:
+            return []
+        prices = np.array([self.prices[formula] for formula in formulas])
+        usual = median_line(-np.log([chances[formula] for formula in formulas]), prices)
+        return [
+            Priced(formula, self.prices[formula], chances[formula], usual_price)
+            for formula, usual_price in zip(formulas, usual.tolist(), strict=True)
+        ]
+
+    def furthest(self, sign: int) -> list[Priced]:
+        """Those whose price is most points above (+1) or below (-1) the usual."""
+        off = [each for each in self.priced if sign * each.excess >= 1]
+        return sorted(off, key=lambda each: -abs(each.excess))[:OUTLIERS_NAMED]
+
+
+def points_section(run: RunFigures) -> Section:
+    arms = Prices.in_focus(run)
+    sources = [s for s in SOURCES if any(a.count("point_sources")[s].any() for a in arms)]
+    priced = _different_prices(arms)
     alone = len(priced) == 1 and all(arm.priced for arm in arms)
-    exhibits: list[Exhibit] = [price_chart(arm, alone=alone) for arm in priced]
+    exhibits: list[Exhibit] = [_price_chart(arm, alone=alone) for arm in priced]
     if sources:
         exhibits = [
             _sources_chart(arms, sources),
@@ -52,15 +114,15 @@ def points_section(subjects: Sequence[Subject]) -> Section:
         [
             *too_few_games(arms),
             *map(_summary, arms),
-            *(price_paragraph(arm, alone=alone) for arm in priced),
+            *(_price_paragraph(arm, alone=alone) for arm in priced),
         ],
         exhibits,
-        first_found(arms, _big_trick, partial(overpaid_substances, alone=alone)),
+        first_found(arms, BIG_TRICK, partial(_overpaid_substances, alone=alone)),
     )
 
 
 def _points(arm: Played, sources: Iterable[str]) -> Buckets:
-    return np.asarray(sum(arm.figures.count("point_sources")[source] for source in sources))
+    return np.asarray(sum(arm.count("point_sources")[source] for source in sources))
 
 
 def _share(arm: Played, *sources: str) -> Estimate:
@@ -69,16 +131,15 @@ def _share(arm: Played, *sources: str) -> Estimate:
 
 
 def _won_by_one_trick(arm: Played) -> Estimate:
-    count = arm.figures.count
-    return arm.figures.share(count("won_by_one_trick").all, count("decided_games").all)
+    return arm.figures.share(arm.count("won_by_one_trick").all, arm.count("decided_games").all)
 
 
 def _summary(arm: Played) -> str:
-    if not arm.figures.count("substance_points").all.any():
+    if not arm.count("substance_points").all.any():
         return arm.says("no trick ever scored a point.")
     upgrades = _share(arm, "own upgrades", "others' upgrades")
     opening = _share(arm, "dealer's opening")
-    big = arm.figures.metric("big_trick_share")
+    big = arm.metric("big_trick_share")
     return arm.says(
         f"the values of captured cards give {_share(arm, 'card values')} of the points, the atom "
         f"and trick bonuses {_share(arm, 'atom bonus', 'trick bonus')}, upgrades "
@@ -120,24 +181,86 @@ def _big_trick_chart(arms: Sequence[Played]) -> Bars:
         note="Where it exceeds the margin, the winner would not have been ahead without it.",
         categories=["Its share of the winner's score", "Wins where it exceeds the margin"],
         series=[
-            arm.series([arm.figures.metric("big_trick_share"), _won_by_one_trick(arm)])
-            for arm in arms
+            arm.series([arm.metric("big_trick_share"), _won_by_one_trick(arm)]) for arm in arms
         ],
         unit="share",
     )
 
 
-def _big_trick(arm: Played) -> Finding | None:
-    share, threshold = arm.figures.metric("big_trick_share"), arm.run.thresholds.big_trick
-    if not share.is_above(threshold):
-        return None
-    return Finding(
-        severity=severity(share.value, threshold),
-        sentence=arm.finds(
-            "One trick decides",
-            f"the winner's biggest trick is {share} of their score.",
+def chance_of_holding(atoms: Mapping[str, int], deck: Mapping[str, int], cards: int) -> float:
+    """That so many random cards include these atoms: a count of hands, by the cards in them."""
+    size = sum(deck.values())
+    hands = _ways(size - sum(deck[element] for element in atoms), 0, cards)
+    for element, needed in atoms.items():
+        hands = np.convolve(hands, _ways(deck[element], needed, cards))[: cards + 1]
+    return float(hands[cards] / comb(size, cards))
+
+
+@lru_cache(maxsize=1024)
+def _ways(copies: int, fewest: int, most: int) -> NDArray[np.float64]:
+    """Of drawing each number of the copies up to `most`, where under `fewest` does not count."""
+    return np.array([float(comb(copies, n)) * (n >= fewest) for n in range(most + 1)])
+
+
+def median_line(x: NDArray[np.float64], y: NDArray[np.int64]) -> NDArray[np.float64]:
+    """Theil and Sen's line at each x. The outliers that it is to find cannot pull it."""
+    run, rise = np.subtract.outer(x, x), np.subtract.outer(y, y)
+    apart = run > 1e-9
+    slope = np.median(rise[apart] / run[apart]) if apart.any() else 0.0
+    return np.asarray(slope * x + np.median(y - slope * x))
+
+
+def _different_prices(arms: Sequence[Prices]) -> Sequence[Prices]:
+    priced = [arm for arm in arms if arm.priced]
+    return priced[:1] if all(arm.priced == arms[0].priced for arm in arms) else priced
+
+
+def _price_paragraph(arm: Prices, *, alone: bool) -> str:
+    clauses = [
+        f"{listing(group)} {'is' if len(group) == 1 else 'are'} furthest {side}"
+        for group, side in ((arm.furthest(+1), "above"), (arm.furthest(-1), "below"))
+        if group
+    ]
+    verdict = "; ".join(clauses) or "every price is within a point of it"
+    clause = f"set against the usual price for a substance that is as hard to make, {verdict}."
+    return capital(clause) if alone else arm.says(clause)
+
+
+def _price_chart(arm: Prices, *, alone: bool) -> Dots:
+    title = "Price against how hard a substance is to make"
+    return Dots(
+        id="prices" if alone else arm.id("prices"),
+        title=title if alone else arm.title(title),
+        note=(
+            "Each dot is a substance, and the line is the usual price. At 10, the cards for it "
+            "are among two random hands once in 10 deals."
         ),
-        lever="target, or the values in deck",
-        exhibit="big-trick",
-        from_components=True,
+        labels=[with_subscripts(each.formula) for each in arm.priced],
+        x=[1 / each.chance for each in arm.priced],
+        y=[each.price for each in arm.priced],
+        trend=[each.usual_price for each in arm.priced],
+        x_axis="How hard it is to make",
+        axis="Price",
+        named=[with_subscripts(each.formula) for each in arm.furthest(+1) + arm.furthest(-1)],
+        log_x=True,
+        small=not alone,
+    )
+
+
+def _overpaid_substances(arm: Prices, *, alone: bool) -> Finding | None:
+    """Too low a price harms nobody much, so only too high a one is a fault."""
+    threshold = arm.run.thresholds["overpaid"]
+    least = SMALLEST_EXCESS * np.median([each.price for each in arm.priced] or [0])
+    overpaid = [each for each in arm.priced if each.times_usual > threshold and each.excess > least]
+    if not overpaid:
+        return None
+    overpaid.sort(key=lambda each: -each.times_usual)
+    dearest = max(atoms_of(overpaid[0].formula), key=lambda element: arm.cards[element][1])
+    return arm.finding(
+        "Overpaid substances",
+        f"{listing(overpaid, most=OUTLIERS_NAMED)} pay{'s' * (len(overpaid) == 1)} far more "
+        "than is usual for substances that are as hard to make.",
+        severity=severity(overpaid[0].times_usual, threshold),
+        lever=f"value.{dearest} or atom_bonus",
+        exhibit="prices" if alone else arm.id("prices"),
     )

@@ -1,32 +1,33 @@
-"""Which substances get made, which give the points, and how many a player meets."""
+"""Which substances get made and give the points, and what their mix teaches a player."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 
-from analysis.games.casino.mix import (
-    classes,
-    crowding_out,
-    is_unfamiliar,
-    mix_charts,
-    mix_sentence,
-    school_chart,
-)
 from analysis.games.casino.played import Played, named
-from analysis.report.exhibits import Bars, Exhibit, Finding, Lines, Section, Table
-from analysis.report.findings import first_found, severity
+from analysis.report.exhibits import Bars, Exhibit, Finding, Lines, Section, Series, Table
+from analysis.report.subjects import first_found, severity
+from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent
 from analysis.stats.intervals import surely_below
-from sim.games.casino.formulas import with_subscripts
-from sim.words import counted
+from sim.games.casino.components import SUBSTANCES
+from sim.games.casino.formulas import atoms_of, with_subscripts
+from sim.words import capital, counted, listing
 
 TOP_SUBSTANCES = 10
 MOST_ROWS = 400
 MOST_LISTED = 150
-SITTINGS = (1, 3, 5, 10, 15, 20)
+GAMES_CHARTED = (1, 3, 5, 10, 15, 20)
+LARGEST_SIZE = 7
+MOST_CLASSES = 12
+NO_CLASS = "no class"
+FAMILIARITY = ("On the school list", "Not on it")
 
 
-def substances_section(arms: Sequence[Played]) -> Section:
+def substances_section(run: RunFigures) -> Section:
+    arms = Played.in_focus(run)
     scoring = [arm for arm in arms if arm.times_made]
     exhibits: list[Exhibit] = list(map(_unused_table, arms))
     if scoring:
@@ -34,23 +35,23 @@ def substances_section(arms: Sequence[Played]) -> Section:
         exhibits = [
             *(_top_chart(arm, small=len(scoring) > 1) for arm in scoring),
             *map(_table, scoring),
-            school_chart(scoring),
+            _school_chart(scoring),
             _variety_chart(scoring),
             *exhibits,
-            *mix_charts(scoring),
+            *_mix_charts(scoring),
         ]
     return Section(
         "substances",
         "Substances in play",
         list(map(_summary, arms)),
         exhibits,
-        first_found(arms, crowding_out, _one_substance_rules, _unused_list),
+        first_found(arms, _crowding_out, _one_substance_rules, _unused_list),
     )
 
 
 def met_in(arm: Played, games: float) -> Estimate:
     """How many different substances so many games show, with an interval by the delta method."""
-    seen, played = arm.figures.count("substance_games").values, arm.figures.count("games").all
+    seen, played = arm.count("substance_games").values, arm.count("games").all
     games = max(games, 1)
     chance = seen.sum(axis=0) / played.sum()
     expected = (1 - (1 - chance) ** games).sum()
@@ -60,7 +61,7 @@ def met_in(arm: Played, games: float) -> Estimate:
 
 def _points(arm: Played) -> dict[str, int]:
     """For each substance that the deck can make, most first."""
-    points = dict.fromkeys(arm.prices, 0) | arm.figures.count("substance_points").by_key()
+    points = dict.fromkeys(arm.prices, 0) | arm.count("substance_points").by_key()
     return dict(sorted(points.items(), key=lambda item: -item[1]))
 
 
@@ -73,8 +74,7 @@ def _never_made(arm: Played) -> list[str]:
 
 
 def _share_of_games(arm: Played, formula: str) -> Estimate:
-    count = arm.figures.count
-    return arm.figures.share_of_games(count("substance_games")[formula])
+    return arm.figures.share_of_games(arm.count("substance_games")[formula])
 
 
 def _summary(arm: Played) -> str:
@@ -85,8 +85,8 @@ def _summary(arm: Played) -> str:
     points = _points(arm)
     running = np.cumsum(list(points.values()))
     half = list(points)[: int(np.searchsorted(running, running[-1] / 2)) + 1]
-    evening = arm.run.thresholds.games_per_evening
-    variety = f"a game shows {arm.figures.metric('distinct_substances')} different substances"
+    evening = arm.run.thresholds["games_per_evening"]
+    variety = f"a game shows {arm.metric('distinct_substances')} different substances"
     if arm.has_enough_games:
         variety += f", and an evening of {evening:g} games shows {met_in(arm, evening)}"
     return arm.says(
@@ -96,7 +96,7 @@ def _summary(arm: Played) -> str:
         f"The deck lacks the cards for {len(_unmakeable(arm)):,}, and "
         f"{len(_never_made(arm)):,} more never appeared in "
         f"{counted(arm.figures.games, 'game')}.",
-        mix_sentence(arm),
+        _mix_sentence(arm),
     )
 
 
@@ -115,13 +115,13 @@ def _top_chart(arm: Played, *, small: bool) -> Bars:
 
 def _variety_chart(arms: Sequence[Played]) -> Lines:
     # A run cannot say what more games than it played would show.
-    sittings = [games for games in SITTINGS if all(games <= arm.figures.games for arm in arms)]
+    charted = [games for games in GAMES_CHARTED if all(games <= arm.figures.games for arm in arms)]
     return Lines(
         id="variety",
         title="How many different substances players meet",
         note="The flatter the curve, the sooner the game repeats itself.",
-        x=sittings,
-        series=[arm.series([met_in(arm, games) for games in sittings]) for arm in arms],
+        x=charted,
+        series=[arm.series([met_in(arm, games) for games in charted]) for arm in arms],
         x_axis="Games played",
         axis="Different substances",
         small=True,
@@ -132,7 +132,7 @@ def _unused_table(arm: Played) -> Table:
     groups = {
         "The deck lacks the cards": _unmakeable(arm),
         "Never made in this run": _never_made(arm),
-        f"Made in under {percent(arm.run.thresholds.rare)} of games": [
+        f"Made in under {percent(arm.run.thresholds['rare'])} of games": [
             formula for formula in _rare(arm) if formula in arm.times_made
         ],
     }
@@ -146,7 +146,7 @@ def _unused_table(arm: Played) -> Table:
 
 
 def _table(arm: Played) -> Table:
-    class_of = classes(arm)
+    class_of = _classes(arm)
     cut = f" These are the first {MOST_ROWS}." * (len(arm.prices) > MOST_ROWS)
     return Table(
         id=arm.id("substance-list"),
@@ -168,22 +168,22 @@ def _table(arm: Played) -> Table:
 
 
 def _rare(arm: Played) -> list[str]:
-    level = arm.run.thresholds.rare * arm.figures.games
-    games = arm.figures.count("substance_games").by_key()
+    level = arm.run.thresholds["rare"] * arm.figures.games
+    games = arm.count("substance_games").by_key()
     return [formula for formula in arm.prices if games.get(formula, 0) < level]
 
 
 def _one_substance_rules(arm: Played) -> Finding | None:
-    share, threshold = arm.figures.metric("top_substance_share"), arm.run.thresholds.top_substance
+    share, threshold = arm.metric("top_substance_share"), arm.run.thresholds["top_substance"]
     if not share.is_above(threshold):
         return None
     top = with_subscripts(next(iter(_points(arm))))
-    return Finding(
+    return arm.finding(
+        "One substance dominates",
+        f"{top} gives {share} of all points.",
         severity=severity(share.value, threshold),
-        sentence=arm.finds("One substance dominates", f"{top} gives {share} of all points."),
         lever=f"deck, or {top} in substances",
         exhibit=arm.id("top-substances"),
-        from_components=True,
     )
 
 
@@ -192,20 +192,125 @@ def _unused_list(arm: Played) -> Finding | None:
     # Those that were not rare in this run cannot pass, but count among the tests.
     shares = dict.fromkeys(arm.prices, Estimate(None))
     shares |= {formula: _share_of_games(arm, formula) for formula in _rare(arm)}
-    rare, unmakeable = len(surely_below(shares, limits.rare)), len(_unmakeable(arm))
-    if rare + unmakeable <= limits.unused * listed:
+    rare, unmakeable = len(surely_below(shares, limits["rare"])), len(_unmakeable(arm))
+    if rare + unmakeable <= limits["unused"] * listed:
         return None
-    return Finding(
-        severity=severity((rare + unmakeable) / listed, limits.unused),
-        sentence=arm.finds(
-            "Unused substances",
-            f"players will hardly see {percent((rare + unmakeable) / listed)} of the list. Of its "
-            f"{listed:,}, the deck cannot make {unmakeable:,}"
-            + f", and at least {rare:,} more appear in under {percent(limits.rare)} of games"
-            * bool(rare)
-            + ".",
-        ),
+    return arm.finding(
+        "Unused substances",
+        f"players will hardly see {percent((rare + unmakeable) / listed)} of the list. Of its "
+        f"{listed:,}, the deck cannot make {unmakeable:,}"
+        + f", and at least {rare:,} more appear in under {percent(limits['rare'])} of games"
+        * bool(rare)
+        + ".",
+        severity=severity((rare + unmakeable) / listed, limits["unused"]),
         lever="deck or substances",
         exhibit=arm.id("unused"),
-        from_components=True,
+    )
+
+
+@cache
+def _school() -> tuple[set[frozenset[tuple[str, int]]], set[str]]:
+    """The school list's substances by their atoms, and the elements that it covers."""
+    formulas = [atoms_of(row["formula"]) for row in SUBSTANCES.read("school")]
+    return {frozenset(atoms.items()) for atoms in formulas}, set().union(*formulas)
+
+
+def is_unfamiliar(formula: str) -> bool:
+    """The list says nothing of elements that it lacks, so their substances are not judged."""
+    substances, elements = _school()
+    atoms = atoms_of(formula)
+    return atoms.keys() <= elements and frozenset(atoms.items()) not in substances
+
+
+def _classes(arm: Played) -> dict[str, str]:
+    rows = arm.figures.arm.variant.components["substances"]
+    return {row["formula"]: row.get("class") or NO_CLASS for row in rows}
+
+
+def _unfamiliar(arm: Played) -> list[str]:
+    return list(filter(is_unfamiliar, arm.times_made))
+
+
+def _size(formula: str) -> str:
+    atoms = atoms_of(formula).total()
+    return f"{LARGEST_SIZE} or more" if atoms >= LARGEST_SIZE else str(atoms)
+
+
+def _mix_sentence(arm: Played) -> str:
+    pairs = arm.share_of_tricks(f for f in arm.times_made if atoms_of(f).total() == 2)
+    strange = _unfamiliar(arm)
+    outside = (
+        f"{arm.share_of_tricks(strange)} are outside the school list, led by {named(strange[:3])}"
+        if strange
+        else "none is known to be outside the school list"
+    )
+    return f"Of all tricks, {pairs} have just two atoms, and {outside}."
+
+
+def _mix_charts(arms: Sequence[Played]) -> list[Bars]:
+    class_of = {arm: _classes(arm) for arm in arms}
+    sizes = sorted({_size(formula) for arm in arms for formula in arm.chemistry.listed})
+    by_size = _mix_chart(
+        arms, "mix-size", "Tricks by number of atoms", lambda _, f: _size(f), sizes
+    )
+    if all(name == NO_CLASS for by_formula in class_of.values() for name in by_formula.values()):
+        return [by_size]
+    return [
+        _mix_chart(arms, "mix-class", "Tricks by class", lambda arm, f: class_of[arm][f]),
+        by_size,
+    ]
+
+
+def _school_chart(arms: Sequence[Played]) -> Bars:
+    title = "Tricks that a school course would know"
+    return _mix_chart(
+        arms, "mix-school", title, lambda _, f: FAMILIARITY[is_unfamiliar(f)], FAMILIARITY
+    )
+
+
+def _mix_chart(
+    arms: Sequence[Played],
+    chart_id: str,
+    title: str,
+    group_of: Callable[[Played, str], str],
+    order: Sequence[str] = (),
+) -> Bars:
+    groups: dict[Played, dict[str, list[str]]] = {arm: defaultdict(list) for arm in arms}
+    for arm in arms:
+        for formula in arm.chemistry.listed:
+            groups[arm][group_of(arm, formula)].append(formula)
+    first = arms[0]
+    if not order:
+        names = dict.fromkeys(name for arm in arms for name in groups[arm])
+        order = sorted(names, key=lambda name: -first.share_of_tricks(groups[first][name]).value)
+        order = order[:MOST_CLASSES]
+    in_list = [len(groups[first][name]) / len(first.chemistry.listed) for name in order]
+    played = [arm.series([arm.share_of_tricks(groups[arm][n]) for n in order]) for arm in arms]
+    same_list = all(arm.chemistry.listed == first.chemistry.listed for arm in arms)
+    return Bars(
+        id=chart_id,
+        title=title,
+        note="A bar longer than the list's means that play favours that kind.",
+        categories=[capital(name) for name in order],
+        series=[Series("Share of the list" if same_list else "The first list", in_list), *played],
+        unit="share",
+        small=True,
+    )
+
+
+def _crowding_out(arm: Played) -> Finding | None:
+    strange, threshold = _unfamiliar(arm), arm.run.thresholds["unfamiliar"]
+    share = arm.share_of_tricks(strange)
+    if not share.is_above(threshold):
+        return None
+    leading = listing(f"{with_subscripts(f)} ({arm.share_of_tricks([f])})" for f in strange[:3])
+    household = [formula for formula in ("H2O", "NaCl") if formula in arm.prices]
+    beside = listing(f"{with_subscripts(f)} is {arm.share_of_tricks([f])}" for f in household)
+    return arm.finding(
+        "Unfamiliar substances",
+        f"{share} of tricks are outside the school list, led by {leading}"
+        + (f", while {beside}." if beside else "."),
+        severity=severity(share.value, threshold),
+        lever="substances",
+        exhibit="mix-school",
     )

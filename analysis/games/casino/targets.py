@@ -1,34 +1,51 @@
 """How long a game takes at each target, and where the deck runs out first."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from analysis.report.exhibits import Bars, Exhibit, Finding, Lines, Section, Series, Table
-from analysis.report.findings import first_found, severity
-from analysis.report.subjects import Subject, sweeps
+from analysis.report.exhibits import Bars, Exhibit, Finding, Section, Series, Table
+from analysis.report.subjects import (
+    Ceiling,
+    Subject,
+    Sweep,
+    first_found,
+    severity,
+    sweep_chart,
+    sweeps,
+)
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent
 from analysis.stats.figures import ArmFigures
-from sim.model.metrics import Unit
 from sim.words import capital, counted, listing
 
 MOST_CURVES = 8
 RUNS_OUT = "out_of_cards_rate"
 LEVERS = "target, closed_tricks or deck"
 
-ByTarget = Mapping[int, ArmFigures]
+CARDS_RUN_OUT = Ceiling(
+    "The cards run out",
+    "{} of games end before anyone has {target:,} points.",
+    metric=RUNS_OUT,
+    threshold="runs_out",
+    lever=LEVERS,
+    exhibit="target-cards",
+)
 
 
-def targets_section(run: RunFigures, arms: Sequence[Subject]) -> Section:
+def targets_section(run: RunFigures) -> Section:
+    arms = Subject.in_focus(run)
     curves = {name: arms for name, arms in sweeps(run, "target").items() if len(arms) > 1}
+    seconds = run.thresholds["seconds_per_turn"]
     pace = (
-        f"Minutes assume {run.thresholds.seconds_per_turn:g} seconds a turn. To use your own pace, "
-        "set the threshold seconds_per_turn."
+        f"Minutes assume {seconds:g} seconds a turn. To use your own pace, set the threshold "
+        "seconds_per_turn."
     )
     if not curves:
         paragraphs = [*map(_summary, arms), pace]
-        runs_out = any(arm.figures.metric(RUNS_OUT).value for arm in arms)
+        runs_out = any(arm.metric(RUNS_OUT).value for arm in arms)
         charts = [_endings_chart(arms)] * runs_out
-        return Section("targets", "Playing time", paragraphs, charts, first_found(arms, _runs_out))
+        return Section(
+            "targets", "Playing time", paragraphs, charts, first_found(arms, CARDS_RUN_OUT)
+        )
     shown = dict(list(curves.items())[:MOST_CURVES])
     return Section(
         "targets",
@@ -40,7 +57,7 @@ def targets_section(run: RunFigures, arms: Sequence[Subject]) -> Section:
 
 
 def _minutes(run: RunFigures, figures: ArmFigures) -> Estimate:
-    return figures.metric("turns").times(run.thresholds.seconds_per_turn / 60)
+    return figures.metric("turns").times(run.thresholds["seconds_per_turn"] / 60)
 
 
 def _length(run: RunFigures, figures: ArmFigures) -> str:
@@ -58,20 +75,15 @@ def _summary(arm: Subject) -> str:
     )
 
 
-def _first_out_of_reach(run: RunFigures, by_target: ByTarget) -> int | None:
-    limits = run.thresholds
-    return next(
-        (
-            target
-            for target, figures in by_target.items()
-            if figures.games >= limits.fewest_games
-            and figures.metric(RUNS_OUT).is_above(limits.runs_out)
-        ),
-        None,
-    )
+def _first_out_of_reach(run: RunFigures, by_target: Sweep) -> int | None:
+    for target, figures in by_target.items():
+        is_judged = Subject(run, figures).has_enough_games
+        if is_judged and figures.metric(RUNS_OUT).is_above(run.thresholds["runs_out"]):
+            return target
+    return None
 
 
-def _curve_summary(run: RunFigures, name: str, by_target: ByTarget) -> str:
+def _curve_summary(run: RunFigures, name: str, by_target: Sweep) -> str:
     lowest, *_, highest = by_target
     at_highest, first = by_target[highest].metric(RUNS_OUT), _first_out_of_reach(run, by_target)
     cards = (
@@ -80,44 +92,35 @@ def _curve_summary(run: RunFigures, name: str, by_target: ByTarget) -> str:
         else "the cards last"
     )
     if first not in (None, highest):
-        cards += f", and in over {percent(run.thresholds.runs_out)} from {first:,} on"
+        cards += f", and in over {percent(run.thresholds['runs_out'])} from {first:,} on"
     return (
         f"{capital(name)}: a game takes {_length(run, by_target[lowest])} at a target of "
         f"{lowest:,}, and {_length(run, by_target[highest])} at {highest:,}, where {cards}."
     )
 
 
-def _charts(run: RunFigures, curves: Mapping[str, ByTarget]) -> list[Exhibit]:
-    def chart(
-        chart_id: str, title: str, note: str, unit: Unit, of: Callable[[ArmFigures], Estimate]
-    ) -> Lines:
-        series = [
-            Series(capital(name), [of(figures) for figures in arms.values()], x=list(arms))
-            for name, arms in curves.items()
-        ]
-        return Lines(
-            id=chart_id, title=title, note=note, x=[], series=series, x_axis="Target", unit=unit
-        )
-
-    return [
-        chart(
-            "target-minutes",
-            "Minutes per game, by target",
-            "A curve flattens where the cards run out. Equal curves hide each other.",
-            "number",
-            lambda figures: _minutes(run, figures),
-        ),
-        chart(
-            "target-cards",
-            "Games in which the cards run out first",
-            "These games go to the highest score, with the target not reached.",
-            "share",
-            lambda figures: figures.metric(RUNS_OUT),
-        ),
-    ]
+def _charts(run: RunFigures, curves: Mapping[str, Sweep]) -> list[Exhibit]:
+    minutes = sweep_chart(
+        curves,
+        lambda figures: _minutes(run, figures),
+        id="target-minutes",
+        title="Minutes per game, by target",
+        note="A curve flattens where the cards run out. Equal curves hide each other.",
+        x_axis="Target",
+    )
+    cards = sweep_chart(
+        curves,
+        lambda figures: figures.metric(RUNS_OUT),
+        id="target-cards",
+        title="Games in which the cards run out first",
+        note="These games go to the highest score, with the target not reached.",
+        x_axis="Target",
+        unit="share",
+    )
+    return [minutes, cards]
 
 
-def _table(run: RunFigures, curves: Mapping[str, ByTarget]) -> Table:
+def _table(run: RunFigures, curves: Mapping[str, Sweep]) -> Table:
     return Table(
         id="target-table",
         title="Length and ending at every target",
@@ -143,27 +146,13 @@ def _endings_chart(arms: Sequence[Subject]) -> Bars:
         id="target-cards",
         title="Games in which the cards run out first",
         categories=[capital(arm.name) for arm in arms],
-        series=[Series("Cards run out", [arm.figures.metric(RUNS_OUT) for arm in arms])],
+        series=[Series("Cards run out", [arm.metric(RUNS_OUT) for arm in arms])],
         variants=[arm.run.colour(arm.figures) for arm in arms],
         unit="share",
     )
 
 
-def _runs_out(arm: Subject) -> Finding | None:
-    share, threshold = arm.figures.metric(RUNS_OUT), arm.run.thresholds.runs_out
-    if not share.is_above(threshold):
-        return None
-    clause = f"{share} of games end before anyone has {arm.figures.rules['target']:,} points."
-    return Finding(
-        severity(share.value, threshold),
-        arm.finds("The cards run out", clause),
-        LEVERS,
-        "target-cards",
-        from_components=True,
-    )
-
-
-def _out_of_reach(run: RunFigures, curves: Mapping[str, ByTarget]) -> list[Finding]:
+def _out_of_reach(run: RunFigures, curves: Mapping[str, Sweep]) -> list[Finding]:
     firsts = {name: t for name, arms in curves.items() if (t := _first_out_of_reach(run, arms))}
     if not firsts:
         return []
@@ -174,5 +163,5 @@ def _out_of_reach(run: RunFigures, curves: Mapping[str, ByTarget]) -> list[Findi
     also = listing((f"from {firsts[name]:,} with {name}" for name in others), most=2)
     sentence = f"The cards run out: with {worst}, nobody reaches the target in {sizes}."
     sentence += f" They also run out {also}." * bool(others)
-    size = severity(shares[highest].value, run.thresholds.runs_out)
-    return [Finding(size, sentence, LEVERS, "target-cards", from_components=True)]
+    size = severity(shares[highest].value, run.thresholds["runs_out"])
+    return [Finding(size, sentence, "target-cards", LEVERS, from_components=True)]

@@ -1,4 +1,4 @@
-"""Uranium's own report sections, and what tuning needs to know of it."""
+"""Uranium's own report sections and thresholds, and what tuning needs to know of it."""
 
 from analysis.games import GameReview
 from analysis.games.uranium.atoms import atoms_section
@@ -7,20 +7,15 @@ from analysis.games.uranium.race import race_section
 from analysis.games.uranium.routes import routes_section
 from analysis.games.uranium.stuck import stuck_section
 from analysis.games.uranium.tuning import TUNING
-from analysis.report.exhibits import Section
-from analysis.report.subjects import Subject
-from analysis.stats.comparisons import RunFigures
+from analysis.stats.thresholds import RUNS_OUT, Threshold
 
-
-def sections(run: RunFigures) -> list[Section]:
-    arms = Subject.in_focus(run)
-    return [
-        race_section(run, arms),
-        atoms_section(arms),
-        routes_section(arms),
-        stuck_section(run, arms),
-        cards_section(arms),
-    ]
-
-
-REVIEW = GameReview(sections, TUNING)
+THRESHOLDS = {
+    "short_race": Threshold(5, "Uranium: reaching the goal in fewer rounds is a fault."),
+}
+REVIEW = GameReview(
+    sections=[race_section, atoms_section, routes_section, stuck_section, cards_section],
+    seat_lever="finish_round",
+    draw_lever="tie_break or finish_round",
+    thresholds=RUNS_OUT | THRESHOLDS,
+    tuning=TUNING,
+)

@@ -1,11 +1,10 @@
 """The board as a heat map: how often each atom is built, when, and which never are."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 from analysis.report.exhibits import Finding, PeriodicTable, Section, Table
-from analysis.report.findings import MOST_NAMED, first_found, severity
-from analysis.report.subjects import Subject
+from analysis.report.subjects import MOST_NAMED, Subject, first_found, severity
+from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent
 from analysis.stats.intervals import surely_below
 from sim.words import counted, listing
@@ -21,25 +20,24 @@ class Board(Subject):
     @cached_property
     def share_of_games(self) -> dict[str, Estimate]:
         """A cell is taken once, but several players can build the goal in one game."""
-        count = self.figures.count
-        builds = {atom: count("atom_builds")[atom] for atom in self.atoms}
-        builds[self.figures.rules["goal"]] = count("goal_games").all
+        builds = {atom: self.count("atom_builds")[atom] for atom in self.atoms}
+        builds[self.rules["goal"]] = self.count("goal_games").all
         return {atom: self.figures.share_of_games(n) for atom, n in builds.items()}
 
     @cached_property
     def mean_round(self) -> dict[str, Estimate]:
-        rounds, builds = self.figures.count("atom_rounds"), self.figures.count("atom_builds")
+        rounds, builds = self.count("atom_rounds"), self.count("atom_builds")
         return {atom: self.figures.mean(rounds[atom], builds[atom]) for atom in self.atoms}
 
     @cached_property
     def steps(self) -> dict[str, Estimate]:
         """The shares of the atoms on the way to the goal, commonest first."""
         shares = sorted(self.share_of_games.items(), key=lambda item: -item[1].value)
-        return {atom: share for atom, share in shares if atom != self.figures.rules["goal"]}
+        return {atom: share for atom, share in shares if atom != self.rules["goal"]}
 
 
-def atoms_section(subjects: Sequence[Subject]) -> Section:
-    arms = [Board(subject.run, subject.figures) for subject in subjects]
+def atoms_section(run: RunFigures) -> Section:
+    arms = Board.in_focus(run)
     return Section(
         "atoms",
         "The atoms that get built",
@@ -54,8 +52,8 @@ def _summary(arm: Board) -> str:
     if not built:
         return arm.says("no atom was built on the way to the goal.")
     never = [atom for atom, share in arm.share_of_games.items() if not share.value]
-    rare = [atom for atom in built if arm.steps[atom].value < arm.run.thresholds.rare]
-    per_game = arm.figures.per_game(arm.figures.count("atom_builds").all)
+    rare = [atom for atom in built if arm.steps[atom].value < arm.run.thresholds["rare"]]
+    per_game = arm.figures.per_game(arm.count("atom_builds").all)
     favourites = listing(f"{atom} ({arm.steps[atom]})" for atom in built[:3])
     games = counted(arm.figures.games, "game")
     return arm.says(
@@ -64,7 +62,7 @@ def _summary(arm: Board) -> str:
         f"Never built in {games}: {listing(never, most=MOST_LISTED)}."
         if never
         else "Every atom was built at least once.",
-        f"Built in under {percent(arm.run.thresholds.rare)} of games: "
+        f"Built in under {percent(arm.run.thresholds['rare'])} of games: "
         f"{listing(rare, most=MOST_LISTED)}." * bool(rare),
     )
 
@@ -93,7 +91,7 @@ def _when_chart(arm: Board) -> PeriodicTable:
 
 
 def _table(arm: Board) -> Table:
-    builds, by_winners = arm.figures.count("atom_builds"), arm.figures.count("atom_winner_builds")
+    builds, by_winners = arm.count("atom_builds"), arm.count("atom_winner_builds")
     return Table(
         id=arm.id("atom-list"),
         title=arm.title("Every atom"),
@@ -108,18 +106,15 @@ def _table(arm: Board) -> Table:
 
 def _unused_board(arm: Board) -> Finding | None:
     limits = arm.run.thresholds
-    rare = surely_below(arm.share_of_games, limits.rare)
+    rare = surely_below(arm.share_of_games, limits["rare"])
     share = len(rare) / len(arm.atoms)
-    if share <= limits.unused:
+    if share <= limits["unused"]:
         return None
-    return Finding(
-        severity=severity(share, limits.unused),
-        sentence=arm.finds(
-            "Unused atoms",
-            f"{len(rare)} of the board's {len(arm.atoms)} atoms are built in under "
-            f"{percent(limits.rare)} of games: {listing(rare, most=MOST_NAMED)}.",
-        ),
+    return arm.finding(
+        "Unused atoms",
+        f"{len(rare)} of the board's {len(arm.atoms)} atoms are built in under "
+        f"{percent(limits['rare'])} of games: {listing(rare, most=MOST_NAMED)}.",
+        severity=severity(share, limits["unused"]),
         lever="stars_by_period, stars_per_side or deck",
         exhibit=arm.id("atoms-built"),
-        from_components=True,
     )

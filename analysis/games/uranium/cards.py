@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from analysis.report.exhibits import Bars, Finding, Section
-from analysis.report.findings import MOST_NAMED, first_found, severity
-from analysis.report.subjects import Subject, too_few_games
+from analysis.report.subjects import MOST_NAMED, Subject, first_found, severity, too_few_games
+from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import signed_points
 from analysis.stats.figures import CardWorth
 from sim.games.uranium.options import SIDES
@@ -16,11 +16,11 @@ class Opening(Subject):
     @cached_property
     def cards(self) -> dict[str, CardWorth]:
         """By names such as "5 protons", strongest first."""
-        return self.figures.card_worth(self.run.thresholds.card_worth)
+        return self.figures.card_worth(self.run.thresholds["card_worth"])
 
 
-def cards_section(subjects: Sequence[Subject]) -> Section:
-    arms = [Opening(subject.run, subject.figures) for subject in subjects]
+def cards_section(run: RunFigures) -> Section:
+    arms = Opening.in_focus(run)
     return Section(
         "opening",
         "Cards in the opening hand",
@@ -69,14 +69,11 @@ def _swingy_cards(arm: Opening) -> Finding | None:
         return None
     swingy.sort(key=lambda card: -abs(card.worth.value))
     options = [".".join(reversed(card.card.split())) for card in swingy[:MOST_NAMED]]
-    return Finding(
-        severity=severity(abs(swingy[0].worth.value), arm.run.thresholds.card_worth),
-        sentence=arm.finds(
-            "Swingy cards",
-            f"being dealt {listing(map(_spoken, swingy), 'or', MOST_NAMED)} moves the chance of "
-            "winning by the percentage points shown.",
-        ),
+    return arm.finding(
+        "Swingy cards",
+        f"being dealt {listing(map(_spoken, swingy), 'or', MOST_NAMED)} moves the chance of "
+        "winning by the percentage points shown.",
+        severity=severity(abs(swingy[0].worth.value), arm.run.thresholds["card_worth"]),
         lever=", ".join(options),
         exhibit=f"worth-{swingy[0].card.split()[1]}",
-        from_components=True,
     )

@@ -1,23 +1,37 @@
 """How long the race takes and who wins it, for each number of players and each set of rules."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
+from typing import Any
 
-from analysis.games.uranium.by_seats import BySeats, rule_sets, seats_chart, usual_table
-from analysis.report.exhibits import Exhibit, Finding, Lines, Section, Series, Table
-from analysis.report.findings import first_found, severity
-from analysis.report.subjects import Subject, draws_clause, draws_heading, too_few_games
+from analysis.report.exhibits import Bars, Exhibit, Finding, Lines, Section, Series, Table
+from analysis.report.subjects import (
+    Subject,
+    Sweep,
+    draws_clause,
+    draws_heading,
+    first_found,
+    seat_columns,
+    seat_wins,
+    severity,
+    sweep_chart,
+    sweeps,
+    too_few_games,
+)
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
 from sim.model.totals import LENGTH_STEPS
-from sim.words import capital, listing, seat_name
+from sim.words import capital, listing
 
 # The chart of rounds stops once it holds this share of the games that reach the goal.
 MOST_GAMES = 0.99
+MOST_RULES = 8
+USUAL_SEATS = 4
 
 
-def race_section(run: RunFigures, arms: Sequence[Subject]) -> Section:
+def race_section(run: RunFigures) -> Section:
+    arms = Subject.in_focus(run)
     rules = rule_sets(run)
     exhibits: list[Exhibit] = [_rounds_chart(arms)]
     if len(run.arms) > 1:
@@ -26,7 +40,7 @@ def race_section(run: RunFigures, arms: Sequence[Subject]) -> Section:
     return Section("race", "The race to the goal", paragraphs, exhibits, first_found(arms, _short))
 
 
-def _summary(name: str, by_seats: BySeats) -> str:
+def _summary(name: str, by_seats: Sweep) -> str:
     figures = usual_table(by_seats)
     goal, seats = figures.rules["goal"], figures.seats
     rounds = figures.metric("rounds_to_goal")
@@ -45,7 +59,7 @@ def _summary(name: str, by_seats: BySeats) -> str:
     return sentence
 
 
-def _every_arm(rules: Mapping[str, BySeats]) -> list[ArmFigures]:
+def _every_arm(rules: Mapping[str, Sweep]) -> list[ArmFigures]:
     return [figures for by_seats in rules.values() for figures in by_seats.values()]
 
 
@@ -54,7 +68,7 @@ def _first_seat_edge(figures: ArmFigures) -> Estimate:
     return Estimate(share.mean, share.low, share.high)
 
 
-def _comparisons(rules: Mapping[str, BySeats]) -> list[Exhibit]:
+def _comparisons(rules: Mapping[str, Sweep]) -> list[Exhibit]:
     return [
         seats_chart(
             rules,
@@ -87,7 +101,6 @@ def _rounds_chart(arms: Sequence[Subject]) -> Lines:
         id="goal-rounds",
         title="Games in which the goal is built by each round",
         note="The steeper the curve, the more alike games are in length.",
-        x=[],
         series=list(map(_built_by_round, arms)),
         x_axis="Round",
         unit="share",
@@ -96,7 +109,7 @@ def _rounds_chart(arms: Sequence[Subject]) -> Lines:
 
 
 def _built_by_round(arm: Subject) -> Series:
-    lengths, games = arm.figures.count("goal_lengths"), arm.figures.count("games").all
+    lengths, games = arm.count("goal_lengths"), arm.count("games").all
     built, enough = 0 * games, MOST_GAMES * lengths.all.sum()
     shares = {}
     for step, next_step in pairwise(LENGTH_STEPS[1:]):
@@ -107,28 +120,21 @@ def _built_by_round(arm: Subject) -> Series:
     return arm.series(list(shares.values()), list(shares))
 
 
-def _table(rules: Mapping[str, BySeats]) -> Table:
+def _table(rules: Mapping[str, Sweep]) -> Table:
     most = max(seats for by_seats in rules.values() for seats in by_seats)
-    seat_names = [capital(seat_name(seat)) for seat in range(most)]
+    draws = draws_heading(_every_arm(rules))
     return Table(
         id="race-table",
         title="Rounds and wins by seat, for every set of rules",
         note="A draw gives each tied seat an equal share of the win.",
-        columns=[
-            "Rules",
-            "Players",
-            "Rounds to the goal",
-            draws_heading(_every_arm(rules)),
-            *seat_names,
-        ],
+        columns=["Rules", "Players", "Rounds to the goal", draws, *seat_columns(most)],
         rows=[
             [
                 capital(name),
                 seats,
                 figures.metric("rounds_to_goal"),
                 figures.metric("draw_rate"),
-                *figures.seat_wins(),
-                *[None] * (most - seats),
+                *seat_wins(figures, most),
             ]
             for name, by_seats in rules.items()
             for seats, figures in by_seats.items()
@@ -138,14 +144,33 @@ def _table(rules: Mapping[str, BySeats]) -> Table:
 
 
 def _short(arm: Subject) -> Finding | None:
-    rounds, threshold = arm.figures.metric("rounds_to_goal"), arm.run.thresholds.short_race
+    rounds, threshold = arm.metric("rounds_to_goal"), arm.run.thresholds["short_race"]
     if not rounds.is_below(threshold):
         return None
-    clause = f"the winner needs only {rounds} turns to build {arm.figures.rules['goal']}."
-    return Finding(
+    clause = f"the winner needs only {rounds} turns to build {arm.rules['goal']}."
+    return arm.finding(
+        "A short race",
+        clause,
         severity=severity(threshold, rounds.value),
-        sentence=arm.finds("A short race", clause),
         lever="stars_per_side, stars_by_period or hand_size",
         exhibit="goal-rounds",
-        from_components=True,
     )
+
+
+def rule_sets(run: RunFigures) -> dict[str, Sweep]:
+    return dict(list(sweeps(run, "seats").items())[:MOST_RULES])
+
+
+def usual_table(by_seats: Sweep) -> ArmFigures:
+    """The arm that stands for its rules in a sentence: the nearest to a family's size."""
+    return by_seats[min(by_seats, key=lambda seats: abs(seats - USUAL_SEATS))]
+
+
+def seats_chart(
+    rules: Mapping[str, Sweep], figure: Callable[[ArmFigures], Estimate], **labels: Any
+) -> Lines | Bars:
+    """Curves where the number of players varies, and bars where it does not."""
+    if any(len(by_seats) > 1 for by_seats in rules.values()):
+        return sweep_chart(rules, figure, x_axis="Players", small=True, **labels)
+    series = Series(labels["title"], [figure(usual_table(each)) for each in rules.values()])
+    return Bars(categories=list(map(capital, rules)), series=[series], small=True, **labels)

@@ -1,10 +1,10 @@
 """How winners get there: the stars that they hold, and the rows that they climb."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from analysis.report.exhibits import Bars, Exhibit, HeatMap, Section, Table
 from analysis.report.subjects import Subject
+from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent
 from sim.words import capital, listing, ordinal
 
@@ -15,7 +15,8 @@ ATOMS_NAMED = 3
 RARE_STEP = 0.05
 
 
-def routes_section(arms: Sequence[Subject]) -> Section:
+def routes_section(run: RunFigures) -> Section:
+    arms = Subject.in_focus(run)
     won = [arm for arm in arms if _winners(arm)]
     exhibits: list[Exhibit] = [
         *(_stars_chart(arm, small=len(won) > 1) for arm in won),
@@ -26,11 +27,11 @@ def routes_section(arms: Sequence[Subject]) -> Section:
 
 
 def _winners(arm: Subject) -> int:
-    return int(arm.figures.count("route_lengths").all.sum())
+    return int(arm.count("route_lengths").all.sum())
 
 
 def _star_sets(arm: Subject) -> dict[str, float]:
-    sets = Counter(arm.figures.count("goal_star_sets").by_key())
+    sets = Counter(arm.count("goal_star_sets").by_key())
     return {
         "no star" if stars == "none" else " ".join(f"×{star}" for star in stars.split()): n
         / sets.total()
@@ -39,9 +40,7 @@ def _star_sets(arm: Subject) -> dict[str, float]:
 
 
 def _steps(arm: Subject) -> list[int]:
-    lengths = {
-        int(n): winners for n, winners in arm.figures.count("route_lengths").by_key().items()
-    }
+    lengths = {int(n): winners for n, winners in arm.count("route_lengths").by_key().items()}
     return [
         step
         for step in range(1, MOST_STEPS + 1)
@@ -51,7 +50,7 @@ def _steps(arm: Subject) -> list[int]:
 
 def _atoms_at(arm: Subject, step: int) -> Counter[str]:
     """What winners built as their first, second… atom."""
-    prefix, built = f"{step}:", arm.figures.count("route_atoms").by_key()
+    prefix, built = f"{step}:", arm.count("route_atoms").by_key()
     return Counter({k.removeprefix(prefix): n for k, n in built.items() if k.startswith(prefix)})
 
 
@@ -87,8 +86,8 @@ def _stars_chart(arm: Subject, *, small: bool) -> Bars:
 
 
 def _route_chart(arm: Subject) -> HeatMap:
-    board, goal = arm.figures.arm.variant.components["board"], arm.figures.rules["goal"]
-    stars = arm.figures.rules["stars_by_period"]
+    board, goal = arm.figures.arm.variant.components["board"], arm.rules["goal"]
+    stars = arm.rules["stars_by_period"]
     rows = {
         f"Row {period} (×{stars[period - 1]})": [
             atom["element"]

@@ -1,18 +1,27 @@
 """How often a player can build nothing, or has no pawn left."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from analysis.games.uranium.by_seats import BySeats, rule_sets, seats_chart, usual_table
+from analysis.games.uranium.race import rule_sets, seats_chart, usual_table
 from analysis.report.exhibits import Finding, Section
-from analysis.report.findings import first_found, severity
-from analysis.report.subjects import Subject
+from analysis.report.subjects import Ceiling, Subject, Sweep, first_found, severity
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.figures import ArmFigures
 from sim.words import capital
 
+IDLE_TURNS = Ceiling(
+    "Idle turns",
+    "the player can build nothing in {} of turns.",
+    metric="stuck_rate",
+    threshold="dry_turns",
+    lever="pawns, hand_size or subtraction",
+    exhibit="stuck-turns",
+)
 
-def stuck_section(run: RunFigures, arms: Sequence[Subject]) -> Section:
+
+def stuck_section(run: RunFigures) -> Section:
+    arms = Subject.in_focus(run)
     rules = rule_sets(run)
     charts = [
         seats_chart(
@@ -40,11 +49,11 @@ def stuck_section(run: RunFigures, arms: Sequence[Subject]) -> Section:
         "Stuck, or out of pawns",
         _summaries(rules),
         charts,
-        first_found(judged, _often_stuck, _pawns_run_out),
+        first_found(judged, IDLE_TURNS, _pawns_run_out),
     )
 
 
-def _summaries(rules: Mapping[str, BySeats]) -> list[str]:
+def _summaries(rules: Mapping[str, Sweep]) -> list[str]:
     """Rules that come out the same share a paragraph."""
     alike = defaultdict(list)
     for name, by_seats in rules.items():
@@ -61,31 +70,15 @@ def _summary(figures: ArmFigures) -> str:
     )
 
 
-def _often_stuck(arm: Subject) -> Finding | None:
-    share, threshold = arm.figures.metric("stuck_rate"), arm.run.thresholds.dry_turns
-    if not share.is_above(threshold):
-        return None
-    return Finding(
-        severity=severity(share.value, threshold),
-        sentence=arm.finds("Idle turns", f"the player can build nothing in {share} of turns."),
-        lever="pawns, hand_size or subtraction",
-        exhibit="stuck-turns",
-        from_components=True,
-    )
-
-
 def _pawns_run_out(arm: Subject) -> Finding | None:
-    share, threshold = arm.figures.metric("pawns_run_out_rate"), arm.run.thresholds.runs_out
+    share, threshold = arm.metric("pawns_run_out_rate"), arm.run.thresholds["runs_out"]
     if not share.is_above(threshold):
         return None
-    return Finding(
+    return arm.finding(
+        "Pawns run out",
+        f"someone places their last pawn in {share} of games, and "
+        f"{arm.metric('out_of_pawns_rate')} of turns are played without one.",
         severity=severity(share.value, threshold),
-        sentence=arm.finds(
-            "Pawns run out",
-            f"someone places their last pawn in {share} of games, and "
-            f"{arm.figures.metric('out_of_pawns_rate')} of turns are played without one.",
-        ),
         lever="pawns",
         exhibit="pawns",
-        from_components=True,
     )

@@ -1,1 +1,1 @@
-"""The sections that every game's report can have. Each gives nothing if the run lacks its games."""
+"""The sections that every game's report can have. Each is None if the run lacks its games."""

@@ -1,11 +1,11 @@
 """Fairness by seat."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from analysis.report.exhibits import Bars, Exhibit, Finding, Section, Series, Table
-from analysis.report.subjects import draws_clause, draws_heading
+from analysis.report.subjects import draws_clause, draws_heading, seat_columns, seat_wins, severity
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import percent
 from analysis.stats.figures import ArmFigures
@@ -15,7 +15,7 @@ from sim.words import capital, listing, seat_name
 MOST_SERIES = 6
 
 
-def fairness_section(run: RunFigures) -> Iterator[Section]:
+def fairness_section(run: RunFigures, seat_lever: str, draw_lever: str) -> Section:
     arms = _by_seat_count(run)
     by_seats = defaultdict(list)
     for figures in arms:
@@ -28,26 +28,16 @@ def fairness_section(run: RunFigures) -> Iterator[Section]:
         id="seats-table",
         title=f"Wins by seat, and {draws_heading(arms).lower()}",
         note="A draw gives each tied seat an equal share of the win.",
-        columns=[
-            "Variant",
-            *(capital(seat_name(seat)) for seat in range(most_seats)),
-            draws_heading(arms),
-        ],
+        columns=["Variant", *seat_columns(most_seats), draws_heading(arms)],
         rows=[
-            [
-                capital(run.name(figures)),
-                *figures.seat_wins(),
-                *[None] * (most_seats - figures.seats),
-                figures.metric("draw_rate"),
-            ]
-            for figures in arms
+            [capital(run.name(f)), *seat_wins(f, most_seats), f.metric("draw_rate")] for f in arms
         ],
         folded=len(arms) > 12,
     )
-    findings = _worst_first([_seat_bias(run, figures) for figures in arms])
-    findings += _worst_first([_too_many_draws(run, figures) for figures in arms])
+    findings = _worst([_seat_bias(run, figures) for figures in arms], seat_lever)
+    findings += _worst([_too_many_draws(run, figures) for figures in arms], draw_lever)
     paragraphs = [_summary(run, figures) for figures in run.focus]
-    yield Section("fairness", "Fairness by seat", paragraphs, [*charts, table], findings)
+    return Section("fairness", "Fairness by seat", paragraphs, [*charts, table], findings)
 
 
 def _by_seat_count(run: RunFigures) -> list[ArmFigures]:
@@ -71,7 +61,7 @@ def _chart(run: RunFigures, seats: int, group: Sequence[ArmFigures], small: bool
         id=f"seats-{seats}",
         title=f"Share of wins with {seats} players",
         note=f"The dotted line is a fair share, {percent(1 / seats)}.",
-        categories=[capital(seat_name(seat)) for seat in range(seats)],
+        categories=seat_columns(seats),
         series=[Series(capital(run.variant_name(f)), f.seat_wins(), run.colour(f)) for f in shown],
         unit="share",
         reference=1 / seats,
@@ -80,7 +70,7 @@ def _chart(run: RunFigures, seats: int, group: Sequence[ArmFigures], small: bool
 
 
 def _summary(run: RunFigures, figures: ArmFigures) -> str:
-    wins, fair, band = figures.seat_wins(), 1 / figures.seats, run.thresholds.seat_bias
+    wins, fair, band = figures.seat_wins(), 1 / figures.seats, run.thresholds["seat_bias"]
     if _seat_bias(run, figures):
         reading = "That is not fair."
     elif all(share.is_above(fair - band) and share.is_below(fair + band) for share in wins):
@@ -94,22 +84,20 @@ def _summary(run: RunFigures, figures: ArmFigures) -> str:
 
 
 def _seat_bias(run: RunFigures, figures: ArmFigures) -> Finding | None:
-    seats, band = figures.seats, run.thresholds.seat_bias
+    seats, band = figures.seats, run.thresholds["seat_bias"]
     shares = [figures.win_ratio("seat_wins", [seat]) for seat in range(seats)]
-    if figures.deals < FEWEST_DEALS or not any(
-        holm([s.chance_near(1 / seats, band) for s in shares])
-    ):
+    chances = [share.chance_near(1 / seats, band) for share in shares]
+    if figures.deals < FEWEST_DEALS or not any(holm(chances)):
         return None
     wins = figures.seat_wins()
     best, worst = (pick(range(seats), key=lambda seat: wins[seat].value) for pick in (max, min))
     return Finding(
-        severity=max(abs(share.value - 1 / seats) for share in wins) / max(band, 1e-3),
+        severity=severity(max(abs(share.value - 1 / seats) for share in wins), band),
         sentence=(
             f"Seat bias: with {run.name(figures)}, the {seat_name(best)} wins {wins[best]} of "
-            "games "
-            f"and the {seat_name(worst)} {wins[worst]}, where {percent(1 / seats)} would be fair."
+            f"games and the {seat_name(worst)} {wins[worst]}, where {percent(1 / seats)} would "
+            "be fair."
         ),
-        lever=listing((o for o in ("head_start", "finish_round") if o in figures.rules), "or"),
         exhibit=f"seats-{seats}",
     )
 
@@ -117,20 +105,20 @@ def _seat_bias(run: RunFigures, figures: ArmFigures) -> Finding | None:
 def _too_many_draws(run: RunFigures, figures: ArmFigures) -> Finding | None:
     played_out = (figures.count("draws").all - figures.cut_off).clip(0)
     draws = figures.share_of_games(played_out)
-    if not draws.is_above(run.thresholds.draws):
+    if not draws.is_above(run.thresholds["draws"]):
         return None
     return Finding(
-        severity=draws.value / max(run.thresholds.draws, 1e-3),
+        severity=severity(draws.value, run.thresholds["draws"]),
         sentence=f"Many draws: with {run.name(figures)}, {draws} of games have no single winner.",
-        lever=listing((o for o in ("tie_break", "finish_round") if o in figures.rules), "or"),
         exhibit="seats-table",
     )
 
 
-def _worst_first(found: Sequence[Finding | None]) -> list[Finding]:
+def _worst(found: Sequence[Finding | None], lever: str) -> list[Finding]:
     """One finding for a fault that several variants share."""
     findings = sorted(filter(None, found), key=lambda finding: -finding.severity)
-    if len(findings) < 2:
-        return findings
     also = f" It shows in {len(findings)} of the {len(found)} variants charted."
-    return [replace(findings[0], sentence=findings[0].sentence + also)]
+    return [
+        replace(worst, sentence=worst.sentence + also * (len(findings) > 1), lever=lever)
+        for worst in findings[:1]
+    ]

@@ -1,20 +1,199 @@
-"""Where the answer holds and where it flips, on one chart."""
+"""Where the answer holds and where it flips: the main comparison, under other rules and players."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
 
 from analysis.report.exhibits import Checkerboard, Section, Table
-from analysis.report.scope import Fate, Repeat, Scope, fate_of
 from analysis.report.style import short
-from analysis.stats.comparisons import RunFigures
-from analysis.stats.contrasts import Contrast
+from analysis.report.verdict import QUESTIONS, effects
+from analysis.stats.comparisons import Comparison, RunFigures
+from analysis.stats.contrasts import Change, Contrast, contrasts
 from sim.words import capital, counted, listing
+
+NAMED_SETTINGS = 3
+# An effect that keeps less than this part of its size has faded, even if it is still there.
+FADED = 0.2
+
+
+class Fate(Enum):
+    HOLDS = "holds"
+    FLIPS = "flips"
+    FADES = "fades"
+    UNSURE = "is unsure"
+
 
 MARKS = {Fate.FLIPS: "flips", Fate.UNSURE: "unsure"}
 
 
-def holds_section(scope: Scope) -> Iterator[Section]:
+@dataclass(frozen=True)
+class Repeat:
+    name: str
+    contrasts: Sequence[Contrast]
+    changes_components: bool
+
+    @property
+    def is_equal_length(self) -> bool:
+        return self.contrasts[0].base.arm.equal_length
+
+
+@dataclass(frozen=True)
+class Effect:
+    """A clear change in the main comparison, and what becomes of it in each other setting."""
+
+    contrast: Contrast
+    fates: Sequence[tuple[Repeat, Fate]]
+
+    def where(self, fate: Fate) -> list[str]:
+        return [repeat.name for repeat, each in self.fates if each is fate]
+
+    @property
+    def always_holds(self) -> bool:
+        return len(self.where(Fate.HOLDS)) == len(self.fates)
+
+    @property
+    def is_owed_to_components(self) -> bool:
+        return any(
+            r.changes_components and fate in (Fate.FLIPS, Fate.FADES) for r, fate in self.fates
+        )
+
+
+def fate_of(usual: Contrast, repeated: Contrast) -> Fate:
+    if repeated.change is Change.UNSURE:
+        return Fate.UNSURE
+    if repeated.change.sign * usual.change.sign < 0:
+        return Fate.FLIPS
+    has_shrunk = _size(repeated) < FADED * _size(usual)
+    return Fate.FADES if has_shrunk or not repeated.change.sign else Fate.HOLDS
+
+
+def _size(contrast: Contrast) -> float:
+    scale = 1.0 if contrast.metric.unit == "share" else abs(contrast.before.value) or 1.0
+    return abs(contrast.difference.value) / scale
+
+
+def repeat_of(run: RunFigures, comparison: Comparison) -> Repeat | None:
+    """The main comparison's two variants in another comparison, if it has both."""
+    by_colour = {run.colour(figures): figures for figures in comparison.arms}
+    pair = [by_colour[colour] for colour in map(run.colour, run.focus) if colour in by_colour]
+    if len(pair) < 2:
+        return None
+    usual = run.main.base.rules
+    return Repeat(
+        name=run.setting(pair[0]) or "the main comparison",
+        contrasts=contrasts(run, pair[0], pair[1]),
+        changes_components=any(pair[0].rules[name] != usual[name] for name in run.game.components),
+    )
+
+
+@dataclass(frozen=True)
+class Scope:
+    run: RunFigures
+    main: Repeat | None
+    repeats: Sequence[Repeat]
+
+    @classmethod
+    def of(cls, run: RunFigures) -> "Scope":
+        found = (repeat_of(run, comparison) for comparison in run.repeats)
+        return cls(run, repeat_of(run, run.main), list(filter(None, found)))
+
+    @property
+    def effects(self) -> list[Effect]:
+        """Equally long games are meant to remove a difference, so they are no test of one."""
+        tests = [repeat for repeat in self.repeats if not repeat.is_equal_length]
+        return [
+            Effect(usual, [(repeat, fate_of(usual, repeat.contrasts[column])) for repeat in tests])
+            for column, usual in enumerate(self.main.contrasts if self.main and tests else [])
+            if usual.change.sign
+        ]
+
+    def caveat(self) -> str:
+        """For the headline: the questions whose answer is fragile, and what overturns most."""
+        flips = Counter(name for effect in self.effects for name in effect.where(Fate.FLIPS))
+        names = listing((name for name, _ in flips.most_common()), most=NAMED_SETTINGS)
+        sentences = [f"Parts of this answer flip with {names}."] * bool(flips)
+        if fragile := [question for question in QUESTIONS if self._is_fragile(question)]:
+            sentences.append(
+                f"On {listing(fragile)}, it fails in most of the other settings tried."
+            )
+        return " ".join(sentences)
+
+    def _is_fragile(self, question: str) -> bool:
+        own = [
+            e
+            for e in self.effects
+            if e.contrast.metric.question == question and e.contrast.livelier
+        ]
+        return bool(own) and all(
+            len(effect.where(Fate.FLIPS) + effect.where(Fate.FADES)) > len(effect.fates) / 2
+            for effect in own
+        )
+
+    def sentences(self) -> list[str]:
+        sentences = [self._who_and_what()]
+        sentences += [self._at_equal_length(each) for each in self.repeats if each.is_equal_length]
+        if self.main and all(repeat.is_equal_length for repeat in self.repeats):
+            untried = (
+                "This run tried no other players or readings, and an answer can flip with them"
+            )
+            sentences.append(f"{untried}: `assay robustness` tries them all.")
+        headlines = [effect for effect in self.effects if effect.contrast.metric.headline]
+        if steady := [effect.contrast.effect for effect in headlines if effect.always_holds]:
+            tried = counted(len(headlines[0].fates), "other setting")
+            sentences.append(f"Holding everywhere ({tried} tried): {listing(steady)}.")
+        return sentences + [_exceptions(effect) for effect in headlines if not effect.always_holds]
+
+    def _who_and_what(self) -> str:
+        run, arm = self.run, self.run.main.base.arm
+        # Only what all the compared variants share holds for the whole answer.
+        fixed = [
+            name
+            for name in arm.variant.changed_options
+            if name not in ("seats", *arm.varied)
+            and all(other.rules[name] == arm.variant.rules[name] for other in run.main.arms)
+        ]
+        changed = [run.phrase(arm, option) for option in (*fixed, *list(arm.varied)[1:])]
+        players = run.players(run.main.base)
+        sentence = f"These figures are for {players} and Assay's default reading of the rules"
+        sentence += f", with {listing(changed)}." if changed else "."
+        if len(run.main.arms) > 2:
+            sentence += (
+                f" Of the {len(run.main.arms)} variants, they set the first against the one that "
+                "differs most from it; the report's charts have all."
+            )
+        return sentence
+
+    def _at_equal_length(self, repeat: Repeat) -> str:
+        base, rival = repeat.contrasts[0].base, repeat.contrasts[0].other
+        setting = self.run.phrase(rival.arm, str(self.run.game.length_option))
+        lengths = f"{rival.metric('turns')} against {base.metric('turns')} turns"
+        left = [c for c in repeat.contrasts if c.metric.headline and c.metric.name != "turns"]
+        return (
+            f"Played to {setting} to even out the length ({lengths}), the game with "
+            f"{self.run.variant_name(rival)} has {effects(left) or 'no clear difference'}."
+        )
+
+
+def _exceptions(effect: Effect) -> str:
+    clauses = [
+        f"{fate.value} with {listing(effect.where(fate), most=NAMED_SETTINGS)}"
+        for fate in (Fate.FLIPS, Fate.FADES, Fate.UNSURE)
+        if effect.where(fate)
+    ]
+    sentence = (
+        f"“{capital(effect.contrast.effect)}” holds in {len(effect.where(Fate.HOLDS))} of "
+        f"{counted(len(effect.fates), 'other setting')}. It {'; it '.join(clauses)}."
+    )
+    if effect.is_owed_to_components:
+        whose = "our guessed" if effect.contrast.base.arm.variant.guessed_components else "the"
+        sentence += f" So it is owed to {whose} components, not to the rules alone."
+    return sentence
+
+
+def holds_section(scope: Scope) -> Section | None:
     if scope.main is None or not scope.repeats:
-        return
+        return None
     run, rows = scope.run, [scope.main, *scope.repeats]
     base, rival = (run.variant_name(figures) for figures in run.focus)
     names = [capital(repeat.name) + " †" * repeat.changes_components for repeat in rows]
@@ -51,7 +230,7 @@ def holds_section(scope: Scope) -> Iterator[Section]:
         f"rules are read. {scope.caveat()}"
     )
     exhibits = [_chart(run, rows, names), *[fates] * bool(fates.rows), figures]
-    yield Section("holds", "Where the answer holds", [lead.strip()], exhibits)
+    return Section("holds", "Where the answer holds", [lead.strip()], exhibits)
 
 
 def _chart(run: RunFigures, rows: Sequence[Repeat], names: Sequence[str]) -> Checkerboard:

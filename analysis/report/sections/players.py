@@ -1,7 +1,8 @@
 """What matches between two strategies tell: about luck, about a rule's worth, about thinking."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import starmap
 
 from analysis.report.exhibits import Bars, Lines, Section, Series, Table
 from analysis.report.subjects import draws_heading
@@ -16,12 +17,12 @@ from sim.words import capital, listing
 FEWEST_RUNGS = 3
 
 
-def luck_section(run: RunFigures) -> Iterator[Section]:
+def luck_section(run: RunFigures) -> Section | None:
     found = [(duel, [duel.under(run, variant) for variant in run.focus]) for duel in duels(run)]
     # People meet a deal only once, so their games cannot tell.
     found = [(duel, arms) for duel, arms in found if duel.comparison.base.swaps_seats]
     if not found:
-        return
+        return None
 
     def by_the_deal(figures: ArmFigures | None) -> Estimate | None:
         if figures is None:
@@ -54,55 +55,39 @@ def luck_section(run: RunFigures) -> Iterator[Section]:
         + "."
         for duel, arms in found
     ]
-    yield Section("luck", "Luck against skill", sentences, [chart])
+    return Section("luck", "Luck against skill", sentences, [chart])
 
 
-def restricted_section(run: RunFigures) -> Iterator[Section]:
+def restricted_section(run: RunFigures) -> Section | None:
     """A player who is denied a rule, against the same player with it."""
     rows = []
     for figures in run.arms:
         for denied, free in _pairs(figures):
             if denied.restrictions and not free.restrictions and denied.source == free.source:
-                rule = listing(
-                    run.game.options.phrase(*item) for item in denied.restrictions.items()
-                )
-                rows.append(
-                    (
-                        f"{free.name} held to {rule}, in the game with {_rules(run, figures)}",
-                        figures,
-                        denied,
-                    )
-                )
-    if rows:
-        title = "What a rule is worth"
-        note = (
-            "Wins of a player who may not use a rule, against one who may. The further below the "
-            "line, the more the rule is worth."
-        )
-        yield _wins_section("restricted", title, note, rows)
+                rule = listing(starmap(run.game.options.phrase, denied.restrictions.items()))
+                label = f"{free.name} held to {rule}, in the game with {_rules(run, figures)}"
+                rows.append((label, figures, denied))
+    note = (
+        "Wins of a player who may not use a rule, against one who may. The further below the "
+        "line, the more the rule is worth."
+    )
+    return _wins_section("restricted", "What a rule is worth", note, rows)
 
 
-def named_matches_section(run: RunFigures) -> Iterator[Section]:
+def named_matches_section(run: RunFigures) -> Section | None:
     """In a study of strategies, the named variants that are one match each."""
     on_ladders = {figures for rungs in _ladders(run).values() for _, figures, _ in rungs}
-    rows = [
-        (
-            (
-                f"{figures.arm.variant_name}: {first.name} against {second.name}, with "
-                f"{_rules(run, figures)}"
-            ),
-            figures,
-            first,
-        )
-        for figures in run.arms
-        for first, second in _pairs(figures)[:1]
-        if figures not in on_ladders and figures.arm.variant_name not in run.tournament_variants
-    ]
-    if rows:
-        yield _wins_section("matches", "Single matches", "Wins of the first named.", rows)
+    rows = []
+    for figures in run.arms:
+        name, pairs = figures.arm.variant_name, _pairs(figures)
+        if pairs and figures not in on_ladders and name not in run.tournament_variants:
+            first, second = pairs[0]
+            label = f"{name}: {first.name} against {second.name}, with {_rules(run, figures)}"
+            rows.append((label, figures, first))
+    return _wins_section("matches", "Single matches", "Wins of the first named.", rows)
 
 
-def ladder_section(run: RunFigures) -> Iterator[Section]:
+def ladder_section(run: RunFigures) -> Section | None:
     """One strategy with more and more of a parameter, such as a search budget."""
     by_chart = defaultdict(list)
     sentences = []
@@ -120,7 +105,6 @@ def ladder_section(run: RunFigures) -> Iterator[Section]:
             id=f"ladder-{number}",
             title=f"Wins of {name} against {rival}",
             note="A curve that keeps rising marks a game with more to learn.",
-            x=[],
             series=series,
             x_axis=parameter,
             axis="Share of wins",
@@ -130,8 +114,7 @@ def ladder_section(run: RunFigures) -> Iterator[Section]:
         )
         for number, ((name, parameter, rival), series) in enumerate(by_chart.items())
     ]
-    if charts:
-        yield Section("ladder", "The skill ladder", sentences, charts)
+    return Section("ladder", "The skill ladder", sentences, charts) if charts else None
 
 
 def _ladders(
@@ -171,7 +154,9 @@ def _colour(run: RunFigures, figures: ArmFigures) -> int | None:
 
 def _wins_section(
     id: str, title: str, note: str, rows: Sequence[tuple[str, ArmFigures, StrategySpec]]
-) -> Section:
+) -> Section | None:
+    if not rows:
+        return None
     labels = [capital(label) for label, *_ in rows]
     wins = [figures.wins_of(spec.name).estimate() for _, figures, spec in rows]
     fair = [len(f.places_of(spec.name)) / f.seats for _, f, spec in rows]
@@ -202,11 +187,7 @@ def _wins_section(
 
 
 def _edge(wins: Estimate, even: float) -> str:
-    side = (
-        "surely more than"
-        if wins.is_above(even)
-        else "surely less than"
-        if wins.is_below(even)
-        else "not surely different from"
-    )
+    side = "not surely different from"
+    if wins.is_above(even) or wins.is_below(even):
+        side = "surely more than" if wins.is_above(even) else "surely less than"
     return f"which is {side} an even {percent(even)}"

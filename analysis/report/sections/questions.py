@@ -1,15 +1,16 @@
-"""The five questions, each with its charts and its table of differences."""
+"""The five questions, each with its charts and its differences; and two options at once."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from analysis.report.exhibits import Bars, Exhibit, Lines, Section, Series, Table, Value
+from analysis.report.exhibits import Bars, Exhibit, HeatMap, Lines, Section, Series, Table, Value
 from analysis.report.subjects import draws_heading
 from analysis.report.verdict import QUESTIONS, Answer
 from analysis.stats.comparisons import Comparison, RunFigures
 from analysis.stats.contrasts import Change, Contrast, Duel, duels
 from analysis.stats.estimates import Estimate
 from sim.model.metrics import Metric, Unit
+from sim.model.options import as_typed
 from sim.words import capital
 
 DIFFERENCE = "Difference"
@@ -34,26 +35,22 @@ def question_sections(run: RunFigures, answers: Sequence[Answer]) -> Iterator[Se
     for answer in answers:
         question = answer.question
         exhibits = _skill_exhibits(run) if question == "skill" else _metric_exhibits(run, question)
-        yield Section(
-            question,
-            f"{capital(question)}: {QUESTIONS[question].lower()}",
-            [answer.sentence],
-            exhibits,
-        )
+        title = f"{capital(question)}: {QUESTIONS[question].lower()}"
+        yield Section(question, title, [answer.sentence], exhibits)
 
 
-def is_sweep(comparison: Comparison) -> bool:
+def _is_sweep(comparison: Comparison) -> bool:
     """Whether the variants are points along a scale, which a curve shows best."""
     values = [figures.arm.varied.get(comparison.axis) for figures in comparison.arms]
     return len(values) > 3 and all(type(value) is int for value in values)
 
 
-def along_axis(
+def _along_axis(
     run: RunFigures, comparison: Comparison, values: Sequence[Estimate], unit: Unit, **labels: Any
 ) -> Exhibit:
     """A small chart of one figure for each variant."""
     arms, series = comparison.arms, [Series(labels["title"], values)]
-    if is_sweep(comparison):
+    if _is_sweep(comparison):
         x = [figures.arm.varied[comparison.axis] for figures in arms]
         return Lines(x=x, series=series, x_axis=comparison.axis, unit=unit, small=True, **labels)
     return Bars(
@@ -67,10 +64,9 @@ def along_axis(
 
 
 def _metric_exhibits(run: RunFigures, question: str) -> list[Exhibit]:
-    base = run.main.base
-    metrics = [metric for metric in base.metrics.values() if metric.question == question]
+    base, metrics = run.main.base, run.metrics_on(question)
     charts = [
-        along_axis(
+        _along_axis(
             run,
             run.main,
             [figures.metric(metric.name) for figures in run.main.arms],
@@ -103,7 +99,7 @@ def _metric_line(run: RunFigures, comparison: Comparison, metric: Metric) -> Lin
 def _skill_exhibits(run: RunFigures) -> list[Exhibit]:
     found = duels(run)
     charts = [
-        along_axis(
+        _along_axis(
             run,
             duel.comparison,
             [duel.wins(figures).estimate() for figures in duel.comparison.arms],
@@ -135,11 +131,7 @@ def _duel_lines(run: RunFigures, duel: Duel) -> Iterator[Line]:
     yield draws._replace(label=f"… and {draws_heading(duel.comparison.arms).lower()}")
 
 
-def _table(
-    run: RunFigures,
-    question: str,
-    lines: Sequence[Line],
-) -> Table:
+def _table(run: RunFigures, question: str, lines: Sequence[Line]) -> Table:
     names = [capital(run.variant_name(figures)) for figures in run.main.arms]
     rows: list[list[Value | str]] = []
     if len(names) == 1:
@@ -162,3 +154,48 @@ def _table(
         signed=[DIFFERENCE],
         folded=len(rows) > 12,
     )
+
+
+def grid_section(run: RunFigures) -> Section | None:
+    """The first two varied options, with any others at their first value."""
+    base = run.main.base.arm
+    if len(base.varied) < 2:
+        return None
+    first, second, *others = base.varied
+    cells = {
+        (as_typed(arm.varied[first]), as_typed(arm.varied[second])): figures
+        for figures in run.arms
+        if (arm := figures.arm).variant_name == base.variant_name
+        and arm.line_up == base.line_up
+        and all(arm.varied[option] == base.varied[option] for option in others)
+    }
+    values = [list(dict.fromkeys(cell[side] for cell in cells)) for side in (0, 1)]
+    # The option with more values runs down the page, where there is room for it.
+    down = int(len(values[1]) >= len(values[0]))
+    (columns, across_name), (rows, down_name) = (
+        (values[s], (first, second)[s]) for s in (1 - down, down)
+    )
+    grid = [[cells.get((c, r) if down else (r, c)) for c in columns] for r in rows]
+    metrics = [metric for metric in run.main.base.metrics.values() if metric.headline]
+    charts = [
+        HeatMap(
+            id=f"grid-{metric.name}",
+            title=metric.label,
+            rows=rows,
+            columns=columns,
+            values=[[f.metric(metric.name) if f else None for f in row] for row in grid],
+            unit=metric.unit,
+            x_axis=across_name,
+            axis=down_name,
+            small=len(columns) <= 4,
+        )
+        for metric in metrics
+    ]
+    sentences = []
+    for metric in metrics[:3]:
+        low, *_, high = sorted([*cells.values()] * 2, key=lambda f: f.metric(metric.name).value)
+        sentences.append(
+            f"{metric.label}: from {low.metric(metric.name)} with {run.name(low)}, "
+            f"to {high.metric(metric.name)} with {run.name(high)}."
+        )
+    return Section("grid", capital(f"varying {first} and {second} together"), sentences, charts)

@@ -1,12 +1,11 @@
 """The shape of a game: how long it runs, and how the gap between the players grows."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 import numpy as np
 
 from analysis.report.exhibits import Lines, Section, Series
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
 from sim.model.totals import LENGTH_STEPS
 from sim.words import capital
@@ -17,23 +16,23 @@ RARE_LENGTH, RARE_ROUND = 0.001, 0.02
 STEP_WIDTHS = np.diff(LENGTH_STEPS, append=LENGTH_STEPS[-1] + 100)
 
 
-def shape_sections(run: RunFigures) -> Iterator[Section]:
-    arms = run.main.arms if len(run.main.arms) <= MOST_SERIES else run.focus
+def lengths_section(run: RunFigures) -> Section:
     lengths = Lines(
         id="lengths-chart",
         title="How many games end at each length",
         note="A narrow hump means games of a predictable length.",
-        x=[],
-        series=[_length_series(run, figures) for figures in arms],
+        series=[_length_series(run, figures) for figures in _charted(run)],
         x_axis="Turns",
         axis="Share of games",
         unit="share",
     )
-    yield Section(
+    return Section(
         "lengths", "Game length", [_length_sentence(run, f) for f in run.focus], [lengths]
     )
 
-    gaps = {figures: _gap_series(run, figures) for figures in (*arms, *run.focus)}
+
+def gap_section(run: RunFigures) -> Section:
+    gaps = {figures: _gap_series(run, figures) for figures in (*_charted(run), *run.focus)}
     gap = Lines(
         id="gap-chart",
         title="The leader's lead over the runner-up, round by round",
@@ -41,8 +40,7 @@ def shape_sections(run: RunFigures) -> Iterator[Section]:
             "Each point averages the games that reach that round. Lopsided games end sooner, so "
             "the curve can fall: what is left are the close ones."
         ),
-        x=[],
-        series=[gaps[figures] for figures in arms],
+        series=[gaps[figures] for figures in _charted(run)],
         x_axis="Round",
         axis="Lead in points",
     )
@@ -52,10 +50,14 @@ def shape_sections(run: RunFigures) -> Iterator[Section]:
         for figures in run.focus
         if gaps[figures].values
     ]
-    yield Section("gap", "How the score gap develops", sentences, [gap])
+    return Section("gap", "How the score gap develops", sentences, [gap])
 
 
-def length_at(figures: ArmFigures, share: float) -> int:
+def _charted(run: RunFigures) -> Sequence[ArmFigures]:
+    return run.main.arms if len(run.main.arms) <= MOST_SERIES else run.focus
+
+
+def _length_at(figures: ArmFigures, share: float) -> int:
     """The place in LENGTH_STEPS that this share of games does not outlast."""
     by_step = figures.count("lengths").by_key()
     games = np.cumsum([by_step.get(str(step), 0) for step in LENGTH_STEPS])
@@ -63,7 +65,7 @@ def length_at(figures: ArmFigures, share: float) -> int:
 
 
 def _length_sentence(run: RunFigures, figures: ArmFigures) -> str:
-    short, middle, long = (LENGTH_STEPS[length_at(figures, share)] for share in (0.05, 0.5, 0.95))
+    short, middle, long = (LENGTH_STEPS[_length_at(figures, share)] for share in (0.05, 0.5, 0.95))
     about = "about " * (long >= 100)
     return (
         f"With {run.name(figures)}, a typical game lasts {about}{middle} turns, and nine in ten "
@@ -72,12 +74,10 @@ def _length_sentence(run: RunFigures, figures: ArmFigures) -> str:
 
 
 def _length_series(run: RunFigures, figures: ArmFigures) -> Series:
-    steps = range(length_at(figures, RARE_LENGTH), length_at(figures, 1 - RARE_LENGTH) + 1)
-    games = figures.count("games").all
-    shares: list[Estimate] = [
-        figures.share(figures.count("lengths")[LENGTH_STEPS[step]], games).times(
-            1 / STEP_WIDTHS[step]
-        )
+    steps = range(_length_at(figures, RARE_LENGTH), _length_at(figures, 1 - RARE_LENGTH) + 1)
+    lengths = figures.count("lengths")
+    shares = [
+        figures.share_of_games(lengths[LENGTH_STEPS[step]]).times(1 / STEP_WIDTHS[step])
         for step in steps
     ]
     x = [LENGTH_STEPS[step] for step in steps]

@@ -7,8 +7,7 @@ from analysis.report.exhibits import Bars, Exhibit, HeatMap, Section, Series, Ta
 from analysis.report.subjects import draws_heading
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent
-from analysis.stats.ratings import Tournament
-from analysis.stats.sittings import match_wins, point_difference_wins, results_of
+from analysis.stats.ratings import Tournament, match_wins, point_difference_wins, results_of
 from sim.words import capital, listing
 
 # A match to four wins takes about six games, so the two long ways cost the same time.

@@ -31,13 +31,15 @@ function unpack(steps) {
 function drawRace(article, { race, players }) {
   const svg = article.querySelector("svg");
   const moves = race.at(-1)[0];
-  const top = Math.max(1, ...race.flatMap((row) => row.slice(1)));
+  const scores = race.flatMap((row) => row.slice(1));
+  const [bottom, top] = [Math.min(0, ...scores), Math.max(1, ...scores)];
+  const depth = (score) => 1 - (score - bottom) / (top - bottom);
   players.forEach((name, seat) => {
-    const points = race.map((row) => `${row[0] / moves},${1 - row[seat + 1] / top}`).join(" ");
+    const points = race.map((row) => `${row[0] / moves},${depth(row[seat + 1])}`).join(" ");
     shape(svg, "polyline", { points, class: `seat-${seat}` });
     article.querySelector(".film-legend").append(make("span", `seat-${seat}`, name));
   });
-  article.querySelector(".film-top").textContent = `Score, from 0 to ${number(top)}`;
+  article.querySelector(".film-top").textContent = `Score, from ${number(bottom)} to ${number(top)}`;
   return shape(svg, "line", { y1: 0, y2: 1 });
 }
 

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import assay
-from analysis.games.casino.mix import is_unfamiliar
-from analysis.games.casino.prices import chance_of_holding, median_line
+from analysis.games.casino.points import chance_of_holding, median_line
+from analysis.games.casino.substances import is_unfamiliar
 from analysis.stats.estimates import Estimate, figure, percent
 from analysis.stats.intervals import surely_below
 from sim.elements import SYMBOLS

@@ -8,8 +8,14 @@ import pytest
 
 import assay
 from analysis.stats.figures import ArmFigures
-from analysis.stats.ratings import ELO, Tournament
-from analysis.stats.sittings import Encounters, match_wins, point_difference_wins, results_of
+from analysis.stats.ratings import (
+    ELO,
+    Encounters,
+    Tournament,
+    match_wins,
+    point_difference_wins,
+    results_of,
+)
 from assay.study.plans import seatings
 from sim.games import find_game
 from sim.model.totals import BUCKETS, Count
