@@ -7,9 +7,9 @@ from typing import Any
 from analysis.report import maps
 from analysis.report.exhibits import (
     Bars,
+    Chart,
     Checkerboard,
     Dots,
-    Exhibit,
     Flow,
     HeatMap,
     Lines,
@@ -40,11 +40,11 @@ LOWEST_PLOT = 68  # Plotly cuts off the axis to keep a plot from being lower
 TITLE_HEIGHT = 44
 
 
-def draw(exhibit: Exhibit, *, titled: bool = False) -> Figure:
-    figure = DRAWERS[type(exhibit)](exhibit)
+def draw(chart: Chart, *, titled: bool = False) -> Figure:
+    figure = DRAWERS[type(chart)](chart)
     if titled:
         page, place = figure["layout"], {"x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 12}}
-        page["title"] = {"text": label(exhibit.title), **place}
+        page["title"] = {"text": label(chart.title), **place}
         page["margin"]["t"] += TITLE_HEIGHT
         page["height"] += TITLE_HEIGHT
     return figure
@@ -267,7 +267,7 @@ def _flow(chart: Flow) -> Figure:
     }
 
 
-DRAWERS: dict[type[Exhibit], Callable[[Any], Figure]] = {
+DRAWERS: dict[type[Chart], Callable[[Any], Figure]] = {
     Bars: _bars,
     Lines: _lines,
     Dots: _dots,

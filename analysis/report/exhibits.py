@@ -22,41 +22,41 @@ class Exhibit:
     id: str
     title: str
     note: str = ""  # how to read it
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart(Exhibit):
+    axis: str = ""  # the title of its values, or of a heat map's rows
+    x_axis: str = ""
+    unit: Unit = "number"
     small: bool = False  # small ones stand side by side
 
 
 @dataclass(frozen=True, kw_only=True)
-class Bars(Exhibit):
+class Bars(Chart):
     categories: Sequence[str]
     series: Sequence[Series]
-    axis: str = ""
-    unit: Unit = "number"
     reference: float | None = None
     stacked: bool = False
     variants: Sequence[int] | None = None  # colours the bars of a single series
 
 
 @dataclass(frozen=True, kw_only=True)
-class Lines(Exhibit):
+class Lines(Chart):
     series: Sequence[Series]
-    x_axis: str
     x: Sequence[float | str] = ()  # for the series that have none of their own
-    axis: str = ""
-    unit: Unit = "number"
     reference: float | None = None
     log_x: bool = False
     log_y: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
-class Dots(Exhibit):
+class Dots(Chart):
     """Points on logarithmic or plain axes. Only the `named` ones carry their label."""
 
     labels: Sequence[str]
     x: Sequence[float]
     y: Sequence[float]
-    x_axis: str
-    axis: str
     named: Sequence[str] = ()
     trend: Sequence[float] = ()  # a straight line's height at each x
     log_x: bool = False
@@ -64,18 +64,15 @@ class Dots(Exhibit):
 
 
 @dataclass(frozen=True, kw_only=True)
-class HeatMap(Exhibit):
+class HeatMap(Chart):
     rows: Sequence[str]
     columns: Sequence[str]
     values: Sequence[Sequence[Value]]
-    unit: Unit = "number"
-    x_axis: str = ""
-    axis: str = ""
     centre: float | None = None  # colours diverge from here
 
 
 @dataclass(frozen=True, kw_only=True)
-class Checkerboard(Exhibit):
+class Checkerboard(Chart):
     """Cells of text, each in the colour of the variant that it favours, if any."""
 
     rows: Sequence[str]
@@ -85,16 +82,14 @@ class Checkerboard(Exhibit):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PeriodicTable(Exhibit):
+class PeriodicTable(Chart):
     values: Mapping[str, Value]  # by symbol; None marks an element in the game with no figure
-    axis: str
-    unit: Unit = "number"
     centre: float | None = None
     darkest: float | None = None  # where the colours stop, if not at the largest value
 
 
 @dataclass(frozen=True, kw_only=True)
-class Flow(Exhibit):
+class Flow(Chart):
     links: Sequence[tuple[str, str, float, str]]  # from, to, size, kind
     kinds: Sequence[str]  # in the order of their colours
     counts: str = ""  # what a size means, as in "in 100 games"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from analysis.report.charts import draw
-from analysis.report.exhibits import Finding, Section, Table
+from analysis.report.exhibits import Chart, Finding, Section
 from analysis.report.sections.fairness import fairness_section
 from analysis.report.sections.holds import Scope, holds_section
 from analysis.report.sections.players import (
@@ -66,7 +66,7 @@ class Review:
 
     def charts(self, *, titled: bool = False) -> dict[str, dict[str, Any]]:
         exhibits = (exhibit for section in self.sections for exhibit in section.exhibits)
-        return {e.id: draw(e, titled=titled) for e in exhibits if not isinstance(e, Table)}
+        return {e.id: draw(e, titled=titled) for e in exhibits if isinstance(e, Chart)}
 
     def as_text(self) -> str:
         answers = [

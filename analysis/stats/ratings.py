@@ -144,7 +144,7 @@ class Encounters:
         return Encounters(self.lead[kept], self.won[kept], self.lost[kept])
 
 
-def results_of(table: ArmFigures, name: str, rival: str) -> Encounters | None:
+def encounters_of(table: ArmFigures, name: str, rival: str) -> Encounters | None:
     """From the arm's first stored games, if there are enough of them."""
     seats, rotations = table.seats, table.arm.rotations
     games = table.first_games()
@@ -161,18 +161,18 @@ def results_of(table: ArmFigures, name: str, rival: str) -> Encounters | None:
     )
 
 
-def match_wins(results: Encounters, wins_needed: int) -> Estimate:
+def match_wins(encounters: Encounters, wins_needed: int) -> Estimate:
     """The chance of reaching so many wins before the rival does. Drawn games count for neither."""
-    return _jackknife(results, lambda part: _match_chance(part, wins_needed))
+    return _jackknife(encounters, lambda part: _match_chance(part, wins_needed))
 
 
-def point_difference_wins(results: Encounters, games: int) -> Estimate:
+def point_difference_wins(encounters: Encounters, games: int) -> Estimate:
     """The chance of being ahead on points after so many games. A tie counts half."""
-    return _jackknife(results, lambda part: _point_difference_chance(part, games))
+    return _jackknife(encounters, lambda part: _point_difference_chance(part, games))
 
 
-def _match_chance(results: Encounters, needed: int) -> float:
-    won, lost = results.won.mean(axis=0), results.lost.mean(axis=0)
+def _match_chance(encounters: Encounters, needed: int) -> float:
+    won, lost = encounters.won.mean(axis=0), encounters.lost.mean(axis=0)
     if not (won + lost).any():
         return 0.5
     # chances[a, b] is by the rotation to be played next. A draw only moves the rotation on.
@@ -186,9 +186,9 @@ def _match_chance(results: Encounters, needed: int) -> float:
     return float(chances[0, 0].mean())
 
 
-def _point_difference_chance(results: Encounters, games: int) -> float:
-    step = max(1, -(-2 * int(np.abs(results.lead).max()) // MOST_STEPS))
-    leads = np.rint(results.lead / step).astype(np.int64)
+def _point_difference_chance(encounters: Encounters, games: int) -> float:
+    step = max(1, -(-2 * int(np.abs(encounters.lead).max()) // MOST_STEPS))
+    leads = np.rint(encounters.lead / step).astype(np.int64)
     size = 1 << (2 * games * int(np.abs(leads).max()) + 2).bit_length()
     # On a ring of this size, sums are convolutions and negative sums fill the far half.
     spectra = [
@@ -202,10 +202,10 @@ def _point_difference_chance(results: Encounters, games: int) -> float:
     return chance
 
 
-def _jackknife(results: Encounters, chance: Callable[[Encounters], float]) -> Estimate:
-    mean = min(max(chance(results), 0.0), 1.0)
-    parts = np.array([chance(results.without(group)) for group in range(JACKKNIFE_GROUPS)])
+def _jackknife(encounters: Encounters, chance: Callable[[Encounters], float]) -> Estimate:
+    mean = min(max(chance(encounters), 0.0), 1.0)
+    parts = np.array([chance(encounters.without(group)) for group in range(JACKKNIFE_GROUPS)])
     reach = critical_t(JACKKNIFE_GROUPS) * float(np.sqrt((JACKKNIFE_GROUPS - 1) * parts.var()))
-    if not (results.won.any() and results.lost.any()):
-        reach = max(reach, 3 / len(results.lead))
+    if not (encounters.won.any() and encounters.lost.any()):
+        reach = max(reach, 3 / len(encounters.lead))
     return Estimate(mean, max(mean - reach, 0.0), min(mean + reach, 1.0), "share")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import combinations
 
-from analysis.games.casino.played import Played
+from analysis.games.casino.arms import CasinoArm
 from analysis.report.exhibits import Lines, Series
 from analysis.stats.estimates import percent
 from sim.model.components import data_folder
@@ -18,16 +18,16 @@ def crust_shares() -> dict[str, float]:
     return {row["symbol"]: float(row["atom_share"]) for row in csv.DictReader(text.splitlines())}
 
 
-def deck_shares(arm: Played) -> dict[str, float]:
+def deck_shares(arm: CasinoArm) -> dict[str, float]:
     size = sum(count for count, _ in arm.cards.values())
     return {element: count / size for element, (count, _) in arm.cards.items()}
 
 
-def different_decks(arms: Sequence[Played]) -> Sequence[Played]:
+def different_decks(arms: Sequence[CasinoArm]) -> Sequence[CasinoArm]:
     return arms[:1] if all(arm.cards == arms[0].cards for arm in arms) else arms
 
 
-def abundance_sentences(arms: Sequence[Played]) -> list[str]:
+def abundance_sentences(arms: Sequence[CasinoArm]) -> list[str]:
     decks = different_decks(arms)
     clauses = {arm: clause for arm in decks if (clause := _against_nature(arm))}
     if len(decks) == 1:
@@ -35,7 +35,7 @@ def abundance_sentences(arms: Sequence[Played]) -> list[str]:
     return [arm.says(clause) for arm, clause in clauses.items()]
 
 
-def _against_nature(arm: Played) -> str:
+def _against_nature(arm: CasinoArm) -> str:
     crust, deck = crust_shares(), deck_shares(arm)
     known = [element for element in crust if element in deck]
     if len(known) < 2:
@@ -58,13 +58,13 @@ def _against_nature(arm: Played) -> str:
     )
 
 
-def abundance_charts(arms: Sequence[Played]) -> list[Lines]:
+def abundance_charts(arms: Sequence[CasinoArm]) -> list[Lines]:
     crust, decks = crust_shares(), different_decks(arms)
     elements = [element for element in crust if any(element in arm.cards for arm in decks)]
     if len(elements) < 2:
         return []
 
-    def line(arm: Played, by_element: dict[str, float]) -> Series:
+    def line(arm: CasinoArm, by_element: dict[str, float]) -> Series:
         values = [by_element.get(element) for element in elements]
         return arm.series(values) if len(decks) > 1 else Series("The deck", values, 0)
 

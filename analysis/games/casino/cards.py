@@ -9,7 +9,7 @@ from analysis.games.casino.abundance import (
     crust_shares,
     deck_shares,
 )
-from analysis.games.casino.played import Played
+from analysis.games.casino.arms import CasinoArm
 from analysis.report.exhibits import Bars, Finding, PeriodicTable, Section, Series, Table
 from analysis.report.subjects import MOST_NAMED, first_found, severity, too_few_games
 from analysis.stats.comparisons import RunFigures
@@ -23,7 +23,7 @@ from sim.words import listing
 MOST_BARS = 30
 
 
-class Cards(Played):
+class Cards(CasinoArm):
     @cached_property
     def _scored(self) -> Count:
         """Every card drawn ends in a trick, in a hand or on the table. This keeps the buckets."""

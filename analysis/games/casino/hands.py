@@ -51,9 +51,8 @@ def hands_section(run: RunFigures) -> Section:
         small=True,
     )
     findings = first_found(arms, IDLE_TURNS, CROWDED_TABLE)
-    return Section(
-        "hands", "Hands and the table", list(map(_summary, arms)), [dry, table], findings
-    )
+    paragraphs = list(map(_summary, arms))
+    return Section("hands", "Hands and the table", paragraphs, [dry, table], findings)
 
 
 def _turns_shown(arm: Subject) -> list[int]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from analysis.games.casino.played import Played
+from analysis.games.casino.arms import CasinoArm
 from analysis.report.exhibits import Bars, Finding, Flow, Section, Series, Table
 from analysis.report.subjects import first_found, severity
 from analysis.stats.comparisons import RunFigures
@@ -44,7 +44,7 @@ class LowOxide:
         return atoms_of(self.formula).total() == 1
 
 
-class Ladders(Played):
+class Ladders(CasinoArm):
     @cached_property
     def steps(self) -> list[Step]:
         """Commonest first."""

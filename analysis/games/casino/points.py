@@ -12,7 +12,7 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.games.casino.played import Played
+from analysis.games.casino.arms import CasinoArm
 from analysis.report.exhibits import Bars, Dots, Exhibit, Finding, Section, Table
 from analysis.report.subjects import Ceiling, first_found, severity, too_few_games
 from analysis.stats.comparisons import RunFigures
@@ -68,7 +68,7 @@ class Priced:
         return f"{with_subscripts(self.formula)} ({self.price:,} against {self.usual_price:,.0f})"
 
 
-class Prices(Played):
+class Prices(CasinoArm):
     @cached_property
     def priced(self) -> list[Priced]:
         """Easiest first, without the rare, and those that only the dealer's opening can take."""
@@ -121,20 +121,20 @@ def points_section(run: RunFigures) -> Section:
     )
 
 
-def _points(arm: Played, sources: Iterable[str]) -> Buckets:
+def _points(arm: CasinoArm, sources: Iterable[str]) -> Buckets:
     return np.asarray(sum(arm.count("point_sources")[source] for source in sources))
 
 
-def _share(arm: Played, *sources: str) -> Estimate:
+def _share(arm: CasinoArm, *sources: str) -> Estimate:
     """Of all points gained, before any are lost again."""
     return arm.figures.share(np.abs(_points(arm, sources)), _points(arm, SOURCES.keys() - {LOST}))
 
 
-def _won_by_one_trick(arm: Played) -> Estimate:
+def _won_by_one_trick(arm: CasinoArm) -> Estimate:
     return arm.figures.share(arm.count("won_by_one_trick").all, arm.count("decided_games").all)
 
 
-def _summary(arm: Played) -> str:
+def _summary(arm: CasinoArm) -> str:
     if not arm.count("substance_points").all.any():
         return arm.says("no trick ever scored a point.")
     upgrades = _share(arm, "own upgrades", "others' upgrades")
@@ -149,7 +149,7 @@ def _summary(arm: Played) -> str:
     )
 
 
-def _sources_chart(arms: Sequence[Played], sources: Sequence[str]) -> Bars:
+def _sources_chart(arms: Sequence[CasinoArm], sources: Sequence[str]) -> Bars:
     return Bars(
         id="point-sources",
         title="Where the points come from",
@@ -160,7 +160,7 @@ def _sources_chart(arms: Sequence[Played], sources: Sequence[str]) -> Bars:
     )
 
 
-def _sources_table(arms: Sequence[Played], sources: Sequence[str]) -> Table:
+def _sources_table(arms: Sequence[CasinoArm], sources: Sequence[str]) -> Table:
     def row(label: str, *summed: str) -> list[Estimate | str]:
         return [label, *(arm.figures.per_game(_points(arm, summed)) for arm in arms)]
 
@@ -174,7 +174,7 @@ def _sources_table(arms: Sequence[Played], sources: Sequence[str]) -> Table:
     )
 
 
-def _big_trick_chart(arms: Sequence[Played]) -> Bars:
+def _big_trick_chart(arms: Sequence[CasinoArm]) -> Bars:
     return Bars(
         id="big-trick",
         title="The winner's biggest trick",

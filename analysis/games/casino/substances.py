@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from analysis.games.casino.played import Played, named
+from analysis.games.casino.arms import CasinoArm, named
 from analysis.report.exhibits import Bars, Exhibit, Finding, Lines, Section, Series, Table
 from analysis.report.subjects import first_found, severity
 from analysis.stats.comparisons import RunFigures
@@ -26,8 +26,22 @@ NO_CLASS = "no class"
 FAMILIARITY = ("On the school list", "Not on it")
 
 
+@cache
+def _school() -> tuple[set[frozenset[tuple[str, int]]], set[str]]:
+    """The school list's substances by their atoms, and the elements that it covers."""
+    formulas = [atoms_of(row["formula"]) for row in SUBSTANCES.read("school")]
+    return {frozenset(atoms.items()) for atoms in formulas}, set().union(*formulas)
+
+
+def is_unfamiliar(formula: str) -> bool:
+    """The list says nothing of elements that it lacks, so their substances are not judged."""
+    substances, elements = _school()
+    atoms = atoms_of(formula)
+    return atoms.keys() <= elements and frozenset(atoms.items()) not in substances
+
+
 def substances_section(run: RunFigures) -> Section:
-    arms = Played.in_focus(run)
+    arms = CasinoArm.in_focus(run)
     scoring = [arm for arm in arms if arm.times_made]
     exhibits: list[Exhibit] = list(map(_unused_table, arms))
     if scoring:
@@ -49,7 +63,7 @@ def substances_section(run: RunFigures) -> Section:
     )
 
 
-def met_in(arm: Played, games: float) -> Estimate:
+def met_in(arm: CasinoArm, games: float) -> Estimate:
     """How many different substances so many games show, with an interval by the delta method."""
     seen, played = arm.count("substance_games").values, arm.count("games").all
     games = max(games, 1)
@@ -59,25 +73,25 @@ def met_in(arm: Played, games: float) -> Estimate:
     return arm.figures.per_game(expected * played + (seen - np.outer(played, chance)) @ slopes)
 
 
-def _points(arm: Played) -> dict[str, int]:
+def _points(arm: CasinoArm) -> dict[str, int]:
     """For each substance that the deck can make, most first."""
     points = dict.fromkeys(arm.prices, 0) | arm.count("substance_points").by_key()
     return dict(sorted(points.items(), key=lambda item: -item[1]))
 
 
-def _unmakeable(arm: Played) -> list[str]:
+def _unmakeable(arm: CasinoArm) -> list[str]:
     return [formula for formula in arm.chemistry.listed if formula not in arm.prices]
 
 
-def _never_made(arm: Played) -> list[str]:
+def _never_made(arm: CasinoArm) -> list[str]:
     return [formula for formula in arm.prices if formula not in arm.times_made]
 
 
-def _share_of_games(arm: Played, formula: str) -> Estimate:
+def _share_of_games(arm: CasinoArm, formula: str) -> Estimate:
     return arm.figures.share_of_games(arm.count("substance_games")[formula])
 
 
-def _summary(arm: Played) -> str:
+def _summary(arm: CasinoArm) -> str:
     listed = counted(len(arm.chemistry.listed), "listed substance")
     if not arm.times_made:
         makes = f"The deck can make {len(arm.prices):,} of the {listed}."
@@ -100,7 +114,7 @@ def _summary(arm: Played) -> str:
     )
 
 
-def _top_chart(arm: Played, *, small: bool) -> Bars:
+def _top_chart(arm: CasinoArm, *, small: bool) -> Bars:
     top = [formula for formula in _points(arm) if formula in arm.times_made][:TOP_SUBSTANCES]
     return Bars(
         id=arm.id("top-substances"),
@@ -113,7 +127,7 @@ def _top_chart(arm: Played, *, small: bool) -> Bars:
     )
 
 
-def _variety_chart(arms: Sequence[Played]) -> Lines:
+def _variety_chart(arms: Sequence[CasinoArm]) -> Lines:
     # A run cannot say what more games than it played would show.
     charted = [games for games in GAMES_CHARTED if all(games <= arm.figures.games for arm in arms)]
     return Lines(
@@ -128,7 +142,7 @@ def _variety_chart(arms: Sequence[Played]) -> Lines:
     )
 
 
-def _unused_table(arm: Played) -> Table:
+def _unused_table(arm: CasinoArm) -> Table:
     groups = {
         "The deck lacks the cards": _unmakeable(arm),
         "Never made in this run": _never_made(arm),
@@ -145,7 +159,7 @@ def _unused_table(arm: Played) -> Table:
     )
 
 
-def _table(arm: Played) -> Table:
+def _table(arm: CasinoArm) -> Table:
     class_of = _classes(arm)
     cut = f" These are the first {MOST_ROWS}." * (len(arm.prices) > MOST_ROWS)
     return Table(
@@ -167,13 +181,13 @@ def _table(arm: Played) -> Table:
     )
 
 
-def _rare(arm: Played) -> list[str]:
+def _rare(arm: CasinoArm) -> list[str]:
     level = arm.run.thresholds["rare"] * arm.figures.games
     games = arm.count("substance_games").by_key()
     return [formula for formula in arm.prices if games.get(formula, 0) < level]
 
 
-def _one_substance_rules(arm: Played) -> Finding | None:
+def _one_substance_rules(arm: CasinoArm) -> Finding | None:
     share, threshold = arm.metric("top_substance_share"), arm.run.thresholds["top_substance"]
     if not share.is_above(threshold):
         return None
@@ -187,7 +201,7 @@ def _one_substance_rules(arm: Played) -> Finding | None:
     )
 
 
-def _unused_list(arm: Played) -> Finding | None:
+def _unused_list(arm: CasinoArm) -> Finding | None:
     limits, listed = arm.run.thresholds, len(arm.chemistry.listed)
     # Those that were not rare in this run cannot pass, but count among the tests.
     shares = dict.fromkeys(arm.prices, Estimate(None))
@@ -208,26 +222,12 @@ def _unused_list(arm: Played) -> Finding | None:
     )
 
 
-@cache
-def _school() -> tuple[set[frozenset[tuple[str, int]]], set[str]]:
-    """The school list's substances by their atoms, and the elements that it covers."""
-    formulas = [atoms_of(row["formula"]) for row in SUBSTANCES.read("school")]
-    return {frozenset(atoms.items()) for atoms in formulas}, set().union(*formulas)
-
-
-def is_unfamiliar(formula: str) -> bool:
-    """The list says nothing of elements that it lacks, so their substances are not judged."""
-    substances, elements = _school()
-    atoms = atoms_of(formula)
-    return atoms.keys() <= elements and frozenset(atoms.items()) not in substances
-
-
-def _classes(arm: Played) -> dict[str, str]:
+def _classes(arm: CasinoArm) -> dict[str, str]:
     rows = arm.figures.arm.variant.components["substances"]
     return {row["formula"]: row.get("class") or NO_CLASS for row in rows}
 
 
-def _unfamiliar(arm: Played) -> list[str]:
+def _unfamiliar(arm: CasinoArm) -> list[str]:
     return list(filter(is_unfamiliar, arm.times_made))
 
 
@@ -236,7 +236,7 @@ def _size(formula: str) -> str:
     return f"{LARGEST_SIZE} or more" if atoms >= LARGEST_SIZE else str(atoms)
 
 
-def _mix_sentence(arm: Played) -> str:
+def _mix_sentence(arm: CasinoArm) -> str:
     pairs = arm.share_of_tricks(f for f in arm.times_made if atoms_of(f).total() == 2)
     strange = _unfamiliar(arm)
     outside = (
@@ -247,7 +247,7 @@ def _mix_sentence(arm: Played) -> str:
     return f"Of all tricks, {pairs} have just two atoms, and {outside}."
 
 
-def _mix_charts(arms: Sequence[Played]) -> list[Bars]:
+def _mix_charts(arms: Sequence[CasinoArm]) -> list[Bars]:
     class_of = {arm: _classes(arm) for arm in arms}
     sizes = sorted({_size(formula) for arm in arms for formula in arm.chemistry.listed})
     by_size = _mix_chart(
@@ -261,7 +261,7 @@ def _mix_charts(arms: Sequence[Played]) -> list[Bars]:
     ]
 
 
-def _school_chart(arms: Sequence[Played]) -> Bars:
+def _school_chart(arms: Sequence[CasinoArm]) -> Bars:
     title = "Tricks that a school course would know"
     return _mix_chart(
         arms, "mix-school", title, lambda _, f: FAMILIARITY[is_unfamiliar(f)], FAMILIARITY
@@ -269,13 +269,13 @@ def _school_chart(arms: Sequence[Played]) -> Bars:
 
 
 def _mix_chart(
-    arms: Sequence[Played],
+    arms: Sequence[CasinoArm],
     chart_id: str,
     title: str,
-    group_of: Callable[[Played, str], str],
+    group_of: Callable[[CasinoArm, str], str],
     order: Sequence[str] = (),
 ) -> Bars:
-    groups: dict[Played, dict[str, list[str]]] = {arm: defaultdict(list) for arm in arms}
+    groups: dict[CasinoArm, dict[str, list[str]]] = {arm: defaultdict(list) for arm in arms}
     for arm in arms:
         for formula in arm.chemistry.listed:
             groups[arm][group_of(arm, formula)].append(formula)
@@ -298,7 +298,7 @@ def _mix_chart(
     )
 
 
-def _crowding_out(arm: Played) -> Finding | None:
+def _crowding_out(arm: CasinoArm) -> Finding | None:
     strange, threshold = _unfamiliar(arm), arm.run.thresholds["unfamiliar"]
     share = arm.share_of_tricks(strange)
     if not share.is_above(threshold):

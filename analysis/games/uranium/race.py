@@ -30,6 +30,25 @@ MOST_RULES = 8
 USUAL_SEATS = 4
 
 
+def rule_sets(run: RunFigures) -> dict[str, Sweep]:
+    return dict(list(sweeps(run, "seats").items())[:MOST_RULES])
+
+
+def usual_table(by_seats: Sweep) -> ArmFigures:
+    """The arm that stands for its rules in a sentence: the nearest to a family's size."""
+    return by_seats[min(by_seats, key=lambda seats: abs(seats - USUAL_SEATS))]
+
+
+def seats_chart(
+    rules: Mapping[str, Sweep], figure: Callable[[ArmFigures], Estimate], **labels: Any
+) -> Lines | Bars:
+    """Curves where the number of players varies, and bars where it does not."""
+    if any(len(by_seats) > 1 for by_seats in rules.values()):
+        return sweep_chart(rules, figure, x_axis="Players", small=True, **labels)
+    series = Series(labels["title"], [figure(usual_table(each)) for each in rules.values()])
+    return Bars(categories=list(map(capital, rules)), series=[series], small=True, **labels)
+
+
 def race_section(run: RunFigures) -> Section:
     arms = Subject.in_focus(run)
     rules = rule_sets(run)
@@ -155,22 +174,3 @@ def _short(arm: Subject) -> Finding | None:
         lever="stars_per_side, stars_by_period or hand_size",
         exhibit="goal-rounds",
     )
-
-
-def rule_sets(run: RunFigures) -> dict[str, Sweep]:
-    return dict(list(sweeps(run, "seats").items())[:MOST_RULES])
-
-
-def usual_table(by_seats: Sweep) -> ArmFigures:
-    """The arm that stands for its rules in a sentence: the nearest to a family's size."""
-    return by_seats[min(by_seats, key=lambda seats: abs(seats - USUAL_SEATS))]
-
-
-def seats_chart(
-    rules: Mapping[str, Sweep], figure: Callable[[ArmFigures], Estimate], **labels: Any
-) -> Lines | Bars:
-    """Curves where the number of players varies, and bars where it does not."""
-    if any(len(by_seats) > 1 for by_seats in rules.values()):
-        return sweep_chart(rules, figure, x_axis="Players", small=True, **labels)
-    series = Series(labels["title"], [figure(usual_table(each)) for each in rules.values()])
-    return Bars(categories=list(map(capital, rules)), series=[series], small=True, **labels)

@@ -25,7 +25,9 @@ class Compared(NamedTuple):
     reading: str
 
 
-class Line(NamedTuple):
+class Row(NamedTuple):
+    """One figure, in every variant."""
+
     label: str
     base: Estimate
     others: list[Compared]
@@ -78,11 +80,11 @@ def _metric_exhibits(run: RunFigures, question: str) -> list[Exhibit]:
         for metric in metrics
     ]
     background = [base.metrics[name] for name in ("rounds", "scoring_turns") if question == "pace"]
-    lines = [_metric_line(run, run.main, metric) for metric in metrics + background]
-    return [*charts, _table(run, question, lines)]
+    rows = [_metric_row(run, run.main, metric) for metric in metrics + background]
+    return [*charts, _table(run, question, rows)]
 
 
-def _metric_line(run: RunFigures, comparison: Comparison, metric: Metric) -> Line:
+def _metric_row(run: RunFigures, comparison: Comparison, metric: Metric) -> Row:
     base, *others = comparison.arms
     compared = []
     for other in others:
@@ -93,7 +95,7 @@ def _metric_line(run: RunFigures, comparison: Comparison, metric: Metric) -> Lin
         compared.append(
             Compared(run.variant_name(other), contrast.after, contrast.difference, reading)
         )
-    return Line(metric.label, base.metric(metric.name), compared)
+    return Row(metric.label, base.metric(metric.name), compared)
 
 
 def _skill_exhibits(run: RunFigures) -> list[Exhibit]:
@@ -110,11 +112,11 @@ def _skill_exhibits(run: RunFigures) -> list[Exhibit]:
         )
         for number, duel in enumerate(found)
     ]
-    lines = [line for duel in found for line in _duel_lines(run, duel)]
-    return [*charts, _table(run, "skill", lines)] if found else []
+    rows = [row for duel in found for row in _duel_rows(run, duel)]
+    return [*charts, _table(run, "skill", rows)] if found else []
 
 
-def _duel_lines(run: RunFigures, duel: Duel) -> Iterator[Line]:
+def _duel_rows(run: RunFigures, duel: Duel) -> Iterator[Row]:
     base, *others = duel.comparison.arms
     wins = []
     for other in others:
@@ -126,23 +128,23 @@ def _duel_lines(run: RunFigures, duel: Duel) -> Iterator[Line]:
         wins.append(
             Compared(run.variant_name(other), duel.wins(other).estimate(), difference, reading)
         )
-    yield Line(f"Wins of {duel.label}", duel.wins(base).estimate(), wins)
-    draws = _metric_line(run, duel.comparison, base.metrics["draw_rate"])
+    yield Row(f"Wins of {duel.label}", duel.wins(base).estimate(), wins)
+    draws = _metric_row(run, duel.comparison, base.metrics["draw_rate"])
     yield draws._replace(label=f"… and {draws_heading(duel.comparison.arms).lower()}")
 
 
-def _table(run: RunFigures, question: str, lines: Sequence[Line]) -> Table:
-    names = [capital(run.variant_name(figures)) for figures in run.main.arms]
+def _table(run: RunFigures, question: str, figures: Sequence[Row]) -> Table:
+    names = [capital(run.variant_name(each)) for each in run.main.arms]
     rows: list[list[Value | str]] = []
     if len(names) == 1:
         columns = ["Figure", names[0]]
-        rows = [[label, base] for label, base, _ in lines]
+        rows = [[label, base] for label, base, _ in figures]
     elif len(names) == 2:
         columns = ["Figure", *names, DIFFERENCE, "Reading"]
-        rows = [[label, base, *others[0][1:]] for label, base, others in lines if others]
+        rows = [[label, base, *others[0][1:]] for label, base, others in figures if others]
     else:
         columns = ["Figure", "Variant", "Value", DIFFERENCE, "Reading"]
-        for label, base, others in lines:
+        for label, base, others in figures:
             rows.append([label, names[0], base, None, ""])
             rows += [[label, capital(other.variant), *other[1:]] for other in others]
     return Table(

@@ -7,7 +7,7 @@ from analysis.report.exhibits import Bars, Exhibit, HeatMap, Section, Series, Ta
 from analysis.report.subjects import draws_heading
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent
-from analysis.stats.ratings import Tournament, match_wins, point_difference_wins, results_of
+from analysis.stats.ratings import Tournament, encounters_of, match_wins, point_difference_wins
 from sim.words import capital, listing
 
 # A match to four wins takes about six games, so the two long ways cost the same time.
@@ -108,12 +108,12 @@ def _sittings(tournament: Tournament) -> Iterator[Sitting]:
     """For neighbours in the ratings, how often the stronger wins a sitting scored in each way."""
     for stronger, weaker in pairwise(tournament.ratings):
         tables = tournament.meetings(stronger, weaker)
-        if tables and (results := results_of(tables[0], stronger, weaker)):
-            ways = {ONE_GAME: match_wins(results, 1)}
+        if tables and (met := encounters_of(tables[0], stronger, weaker)):
+            ways = {ONE_GAME: match_wins(met, 1)}
             if tables[0].arm.variant.game.has_points:
-                summed = point_difference_wins(results, SITTING_GAMES)
+                summed = point_difference_wins(met, SITTING_GAMES)
                 ways[f"the point difference over {SITTING_GAMES} games"] = summed
-            ways[f"a match to {MATCH_WINS} wins"] = match_wins(results, MATCH_WINS)
+            ways[f"a match to {MATCH_WINS} wins"] = match_wins(met, MATCH_WINS)
             yield f"{stronger} against {weaker}", ways
 
 

@@ -12,7 +12,7 @@ from sim.model.totals import Count
 from sim.words import listing
 
 
-class Played(Subject):
+class CasinoArm(Subject):
     @cached_property
     def chemistry(self) -> Chemistry:
         return Chemistry(self.figures.arm.variant)
