@@ -7,6 +7,7 @@ import pytest
 import assay
 from analysis.stats.estimates import figure, percent
 from tests.helpers.reports import Report
+from tests.helpers.uranium import write_full_board
 
 GAMES = 400
 WINNING_BUILDS = "FROM moves JOIN games USING (game) WHERE move = 'build' AND seat = winner"
@@ -135,6 +136,6 @@ def test_too_few_games_raise_nothing(play):
     assert not any(section.findings for section in report.own_sections)
 
 
-def test_a_board_of_118_elements(play, full_board):
-    report = play(300, set={"board": str(full_board), "goal": "Og"})
+def test_a_board_of_118_elements(play, folder):
+    report = play(300, set={"board": str(write_full_board(folder)), "goal": "Og"})
     assert len(report.exhibits["atoms-built-0"].values) == 118

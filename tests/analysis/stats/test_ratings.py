@@ -12,9 +12,9 @@ from analysis.stats.ratings import (
     ELO,
     Encounters,
     Tournament,
+    encounters_of,
     match_wins,
     point_difference_wins,
-    results_of,
 )
 from assay.study.plans import seatings
 from sim.games import find_game
@@ -126,5 +126,5 @@ def test_one_game_sittings_match_the_stored_wins(folder):
     results = assay.run("casino", players="greedy,novice,random", games=3000)
     table = results._figures.arms[0]
     wins = [share.mean for share in table.strategy_wins()]
-    single = match_wins(results_of(table, "novice", "greedy"), 1)
+    single = match_wins(encounters_of(table, "novice", "greedy"), 1)
     assert single.mean == pytest.approx(wins[1] / (wins[0] + wins[1]), abs=0.002)

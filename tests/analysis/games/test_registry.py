@@ -1,0 +1,66 @@
+"""What a game gets from its folder in analysis/games, and what it gets without one."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+import assay
+from analysis.games import review_of
+from analysis.report.films import Gallery
+from analysis.report.page import render_page
+from analysis.report.review import review_run
+from sim.model.totals import Count
+
+COMMON_SECTIONS = ["pace", "swing", "suspense", "choice", "skill", "fairness", "lengths", "gap"]
+EVERY_FAULT = {"seat_bias": 0, "draws": 0}
+
+
+def as_another_game(figures, game):
+    """Casino's totals, as if no game had a half-way point and winners ended behind."""
+
+    def times(counter, factor):
+        return Count(figures.totals[counter].keys, factor * figures.totals[counter].values)
+
+    factors = {"comebacks": 0, "comeback_games": 0, "margin": -1}
+    totals = figures.totals | {name: times(name, factor) for name, factor in factors.items()}
+    arm = replace(figures.arm, variant=replace(figures.arm.variant, game=game))
+    return replace(figures, arm=arm, totals=totals)
+
+
+@pytest.mark.parametrize("targets", [[100], [100, 100], [100, 101, 300]])
+def test_a_game_with_no_folder_or_finish_line_gets_the_common_report(folder, targets):
+    results = assay.run(
+        "casino", vary={"target": targets}, set={"head_start": [50, 0]}, games=3000, log_moves=0
+    )
+    game = replace(results._figures.game, name="other", components={}, metrics=())
+    arms = [as_another_game(figures, game) for figures in results._figures.arms]
+    review = review_run(replace(results._figures, all_arms=arms), results._stored, review_of)
+    page = render_page(review, results._stored, Gallery([], "")).partition("<script")[0]
+
+    assert [section.id for section in review.sections] == COMMON_SECTIONS
+    assert not re.search("–|too few games", review.as_text())
+    assert "Seat bias" in page
+    assert not re.search("Comebacks|Change:|The components are", page)
+    assert review.figures.focus[-1] is arms[-1]
+    margins = review.charts()["margin"]
+    assert margins["layout"]["xaxis"]["range"][0] < min(margins["data"][0]["x"]) < 0
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "fault", "lever"),
+    [
+        ("casino", {"head_start": [50, 0]}, "Seat bias", "head_start or finish_round"),
+        ("uranium", {"finish_round": True}, "Many draws", "tie_break or finish_round"),
+    ],
+)
+def test_a_game_names_its_own_levers_for_common_faults(folder, game, rules, fault, lever):
+    review = assay.run(game, set=rules, games=500, log_moves=0, thresholds=EVERY_FAULT)._review
+    assert [each.lever for each in review.findings if each.sentence.startswith(fault)] == [lever]
+
+
+def test_any_games_threshold_is_accepted_and_listed(folder):
+    results = assay.run("casino", games=5, log_moves=0, thresholds={"short_race": 7.25})
+    assert re.search(r"short_race</td><td>7\.25<", results.report().read_text(encoding="utf-8"))
+    with pytest.raises(assay.InputError, match="Did you mean 'short_race'"):
+        assay.load(thresholds={"short_rase": 7})
