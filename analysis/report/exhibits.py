@@ -1,15 +1,10 @@
 """The parts of a report, as plain data. All text is plain text, never markup."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from analysis.stats.estimates import Estimate
 from sim.model.metrics import Unit
-
-if TYPE_CHECKING:
-    pass
-
 
 Value = Estimate | float | None
 
@@ -27,41 +22,41 @@ class Exhibit:
     id: str
     title: str
     note: str = ""  # how to read it
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart(Exhibit):
+    axis: str = ""  # the title of its values, or of a heat map's rows
+    x_axis: str = ""
+    unit: Unit = "number"
     small: bool = False  # small ones stand side by side
 
 
 @dataclass(frozen=True, kw_only=True)
-class Bars(Exhibit):
+class Bars(Chart):
     categories: Sequence[str]
     series: Sequence[Series]
-    axis: str = ""
-    unit: Unit = "number"
     reference: float | None = None
     stacked: bool = False
     variants: Sequence[int] | None = None  # colours the bars of a single series
 
 
 @dataclass(frozen=True, kw_only=True)
-class Lines(Exhibit):
-    x: Sequence[float | str]
+class Lines(Chart):
     series: Sequence[Series]
-    x_axis: str
-    axis: str = ""
-    unit: Unit = "number"
+    x: Sequence[float | str] = ()  # for the series that have none of their own
     reference: float | None = None
     log_x: bool = False
     log_y: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
-class Dots(Exhibit):
+class Dots(Chart):
     """Points on logarithmic or plain axes. Only the `named` ones carry their label."""
 
     labels: Sequence[str]
     x: Sequence[float]
     y: Sequence[float]
-    x_axis: str
-    axis: str
     named: Sequence[str] = ()
     trend: Sequence[float] = ()  # a straight line's height at each x
     log_x: bool = False
@@ -69,18 +64,15 @@ class Dots(Exhibit):
 
 
 @dataclass(frozen=True, kw_only=True)
-class HeatMap(Exhibit):
+class HeatMap(Chart):
     rows: Sequence[str]
     columns: Sequence[str]
     values: Sequence[Sequence[Value]]
-    unit: Unit = "number"
-    x_axis: str = ""
-    axis: str = ""
     centre: float | None = None  # colours diverge from here
 
 
 @dataclass(frozen=True, kw_only=True)
-class Checkerboard(Exhibit):
+class Checkerboard(Chart):
     """Cells of text, each in the colour of the variant that it favours, if any."""
 
     rows: Sequence[str]
@@ -90,16 +82,14 @@ class Checkerboard(Exhibit):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PeriodicTable(Exhibit):
+class PeriodicTable(Chart):
     values: Mapping[str, Value]  # by symbol; None marks an element in the game with no figure
-    axis: str
-    unit: Unit = "number"
     centre: float | None = None
     darkest: float | None = None  # where the colours stop, if not at the largest value
 
 
 @dataclass(frozen=True, kw_only=True)
-class Flow(Exhibit):
+class Flow(Chart):
     links: Sequence[tuple[str, str, float, str]]  # from, to, size, kind
     kinds: Sequence[str]  # in the order of their colours
     counts: str = ""  # what a size means, as in "in 100 games"
@@ -119,8 +109,8 @@ class Finding:
 
     severity: float  # its size, in multiples of its threshold
     sentence: str
-    lever: str  # the option or card to change
     exhibit: str  # the id of its chart
+    lever: str = ""  # the option or card to change, if the game names one
     from_components: bool = False  # so it may be owed to guessed ones
 
 
@@ -130,7 +120,7 @@ class Section:
     title: str
     paragraphs: Sequence[str]
     exhibits: Sequence[Exhibit]
-    findings: Sequence[Finding] = field(default_factory=list)
+    findings: Sequence[Finding] = ()
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,9 @@ from functools import cached_property
 from analysis.stats.comparisons import Comparison, RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
-from analysis.stats.intervals import Ratio
+from analysis.stats.intervals import FEWEST_DEALS, Ratio
 from analysis.stats.thresholds import Thresholds
 from sim.model.metrics import Metric
-
-# With fewer deals than this, even the interval is a rough guess.
-FEWEST_DEALS = 30
 
 
 class Change(Enum):
@@ -60,13 +57,13 @@ class Contrast:
 
     @cached_property
     def difference(self) -> Estimate:
-        return self.other.ratio(self.metric.name).minus(self.base.ratio(self.metric.name))
+        return self.other.metric(self.metric.name, minus=self.base)
 
     @cached_property
     def change(self) -> Change:
-        band = self.thresholds.negligible_ratio * abs(self.before.value)
+        band = self.thresholds["negligible_ratio"] * abs(self.before.value)
         if self.metric.unit == "share":
-            band = self.thresholds.negligible_share
+            band = self.thresholds["negligible_share"]
         return judge(self.difference, band, min(self.base.deals, self.other.deals))
 
     @property
@@ -82,14 +79,9 @@ class Contrast:
 
 
 def contrasts(
-    base: ArmFigures, other: ArmFigures, thresholds: Thresholds, question: str | None = None
+    run: RunFigures, base: ArmFigures, other: ArmFigures, question: str | None = None
 ) -> list[Contrast]:
-    """The contrasts that speak to one question, or to any."""
-    return [
-        Contrast(metric, base, other, thresholds)
-        for metric in base.metrics.values()
-        if metric.question and question in (None, metric.question)
-    ]
+    return [Contrast(metric, base, other, run.thresholds) for metric in run.metrics_on(question)]
 
 
 @dataclass(frozen=True)
@@ -116,11 +108,11 @@ class Duel:
         base = self.comparison.base
         difference = self.wins(other).minus(self.wins(base))
         # Wins at tables of unlike size say nothing about each other.
-        alike = base.arm.variant.seats == other.arm.variant.seats
+        alike = base.seats == other.seats
         deals = min(base.deals, other.deals)
         if not alike:
             return difference, Change.UNLIKE
-        return difference, judge(difference, run.thresholds.negligible_share, deals)
+        return difference, judge(difference, run.thresholds["negligible_share"], deals)
 
 
 def duels(run: RunFigures) -> list[Duel]:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, SkipValidation, model_validator
 
-from analysis.stats.thresholds import Thresholds
+from analysis.games import default_thresholds
 from assay.shell import command_line
 from assay.study.forms import (
     AnyTable,
@@ -47,7 +47,7 @@ def _all_or_count(logged: Any) -> Any:
 
 
 def _known_thresholds(thresholds: dict[str, Any]) -> dict[str, Any]:
-    Thresholds().changed(thresholds)
+    default_thresholds().changed(thresholds)
     return thresholds
 
 

@@ -11,7 +11,7 @@ from analysis.stats.figures import ArmFigures
 from analysis.store.database import Database
 from assay.runner.jobs import job_maker
 from assay.shell import command_line
-from assay.study.plans import FEWEST_SEATS
+from assay.study.grids import FEWEST_SEATS
 from assay.study.studies import LARGEST_SEED
 from assay.study.values import read_settings, split_list, whole
 from assay.table.keyboard import QuitError, ask, say

@@ -9,11 +9,13 @@ from analysis.games.casino.abundance import (
     crust_shares,
     deck_shares,
 )
-from analysis.games.casino.played import Played
+from analysis.games.casino.arms import CasinoArm
 from analysis.report.exhibits import Bars, Finding, PeriodicTable, Section, Series, Table
-from analysis.report.findings import MOST_NAMED, first_found, points_of_wins, severity, surely_below
-from analysis.report.subjects import Subject, too_few_games
-from analysis.stats.estimates import Estimate, percent
+from analysis.report.subjects import MOST_NAMED, first_found, severity, too_few_games
+from analysis.stats.comparisons import RunFigures
+from analysis.stats.estimates import Estimate, percent, signed_points
+from analysis.stats.figures import CardWorth
+from analysis.stats.intervals import surely_below
 from sim.games.casino.formulas import atoms_of
 from sim.model.totals import Count
 from sim.words import listing
@@ -21,33 +23,33 @@ from sim.words import listing
 MOST_BARS = 30
 
 
-class Cards(Played):
+class Cards(CasinoArm):
     @cached_property
     def _scored(self) -> Count:
         """Every card drawn ends in a trick, in a hand or on the table. This keeps the buckets."""
-        drawn = self.figures.count("element_drawn")
+        drawn = self.count("element_drawn")
         left = drawn.values * 0
         for column, element in enumerate(drawn.keys):
             for place in ("element_left_in_hand", "element_left_on_table"):
-                left[:, column] += self.figures.count(place)[element]
+                left[:, column] += self.count(place)[element]
         return Count(drawn.keys, drawn.values - left)
 
     @cached_property
     def scored(self) -> dict[str, Estimate]:
-        drawn = self.figures.count("element_drawn")
+        drawn = self.count("element_drawn")
         return {e: self.figures.share(self._scored[e], drawn[e]) for e in self.cards}
 
     @cached_property
     def scored_overall(self) -> Estimate:
-        return self.figures.share(self._scored.all, self.figures.count("element_drawn").all)
+        return self.figures.share(self._scored.all, self.count("element_drawn").all)
 
     def share_of_drawn(self, counter: str, element: str) -> Estimate:
-        count = self.figures.count
-        return self.figures.share(count(counter)[element], count("element_drawn")[element])
+        return self.figures.share(
+            self.count(counter)[element], self.count("element_drawn")[element]
+        )
 
     def wait(self, counter: str, element: str) -> Estimate:
-        count = self.figures.count
-        return self.figures.mean(count(counter)[element], count("element_drawn")[element])
+        return self.figures.mean(self.count(counter)[element], self.count("element_drawn")[element])
 
     @cached_property
     def useless(self) -> list[str]:
@@ -58,33 +60,30 @@ class Cards(Played):
     @cached_property
     def idle(self) -> list[str]:
         """The others that surely score far less often than the average card."""
-        level = self.run.thresholds.dead_card * self.scored_overall.value
+        level = self.run.thresholds["dead_card"] * self.scored_overall.value
         return [e for e in surely_below(self.scored, level) if e not in self.useless]
 
     @cached_property
-    def _worth(self) -> dict[str, tuple[Estimate, bool]]:
-        cards = self.figures.card_worth(self.run.thresholds.card_worth)
-        ranked = sorted(cards, key=lambda card: -card.worth.value)
-        return {card.card: (card.worth, card.beyond_band) for card in ranked}
+    def _cards(self) -> dict[str, CardWorth]:
+        return self.figures.card_worth(self.run.thresholds["card_worth"])
 
     @cached_property
     def worth(self) -> dict[str, Estimate]:
-        """Strongest first. A card whose copies never varied has no figure."""
-        return {element: worth for element, (worth, _) in self._worth.items()}
+        return {element: card.worth for element, card in self._cards.items()}
 
     def beyond_band(self, sign: int) -> list[str]:
         """The surely too strong (+1) or too weak (-1), worst first."""
-        found = [e for e, (worth, sure) in self._worth.items() if sure and worth.value * sign > 0]
+        found = [e for e, c in self._cards.items() if c.beyond_band and c.worth.value * sign > 0]
         return found[::sign]
 
     def with_worth(self, elements: Sequence[str]) -> str:
         return listing(
-            (f"{e} ({points_of_wins(self.worth[e])})" for e in elements), most=MOST_NAMED
+            (f"{e} ({signed_points(self.worth[e].value)})" for e in elements), most=MOST_NAMED
         )
 
 
-def cards_section(subjects: Sequence[Subject]) -> Section:
-    arms = [Cards(subject.run, subject.figures) for subject in subjects]
+def cards_section(run: RunFigures) -> Section:
+    arms = Cards.in_focus(run)
     return Section(
         "deck",
         "Deck composition",
@@ -117,7 +116,7 @@ def _summary(arm: Cards) -> str:
         best, *_, worst = arm.worth
         sentences.append(
             f"The best card to be dealt is {best}, which changes the chance of winning by "
-            f"{points_of_wins(arm.worth[best])} percentage points; the worst is "
+            f"{signed_points(arm.worth[best].value)} percentage points; the worst is "
             f"{arm.with_worth([worst])}."
         )
     return arm.says(f"{arm.scored_overall} of the cards drawn end up in a trick.", *sentences)
@@ -179,7 +178,7 @@ def _table(arm: Cards) -> Table:
                 value,
                 Estimate(deck[element], unit="share"),
                 Estimate(crust.get(element), unit="share"),
-                arm.figures.per_game(arm.figures.count("element_drawn")[element]),
+                arm.figures.per_game(arm.count("element_drawn")[element]),
                 arm.scored[element],
                 arm.share_of_drawn("element_trailed", element),
                 arm.share_of_drawn("element_left_in_hand", element),
@@ -209,17 +208,15 @@ def _dead_cards(arm: Cards) -> Finding | None:
             f"{arm.scored_overall} of all cards drawn"
         )
     of_deck = sum(deck_shares(arm)[element] for element in dead)
-    level = arm.run.thresholds.dead_card * arm.scored_overall.value
+    level = arm.run.thresholds["dead_card"] * arm.scored_overall.value
     # A card that never scores would be infinitely far past its threshold.
     least = max(arm.scored[dead[0]].value, level / 5)
-    return Finding(
+    return arm.finding(
+        "Dead cards",
+        "; ".join(clauses) + f". That is {percent(of_deck)} of the deck.",
         severity=max(severity(level, least), 1),
-        sentence=arm.finds(
-            "Dead cards", "; ".join(clauses) + f". That is {percent(of_deck)} of the deck."
-        ),
         lever=f"{_levers('count', dead)}, or substances",
         exhibit=arm.id("card-fates"),
-        from_components=True,
     )
 
 
@@ -233,16 +230,13 @@ def _swingy_cards(arm: Cards) -> Finding | None:
         if cards
     ]
     largest = max(abs(arm.worth[element].value) for element in strong + weak)
-    return Finding(
-        severity=severity(largest, arm.run.thresholds.card_worth),
-        sentence=arm.finds(
-            "Swingy cards",
-            "; ".join(clauses) + ". The figures are the percentage points that one such card in "
-            "the opening hand adds to the chance of winning.",
-        ),
+    return arm.finding(
+        "Swingy cards",
+        "; ".join(clauses) + ". The figures are the percentage points that one such card in "
+        "the opening hand adds to the chance of winning.",
+        severity=severity(largest, arm.run.thresholds["card_worth"]),
         lever=f"{_levers('value', strong + weak)}, or their counts",
         exhibit=arm.id("card-worth"),
-        from_components=True,
     )
 
 

@@ -1,15 +1,16 @@
-"""The five questions, each with its charts and its table of differences."""
+"""The five questions, each with its charts and its differences; and two options at once."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from analysis.report.exhibits import Bars, Exhibit, Lines, Section, Series, Table, Value
+from analysis.report.exhibits import Bars, Exhibit, HeatMap, Lines, Section, Series, Table, Value
 from analysis.report.subjects import draws_heading
 from analysis.report.verdict import QUESTIONS, Answer
 from analysis.stats.comparisons import Comparison, RunFigures
 from analysis.stats.contrasts import Change, Contrast, Duel, duels
 from analysis.stats.estimates import Estimate
 from sim.model.metrics import Metric, Unit
+from sim.model.options import as_typed
 from sim.words import capital
 
 DIFFERENCE = "Difference"
@@ -24,7 +25,9 @@ class Compared(NamedTuple):
     reading: str
 
 
-class Line(NamedTuple):
+class Row(NamedTuple):
+    """One figure, in every variant."""
+
     label: str
     base: Estimate
     others: list[Compared]
@@ -34,26 +37,22 @@ def question_sections(run: RunFigures, answers: Sequence[Answer]) -> Iterator[Se
     for answer in answers:
         question = answer.question
         exhibits = _skill_exhibits(run) if question == "skill" else _metric_exhibits(run, question)
-        yield Section(
-            question,
-            f"{capital(question)}: {QUESTIONS[question].lower()}",
-            [answer.sentence],
-            exhibits,
-        )
+        title = f"{capital(question)}: {QUESTIONS[question].lower()}"
+        yield Section(question, title, [answer.sentence], exhibits)
 
 
-def is_sweep(comparison: Comparison) -> bool:
+def _is_sweep(comparison: Comparison) -> bool:
     """Whether the variants are points along a scale, which a curve shows best."""
     values = [figures.arm.varied.get(comparison.axis) for figures in comparison.arms]
     return len(values) > 3 and all(type(value) is int for value in values)
 
 
-def along_axis(
+def _along_axis(
     run: RunFigures, comparison: Comparison, values: Sequence[Estimate], unit: Unit, **labels: Any
 ) -> Exhibit:
     """A small chart of one figure for each variant."""
     arms, series = comparison.arms, [Series(labels["title"], values)]
-    if is_sweep(comparison):
+    if _is_sweep(comparison):
         x = [figures.arm.varied[comparison.axis] for figures in arms]
         return Lines(x=x, series=series, x_axis=comparison.axis, unit=unit, small=True, **labels)
     return Bars(
@@ -67,10 +66,9 @@ def along_axis(
 
 
 def _metric_exhibits(run: RunFigures, question: str) -> list[Exhibit]:
-    base = run.main.base
-    metrics = [metric for metric in base.metrics.values() if metric.question == question]
+    base, metrics = run.main.base, run.metrics_on(question)
     charts = [
-        along_axis(
+        _along_axis(
             run,
             run.main,
             [figures.metric(metric.name) for figures in run.main.arms],
@@ -82,11 +80,11 @@ def _metric_exhibits(run: RunFigures, question: str) -> list[Exhibit]:
         for metric in metrics
     ]
     background = [base.metrics[name] for name in ("rounds", "scoring_turns") if question == "pace"]
-    lines = [_metric_line(run, run.main, metric) for metric in metrics + background]
-    return [*charts, _table(run, question, lines)]
+    rows = [_metric_row(run, run.main, metric) for metric in metrics + background]
+    return [*charts, _table(run, question, rows)]
 
 
-def _metric_line(run: RunFigures, comparison: Comparison, metric: Metric) -> Line:
+def _metric_row(run: RunFigures, comparison: Comparison, metric: Metric) -> Row:
     base, *others = comparison.arms
     compared = []
     for other in others:
@@ -97,13 +95,13 @@ def _metric_line(run: RunFigures, comparison: Comparison, metric: Metric) -> Lin
         compared.append(
             Compared(run.variant_name(other), contrast.after, contrast.difference, reading)
         )
-    return Line(metric.label, base.metric(metric.name), compared)
+    return Row(metric.label, base.metric(metric.name), compared)
 
 
 def _skill_exhibits(run: RunFigures) -> list[Exhibit]:
     found = duels(run)
     charts = [
-        along_axis(
+        _along_axis(
             run,
             duel.comparison,
             [duel.wins(figures).estimate() for figures in duel.comparison.arms],
@@ -114,11 +112,11 @@ def _skill_exhibits(run: RunFigures) -> list[Exhibit]:
         )
         for number, duel in enumerate(found)
     ]
-    lines = [line for duel in found for line in _duel_lines(run, duel)]
-    return [*charts, _table(run, "skill", lines)] if found else []
+    rows = [row for duel in found for row in _duel_rows(run, duel)]
+    return [*charts, _table(run, "skill", rows)] if found else []
 
 
-def _duel_lines(run: RunFigures, duel: Duel) -> Iterator[Line]:
+def _duel_rows(run: RunFigures, duel: Duel) -> Iterator[Row]:
     base, *others = duel.comparison.arms
     wins = []
     for other in others:
@@ -130,27 +128,23 @@ def _duel_lines(run: RunFigures, duel: Duel) -> Iterator[Line]:
         wins.append(
             Compared(run.variant_name(other), duel.wins(other).estimate(), difference, reading)
         )
-    yield Line(f"Wins of {duel.label}", duel.wins(base).estimate(), wins)
-    draws = _metric_line(run, duel.comparison, base.metrics["draw_rate"])
+    yield Row(f"Wins of {duel.label}", duel.wins(base).estimate(), wins)
+    draws = _metric_row(run, duel.comparison, base.metrics["draw_rate"])
     yield draws._replace(label=f"… and {draws_heading(duel.comparison.arms).lower()}")
 
 
-def _table(
-    run: RunFigures,
-    question: str,
-    lines: Sequence[Line],
-) -> Table:
-    names = [capital(run.variant_name(figures)) for figures in run.main.arms]
+def _table(run: RunFigures, question: str, figures: Sequence[Row]) -> Table:
+    names = [capital(run.variant_name(each)) for each in run.main.arms]
     rows: list[list[Value | str]] = []
     if len(names) == 1:
         columns = ["Figure", names[0]]
-        rows = [[label, base] for label, base, _ in lines]
+        rows = [[label, base] for label, base, _ in figures]
     elif len(names) == 2:
         columns = ["Figure", *names, DIFFERENCE, "Reading"]
-        rows = [[label, base, *others[0][1:]] for label, base, others in lines if others]
+        rows = [[label, base, *others[0][1:]] for label, base, others in figures if others]
     else:
         columns = ["Figure", "Variant", "Value", DIFFERENCE, "Reading"]
-        for label, base, others in lines:
+        for label, base, others in figures:
             rows.append([label, names[0], base, None, ""])
             rows += [[label, capital(other.variant), *other[1:]] for other in others]
     return Table(
@@ -162,3 +156,48 @@ def _table(
         signed=[DIFFERENCE],
         folded=len(rows) > 12,
     )
+
+
+def grid_section(run: RunFigures) -> Section | None:
+    """The first two varied options, with any others at their first value."""
+    base = run.main.base.arm
+    if len(base.varied) < 2:
+        return None
+    first, second, *others = base.varied
+    cells = {
+        (as_typed(arm.varied[first]), as_typed(arm.varied[second])): figures
+        for figures in run.arms
+        if (arm := figures.arm).variant_name == base.variant_name
+        and arm.line_up == base.line_up
+        and all(arm.varied[option] == base.varied[option] for option in others)
+    }
+    values = [list(dict.fromkeys(cell[side] for cell in cells)) for side in (0, 1)]
+    # The option with more values runs down the page, where there is room for it.
+    down = int(len(values[1]) >= len(values[0]))
+    (columns, across_name), (rows, down_name) = (
+        (values[s], (first, second)[s]) for s in (1 - down, down)
+    )
+    grid = [[cells.get((c, r) if down else (r, c)) for c in columns] for r in rows]
+    metrics = [metric for metric in run.main.base.metrics.values() if metric.headline]
+    charts = [
+        HeatMap(
+            id=f"grid-{metric.name}",
+            title=metric.label,
+            rows=rows,
+            columns=columns,
+            values=[[f.metric(metric.name) if f else None for f in row] for row in grid],
+            unit=metric.unit,
+            x_axis=across_name,
+            axis=down_name,
+            small=len(columns) <= 4,
+        )
+        for metric in metrics
+    ]
+    sentences = []
+    for metric in metrics[:3]:
+        low, *_, high = sorted([*cells.values()] * 2, key=lambda f: f.metric(metric.name).value)
+        sentences.append(
+            f"{metric.label}: from {low.metric(metric.name)} with {run.name(low)}, "
+            f"to {high.metric(metric.name)} with {run.name(high)}."
+        )
+    return Section("grid", capital(f"varying {first} and {second} together"), sentences, charts)

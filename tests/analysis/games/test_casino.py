@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 import assay
-from analysis.games.casino.mix import is_unfamiliar
-from analysis.games.casino.prices import chance_of_holding, median_line
-from analysis.report.findings import surely_below
+from analysis.games.casino.points import chance_of_holding, median_line
+from analysis.games.casino.substances import is_unfamiliar
 from analysis.stats.estimates import Estimate, figure, percent
+from analysis.stats.intervals import surely_below
 from sim.elements import SYMBOLS
 from sim.games.casino.formulas import atoms_of, with_subscripts
 from tests.helpers.reports import Report
