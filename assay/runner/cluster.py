@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -85,10 +86,9 @@ class Cluster:
         # A local function is sent whole, so it also runs on a worker that lacks Assay.
         def installed() -> str:
             try:
-                pass
+                return str(import_module("assay.runner.cluster").engine_version())
             except ImportError:
                 return "no Assay"
-            return engine_version()
 
         with self._reaching():
             # That function travels as bytecode, which would crash another Python.

@@ -80,6 +80,15 @@ def test_a_worker_on_another_python_is_refused_before_it_is_sent_any_code(
     assert f"has Python 3.{sys.version_info.minor}, but this run needs Python 2.7" in refusal
 
 
+def test_a_worker_without_assay_is_named(cli, folder, tmp_path_factory):
+    with own_cluster(tmp_path_factory.mktemp("cluster"), 1) as (address, *_):
+        with Client(address, set_as_default=False) as client:
+            client.wait_for_workers(1)
+            client.run(exec, "import sys; sys.modules['assay'] = None", {})
+        result = cli("run", "casino", "--scheduler", address, status=1)
+    assert "has no Assay" in result.stderr
+
+
 def test_a_worker_that_joins_late_checks_its_own_version():
     with pytest.raises(assay.AssayError, match="Install the same version"):
         cluster.play_parcel("Assay 0.0, engine 123", b"", range(1))
