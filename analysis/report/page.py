@@ -4,6 +4,7 @@ import base64
 import csv
 import io
 from collections.abc import Sequence
+from functools import cache
 from importlib import resources
 from typing import Any
 
@@ -48,6 +49,7 @@ def render_handout(variant: Variant, handout: Handout, changes: Sequence[str]) -
     return template.render(game=variant.game, handout=handout, changes=changes, guessed=guessed)
 
 
+@cache
 def _templates() -> Environment:
     environment = Environment(
         loader=PackageLoader("analysis.report"),

@@ -20,7 +20,7 @@ MAIN_JOB = ("run", "casino", "--vary", "cards_per_turn=1,any")
 LIBRARIES = """
 import gc
 gc.disable()
-import duckdb, jinja2, numba, pydantic.main, rich.progress, typer
+import duckdb, jinja2, numba, polars, pydantic.main, rich.progress, scipy.special, typer
 gc.freeze()
 """
 # A process's peak memory starts at its parent's, so a small one stands in between.
