@@ -22,10 +22,16 @@ change.target = [80, 90]
 FINGERPRINT = "67428e956165f50df212edeb6f54ab5bf5ab78428dbff6eab5476ae7d724cc06"
 
 
-def alike(value):
-    """Equal, but for the last digits of floats."""
+class WithAtLeast(dict):
+    def __eq__(self, other):
+        return all(key in other and other[key] == value for key, value in self.items())
+
+
+def alike(value, grows=False):
+    """Equal, but for the last digits of floats, and for the options and metrics added since."""
     if isinstance(value, dict):
-        return {key: alike(item) for key, item in value.items()}
+        items = {key: alike(item, key in ("rules", "metrics")) for key, item in value.items()}
+        return WithAtLeast(items) if grows else items
     if isinstance(value, list):
         return list(map(alike, value))
     return pytest.approx(value, rel=1e-9, abs=1e-12) if isinstance(value, float) else value
@@ -47,7 +53,7 @@ def test_the_script_prints_what_it_did(folder):
 @pytest.mark.usefixtures("_database")
 def test_its_runs_report_and_replay_as_they_did():
     assert assay.load("cards").to_dict() == alike(PRINTED["cards"])
-    assert assay.replay("rated", game=5) == PRINTED["replay"]
+    assert assay.replay("rated", game=5) == alike(PRINTED["replay"])
     assert "Typical" in assay.load("cards").report().read_text(encoding="utf-8")
 
 
