@@ -14,7 +14,7 @@ import pytest
 import assay
 from assay import api
 from assay.api import resume
-from tests.helpers.processes import ROOT, TALKATIVE, python, query, results_of, wait_for
+from tests.helpers.processes import TALKATIVE, python, query, results_of, wait_for
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
@@ -58,7 +58,7 @@ def test_killed_at_twenty_moments_it_resumes_to_the_unbroken_run(folder):
     for number, game in enumerate([*RUNS] * 10):
         database = shutil.copy(f"{game}.duckdb", f"{number}.duckdb")
         kills.append([database, game, RUNS[game] | SIZE, chance.randrange(5), chance.random() / 20])
-    with python(ROOT / "tests/helpers/killed_runs.py") as killer:
+    with python("-m", "tests.helpers.killed_runs") as killer:
         _, complaints = killer.communicate(json.dumps(kills))
         assert killer.returncode == 0, complaints
 
