@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from assay.results import Results
     from assay.study.starter import init
     from assay.tuning import tune
-    from sim.errors import AssayError, InputError, StrategyError
+    from sim.errors import AssayError, InputError, RuleError, StrategyError
 
 _HOMES = {
     "assay.api": ("replay", "resume", "robustness", "run", "tournament"),
@@ -29,12 +29,12 @@ _HOMES = {
     "assay.results": ("Results",),
     "assay.study.starter": ("init",),
     "assay.tuning": ("tune",),
-    "sim.errors": ("AssayError", "InputError", "StrategyError"),
+    "sim.errors": ("AssayError", "InputError", "RuleError", "StrategyError"),
 }
 __all__ = [
-    "AssayError", "InputError", "Results", "StrategyError", "check", "compare", "delete", "export",
-    "init", "load", "name", "replay", "resume", "robustness", "run", "runs", "sql", "tournament",
-    "tune",
+    "AssayError", "InputError", "Results", "RuleError", "StrategyError", "check", "compare",
+    "delete", "export", "init", "load", "name", "replay", "resume", "robustness", "run", "runs",
+    "sql", "tournament", "tune",
 ]  # fmt: skip
 
 

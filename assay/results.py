@@ -231,7 +231,10 @@ def _label(run: StoredRun, other: StoredRun) -> str:
         return run.name
     arm, theirs = run.plan.arms[0], other.plan.arms[0]
     rules, options = arm.variant.rules, run.plan.game.options
-    apart = [options.phrase(key, v) for key, v in rules.items() if v != theirs.variant.rules[key]]
+    apart = [options.phrase(k, v) for k, v in rules.items() if v != theirs.variant.rules.get(k, v)]
+    sources = [[rule.source for rule in each.variant.house_rules] for each in (arm, theirs)]
+    if not apart and sources[0] != sources[1]:
+        apart.append("its own version of the house rules")
     if not apart and arm.variant.components != theirs.variant.components:
         apart.append("its own version of the components")
     if set(arm.strategy_names) != set(theirs.strategy_names):

@@ -16,6 +16,10 @@ class StrategyError(AssayError):
     """A strategy raised an exception or chose a move that does not exist."""
 
 
+class RuleError(AssayError):
+    """A house rule failed in a game."""
+
+
 class ClusterError(AssayError):
     """The other machines have failed, and not the game."""
 

@@ -14,8 +14,8 @@ from typing import Any
 
 from sim.games import game_names
 from sim.model.components import data_folder
+from sim.model.parameters import Parameter, read_parameters
 from sim.model.plan import StrategySpec
-from strategies.parameters import Parameter, read_parameters
 
 FOLDER = Path(__file__).parent / "built_in"
 DECLARATIONS = ("VERSION", "PARAMS", "LISTS", "WEIGHTS")

@@ -61,10 +61,7 @@ class Fit:
     def as_toml(self) -> str:
         """The text of a weights file, which works as a strategy."""
         game, rules = self.variant.game, self.variant.rules
-        usual = game.options.from_settings({}).model_dump()
-        changes = [
-            f"{key}={as_typed(value)}" for key, value in rules.items() if value != usual[key]
-        ]
+        changes = [f"{key}={as_typed(rules[key])}" for key in self.variant.changed_options]
         heading = (
             f"Fitted by self-play (seed {self.seed}, effort {self.effort:g}) for {game.title}, "
             f"with {', '.join(changes) or 'the default rules'}."

@@ -15,6 +15,7 @@ from sim.compiled.intrinsics import address_of
 from sim.compiled.jit import entry_point
 from sim.compiled.structs import Struct
 from sim.errors import InputError
+from sim.files.sources import describe, run_source
 from sim.model.plan import StrategySpec
 from sim.play.dealer import Strategy
 from sim.play.engine import Engine
@@ -25,7 +26,7 @@ from strategies.kit import Params
 from strategies.plug_ins.compiled import CompiledPlugIn, try_compiling
 from strategies.plug_ins.inspection import has_own_randomness, reads_details
 from strategies.plug_ins.plain import PlainPlugIn, usual_types
-from strategies.plug_ins.sources import describe, find_function, run_source
+from strategies.specs import find_function
 
 log = logging.getLogger("assay")
 

@@ -1,21 +1,24 @@
 """From a strategy as the designer writes it, such as `greedy`, to all that a run stores of it."""
 
+import inspect
 import re
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from sim.errors import InputError, unknown
+from sim.files.sources import check_trust, locate, own_functions, read_source, run_source
 from sim.model.game import Restrictions, Variant
 from sim.model.options import as_typed
+from sim.model.parameters import Parameter, read_parameters
 from sim.model.plan import StrategySpec
 from strategies.catalogue import BuiltIn, all_built_ins, built_ins_of, weighted_built_in
-from strategies.parameters import Parameter, read_parameters
-from strategies.plug_ins.sources import find_function, read_source, run_source
 from strategies.weights import read_weights
 
+ARGUMENTS = ("view", "moves", "params", "rng")
 WITH_SETTINGS = re.compile(r"(?P<head>.*)\[(?P<settings>[^\[\]]*)\]", re.DOTALL)
 WITH_FUNCTION = re.compile(r"(?P<file>.*\.py):(?P<function>.*)", re.IGNORECASE)
 # Up to the next comma that is not in quotes.
@@ -41,9 +44,9 @@ def read_strategy(text: str, variant: Variant, folder: Path) -> StrategySpec:
     restrictions = _restrictions(name, typed.settings, variant)
     match Path(typed.head).suffix.lower():
         case ".py":
-            spec = _plug_in(name, typed, variant, _locate(typed.head, folder))
+            spec = _plug_in(name, typed, variant, locate(typed.head, folder))
         case ".toml":
-            path, game = _locate(typed.head, folder), variant.game.name
+            path, game = locate(typed.head, folder), variant.game.name
             weights = read_weights(path, game)
             spec = _built_in(name, weighted_built_in(game), weights, typed, variant, folder)
             spec = replace(spec, path=str(path))
@@ -59,18 +62,23 @@ def check_stored(spec: StrategySpec, *, trust_source: bool) -> None:
     """Raise unless a strategy from a database may run, and would play as it did then."""
     if spec.built_in is not None:
         _check_stored_built_in(spec, all_built_ins().get(spec.built_in))
-    elif not trust_source and (doubt := _doubt(spec)):
-        raise InputError(
-            f"Strategy '{spec.name}' is Python code kept in the database, and {doubt}. "
-            "If you trust whoever made the database, add --trust-source to run the stored code."
-        )
+    elif not trust_source:
+        check_trust(f"Strategy '{spec.name}'", spec.path, spec.source)
 
 
-def _locate(file: str, folder: Path) -> Path:
+def find_function(module: ModuleType, name: str) -> Any:
+    """The function that chooses, as plain Python."""
+    function = getattr(module, name, None)
+    if not callable(function):
+        hint = f"{module.__file__} needs: def {name or 'choose'}({', '.join(ARGUMENTS)})."
+        raise unknown("function", name, own_functions(module), hint)
     try:
-        return (folder / Path(file).expanduser()).resolve()
-    except (OSError, RuntimeError, ValueError) as error:
-        raise InputError(f"Cannot read '{file[:200]}': {error}.") from None
+        inspect.signature(function).bind(*ARGUMENTS)
+    except TypeError:
+        raise InputError(
+            f"{name} in {module.__file__} must take four arguments: {', '.join(ARGUMENTS)}."
+        ) from None
+    return function
 
 
 def _find_built_in(name: str, game: str) -> BuiltIn:
@@ -163,25 +171,6 @@ def _check_stored_built_in(spec: StrategySpec, built_in: BuiltIn | None) -> None
             "that made the run, or start a new one."
         )
     _numbers(spec.name, built_in.parameters, spec.params)
-
-
-def _doubt(spec: StrategySpec) -> str | None:
-    """Why stored code cannot be taken for the user's own."""
-    try:
-        if spec.path and Path(spec.path).suffix.lower() == ".py":
-            if not _is_own_path(Path(spec.path)):
-                return f"its path {spec.path} does not name one fixed file on this computer"
-            same = read_source(Path(spec.path)) == spec.source
-            return None if same else f"its file {spec.path} has changed since the run"
-    except (ValueError, OSError, RuntimeError):
-        pass
-    return f"its file {spec.path} is not there to compare it with"
-
-
-def _is_own_path(path: Path) -> bool:
-    """A run stores the real path. Any other could lead to a file sent with the database."""
-    is_elsewhere = path.drive.startswith("\\") and path.drive != Path.cwd().resolve().drive
-    return path.is_absolute() and not is_elsewhere and path.resolve() == path
 
 
 def take_apart(text: str) -> Typed:

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from sim.errors import InputError, unknown
+from sim.files.sources import read_source
 from strategies.catalogue import weighted_built_in
-from strategies.plug_ins.sources import read_source
 
 
 def read_weights(path: Path, game: str) -> dict[str, float]:

@@ -1,4 +1,5 @@
 import gc
+import logging
 import os
 import shutil
 import signal
@@ -98,3 +99,17 @@ def open_page(browser):
 @pytest.fixture(scope="session")
 def full_board(tmp_path_factory):
     return write_full_board(tmp_path_factory.mktemp("boards"))
+
+
+@pytest.fixture
+def notes():
+    """The warnings that a user would see."""
+    said, log = [], logging.getLogger("assay")
+
+    def keep(record):
+        said.append(record.getMessage())
+        return True
+
+    log.addFilter(keep)
+    yield said
+    log.removeFilter(keep)

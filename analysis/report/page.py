@@ -133,12 +133,12 @@ def _arms_table(run: RunFigures) -> Table:
 
 
 def _options_table(run: RunFigures) -> Table:
-    rules, options = run.all_arms[0].rules, run.game.options
+    variant = run.all_arms[0].arm.variant
     return Table(
         id="options-used",
         title="Every option of arm 0",
         columns=["Option", "Value", "Meaning"],
-        rows=[[name, as_typed(value), options.about(name).help] for name, value in rules.items()],
+        rows=[[name, as_typed(v), variant.meaning(name)] for name, v in variant.rules.items()],
         folded=True,
     )
 

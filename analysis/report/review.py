@@ -9,6 +9,7 @@ from analysis.report.charts import draw
 from analysis.report.exhibits import Chart, Finding, Section
 from analysis.report.sections.fairness import fairness_section
 from analysis.report.sections.holds import Scope, holds_section
+from analysis.report.sections.house import HOUSE, house_section, idle_rules, suspects
 from analysis.report.sections.players import (
     ladder_section,
     luck_section,
@@ -28,6 +29,7 @@ from sim.words import capital, counted, listing
 FIRST_DOCSTRING = re.compile(r'"""\s*([^\n"]{1,200})')
 FINDINGS_IN_TEXT = 3
 MOST_STANDINGS = 4
+MOST_COMPARED = 50
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,7 @@ class Review:
                 *answers,
                 *(f"- Ratings. {line}" for line in self.ratings),
             ],
+            [line for each in self.sections if each.id == HOUSE for line in each.paragraphs],
             [*self.scope[:1], *(f"- {sentence}" for sentence in self.scope[1:])],
             [f"What to fix ({len(worst)} of {len(self.findings)}, worst first):", *worst]
             if worst
@@ -102,6 +105,7 @@ def review_run(
     main_game = report_of(run.main.base.arm.variant.game)
     sections = [
         *question_sections(run, given),
+        house_section(run),
         holds_section(scope),
         grid_section(run),
         fairness_section(run, main_game.seat_lever, main_game.draw_lever),
@@ -139,7 +143,7 @@ def _review_of_players(run: RunFigures, title: str, warnings: Sequence[str]) -> 
         ],
         sections=[
             *(tournament_section(run, each, number) for number, each in enumerate(rated)),
-            *filter(None, [ladder_section(run), named_matches_section(run)]),
+            *filter(None, [house_section(run), ladder_section(run), named_matches_section(run)]),
         ],
     )
 
@@ -170,4 +174,16 @@ def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
     stopped = {run.name(f): f.share_of_games(f.cut_off) for f in run.arms if f.cut_off.any()}
     if stopped:
         shares = listing((f"{share} with {name}" for name, share in stopped.items()), most=3)
-        yield f"Some games were cut off by the safety stop, max_turns: {shares}."
+        yield f"Some games were cut off by the safety stop, max_turns: {shares}.{suspects(run)}"
+    yield from idle_rules(run)
+    yield from _identical_games(run)
+
+
+def _identical_games(run: RunFigures) -> Iterator[str]:
+    arms, told = run.main.arms[:MOST_COMPARED] if run.arms else [], set()
+    for first in arms:
+        alike = [each for each in arms if each not in told and each.plays_like(first)]
+        told.update(alike)
+        if len(alike) > 1 and first.deals >= FEWEST_DEALS:
+            names = listing(map(run.variant_name, alike), most=4)
+            yield f"The games are identical with {names}: the change made no difference at all."

@@ -174,7 +174,9 @@ def _players(figures: ArmFigures) -> str:
 def _differences(arms: Sequence[ArmFigures], swept: str) -> Iterator[str]:
     """The settings in which each arm differs from the others, leaving out those that are usual."""
     varied = {name for figures in arms for name in figures.arm.varied}
-    unlike = {name for f in arms for name, value in f.rules.items() if value != arms[0].rules[name]}
+    unlike = {
+        name for f in arms for name, value in f.rules.items() if value != arms[0].rules.get(name)
+    }
     players_differ = len(set(map(_players, arms))) > 1
     for figures in arms:
         options = figures.arm.variant.game.options
@@ -182,6 +184,6 @@ def _differences(arms: Sequence[ArmFigures], swept: str) -> Iterator[str]:
             options.phrase(name, value)
             for name, value in figures.rules.items()
             if name in unlike - {swept}
-            and (name in varied or value != options.model_fields[name].default)
+            and (name in varied or name in figures.arm.variant.changed_options)
         ]
         yield listing(parts + [f"{_players(figures)} play"] * players_differ) or "the main rules"

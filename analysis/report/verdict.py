@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.contrasts import Change, Contrast, contrasts, duels
 from analysis.stats.figures import ArmFigures
+from analysis.stats.intervals import FEWEST_DEALS
 from sim.words import counted, listing
 
 QUESTIONS = {
@@ -48,6 +49,9 @@ def headline(run: RunFigures, given: Sequence[Answer]) -> str:
             f"With {players}, a game lasts {base.metric('turns')} turns, and "
             f"{base.metric('scoring_rate')} of turns score."
         )
+    if run.rival.plays_like(base) and base.deals >= FEWEST_DEALS:
+        either = listing(map(run.variant_name, run.focus), "as with")
+        return f"For {players}, the games are exactly the same with {either}."
     by_lean = defaultdict(list)
     for answer in given:
         by_lean[answer.lean].append(answer.question)

@@ -56,6 +56,12 @@ class ArmFigures:
         """Whether each deal was played more than once."""
         return self.games > self.deals
 
+    def plays_like(self, other: "ArmFigures") -> bool:
+        """Whether the games were the very same, as far as every bucket of the main counts shows."""
+        counters = ("games", "turns", "decisions", "lead_changes", "seat_points", "seat_wins")
+        pairs = ((self.count(name).values, other.count(name).values) for name in counters)
+        return all(np.array_equal(*pair) for pair in pairs)
+
     @property
     def seats(self) -> int:
         return self.arm.variant.seats

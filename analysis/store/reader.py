@@ -18,6 +18,8 @@ from analysis.store.packing import unpack
 from sim.errors import InputError, unknown
 from sim.games import find_game, game_names
 from sim.model.game import Game, Variant
+from sim.model.house_rules import HouseRule
+from sim.model.options import HOUSE_RULES
 from sim.model.plan import Arm, Plan, Settings, StrategySpec
 from sim.model.totals import Count, Totals
 
@@ -97,12 +99,15 @@ def _stored_run(connection: DuckDBPyConnection, number: int) -> StoredRun:
     def arm(row: dict[str, Any]) -> Arm:
         game = game_named(row["game_name"])
         components = {name: component(d) for name, d in json.loads(row["components"]).items()}
+        rules = [HouseRule(**rule) for rule in components.pop(HOUSE_RULES, [])]
+        theirs = {key for rule in rules for key in rule.settings}
+        own = {key: value for key, value in json.loads(row["rules"]).items() if key not in theirs}
         players = [
             player | {"source": source(player["source"])} for player in json.loads(row["players"])
         ]
         return Arm(
             number=row["arm"],
-            variant=Variant(game, game.options.from_settings(json.loads(row["rules"])), components),
+            variant=Variant(game, game.options.from_settings(own), components, rules),
             strategies=tuple(StrategySpec(**player) for player in players),
             variant_name=row["variant"],
             varied=json.loads(row["varied"]),

@@ -19,6 +19,7 @@ from analysis.store.packing import can_pack, pack, pack_games
 from analysis.store.reader import SHORT_COUNTER, read_totals
 from analysis.store.schema import add_views, latest_version
 from sim.errors import InputError
+from sim.model.options import HOUSE_RULES
 from sim.model.plan import Arm, Plan
 from sim.model.totals import Chunk, Columns, Count, Totals, add_totals
 
@@ -131,6 +132,8 @@ def _arm_row(run: int, arm: Arm, deals: int, sources: dict[str, str]) -> dict[st
 
     game = arm.variant.game
     components = {name: digest(_json(rows)) for name, rows in arm.variant.components.items()}
+    if rules := arm.variant.house_rules:
+        components[HOUSE_RULES] = digest(_json(list(map(asdict, rules))))
     return {
         "run": run,
         "arm": arm.number,
@@ -145,7 +148,7 @@ def _arm_row(run: int, arm: Arm, deals: int, sources: dict[str, str]) -> dict[st
         "rotations": arm.rotations,
         "planned_deals": deals,
         "rules_version": game.version,
-        "endings": list(game.endings),
+        "endings": list(arm.variant.endings),
         "components": _json(components),
         "players": _json([asdict(s) | {"source": digest(s.source)} for s in arm.strategies]),
     }

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from assay.checks.components import check_tables
+from assay.checks.house_rules import check_house_rule, is_house_rule
 from assay.checks.inspections import Inspection, settings_for
 from assay.checks.strategies import check_plug_in, check_weights, game_of_weights
 from assay.checks.studies import check_study
@@ -24,7 +25,7 @@ MOST_FILES = 500
 
 
 def check(*paths: str | Path, set: Mapping[str, Any] | None = None) -> list[Inspection]:
-    """What is wrong or suspicious in components, studies, strategies, or folders of them."""
+    """What is wrong or suspicious in a designer's files, or in folders of them."""
     settings = {key: plain(value) for key, value in (set or {}).items()}
     _refuse_unknown_options(settings)
     inspections, tables = [], {}
@@ -32,7 +33,8 @@ def check(*paths: str | Path, set: Mapping[str, Any] | None = None) -> list[Insp
         if not os.path.lexists(split_sheet_name(path)[0]):
             inspections.append(Inspection(path, "file", [f"There is no file {path}."]))
         elif path.lower().endswith(".py"):
-            inspections.append(check_plug_in(path, was_named=was_named))
+            rule = check_house_rule(path, settings) if is_house_rule(path) else None
+            inspections.append(rule or check_plug_in(path, was_named=was_named))
         elif path.lower().endswith(".toml"):
             inspections.append(_check_toml(path, settings, was_named=was_named))
         else:

@@ -78,15 +78,16 @@ def _check_together(
 ) -> None:
     """Each file is paired with the only sound one of each other kind, or else the bundled one."""
     readings: Readings = {}
-    sound = defaultdict(list)
+    sound, own = defaultdict(list), settings_for(game, settings)
     for name, inspection in files:
         with inspection.noting():
-            readings[name, inspection.path] = game.components[name].read(inspection.path)
+            options, rules = game.read_settings({**own, name: inspection.path})
+            game.read_component(name, options, rules, readings)
             sound[name].append(inspection.path)
     companions = {name: paths[0] for name, paths in sound.items() if len(paths) == 1}
     checked = []
     for name, inspection in files:
-        chosen = {**companions, **settings_for(game, settings), name: inspection.path}
+        chosen = {**companions, **own, name: inspection.path}
         if not inspection.faults and chosen not in checked:
             checked.append(chosen)
             variant = sound_variant(inspection, game, chosen, readings)

@@ -10,10 +10,11 @@ from assay.study.forms import FormError
 from sim.errors import InputError
 from sim.files.tables import Record, TableError
 from sim.model.game import Game, Variant
+from sim.model.options import HOUSE_RULES, rule_names
 
 log = logging.getLogger("assay")
 
-# Components that have been read, by name and file.
+# Components that have been read, for `Game.read_component`.
 Readings = dict[Any, list[Record]]
 
 
@@ -64,8 +65,8 @@ class Inspection:
 
 
 def settings_for(game: Game, settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Those that are options of this game."""
-    options = game.options.model_fields
+    """Those that are options of this game, or of the house rules among them."""
+    options = [*game.options.model_fields, *rule_names(settings.get(HOUSE_RULES, []))]
     return {key: value for key, value in settings.items() if key.partition(".")[0] in options}
 
 
@@ -74,16 +75,15 @@ def sound_variant(
 ) -> Variant | None:
     """The variant, or None once the faults of every option and component are noted."""
     sound = _sound_settings(inspection, game, settings)
-    options = game.options.from_settings(sound)
-    files = [(name, getattr(options, name)) for name in game.components]
-    for name, choice in files:
-        if (name, choice) not in readings:
-            with inspection.noting():
-                readings[name, choice] = game.components[name].read(choice)
-    if len(sound) == len(settings) and all(file in readings for file in files):
+    options, rules = game.read_settings(sound)
+    read = []
+    for name in game.components:
+        with inspection.noting():
+            read.append(game.read_component(name, options, rules, readings))
+    if len(sound) == len(settings) and len(read) == len(game.components):
         with inspection.noting():
             variant = game.variant(settings, readings)
-            game.engine(variant)  # which refuses what is past its limits
+            game.engine(variant)  # which refuses what is past its limits, and wrong house rules
             return variant
     return None
 
@@ -95,7 +95,7 @@ def _sound_settings(
 
     def refusal(kept: Mapping[str, Any], but: str | None = None) -> str | None:
         try:
-            game.options.from_settings({key: value for key, value in kept.items() if key != but})
+            game.read_settings({key: value for key, value in kept.items() if key != but})
         except InputError as error:
             return str(error)
         return None
@@ -103,5 +103,7 @@ def _sound_settings(
     kept = dict(settings)
     while fault := refusal(kept):
         inspection.fault(fault)
-        del kept[next((key for key in kept if refusal(kept, but=key) != fault), next(iter(kept)))]
+        culprit = next((key for key in kept if refusal(kept, but=key) != fault), next(iter(kept)))
+        del kept[culprit]
+        kept = settings_for(game, kept) if culprit == HOUSE_RULES else kept
     return kept

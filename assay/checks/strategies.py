@@ -8,15 +8,17 @@ from typing import Any
 
 from assay.checks.inspections import Inspection
 from sim.errors import InputError, nearest, unknown
+from sim.files.sources import read_source, run_source
 from sim.games import find_game, game_names
 from sim.model.game import Game
+from sim.model.parameters import read_parameters
 from strategies.catalogue import weighted_built_in
-from strategies.parameters import read_parameters
 from strategies.plug_ins.inspection import has_own_randomness
-from strategies.plug_ins.sources import ARGUMENTS, find_function, read_source, run_source
+from strategies.specs import ARGUMENTS, find_function
 from strategies.weights import read_weights
 
 CHOOSER = re.compile(r"^def (choose\b|\w+(?=\(\s*view\b[^)]*\brng\b))", re.MULTILINE)
+OR_A_RULE = "A house rule needs one of its functions, such as: def points(view, move, params)."
 
 
 def check_plug_in(path: str, *, was_named: bool) -> Inspection:
@@ -27,7 +29,7 @@ def check_plug_in(path: str, *, was_named: bool) -> Inspection:
         if not (choosers := CHOOSER.findall(source)):
             if not was_named:
                 return Inspection(path, None)
-            raise InputError(f"{path} needs: def choose({', '.join(ARGUMENTS)}).")
+            raise InputError(f"{path} needs: def choose({', '.join(ARGUMENTS)}). {OR_A_RULE}")
         module = run_source(source, str(Path(path).resolve()))
         with inspection.noting():
             read_parameters(getattr(module, "PARAMS", {}), path)

@@ -13,7 +13,7 @@ from sim.errors import InputError
 
 
 def init(folder: Annotated[Path, Argument(metavar="DIR", help="Made if it is missing.")]) -> None:
-    """Write components, studies and strategies for you to edit. No file is overwritten.
+    """Write components, studies, strategies and house rules to edit. No file is overwritten.
 
     \b
     Example:
@@ -30,7 +30,7 @@ def init(folder: Annotated[Path, Argument(metavar="DIR", help="Made if it is mis
 
 def check(
     paths: Annotated[
-        list[Path], Argument(metavar="PATH...", help="Components, studies, strategies or folders.")
+        list[Path], Argument(metavar="PATH...", help="Files of yours, or folders of them.")
     ],
     settings: flags.Set = None,
 ) -> None:

@@ -53,9 +53,7 @@ Report = Annotated[
 NoReport = Annotated[bool, Option("--no-report", help="Write no report.")]
 TrustSource = Annotated[
     bool,
-    Option(
-        "--trust-source", help="Run a strategy's stored source even if its file is changed or gone."
-    ),
+    Option("--trust-source", help="Run stored Python code even if its file is changed or gone."),
 ]
 Players = Annotated[
     list[str] | None,

@@ -80,8 +80,7 @@ def _matched(arm: Arm, option: str, wanted: float, workers: Workers) -> Arm:
         setting = min(max(int(float(f"{scaled:.2g}")), 1), HIGHEST_SETTING)
         if any(tried.variant.rules[option] == setting for tried in misses):
             break
-        options = arm.variant.game.options.from_settings(arm.variant.rules | {option: setting})
-        arm = replace(arm, variant=replace(arm.variant, options=options))
+        arm = replace(arm, variant=arm.variant.with_option(option, setting))
     return min(misses, key=misses.__getitem__)
 
 

@@ -14,8 +14,9 @@ from assay.runner.run import continue_run
 from assay.shell import command_line
 from assay.terminal import log
 from sim.errors import AssayError, InputError
+from sim.files.sources import check_trust
 from sim.games import game_names
-from sim.model.options import as_typed
+from sim.model.options import MOST_HOUSE_RULES, as_typed
 from sim.model.plan import Arm, Plan, has_people
 from sim.play.dealer import Dealer
 from strategies.plug_ins.inspection import has_own_randomness
@@ -82,7 +83,7 @@ def _check_playable(connection: DuckDBPyConnection, run: StoredRun, trust_source
             "`assay play` starts a new sitting."
         )
     for arm in run.plan.arms:
-        check_arm(run, arm)
+        check_arm(run, arm, trust_source)
         for strategy in arm.strategies:
             check_stored(strategy, trust_source=trust_source)
     for arm in run.plan.arms:
@@ -103,9 +104,9 @@ def _plays_as_stored(connection: DuckDBPyConnection, run: StoredRun, arm: Arm) -
     return all(column.tolist() == [row[name] for row in stored] for name, column in again.items())
 
 
-def check_arm(run: StoredRun, arm: Arm) -> None:
-    """Raise unless this engine would play a stored arm as it was played."""
-    variant, game = arm.variant, arm.variant.game
+def check_arm(run: StoredRun, arm: Arm, trust_source: bool) -> None:
+    """Raise unless this engine would play a stored arm as it was played, and its rules may run."""
+    variant, game, rules = arm.variant, arm.variant.game, arm.variant.house_rules
     if game.name not in game_names():
         raise InputError(f"Run {run.number} is of {game.title}, whose rules are not installed.")
     if run.rules_version != run.plan.game.version:
@@ -113,12 +114,17 @@ def check_arm(run: StoredRun, arm: Arm) -> None:
             f"Run {run.number} was played by version {run.rules_version} of the {game.name} engine "
             f"(Assay {run.version}). This is version {game.version}, which would play other games."
         )
+    for rule in () if trust_source else variant.house_rules:
+        check_trust(f"House rule '{rule.name}'", rule.path, rule.source)
     # Compiled rules check no bounds, and the database may be a stranger's.
     try:
         for name, component in game.components.items():
-            component.check_stored(variant.components[name])
+            component.for_options(variant.options).check_stored(variant.components[name])
         for spec in arm.strategies:
             game.options.from_settings(spec.restrictions)
+        declared = [list(rule.with_settings(rule.settings).settings) for rule in rules]
+        if declared != [list(rule.settings) for rule in rules] or len(rules) > MOST_HOUSE_RULES:
+            raise ValueError("its house rules do not fit their settings")
         settled = game.settle(variant).components
         if settled != variant.components or len(arm.strategies) != variant.seats:
             raise ValueError("its players or components do not fit its options")

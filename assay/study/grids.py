@@ -14,6 +14,7 @@ from assay.study.forms import AnyTable, Form, Switch, between, checked, plain, t
 from assay.study.values import read_sweep, split_list, whole
 from sim.errors import InputError
 from sim.model.game import Game, Variant
+from sim.model.options import HOUSE_RULES, rule_files, rule_names
 from sim.model.plan import StrategySpec
 from strategies.specs import read_strategy
 
@@ -113,6 +114,7 @@ class Grid:
     against_field: bool = False
     games: int = DEFAULT_GAMES
     equal_length: bool = False
+    house_rules: frozenset[str] = frozenset()  # all that were named, here or in what it inherits
 
     @property
     def cell_count(self) -> int:
@@ -126,12 +128,19 @@ class Grid:
     def settings_with(self, changes: Mapping[str, Any], *line_ups: LineUp) -> dict[str, Any]:
         """Unless the seats are set, there are as many as the longest line-up needs."""
         seats = max(FEWEST_SEATS, *(len(line_up.strategies) for line_up in line_ups))
-        return {"seats": seats, **self.settings, **changes}
+        settings = {"seats": seats, **self.settings, **changes}
+        # A house rule's parameters hold where the rule does.
+        absent = self.house_rules - {*rule_names(settings.get(HOUSE_RULES, []))}
+        absent -= self.game.options.model_fields.keys()
+        return {key: v for key, v in settings.items() if key.partition(".")[0] not in absent}
 
     def changed(self, keys: GridKeys, folder: Path) -> "Grid":
-        """The keys applied over this grid. They name their components from `folder`."""
+        """The keys applied over this grid. They name their files from `folder`."""
 
         def located(option: str, value: Any) -> Any:
+            if option == HOUSE_RULES and (files := rule_files(value)):
+                paths = [str(folder / Path(file).expanduser()) for file in files]
+                return paths if isinstance(value, list) or len(paths) > 1 else paths[0]
             component = self.game.components.get(option)
             is_file = component and isinstance(value, str) and value not in component.bundled
             return str(folder / Path(value).expanduser()) if is_file else value
@@ -142,8 +151,10 @@ class Grid:
             raise InputError(f"{min(both)} is both set and varied. Choose one.")
         if keys.players and keys.tournament:
             raise InputError("A tournament makes its own line-ups, so it takes no players.")
+        named = [settings.get(HOUSE_RULES, []), *vary.get(HOUSE_RULES, [])]
         return replace(
             self,
+            house_rules=self.house_rules.union(*map(rule_names, named)),
             settings={key: v for key, v in self.settings.items() if key not in vary} | settings,
             vary={key: v for key, v in self.vary.items() if key not in settings} | vary,
             line_ups=keys.players or self.line_ups,

@@ -66,7 +66,7 @@ def _line_ups(grid: Grid, varied: dict[str, Any], files: dict[Any, Any]) -> Sequ
     """A tournament's table plays as few games as its slowest entrant was given."""
     if not grid.entrants:
         return grid.line_ups
-    seats = grid.game.variant({**grid.settings, **varied}, files).seats
+    seats = grid.game.variant(grid.settings_with(varied, *grid.entrants[:1]), files).seats
     names = [entrant.strategies[0] for entrant in grid.entrants]
     limits = {entrant.strategies[0]: entrant.games for entrant in grid.entrants}
     return [

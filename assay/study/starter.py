@@ -9,9 +9,9 @@ from sim.model.components import data_folder
 
 
 def init(folder: str | Path) -> list[Path]:
-    """Write each game's components, a study and example strategies, and give the new files.
+    """Write each game's components, a study and examples of strategies and house rules.
 
-    A file that exists already is left as it is.
+    Gives the new files. One that exists already is left as it is.
     """
     written = []
     for path, original in starter_files(folder).items():
@@ -35,4 +35,6 @@ def starter_files(folder: str | Path) -> dict[Path, Path]:
             files[home / f"{name}.csv"] = data / next(iter(component.bundled.values()))
         for example in sorted((data / "examples").glob(f"{game.name}_*.*")):
             files[home / example.name.removeprefix(f"{game.name}_")] = example
+        for rule in sorted((data / "house-rules" / game.name).glob("*.py")):
+            files[home / rule.name] = rule
     return files

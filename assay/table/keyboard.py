@@ -4,6 +4,8 @@ import sys
 from contextlib import suppress
 
 from assay.shell import show, show_wrapped
+from assay.watch.narration import say_house_rules
+from sim.model.game import Variant
 from sim.play.host import Host, Reading, RefusedError
 from sim.play.stepper import Stepper
 
@@ -52,7 +54,9 @@ def hand_over(name: str) -> None:
     ask(f"Pass the keyboard to {name}, then press Enter. ")
 
 
-def ask_for_move(host: Host, stepper: Stepper, name: str, table: list[str]) -> tuple[int, ...]:
+def ask_for_move(
+    variant: Variant, host: Host, stepper: Stepper, name: str, table: list[str]
+) -> tuple[int, ...]:
     """Show the table, and go on asking until the answer is one legal move."""
     say(*table)
     offered: Reading | None = None
@@ -70,18 +74,34 @@ def ask_for_move(host: Host, stepper: Stepper, name: str, table: list[str]) -> t
                 case "":
                     say("Type a move, or hint, help or quit.")
                 case "help" | "?":
-                    _show_help(host)
+                    _show_help(variant, host)
                 case "look":
                     say(*table)
                 case "hint":
                     say(*host.hint(stepper, rest.strip()))
                 case _:
-                    offered = host.read_move(stepper, typed)
+                    offered = _read_move(variant, host, stepper, typed)
                     if len(offered.ways) == 1:
                         return offered.ways[0].choices
                     _show_ways(offered)
         except RefusedError as refusal:
             say(str(refusal))
+
+
+def _read_move(variant: Variant, host: Host, stepper: Stepper, typed: str) -> Reading:
+    """A host knows only the game's own reasons, so a house rule's ban is found by lifting it."""
+    try:
+        return host.read_move(stepper, typed)
+    except RefusedError:
+        numbers = range(len(variant.house_rules))
+        for lifted in [*([number] for number in numbers), numbers]:
+            with suppress(RefusedError), stepper.allowing(lifted):
+                host.read_move(stepper, typed)
+                break
+        else:
+            raise
+    reasons = [say_house_rules(variant)[number] for number in lifted]
+    raise RefusedError(" ".join(["That is forbidden.", *reasons]))
 
 
 def _show_ways(reading: Reading) -> None:
@@ -90,7 +110,8 @@ def _show_ways(reading: Reading) -> None:
         say(f"  {reading.others}")
 
 
-def _show_help(host: Host) -> None:
+def _show_help(variant: Variant, host: Host) -> None:
     phrases = {**host.phrases, **COMMON_PHRASES}
     width = max(map(len, phrases))
-    say(host.aim, *(f"  {typed:{width}}  {meaning}" for typed, meaning in phrases.items()))
+    say(host.aim, *say_house_rules(variant))
+    say(*(f"  {typed:{width}}  {meaning}" for typed, meaning in phrases.items()))

@@ -6,7 +6,7 @@ from typing import Any
 
 from assay.table.keyboard import ask_for_move, hand_over, say
 from assay.table.people import table_names
-from assay.watch.narration import say_decision, say_outcome, scene_lines
+from assay.watch.narration import say_deal, say_decision, say_outcome, scene_lines
 from assay.watch.replays import outcome_of
 from sim.model.plan import Arm, game_number, is_person
 from sim.play.bots import Bots
@@ -47,6 +47,7 @@ class LiveTable:
         self._bots.begin_game(self.seed, game, rotation)
         say("", f"Deal {deal + 1}. In order of play: {', '.join(names)}.")
 
+        say(*[say_deal(stepper, names)] * bool(stepper.opening_events))
         at_keyboard = None
         while not stepper.over:
             seat = stepper.view.seat
@@ -55,12 +56,14 @@ class LiveTable:
                     hand_over(names[seat])
                     say(*self._moves_missed(seat, names))
                 at_keyboard = seat
-                choices = ask_for_move(self.host, stepper, names[seat], self._table(seat, names))
+                choices = ask_for_move(
+                    self.arm.variant, self.host, stepper, names[seat], self._table(seat, names)
+                )
             else:
                 choices = self._bots.choose(places[seat])
             say(say_decision(self.arm.variant.game, stepper.decide(choices), names))
 
-        outcome = outcome_of(stepper, self.arm.variant.game.endings)
+        outcome = outcome_of(stepper, self.arm.variant.endings)
         say("", say_outcome(self.arm.variant.game, outcome, names))
         return Finished(deal, places, [c for d in stepper.history for c in d.choices], outcome)
 

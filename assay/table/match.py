@@ -19,7 +19,7 @@ from assay.table.live import Finished, LiveTable
 from assay.table.people import USUAL_OPPONENT, seat_players
 from assay.table.recorder import Recorder, as_chunk
 from assay.terminal import print_table
-from assay.watch.narration import say_rules
+from assay.watch.narration import say_house_rules, say_rules
 from sim.errors import InputError
 from sim.games import find_game
 from sim.model.plan import Arm, game_number, is_person
@@ -94,7 +94,7 @@ class Match:
         say(f"{variant.game.title}, with {say_rules(variant)}. The seed is {table.seed}.")
         if self._wins_needed:
             say(f"The match goes to the first with {counted(self._wins_needed, 'win')}.")
-        say(table.host.aim, "Type a move, or hint, help or quit.")
+        say(table.host.aim, *say_house_rules(variant), "Type a move, or hint, help or quit.")
 
     def _note(self, game: Finished) -> None:
         table, chunk = self._table, self._chunk(game)

@@ -1,5 +1,6 @@
 """Searching for the rules and components that meet a designer's goals. See docs/tuning.md."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from analysis.report.page import render_handout
@@ -12,6 +13,7 @@ from assay.tuning.outcome import Tuned
 from assay.tuning.review import tuning_review
 from assay.tuning.search import Bench, Found, Search
 from assay.tuning.verification import play_check, trade_offs
+from assay.watch.narration import say_house_rules
 
 __all__ = ["Tuned", "tune"]
 
@@ -53,5 +55,7 @@ def _check_and_report(
     folder.write(REPORT, run.page(tuning_review(run.review, tuned)))
     variant = brief.variant(changes)
     handout = brief.tuning.handout(variant)
+    if house := say_house_rules(variant):
+        handout = replace(handout, rules={**handout.rules, "House rules": house})
     folder.write(HANDOUT, render_handout(variant, handout, tuned.changes))
     return tuned

@@ -22,6 +22,7 @@ from assay.tuning.goals import Goal, read_goals
 from sim.errors import InputError, unknown
 from sim.games import find_game
 from sim.model.game import Game, Variant
+from sim.model.options import HOUSE_RULES
 from sim.model.plan import Arm
 from strategies.catalogue import identity_of
 from strategies.fitting import MOST_EFFORT
@@ -117,6 +118,7 @@ class Brief:
         arms = list(self.arms(0, {}))
         players = [(identity_of(s), s.params, s.lists) for arm in arms for s in arm.strategies]
         essence = [self.table, self.game.version, arms[0].variant.components, players]
+        essence += [rule.source for rule in arms[0].variant.house_rules]
         return hashlib.sha256(json.dumps(essence, default=str).encode()).hexdigest()
 
 
@@ -155,7 +157,7 @@ def _read_space(change: Mapping[str, Sequence[Any]], keep: KeepTable, present: V
             found = _card_dials(deck[option], card, choices)
         elif key not in present.rules:
             raise unknown("option", key, present.rules)
-        elif key == "seats" or key in present.game.components:
+        elif key in ("seats", HOUSE_RULES) or key in present.game.components:
             raise InputError(f"{key} cannot be tuned. Compare its values with assay run --vary.")
         elif isinstance(present.rules[key], list) and not isinstance(choices[0], list):
             places = lists[key] = list(present.rules[key])
@@ -181,14 +183,14 @@ def _read_space(change: Mapping[str, Sequence[Any]], keep: KeepTable, present: V
 
 def _check_choices(dial: Dial, present: Variant) -> None:
     """Each choice must suit its option. Whether it suits the other options shows in the search."""
-    fields = present.game.options
+    house = {key: v for key, v in present.rules.items() if key == HOUSE_RULES}
     for choice in dial.choices:
         value = [choice] if isinstance(dial.entry, int) else choice
         setting = {dial.option if isinstance(dial.entry, int) else dial.key: value}
         with suppress(InputError):
-            fields.from_settings(setting)
+            present.game.read_settings(house | setting)
             continue
-        fields.from_settings(present.rules | setting)
+        present.game.read_settings(present.rules | setting)
 
 
 def _card_dials(numbers: CardNumbers, card: str, choices: Sequence[Any]) -> list[Dial]:

@@ -16,6 +16,7 @@ from analysis.store.reader import StoredRun
 from assay.watch.films import film
 from assay.watch.replays import Projector, choices_of
 from sim.errors import AssayError
+from sim.files.sources import has_run
 from sim.words import capital, counted, listing
 
 MOST_GAMES = 300
@@ -49,7 +50,9 @@ def example_games(database: Database, run: StoredRun, figures: RunFigures) -> Ga
     try:
         with database.reading():
             for each in figures.focus if figures.arms else []:
-                projector = Projector(database, run, each.arm)
+                if not all(has_run(r.source, r.path) for r in each.arm.variant.house_rules):
+                    raise AssayError("A report runs no stored house rule; `assay replay` does.")
+                projector = Projector(database, run, each.arm, trust_source=True)
                 if candidates := list(measure_candidates(projector)):
                     group = capital(figures.name(each))
                     films += _film_chosen(projector, choose(candidates), group)

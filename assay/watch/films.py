@@ -8,7 +8,14 @@ from analysis.report.films import Film, Frame, Gallery
 from analysis.report.page import render_replays
 from analysis.store.database import Database
 from assay.shell import DATABASE, command_line
-from assay.watch.narration import say_decision, say_outcome, say_rules, scene_lines
+from assay.watch.narration import (
+    say_deal,
+    say_decision,
+    say_house_rules,
+    say_outcome,
+    say_rules,
+    scene_lines,
+)
 from assay.watch.replays import Replay
 from sim.errors import InputError
 from sim.files.drafts import check_destination, write_whole
@@ -40,9 +47,8 @@ def film(replay: Replay, host: Host, title: str, note: str, group: str, most_mov
 def frames(replay: Replay, host: Host, names: Sequence[str], most_moves: int) -> Iterator[Frame]:
     """The deal, then each of the first moves, and always the last."""
     game, stepper = replay.projector.arm.variant.game, replay.projector.rewind(replay.game)
-    yield Frame(
-        0, 0, None, "The cards are dealt.", host.scene(stepper), stepper.view.scores.tolist()
-    )
+    dealt = say_deal(stepper, names)
+    yield Frame(0, 0, None, dealt, host.scene(stepper), stepper.view.scores.tolist())
     for move, made in enumerate(replay.decisions, start=1):
         stepper.repeat(made)
         if move <= most_moves or stepper.over:
@@ -64,6 +70,8 @@ def command_for(replay: Replay) -> str:
 def in_words(replay: Replay) -> Iterator[str]:
     game, seats = replay.projector.arm.variant.game, _seats(replay)
     yield _heading(replay)
+    if (stepper := replay.projector.rewind(replay.game)).opening_events:
+        yield f"      {say_deal(stepper, seats)}"
     for step, made in enumerate(replay.decisions):
         yield f"{step:4}  {say_decision(game, made, seats)}"
     yield capital(say_outcome(game, replay.outcome, seats)) + "\n"
@@ -91,6 +99,7 @@ def write_page(replays: Iterator[Replay], path: Path, database: Database) -> Non
     host = arm.variant.game.host(arm.variant)
     films = [film(each, host, f"Game {each.game}", "", "", MOST_MOVES_ON_A_PAGE) for each in shown]
     note = f"{host.aim} Arm {arm.number} is played with {say_rules(arm.variant)}."
+    note = " ".join([note, *say_house_rules(arm.variant)])
     write_whole(path, render_replays(Gallery(films, note, None), run))
 
 
@@ -100,4 +109,6 @@ def _seats(replay: Replay) -> list[str]:
 
 def _heading(replay: Replay) -> str:
     seats = ", ".join(f"seat {seat} {name}" for seat, name in enumerate(replay.players))
-    return f"{replay.projector.arm.variant.game.title}, game {replay.game}: {seats}"
+    variant = replay.projector.arm.variant
+    heading = f"{variant.game.title}, game {replay.game}: {seats}"
+    return "\n".join([heading, *say_house_rules(variant)])

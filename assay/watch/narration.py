@@ -5,26 +5,53 @@ from typing import Any
 
 from sim.model.game import Game, Variant
 from sim.model.scenes import Cell, Scene, Spread
-from sim.play.stepper import Decision
+from sim.play.house import Event
+from sim.play.stepper import MOST_BARRED, Decision, Stepper
 from sim.words import counted, listing
 
 CELL_WIDTH = 3
 TAKEN_CELL = "·"
+NAMED_BANS = MOST_BARRED - 1
 
 
 def say_rules(variant: Variant) -> str:
-    options = variant.game.options
-    changed = [
-        options.phrase(name, value)
-        for name, value in variant.rules.items()
-        if name != "seats" and value != options.model_fields[name].default
-    ]
-    return listing(changed) or "the default rules"
+    options, changed = variant.game.options, variant.changed_options
+    phrases = [options.phrase(name, variant.rules[name]) for name in changed if name != "seats"]
+    return listing(phrases) or "the default rules"
 
 
 def say_decision(game: Game, made: Decision, names: Sequence[str]) -> str:
-    points = f"  +{made.told['points']}" if made.told.get("points") else ""
-    return f"{names[made.seat]} {game.say_move(made.told)}{points}"
+    points = f"  {made.told['points']:+}" if made.told.get("points") else ""
+    remarks = "".join(f"  [{remark}]" for remark in house_remarks(game, made, names))
+    return f"{names[made.seat]} {game.say_move(made.told)}{points}{remarks}"
+
+
+def house_remarks(game: Game, made: Decision, names: Sequence[str]) -> list[str]:
+    """What the house rules did about a move."""
+    bans = [
+        f"{rule} forbade: {'; '.join(map(game.say_move, moves[:NAMED_BANS]))}"
+        + "; and others" * (len(moves) > NAMED_BANS)
+        for rule, moves in made.barred.items()
+    ]
+    return bans + say_events(made.events, names)
+
+
+def say_events(events: Sequence[Event], names: Sequence[str]) -> list[str]:
+    return [f"{rule} {words.replace('{seat}', names[seat])}" for rule, words, seat in events]
+
+
+def say_deal(stepper: Stepper, names: Sequence[str]) -> str:
+    remarks = say_events(stepper.opening_events, names)
+    return "The cards are dealt." + "".join(f"  [{remark}]" for remark in remarks)
+
+
+def say_house_rules(variant: Variant) -> list[str]:
+    """A line for each."""
+    lines = []
+    for rule in variant.house_rules:
+        settings = ", ".join(f"{key}={value}" for key, value in rule.settings.items())
+        lines.append(f"House rule {rule.name}{f' ({settings})' * bool(settings)}: {rule.summary}")
+    return [line.rstrip(": ") for line in lines]
 
 
 def say_outcome(game: Game, outcome: Mapping[str, Any], names: Sequence[str]) -> str:

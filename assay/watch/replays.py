@@ -10,6 +10,7 @@ from analysis.store.database import Database
 from analysis.store.reader import StoredRun, read_run, records
 from assay.runner.jobs import job_maker
 from assay.runner.resumption import check_arm
+from assay.watch.narration import house_remarks
 from sim.errors import AssayError, InputError
 from sim.model.plan import Arm, game_number, has_people
 from sim.play.dealer import Dealer
@@ -48,17 +49,23 @@ class Replay:
             "rules": variant.rules,
             "strategies": self.players,
             **self.projector.rewind(self.game).piles,
-            "moves": [{"seat": d.seat, **d.told, "options": d.options} for d in self.decisions],
+            "moves": list(map(self._move_record, self.decisions)),
             **self.outcome,
         }
+
+    def _move_record(self, made: Decision) -> Record:
+        seats = [f"seat {seat}" for seat in range(len(self.players))]
+        remarks = house_remarks(self.projector.arm.variant.game, made, seats)
+        record = {"seat": made.seat, **made.told, "options": made.options}
+        return record | ({"house_rules": remarks} if remarks else {})
 
 
 class Projector:
     """Shows the games of one stored arm, one at a time."""
 
-    def __init__(self, database: Database, run: StoredRun, arm: Arm) -> None:
-        check_arm(run, arm)
-        self.database, self.run, self.arm = database, run, arm
+    def __init__(self, database: Database, run: StoredRun, arm: Arm, trust_source: bool) -> None:
+        check_arm(run, arm, trust_source)
+        self.database, self.run, self.arm, self._trust = database, run, arm, trust_source
 
     @cached_property
     def _stepper(self) -> Stepper:
@@ -70,13 +77,13 @@ class Projector:
         self._stepper.deal(self.run.plan.seed, *divmod(game, self.arm.rotations))
         return self._stepper
 
-    def replay(self, games: Sequence[int], trust_source: bool = False) -> Iterator[Replay]:
+    def replay(self, games: Sequence[int]) -> Iterator[Replay]:
         """Apply the games' stored moves; a game that has none is played again."""
         for first in range(0, len(games), GAMES_AT_ONCE):
             batch = games[first : first + GAMES_AT_ONCE]
             results, moves = self._read(batch)
             if unlogged := [game for game in batch if game not in moves]:
-                moves = self._play_again(unlogged, trust_source) | moves
+                moves = self._play_again(unlogged) | moves
             for game in batch:
                 yield self._checked(game, moves[game], results.get(game))
 
@@ -95,12 +102,12 @@ class Projector:
             moves = records(connection, f"FROM moves {SOME_GAMES} ORDER BY game, step", span)
         return {row["game"]: row for row in results}, _by_game(moves)
 
-    def _play_again(self, games: Sequence[int], trust: bool) -> dict[int, list[Record]]:
+    def _play_again(self, games: Sequence[int]) -> dict[int, list[Record]]:
         arm = self.arm
         if has_people(arm):
             raise AssayError(f"People played game {games[0]}, and its moves are no longer stored.")
         for spec in arm.strategies:
-            check_stored(spec, trust_source=trust)
+            check_stored(spec, trust_source=self._trust)
         deals = range(games[0] // arm.rotations, games[-1] // arm.rotations + 1)
         job = job_maker(self.run.plan.seed, logged_games=deals.stop * arm.rotations)(arm)
         columns = Dealer(job).play(deals).moves or {}
@@ -115,7 +122,7 @@ class Projector:
             agrees = False
         if not (agrees and stepper.over):
             raise self.mismatch(game)
-        outcome = outcome_of(stepper, self.arm.variant.game.endings)
+        outcome = outcome_of(stepper, self.arm.variant.endings)
         if result and {**result, **outcome, "decisions": len(moves)} != result:
             raise self.mismatch(game)
         return Replay(self, game, stepper.history, outcome)
@@ -128,7 +135,7 @@ def find_replays(
         run = read_run(connection, wanted)
     arm = _find_arm(run, arm_number)
     played = _find_games(run, arm, games)
-    return Projector(database, run, arm).replay(played, trust_source)
+    return Projector(database, run, arm, trust_source).replay(played)
 
 
 def choices_of(move: Record) -> list[int]:

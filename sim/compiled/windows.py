@@ -1,15 +1,17 @@
-"""Windows: read-only sights of a struct, which is all that a strategy is given.
+"""Windows: sights of a struct, which are all that a strategy or a house rule is given.
 
-A window is a class of properties. They work the same compiled and in plain Python, and
-compiled code cannot reach past them to the struct behind.
+A window is a class of properties, which work the same compiled and in plain Python; a house rule's
+have methods too. Compiled code cannot reach past them to the struct behind.
 """
 
 from functools import cache
+from inspect import Parameter, Signature
+from types import FunctionType
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 from numba.core import types
-from numba.extending import lower_builtin, overload_attribute, type_callable
+from numba.extending import lower_builtin, overload_attribute, overload_method, type_callable
 from numpy.typing import NDArray
 
 from sim.compiled.jit import INNER_OPTIONS
@@ -37,6 +39,8 @@ class Window(Generic[S]):
         for name, member in vars(cls).items():
             if isinstance(member, property):
                 _compile_property(name)
+            elif isinstance(member, FunctionType) and not name.startswith("_"):
+                _compile_method(name, member.__code__.co_argcount)
 
     def __init__(self, struct: S) -> None:
         self._struct = struct
@@ -54,6 +58,19 @@ def _compile_property(name: str) -> None:
     # numba lets a function return an array only with reference counting, which inlining removes.
     options = INNER_OPTIONS | {"_nrt": True}
     overload_attribute(WindowType, name, jit_options=options, strict=False)(getter)
+
+
+@cache
+def _compile_method(name: str, n_arguments: int) -> None:
+    """No property of any window may have the same name."""
+
+    def version(self: WindowType, *_: Any) -> Any:
+        return getattr(self.python_class, name, None)
+
+    # numba lays out a call by this signature.
+    takes = [Parameter(f"_{n}", Parameter.POSITIONAL_OR_KEYWORD) for n in range(n_arguments)]
+    version.__signature__ = Signature(takes)  # type: ignore[attr-defined]
+    overload_method(WindowType, name, jit_options=INNER_OPTIONS, strict=False)(version)
 
 
 def behind(window: Window[S]) -> S:

@@ -57,6 +57,12 @@ def headers(sheet: Sheet, layout: Layout) -> Iterator[Header]:
             yield Header(row, places, best)
 
 
+def column_headed(heading: str, layout: Layout) -> Column | None:
+    """The column that surely has a heading."""
+    sure = (column for column in layout.columns if heading_fit(heading, column) in (NAME, ALIAS))
+    return next(sure, None)
+
+
 def heading_fit(cell: str, column: Column) -> int | None:
     heading = plain(cell)
     for fit, known in enumerate(((column.name,), column.aliases, column.synonyms)):

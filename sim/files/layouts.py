@@ -30,6 +30,15 @@ class Column:
 
 
 @dataclass(frozen=True)
+class Spare:
+    """A column that is read only when an option has a certain value."""
+
+    column: Column
+    option: str
+    value: str
+
+
+@dataclass(frozen=True)
 class Layout:
     """The first column names the row."""
 
@@ -43,6 +52,7 @@ class Layout:
     tally: str | None = None
     # Headings of columns that are for people only, and need no note.
     unread: tuple[str, ...] = ()
+    spare: tuple[Spare, ...] = ()
 
     @property
     def key(self) -> Column:

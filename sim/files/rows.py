@@ -54,7 +54,13 @@ class Table:
             notes.append(f"{self.place} is read, although it is a hidden sheet.")
         if unused := self._unused_columns():
             these = "these columns are" if len(unused) > 1 else "this column is"
-            notes.append(f"{self.place}: {these} not used: {some_of(unused, 40)}.")
+            uses = (
+                f" To play with {heading}, set {each.option}={each.value}."
+                for each in self.layout.spare
+                for heading in unused
+                if heading_fit(heading, each.column) in (NAME, ALIAS)
+            )
+            notes.append(f"{self.place}: {these} not used: {some_of(unused, 40)}.{''.join(uses)}")
         return notes
 
     def _fault(self, row: int, cause: str) -> None:

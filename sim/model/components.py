@@ -1,12 +1,14 @@
 """Where a game's cards, lists and boards come from: the bundled files, or a designer's own."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from sim.errors import InputError, unknown
-from sim.files.tables import Layout, Record, read_table, split_sheet_name
+from sim.files.headers import column_headed, plain
+from sim.files.tables import Column, Layout, Record, read_table, split_sheet_name
 
 
 def data_folder() -> Path:
@@ -21,6 +23,21 @@ class Component:
 
     layout: Layout
     bundled: Mapping[str, str]  # option value → file in the data folder; the first is the default
+
+    def for_options(self, options: Any) -> "Component":
+        """With the columns that are read only under these options."""
+        wanted = [
+            each.column for each in self.layout.spare if getattr(options, each.option) == each.value
+        ]
+        return self._with_columns(wanted)
+
+    def with_headings(self, headings: Iterable[str]) -> "Component":
+        """With the designer's own columns of those headings, as text."""
+        new = {plain(each): each for each in headings if not column_headed(each, self.layout)}
+        return self._with_columns([Column(each, required=False) for each in new.values()])
+
+    def _with_columns(self, more: Sequence[Column]) -> "Component":
+        return replace(self, layout=replace(self.layout, columns=(*self.layout.columns, *more)))
 
     def read(self, choice: str) -> list[Record]:
         if choice in self.bundled:

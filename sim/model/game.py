@@ -1,14 +1,15 @@
 """What a game supplies, and a variant of one."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from sim.files.tables import Record
 from sim.model.components import Component
+from sim.model.house_rules import ENDING, HouseRule, read_house_rules
 from sim.model.metrics import Metric
-from sim.model.options import Options
+from sim.model.options import HOUSE_RULES, Options
 
 # What a strategy is denied, by the name of the restriction.
 Restrictions = Mapping[str, Any]
@@ -32,20 +33,42 @@ class Game:
     host: Callable[["Variant"], Any]  # gives a `Host`, for watching and playing
     has_points: bool = True  # False where a score only measures who leads
     restrictions: Mapping[str, str] = field(default_factory=dict)  # name → help
+    # The components whose cells a house rule can read, by what it calls a row; "" is a move's.
+    sheets: Mapping[str, str] = field(default_factory=dict)
 
     def variant(
         self, settings: Mapping[str, Any], files: dict[Any, list[Record]] | None = None
     ) -> "Variant":
         """Check settings and read their components. Variants that share `files` share readings."""
-        options = self.options.from_settings(settings)
-        files = {} if files is None else files
-        components = {}
-        for name, component in self.components.items():
-            choice = getattr(options, name)
-            if (name, choice) not in files:
-                files[name, choice] = component.read(choice)
-            components[name] = files[name, choice]
-        return self.settle(Variant(self, options, components))
+        options, rules = self.read_settings(settings)
+        components = {
+            name: self.read_component(name, options, rules, {} if files is None else files)
+            for name in self.components
+        }
+        return self.settle(Variant(self, options, components, rules))
+
+    def read_settings(self, settings: Mapping[str, Any]) -> tuple[Any, tuple[HouseRule, ...]]:
+        """The game's own options, and the house rules with theirs."""
+        fields = list(self.options.model_fields)
+        rules = read_house_rules(settings, fields) if HOUSE_RULES in fields else ()
+        theirs = {key for rule in rules for key in rule.settings}
+        own = {key: value for key, value in settings.items() if key not in theirs}
+        return self.options.from_settings(own), rules
+
+    def component_for(self, name: str, options: Any, rules: Sequence[HouseRule]) -> Component:
+        """With those of the designer's own columns that an option or a house rule asks for."""
+        cells = (cell for rule in rules for cell in rule.cells_read())
+        headings = [heading for sheet, heading, _ in cells if self.sheets.get(sheet) == name]
+        return self.components[name].for_options(options).with_headings(headings)
+
+    def read_component(
+        self, name: str, options: Any, rules: Sequence[HouseRule], files: dict[Any, list[Record]]
+    ) -> list[Record]:
+        component = self.component_for(name, options, rules)
+        key = name, getattr(options, name), component.layout.columns
+        if key not in files:
+            files[key] = component.read(getattr(options, name))
+        return files[key]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +78,26 @@ class Variant:
     game: Game
     options: Any
     components: Mapping[str, list[Record]]
+    house_rules: Sequence[HouseRule] = ()
 
     @cached_property
     def rules(self) -> dict[str, Any]:
-        return dict(self.options.model_dump())
+        """The value of every option, the house rules' among them."""
+        theirs = {key: value for rule in self.house_rules for key, value in rule.settings.items()}
+        return dict(self.options.model_dump()) | theirs
+
+    @property
+    def endings(self) -> tuple[str, ...]:
+        return (*self.game.endings, *[ENDING] * bool(self.house_rules))
+
+    def meaning(self, option: str) -> str:
+        owner = next((rule.name for rule in self.house_rules if option in rule.settings), None)
+        return f"A parameter of {owner}." if owner else self.game.options.about(option).help
+
+    def with_option(self, name: str, value: Any) -> "Variant":
+        """For an option of the game's own, which no component depends on."""
+        options = self.game.options.from_settings(self.options.model_dump() | {name: value})
+        return replace(self, options=options)
 
     @property
     def seats(self) -> int:
@@ -67,8 +106,9 @@ class Variant:
     @property
     def changed_options(self) -> list[str]:
         """The options that are not at their default."""
-        fields = self.game.options.model_fields
-        return [name for name, value in self.rules.items() if value != fields[name].default]
+        usual = {name: field.default for name, field in self.game.options.model_fields.items()}
+        usual |= {key: value for rule in self.house_rules for key, value in rule.defaults.items()}
+        return [name for name, value in self.rules.items() if value != usual[name]]
 
     @property
     def guessed_components(self) -> list[str]:

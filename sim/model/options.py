@@ -5,16 +5,20 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from sim.errors import InputError, nearest, unknown
+from sim.words import listing
 
 WHERE_LISTED = "`assay rules GAME` lists the options."
 # Not `str.format`, which would let a phrase from a database look into the value.
 PLACE = re.compile(r"\{(0?|entry)\}")
 MILLION = 1_000_000
+HOUSE_RULES = "house_rules"
+MOST_HOUSE_RULES = 16
 CountOrAny = Annotated[int, Field(ge=1, le=MILLION)] | Literal["any"]
 
 
@@ -27,6 +31,30 @@ class About:
     phrases: Mapping[Any, str] = field(default_factory=dict)  # for values with words of their own
     # Other values that the rule sheet allows or leaves open.
     readings: Sequence[Any] = ()
+
+
+def rule_files(given: Any) -> list[str]:
+    """The value of `house_rules` as a list: it may be given as one file, as several, or as none."""
+    files = re.split(r"(?<=\.py) *, *", given) if isinstance(given, str) else given
+    if not isinstance(files, list) or not all(isinstance(file, str) for file in files):
+        raise InputError(
+            f"Option {HOUSE_RULES} cannot be '{as_typed(given)}'. It takes a .py file, a list of "
+            "them in square brackets, or none."
+        )
+    if len(files) > MOST_HOUSE_RULES:
+        raise InputError(f"That is {len(files)} house rules; the limit is {MOST_HOUSE_RULES}.")
+    return [file for file in files if file != "none"]
+
+
+def rule_names(given: Any) -> list[str]:
+    return [PurePath(file).stem for file in rule_files(given)]
+
+
+HouseRules = Annotated[
+    list[Annotated[str, Field(description="a .py file; or one such file, or none")]],
+    BeforeValidator(rule_files),
+    About("Files with rules of your own. Their PARAMS are options too, as in sweep.bonus.", "{}"),
+]
 
 
 class Options(BaseModel):
@@ -46,7 +74,8 @@ class Options(BaseModel):
         for key, value in settings.items():
             name, dotted, entry = key.partition(".")
             if name not in cls.model_fields:
-                raise unknown("option", key, cls.model_fields, WHERE_LISTED)
+                hint = f" For a parameter of {name}.py, set {HOUSE_RULES} too." * bool(dotted)
+                raise unknown("option", key, cls.model_fields, WHERE_LISTED + hint)
             if dotted and not isinstance(cls.model_fields[name].default, dict):
                 raise unknown("option", key, [name])
             if dotted and isinstance(values.setdefault(name, {}), dict):
@@ -78,7 +107,14 @@ class Options(BaseModel):
     @classmethod
     def phrase(cls, key: str, value: Any) -> str:
         """A setting in a designer's words, such as "one card per turn"."""
-        about, entry = cls.about(key), key.partition(".")[2]
+        owner, _, entry = key.partition(".")
+        if key == HOUSE_RULES:
+            names = rule_names(value)
+            some = f"the house rule{'s' * (len(names) > 1)} {listing(names)}"
+            return some if names else "no house rule"
+        if owner not in cls.model_fields:  # but a house rule
+            return f"{owner} {entry} {as_typed(value)}"
+        about = cls.about(key)
         if isinstance(value, dict):
             return ", ".join(cls.phrase(f"{key}.{name}", n) for name, n in value.items()) or "as is"
         if not isinstance(value, list) and value in about.phrases:

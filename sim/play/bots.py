@@ -52,9 +52,7 @@ class Bots:
         arguments = (asking, stepper.state, stepper.view, stepper.moves, self._world)
         ready(_ask, *arguments)
         asked = Asked(strategy, player, f"turn {stepper.view.turn}")
-        return watched(
-            lambda: _ask(*arguments), asking, (stepper.view, stepper.moves), lambda: asked
-        )
+        return watched(lambda: _ask(*arguments), asking, arguments[2:], lambda: asked)
 
 
 @entry_point

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.compiled.jit import ready
+from sim.compiled.windows import behind
 from sim.errors import StrategyError
 from sim.model.plan import Arm, StrategySpec
 from sim.model.totals import BUCKETS, Chunk, Columns
@@ -125,7 +126,7 @@ class Dealer:
             where = f"game {batch.game}, turn {self.state.turn}, of arm {arm.number}"
             return Asked(self.job.strategies[batch.place], self.players[batch.place], where)
 
-        self._seconds = watched(timed, batch, (self.view, self.moves), asked)
+        self._seconds = watched(timed, batch, (self.view, self.moves, self.world), asked)
         if self.halt.requested:
             raise HaltedError
         return batch, tally
@@ -141,11 +142,11 @@ class Asked(NamedTuple):
 
 
 def watched(call: Callable[[], T], batch: Any, sights: Any, asked: Callable[[], Asked]) -> T:
-    """Make a call that asks strategies, and name the one that fails or falls silent.
+    """Make a call that asks strategies and house rules, and name one that fails or falls silent.
 
     Nothing can stop an endless loop, so a halt leaves that behind.
     """
-    (view, moves), last, since = sights, asked(), time.monotonic()
+    (view, moves, world), last, since = sights, asked(), time.monotonic()
 
     def look_in() -> None:
         nonlocal last, since
@@ -167,6 +168,10 @@ def watched(call: Callable[[], T], batch: Any, sights: Any, asked: Callable[[], 
     except IllegalMoveError:
         cause = f"it chose move {batch.choice}, but the moves are 0 to {len(moves.points) - 1}"
     except Exception as error:
+        where = asked().where
+        imagined = f"{where}, as '{asked().strategy.spec.name}' imagined it going on"
+        if fault := behind(view).house.fault(error, where) or world.house.fault(error, imagined):
+            raise fault from None
         cause = asked().strategy.explain(error, view, moves, asked().player)
     raise StrategyError(f"{asked()} failed in {asked().where}: {cause}.")
 

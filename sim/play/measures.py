@@ -5,6 +5,7 @@ from sim.compiled.jit import compiled
 from sim.compiled.lanes import add_to, lanes, strides
 from sim.compiled.structs import Index, Struct
 from sim.model.totals import LENGTH_STEPS, WHOLE_GAME, WHOLE_WIN
+from sim.play.house import GAMES, House
 from sim.play.state import Standings, State, place_of, standings
 from sim.play.tally import CARD_LANES, Tally
 
@@ -107,6 +108,17 @@ def count_result(race: Race, state: State, tally: Tally) -> None:
         tally.seat_points[seat] += state.scores[seat]
         tally.place_points[place] += state.scores[seat]
         count_opening_hand(state, seat, won, tally)
+    for rule in range(state.house.n_rules):
+        count_house_rule(state.house, rule, tally)
+
+
+@compiled
+def count_house_rule(house: House, rule: int, tally: Tally) -> None:
+    has_acted = False
+    for counter in range(len(house.counts)):
+        tally.house[counter * house.n_rules + rule] += house.counts[counter, rule]
+        has_acted |= house.counts[counter, rule] != 0
+    tally.house[GAMES * house.n_rules + rule] += has_acted
 
 
 @compiled

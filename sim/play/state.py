@@ -4,15 +4,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sim.compiled.intrinsics import call
 from sim.compiled.jit import Step, compiled, signed
 from sim.compiled.structs import Grid, Index, Row, Struct
 from sim.compiled.windows import Window, behind, read_only
+from sim.play.house import House
 from sim.play.streams import Stream
 
 BELOW_ANY_SCORE = -(1 << 62)
 
 
 class State(Struct):
+    house: House
     scores: Row[np.int64]
     points: Row[np.int32]  # of each legal move, after `list_moves`
     opening_hands: Grid[np.int16]  # by seat and kind of card, padded to whole lanes
@@ -24,7 +27,7 @@ class State(Struct):
     stage: int  # 0, unless a decision is asked in parts and the first is answered
     n_moves: Index
     n_scoring: int  # how many of the decision's options score
-    scoring_first: bool  # whether the game always lists those first
+    scoring_first: bool  # whether those are listed first
     options: int  # how many options the decision counts as having
     goal_move: int  # the listed move that reaches a game's goal whatever it scores, or -1
     scoring_turns: int
@@ -33,12 +36,12 @@ class State(Struct):
 
 
 @Step
-def set_up(state: Any, seed: int, deal: int) -> None:
+def deal_game(state: Any, seed: int, deal: int) -> None:
     """Shuffle, deal, and stop at the first decision."""
 
 
 @Step
-def list_moves(state: Any) -> None:
+def find_moves(state: Any) -> None:
     """Find the legal moves, in the order that a seed's games depend on."""
 
 
@@ -48,7 +51,7 @@ def describe_moves(state: Any) -> None:
 
 
 @Step
-def play(state: Any, move: int) -> None:
+def make_move(state: Any, move: int) -> None:
     """Make a listed move, and go on to the next decision or the end."""
 
 
@@ -58,7 +61,7 @@ def move_code(state: Any, move: int) -> int:  # type: ignore[empty-body]
 
 
 @Step
-def imagine(world: Any, state: Any, rng: Stream) -> None:
+def redeal(world: Any, state: Any, rng: Stream) -> None:
     """Make `world` a copy of `state` in which all that the seat to move cannot see is redealt."""
 
 
@@ -70,6 +73,39 @@ def count_move(state: Any, move: int, tally: Any) -> None:
 @Step
 def count_game(state: Any, tally: Any) -> None:
     """Add a finished game to the game's own counters."""
+
+
+# House rules replace those four steps that make a game, so everything plays through these.
+@compiled
+def set_up(state: State, seed: int, deal: int) -> None:
+    if state.house.n_rules:
+        call(state.house.set_up, (state, seed, deal))
+    else:
+        deal_game(state, seed, deal)
+
+
+@compiled
+def list_moves(state: State) -> None:
+    if state.house.n_rules:
+        call(state.house.list_moves, (state,))
+    else:
+        find_moves(state)
+
+
+@compiled
+def play(state: State, move: int) -> None:
+    if state.house.n_rules:
+        call(state.house.play, (state, signed(move)))
+    else:
+        make_move(state, move)
+
+
+@compiled
+def imagine(world: State, state: State, rng: Stream) -> None:
+    if state.house.n_rules:
+        call(state.house.imagine, (world, state, rng))
+    else:
+        redeal(world, state, rng)
 
 
 @compiled

@@ -1,6 +1,6 @@
 """One game, a move at a time, from Python: for replays, for people at the keyboard, and tests."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +11,10 @@ from sim.compiled.jit import entry_point
 from sim.compiled.structs import Grid, Row
 from sim.model.game import Restrictions
 from sim.play.engine import Engine, StoredMove
+from sim.play.house import Event
 from sim.play.state import describe_moves, list_moves, move_code, play, set_up
+
+MOST_BARRED = 4
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Decision:
     points: int
     stored: StoredMove
     told: dict[str, Any]  # as `Engine.tell_move` gives it
+    barred: Mapping[str, Sequence[dict[str, Any]]]  # by house rule: the moves that it struck
+    events: Sequence[Event]  # what the house rules then did
 
 
 class Stepper:
@@ -36,13 +41,15 @@ class Stepper:
         self.view: Any = engine.view_class(self.state)
         self.moves: Any = engine.moves_class(self.state)
         self.history: list[Decision] = []  # of the moves made with `decide` or `repeat`
+        self.opening_events: list[Event] = []
         self._shuffle = (0, 0)
         self._choices: list[int] = []
 
     def deal(self, seed: int, deal: int, rotation: int = 0) -> None:
         self.state.rotation = rotation
         self._shuffle, self._choices, self.history = (seed, deal), [], []
-        _set_up(self.state, seed, deal)
+        self._step(_set_up, seed, deal)
+        self.opening_events = self.state.house.told()
         self._look()
 
     @property
@@ -52,7 +59,7 @@ class Stepper:
 
     def play(self, move: int) -> None:
         """Answer one part of a decision."""
-        _play(self.state, self._listed(move))
+        self._step(_play, self._listed(move))
         self._choices.append(move)
         self._look()
 
@@ -61,17 +68,18 @@ class Stepper:
         view, last = self.view, choices[-1]
         seat, turn, options = view.seat, view.turn, self.moves.options
         points = int(self.moves.points[self._listed(choices[0])])
+        barred = self._barred()
         for choice in choices[:-1]:
             self.play(choice)
-        decision = Decision(
-            seat, turn, tuple(choices), options, points, self.stored(last), self.tell(last)
-        )
-        parts_asked = view.stage + 1
+            barred = self._barred() | barred
+        stored, told, parts_asked = self.stored(last), self.tell(last), view.stage + 1
         self.play(last)
         if view.stage or parts_asked != len(choices):
             raise IndexError(f"{choices} is not one whole move")
-        self.history.append(decision)
-        return decision
+        events = self.state.house.told()
+        made = Decision(seat, turn, tuple(choices), options, points, stored, told, barred, events)
+        self.history.append(made)
+        return made
 
     def repeat(self, decision: Decision) -> None:
         """Make a move that was made from this very position before."""
@@ -82,7 +90,7 @@ class Stepper:
     def follow(self, choices: Sequence[int]) -> Grid[np.int64]:
         """Answer many times over, quickly, and give the seats' scores after each answer."""
         scores = np.empty((len(choices), self.view.seats), np.int64)
-        made = _follow(self.state, np.array(choices, np.int64), scores)
+        made = self._step(_follow, np.array(choices, np.int64), scores)
         self._choices += choices[:made]
         self._look()
         if made < len(choices):
@@ -97,9 +105,42 @@ class Stepper:
         try:
             yield
         finally:
-            self.deal(*self._shuffle, self.state.rotation)
-            self.follow(choices)
+            with self._overruling(0):
+                self.deal(*self._shuffle, self.state.rotation)
+                self.follow(choices)
             self.history = history
+
+    @contextmanager
+    def allowing(self, rules: Iterable[int]) -> Iterator[None]:
+        """List the moves that some house rules bar too. They are only to be looked at."""
+        with self._overruling(sum(1 << rule for rule in rules)):
+            self._look()
+            yield
+
+    @contextmanager
+    def _overruling(self, rules: int) -> Iterator[None]:
+        house = self.state.house
+        before, house.overruled = house.overruled, rules
+        try:
+            yield
+        finally:
+            house.overruled = before
+            if before != rules:
+                self._look()
+
+    def _barred(self) -> dict[str, list[dict[str, Any]]]:
+        """By house rule, some of the moves that it alone keeps off the list."""
+        house, barred = self.state.house, {}
+        banning = [rule for rule in range(house.n_rules) if house.banning >> rule & 1]
+        listed = set(self._codes()) if banning else set()
+        for rule in banning:
+            with self.allowing([rule]):
+                new = [move for move, code in enumerate(self._codes()) if code not in listed]
+                barred[house.name_of(rule)] = list(map(self.tell, new[:MOST_BARRED]))
+        return {rule: moves for rule, moves in barred.items() if moves}
+
+    def _codes(self) -> list[int]:
+        return [_move_code(self.state, move) for move in range(self.state.n_moves)]
 
     @contextmanager
     def seen_by(self, seat: int) -> Iterator[Any]:
@@ -131,8 +172,15 @@ class Stepper:
 
     def _look(self) -> None:
         if not self.over:
-            _list(self.state)
+            self._step(_list)
             _describe(self.state)
+
+    def _step(self, step: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return step(self.state, *arguments)
+        except Exception as error:
+            where = f"deal {self._shuffle[1]}, turn {self.state.turn}"
+            raise self.state.house.fault(error, where) or error from None
 
     def _listed(self, move: int) -> int:
         if self.over or not 0 <= move < self.state.n_moves:

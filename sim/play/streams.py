@@ -12,8 +12,9 @@ from numba.extending import overload_method
 from sim.compiled.jit import INNER_OPTIONS, compiled, entry_point, signed
 from sim.compiled.structs import Struct, StructType
 
-# The purposes below this number are the seats; from it on, the piles.
+# The purposes below this number are the seats, and last the house rules; from it on, the piles.
 SHUFFLE_STREAM = 100
+HOUSE_STREAM = SHUFFLE_STREAM - 1
 LARGEST_CHOICE = 1 << 31
 BAD_CHOICE = "rng.integers(n) needs a whole n from 1 to 2**31"
 

@@ -12,7 +12,9 @@ import numpy as np
 
 from sim.compiled.lanes import LANE_BYTES, aligned, padded
 from sim.compiled.structs import Grid, Row, Struct
+from sim.model.game import Variant
 from sim.model.totals import LENGTH_STEPS, Count, Totals
+from sim.play.house import COUNTERS
 
 CARD_LANES = 32
 
@@ -41,6 +43,7 @@ class Tally(Struct):
     opening_copies: Row[np.int64]
     opening_copies_squared: Row[np.int64]
     opening_wins: Row[np.int64]
+    house: Row[np.int64]  # by a house's counter, then rule
     deals: int
     games: int
     turns: int
@@ -87,6 +90,10 @@ class Tally(Struct):
             if None in row.names:
                 values = values[:, [key is not None for key in row.names]]
             totals[name] = Count(tuple(key for key in row.names if key is not None), values)
+        house = totals.pop("house")
+        rules = tuple(dict.fromkeys(key.partition(":")[2] for key in house.keys))
+        for name, values in zip(COUNTERS, np.split(house.values, len(COUNTERS), 1), strict=True):
+            totals |= {f"house_{name}": Count(rules, values)} if rules else {}
         return totals
 
 
@@ -95,7 +102,8 @@ def in_lanes(names: Sequence[str]) -> list[str | None]:
     return [*names, *[None] * (padded(len(names), CARD_LANES) - len(names))]
 
 
-def common_keys(seats: int, endings: Sequence[str], cards: Sequence[str]) -> dict[str, Keys]:
+def common_keys(variant: Variant, cards: Sequence[str]) -> dict[str, Keys]:
+    seats, rules = variant.seats, [rule.name for rule in variant.house_rules]
     by_seat = Keys([str(seat) for seat in range(seats)])
     by_length = Keys([str(step) for step in LENGTH_STEPS])
     by_seat_and_card = Keys(
@@ -107,5 +115,6 @@ def common_keys(seats: int, endings: Sequence[str], cards: Sequence[str]) -> dic
         **dict.fromkeys(
             ("opening_copies", "opening_copies_squared", "opening_wins"), by_seat_and_card
         ),
-        "endings": Keys(endings),
+        "endings": Keys(variant.endings),
+        "house": Keys([f"{counter}:{rule}" for counter in COUNTERS for rule in rules]),
     }

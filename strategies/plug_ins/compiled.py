@@ -11,24 +11,15 @@ import numba
 import numpy as np
 
 from sim.compiled.intrinsics import address_of
-from sim.compiled.jit import ENGINE_OPTIONS
 from sim.compiled.structs import Struct
 from sim.compiled.windows import read_only
+from sim.files.sources import own_functions, recursion_from
 from sim.model.plan import StrategySpec
 from sim.play.loop import Player
 from sim.play.streams import Stream
+from sim.scripts.translation import CHECKED_OPTIONS
 from strategies.kit import Params
-from strategies.plug_ins.inspection import recursion_from
 from strategies.plug_ins.plain import Chooser, ask, explain_fault
-from strategies.plug_ins.sources import own_functions
-
-# Unlike the engine, a plug-in may make arrays and lists, and dividing by zero raises.
-OPTIONS = ENGINE_OPTIONS | {
-    "_nrt": True,
-    "error_model": "python",
-    "boundscheck": True,
-    "no_cpython_wrapper": True,
-}
 
 
 class Bookmark(Struct):
@@ -91,7 +82,7 @@ def _compile(module: ModuleType, name: str, types: tuple[Any, ...]) -> Compilati
         # Compiled code would crash on too deep a recursion, where Python says what happened.
         return Compilation(obstacle=f"{circle} calls itself, which is safe only in Python")
 
-    @numba.njit(**OPTIONS)  # type: ignore[untyped-decorator]
+    @numba.njit(**CHECKED_OPTIONS)  # type: ignore[untyped-decorator]
     def entry(view: Any, moves: Any, params: Params, rng: Stream, bookmark: Bookmark) -> Any:
         bookmark.position = rng.position
         return choose(view, moves, read_only(params), rng)
@@ -110,7 +101,7 @@ def _compiled_functions(module: ModuleType) -> dict[str, Any]:
     namespace, functions = dict(vars(module)), own_functions(module)
     for name, plain in functions.items():
         copy = FunctionType(plain.__code__, namespace, name, plain.__defaults__, plain.__closure__)
-        namespace[name] = numba.njit(**OPTIONS, forceinline=True)(copy)
+        namespace[name] = numba.njit(**CHECKED_OPTIONS, forceinline=True)(copy)
     return {name: namespace[name] for name in functions}
 
 

@@ -1,11 +1,7 @@
 """What a strategy's source shows about how it must be run."""
 
 import ast
-import dis
-from collections.abc import Iterator, Mapping
 from functools import cache
-from graphlib import CycleError, TopologicalSorter
-from types import CodeType, FunctionType
 
 from sim.play.engine import Engine
 from sim.play.state import LegalMoves, SeatView
@@ -38,28 +34,6 @@ def has_own_randomness(source: str) -> bool:
         return True
     attributes = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Attribute))
     return any(ast.unparse(node) in ("np.random", "numpy.random") for node in attributes)
-
-
-def recursion_from(name: str, functions: Mapping[str, FunctionType]) -> str | None:
-    """A function that calls itself, directly or not, among those that `name` can reach."""
-    calls: dict[str, set[str]] = {}
-    unseen = {name}
-    while unseen:
-        caller = unseen.pop()
-        calls[caller] = set(_globals_used(functions[caller].__code__)) & functions.keys()
-        unseen |= calls[caller] - calls.keys()
-    try:
-        TopologicalSorter(calls).prepare()
-    except CycleError as circle:
-        return str(min(circle.args[1]))
-    return None
-
-
-def _globals_used(code: CodeType) -> Iterator[str]:
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _globals_used(inner)
 
 
 @cache

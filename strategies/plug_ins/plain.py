@@ -17,11 +17,11 @@ from sim.compiled.jit import entry_point
 from sim.compiled.structs import Struct
 from sim.compiled.windows import Window, behind, read_only
 from sim.errors import nearest
+from sim.files.sources import describe
 from sim.model.plan import StrategySpec
 from sim.play.loop import Player
 from sim.play.streams import Stream
 from strategies.kit import Params
-from strategies.plug_ins.sources import describe
 
 Chooser = Callable[[Any, Any, Params, Stream], Any]
 

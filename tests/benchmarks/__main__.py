@@ -9,6 +9,7 @@ import logging
 import os
 import platform
 import tempfile
+from itertools import chain
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # An installed package has its bytecode.
@@ -24,6 +25,7 @@ PARTS = {
     "pipeline": speed.pipeline_against_c,
     "openspiel": speed.against_openspiel,
     "plug-ins": speed.plug_ins_and_plain_rules,
+    "house-rules": lambda: chain(speed.house_rules(), scale.after_an_edit()),
     "threads": scale.threads,
     "writer": scale.single_writer,
     "start-up": scale.start_up,

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import assay
 from sim.games import find_game
 from tests.helpers.games import table_of
+from tests.helpers.house_rules import EXAMPLES
 
 SIZES = [1_000_000, 10_000_000]
 MAIN_JOB = ("run", "casino", "--vary", "cards_per_turn=1,any")
@@ -123,6 +124,20 @@ def start_up():
         f"which takes {median(libraries):.2f} s",
     )
     yield "--help", f"{median(command('--help').seconds for _ in range(5)):.2f} s", ""
+
+
+def after_an_edit():
+    tiny = ("run", "casino", "--games", 100)
+    source = Path(EXAMPLES["sweep"]).read_text()
+
+    def edited(n):
+        Path("rule.py").write_text(source.replace("return 0", f"return 0 * {n}"))
+        return fresh(*tiny, "--set", "house_rules=rule.py").seconds
+
+    edited(0)
+    pairs = [(edited(n), fresh(*tiny).seconds) for n in range(1, 10)]
+    extra, usual = median(a - b for a, b in pairs), median(b for _, b in pairs)
+    yield "a start after editing a house rule", f"+{extra:.1f} s", f"on top of {usual:.1f} s"
 
 
 def size_and_memory():

@@ -12,6 +12,7 @@ import assay
 from sim.games import find_game
 from sim.model.components import data_folder
 from tests.helpers.games import table_of
+from tests.helpers.house_rules import EXAMPLES
 from tests.plain.casino import Casino
 from tests.plain.test_examples import CASINO, DECK, SUBSTANCES, VALUES
 
@@ -201,6 +202,19 @@ def plug_ins_and_plain_rules():
             "games",
         )
     yield side_by_side("engine / the tests' plain-Python rules", built_in, plain_rate, "games", 3)
+
+
+def house_rules():
+    def no_rule():
+        return engine_rate("casino", {}, "greedy", 100_000, "decisions")
+
+    sweep = {"house_rules": EXAMPLES["sweep"]}
+    yield side_by_side(
+        "the house rule sweep / no rule",
+        lambda: engine_rate("casino", sweep, "greedy", 100_000, "decisions"),
+        no_rule,
+        "decisions",
+    )
 
 
 def plain_rate(games=15):

@@ -14,6 +14,7 @@ from sim.model.metrics import Metric
 from sim.model.options import About, Options
 from sim.play import state as steps
 from sim.play.engine import StoredMove
+from sim.play.house import House
 from sim.play.state import LegalMoves, SeatView, State, copy_play, restart_play, standings
 from sim.play.streams import Stream, below, restart
 from sim.play.tally import CARD_LANES, Tally, common_keys
@@ -33,7 +34,7 @@ class Pick(State):
     deal: Index
 
 
-@steps.set_up.of(Pick)
+@steps.deal_game.of(Pick)
 def set_up(game, seed, deal):
     restart_play(game)
     game.turn, game.deal = 1, deal
@@ -41,7 +42,7 @@ def set_up(game, seed, deal):
         game.scores[seat] = game.start
 
 
-@steps.list_moves.of(Pick)
+@steps.find_moves.of(Pick)
 def list_moves(game):
     restart(game.luck, game.deal, 0, game.turn)
     game.n_moves = game.options = 3
@@ -51,7 +52,7 @@ def list_moves(game):
         game.n_scoring += game.points[move] > 0
 
 
-@steps.play.of(Pick)
+@steps.make_move.of(Pick)
 def play(game, move):
     game.scores[game.seat] += game.points[move]
     game.scoring_turns += game.points[move] > 0
@@ -61,7 +62,7 @@ def play(game, move):
         game.seat, game.turn = game.turn % game.seats, game.turn + 1
 
 
-@steps.imagine.of(Pick)
+@steps.redeal.of(Pick)
 def imagine(world, game, rng):
     copy_play(world, game)
     world.deal = game.deal
@@ -85,20 +86,21 @@ class PickEngine:
     state_class, view_class, moves_class = Pick, View, Moves
 
     def __init__(self, variant):
-        self.seats, self.start = variant.seats, variant.options.start
+        self.variant, self.seats, self.start = variant, variant.seats, variant.options.start
 
     def new_state(self, restrictions):
         return Pick(
             scores=np.zeros(self.seats, np.int64),
             points=np.zeros(3, np.int32),
             opening_hands=np.zeros((self.seats, CARD_LANES), np.int16),
+            house=House.of(),
             luck=Stream(),
             seats=self.seats,
             start=self.start,
         )
 
     def new_tally(self):
-        return Tally(common_keys(self.seats, ENDINGS, []))
+        return Tally(common_keys(self.variant, []))
 
     def name_totals(self, counted):
         return counted

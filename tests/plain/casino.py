@@ -159,11 +159,12 @@ class Casino:
             if trick.upgraded_in_turn != self.turn
             for high in self.higher[trick.substance]
             if (added := atoms(high) - atoms(trick.substance)) <= self.hand
+            and added.total() <= self.rules["hand_size"]
         ]
 
     def _captures(self):
         spent = sum(len(move["hand"]) for move in self._captures_made())
-        allowance = limit(self.rules["cards_per_turn"]) - spent
+        allowance = min(limit(self.rules["cards_per_turn"]), self.rules["hand_size"]) - spent
         return [
             self._move("capture", substance, from_hand, "trick_bonus")
             for substance in self._within_reach()
@@ -226,9 +227,12 @@ class Casino:
             return allowed and bool(self._captures())
         return move["move"] == "upgrade" and bool(self.hand)
 
-    def _finish_turn(self):
-        missing = self.rules["hand_size"] - self.hand.total()
+    def _refill(self):
+        missing = max(self.rules["hand_size"] - self.hand.total(), 0)
         self.hand.update(self._draw(min(missing, 1) if self.rules["refill"] == "one" else missing))
+
+    def _finish_turn(self):
+        self._refill()
         round_over = self.seat == self.dealer
         if self.rules["finish_round"] and round_over and max(self.scores) >= self.rules["target"]:
             self._end("target")

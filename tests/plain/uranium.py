@@ -64,7 +64,7 @@ class Uranium:
         self.stars = [[] for _ in seats]
         self.pawns = [rules["pawns"] for _ in seats]
         self.built = [[] for _ in seats]
-        self.seat, self.turn = 0, 1
+        self.seat, self.turn, self.plays_again = 0, 1, False
         self.ending, self.winners, self.checkpoints, self.scoring_turns = None, [], [], 0
 
     @property
@@ -147,7 +147,8 @@ class Uranium:
     def _finish_turn(self):
         seats = range(self.rules["seats"])
         builders = [seat for seat in seats if self.rules["goal"] in self.built[seat]]
-        round_over, out_of_turns = self.seat == seats[-1], self.turn == self.rules["max_turns"]
+        round_over = self.seat == seats[-1] and not self.plays_again
+        out_of_turns = self.turn == self.rules["max_turns"]
         if builders and (round_over or out_of_turns or not self.rules["finish_round"]):
             self.ending, self.winners = "goal", self._break_tie(builders)
         elif out_of_turns:
@@ -155,7 +156,8 @@ class Uranium:
         if round_over or self.ending:
             self.checkpoints.append((self.turn, self.scores))
         if not self.ending:
-            self.seat, self.turn = self.turn % len(seats), self.turn + 1
+            self.seat = self.seat if self.plays_again else (self.seat + 1) % len(seats)
+            self.turn, self.plays_again = self.turn + 1, False
 
     def _break_tie(self, builders):
         if self.rules["tie_break"] == "draw":

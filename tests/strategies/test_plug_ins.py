@@ -205,5 +205,5 @@ def test_a_helper_named_like_a_field_is_no_recursion(
 @pytest.mark.parametrize("line", ["import beside", "from . import beside", "from beside import x"])
 def test_importing_a_file_beside_it_is_explained(tmp_path: Path, line: str) -> None:
     write(tmp_path, "x = 0", "beside.py")
-    with pytest.raises(InputError, match="Keep a strategy to one file"):
+    with pytest.raises(InputError, match="Keep it to one file"):
         play("casino", [write(tmp_path, f"{line}\n{HEADER}    return 0\n")], 1)

@@ -21,16 +21,16 @@ from analysis.stats.intervals import Buckets
 from sim.games.casino.formulas import atoms_of, with_subscripts
 from sim.words import capital, listing
 
-LOST = "lost to upgrades"
 SOURCES = {
     "card values": "Card values",
     "atom bonus": "Atom bonus",
+    "listed prices": "Listed prices",
     "trick bonus": "Trick bonus",
     "own upgrades": "Upgrading one's own trick",
     "others' upgrades": "Upgrading a rival's trick",
     "dealer's opening": "The dealer's opening",
     "head start": "Head start",
-    LOST: "Lost again to an upgrade",
+    "lost to upgrades": "Lost again to an upgrade",
 }
 
 BIG_TRICK = Ceiling(
@@ -97,7 +97,8 @@ class Prices(CasinoArm):
 
 def points_section(run: RunFigures) -> Section:
     arms = Prices.in_focus(run)
-    sources = [s for s in SOURCES if any(a.count("point_sources")[s].any() for a in arms)]
+    known = dict.fromkeys([*SOURCES, *(s for arm in arms for s in arm.count("point_sources").keys)])
+    sources = [s for s in known if any(a.count("point_sources")[s].any() for a in arms)]
     priced = _different_prices(arms)
     alone = len(priced) == 1 and all(arm.priced for arm in arms)
     exhibits: list[Exhibit] = [_price_chart(arm, alone=alone) for arm in priced]
@@ -127,7 +128,13 @@ def _points(arm: CasinoArm, sources: Iterable[str]) -> Buckets:
 
 def _share(arm: CasinoArm, *sources: str) -> Estimate:
     """Of all points gained, before any are lost again."""
-    return arm.figures.share(np.abs(_points(arm, sources)), _points(arm, SOURCES.keys() - {LOST}))
+    gains = [source for source in arm.count("point_sources").keys if not source.startswith("lost")]
+    return arm.figures.share(np.abs(_points(arm, sources)), _points(arm, gains or sources))
+
+
+def _label(source: str) -> str:
+    """Each house rule is a source too."""
+    return SOURCES.get(source, capital(source))
 
 
 def _won_by_one_trick(arm: CasinoArm) -> Estimate:
@@ -140,10 +147,17 @@ def _summary(arm: CasinoArm) -> str:
     upgrades = _share(arm, "own upgrades", "others' upgrades")
     opening = _share(arm, "dealer's opening")
     big = arm.metric("big_trick_share")
+    captures = (
+        f"the listed prices of captures give {_share(arm, 'listed prices')} of the points, the "
+        f"trick bonus {_share(arm, 'trick bonus')}"
+        if arm.rules["prices"] == "listed"
+        else f"the values of captured cards give {_share(arm, 'card values')} of the points, the "
+        f"atom and trick bonuses {_share(arm, 'atom bonus', 'trick bonus')}"
+    )
+    house = [source for source in arm.count("point_sources").keys if source.startswith("house")]
     return arm.says(
-        f"the values of captured cards give {_share(arm, 'card values')} of the points, the atom "
-        f"and trick bonuses {_share(arm, 'atom bonus', 'trick bonus')}, upgrades "
-        f"{upgrades} and the dealer's opening {opening}.",
+        f"{captures}, upgrades {upgrades} and the dealer's opening {opening}.",
+        *(f"The {s} gives {_share(arm, s)}." for s in house if _points(arm, [s]).any()),
         f"The winner's biggest trick is {big} of their score, and is larger than the winning "
         f"margin in {_won_by_one_trick(arm)} of wins." * (big.mean is not None),
     )
@@ -154,7 +168,7 @@ def _sources_chart(arms: Sequence[CasinoArm], sources: Sequence[str]) -> Bars:
         id="point-sources",
         title="Where the points come from",
         note="Share of all points gained. An upgrade or opening counts whole, with its bonuses.",
-        categories=[SOURCES[source] for source in sources],
+        categories=list(map(_label, sources)),
         series=[arm.series([_share(arm, source) for source in sources]) for arm in arms],
         unit="share",
     )
@@ -169,7 +183,7 @@ def _sources_table(arms: Sequence[CasinoArm], sources: Sequence[str]) -> Table:
         title="Points per game, by source",
         note="For all players together.",
         columns=["Source", *(capital(arm.name) for arm in arms)],
-        rows=[*(row(SOURCES[source], source) for source in sources), row("Final scores", *SOURCES)],
+        rows=[*(row(_label(source), source) for source in sources), row("Final scores", *sources)],
         folded=True,
     )
 
@@ -255,12 +269,13 @@ def _overpaid_substances(arm: Prices, *, alone: bool) -> Finding | None:
     if not overpaid:
         return None
     overpaid.sort(key=lambda each: -each.times_usual)
+    is_listed = arm.rules["prices"] == "listed"
     dearest = max(atoms_of(overpaid[0].formula), key=lambda element: arm.cards[element][1])
     return arm.finding(
         "Overpaid substances",
         f"{listing(overpaid, most=OUTLIERS_NAMED)} pay{'s' * (len(overpaid) == 1)} far more "
         "than is usual for substances that are as hard to make.",
         severity=severity(overpaid[0].times_usual, threshold),
-        lever=f"value.{dearest} or atom_bonus",
+        lever="the prices in substances" if is_listed else f"value.{dearest} or atom_bonus",
         exhibit="prices" if alone else arm.id("prices"),
     )

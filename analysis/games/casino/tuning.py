@@ -72,9 +72,12 @@ def _turn(options: CasinoOptions) -> list[str]:
 
 
 def _scoring(options: CasinoOptions) -> list[str]:
-    return [
+    computed = (
         f"A substance's price is its cards' values, plus {options.atom_bonus} for each atom after "
-        "the first. The hint table gives it.",
+        "the first. The hint table gives it."
+    )
+    return [
+        "The hint table gives each substance's price." if options.prices == "listed" else computed,
         f"A capture scores the price plus {options.trick_bonus}.",
     ]
 

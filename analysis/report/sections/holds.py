@@ -151,7 +151,7 @@ class Scope:
             name
             for name in arm.variant.changed_options
             if name not in ("seats", *arm.varied)
-            and all(other.rules[name] == arm.variant.rules[name] for other in run.main.arms)
+            and all(other.rules.get(name) == arm.variant.rules[name] for other in run.main.arms)
         ]
         changed = [run.phrase(arm, option) for option in (*fixed, *list(arm.varied)[1:])]
         players = run.players(run.main.base)

@@ -71,7 +71,7 @@ def _respelled(formula: str, deck: dict[str, int]) -> str | None:
 
 def _target_out_of_reach(chemistry: Chemistry) -> Iterator[str]:
     options = chemistry.variant.options
-    if options.closed_tricks == "return":
+    if options.closed_tricks == "return" or options.house_rules:
         return
     most = _most_points(chemistry)
     needed = options.target - max(options.head_start[: options.seats], default=0)

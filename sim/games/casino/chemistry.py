@@ -58,6 +58,9 @@ class Chemistry:
 
     @cached_property
     def prices(self) -> NDArray[np.int64]:
+        if self.variant.options.prices == "listed":
+            price = {row["formula"]: row["price"] for row in self.variant.components["substances"]}
+            return np.array([price[formula] for formula in self.formulas], np.int64)
         return np.asarray(
             self.atoms @ self.values + (self.sizes - 1) * self.variant.options.atom_bonus
         )

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 from sim.elements import ATOMIC_NUMBER, read_symbol
 from sim.errors import InputError, unknown
+from sim.files.layouts import Spare
 from sim.files.tables import Column, Layout, whole_number
 from sim.games.casino.formulas import atoms_of, formula_doubts, read_formula
 from sim.games.casino.options import HIGHEST_VALUE, MOST_CARDS
 from sim.model.components import Component
 from sim.model.game import Variant
+from sim.model.options import MILLION
 
 MOST_SUBSTANCES = 10_000
 
@@ -54,6 +56,8 @@ DECK = Component(
     {"sqrt": "casino/deck.csv", "crust": "casino/deck-crust.csv", "flat": "casino/deck-flat.csv"},
 )
 
+PRICE = Column("price", whole_number(0, MILLION), ("prices", "points", "очки", "цена", "prix"))
+
 SUBSTANCES = Component(
     Layout(
         "list of substances",
@@ -77,6 +81,7 @@ SUBSTANCES = Component(
         identity=_by_size_then_atoms,
         repeats_allowed=True,
         unread=("cas",),
+        spare=(Spare(PRICE, "prices", "listed"),),
     ),
     {"full": "casino/substances.csv", "school": "casino/substances-school.csv"},
 )

@@ -5,9 +5,9 @@ import numpy as np
 from sim.compiled.intrinsics import count_bits, lowest_bit
 from sim.compiled.jit import compiled
 from sim.compiled.lanes import add_to, aligned, lanes, put, strides
-from sim.compiled.structs import Index, Row, Struct
+from sim.compiled.structs import Grid, Index, Row, Struct
 from sim.games.casino.chemistry import Chemistry
-from sim.games.casino.options import ENDINGS, MOST_CARDS
+from sim.games.casino.options import MOST_CARDS
 from sim.games.casino.recipes import CAPTURE, ELEMENT_LANES, FIRST_TRAIL, UPGRADE, Recipes
 from sim.games.casino.state import Casino
 from sim.model.totals import Count, Totals
@@ -55,10 +55,10 @@ class CasinoTally(Tally):
 
 
 def new_tally(chemistry: Chemistry, recipes: Recipes) -> CasinoTally:
-    formulas, seats = chemistry.formulas, chemistry.variant.seats
+    formulas, variant = chemistry.formulas, chemistry.variant
     by_element = Keys(in_lanes(chemistry.elements))
     by_pair = Keys([f"{formulas[a]}>{formulas[b]}" for a, b in chemistry.upgrades], by_bucket=False)
-    keys = common_keys(seats, ENDINGS, chemistry.elements)
+    keys = common_keys(variant, chemistry.elements)
     rows = [name for name, field in CasinoTally._fields.items() if not field.is_number]
     keys |= {name: by_element for name in rows if name.startswith("element_")}
     keys |= {name: keys["lengths"] for name in rows if name.startswith("turn_")}
@@ -91,7 +91,7 @@ def count_casino_move(game: Casino, move: int, tally: CasinoTally) -> None:
         is_own = game.tricks.owner[trick] == game.seat
         tally.upgrade_pairs[pair] += 1
         tally.own_upgrade_pairs[pair] += is_own
-        tally.own_upgrade_points += is_own * points
+        tally.own_upgrade_points += is_own * recipes.points[recipe]
         tally.stolen_points += game.rules.upgrade_steals * game.tricks.points[trick]
 
     if game.turn and not game.has_scored:
@@ -110,7 +110,7 @@ def count_turn_start(game: Casino, tally: CasinoTally) -> None:
     for at in strides(game.rules.recipes.width, ELEMENT_LANES):
         put(pending.in_hand, at, lanes(pending.in_hand, at) + lanes(game.hands[game.seat], at))
         put(pending.on_table, at, lanes(pending.on_table, at) + lanes(game.table, at))
-    pending.cards += game.table_size + game.rules.hand_size
+    pending.cards += game.table_size + game.held[game.seat]
 
 
 @compiled
@@ -168,8 +168,7 @@ def name_totals(counted: Totals, chemistry: Chemistry) -> Totals:
     upgrade_points = chemistry.prices + options.upgrade_bonus
     own_upgrades = totals.pop("own_upgrade_points").all
     sources = {
-        "card values": captures @ (chemistry.atoms @ chemistry.values),
-        "atom bonus": captures @ (chemistry.sizes - 1) * options.atom_bonus,
+        **_price_sources(captures, chemistry),
         "trick bonus": captures.sum(axis=1) * options.trick_bonus,
         "own upgrades": own_upgrades,
         "others' upgrades": upgrades @ upgrade_points - own_upgrades,
@@ -177,6 +176,9 @@ def name_totals(counted: Totals, chemistry: Chemistry) -> Totals:
         "head start": totals["games"].all * sum(options.head_start[: options.seats]),
         "lost to upgrades": -totals.pop("stolen_points").all,
     }
+    for rule in chemistry.variant.house_rules:
+        sources[f"house rule {rule.name}"] = totals["house_points_given"][rule.name]
+        sources[f"lost to house rule {rule.name}"] = -totals["house_points_taken"][rule.name]
     points = (openings + captures) * capture_points + upgrades * upgrade_points
     return totals | {
         "point_sources": Count(tuple(sources), np.column_stack(list(sources.values()))),
@@ -186,4 +188,14 @@ def name_totals(counted: Totals, chemistry: Chemistry) -> Totals:
         "substance_captures": Count(formulas, openings + captures),
         "substance_upgrades": Count(formulas, upgrades),
         "substance_points": Count(formulas, points),
+    }
+
+
+def _price_sources(captures: Grid[np.int64], chemistry: Chemistry) -> dict[str, Row[np.int64]]:
+    options = chemistry.variant.options
+    if options.prices == "listed":
+        return {"listed prices": captures @ chemistry.prices}
+    return {
+        "card values": captures @ (chemistry.atoms @ chemistry.values),
+        "atom bonus": captures @ (chemistry.sizes - 1) * options.atom_bonus,
     }

@@ -51,6 +51,7 @@ GAME = Game(
     engine=_engine,
     say_move=_say_move,
     host=_host,
+    sheets={"element": "deck", "substance": "substances", "": "substances"},
     restrictions={
         "upgrades": "false denies the player upgrades.",
         "cards_per_turn": "Holds the player's captures to so many cards.",

@@ -15,14 +15,14 @@ from sim.games.casino.offers import payable_offers
 from sim.games.casino.recipes import ELEMENT_LANES, FIRST_TRAIL, PASS_RECIPE, UPGRADE
 from sim.games.casino.sieve import BLOCK_SLOTS, WORD_SLOTS, exact_splits, pick_rows, sift_block
 from sim.games.casino.state import Casino
-from sim.play.state import list_moves, move_code, place_of
+from sim.play.state import find_moves, move_code, place_of
 
 TRICK_SHIFT = 32
 # With AVX-512, listing a word with no captures costs less than a wrong guess at how many have any.
 WORDS_AT_ONCE = 2 if HAS_AVX512 else 1
 
 
-@list_moves.of(Casino)
+@find_moves.of(Casino)
 def list_legal_moves(game: Casino) -> None:
     if game.turn == 0:
         n = game.n_scoring = list_openings(game)
@@ -35,7 +35,8 @@ def list_legal_moves(game: Casino) -> None:
         limit = start_search(game)
         n_upgrades = list_upgrades(game)
         n = game.n_scoring = finish_search(game, limit, n_upgrades)
-        if not (game.rules.must_capture and n > n_upgrades):
+        # House rules may yet bar the captures.
+        if not (game.rules.must_capture and n > n_upgrades and not game.house.n_rules):
             n = list_trails(game, n)
         n = add_pass(game, n, game.has_scored)
     game.n_moves = game.options = n

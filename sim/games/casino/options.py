@@ -5,11 +5,12 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from sim.elements import read_symbol
-from sim.model.options import MILLION, About, CountOrAny, Options
+from sim.model.options import MILLION, About, CountOrAny, HouseRules, Options
 
 ENDINGS = ("target", "cards", "turns")
 MOST_CARDS = 10_000
 HIGHEST_VALUE = 10_000
+LARGEST_HAND = 30
 
 Bonus = Annotated[int, Field(ge=0, le=HIGHEST_VALUE)]
 
@@ -30,7 +31,9 @@ class CasinoOptions(Options):
     target: Annotated[
         int, Field(ge=1, le=MILLION), About("The score that ends the game.", "a target of {}")
     ] = 100
-    hand_size: Annotated[int, Field(ge=1, le=30), About("Cards in a full hand.", "hands of {}")] = 6
+    hand_size: Annotated[
+        int, Field(ge=1, le=LARGEST_HAND), About("Cards in a full hand.", "hands of {}")
+    ] = 6
     table_cards: Annotated[
         int, Field(ge=0, le=MOST_CARDS), About("Cards dealt face up.", "{} dealt face up")
     ] = 1
@@ -162,6 +165,14 @@ class CasinoOptions(Options):
         Field(description="full, school, or a file"),
         About("The formulas that count.", "the {} list", readings=("school",)),
     ] = "full"
+    prices: Annotated[
+        Literal["computed", "listed"],
+        About(
+            "A price follows from the cards, or is in the list of substances, under price.",
+            "",
+            {"computed": "prices from the cards", "listed": "the listed prices"},
+        ),
+    ] = "computed"
     count: Annotated[
         dict[str, Annotated[int, Field(ge=0, le=MOST_CARDS)]],
         About("Changes a card's count in the deck, as in count.O=60.", "{} {entry} cards"),
@@ -170,6 +181,7 @@ class CasinoOptions(Options):
         dict[str, Bonus],
         About("Changes a card's value in the deck, as in value.Ca=7.", "{entry} worth {}"),
     ] = {}
+    house_rules: HouseRules = []
 
     @field_validator("oxidisers")
     @classmethod

@@ -9,11 +9,11 @@ from sim.games.casino.rules import draw_into
 from sim.games.casino.state import Casino, Tricks
 from sim.games.casino.view import count_unseen
 from sim.play.piles import Pile, put_under, restack
-from sim.play.state import copy_play, imagine
+from sim.play.state import copy_play, redeal
 from sim.play.streams import Stream
 
 
-@imagine.of(Casino)
+@redeal.of(Casino)
 def redeal_unseen(world: Casino, game: Casino, rng: Stream) -> None:
     copy_play(world, game)
     copy_tricks(world.tricks, game.tricks)

@@ -10,10 +10,10 @@ from sim.games.casino.offers import add_offers, withdraw_offers
 from sim.games.casino.recipes import CAPTURE, ELEMENT_LANES, UPGRADE
 from sim.games.casino.state import BY_CARDS, BY_TARGET, BY_TURNS, Casino, Tricks
 from sim.play.piles import draw, gather, put_under
-from sim.play.state import play, restart_play, set_up, standings
+from sim.play.state import deal_game, make_move, restart_play, standings
 
 
-@set_up.of(Casino)
+@deal_game.of(Casino)
 def deal_cards(game: Casino, seed: int, deal: int) -> None:
     rules, tricks = game.rules, game.tricks
     restart_play(game)
@@ -45,23 +45,40 @@ def deal_cards(game: Casino, seed: int, deal: int) -> None:
         game.seat, game.turn = 0, 1
 
 
-@play.of(Casino)
-def make_move(game: Casino, move: int) -> None:
-    recipes, recipe = game.rules.recipes, game.move_recipe[move]
-    move_cards(game, recipe)
-    goes_on = False
-    if recipes.kind[recipe] == UPGRADE:
-        goes_on = upgrade(game, recipe, game.move_trick[move])
-    elif recipes.kind[recipe] == CAPTURE:
-        goes_on = capture(game, recipe)
-
+@make_move.of(Casino)
+def play_move(game: Casino, move: int) -> None:
+    kind = lay_move(game, move)
     if game.scores[game.seat] >= game.finish_line and not game.rules.finish_round:
         end_game(game, BY_TARGET)
     elif game.turn == 0:
         clear_turn(game)
         game.seat, game.turn = 0, 1
-    elif not goes_on:
+    elif not goes_on(game, kind):
         end_turn(game)
+
+
+@compiled
+def lay_move(game: Casino, move: int) -> int:
+    """Move the cards and score any trick. Gives the move's kind."""
+    recipe, points = game.move_recipe[move], game.points[move]
+    kind = signed(game.rules.recipes.kind[recipe])
+    move_cards(game, recipe)
+    if kind == UPGRADE:
+        upgrade(game, recipe, game.move_trick[move], points)
+    elif kind == CAPTURE:
+        capture(game, recipe, points)
+    return kind
+
+
+@compiled
+def goes_on(game: Casino, kind: int) -> bool:
+    """Whether the turn has another decision. After a capture, this lists the next captures."""
+    if kind == UPGRADE:
+        return bool(game.held[game.seat] > 0)
+    if kind != CAPTURE or game.captures_made == game.rules.captures_per_turn:
+        return False
+    game.n_scoring = list_captures(game, 0)
+    return game.n_scoring > 0
 
 
 @compiled
@@ -76,11 +93,10 @@ def move_cards(game: Casino, recipe: int) -> None:
 
 
 @compiled
-def capture(game: Casino, recipe: int) -> bool:
-    """Make a new trick, and say whether the turn goes on."""
+def capture(game: Casino, recipe: int, points: int) -> None:
     rules, tricks = game.rules, game.tricks
     tricks.count += 1
-    score(game, recipe, tricks.count - 1)
+    score(game, recipe, tricks.count - 1, points)
     if tricks.n_open > rules.max_open_tricks:
         oldest = oldest_open(tricks)
         withdraw_offers(game.offers, oldest)
@@ -88,27 +104,23 @@ def capture(game: Casino, recipe: int) -> bool:
 
     game.captures_made += 1
     game.cards_played += rules.recipes.cards[recipe]
-    if game.captures_made == rules.captures_per_turn:
-        return False
-    game.n_scoring = list_captures(game, 0)
-    return game.n_scoring > 0
 
 
 @compiled
-def upgrade(game: Casino, recipe: int, trick: int) -> bool:
-    """Take over a trick as a higher oxidation, and say whether the turn goes on."""
+def upgrade(game: Casino, recipe: int, trick: int, points: int) -> None:
+    """Take over a trick as a higher oxidation."""
     tricks = game.tricks
     if game.rules.upgrade_steals:
         game.scores[tricks.owner[trick]] -= tricks.points[trick]
     withdraw_offers(game.offers, trick)
     tricks.n_open -= 1
-    score(game, recipe, trick)
-    return bool(game.held[game.seat] > 0)
+    score(game, recipe, trick, points)
 
 
 @compiled
-def score(game: Casino, recipe: int, trick: int) -> None:
-    game.scores[game.seat] += game.rules.recipes.points[recipe]
+def score(game: Casino, recipe: int, trick: int, points: int) -> None:
+    game.scores[game.seat] += points
+    game.tricks.points[trick] = points
     game.scoring_turns += (game.turn > 0) & (not game.has_scored)
     game.has_scored = True
     place_trick(game, trick, recipe)
@@ -117,21 +129,28 @@ def score(game: Casino, recipe: int, trick: int) -> None:
 @compiled
 def end_turn(game: Casino) -> None:
     """Refill and pass play on. The turn of an empty hand counts, but has no decision."""
-    rules = game.rules
     clear_turn(game)
     while True:
         refill(game)
         is_last_seat = game.seat == game.seats - 1
-        if rules.finish_round and is_last_seat and standings(game).top_score >= game.finish_line:
-            return end_game(game, BY_TARGET)
-        if game.deck.size == 0 and hands_are_empty(game):
-            return end_game(game, BY_CARDS)
-        if game.turn == rules.max_turns:
-            return end_game(game, BY_TURNS)
+        end_if_due(game, is_last_seat)
+        if game.winners:
+            return
         game.seat = 0 if is_last_seat else game.seat + 1
         game.turn += 1
         if game.held[game.seat]:
-            return None
+            return
+
+
+@compiled
+def end_if_due(game: Casino, is_round_over: bool) -> None:
+    rules = game.rules
+    if rules.finish_round and is_round_over and standings(game).top_score >= game.finish_line:
+        end_game(game, BY_TARGET)
+    elif game.deck.size == 0 and hands_are_empty(game):
+        end_game(game, BY_CARDS)
+    elif game.turn == rules.max_turns:
+        end_game(game, BY_TURNS)
 
 
 @compiled
@@ -139,7 +158,7 @@ def refill(game: Casino) -> None:
     wanted = min(game.rules.hand_size - game.held[game.seat], game.rules.most_drawn, game.deck.size)
     for _ in range(wanted):
         draw_into(game, game.hands[game.seat])
-    game.held[game.seat] += wanted
+    game.held[game.seat] += max(wanted, 0)  # a house rule can overfill a hand
 
 
 @compiled
@@ -174,7 +193,7 @@ def place_trick(game: Casino, trick: int, recipe: int) -> None:
     """Give the mover a trick of what the recipe makes. It closes if nothing is higher."""
     recipes, tricks = game.rules.recipes, game.tricks
     substance = tricks.substance[trick] = recipes.substance[recipe]
-    tricks.owner[trick], tricks.points[trick] = game.seat, recipes.points[recipe]
+    tricks.owner[trick] = game.seat
     tricks.is_open[trick] = recipes.stays_open[substance]
     tricks.n_open += recipes.stays_open[substance]
     if game.rules.closed_tricks_return and not recipes.stays_open[substance]:

@@ -93,3 +93,4 @@ class Casino(State):
     has_scored: bool
     captures_made: int
     cards_played: Index
+    last_owner: int  # of the trick just upgraded; noted only for house rules

@@ -13,6 +13,8 @@ from sim.model.game import Variant
 def doubts(variant: Variant) -> Iterator[str]:
     board, options = variant.components["board"], variant.options
     yield from _unlike_nature(board)
+    if options.house_rules:  # which may give stars
+        return
     within_reach = _atoms_within_reach(variant)
     if options.goal not in within_reach:
         yield (

@@ -9,7 +9,7 @@ from sim.compiled.intrinsics import count_bits, lowest_bit
 from sim.compiled.jit import compiled, signed
 from sim.compiled.structs import Row
 from sim.games.uranium.moves import cards_used
-from sim.games.uranium.options import ENDINGS, SIDES
+from sim.games.uranium.options import SIDES
 from sim.games.uranium.state import CHOOSING_ATOM, SWAP, Uranium
 from sim.model.game import Variant
 from sim.model.totals import Count, Totals
@@ -53,7 +53,7 @@ def tally_keys(variant: Variant, star_values: Sequence[int], longest_route: int)
         " ".join(map(str, np.repeat(star_values, copies))) or "none"
         for copies in product(range(USEFUL_COPIES + 1), repeat=len(star_values))
     ]
-    keys = common_keys(variant.seats, ENDINGS, cards)
+    keys = common_keys(variant, cards)
     return keys | {
         **dict.fromkeys(("atom_builds", "atom_rounds", "atom_winner_builds"), Keys(symbols)),
         **dict.fromkeys(("goal_star_copies", "goal_star_holders"), Keys([*map(str, star_values)])),

@@ -39,4 +39,5 @@ GAME = Game(
     say_move=say_move,
     host=_host,
     has_points=False,
+    sheets={"atom": "board", "": "board"},
 )

@@ -10,12 +10,12 @@ from sim.compiled.lists import list_bits, list_chosen
 from sim.games.uranium.arithmetic import ATOMS_PER_WORD, made_by_all, made_by_any, word_and_bit
 from sim.games.uranium.handfuls import NO_CARDS
 from sim.games.uranium.state import CHOOSING_ATOM, SWAP, Side, Uranium
-from sim.play.state import list_moves, move_code
+from sim.play.state import find_moves, move_code
 
 HANDFUL_BITS = 16
 
 
-@list_moves.of(Uranium)
+@find_moves.of(Uranium)
 def list_legal_moves(game: Uranium) -> None:
     if game.stage == CHOOSING_ATOM:
         list_atoms(game)
@@ -32,9 +32,15 @@ def atom_and_cards(game: Uranium, move: int) -> int:
         atom = game.atom
         protons = cards_used(game.protons, game.seat, move)
         neutrons = cards_used(game.neutrons, game.seat, move)
+    return code_for(atom, protons, neutrons)
+
+
+@compiled
+def code_for(atom: int, protons: int, neutrons: int) -> int:
     return ((atom - SWAP) << HANDFUL_BITS | protons) << HANDFUL_BITS | neutrons
 
 
+@compiled
 def read_code(code: int) -> tuple[int, int, int]:
     """The atom or SWAP, and the handfuls of protons and of neutrons."""
     rest, neutrons = divmod(code, 1 << HANDFUL_BITS)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, ValidationInfo, field_validator
 
 from sim.elements import SYMBOLS, read_symbol
-from sim.model.options import MILLION, About, CountOrAny, Options
+from sim.model.options import MILLION, About, CountOrAny, HouseRules, Options
 
 ENDINGS = ("goal", "turns")
 SIDES = ("protons", "neutrons")
@@ -111,6 +111,7 @@ class UraniumOptions(Options):
             "{} neutron cards of {entry}",
         ),
     ] = {}
+    house_rules: HouseRules = []
 
     @field_validator("goal")
     @classmethod

@@ -5,17 +5,17 @@ from sim.games.uranium.arithmetic import ATOM_WORDS
 from sim.games.uranium.handfuls import NO_CARDS
 from sim.games.uranium.state import Side, Uranium
 from sim.play.piles import draw, restack
-from sim.play.state import copy_play, imagine
+from sim.play.state import copy_play, redeal
 from sim.play.streams import Stream
 
 
-@imagine.of(Uranium)
-def imagine_uranium(world: Uranium, game: Uranium, rng: Stream) -> None:
+@redeal.of(Uranium)
+def redeal_unseen(world: Uranium, game: Uranium, rng: Stream) -> None:
     copy_play(world, game)
     copy_board(world, game)
     world.atom, world.options, world.n_scoring = game.atom, game.options, game.n_scoring
-    redeal(world.protons, game.seat, signed(game.protons.hands[game.seat]), rng)
-    redeal(world.neutrons, game.seat, signed(game.neutrons.hands[game.seat]), rng)
+    redeal_side(world.protons, game.seat, signed(game.protons.hands[game.seat]), rng)
+    redeal_side(world.neutrons, game.seat, signed(game.neutrons.hands[game.seat]), rng)
 
 
 @compiled
@@ -34,7 +34,7 @@ def copy_board(world: Uranium, game: Uranium) -> None:
 
 
 @compiled
-def redeal(side: Side, mover: int, own_hand: int, rng: Stream) -> None:
+def redeal_side(side: Side, mover: int, own_hand: int, rng: Stream) -> None:
     """Shuffle all but the mover's hand. The mover does not remember what went under the pile."""
     handfuls = side.sums.handfuls
     side.hands[mover] = own_hand

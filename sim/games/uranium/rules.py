@@ -17,11 +17,11 @@ from sim.games.uranium.state import (
     Uranium,
 )
 from sim.play.piles import draw, gather, put_under
-from sim.play.state import play, restart_play, set_up
+from sim.play.state import deal_game, make_move, restart_play
 from sim.play.tally import CARD_LANES
 
 
-@set_up.of(Uranium)
+@deal_game.of(Uranium)
 def deal_cards(game: Uranium, seed: int, deal: int) -> None:
     rules = game.rules
     restart_play(game)
@@ -53,16 +53,26 @@ def deal_hands(side: Side, number: int, opening_hands: Grid[np.int16]) -> None:
         side.hands[seat] = hand
 
 
-@play.of(Uranium)
-def make_move(game: Uranium, move: int) -> None:
+@make_move.of(Uranium)
+def play_move(game: Uranium, move: int) -> None:
     if game.stage == CHOOSING_ATOM:
         game.atom, game.stage = game.move_atom[move], CHOOSING_CARDS
         return
+    lay_move(game, move)
+    is_last_seat = game.seat == game.seats - 1
+    end_if_due(game, is_last_seat)
+    if not game.winners:
+        game.seat = 0 if is_last_seat else game.seat + 1
+        game.turn += 1
+
+
+@compiled
+def lay_move(game: Uranium, move: int) -> None:
     if game.atom != SWAP:
         build(game, game.atom)
-    renew_cards(game.protons, game.seat, move)
-    renew_cards(game.neutrons, game.seat, move)
-    end_turn(game)
+    for side in (game.protons, game.neutrons):
+        renew_cards(side, game.seat, side.move_part[move])
+    game.stage = CHOOSING_ATOM
 
 
 @compiled
@@ -90,9 +100,9 @@ def gain_star(game: Uranium, star: int) -> None:
 
 
 @compiled
-def renew_cards(side: Side, seat: int, move: int) -> None:
-    """Put a move's cards under their pile, lowest first, and draw as many."""
-    handfuls, part = side.sums.handfuls, side.move_part[move]
+def renew_cards(side: Side, seat: int, part: int) -> None:
+    """Put a part of a hand under its pile, lowest first, and draw as many cards."""
+    handfuls = side.sums.handfuls
     parts, n_parts = handfuls.parts[side.hands[seat]], handfuls.n_parts[side.hands[seat]]
     spent, hand = parts[part], parts[n_parts - 1 - part]
     for place in range(handfuls.size[spent]):
@@ -102,18 +112,14 @@ def renew_cards(side: Side, seat: int, move: int) -> None:
 
 
 @compiled
-def end_turn(game: Uranium) -> None:
+def end_if_due(game: Uranium, is_round_over: bool) -> None:
     rules = game.rules
-    game.stage = CHOOSING_ATOM
-    is_last_seat, is_last_turn = game.seat == game.seats - 1, game.turn == rules.max_turns
-    if game.goal_builders and (not rules.finish_round or is_last_seat or is_last_turn):
+    is_last_turn = game.turn == rules.max_turns
+    if game.goal_builders and (not rules.finish_round or is_round_over or is_last_turn):
         game.ending = BY_GOAL
         game.winners = lightest_builders(game) if rules.lightest_wins_tie else game.goal_builders
     elif is_last_turn:
         game.ending, game.winners = BY_TURNS, (1 << game.seats) - 1
-    else:
-        game.seat = 0 if is_last_seat else game.seat + 1
-        game.turn += 1
 
 
 @compiled

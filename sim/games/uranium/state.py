@@ -74,6 +74,7 @@ class Uranium(State):
     n_built: Row[np.uint8]
     goal_builders: int  # one bit for each seat
     move_atom: Row[np.int32]  # by legal move, while the atom is being chosen
+    atom_points: Row[np.int32]  # room to work them out in, under house rules
     atom: int  # the one chosen, or SWAP
     # So that no set of cards is listed twice: by proton part and neutron part, its latest listing.
     last_listed: Grid[np.int64]

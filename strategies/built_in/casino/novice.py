@@ -33,6 +33,7 @@ LISTS = {
     },
 }
 KNOWS, OVERLOOKS = range(len(PARAMS))
+MISSED = -(1 << 40)
 
 
 class Knowledge(Struct):
@@ -64,6 +65,6 @@ def choose(view: View, moves: Moves, params: Params, rng: Stream, scratch: Knowl
                 scratch.known[substance] > 0 and rng.random() >= params[OVERLOOKS],
             )
         # A missed move is played only when the rules leave nothing else.
-        worth = 0 if substance < 0 else moves.points[move] if is_seen else -1
+        worth = moves.points[move] if substance < 0 or is_seen else MISSED
         best = better_of(best, move, float(worth), rng)
     return best[0]

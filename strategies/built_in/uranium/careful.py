@@ -97,7 +97,8 @@ def best_set(world: Uranium, atom: int, weights: Params, rng: Stream, after: Out
     best = NONE_YET
     for move in range(list_sets(world, atom)):
         note_cards(world, move, after)
-        best = better_of(best, move, weigh(after.features, weights), rng)
+        extra = world.points[move] - after.features[POINTS]  # from house rules
+        best = better_of(best, move, weigh(after.features, weights) + extra, rng)
     return best
 
 

@@ -42,7 +42,7 @@ def choose(
     best = NONE_YET
     for move in range(list_sets(world, moves.atom[0])):
         excess = 0 if world.atom == SWAP else cards_over(world, move, limit)
-        best = better_of(best, move, -float(excess), rng)
+        best = better_of(best, move, world.points[move] - excess * 1e9, rng)
     return best[0]
 
 
@@ -52,13 +52,13 @@ def choose_atom(world: Uranium, moves: Moves, limit: int) -> int:
         return moves.goal
     simplest, least_excess = 0, TOO_MANY
     for move in range(moves.options - 1, -1, -1):
-        excess = fewest_over(world, moves.atom[move], limit)
-        if excess == 0:
-            return move
-        if excess < least_excess:
-            simplest, least_excess = move, excess
+        # Only a house rule makes a lighter atom worth more.
+        if least_excess or moves.points[move] > moves.points[simplest]:
+            excess = fewest_over(world, moves.atom[move], limit)
+            if excess == 0 or excess < least_excess:
+                simplest, least_excess = move, excess
     may_swap = len(moves.atom) > moves.options
-    return moves.options if may_swap else simplest
+    return moves.options if may_swap and least_excess else simplest
 
 
 @compiled

@@ -110,7 +110,7 @@ def test_a_variant_compared_with_itself_shows_no_difference(cli):
     cli("run", "casino", "--vary", "hand_size=6,6", "--games", 2000, "--no-report")
     for results in (assay.load(1), assay.compare(1, 2)):
         assert set(results.differences["mean"]) == {0}
-        assert "On pace, swing, suspense and choice, it makes little difference" in results.verdict
+        assert "the games are exactly the same" in results.verdict
 
 
 def test_two_runs_compare_like_two_variants(cli):

@@ -13,6 +13,7 @@ from distributed import Client
 
 import assay
 from assay.runner import cluster
+from tests.helpers.house_rules import EXAMPLES
 from tests.helpers.processes import TALKATIVE, python, results_of, wait_for
 
 pytestmark = pytest.mark.slow
@@ -106,7 +107,8 @@ def test_a_run_that_loses_a_worker_equals_a_local_one(folder, scheduler, monkeyp
     address, workers = scheduler
     (folder / "mine.py").write_text(PLUG_IN)
     (folder / "deck.csv").write_text("element,count,value\nO,60,1\nH,30,2\nFe,20,5\nC,10,7\n")
-    flags = {"set": {"deck": "deck.csv"}, "players": "mine.py,greedy", "games": 60_000}
+    settings = {"deck": "deck.csv", "house_rules": EXAMPLES["catch_up"], "catch_up.behind": 5}
+    flags = {"set": settings, "players": "mine.py,greedy", "games": 60_000}
     local = assay.run("casino", **flags)
 
     monkeypatch.setattr("sim.play.workers.MOST_GAMES", 3000)

@@ -154,7 +154,7 @@ def test_a_whole_game_of_uranium_between_two_people_then_end_of_input(terminal):
 def first_mover(folder, monkeypatch):
     """People who always take the first legal move, and a plug-in that does the same."""
 
-    def first_move(host, stepper, name, table):
+    def first_move(variant, host, stepper, name, table):
         with stepper.trying(0):
             return (0, 0) if stepper.view.stage else (0,)
 

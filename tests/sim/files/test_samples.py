@@ -63,7 +63,10 @@ def test_a_one_for_an_l_gets_its_likely_meaning(notes):
 
 def test_an_unused_column_is_named(notes):
     assert len(names("substances-with-prices.csv")) == 5
-    assert notes == ["substances-with-prices.csv: this column is not used: 'Очки'."]
+    assert notes == [
+        "substances-with-prices.csv: this column is not used: 'Очки'. "
+        "To play with 'Очки', set prices=listed."
+    ]
 
 
 def test_a_dos_file_keeps_its_names():

@@ -37,7 +37,7 @@ class Position:
                 words = f"upgrade {trick} to {made} with {cards}"
             case kind:
                 return f"{kind} {cards}".strip()
-        return f"{words}  +{move['points']}"
+        return f"{words}  {move['points']:+}"
 
 
 def cards_of(by_element: Iterable[int], chemistry: Chemistry) -> Counter[str]:

@@ -18,7 +18,7 @@ MAKING = re.compile(
     re.IGNORECASE,
 )
 # As hints give it, so that they can be pasted.
-PRICE = re.compile(r" (\+[0-9]+|\([0-9]+\),?)$")
+PRICE = re.compile(r" ([+-][0-9]+|\([0-9]+\),?)$")
 
 
 def read_move(position: Position, typed: str) -> Reading:

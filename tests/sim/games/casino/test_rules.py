@@ -43,6 +43,7 @@ CHOICES = {
     "deck": ["sqrt", "crust", "flat"],
     "substances": ["full", "school"],
 }
+ELSEWHERE = ("prices", "house_rules")  # these have tests of their own
 # A deck this small runs out, and goes round and round when tricks return.
 SMALL_DECK = {"O": 14, "H": 5, "Fe": 5, "Si": 4, "Ca": 3, "S": 2, "Na": 2, "C": 2}
 
@@ -59,11 +60,11 @@ def random_variant(seed):
     return CASINO.variant(settings, FILES)
 
 
-def side_by_side(variant, seed, deal, rotation=0):
+def side_by_side(variant, seed, deal, rotation=0, twin=Casino):
     stepper = Stepper(CASINO.engine(variant), [{}] * variant.seats)
     stepper.deal(seed, deal, rotation)
     values = {card["element"]: card["value"] for card in variant.components["deck"]}
-    return stepper, Casino(variant.rules, values, Chemistry(variant).listed, stepper.piles["deck"])
+    return stepper, twin(variant.rules, values, Chemistry(variant).listed, stepper.piles["deck"])
 
 
 def sorted_moves(moves):
@@ -71,7 +72,7 @@ def sorted_moves(moves):
 
 
 def test_every_option_is_drawn():
-    assert set(CASINO.options.model_fields) == {*CHOICES, "count", "value"}
+    assert set(CASINO.options.model_fields) == {*CHOICES, "count", "value", *ELSEWHERE}
 
 
 @pytest.mark.parametrize("seed", range(120))
@@ -79,10 +80,10 @@ def test_every_legal_move_score_and_ending_agrees(seed):
     check_move_by_move(random_variant(seed), seed)
 
 
-def check_move_by_move(variant, seed):
+def check_move_by_move(variant, seed, twin=Casino):
     rng = random.Random(seed)
     deck = Counter({card["element"]: card["count"] for card in variant.components["deck"]})
-    stepper, plain = side_by_side(variant, seed, deal=seed)
+    stepper, plain = side_by_side(variant, seed, deal=seed, twin=twin)
     elements = stepper.engine.chemistry.elements
     while not plain.ending:
         state, view = stepper.state, stepper.view

@@ -82,7 +82,10 @@ def check_stored(stored, told, cards):
 def test_every_move_of_a_game_agrees(seed, full_board):
     rng = random.Random(seed)
     stepper = sit_down(engine_for(random_settings(rng, full_board)), seed, deal=3)
-    game = plain_twin(stepper)
+    check_game(stepper, plain_twin(stepper), rng)
+
+
+def check_game(stepper, game, rng):
     while not stepper.over:
         check_view(stepper, game)
         check_cards_are_conserved(stepper)

@@ -1,4 +1,4 @@
-"""The parameters that a strategy declares in its `PARAMS`, and checking values for them."""
+"""The parameters that a strategy or a house rule declares in its `PARAMS`."""
 
 import math
 import sys
@@ -16,7 +16,7 @@ LARGEST: Any = sys.float_info.max
 
 @dataclass(frozen=True)
 class Parameter:
-    """A number that a strategy is given."""
+    """A number that a strategy or a rule is given."""
 
     name: str
     default: float = 0
@@ -32,11 +32,11 @@ class Parameter:
         words += f" from {self.low:,}" * (self.low > -math.inf)
         return words + f" up to {self.high:,}" * (self.high < math.inf)
 
-    def check(self, value: Any, strategy: str) -> float:
+    def check(self, value: Any, owner: str, kind: str = "strategy") -> float:
         if is_number(value) and self.low <= value <= self.high and not (self.whole and value % 1):
             return float(value)
         raise InputError(
-            f"Parameter {self.name} of strategy '{strategy}' cannot be '{as_typed(value)}'. "
+            f"Parameter {self.name} of {kind} '{owner}' cannot be '{as_typed(value)}'. "
             f"It takes {self.allowed}."
         )
 
@@ -45,17 +45,17 @@ def is_number(value: Any) -> bool:
     return isinstance(value, Real) and abs(value) <= LARGEST
 
 
-def read_parameters(declared: Any, strategy: str) -> dict[str, Parameter]:
+def read_parameters(declared: Any, file: str) -> dict[str, Parameter]:
     """Each entry of `PARAMS` is a default, or a dict with the default, limits and help."""
     if not isinstance(declared, Mapping) or not all(isinstance(name, str) for name in declared):
-        raise InputError(f"PARAMS in {strategy} must be a dict, such as {{'caution': 0.5}}.")
+        raise InputError(f"PARAMS in {file} must be a dict, such as {{'caution': 0.5}}.")
     parameters = {}
     for name, entry in declared.items():
         details = entry if isinstance(entry, Mapping) else {"default": entry}
         numbers = [details[key] for key in ("default", "low", "high") if key in details]
         if not (set(details) <= set(DETAILS) and all(map(is_number, numbers))):
             raise InputError(
-                f"PARAMS['{name}'] in {strategy} must be a number, or a dict with any of "
+                f"PARAMS['{name}'] in {file} must be a number, or a dict with any of "
                 f"{', '.join(DETAILS)}."
             )
         parameters[name] = Parameter(name, **details)

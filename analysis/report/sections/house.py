@@ -1,0 +1,107 @@
+"""The house rules: what each says, and how often it acted."""
+
+from collections.abc import Iterator
+
+from analysis.report.exhibits import Section, Table
+from analysis.stats.comparisons import RunFigures
+from analysis.stats.estimates import Estimate
+from analysis.stats.figures import ArmFigures
+from sim.model.house_rules import HouseRule
+from sim.words import capital, counted, listing
+
+HOUSE = "house-rules"
+MOST_ARMS = 60
+# By counter: a column's heading, and the clause for a figure per game.
+DOINGS = {
+    "offers": ("Decisions with changed points", "changes the points on offer in {} decisions"),
+    "scores": ("Moves made with them", "changes what {} moves score"),
+    "bans": ("Decisions with a move forbidden", "forbids a move in {} decisions"),
+    "acts": ("Other acts", "steps in {} times"),
+    "points_given": ("Points given", "gives {} points"),
+    "points_taken": ("Points taken", "takes {} points"),
+}
+
+
+def house_section(run: RunFigures) -> Section | None:
+    played = [(each, rule) for each in run.arms for rule in each.arm.variant.house_rules]
+    if not played:
+        return None
+    shown = played[:MOST_ARMS]
+    doings = [name for name in DOINGS if any(_per_game(*each, name).value for each in shown)]
+    table = Table(
+        id="house-rules-table",
+        title="How often each house rule acts",
+        note="After the share of games, each figure is for one game, and all players together.",
+        columns=["Rule", "Variant", "Games in which it acts", *(DOINGS[n][0] for n in doings)],
+        rows=[
+            [
+                rule.name,
+                capital(run.name(figures)),
+                _share_of_games(figures, rule),
+                *(_per_game(figures, rule, name) for name in doings),
+            ]
+            for figures, rule in shown
+        ],
+        folded=len(shown) > 12,
+    )
+    # Of each rule, an arm in the main comparison speaks, and one where it acts if there is any.
+    ranked = sorted(played, key=lambda each: (_has_acted(*each), each[0] in run.focus))
+    speakers = {rule.name: (figures, rule) for figures, rule in played + ranked}
+    paragraphs = [_summary(run, *each) for each in speakers.values()]
+    return Section(HOUSE, "House rules", paragraphs, [table])
+
+
+def idle_rules(run: RunFigures) -> Iterator[str]:
+    """A warning for each rule that did nothing in some arm."""
+    idle: dict[str, list[ArmFigures]] = {}
+    for figures in run.arms:
+        for rule in figures.arm.variant.house_rules:
+            if not _has_acted(figures, rule):
+                idle.setdefault(rule.name, []).append(figures)
+    for name, arms in idle.items():
+        where = f" with {listing(map(run.name, arms), most=3)}" * (len(run.arms) > 1)
+        games = counted(sum(figures.games for figures in arms), "game")
+        yield f"The house rule {name} never acted{where}, in {games}."
+
+
+def suspects(run: RunFigures) -> str:
+    """For the warning about games that were cut off."""
+    for figures in run.arms:
+        if figures.cut_off.any() and (rules := figures.arm.variant.house_rules):
+            games, stop = figures.first_games(), len(figures.arm.variant.game.endings) - 1
+            cut = games["game"][games["ending"] == stop] if "game" in games else []
+            example = f", as in game {cut[0]} of arm {figures.arm.number}" if len(cut) else ""
+            files = listing((f"{rule.name}.py" for rule in rules), "or")
+            turn = f"{figures.rules['max_turns']:,}"
+            return f" The house rule {files} may keep them from ending by turn {turn}{example}."
+    return ""
+
+
+def _has_acted(figures: ArmFigures, rule: HouseRule) -> bool:
+    return bool(figures.count("house_games")[rule.name].any())
+
+
+def _share_of_games(figures: ArmFigures, rule: HouseRule) -> Estimate:
+    return figures.share_of_games(figures.count("house_games")[rule.name])
+
+
+def _per_game(figures: ArmFigures, rule: HouseRule, counter: str) -> Estimate:
+    return figures.per_game(figures.count(f"house_{counter}")[rule.name])
+
+
+def _summary(run: RunFigures, figures: ArmFigures, rule: HouseRule) -> str:
+    opening = f"House rule {rule.name}: " + f"“{rule.summary}” " * bool(rule.summary)
+    if not _has_acted(figures, rule):
+        return f"{opening}It never acted."
+    per_game = {name: _per_game(figures, rule, name) for name in DOINGS}
+    clauses = [DOINGS[name][1].format(figure) for name, figure in per_game.items() if figure.value]
+    is_one_of_several = sum(rule.name in _names(each) for each in run.arms) > 1
+    subject = f"With {run.name(figures)}, it" if is_one_of_several else "It"
+    return (
+        f"{opening}{subject} acts in {_share_of_games(figures, rule)} of games. "
+        f"In an average game it {listing(clauses)}."
+    )
+
+
+def _names(figures: ArmFigures) -> list[str]:
+    return [rule.name for rule in figures.arm.variant.house_rules]

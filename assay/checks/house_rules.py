@@ -1,0 +1,48 @@
+"""Checking a house rule. It is loaded and compiled, but no game is played."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from assay.checks.inspections import Inspection, settings_for, sound_variant
+from sim.errors import InputError
+from sim.files.sources import read_source
+from sim.games import find_game, game_names
+from sim.model.game import Game
+from sim.model.house_rules import HOOKS
+from sim.model.options import HOUSE_RULES
+
+# By its arguments too, so that a misspelt one is found.
+HOOK = re.compile(rf"^def (({'|'.join(HOOKS)})\b|\w+\((view|game)\b[^)]*\bparams\))", re.MULTILINE)
+
+
+def is_house_rule(path: str) -> bool:
+    try:
+        source = read_source(Path(path))
+    except InputError:
+        return False
+    return bool(HOOK.search(source)) and not re.search(r"^def .*\brng\b", source, re.MULTILINE)
+
+
+def check_house_rule(path: str, settings: Mapping[str, Any]) -> Inspection:
+    """A rule does not say which game it is for: its folder's, or else the one that it fits best."""
+    folder = Path(path).absolute().parent.name
+    names = [folder] if folder in game_names() else game_names()
+    inspections = []
+    for game in map(find_game, names):
+        inspections.append(_inspect(path, game, settings))
+        if not (inspections[-1].faults or inspections[-1].doubts):
+            break
+    return min(inspections, key=lambda each: (len(each.faults), len(each.doubts)))
+
+
+def _inspect(path: str, game: Game, settings: Mapping[str, Any]) -> Inspection:
+    """With the components that `assay init` puts beside it, unless others are set."""
+    beside = {name: Path(path).with_name(f"{name}.csv") for name in game.components}
+    chosen = {name: str(file) for name, file in beside.items() if file.is_file()}
+    chosen |= settings_for(game, {**settings, HOUSE_RULES: path})
+    inspection = Inspection(path, f"{game.title} house rule")
+    sound_variant(inspection, game, chosen, {})
+    inspection.doubts = [doubt for doubt in inspection.doubts if Path(path).name in doubt]
+    return inspection

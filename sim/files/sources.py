@@ -1,0 +1,164 @@
+"""A designer's Python file: reading it, trusting a stored copy, and running its top level."""
+
+import ast
+import dis
+import hashlib
+import importlib
+import sys
+import tokenize
+import traceback
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+
+from sim.errors import InputError, unknown
+
+LARGEST_FILE = 1_000_000
+# A strategy that began as a copy of a built-in imports these, and its runs must still replay.
+MOVED_MODULES = {"sim.state": "sim.play.state", "sim.streams": "sim.play.streams"}
+
+
+def locate(file: str, folder: Path) -> Path:
+    try:
+        return (folder / Path(file).expanduser()).resolve()
+    except (OSError, RuntimeError, ValueError) as error:
+        raise InputError(f"Cannot read '{file[:200]}': {error}.") from None
+
+
+def read_source(path: Path, what: str = "strategy") -> str:
+    """The file's text, the same whatever its line endings."""
+    try:
+        if not path.is_file():
+            nearby = [file.name for file in path.parent.glob(f"*{path.suffix}") if file.is_file()]
+            raise unknown(f"{what} file", path.name, nearby, f"There is no file {path}.")
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError(f"{path} is over {LARGEST_FILE:,} bytes, the limit for a {what}.")
+        with tokenize.open(path) as file:
+            return file.read()
+    except (SyntaxError, UnicodeError):
+        raise InputError(f"Cannot read {path} as text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+@lru_cache(64)
+def parse_source(source: str, path: str) -> ast.Module:
+    """The tree is shared, so it must not be changed."""
+    try:
+        return ast.parse(source, path)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise InputError(f"Cannot load {path}: {describe(error, path)}.") from None
+
+
+def check_trust(what: str, path: str | None, source: str) -> None:
+    """Raise unless code from a database is the user's own file, unchanged."""
+    if doubt := _doubt(path, source):
+        raise InputError(
+            f"{what} is Python code kept in the database, and {doubt}. "
+            "If you trust whoever made the database, add --trust-source to run the stored code."
+        )
+
+
+def _doubt(path: str | None, source: str) -> str | None:
+    """Why stored code cannot be taken for the user's own."""
+    try:
+        if path and Path(path).suffix.lower() == ".py":
+            if not _is_own_path(Path(path)):
+                return f"its path {path} does not name one fixed file on this computer"
+            same = read_source(Path(path)) == source
+            return None if same else f"its file {path} has changed since the run"
+    except (ValueError, OSError, RuntimeError):
+        pass
+    return f"its file {path} is not there to compare it with"
+
+
+def _is_own_path(path: Path) -> bool:
+    """A run stores the real path. Any other could lead to a file sent with the database."""
+    is_elsewhere = path.drive.startswith("\\") and path.drive != Path.cwd().resolve().drive
+    return path.is_absolute() and not is_elsewhere and path.resolve() == path
+
+
+def has_run(source: str, path: str) -> bool:
+    """Whether this program has had a reason of its own to run a file."""
+    return _module_name(source, path) in sys.modules
+
+
+def _module_name(source: str, path: str) -> str:
+    """A private name lets the file be called `strategies.py` too."""
+    digest = hashlib.sha256(f"{path}\n{source}".encode()).hexdigest()
+    return f"_assay_plug_in_{digest[:16]}"
+
+
+@cache
+def run_source(source: str, path: str) -> ModuleType:
+    module = ModuleType(_module_name(source, path))
+    module.__file__ = path
+    sys.modules[module.__name__] = module
+    for old, new in MOVED_MODULES.items():
+        if old in source:
+            sys.modules[old] = importlib.import_module(new)
+    try:
+        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        del sys.modules[module.__name__]
+        raise InputError(f"Cannot load {path}: {describe(error, path)}.") from error
+    # A helper that the file compiles for itself would not check its indexes.
+    vars(module).update(own_functions(module))
+    return module
+
+
+def own_functions(module: ModuleType) -> dict[str, FunctionType]:
+    """Those that the file defines, without any numba decorator that it gave them."""
+    members = {name: getattr(member, "py_func", member) for name, member in vars(module).items()}
+    return {
+        name: member
+        for name, member in members.items()
+        if isinstance(member, FunctionType) and member.__globals__ is vars(module)
+    }
+
+
+def recursion_from(name: str, functions: Mapping[str, FunctionType]) -> str | None:
+    """A function that calls itself, directly or not, among those that `name` can reach."""
+    calls: dict[str, set[str]] = {}
+    unseen = {name}
+    while unseen:
+        caller = unseen.pop()
+        calls[caller] = set(_globals_used(functions[caller].__code__)) & functions.keys()
+        unseen |= calls[caller] - calls.keys()
+    try:
+        TopologicalSorter(calls).prepare()
+    except CycleError as circle:
+        return str(min(circle.args[1]))
+    return None
+
+
+def _globals_used(code: CodeType) -> Iterator[str]:
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _globals_used(inner)
+
+
+def describe(error: BaseException, path: str | None) -> str:
+    """An exception in one line, with the last line of the file that it passed through."""
+    lines = [
+        line
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_filename == path
+    ]
+    message = str(error)
+    if isinstance(error, SyntaxError) and error.lineno and error.filename == path:
+        lines, message = [error.lineno], error.msg
+    told = type(error).__name__ + f": {' '.join(message.split()).rstrip('.')}" * bool(message)
+    if path and _imports_a_neighbour(error, Path(path).parent):
+        told += ". Keep it to one file, since a run stores only that: copy in what it needs"
+    return f"line {lines[-1]} raised {told}" if lines else told
+
+
+def _imports_a_neighbour(error: BaseException, folder: Path) -> bool:
+    if not isinstance(error, ImportError):
+        return False
+    # A relative import names no module.
+    return not error.name or any((folder / f"{error.name}{end}").exists() for end in ("", ".py"))

@@ -1,0 +1,20 @@
+"""Casino under house rules. It is compiled only for a variant that has some."""
+
+from sim.games.casino.house import sights, steps
+from sim.games.casino.state import Casino
+from sim.house.rulebook import Adapter
+
+ADAPTER = Adapter(
+    Casino,
+    windows={"view": sights.CasinoView, "move": sights.CasinoMove, "game": sights.CasinoGame},
+    rows={
+        "element": lambda engine: engine.chemistry.elements,
+        "substance": lambda engine: engine.chemistry.formulas,
+    },
+    details=frozenset(("unseen", "trick_number", "trick_substance", "trick_owner", "trick_points")),
+    second_stage=frozenset(),
+    set_up=steps.set_up,
+    list_moves=steps.list_moves,
+    play=steps.play,
+    imagine=steps.imagine,
+)

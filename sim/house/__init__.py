@@ -1,0 +1,1 @@
+"""House rules, as far as they are the same in every game."""

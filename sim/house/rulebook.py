@@ -1,0 +1,194 @@
+"""A variant's house rules, checked and compiled, for its engine to give to each state."""
+
+import logging
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+
+from sim.compiled.intrinsics import address_of
+from sim.errors import InputError, some_of
+from sim.files.headers import column_headed
+from sim.files.sources import own_functions, recursion_from, run_source
+from sim.house.inspection import doubts_of, faults_of, fields_read, memories_of
+from sim.house.referee import describe_view
+from sim.house.translation import RuleTranslator, sheets_by_field
+from sim.model.game import Variant
+from sim.model.house_rules import HOOKS, HouseRule
+from sim.play.house import House, Rule, Sheet
+from sim.play.streams import Stream
+from sim.scripts.texts import code_for
+
+log = logging.getLogger("assay")
+
+PARAMS = numba.types.Array(numba.float64, 1, "C", readonly=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Adapter:
+    """What a game supplies so that it can have house rules."""
+
+    state_class: Any
+    windows: Mapping[str, Any]  # the classes of view, move and game
+    # By what a rule calls a row of it, in the order of their numbers: the names of a sheet's rows.
+    rows: Mapping[str, Callable[[Any], Sequence[str]]]
+    details: frozenset[str]  # the view's fields that `describe_moves` fills
+    second_stage: frozenset[str]  # the move's fields that only a decision's second part has
+    # The steps, which are entry points.
+    set_up: Any
+    list_moves: Any
+    play: Any
+    imagine: Any
+
+
+class Rulebook:
+    def __init__(self, adapter: Adapter, variant: Variant, engine: Any) -> None:
+        self._variant = variant
+        self._rules: list[Rule] = []
+        self._sheets: list[Sheet] = []
+        self._steps: dict[str, int] = {}
+        if variant.house_rules:
+            self._prepare(adapter, variant, engine)
+
+    def _prepare(self, adapter: Adapter, variant: Variant, engine: Any) -> None:
+        texts: set[str] = set()
+        hooks = [_compiled(_Code(rule), adapter) for rule in variant.house_rules]
+        self._sheets = [
+            _sheet(variant, sheet, names(engine), texts) for sheet, names in adapter.rows.items()
+        ]
+        texts.update(*(_keys(variant, component) for component in variant.game.sheets.values()))
+        memories = 0
+        for rule, (addresses, _) in zip(variant.house_rules, hooks, strict=True):
+            for line, doubt in doubts_of(rule, texts):
+                _say_once(f"{rule.path}, line {line}: {doubt}")
+            self._rules.append(_rule(rule, addresses, memories, adapter))
+            memories += len(self._rules[-1].memories)
+        self._code = hooks  # which keeps it alive
+        state, word = adapter.state_class._numba_type_, numba.int64
+        self._steps = {
+            "set_up": address_of(adapter.set_up, (state, word, word)),
+            "list_moves": address_of(adapter.list_moves, (state,)),
+            "play": address_of(adapter.play, (state, word)),
+            "imagine": address_of(adapter.imagine, (state, state, Stream._numba_type_)),
+        }
+        if any(fields_read(rule) & adapter.details for rule in variant.house_rules):
+            self._steps["describe"] = address_of(describe_view, (state,))
+
+    def new_house(self, moves: int, cards: int = 0) -> House:
+        files, sizes = self._variant.house_rules, {"moves": moves, "cards": cards}
+        return House.of(
+            files, self._rules, self._sheets, seats=self._variant.seats, **sizes, **self._steps
+        )
+
+
+class _Code:
+    """A rule whatever its settings, which change nothing that is compiled."""
+
+    def __init__(self, rule: HouseRule) -> None:
+        self.rule, self._key = rule, (rule.path, rule.source)
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Code) and self._key == other._key
+
+
+@lru_cache(64)
+def _compiled(code: _Code, adapter: Adapter) -> tuple[list[int], Any]:
+    """Each hook's address, and what keeps the code there alive."""
+    rule = code.rule
+    if faults := sorted(set(faults_of(rule, adapter.windows))):
+        raise InputError("\n".join(f"{rule.path}, line {line}: {fault}" for line, fault in faults))
+    module = run_source(rule.source, rule.path)
+    plain = own_functions(module)
+    for hook in HOOKS.keys() & plain.keys():
+        if circle := recursion_from(hook, plain):
+            line = plain[circle].__code__.co_firstlineno
+            raise InputError(f"{rule.path}, line {line}: {circle} calls itself. Use a loop.")
+    axes = sheets_by_field(list(adapter.windows.values()), list(adapter.rows))
+    translator = RuleTranslator(module, rule, axes)
+    functions, addresses = translator.compiled_functions(), [0] * len(HOOKS)
+    for place, (hook, arguments) in enumerate(HOOKS.items()):
+        if hook in functions:
+            windows = [adapter.windows[name]._numba_type_ for name in arguments[:-1]]
+            with translator.compiling(hook):
+                types = (House._numba_type_, *windows, PARAMS)
+                addresses[place] = address_of(functions[hook], types)
+    return addresses, functions
+
+
+def _rule(rule: HouseRule, hooks: Sequence[int], first_memory: int, adapter: Adapter) -> Rule:
+    """A rule that reads a move's cards is asked about whole moves, which is the slower way."""
+    read = fields_read(rule, by_judging=True)
+    stages = 0b10 if read & adapter.second_stage else 0b01
+    return Rule(
+        hooks=np.array(hooks, np.int64),
+        params=np.array(list(rule.settings.values()), np.float64),
+        memories=_codes(memories_of(rule)),
+        first_memory=first_memory,
+        stages=0b11 if "stage" in read else stages,
+    )
+
+
+def _sheet(variant: Variant, sheet: str, names: Sequence[str], texts: set[str]) -> Sheet:
+    """Its cells are added to `texts`."""
+    columns = dict(_columns(variant, sheet, names))
+    cells = [cell for column in columns.values() for cell in column]
+    texts.update(names, cells)
+    shape = len(columns), len(names)
+    return Sheet(
+        names=_codes(names),
+        headings=_codes(list(columns)),
+        texts=_codes(cells).reshape(shape),
+        numbers=np.array(list(map(_number, cells)), np.float64).reshape(shape),
+    )
+
+
+def _columns(variant: Variant, sheet: str, names: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
+    game = variant.game
+    if not (component := game.sheets.get(sheet)):
+        return
+    layout = game.component_for(component, variant.options, variant.house_rules).layout
+    by_name = {row[layout.key.name]: row for row in variant.components[component]}
+    for rule in variant.house_rules:
+        for its_sheet, heading, line in rule.cells_read():
+            if game.sheets.get(its_sheet) != component:
+                continue
+            key = column.name if (column := column_headed(heading, layout)) else heading
+            if not any(key in row for row in by_name.values()):
+                has = some_of(list({name: 0 for row in by_name.values() for name in row}))
+                raise InputError(
+                    f"{rule.path}, line {line}: the {layout.what} "
+                    f"'{Path(variant.rules[component]).name}' has nothing under '{heading}'. "
+                    f"Besides any columns of your own, it has: {has}."
+                )
+            yield heading, [str(by_name[name].get(key, "")) for name in names]
+
+
+def _keys(variant: Variant, component: str) -> list[str]:
+    """With the substances that the deck cannot make, which have no number."""
+    key = variant.game.components[component].layout.key.name
+    return [row[key] for row in variant.components[component]]
+
+
+def _codes(strings: Sequence[str]) -> np.ndarray[Any, Any]:
+    return np.array(list(map(code_for, strings)), np.int64)
+
+
+def _number(cell: str) -> float:
+    try:
+        return float(cell.replace(",", ".").replace("−", "-").replace(" ", "") or 0)
+    except ValueError:
+        return math.nan
+
+
+@cache
+def _say_once(remark: str) -> None:
+    """A study prepares a rule again for every arm."""
+    log.warning(remark)

@@ -1,0 +1,84 @@
+"""The rewrites that only a house rule needs: names as indexes, and checked results."""
+
+import ast
+import re
+from collections.abc import Mapping, Sequence
+from types import ModuleType
+
+from sim.house.sights import points_returned, row_of, verdict_returned
+from sim.model.house_rules import HOOKS, HouseRule
+from sim.scripts.translation import Translator, call_of
+
+RESULTS = {"points": "_points", "allows": "_verdict"}
+# A field's docstring says what indexes it.
+AXES = re.compile(r"By (\w+)(?: and (\w+))?")
+
+
+def functions_of(rule: HouseRule) -> list[ast.FunctionDef]:
+    return [line for line in rule.tree.body if isinstance(line, ast.FunctionDef)]
+
+
+def sheets_by_field(windows: Sequence[type], sheets: Sequence[str]) -> dict[str, list[int | None]]:
+    """For each axis of each array, the sheet whose rows index it, if any does."""
+    docs = {name: getattr(window, name).__doc__ or "" for window in windows for name in dir(window)}
+    return {
+        name: [sheets.index(axis) if axis in sheets else None for axis in axes.groups() if axis]
+        for name, doc in docs.items()
+        if (axes := AXES.match(doc))
+    }
+
+
+class RuleTranslator(Translator):
+    guards = {"_points": points_returned, "_verdict": verdict_returned, "_row": row_of}  # noqa: RUF012
+    advice = {  # noqa: RUF012
+        "keep": "Keep a number with game.remember.",
+        "change": "A rule changes the game only through verbs, such as game.give_points(seat, 5).",
+        "compare": "For a move's kind, write move.is_trail or the like; for what it makes, "
+        "move.formula in Casino and move.symbol in Uranium.",
+        "index": 'view.hand["O"]',
+    }
+
+    def __init__(
+        self, module: ModuleType, rule: HouseRule, axes: Mapping[str, Sequence[int | None]]
+    ) -> None:
+        super().__init__(module, rule.source, functions_of(rule))
+        self._axes = axes
+        self._parameters = [option.partition(".")[2] for option in rule.settings]
+
+    def function(self, node: ast.FunctionDef) -> ast.FunctionDef:
+        self._name = node.name
+        if node.name in HOOKS:
+            end = node.end_lineno or node.lineno
+            node.body.append(ast.Return(None, lineno=end, end_lineno=end))
+        return super().function(node)
+
+    def visit_Return(self, node: ast.Return) -> ast.AST:
+        """The engine expects an integer from every hook."""
+        self.generic_visit(node)
+        value = node.value or ast.Constant(None)
+        if self._name in RESULTS:
+            node.value = call_of(RESULTS[self._name], value)
+        elif self._name in HOOKS:
+            pair = ast.Tuple([value, ast.Constant(0)], ast.Load())
+            node.value = ast.Subscript(pair, ast.Constant(1), ast.Load())
+        return node
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        match node:
+            case ast.Subscript(ast.Name("params"), ast.Constant(name)) if name in self._parameters:
+                node.slice = ast.Constant(self._parameters.index(name))
+            case ast.Subscript(ast.Attribute(attr=field)) if field in self._axes:
+                return self._with_rows(node, self._axes[field])
+            case ast.Subscript(ast.Subscript(ast.Attribute(attr=field), index)):
+                if field in self._axes and not isinstance(index, ast.Tuple | ast.Slice):
+                    return self._with_rows(node, self._axes[field][1:])
+        return self.generic_visit(node)
+
+    def _with_rows(self, node: ast.Subscript, sheets: Sequence[int | None]) -> ast.AST:
+        self.generic_visit(node)
+        parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+        for axis, (part, sheet) in enumerate(zip(parts, sheets, strict=False)):
+            if sheet is not None and not isinstance(part, ast.Slice):
+                parts[axis] = call_of("_row", sheet, part)
+        node.slice = node.slice if isinstance(node.slice, ast.Tuple) else parts[0]
+        return node

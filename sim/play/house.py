@@ -1,0 +1,152 @@
+"""What a game in play holds for its house rules. sim/house has the code that applies them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.compiled.structs import Grid, Index, Row, Struct
+from sim.errors import RuleError
+from sim.model.house_rules import HOOKS, HouseRule
+from sim.play.streams import Stream
+from sim.scripts.guards import Trace, cause_of
+from sim.scripts.texts import string_of
+
+POINTS, ALLOWS, AFTER_DEAL, AFTER_MOVE, AFTER_TURN, AT_END = range(len(HOOKS))
+# Meanings: docs/house-rules.md.
+COUNTERS = ("games", "offers", "bans", "scores", "acts", "points_given", "points_taken")
+GAMES, OFFERS, BANS, SCORES, ACTS, POINTS_GIVEN, POINTS_TAKEN = range(len(COUNTERS))
+MOST_EVENTS = 40  # that are told of one move
+
+
+class Rule(Struct, constant=True):
+    hooks: Row[np.int64]  # their addresses; 0 for one that it lacks
+    params: Row[np.float64]
+    memories: Row[np.int64]  # the texts by which it remembers
+    first_memory: Index
+    stages: int  # a bit for each part of a decision at which it is asked about a move
+
+
+class Sheet(Struct, constant=True):
+    """The rows of a component, in the order that the game numbers them."""
+
+    names: Row[np.int64]  # texts
+    headings: Row[np.int64]
+    texts: Grid[np.int64]  # by heading and row
+    numbers: Grid[np.float64]  # NaN for a cell that is no number
+
+
+class Event(NamedTuple):
+    """Something that a rule did."""
+
+    rule: str
+    words: str  # with {seat} for a player's name
+    seat: int
+
+
+class House(Trace):
+    """With no rules, it is empty and never looked into."""
+
+    rules: tuple[Rule, ...]
+    sheets: tuple[Sheet, ...]
+    n_rules: Index
+    # The addresses of the steps that replace the game's own; 0 with no rules.
+    set_up: int
+    list_moves: int
+    play: int
+    imagine: int
+    describe: int  # 0 unless a rule reads a view's details
+    # The game so far.
+    rng: Stream
+    memory: Grid[np.int64]  # by seat and memory
+    given: Row[np.int64]  # by seat: the points that it has from the rules
+    misses: Row[np.int64]  # by seat: the turns that it must miss
+    plays_again: bool
+    odd_turns: int  # extra and missed ones, in a row
+    odd_rule: Index  # which rule caused the latest, and on which line
+    odd_line: int
+    is_ended: bool
+    winners: int
+    counts: Grid[np.int64]  # by counter and rule
+    # The moves last listed.
+    extras: Grid[np.int32]  # by rule and move: the points that it adds
+    first_extras: Row[np.int32]  # by rule: what it added at the decision's first part
+    offering: int  # a bit for each rule that has changed some move's points
+    banning: int
+    ban_rule: Index
+    ban_line: int
+    overruled: int  # a bit for each rule whose bans are ignored, to find out what they are
+    # The hook that is running, and the move that it is asked about.
+    rule: Index
+    hook: Index
+    code: int
+    points: int
+    cards: Row[np.int16]  # room for a move's cards
+    has_acted: bool
+    # Since the last move began: rule, words, seat, number and name.
+    events: Grid[np.int64]
+    n_events: Index
+
+    _files: Sequence[HouseRule]
+
+    @classmethod
+    def of(
+        cls,
+        files: Sequence[HouseRule] = (),
+        rules: Sequence[Rule] = (),
+        sheets: Sequence[Sheet] = (),
+        *,
+        seats: int = 0,
+        moves: int = 0,
+        cards: int = 0,
+        **steps: int,
+    ) -> "House":
+        house = cls(
+            rules=rules,
+            sheets=sheets,
+            n_rules=len(rules),
+            rng=Stream(),
+            memory=np.zeros((seats, sum(len(rule.memories) for rule in rules)), np.int64),
+            given=np.zeros(seats, np.int64),
+            misses=np.zeros(seats, np.int64),
+            counts=np.zeros((len(COUNTERS), len(rules)), np.int64),
+            extras=np.zeros((len(rules), moves), np.int32),
+            first_extras=np.zeros(len(rules), np.int32),
+            cards=np.zeros(cards, np.int16),
+            events=np.zeros((MOST_EVENTS, 5), np.int64),
+            **steps,
+        )
+        house._files = files
+        return house
+
+    def name_of(self, rule: int) -> str:
+        return self._files[rule].name
+
+    def told(self) -> list[Event]:
+        """What the rules have done since the last move began, or in the deal."""
+        events = [
+            Event(
+                self.name_of(rule),
+                string_of(words).format(
+                    seat="{seat}",
+                    number=f"{number:,}",
+                    s="s" * (number != 1),
+                    name=string_of(name) if name else "",
+                ),
+                seat,
+            )
+            for rule, words, seat, number, name in self.events[: self.n_events].tolist()
+        ]
+        if (untold := self.n_events - MOST_EVENTS) > 0:
+            events.append(events[-1]._replace(words=f"and {untold:,} more acts"))
+        return events
+
+    def fault(self, error: BaseException, where: str) -> RuleError | None:
+        """The error to show, if it arose in a rule."""
+        if not self.line:
+            return None
+        rule, line, self.line = self._files[self.rule], self.line, 0
+        return RuleError(
+            f"House rule '{rule.name}' ({rule.path}, line {line}) failed in {where}: "
+            f"{cause_of(error, self)}."
+        )

@@ -1,0 +1,91 @@
+"""What translated code calls, to say where it is and to refuse what cannot be meant."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from numba.extending import register_jitable
+
+from sim.compiled.jit import compiled
+from sim.compiled.structs import Struct
+from sim.scripts.texts import code_of, string_of
+
+MOST_STEPS = 10_000_000
+LARGEST = 1_000_000
+
+
+class Trace(Struct):
+    """Compiled code keeps no traceback, so a designer's code notes each line that it reaches."""
+
+    line: int  # 0 while none of it runs
+    steps: int  # rounds of its loops, since the engine called it
+    # What a MistakeError speaks of.
+    number: float
+    text: int
+
+
+class MistakeError(Exception):
+    """Its message has {number} and {text} for those of the trace."""
+
+
+def cause_of(error: BaseException, trace: Trace) -> str:
+    if isinstance(error, MistakeError):
+        text = string_of(trace.text) if trace.text else ""
+        return str(error).format(number=f"{trace.number:,.10g}", text=text)
+    if isinstance(error, IndexError):
+        return "an index is out of range (IndexError)"
+    said = " ".join(str(error).split()).rstrip(".")
+    return f"it raised {type(error).__name__}" + f": {said}" * bool(said)
+
+
+@compiled
+def tick(trace: Trace, line: int) -> None:
+    trace.line = line
+    trace.steps += 1
+    if trace.steps > MOST_STEPS:
+        raise MistakeError("this loop never ends: it has gone round ten million times")
+
+
+@compiled
+def back_at(trace: Trace, line: int, result: Any) -> Any:
+    """A call of the file's own function has returned."""
+    trace.line = line
+    return result
+
+
+@compiled
+def whole(trace: Trace, number: Any) -> int:
+    """Parameters are floats, which do as whole numbers if they are."""
+    trace.number = number
+    if not -1e15 < trace.number < 1e15 or trace.number % 1:
+        raise MistakeError("{number} is not a whole number; round() makes one")
+    return int(trace.number)
+
+
+@compiled
+def amount(trace: Trace, number: Any) -> int:
+    """How many of something."""
+    if not 0 <= whole(trace, number) <= LARGEST:
+        raise MistakeError("an amount is from 0 to 1,000,000, and cannot be {number}")
+    return int(trace.number)
+
+
+@compiled
+def about(trace: Trace, text: Any) -> None:
+    trace.text = code_of(text)
+
+
+# numba lacks these two.
+@register_jitable(_nrt=True)  # type: ignore[untyped-decorator]
+def any_of(items: Iterable[Any]) -> bool:
+    found = False
+    for item in items:
+        found |= bool(item)
+    return found
+
+
+@register_jitable(_nrt=True)  # type: ignore[untyped-decorator]
+def all_of(items: Iterable[Any]) -> bool:
+    holds = True
+    for item in items:
+        holds &= bool(item)
+    return holds

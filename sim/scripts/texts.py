@@ -1,0 +1,91 @@
+"""Text in compiled code. numba's own strings take seconds to compile, and memory to make.
+
+A `Text` is a number that stands for a string. It can be compared and passed on, and no more.
+"""
+
+import hashlib
+import operator
+from typing import Any
+
+from numba.core import types
+from numba.core.imputils import lower_constant
+from numba.extending import box, intrinsic, models, overload, register_model, typeof_impl
+
+from sim.compiled.structs import WORD
+
+_STRINGS: dict[int, str] = {}
+
+
+class TextType(types.Type):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__("text")
+
+
+TEXT = TextType()
+
+
+class Text(str):
+    """A string that compiled code can use as a constant."""
+
+
+typeof_impl.register(Text)(lambda text, context: TEXT)
+
+
+def code_for(string: str) -> int:
+    """The same in every process, since compiled code is kept."""
+    code = int.from_bytes(hashlib.sha256(string.encode(errors="replace")).digest()[:7])
+    _STRINGS[code] = str(string)
+    return code
+
+
+def known(string: str) -> Text:
+    """A constant whose words can be looked up, even if the code that uses it was cached."""
+    code_for(string)
+    return Text(string)
+
+
+def string_of(code: int) -> str:
+    return _STRINGS[code]
+
+
+@register_model(TextType)
+class _TextModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, text_type: TextType) -> None:
+        super().__init__(manager, text_type, WORD)
+
+
+lower_constant(TextType)(lambda context, builder, _, text: WORD(code_for(text)))
+
+
+def _same_word(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return args[0]
+
+
+@intrinsic
+def code_of(typing: Any, text: Any) -> Any:
+    return (types.int64(TEXT), _same_word) if text == TEXT else None
+
+
+@intrinsic
+def text_of(typing: Any, code: Any) -> Any:
+    return TEXT(types.int64), _same_word
+
+
+@overload(operator.eq, strict=False)
+def _equal(left: Any, right: Any) -> Any:
+    return (lambda left, right: code_of(left) == code_of(right)) if left == right == TEXT else None
+
+
+@overload(operator.ne, strict=False)
+def _unequal(left: Any, right: Any) -> Any:
+    return (lambda left, right: code_of(left) != code_of(right)) if left == right == TEXT else None
+
+
+@box(TextType)
+def _for_print(text_type: TextType, code: Any, c: Any) -> Any:
+    look_up = c.pyapi.unserialize(c.pyapi.serialize_object(string_of))
+    number = c.pyapi.long_from_longlong(code)
+    string = c.pyapi.call_function_objargs(look_up, [number])
+    for each in (look_up, number):
+        c.pyapi.decref(each)
+    return string
