@@ -38,8 +38,9 @@ def check_house_rule(path: str, settings: Mapping[str, Any]) -> Inspection:
 
 
 def _inspect(path: str, game: Game, settings: Mapping[str, Any]) -> Inspection:
-    """With the components that `assay init` puts beside it, unless others are set."""
-    beside = {name: Path(path).with_name(f"{name}.csv") for name in game.components}
+    """In a game's folder from `assay init`, with the components there, unless others are set."""
+    folder = Path(path).absolute().parent
+    beside = {name: folder / f"{name}.csv" for name in game.components if folder.name == game.name}
     chosen = {name: str(file) for name, file in beside.items() if file.is_file()}
     chosen |= settings_for(game, {**settings, HOUSE_RULES: path})
     inspection = Inspection(path, f"{game.title} house rule")

@@ -10,6 +10,7 @@ from assay.study.precision import FIRST_CHECK, check_precision
 from assay.study.studies import Study
 from assay.study.values import MOST_ARMS
 from sim.errors import InputError
+from sim.model.options import HOUSE_RULES, rule_files
 from sim.model.plan import Arm, Plan, Settings
 
 Seating = tuple[str, ...]
@@ -25,9 +26,13 @@ def plan_study(study: Study, command: str = "") -> Plan:
         for place, line_up in enumerate(_line_ups(grid, varied, files))
     ]
     _check_size(len(places))
+    # A file's notes come from its first reading, which should know of every column that is used.
+    cells = [(grid.game, grid.settings_with(varied, each)) for grid, varied, _, each in places]
+    most_used = sorted(range(len(cells)), key=lambda n: not _reads_more(cells[n][1]))
+    variants = {n: cells[n][0].variant(cells[n][1], files) for n in most_used}
     arms: list[Arm] = []
     for number, (grid, varied, place, line_up) in enumerate(places):
-        variant = grid.game.variant(grid.settings_with(varied, line_up), files)
+        variant = variants[number]
         strategies = line_up.seated(variant)
         arms.append(Arm(number, variant, strategies, grid.name, varied, place, grid.equal_length))
     games = study.games_by_arm or [line_up.games or grid.games for grid, _, _, line_up in places]
@@ -55,6 +60,10 @@ def plan_study(study: Study, command: str = "") -> Plan:
         study.text,
         Settings(**settings),
     )
+
+
+def _reads_more(settings: dict[str, Any]) -> bool:
+    return bool(rule_files(settings.get(HOUSE_RULES, [])))
 
 
 def _check_size(arms: int) -> None:

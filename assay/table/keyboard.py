@@ -79,6 +79,8 @@ def ask_for_move(
                     say(*table)
                 case "hint":
                     say(*host.hint(stepper, rest.strip()))
+                    if stepper.state.house.banning and not rest:
+                        say("A house rule forbids some moves now. Type one to see why.")
                 case _:
                     offered = _read_move(variant, host, stepper, typed)
                     if len(offered.ways) == 1:

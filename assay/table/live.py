@@ -6,7 +6,7 @@ from typing import Any
 
 from assay.table.keyboard import ask_for_move, hand_over, say
 from assay.table.people import table_names
-from assay.watch.narration import say_deal, say_decision, say_outcome, scene_lines
+from assay.watch.narration import say_deal, say_in_public, say_outcome, scene_lines
 from assay.watch.replays import outcome_of
 from sim.model.plan import Arm, game_number, is_person
 from sim.play.bots import Bots
@@ -61,7 +61,7 @@ class LiveTable:
                 )
             else:
                 choices = self._bots.choose(places[seat])
-            say(say_decision(self.arm.variant.game, stepper.decide(choices), names))
+            say(say_in_public(self.arm.variant.game, stepper.decide(choices), names))
 
         outcome = outcome_of(stepper, self.arm.variant.endings)
         say("", say_outcome(self.arm.variant.game, outcome, names))
@@ -77,4 +77,4 @@ class LiveTable:
         """From the seat's own last move on, since clearing the screen has wiped them."""
         history = self._stepper.history
         last = max((i for i, made in enumerate(history) if made.seat == seat), default=0)
-        return [say_decision(self.arm.variant.game, made, names) for made in history[last:]]
+        return [say_in_public(self.arm.variant.game, made, names) for made in history[last:]]

@@ -1,6 +1,7 @@
 """Moves, results and the table as text, for the terminal and for a page's captions."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from sim.model.game import Game, Variant
@@ -24,6 +25,11 @@ def say_decision(game: Game, made: Decision, names: Sequence[str]) -> str:
     points = f"  {made.told['points']:+}" if made.told.get("points") else ""
     remarks = "".join(f"  [{remark}]" for remark in house_remarks(game, made, names))
     return f"{names[made.seat]} {game.say_move(made.told)}{points}{remarks}"
+
+
+def say_in_public(game: Game, made: Decision, names: Sequence[str]) -> str:
+    """The moves that were forbidden would give a hand away."""
+    return say_decision(game, replace(made, barred={}), names)
 
 
 def house_remarks(game: Game, made: Decision, names: Sequence[str]) -> list[str]:

@@ -33,7 +33,7 @@ def first_faults(faults: Sequence[str]) -> list[str]:
     return [*faults[:MOST_FAULTS_SHOWN], *[f"… and {rest:,} more."] * (rest > 0)]
 
 
-def read_table(location: str | Path, layout: Layout) -> list[Record]:
+def read_table(location: str | Path, layout: Layout, *, quiet: bool = False) -> list[Record]:
     """Read a file, or one sheet of a workbook given as `book.xlsx#Sheet`."""
     path, sheet_name = split_sheet_name(location)
     sheets = list(readings(path, sheet_name))
@@ -47,7 +47,7 @@ def read_table(location: str | Path, layout: Layout) -> list[Record]:
         if not tables:
             raise _no_header(path, sheets, layout)
         best = min(tables, key=lambda t: (-len(t.header.places), len(t.faults), -len(t.headings)))
-    for note in (*best.notes, *_doubt_of_encoding(best, tables)):
+    for note in () if quiet else (*best.notes, *_doubt_of_encoding(best, tables)):
         log.warning(note)
     if best.faults:
         raise TableError(*best.faults)

@@ -34,7 +34,7 @@ def doubts_of(rule: HouseRule, texts: Collection[str]) -> Iterator[Remark]:
     """`texts` are all the names and cells that the rule could meet."""
     for function in functions_of(rule):
         if function.name in RESULTS and not _always_returns(function.body):
-            yield function.lineno, f"{function.name} may reach its end, and so return nothing."
+            yield function.lineno, f"{function.name} may return nothing, which stops a run."
     for node in _compared_texts(rule):
         if node.value not in texts:
             guess = nearest(str(node.value), texts)

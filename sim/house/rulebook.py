@@ -166,7 +166,7 @@ def _columns(variant: Variant, sheet: str, names: Sequence[str]) -> Iterator[tup
                 raise InputError(
                     f"{rule.path}, line {line}: the {layout.what} "
                     f"'{Path(variant.rules[component]).name}' has nothing under '{heading}'. "
-                    f"Besides any columns of your own, it has: {has}."
+                    f"It is read for: {has}. To play with your own file, set {component}=FILE."
                 )
             yield heading, [str(by_name[name].get(key, "")) for name in names]
 

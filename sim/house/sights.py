@@ -157,7 +157,9 @@ def _row_of(house: Any, sheet: Any, row: Any) -> Any:
         if 0 <= whole(house, row) < len(house.sheets[sheet].names):
             return int(row)
         if row == -1:
-            raise MistakeError("the index is −1, which a move has where it makes nothing")
+            raise MistakeError(
+                "the index is −1, as where a move makes nothing. Test for that first"
+            )
         raise MistakeError("the index {number} is out of range")
 
     if row == TEXT:

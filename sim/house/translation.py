@@ -35,6 +35,7 @@ class RuleTranslator(Translator):
         "change": "A rule changes the game only through verbs, such as game.give_points(seat, 5).",
         "compare": "For a move's kind, write move.is_trail or the like; for what it makes, "
         "move.formula in Casino and move.symbol in Uranium.",
+        "inside": 'For an element of a substance, write view.atoms[move.substance, "Cl"] > 0.',
         "index": 'view.hand["O"]',
     }
 

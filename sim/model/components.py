@@ -39,9 +39,9 @@ class Component:
     def _with_columns(self, more: Sequence[Column]) -> "Component":
         return replace(self, layout=replace(self.layout, columns=(*self.layout.columns, *more)))
 
-    def read(self, choice: str) -> list[Record]:
+    def read(self, choice: str, *, quiet: bool = False) -> list[Record]:
         if choice in self.bundled:
-            return read_table(data_folder() / self.bundled[choice], self.layout)
+            return read_table(data_folder() / self.bundled[choice], self.layout, quiet=quiet)
         path, _ = split_sheet_name(choice)
         try:
             exists = path.exists()
@@ -53,7 +53,7 @@ class Component:
             ]
             known = [*self.bundled, *nearby[:1000]]
             raise unknown(self.layout.what, choice, known, "There is no such file.")
-        return read_table(choice, self.layout)
+        return read_table(choice, self.layout, quiet=quiet)
 
     def check_stored(self, rows: Sequence[Record]) -> None:
         """Raise ValueError or LookupError unless a file could have given these rows."""

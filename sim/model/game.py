@@ -67,7 +67,8 @@ class Game:
         component = self.component_for(name, options, rules)
         key = name, getattr(options, name), component.layout.columns
         if key not in files:
-            files[key] = component.read(getattr(options, name))
+            was_read = any(other[:2] == key[:2] for other in files)  # for other columns
+            files[key] = component.read(getattr(options, name), quiet=was_read)
         return files[key]
 
 

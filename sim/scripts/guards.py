@@ -32,7 +32,7 @@ def cause_of(error: BaseException, trace: Trace) -> str:
         text = string_of(trace.text) if trace.text else ""
         return str(error).format(number=f"{trace.number:,.10g}", text=text)
     if isinstance(error, IndexError):
-        return "an index is out of range (IndexError)"
+        return "an index is out of range (IndexError). They run from 0 to len() − 1"
     said = " ".join(str(error).split()).rstrip(".")
     return f"it raised {type(error).__name__}" + f": {said}" * bool(said)
 

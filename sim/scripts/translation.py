@@ -29,6 +29,7 @@ CHECKED_OPTIONS = ENGINE_OPTIONS | {
     "no_cpython_wrapper": True,
 }
 TRACE = "_trace"
+STRINGS = (ast.Constant, ast.JoinedStr)
 GUARDS = {"_tick": guards.tick, "_back_at": guards.back_at, "_whole": guards.whole}
 BUILT_INS = {"any": guards.any_of, "all": guards.all_of}
 # What to write instead, by what numba says.
@@ -42,6 +43,7 @@ ADVICE = {
     r"IMPORT_NAME": "Put imports at the top of the file.",
     r"STORE_GLOBAL": "A global cannot change, as many games are played at once. {keep}",
     r"setitem\(readonly": "{change}",
+    r"contains\(text, ": "`in` looks among a list of texts, and not inside one. {inside}",
     r"(?s)(?:eq|ne|contains)\((?=[^\n]*text)": "A text can be compared only with a text. {compare}",
     r"getitem\([^\n]*, text\)": "A name can index only a field itself, as in {index}.",
     r"getitem\([^\n]*, float64\)": "An index is a whole number. Put int() around it.",
@@ -131,7 +133,7 @@ class Translator(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         name = node.func.id if isinstance(node.func, ast.Name) else None
         if name == "print":
-            node.args = [a if isinstance(a, ast.Constant) else self.visit(a) for a in node.args]
+            node.args = [a if isinstance(a, STRINGS) else self.visit(a) for a in node.args]
             return node
         self.generic_visit(node)
         if name == "range":
@@ -166,7 +168,10 @@ class Translator(ast.NodeTransformer):
         return node
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
-        return node
+        raise InputError(
+            f"{self.path}, line {node.lineno}: texts cannot be put together, as an f-string does. "
+            "Write each in full, in plain quotes."
+        )
 
 
 def _constant(value: Any) -> Any:

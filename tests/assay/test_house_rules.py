@@ -202,3 +202,19 @@ def test_the_page_shows_the_examples_as_they_are_and_names_all_that_a_rule_has()
         as_strategies = dir(CasinoView) + dir(UraniumView) if name != "move" else []
         for field in {field for field in dir(window) if field[0] != "_"} - set(as_strategies):
             assert re.search(rf"`({name}|view|)\.?{field}[`(\[]", PAGE), f"{name}.{field}"
+
+
+def test_the_bans_on_a_rival_are_not_told_at_the_keyboard(cli):
+    rule = written("def allows(view, move, params):\n    return not move.is_capture")
+    flags = ["--set", f"house_rules={rule}", "--players", "greedy,me", "--seed", 0, "--no-store"]
+    said = cli("play", "casino", *flags, input="hint\nquit\n").stdout
+    assert "greedy trails" in said
+    assert "forbade" not in said
+    assert "A house rule forbids some moves now" in said
+
+
+def test_a_column_that_only_one_arm_reads_is_not_called_unused(notes):
+    Path("deck.csv").write_text("element,count,value,Toxic\nO,40,1,0\nH,30,2,1\n")
+    rule = written("def points(view, move, params):\n    return view.element_number(0, 'toxic')")
+    assay.run("casino", set={"deck": "deck.csv"}, vary={"house_rules": ["none", rule]}, games=5)
+    assert not [note for note in notes if "not used" in note]

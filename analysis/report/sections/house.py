@@ -11,6 +11,9 @@ from sim.words import capital, counted, listing
 
 HOUSE = "house-rules"
 MOST_ARMS = 60
+NAMES_WINNERS = (
+    " It can name the winner, while the figures on leads, comebacks and margins follow the score."
+)
 # By counter: a column's heading, and the clause for a figure per game.
 DOINGS = {
     "offers": ("Decisions with changed points", "changes the points on offer in {} decisions"),
@@ -59,7 +62,9 @@ def idle_rules(run: RunFigures) -> Iterator[str]:
             if not _has_acted(figures, rule):
                 idle.setdefault(rule.name, []).append(figures)
     for name, arms in idle.items():
-        where = f" with {listing(map(run.name, arms), most=3)}" * (len(run.arms) > 1)
+        where = f" with {listing(map(run.name, arms), most=3)}" * any(
+            name in _names(each) and each not in arms for each in run.arms
+        )
         games = counted(sum(figures.games for figures in arms), "game")
         yield f"The house rule {name} never acted{where}, in {games}."
 
@@ -100,7 +105,7 @@ def _summary(run: RunFigures, figures: ArmFigures, rule: HouseRule) -> str:
     return (
         f"{opening}{subject} acts in {_share_of_games(figures, rule)} of games. "
         f"In an average game it {listing(clauses)}."
-    )
+    ) + NAMES_WINNERS * (".win(" in rule.source)
 
 
 def _names(figures: ArmFigures) -> list[str]:

@@ -42,6 +42,8 @@ def slow(*case):
         ("PARAMS = {'a': 1}\n" + POINTS + "return PARAMS['a']", 3, 'params["name"]'),
         ("B = {'acid': 1}\n" + POINTS + "return B[move.formula]", 3, "use if and elif"),
         (POINTS + 'return move.kind == "trail"', 2, "move.is_trail"),
+        (POINTS + "return 5 * ('Cl' in move.formula)", 2, "not inside one"),
+        (POINTS + "return 5 * (move.formula == f'H{2}')", 2, "as an f-string does"),
         (POINTS + "return len(move.formula.lower())", 2, "can only be compared"),
         (POINTS + "import math\n    return 1", 2, "imports at the top"),
         ("n = 0\n" + AFTER + "global n\n    n += 1", 4, "game.remember"),
@@ -63,7 +65,7 @@ def test_what_shows_before_playing(source, line, words):
     ("game", "source", "line", "words"),
     [
         ("casino", POINTS + "x = 1\n    return view.scores[7]", 3, "out of range"),
-        ("casino", POINTS + "return view.prices[move.substance]", 2, "where it makes nothing"),
+        ("casino", POINTS + "return view.prices[move.substance]", 2, "where a move makes nothing"),
         slow("casino", POINTS + "return view.hand[99]", 2, "index 99 is out of range"),
         slow("casino", POINTS + "return view.hand['Au']", 2, "no 'Au'"),
         ("casino", "def f(x):\n    return x\n" + POINTS + "return f(1) // f(0)", 4, "by zero"),
@@ -82,7 +84,7 @@ def test_what_shows_before_playing(source, line, words):
         ("casino", AFTER + "for i in range(999):\n        game.miss_turn(i % 2)", 3, "never ends"),
         slow(
             "uranium",
-            AFTER + "game.play_again()\n    for s in (5, 10, 20):\n        game.take_star(0, s)",
+            AFTER + "game.play_again()" + NO_STARS,
             2,
             "never ends",
         ),
