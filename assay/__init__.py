@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from assay.results import Results
     from assay.study.starter import init
     from assay.tuning import tune
+    from assay.watch.steps import step
     from sim.errors import AssayError, InputError, RuleError, StrategyError
 
 _HOMES = {
@@ -29,12 +30,13 @@ _HOMES = {
     "assay.results": ("Results",),
     "assay.study.starter": ("init",),
     "assay.tuning": ("tune",),
+    "assay.watch.steps": ("step",),
     "sim.errors": ("AssayError", "InputError", "RuleError", "StrategyError"),
 }
 __all__ = [
     "AssayError", "InputError", "Results", "RuleError", "StrategyError", "check", "compare",
     "delete", "export", "init", "load", "name", "replay", "resume", "robustness", "run", "runs",
-    "sql", "tournament", "tune",
+    "sql", "step", "tournament", "tune",
 ]  # fmt: skip
 
 

@@ -1,6 +1,6 @@
 """A stored run, as a notebook uses it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -21,6 +21,7 @@ from analysis.store.queries import frame_of
 from analysis.store.reader import StoredRun
 from sim.errors import AssayError, InputError
 from sim.files.drafts import check_destination, write_whole
+from sim.model.game import Variant
 from sim.model.totals import Columns, Totals
 from sim.words import counted, listing
 
@@ -201,6 +202,8 @@ def side_by_side(runs: Sequence[tuple[StoredRun, RunFigures]]) -> tuple[StoredRu
             raise InputError(f"Runs {first.number} and {second.number} {what}: {a} and {b}.")
 
     arms: list[ArmFigures] = []
+    # Drafts of a designer's game may have different counters.
+    shared = set.intersection(*({m.name for m in run.plan.game.metrics} for run in (first, second)))
     for (run, its), (other, _), nth in zip(runs, reversed(runs), ("", " again"), strict=True):
         label = _label(run, other) + nth * (first.number == second.number)
         for own, template in zip(its.all_arms, first.plan.arms, strict=True):
@@ -208,7 +211,7 @@ def side_by_side(runs: Sequence[tuple[StoredRun, RunFigures]]) -> tuple[StoredRu
             arm = replace(
                 template,
                 number=len(arms),
-                variant=own.arm.variant,
+                variant=_with_metrics(own.arm.variant, shared),
                 strategies=own.arm.strategies,
                 varied=varied,
             )
@@ -225,6 +228,13 @@ def side_by_side(runs: Sequence[tuple[StoredRun, RunFigures]]) -> tuple[StoredRu
     return replace(second, plan=plan, status=status), RunFigures(arms, figures.thresholds)
 
 
+def _with_metrics(variant: Variant, names: Container[str]) -> Variant:
+    if not variant.game.file:
+        return variant
+    metrics = tuple(metric for metric in variant.game.metrics if metric.name in names)
+    return replace(variant, game=replace(variant.game, metrics=metrics))
+
+
 def _label(run: StoredRun, other: StoredRun) -> str:
     """The run's name, or else its number and what sets its first arm apart."""
     if run.name:
@@ -237,6 +247,8 @@ def _label(run: StoredRun, other: StoredRun) -> str:
         apart.append("its own version of the house rules")
     if not apart and arm.variant.components != theirs.variant.components:
         apart.append("its own version of the components")
+    if not apart and arm.variant.game.file != theirs.variant.game.file:
+        apart.append("its own version of the game")
     if set(arm.strategy_names) != set(theirs.strategy_names):
         apart.append("/".join(dict.fromkeys(arm.strategy_names)))
     return f"run {run.number}" + f" ({listing(apart, most=2)})" * bool(apart)

@@ -17,7 +17,7 @@ class StrategyError(AssayError):
 
 
 class RuleError(AssayError):
-    """A house rule failed in a game."""
+    """A house rule, or a designer's own game, failed in play."""
 
 
 class ClusterError(AssayError):

@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from sim.errors import InputError
 from sim.games import game_names
 from sim.model.components import data_folder
 from sim.model.parameters import Parameter, read_parameters
@@ -43,6 +44,10 @@ class BuiltIn:
     weights: Mapping[Path, Mapping[str, Any]]
     source: str
 
+    def plays(self, game: str) -> bool:
+        """One that is in no game's folder plays a designer's own too."""
+        return game in self.games or "." not in self.key
+
     def weights_for(self, rules: Mapping[str, Any]) -> Path | None:
         fitting = (path for path, needs in self.weights.items() if needs.items() <= rules.items())
         return next(fitting, None)
@@ -57,12 +62,16 @@ def all_built_ins() -> dict[str, BuiltIn]:
 
 
 def built_ins_of(game: str) -> dict[str, BuiltIn]:
-    return {each.name: each for each in all_built_ins().values() if game in each.games}
+    fitting = (each for each in all_built_ins().values() if each.plays(game))
+    return {each.name: each for each in fitting}
 
 
 def weighted_built_in(game: str) -> BuiltIn:
     """The strategy whose parameters are the weights of a game's move features."""
-    return next(each for each in built_ins_of(game).values() if each.weights)
+    for each in built_ins_of(game).values():
+        if each.weights:
+            return each
+    raise InputError(f"Only the built-in games have features to weigh, and {game} is not one.")
 
 
 def identity_of(spec: StrategySpec) -> str:

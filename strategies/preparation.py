@@ -85,7 +85,7 @@ def prepare_plug_in(spec: StrategySpec, engine: Engine) -> Strategy:
     if has_own_randomness(spec.source):
         _say_once(module, "has random numbers of its own, so runs may not repeat. Use rng.")
 
-    types = usual_types(engine.view_class, engine.moves_class)
+    types = usual_types(engine.view_class, engine.moves_class, own=True)
     compilation = try_compiling(module, spec.function, types)
     if compilation.obstacle:
         _say_once(

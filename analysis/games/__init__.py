@@ -48,8 +48,8 @@ class GameReview(GameReport):
 
 
 def review_of(game: Game) -> GameReview:
-    """A game with no folder here gets the common sections alone."""
-    return _reviews().get(game.name, GameReview())
+    """All one-file games share `kit`. Any other with no folder gets the common sections alone."""
+    return _reviews().get("kit" if game.file else game.name, GameReview())
 
 
 def default_thresholds() -> Thresholds:

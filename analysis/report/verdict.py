@@ -124,7 +124,8 @@ def _skill(run: RunFigures) -> Answer:
             if base.seats == rival.seats:
                 changes.add(duel.difference(run, rival)[1])
     if not clauses:
-        hint = "That takes two unlike players: add --players greedy --players careful,greedy."
+        pair = "greedy,random" if run.game.file else "careful,greedy"
+        hint = f"That takes two unlike players: add --players greedy --players {pair}."
         return Answer("skill", UNMEASURED, hint)
     if run.rival is None:
         return Answer("skill", "", f"Here {listing(clauses)}.")

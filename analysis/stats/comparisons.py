@@ -81,7 +81,7 @@ class RunFigures:
     @cached_property
     def of_first_game(self) -> "RunFigures":
         """A study may add variants of another game, which the first one's sections cannot read."""
-        own = [figures for figures in self.all_arms if figures.arm.variant.game is self.game]
+        own = [figures for figures in self.all_arms if figures.is_of(self.game)]
         return self if len(own) == len(self.all_arms) else replace(self, all_arms=own)
 
     @cached_property
@@ -111,7 +111,7 @@ class RunFigures:
             each
             for each in self.comparisons
             if each is not self.main
-            and each.base.arm.variant.game is self.game
+            and each.base.is_of(self.game)
             and (each.base.arm.rotations == 1 or not is_even)
         ]
 
@@ -139,7 +139,7 @@ class RunFigures:
     def _asked(self) -> list[Metric]:
         """What many won games leave with no figure does not apply: comebacks need a finish line."""
         base = self.main.base
-        alike = [each for each in self.arms if each.arm.variant.game is base.arm.variant.game]
+        alike = [each for each in self.arms if each.is_of(base.arm.variant.game)]
         is_early = base.count("decided_games").all.sum() < FEWEST_DEALS
         return [
             metric

@@ -13,6 +13,7 @@ import polars as pl
 
 from analysis.stats.estimates import Estimate, estimate_frame, estimate_named, estimates_in
 from analysis.stats.intervals import Buckets, Ratio, holm, slope_within_seats
+from sim.model.game import Game
 from sim.model.metrics import COMMON_METRICS, Metric
 from sim.model.plan import Arm
 from sim.model.totals import BUCKETS, WHOLE_WIN, Columns, Count, Totals
@@ -55,6 +56,10 @@ class ArmFigures:
     def swaps_seats(self) -> bool:
         """Whether each deal was played more than once."""
         return self.games > self.deals
+
+    def is_of(self, game: Game) -> bool:
+        """By name, so that two drafts of a designer's game count as one."""
+        return self.arm.variant.game.name == game.name
 
     def plays_like(self, other: "ArmFigures") -> bool:
         """Whether the games were the very same, as far as every bucket of the main counts shows."""

@@ -152,6 +152,7 @@ def encounters_of(table: ArmFigures, name: str, rival: str) -> Encounters | None
         return None
     rows = np.arange(len(games["winners"]))
     scores = np.array([games[f"score_{seat}"] for seat in range(seats)], np.int64)
+    scores *= -1 if table.arm.variant.game.lowest_wins else 1
     own, other = ((table.places_of(n)[0] - rows % rotations) % seats for n in (name, rival))
     winners = games["winners"].reshape(-1, rotations)
     return Encounters(

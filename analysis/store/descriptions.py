@@ -8,11 +8,20 @@ from pydantic import create_model
 from sim.errors import InputError
 from sim.files.layouts import Layout
 from sim.model.components import Component
-from sim.model.game import Game
+from sim.model.game import Game, GameFile
 from sim.model.metrics import Metric
 from sim.model.options import About, Options
 
-FACTS = ("name", "title", "credit", "version", "endings", "length_option", "has_points")
+FACTS = (
+    "name",
+    "title",
+    "credit",
+    "version",
+    "endings",
+    "length_option",
+    "has_points",
+    "lowest_wins",
+)
 
 
 def describe(game: Game) -> dict[str, Any]:
@@ -29,7 +38,7 @@ def describe(game: Game) -> dict[str, Any]:
     }
 
 
-def described_game(description: dict[str, Any]) -> Game:
+def described_game(description: dict[str, Any], file: GameFile | None = None) -> Game:
     """A game that can be reported on, but not played."""
 
     def no_rules(_: object) -> NoReturn:
@@ -43,7 +52,7 @@ def described_game(description: dict[str, Any]) -> Game:
         **description["facts"],
         options=create_model("StoredOptions", __base__=Options, **fields),
         components={
-            name: Component(Layout(name, (), 0), bundled)
+            name: Component(Layout(name, (), 0), bundled, is_own=file is not None)
             for name, bundled in description["components"].items()
         },
         metrics=tuple(Metric(**metric) for metric in description["metrics"]),
@@ -52,4 +61,5 @@ def described_game(description: dict[str, Any]) -> Game:
         engine=no_rules,
         say_move=no_rules,
         host=no_rules,
+        file=file,
     )

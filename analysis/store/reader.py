@@ -17,7 +17,7 @@ from analysis.store.descriptions import described_game
 from analysis.store.packing import unpack
 from sim.errors import InputError, unknown
 from sim.games import find_game, game_names
-from sim.model.game import Game, Variant
+from sim.model.game import Game, GameFile, Variant
 from sim.model.house_rules import HouseRule
 from sim.model.options import HOUSE_RULES
 from sim.model.plan import Arm, Plan, Settings, StrategySpec
@@ -25,6 +25,7 @@ from sim.model.totals import Count, Totals
 
 # Counters with no more keys than this are read for every arm.
 SHORT_COUNTER = 8
+GAME_FILE = "game file"  # its key among an arm's components
 
 LIST_RUNS = """
     SELECT run, name, status, started, game_name AS game, arms, games, seed, title, command
@@ -92,13 +93,16 @@ def _stored_run(connection: DuckDBPyConnection, number: int) -> StoredRun:
     settings = json.loads(run["settings"])
 
     @cache
-    def game_named(name: str) -> Game:
+    def game_named(name: str, file: GameFile | None) -> Game:
         """One of Assay's own is described afresh, so that old runs get its latest metrics."""
-        return find_game(name) if name in game_names() else described_game(settings["games"][name])
+        if name in game_names():
+            return find_game(name)
+        return described_game(settings["games"][name], file)
 
     def arm(row: dict[str, Any]) -> Arm:
-        game = game_named(row["game_name"])
         components = {name: component(d) for name, d in json.loads(row["components"]).items()}
+        file = GameFile(**components.pop(GAME_FILE)) if GAME_FILE in components else None
+        game = game_named(row["game_name"], file)
         rules = [HouseRule(**rule) for rule in components.pop(HOUSE_RULES, [])]
         theirs = {key for rule in rules for key in rule.settings}
         own = {key: value for key, value in json.loads(row["rules"]).items() if key not in theirs}

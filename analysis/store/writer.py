@@ -16,7 +16,7 @@ from duckdb import DuckDBPyConnection
 from analysis.store.database import transaction
 from analysis.store.descriptions import describe
 from analysis.store.packing import can_pack, pack, pack_games
-from analysis.store.reader import SHORT_COUNTER, read_totals
+from analysis.store.reader import GAME_FILE, SHORT_COUNTER, read_totals
 from analysis.store.schema import add_views, latest_version
 from sim.errors import InputError
 from sim.model.options import HOUSE_RULES
@@ -132,6 +132,8 @@ def _arm_row(run: int, arm: Arm, deals: int, sources: dict[str, str]) -> dict[st
 
     game = arm.variant.game
     components = {name: digest(_json(rows)) for name, rows in arm.variant.components.items()}
+    if game.file:
+        components[GAME_FILE] = digest(_json(asdict(game.file)))
     if rules := arm.variant.house_rules:
         components[HOUSE_RULES] = digest(_json(list(map(asdict, rules))))
     return {

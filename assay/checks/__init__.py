@@ -1,4 +1,4 @@
-"""Looking a designer's files over without playing: which files, and what kind each is."""
+"""Looking a designer's files over: which files, and what kind each is."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from assay.checks.components import check_tables
+from assay.checks.games import check_game, is_game_file, sheets_of_game
 from assay.checks.house_rules import check_house_rule, is_house_rule
 from assay.checks.inspections import Inspection, settings_for
 from assay.checks.strategies import check_plug_in, check_weights, game_of_weights
@@ -27,11 +28,16 @@ MOST_FILES = 500
 def check(*paths: str | Path, set: Mapping[str, Any] | None = None) -> list[Inspection]:
     """What is wrong or suspicious in a designer's files, or in folders of them."""
     settings = {key: plain(value) for key, value in (set or {}).items()}
-    _refuse_unknown_options(settings)
+    files = _files(paths)
+    games = [path for path in files if path.lower().endswith(".py") and is_game_file(path)]
+    if not games:
+        _refuse_unknown_options(settings)
     inspections, tables = [], {}
-    for path, was_named in _files(paths).items():
+    for path, was_named in files.items():
         if not os.path.lexists(split_sheet_name(path)[0]):
             inspections.append(Inspection(path, "file", [f"There is no file {path}."]))
+        elif path in games:
+            inspections.append(check_game(path, settings, is_alone=len(files) == 1))
         elif path.lower().endswith(".py"):
             rule = check_house_rule(path, settings) if is_house_rule(path) else None
             inspections.append(rule or check_plug_in(path, was_named=was_named))
@@ -39,6 +45,8 @@ def check(*paths: str | Path, set: Mapping[str, Any] | None = None) -> list[Insp
             inspections.append(_check_toml(path, settings, was_named=was_named))
         else:
             tables[path] = was_named
+    taken = {sheet for path in games for sheet in sheets_of_game(path)}
+    tables = {path: named for path, named in tables.items() if Path(path).resolve() not in taken}
     inspections += check_tables(tables, settings)
     return sorted(inspections, key=lambda inspection: inspection.path)
 

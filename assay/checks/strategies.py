@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from assay.checks.games import is_game_file
 from assay.checks.inspections import Inspection
 from sim.errors import InputError, nearest, unknown
 from sim.files.sources import read_source, run_source
@@ -40,8 +41,11 @@ def check_plug_in(path: str, *, was_named: bool) -> Inspection:
             inspection.doubt(f"It has no function choose, so name it as {path}:{choosers[0]}.")
         if has_own_randomness(source):
             inspection.doubt("It has random numbers of its own, so runs may not repeat. Use rng.")
-        games = map(find_game, game_names())
-        for doubt in min((list(_unknown_fields(source, game)) for game in games), key=len):
+        # One that lies beside a designer's game is taken to read that game's fields.
+        is_for_own = any(map(is_game_file, Path(path).parent.glob("*.py")))
+        games = [] if is_for_own else list(map(find_game, game_names()))
+        doubts = (list(_unknown_fields(source, game)) for game in games)
+        for doubt in min(doubts, key=len, default=[]):
             inspection.doubt(doubt)
     return inspection
 

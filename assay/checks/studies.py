@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from assay.checks.inspections import Inspection, Readings, settings_for, sound_variant
@@ -9,16 +10,16 @@ from assay.study.plans import plan_study
 from assay.study.studies import Study, open_study
 from assay.study.values import MOST_ARMS
 from sim.errors import some_of
-from sim.games import find_game, game_names
+from sim.games import find_game, is_game
 from sim.model.options import as_typed
 from strategies.specs import read_strategy
 
 
 def check_study(path: str, table: Mapping[str, Any], settings: Mapping[str, Any]) -> Inspection:
     inspection = Inspection(path, "study")
-    if table.get("game") in game_names():
-        settings = settings_for(find_game(table["game"]), settings)
     with inspection.noting():
+        if is_game(table.get("game")):
+            settings = settings_for(find_game(table["game"], Path(path).parent), settings)
         study = open_study(path, {"set": settings})
         if sum(grid.cell_count for grid in study.grids) <= MOST_ARMS:
             _check_cells(inspection, study)

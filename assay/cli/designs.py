@@ -13,7 +13,7 @@ from sim.errors import InputError
 
 
 def init(folder: Annotated[Path, Argument(metavar="DIR", help="Made if it is missing.")]) -> None:
-    """Write components, studies, strategies and house rules to edit. No file is overwritten.
+    """Write components, studies, strategies, rules and games to edit. No file is overwritten.
 
     \b
     Example:
@@ -34,9 +34,10 @@ def check(
     ],
     settings: flags.Set = None,
 ) -> None:
-    """Find what is wrong or suspicious in your files, without playing.
+    """Find what is wrong or suspicious in your files.
 
-    Components that are given together are checked against each other.
+    Components that are given together are checked against each other. Python files are run, and
+    a game of your own is played a little.
 
     \b
     Examples:
@@ -57,7 +58,7 @@ def check(
 
 
 def rules(
-    game: Annotated[str, Argument(metavar="GAME", help="A game, such as casino.")],
+    game: Annotated[str, Argument(metavar="GAME", help="A game, such as casino, or GAME.py.")],
     json: flags.Json = False,
 ) -> None:
     """List a game's options, with their defaults and the values that they take.
@@ -117,4 +118,5 @@ def tune(
     files = tuned.to_dict()["files"]
     show(f"\nThe report is {Path(files['report']).resolve()}")
     show(f"The page for table testers is {files['table_test']}")
-    show(f"The deck is {files['deck']}, and {files['study']} plays it against the present design.")
+    deck = f"The deck is {files['deck']}, and " if "deck" in files else ""
+    show(f"{deck}{files['study']} plays it against the present design.")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+import assay
 from assay.cli import flags
 from assay.shell import DATABASE, plug_ins_aside, show
 from sim.errors import InputError
@@ -63,7 +64,7 @@ def _entry(built_in: "BuiltIn") -> dict[str, Any]:
 
 
 def fit(
-    game: Annotated[str, Argument(metavar="GAME", help="A game, such as casino.")],
+    game: Annotated[str, Argument(metavar="GAME", help="A game, such as casino, or GAME.py.")],
     settings: flags.Set = None,
     output: Annotated[Path, Option(metavar="FILE", help="Where the weights go.")] = Path(
         "careful.toml"
@@ -140,8 +141,29 @@ def replay(
                 show(line)
 
 
+def step(
+    game: Annotated[str, Argument(metavar="GAME.py", help="A game of your own.")],
+    settings: flags.Set = None,
+    players: Annotated[str, Option(metavar="A,B,...", help="The line-up.")] = "greedy,greedy",
+    seed: flags.Seed = None,
+    number: Annotated[int, Option("--game", metavar="G", help="The game's number.")] = 0,
+) -> None:
+    """Play one game in plain Python, so that print() and breakpoint() work.
+
+    It is the same game as in a run with the same flags.
+
+    \b
+    Example:
+      assay step pig.py --players random --game 7
+    """
+    from assay.study.values import read_settings
+
+    changes = read_settings("--set", settings)
+    assay.step(game, set=changes, players=players, seed=seed or 0, number=number)
+
+
 def play(
-    game: Annotated[str, Argument(metavar="GAME", help="A game, such as casino.")],
+    game: Annotated[str, Argument(metavar="GAME", help="A game, such as casino, or GAME.py.")],
     settings: flags.Set = None,
     players: Annotated[
         str,

@@ -14,7 +14,7 @@ from assay.shell import DATABASE, plug_ins_aside, show, show_wrapped
 from sim.errors import InputError
 
 GameOrStudy = Annotated[
-    str, Argument(metavar="GAME|STUDY.toml", help="A game, such as casino, or a study file.")
+    str, Argument(metavar="GAME|STUDY.toml", help="A game, such as casino, GAME.py, or a study.")
 ]
 
 

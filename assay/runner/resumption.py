@@ -15,7 +15,8 @@ from assay.shell import command_line
 from assay.terminal import log
 from sim.errors import AssayError, InputError
 from sim.files.sources import check_trust
-from sim.games import game_names
+from sim.games import game_names, own_game
+from sim.model.game import Variant
 from sim.model.options import MOST_HOUSE_RULES, as_typed
 from sim.model.plan import Arm, Plan, has_people
 from sim.play.dealer import Dealer
@@ -44,10 +45,10 @@ def resume_run(
         if list(plan.deals) == list(stored.deals_done) and not plan.settings.precision:
             log.info(f"Run {stored.number} is complete. A larger --games adds to it.")
             return stored.number
-        _check_playable(connection, stored, trust_source)
+        arms = _playable_arms(connection, stored, trust_source)
         if plan is not stored.plan:
-            revise_plan(connection, stored.number, plan)
-        continue_run(connection, replace(stored, plan=plan), threads, scheduler)
+            revise_plan(connection, stored.number, replace(plan, arms=arms))
+        continue_run(connection, replace(stored, plan=replace(plan, arms=arms)), threads, scheduler)
     return stored.number
 
 
@@ -76,22 +77,23 @@ def _recounted(command: str, games: int | Sequence[int]) -> str:
     return command_line([*kept, "--games", as_typed(games)]) if kept else ""
 
 
-def _check_playable(connection: DuckDBPyConnection, run: StoredRun, trust_source: bool) -> None:
+def _playable_arms(connection: DuckDBPyConnection, run: StoredRun, trust_source: bool) -> list[Arm]:
     if any(map(has_people, run.plan.arms)):
         raise InputError(
             f"Run {run.number} was played by people at the keyboard, so it cannot be resumed. "
             "`assay play` starts a new sitting."
         )
     for arm in run.plan.arms:
-        check_arm(run, arm, trust_source)
         for strategy in arm.strategies:
             check_stored(strategy, trust_source=trust_source)
-    for arm in run.plan.arms:
+    arms = [playable(run, arm, trust_source) for arm in run.plan.arms]
+    for arm in arms:
         if not _plays_as_stored(connection, run, arm):
             raise AssayError(
                 f"Arm {arm.number} no longer plays its first games as run {run.number} stored "
                 "them. The engine, a strategy or the database has changed, so nothing was added."
             )
+    return arms
 
 
 def _plays_as_stored(connection: DuckDBPyConnection, run: StoredRun, arm: Arm) -> bool:
@@ -104,10 +106,16 @@ def _plays_as_stored(connection: DuckDBPyConnection, run: StoredRun, arm: Arm) -
     return all(column.tolist() == [row[name] for row in stored] for name, column in again.items())
 
 
-def check_arm(run: StoredRun, arm: Arm, trust_source: bool) -> None:
-    """Raise unless this engine would play a stored arm as it was played, and its rules may run."""
+def playable(run: StoredRun, arm: Arm, trust_source: bool) -> Arm:
+    """A stored arm with its rules, if they may run, and would play it as it was played."""
+    if file := arm.variant.game.file:
+        if not trust_source:
+            check_trust(arm.variant.game.title, file.path, file.source)
+        game = own_game(file)
+        options = game.options.from_settings(arm.variant.rules)
+        arm = replace(arm, variant=Variant(game, options, arm.variant.components))
     variant, game, rules = arm.variant, arm.variant.game, arm.variant.house_rules
-    if game.name not in game_names():
+    if game.name not in game_names() and not file:
         raise InputError(f"Run {run.number} is of {game.title}, whose rules are not installed.")
     if run.rules_version != run.plan.game.version:
         raise AssayError(
@@ -130,3 +138,4 @@ def check_arm(run: StoredRun, arm: Arm, trust_source: bool) -> None:
             raise ValueError("its players or components do not fit its options")
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise InputError(f"Arm {arm.number} of run {run.number} is damaged: {error}") from None
+    return arm

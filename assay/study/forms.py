@@ -54,7 +54,8 @@ class Form(BaseModel):
             return validate(table)
         # Where there is a [set], a stray key may be an option of the table's game, or the file's.
         game = table.get("game", info.context["game"]) if "set" in cls.model_fields else None
-        options = find_game(game).options.model_fields if isinstance(game, str) else {}
+        folder = info.context["folder"]
+        options = find_game(game, folder).options.model_fields if isinstance(game, str) else {}
         with _in_our_words(list(cls.model_fields), options):
             return validate(table)
 

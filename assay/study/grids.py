@@ -13,6 +13,7 @@ from pydantic import AfterValidator, PlainValidator, ValidationInfo
 from assay.study.forms import AnyTable, Form, Switch, between, checked, plain, takes
 from assay.study.values import read_sweep, split_list, whole
 from sim.errors import InputError
+from sim.games import find_game
 from sim.model.game import Game, Variant
 from sim.model.options import HOUSE_RULES, rule_files, rule_names
 from sim.model.plan import StrategySpec
@@ -20,7 +21,6 @@ from strategies.specs import read_strategy
 
 DEFAULT_GAMES = 100_000
 MOST_GAMES = 10**12
-FEWEST_SEATS = 2
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,12 @@ def _read_entrants(given: Any, info: ValidationInfo[Any]) -> list[LineUp]:
         given = split_list(given)
     names = checked("tournament", given, Annotated[list[Any], takes("a list")])
     return [_read_line_up([name], info.context["folder"]) for name in names or [""]]
+
+
+def variant_for(game: str, players: int, settings: Mapping[str, Any]) -> Variant:
+    """For a command that plays one table, which has a seat for each player unless that is set."""
+    found = find_game(game)
+    return found.variant({"seats": max(players, found.fewest_seats), **settings})
 
 
 def dotted(table: Mapping[Any, Any]) -> dict[str, Any]:
@@ -127,7 +133,7 @@ class Grid:
 
     def settings_with(self, changes: Mapping[str, Any], *line_ups: LineUp) -> dict[str, Any]:
         """Unless the seats are set, there are as many as the longest line-up needs."""
-        seats = max(FEWEST_SEATS, *(len(line_up.strategies) for line_up in line_ups))
+        seats = max(self.game.fewest_seats, *(len(line_up.strategies) for line_up in line_ups))
         settings = {"seats": seats, **self.settings, **changes}
         # A house rule's parameters hold where the rule does.
         absent = self.house_rules - {*rule_names(settings.get(HOUSE_RULES, []))}

@@ -30,6 +30,8 @@ def plan_study(study: Study, command: str = "") -> Plan:
     cells = [(grid.game, grid.settings_with(varied, each)) for grid, varied, _, each in places]
     most_used = sorted(range(len(cells)), key=lambda n: not _reads_more(cells[n][1]))
     variants = {n: cells[n][0].variant(cells[n][1], files) for n in most_used}
+    if len({game.name for game, _ in cells}) < len({game.file or game.name for game, _ in cells}):
+        raise InputError("Two of the games are files of the same name. Rename one.")
     arms: list[Arm] = []
     for number, (grid, varied, place, line_up) in enumerate(places):
         variant = variants[number]

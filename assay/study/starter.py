@@ -9,7 +9,7 @@ from sim.model.components import data_folder
 
 
 def init(folder: str | Path) -> list[Path]:
-    """Write each game's components, a study and examples of strategies and house rules.
+    """Write each game's components, a study, and examples of strategies, rules and games.
 
     Gives the new files. One that exists already is left as it is.
     """
@@ -37,4 +37,6 @@ def starter_files(folder: str | Path) -> dict[Path, Path]:
             files[home / example.name.removeprefix(f"{game.name}_")] = example
         for rule in sorted((data / "house-rules" / game.name).glob("*.py")):
             files[home / rule.name] = rule
+    for example in sorted((data / "games").glob("*.*")):
+        files[Path(folder).expanduser() / "games" / example.name] = example
     return files

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -27,7 +28,7 @@ from assay.study.robustness import robustness_grids
 from assay.study.values import whole
 from sim.errors import InputError, unknown
 from sim.files.cells import read_text
-from sim.games import find_game, game_names
+from sim.games import find_game, game_names, is_game
 from sim.model.options import as_typed
 
 DEFAULT_LOGGED_GAMES = 1000
@@ -127,8 +128,9 @@ class Study:
 def open_study(game_or_file: str | Path, flags: Mapping[str, Any] | None = None) -> Study:
     """Flags are named as a study's keys, and win over every part of the study."""
     name, folder = str(game_or_file), Path(game_or_file).parent
-    table, text = ({"game": name}, "") if name in game_names() else read_toml(name, "study")
-    with naming(name):
+    table, text = ({"game": name}, "") if is_game(name) else read_toml(name, "study")
+    folder = folder if text else Path()
+    with naming(name) if text else nullcontext():
         file = StudyFile.read(table, folder)
         grids = _grids(file, folder)
 
@@ -164,7 +166,7 @@ def read_toml(name: str, what: str) -> tuple[dict[str, Any], str]:
     """A file's table, and its text."""
     path = Path(name)
     if path.suffix.lower() != ".toml":
-        raise unknown("game", name, game_names(), f"A {what} file's name ends in .toml.")
+        raise unknown("game", name, game_names(), f"A {what} file ends in .toml; a game, in .py.")
     if not path.exists():
         raise unknown(what, name, map(str, path.parent.glob("*.toml")), "There is no such file.")
     text = read_text(path)
@@ -175,7 +177,7 @@ def read_toml(name: str, what: str) -> tuple[dict[str, Any], str]:
 
 
 def _grids(file: StudyFile, folder: Path) -> list[Grid]:
-    base = Grid(find_game(file.game)).changed(file, folder)
+    base = Grid(find_game(file.game, folder)).changed(file, folder)
     grids: list[Grid] = []
     for number, variant in enumerate(file.variants, start=1):
         name = variant.name if variant.has("name") else f"variant {number}"
@@ -184,7 +186,7 @@ def _grids(file: StudyFile, folder: Path) -> list[Grid]:
         grid = replace(base, name=name, equal_length=variant.equal_length)
         if variant.has("game") and variant.game != file.game:
             # Another game has other options, so it inherits none.
-            grid = replace(grid, game=find_game(variant.game), settings={}, vary={})
+            grid = replace(grid, game=find_game(variant.game, folder), settings={}, vary={})
         grids.append(grid.changed(variant, folder))
     return grids or [base]
 

@@ -71,7 +71,8 @@ class LiveTable:
         view, scene = self._stepper.view, self.host.scene(self._stepper)
         moment = f"Turn {view.turn}" if view.turn else "Before the first turn"
         lines = scene_lines(scene, self.host.board, names, view.scores.tolist(), [seat])
-        return ["", f"── {moment}: {names[seat]} to move ──", *lines]
+        menu = self.host.hint(self._stepper, "") if self.host.has_menu else []
+        return ["", f"── {moment}: {names[seat]} to move ──", *lines, *menu]
 
     def _moves_missed(self, seat: int, names: Sequence[str]) -> list[str]:
         """From the seat's own last move on, since clearing the screen has wiped them."""

@@ -11,7 +11,7 @@ from analysis.stats.figures import ArmFigures
 from analysis.store.database import Database
 from assay.runner.jobs import job_maker
 from assay.shell import command_line
-from assay.study.grids import FEWEST_SEATS
+from assay.study.grids import variant_for
 from assay.study.studies import LARGEST_SEED
 from assay.study.values import read_settings, split_list, whole
 from assay.table.keyboard import QuitError, ask, say
@@ -21,7 +21,6 @@ from assay.table.recorder import Recorder, as_chunk
 from assay.terminal import print_table
 from assay.watch.narration import say_house_rules, say_rules
 from sim.errors import InputError
-from sim.games import find_game
 from sim.model.plan import Arm, game_number, is_person
 from sim.model.totals import Chunk, Totals, add_totals
 from sim.play.dealer import Dealer
@@ -49,8 +48,7 @@ def sit_down(
     line_up = split_list(players)
     if not all(line_up):
         raise InputError(f"players cannot be '{players}'. A line-up is like me,greedy.")
-    seats = {"seats": max(len(line_up), FEWEST_SEATS)}
-    arm = seat_players(line_up, find_game(game).variant(seats | read_settings("--set", settings)))
+    arm = seat_players(line_up, variant_for(game, len(line_up), read_settings("--set", settings)))
     seed = secrets.randbelow(FRESH_SEEDS) if seed is None else whole("seed", seed, 0, LARGEST_SEED)
     command = ["assay", "play", game, *(w for each in settings for w in ("--set", each))]
     command += ["--players", players, "--seed", str(seed)]

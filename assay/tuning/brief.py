@@ -118,6 +118,7 @@ class Brief:
         arms = list(self.arms(0, {}))
         players = [(identity_of(s), s.params, s.lists) for arm in arms for s in arm.strategies]
         essence = [self.table, self.game.version, arms[0].variant.components, players]
+        essence += [self.game.file.source] if self.game.file else []
         essence += [rule.source for rule in arms[0].variant.house_rules]
         return hashlib.sha256(json.dumps(essence, default=str).encode()).hexdigest()
 
@@ -133,7 +134,7 @@ def open_brief(path: str | Path) -> Brief:
 def _read_brief(table: dict[str, Any], folder: Path) -> Brief:
     file = GoalsFile.read(table, folder)
     keys = GridKeys.model_construct(set=file.set, players=file.players)
-    grid = Grid(find_game(file.game)).changed(keys, folder)
+    grid = Grid(find_game(file.game, folder)).changed(keys, folder)
     plan_study(Study([grid]))  # which refuses a wrong option or player
     goals = list(read_goals(file.goals, grid, folder))
     guards = [replace(guard, is_guard=True) for guard in read_goals(file.guards, grid, folder)]

@@ -111,10 +111,10 @@ class Tuned:
         by_skill = {check.goal.subject.lower() for check in unmet}
         by_skill -= {check.goal.subject.lower() for check in unmet if not check.is_stronger}
         if by_skill:
+            copy = f"copy {WEIGHTS[1]} beside the goals file and " * (not self.brief.game.file)
             lines.append(
                 f"Only the stronger player misses {listing(sorted(by_skill))}, so there the result "
-                f"depends on skill. To tune for it too, copy {WEIGHTS[1]} beside the goals file "
-                "and add a line-up of it to players."
+                f"depends on skill. To tune for it too, {copy}add a line-up of it to players."
             )
         if any(check.verdict == Verdict.CLOSE for check in self.goals):
             lines.append(
@@ -177,7 +177,11 @@ class Tuned:
                 }
                 for offer in self.trade_offs
             ],
-            "files": {what: str(self.folder / name) for what, name in FILES.items()},
+            "files": {
+                what: str(self.folder / name)
+                for what, name in FILES.items()
+                if name != DECK or not self.brief.game.file
+            },
         }
 
     def __repr__(self) -> str:

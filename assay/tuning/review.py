@@ -13,6 +13,7 @@ from assay.tuning.verification import AFTER, BEFORE, STRONGER, Check
 from sim.words import capital, counted, seat_name
 
 MOST_CHARTS = 12
+REFITTED = f", “{STRONGER}”, was fitted anew to each of the two designs."
 
 
 def tuning_review(ordinary: Review, tuned: Tuned) -> Review:
@@ -52,8 +53,8 @@ def _goals_section(tuned: Tuned) -> Section:
         [
             f"The search tried {counted(tuned.found.tried, 'design')}. These figures come from "
             "deals that it never saw. A goal is met when the whole range of its figure lies inside "
-            "the limits, and unmet when it lies wholly outside. The stronger player, "
-            f"“{STRONGER}”, was fitted anew to each of the two designs.",
+            "the limits, and unmet when it lies wholly outside. The stronger player"
+            + (" searches ahead." if tuned.brief.game.file else REFITTED),
             *tuned.advice,
         ],
         [

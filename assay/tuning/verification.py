@@ -32,6 +32,8 @@ from strategies.fitting import fit
 from strategies.specs import take_apart
 
 STRONGER = "refitted careful"
+# In a game of the designer's own, which has no features to fit, it searches, and plays fewer games.
+SEARCHER, SEARCHER_SLOWNESS = "ismcts[simulations=100]", 40
 
 BEFORE, AFTER = "the present design", "the tuned design"
 LOGGED_GAMES = 100
@@ -105,9 +107,10 @@ def play_check(
     brief: Brief, changes: Mapping[str, Any], folder: SearchFolder, threads: int | None
 ) -> CheckedRun:
     """Write the deck, the weights and the study, and play that study as `assay run` would."""
-    folder.write(DECK, deck_csv(brief, changes))
-    for name, settings in zip(WEIGHTS, ({}, changes), strict=True):
-        folder.write(name, _fitted_weights(brief, settings, folder, threads))
+    if not brief.game.file:
+        folder.write(DECK, deck_csv(brief, changes))
+        for name, settings in zip(WEIGHTS, ({}, changes), strict=True):
+            folder.write(name, _fitted_weights(brief, settings, folder, threads))
     path = folder.write(STUDY, study_toml(brief, changes))
     study = open_study(path)
     plan = plan_study(study, repeat_command(["run", str(path)], {}, study))
@@ -207,11 +210,12 @@ def _check_games(brief: Brief, line_up: LineUp) -> int:
 def study_toml(brief: Brief, changes: Mapping[str, Any]) -> str:
     """Each variant has the search's line-ups, and then the stronger ones."""
     in_deck = {numbers.option for numbers in brief.tuning.card_numbers(brief.variant({}))}
-    tuned = {**brief.grid.settings, **changes, brief.tuning.deck: DECK}
+    file, stronger_games = brief.game.file, brief.file.stronger_games
+    tuned = {**brief.grid.settings, **changes} | ({} if file else {brief.tuning.deck: DECK})
     tuned = {key: value for key, value in tuned.items() if key.partition(".")[0] not in in_deck}
     lines = [
         "# Before and after tuning, on deals that the search never saw. Play it with `assay run`.",
-        f"game = {_toml(brief.game.name)}",
+        f"game = {_toml(file.path if file else brief.game.name)}",
         f"title = {_toml(brief.title)}",
         f"seed = {brief.file.check_seed}",
         f"log_moves = {LOGGED_GAMES}",
@@ -221,7 +225,9 @@ def study_toml(brief: Brief, changes: Mapping[str, Any]) -> str:
     ):
         players = [_players(u.strategies, u.folder, _check_games(brief, u)) for u in brief.line_ups]
         players += [
-            _players(names, line_up.folder, brief.file.stronger_games, weights)
+            _players(names, line_up.folder, -(-stronger_games // SEARCHER_SLOWNESS), SEARCHER)
+            if file
+            else _players(names, line_up.folder, stronger_games, weights)
             for names, line_up in _stronger_line_ups(brief).items()
         ]
         lines += ["", "[[variants]]", f"name = {_toml(name)}", "players = ["]

@@ -50,8 +50,9 @@ def example_games(database: Database, run: StoredRun, figures: RunFigures) -> Ga
     try:
         with database.reading():
             for each in figures.focus if figures.arms else []:
-                if not all(has_run(r.source, r.path) for r in each.arm.variant.house_rules):
-                    raise AssayError("A report runs no stored house rule; `assay replay` does.")
+                files = [each.arm.variant.game.file, *each.arm.variant.house_rules]
+                if not all(has_run(file.source, file.path) for file in files if file):
+                    raise AssayError("A report runs no stored code; `assay replay` does.")
                 projector = Projector(database, run, each.arm, trust_source=True)
                 if candidates := list(measure_candidates(projector)):
                     group = capital(figures.name(each))

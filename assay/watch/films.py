@@ -30,7 +30,9 @@ def film(replay: Replay, host: Host, title: str, note: str, group: str, most_mov
     names = [f"{seat_name(seat)} ({name})" for seat, name in enumerate(replay.players)]
     stepper = replay.projector.rewind(replay.game)
     scores = [stepper.view.scores.tolist()]
-    scores += [stepper.follow(made.choices)[-1].tolist() for made in replay.decisions]
+    for made in replay.decisions:
+        stepper.repeat(made)
+        scores.append(stepper.view.scores.tolist())
     return Film(
         title=title,
         note=note,

@@ -43,12 +43,13 @@ def house_remarks(game: Game, made: Decision, names: Sequence[str]) -> list[str]
 
 
 def say_events(events: Sequence[Event], names: Sequence[str]) -> list[str]:
-    return [f"{rule} {words.replace('{seat}', names[seat])}" for rule, words, seat in events]
+    return [f"{rule} {text.replace('{seat}', names[seat])}".strip() for rule, text, seat in events]
 
 
 def say_deal(stepper: Stepper, names: Sequence[str]) -> str:
     remarks = say_events(stepper.opening_events, names)
-    return "The cards are dealt." + "".join(f"  [{remark}]" for remark in remarks)
+    start = "The cards are dealt." if stepper.piles else "The game begins."
+    return start + "".join(f"  [{remark}]" for remark in remarks)
 
 
 def say_house_rules(variant: Variant) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 from analysis.store.database import Database
 from analysis.store.reader import StoredRun, read_run, records
 from assay.runner.jobs import job_maker
-from assay.runner.resumption import check_arm
+from assay.runner.resumption import playable
 from assay.watch.narration import house_remarks
 from sim.errors import AssayError, InputError
 from sim.model.plan import Arm, game_number, has_people
@@ -57,15 +57,16 @@ class Replay:
         seats = [f"seat {seat}" for seat in range(len(self.players))]
         remarks = house_remarks(self.projector.arm.variant.game, made, seats)
         record = {"seat": made.seat, **made.told, "options": made.options}
-        return record | ({"house_rules": remarks} if remarks else {})
+        key = "said" if self.projector.arm.variant.game.file else "house_rules"
+        return record | ({key: remarks} if remarks else {})
 
 
 class Projector:
     """Shows the games of one stored arm, one at a time."""
 
     def __init__(self, database: Database, run: StoredRun, arm: Arm, trust_source: bool) -> None:
-        check_arm(run, arm, trust_source)
-        self.database, self.run, self.arm, self._trust = database, run, arm, trust_source
+        self.database, self.run, self._trust = database, run, trust_source
+        self.arm = playable(run, arm, trust_source)
 
     @cached_property
     def _stepper(self) -> Stepper:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
@@ -55,3 +56,13 @@ def call(typing: Any, address: Any, arguments: Any) -> Any:
         return result
 
     return types.int64(address, arguments), generate
+
+
+@intrinsic
+def call_python(typing: Any, address: Any) -> Any:
+    """Call a ctypes callback that takes and gives nothing."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.call(builder.inttoptr(args[0], ir.FunctionType(ir.VoidType(), []).as_pointer()), [])
+
+    return types.void(address), generate

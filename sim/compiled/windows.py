@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 from numba.core import types
+from numba.core.imputils import impl_ret_borrowed
 from numba.extending import lower_builtin, overload_attribute, overload_method, type_callable
 from numpy.typing import NDArray
 
@@ -24,7 +25,12 @@ class WindowType(PointerType):
     pass
 
 
+class MethodWindowType(WindowType):
+    """numba finds a method on every type of a class, where it would hide a property."""
+
+
 pass_as_pointer(WindowType)
+pass_as_pointer(MethodWindowType)
 
 
 class Window(Generic[S]):
@@ -33,7 +39,9 @@ class Window(Generic[S]):
     _onto: ClassVar[type[Struct]]
 
     def __init_subclass__(cls, *, onto: type[Struct] | None = None) -> None:
-        cls._numba_type_ = WindowType(cls)
+        public = (getattr(cls, name) for name in dir(cls) if not name.startswith("_"))
+        has_methods = any(isinstance(member, FunctionType) for member in public)
+        cls._numba_type_ = (MethodWindowType if has_methods else WindowType)(cls)
         if onto:
             cls._onto = onto
         for name, member in vars(cls).items():
@@ -62,7 +70,7 @@ def _compile_property(name: str) -> None:
 
 @cache
 def _compile_method(name: str, n_arguments: int) -> None:
-    """No property of any window may have the same name."""
+    """No property of a window with methods may have the same name."""
 
     def version(self: WindowType, *_: Any) -> Any:
         return getattr(self.python_class, name, None)
@@ -70,7 +78,12 @@ def _compile_method(name: str, n_arguments: int) -> None:
     # numba lays out a call by this signature.
     takes = [Parameter(f"_{n}", Parameter.POSITIONAL_OR_KEYWORD) for n in range(n_arguments)]
     version.__signature__ = Signature(takes)  # type: ignore[attr-defined]
-    overload_method(WindowType, name, jit_options=INNER_OPTIONS, strict=False)(version)
+    overload_method(MethodWindowType, name, jit_options=INNER_OPTIONS, strict=False)(version)
+
+
+def own_type(python_class: Any) -> Any:
+    """numba's type with all of a class's fields, where the engine knows it by its parent's."""
+    return getattr(python_class, "_own_type_", python_class._numba_type_)
 
 
 def behind(window: Window[S]) -> S:
@@ -86,10 +99,10 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
 
 
 def _same_value(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return args[0]
+    return impl_ret_borrowed(context, builder, signature.return_type, args[0])
 
 
-type_callable(behind)(lambda _: lambda window: window.python_class._onto._numba_type_)
+type_callable(behind)(lambda _: lambda window: own_type(window.python_class._onto))
 lower_builtin(behind, WindowType)(_same_value)
 type_callable(read_only)(lambda _: lambda array: array.copy(readonly=True))
 lower_builtin(read_only, types.Array)(_same_value)

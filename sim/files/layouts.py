@@ -48,6 +48,7 @@ class Layout:
     # Rows with one identity are the same thing; records come sorted by it.
     identity: Callable[[Any], Hashable] = lambda name: name
     repeats_allowed: bool = False
+    keeps_order: bool = False  # so that they come as in the file instead
     # The column that counts copies. A file may lack it, and have a row for each copy.
     tally: str | None = None
     # Headings of columns that are for people only, and need no note.

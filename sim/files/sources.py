@@ -141,14 +141,14 @@ def _globals_used(code: CodeType) -> Iterator[str]:
             yield from _globals_used(inner)
 
 
+def lines_passed(error: BaseException, path: str | None) -> list[int]:
+    steps = traceback.walk_tb(error.__traceback__)
+    return [line for frame, line in steps if frame.f_code.co_filename == path]
+
+
 def describe(error: BaseException, path: str | None) -> str:
     """An exception in one line, with the last line of the file that it passed through."""
-    lines = [
-        line
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_code.co_filename == path
-    ]
-    message = str(error)
+    lines, message = lines_passed(error, path), str(error)
     if isinstance(error, SyntaxError) and error.lineno and error.filename == path:
         lines, message = [error.lineno], error.msg
     told = type(error).__name__ + f": {' '.join(message.split()).rstrip('.')}" * bool(message)

@@ -51,7 +51,8 @@ def read_table(location: str | Path, layout: Layout, *, quiet: bool = False) -> 
         log.warning(note)
     if best.faults:
         raise TableError(*best.faults)
-    return [best.records[identity] for identity in sorted(best.records)]
+    order = best.records if layout.keeps_order else sorted(best.records)
+    return [best.records[identity] for identity in order]
 
 
 def find_tables(path: Path, sheets: Sequence[Sheet], layout: Layout, *, exact: bool) -> list[Table]:

@@ -157,9 +157,7 @@ def _row_of(house: Any, sheet: Any, row: Any) -> Any:
         if 0 <= whole(house, row) < len(house.sheets[sheet].names):
             return int(row)
         if row == -1:
-            raise MistakeError(
-                "the index is −1, as where a move makes nothing. Test for that first"
-            )
+            raise MistakeError("the index is −1, as where a move makes nothing. Test for that")
         raise MistakeError("the index {number} is out of range")
 
     if row == TEXT:

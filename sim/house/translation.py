@@ -29,6 +29,7 @@ def sheets_by_field(windows: Sequence[type], sheets: Sequence[str]) -> dict[str,
 
 
 class RuleTranslator(Translator):
+    procedures = HOOKS
     guards = {"_points": points_returned, "_verdict": verdict_returned, "_row": row_of}  # noqa: RUF012
     advice = {  # noqa: RUF012
         "keep": "Keep a number with game.remember.",
@@ -46,22 +47,10 @@ class RuleTranslator(Translator):
         self._axes = axes
         self._parameters = [option.partition(".")[2] for option in rule.settings]
 
-    def function(self, node: ast.FunctionDef) -> ast.FunctionDef:
-        self._name = node.name
-        if node.name in HOOKS:
-            end = node.end_lineno or node.lineno
-            node.body.append(ast.Return(None, lineno=end, end_lineno=end))
-        return super().function(node)
-
     def visit_Return(self, node: ast.Return) -> ast.AST:
-        """The engine expects an integer from every hook."""
-        self.generic_visit(node)
-        value = node.value or ast.Constant(None)
-        if self._name in RESULTS:
-            node.value = call_of(RESULTS[self._name], value)
-        elif self._name in HOOKS:
-            pair = ast.Tuple([value, ast.Constant(0)], ast.Load())
-            node.value = ast.Subscript(pair, ast.Constant(1), ast.Load())
+        if self._name not in RESULTS:
+            return super().visit_Return(node)
+        node.value = call_of(RESULTS[self._name], self.visit(node.value or ast.Constant(None)))
         return node
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:

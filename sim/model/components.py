@@ -23,6 +23,7 @@ class Component:
 
     layout: Layout
     bundled: Mapping[str, str]  # option value → file in the data folder; the first is the default
+    is_own: bool = False  # a designer's game has its default beside it instead
 
     def for_options(self, options: Any) -> "Component":
         """With the columns that are read only under these options."""
@@ -62,5 +63,5 @@ class Component:
         if not 0 < len(names) == len(rows) <= layout.most_rows:
             raise ValueError(f"its {layout.what} has too many rows, or none")
         for row, column in product(rows, layout.columns):
-            if column.required and not isinstance(row[column.name], str):
+            if (column.required or column.name in row) and not isinstance(row[column.name], str):
                 column.read(str(row[column.name]))

@@ -16,6 +16,14 @@ Restrictions = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
+class GameFile:
+    """A designer's own game, as it is stored."""
+
+    path: str
+    source: str
+
+
+@dataclass(frozen=True)
 class Game:
     name: str
     title: str
@@ -32,9 +40,15 @@ class Game:
     say_move: Callable[[Mapping[str, Any]], str]
     host: Callable[["Variant"], Any]  # gives a `Host`, for watching and playing
     has_points: bool = True  # False where a score only measures who leads
+    lowest_wins: bool = False
+    file: GameFile | None = None
     restrictions: Mapping[str, str] = field(default_factory=dict)  # name → help
     # The components whose cells a house rule can read, by what it calls a row; "" is a move's.
     sheets: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def fewest_seats(self) -> int:
+        return int(self.options.model_fields["seats"].default)
 
     def variant(
         self, settings: Mapping[str, Any], files: dict[Any, list[Record]] | None = None
@@ -114,5 +128,5 @@ class Variant:
     @property
     def guessed_components(self) -> list[str]:
         """The components that are bundled reconstructions and not the designer's own."""
-        components = self.game.components
+        components = {name: each for name, each in self.game.components.items() if not each.is_own}
         return [name for name in components if self.rules[name] in components[name].bundled]

@@ -144,6 +144,8 @@ def _in_words(schema: dict[str, Any]) -> str:
     match schema["type"]:
         case "integer":
             return f"a whole number from {schema['minimum']:,} to {schema['maximum']:,}"
+        case "number":
+            return f"a number from {schema['minimum']:,g} to {schema['maximum']:,g}"
         case "array":
             return f"a list in square brackets, each {_in_words(schema['items'])}"
         case "object":

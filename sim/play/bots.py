@@ -43,8 +43,10 @@ class Bots:
     def choose(self, place: int) -> tuple[int, ...]:
         """A strategy's answers to every part of the decision. The position is left as it was."""
         stepper, choice = self._stepper, self._ask(place)
+        if stepper.view.stage or not stepper.engine.has_stages:
+            return (choice,)
         with stepper.trying(choice):
-            return (choice, *self.choose(place)) if stepper.view.stage else (choice,)
+            return (choice, self._ask(place))
 
     def _ask(self, place: int) -> int:
         stepper, strategy, player = self._stepper, self._strategies[place], self._players[place]

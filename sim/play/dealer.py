@@ -81,6 +81,9 @@ class Dealer:
             batch, tally = self._play(deals, room)
         games = range(deals.start * self.job.arm.rotations, deals.stop * self.job.arm.rotations)
         outcomes = _arrays(batch.outcomes)
+        if self.state.lowest_wins:
+            outcomes["scores"] *= -1
+            batch.log.points[: batch.log.size] *= -1
         scores = {f"score_{seat}": row for seat, row in enumerate(outcomes.pop("scores"))}
         rows = {"game": np.arange(games.start, games.stop), **outcomes, **scores}
         return Chunk(

@@ -37,6 +37,10 @@ class Host(Protocol):
         """Empty for a game without one."""
 
     @property
+    def has_menu(self) -> bool:
+        """Whether the hint is shown unasked, as the way to choose a move."""
+
+    @property
     def aim(self) -> str:
         """How the game is won, in a sentence."""
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from sim.compiled.structs import Grid, Index, Row, Struct
 from sim.errors import RuleError
+from sim.model.game import Game
 from sim.model.house_rules import HOOKS, HouseRule
 from sim.play.streams import Stream
 from sim.scripts.guards import Trace, cause_of
@@ -88,6 +89,8 @@ class House(Trace):
     n_events: Index
 
     _files: Sequence[HouseRule]
+    _game: Game | None = None  # a one-file game has no rules, but uses the trace and the events
+    _raised: BaseException | None = None  # by its code, when that is run as plain Python
 
     @classmethod
     def of(
@@ -119,8 +122,14 @@ class House(Trace):
         house._files = files
         return house
 
+    @classmethod
+    def of_game(cls, game: Game) -> "House":
+        house = cls.of()
+        house._game = game
+        return house
+
     def name_of(self, rule: int) -> str:
-        return self._files[rule].name
+        return "" if self._game else self._files[rule].name
 
     def told(self) -> list[Event]:
         """What the rules have done since the last move began, or in the deal."""
@@ -131,7 +140,7 @@ class House(Trace):
                     seat="{seat}",
                     number=f"{number:,}",
                     s="s" * (number != 1),
-                    name=string_of(name) if name else "",
+                    **dict.fromkeys(("name", "card"), string_of(name) if name else ""),
                 ),
                 seat,
             )
@@ -141,12 +150,17 @@ class House(Trace):
             events.append(events[-1]._replace(words=f"and {untold:,} more acts"))
         return events
 
-    def fault(self, error: BaseException, where: str) -> RuleError | None:
+    def fault(self, error: BaseException, where: str) -> BaseException | None:
         """The error to show, if it arose in a rule."""
         if not self.line:
             return None
-        rule, line, self.line = self._files[self.rule], self.line, 0
-        return RuleError(
-            f"House rule '{rule.name}' ({rule.path}, line {line}) failed in {where}: "
-            f"{cause_of(error, self)}."
-        )
+        line, self.line, error = self.line, 0, self._raised or error
+        if not isinstance(error, Exception):
+            return error
+        if self._game and self._game.file:
+            who, path = self._game.title, self._game.file.path
+        else:
+            who, path = f"House rule '{self.name_of(self.rule)}'", self._files[self.rule].path
+        advice = " `assay step` plays a game move by move." * bool(self._game and not self._raised)
+        cause = cause_of(error, self)
+        return RuleError(f"{who} ({path}, line {line}) failed in {where}: {cause}.{advice}")

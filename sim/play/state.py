@@ -21,6 +21,7 @@ class State(Struct):
     opening_hands: Grid[np.int16]  # by seat and kind of card, padded to whole lanes
     seats: Index
     finish_line: int  # the score that a game is played to; 0 if it has none
+    lowest_wins: bool  # if so, scores and points are turned round here, so more is still better
     rotation: Index  # of the line-up around the table
     seat: Index  # who decides next
     turn: Index  # turns begun

@@ -12,7 +12,8 @@ from sim.compiled.structs import Grid, Row
 from sim.model.game import Restrictions
 from sim.play.engine import Engine, StoredMove
 from sim.play.house import Event
-from sim.play.state import describe_moves, list_moves, move_code, play, set_up
+from sim.play.state import State, describe_moves, imagine, list_moves, move_code, play, set_up
+from sim.play.streams import Stream
 
 MOST_BARRED = 4
 
@@ -50,7 +51,7 @@ class Stepper:
         self._shuffle, self._choices, self.history = (seed, deal), [], []
         self._step(_set_up, seed, deal)
         self.opening_events = self.state.house.told()
-        self._look()
+        self.look()
 
     @property
     def piles(self) -> dict[str, list[Any]]:
@@ -61,14 +62,14 @@ class Stepper:
         """Answer one part of a decision."""
         self._step(_play, self._listed(move))
         self._choices.append(move)
-        self._look()
+        self.look()
 
     def decide(self, choices: Sequence[int]) -> Decision:
         """Make a whole move and note it. Raises IndexError if the choices are not one."""
         view, last = self.view, choices[-1]
         seat, turn, options = view.seat, view.turn, self.moves.options
         points = int(self.moves.points[self._listed(choices[0])])
-        barred = self._barred()
+        points, barred = -points if self.state.lowest_wins else points, self._barred()
         for choice in choices[:-1]:
             self.play(choice)
             barred = self._barred() | barred
@@ -88,11 +89,11 @@ class Stepper:
         self.history.append(decision)
 
     def follow(self, choices: Sequence[int]) -> Grid[np.int64]:
-        """Answer many times over, quickly, and give the seats' scores after each answer."""
+        """Answer many times over, quickly, and give the seats' `State.scores` after each."""
         scores = np.empty((len(choices), self.view.seats), np.int64)
         made = self._step(_follow, np.array(choices, np.int64), scores)
         self._choices += choices[:made]
-        self._look()
+        self.look()
         if made < len(choices):
             raise IndexError(f"there is no move {choices[made]}")
         return scores
@@ -114,7 +115,7 @@ class Stepper:
     def allowing(self, rules: Iterable[int]) -> Iterator[None]:
         """List the moves that some house rules bar too. They are only to be looked at."""
         with self._overruling(sum(1 << rule for rule in rules)):
-            self._look()
+            self.look()
             yield
 
     @contextmanager
@@ -126,20 +127,21 @@ class Stepper:
         finally:
             house.overruled = before
             if before != rules:
-                self._look()
+                self.look()
 
     def _barred(self) -> dict[str, list[dict[str, Any]]]:
         """By house rule, some of the moves that it alone keeps off the list."""
         house, barred = self.state.house, {}
         banning = [rule for rule in range(house.n_rules) if house.banning >> rule & 1]
-        listed = set(self._codes()) if banning else set()
+        listed = set(self.codes()) if banning else set()
         for rule in banning:
             with self.allowing([rule]):
-                new = [move for move, code in enumerate(self._codes()) if code not in listed]
+                new = [move for move, code in enumerate(self.codes()) if code not in listed]
                 barred[house.name_of(rule)] = list(map(self.tell, new[:MOST_BARRED]))
         return {rule: moves for rule, moves in barred.items() if moves}
 
-    def _codes(self) -> list[int]:
+    def codes(self) -> list[int]:
+        """A number that names each legal move."""
         return [_move_code(self.state, move) for move in range(self.state.n_moves)]
 
     @contextmanager
@@ -164,13 +166,19 @@ class Stepper:
     def winners(self) -> list[int]:
         return [seat for seat in range(self.state.seats) if self.state.winners >> seat & 1]
 
+    def imagine(self, state: State, luck: int) -> None:
+        """Take up another game's position, with all that its mover cannot see dealt anew."""
+        self._step(_imagine, state, Stream(position=luck))
+        self.look()
+
     def tell(self, move: int) -> dict[str, Any]:
         return self.engine.tell_move(self.state, self._listed(move))
 
     def stored(self, move: int) -> StoredMove:
         return self.engine.stored_move(_move_code(self.state, self._listed(move)))
 
-    def _look(self) -> None:
+    def look(self) -> None:
+        """List the moves afresh."""
         if not self.over:
             self._step(_list)
             _describe(self.state)
@@ -206,6 +214,11 @@ def _describe(state: Any) -> None:
 @entry_point
 def _play(state: Any, move: int) -> None:
     play(state, move)
+
+
+@entry_point
+def _imagine(world: Any, state: Any, rng: Stream) -> None:
+    imagine(world, state, rng)
 
 
 @entry_point

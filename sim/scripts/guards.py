@@ -31,7 +31,7 @@ def cause_of(error: BaseException, trace: Trace) -> str:
     if isinstance(error, MistakeError):
         text = string_of(trace.text) if trace.text else ""
         return str(error).format(number=f"{trace.number:,.10g}", text=text)
-    if isinstance(error, IndexError):
+    if isinstance(error, IndexError) and "card" not in str(error):
         return "an index is out of range (IndexError). They run from 0 to len() − 1"
     said = " ".join(str(error).split()).rstrip(".")
     return f"it raised {type(error).__name__}" + f": {said}" * bool(said)
@@ -45,7 +45,7 @@ def tick(trace: Trace, line: int) -> None:
         raise MistakeError("this loop never ends: it has gone round ten million times")
 
 
-@compiled
+@register_jitable(_nrt=True, forceinline=True)  # the result may be counted memory
 def back_at(trace: Trace, line: int, result: Any) -> Any:
     """A call of the file's own function has returned."""
     trace.line = line
@@ -56,9 +56,9 @@ def back_at(trace: Trace, line: int, result: Any) -> Any:
 def whole(trace: Trace, number: Any) -> int:
     """Parameters are floats, which do as whole numbers if they are."""
     trace.number = number
-    if not -1e15 < trace.number < 1e15 or trace.number % 1:
+    if not -(10**15) < number < 10**15 or number != int(number):
         raise MistakeError("{number} is not a whole number; round() makes one")
-    return int(trace.number)
+    return int(number)
 
 
 @compiled
@@ -75,7 +75,7 @@ def about(trace: Trace, text: Any) -> None:
 
 
 # numba lacks these two.
-@register_jitable(_nrt=True)  # type: ignore[untyped-decorator]
+@register_jitable(_nrt=True)
 def any_of(items: Iterable[Any]) -> bool:
     found = False
     for item in items:
@@ -83,7 +83,7 @@ def any_of(items: Iterable[Any]) -> bool:
     return found
 
 
-@register_jitable(_nrt=True)  # type: ignore[untyped-decorator]
+@register_jitable(_nrt=True)
 def all_of(items: Iterable[Any]) -> bool:
     holds = True
     for item in items:

@@ -9,7 +9,16 @@ from typing import Any
 
 from numba.core import types
 from numba.core.imputils import lower_constant
-from numba.extending import box, intrinsic, models, overload, register_model, typeof_impl
+from numba.extending import (
+    box,
+    intrinsic,
+    lower_builtin,
+    models,
+    overload,
+    register_model,
+    type_callable,
+    typeof_impl,
+)
 
 from sim.compiled.structs import WORD
 
@@ -61,9 +70,12 @@ def _same_word(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return args[0]
 
 
-@intrinsic
-def code_of(typing: Any, text: Any) -> Any:
-    return (types.int64(TEXT), _same_word) if text == TEXT else None
+def code_of(text: str) -> int:
+    return code_for(text)
+
+
+type_callable(code_of)(lambda _: lambda text: types.int64 if text == TEXT else None)
+lower_builtin(code_of, TextType)(_same_word)
 
 
 @intrinsic

@@ -7,7 +7,7 @@ Loops count their rounds, and strings become `Text`.
 import ast
 import re
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import PurePath
@@ -40,6 +40,7 @@ ADVICE = {
         "{0} cannot be used here. A file's constants may be numbers, texts, and lists of either; "
         "for a table, use if and elif, or a column of your spreadsheet."
     ),
+    r"(?:eq|ne)\(Chosen": "Compare the move's kind, as in move.kind == game.PASS.",
     r"IMPORT_NAME": "Put imports at the top of the file.",
     r"STORE_GLOBAL": "A global cannot change, as many games are played at once. {keep}",
     r"setitem\(readonly": "{change}",
@@ -65,11 +66,12 @@ class Translator(ast.NodeTransformer):
 
     guards: Mapping[str, Any] = {}
     advice: Mapping[str, str] = {}  # the parts that ADVICE leaves open
+    procedures: Collection[str] = ()  # those that the engine calls, and that give nothing
 
     def __init__(self, module: ModuleType, source: str, functions: Sequence[ast.FunctionDef]):
         self.path, self._lines = str(module.__file__), source.splitlines()
         self._functions = {function.name: function for function in functions}
-        constants = {name: _constant(value) for name, value in vars(module).items()}
+        constants = {name: constant(value) for name, value in vars(module).items()}
         self._namespace = BUILT_INS | constants | GUARDS | dict(self.guards)
 
     def compiled_functions(self) -> dict[str, Any]:
@@ -106,7 +108,10 @@ class Translator(ast.NodeTransformer):
         return min(lines, default=self._functions[otherwise].lineno)
 
     def function(self, node: ast.FunctionDef) -> ast.FunctionDef:
-        node.decorator_list, node.returns = [], None
+        self._name, node.decorator_list, node.returns = node.name, [], None
+        if node.name in self.procedures:
+            end = node.end_lineno or node.lineno
+            node.body.append(ast.Return(None, lineno=end, end_lineno=end))
         node.body = node.body[ast.get_docstring(node) is not None :] or [ast.Pass()]
         for argument in node.args.args:
             argument.annotation = None
@@ -117,10 +122,18 @@ class Translator(ast.NodeTransformer):
     def visit(self, node: ast.AST) -> Any:
         visited = super().visit(node)
         if not isinstance(node, ast.stmt):
-            return ast.copy_location(visited, node)
+            return _placed(visited, node)
         place = ast.Attribute(ast.Name(TRACE, ast.Load()), "line", ast.Store())
         mark = ast.Assign([place], ast.Constant(node.lineno))
         return [ast.copy_location(each, node) for each in (mark, visited)]
+
+    def visit_Return(self, node: ast.Return) -> ast.AST:
+        """The engine expects an integer from whatever it calls."""
+        self.generic_visit(node)
+        if self._name in self.procedures:
+            pair = ast.Tuple([node.value or ast.Constant(None), ast.Constant(0)], ast.Load())
+            node.value = ast.Subscript(pair, ast.Constant(1), ast.Load())
+        return node
 
     def visit_While(self, node: ast.While | ast.For) -> ast.AST:
         self.generic_visit(node)
@@ -174,9 +187,14 @@ class Translator(ast.NodeTransformer):
         )
 
 
-def _constant(value: Any) -> Any:
+def _placed(new: Any, old: ast.AST) -> Any:
+    return ast.fix_missing_locations(ast.copy_location(new, old)) if hasattr(old, "lineno") else new
+
+
+def constant(value: Any) -> Any:
+    """A value of the file's top level, as compiled code can use it."""
     if isinstance(value, set | frozenset):
         value = sorted(value, key=repr)
     if type(value) in (list, tuple):
-        return tuple(map(_constant, value))
+        return tuple(map(constant, value))
     return known(value) if isinstance(value, str) else value

@@ -8,14 +8,11 @@ from typing import Any
 
 import numba
 import numpy as np
-from llvmlite import ir
-from numba.core import types
-from numba.extending import intrinsic
 
-from sim.compiled.intrinsics import address_of
+from sim.compiled.intrinsics import address_of, call_python
 from sim.compiled.jit import entry_point
 from sim.compiled.structs import Struct
-from sim.compiled.windows import Window, behind, read_only
+from sim.compiled.windows import Window, behind, own_type, read_only
 from sim.errors import nearest
 from sim.files.sources import describe
 from sim.model.plan import StrategySpec
@@ -28,10 +25,11 @@ Chooser = Callable[[Any, Any, Params, Stream], Any]
 NO_ANSWER = -1
 
 
-def usual_types(view_class: Any, moves_class: Any) -> tuple[Any, ...]:
-    """numba's types for the four arguments that every strategy takes."""
+def usual_types(view_class: Any, moves_class: Any, *, own: bool = False) -> tuple[Any, ...]:
+    """numba's types for the four arguments that every strategy takes. `own` is for a designer's."""
     params = numba.types.Array(numba.float64, 1, "C")
-    return view_class._numba_type_, moves_class._numba_type_, params, Stream._numba_type_
+    view = own_type(view_class) if own else view_class._numba_type_
+    return view, moves_class._numba_type_, params, Stream._numba_type_
 
 
 class WrongAnswerError(Exception):
@@ -124,18 +122,10 @@ class PlainPlugIn:
         return explain_fault(fault, self.spec.path)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _call_back(typing: Any, address: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.call(builder.inttoptr(args[0], ir.FunctionType(ir.VoidType(), []).as_pointer()), [])
-
-    return types.void(address), generate
-
-
 @entry_point
 def _ask_python(view: Any, moves: Any, params: Params, rng: Stream, relay: Relay) -> int:
     relay.answer = NO_ANSWER
-    _call_back(relay.callback)
+    call_python(relay.callback)
     if relay.answer == NO_ANSWER:
         raise RuntimeError("the plug-in gave no answer")
     return relay.answer

@@ -105,7 +105,7 @@ def test_a_later_report_runs_no_rule():
         assert report.wait() == 0
     assert not Path("mark").exists()
     page = Path("later.html").read_text(encoding="utf-8")
-    assert "A report runs no stored house rule" in page
+    assert "A report runs no stored code" in page
     assert "How often each house rule acts" in page
 
 

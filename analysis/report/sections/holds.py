@@ -155,7 +155,8 @@ class Scope:
         ]
         changed = [run.phrase(arm, option) for option in (*fixed, *list(arm.varied)[1:])]
         players = run.players(run.main.base)
-        sentence = f"These figures are for {players} and Assay's default reading of the rules"
+        rules = "the game's defaults" if run.game.file else "Assay's default reading of the rules"
+        sentence = f"These figures are for {players} and {rules}"
         sentence += f", with {listing(changed)}." if changed else "."
         if len(run.main.arms) > 2:
             sentence += (

@@ -241,3 +241,16 @@ def test_it_reads_names_and_the_designers_own_columns(folder):
     moves = moves_of(play(variant, ["random"], range(20), logged=20))
     points = {(m["subject"], m["cards"]): m["points"] for m in moves if m["move"] == "capture"}
     assert points == {("H2O", "H"): 6, ("H2O", "O"): 1006, ("SiO2", "Si"): 137, ("SiO2", "O"): 1137}
+
+
+def test_a_helper_can_return_an_array_or_a_list():
+    rule = written("""
+        def left(view, move):
+            return view.hand - move.from_hand
+        def kinds(cards):
+            return [n for n in cards if n]
+        def points(view, move, params):
+            hand, again = left(view, move), left(view, move) * 0
+            return len(kinds(hand)) + again.sum() - (view.hand > move.from_hand).sum()
+    """)
+    assert total(play(under("casino", rule), ["greedy"], range(300)), "house_offers") == 0

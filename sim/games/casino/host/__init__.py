@@ -22,6 +22,7 @@ MOST_SUBSTANCES = 40
 
 class CasinoHost:
     board: Sequence[Cell] = ()
+    has_menu = False
     phrases: Mapping[str, str] = {
         "CaO": "make that substance, by a capture or an upgrade (cao will do)",
         "CaO with Ca": "the same, naming the cards that come from your hand",

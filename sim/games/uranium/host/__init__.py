@@ -14,6 +14,7 @@ from sim.play.stepper import Stepper
 
 
 class UraniumHost:
+    has_menu = False
     phrases: Mapping[str, str] = {
         "Hf": "build that atom (hafnium or its protons, as in build 72, will do)",
         "Hf p 2 2 5 n 1 4 5 5": "the same, naming the proton cards, the neutron cards, or both",

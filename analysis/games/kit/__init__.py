@@ -1,0 +1,7 @@
+"""The sections of every one-file game: its counters, its kinds of move, and its cards."""
+
+from analysis.games import GameReview
+from analysis.games.kit.cards import cards_section
+from analysis.games.kit.moves import counters_section, moves_section
+
+REVIEW = GameReview(sections=[counters_section, moves_section, cards_section])

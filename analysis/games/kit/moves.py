@@ -1,0 +1,87 @@
+"""What a one-file game counts, and how often each kind of move is made."""
+
+from analysis.report.exhibits import Bars, Section, Table
+from analysis.report.subjects import Subject
+from analysis.stats.comparisons import RunFigures
+from analysis.stats.estimates import Estimate
+from sim.words import capital, listing
+
+MOST_COLUMNS = 8
+
+
+def counters_section(run: RunFigures) -> Section | None:
+    if not (metrics := run.game.metrics):
+        return None
+    arms = run.main.arms if len(run.main.arms) <= MOST_COLUMNS else run.focus
+    differences = ["Difference"] * (len(arms) == 2)
+    table = Table(
+        id="counters-table",
+        title="The game's own counters",
+        note="Each is a mean over games, for all players together.",
+        columns=["Counter", "Meaning", *(capital(run.name(each)) for each in arms), *differences],
+        rows=[
+            [
+                metric.label,
+                metric.meaning,
+                *(each.metric(metric.name) for each in arms),
+                *(arms[1].metric(metric.name, minus=arms[0]) for _ in differences),
+            ]
+            for metric in metrics
+        ],
+        signed=differences,
+    )
+    paragraphs = [
+        arm.says(f"a game has {listing(_counted(arm, metric.name) for metric in metrics)}.")
+        for arm in Subject.in_focus(run)
+    ]
+    return Section("counters", "What the game counts", paragraphs, [table])
+
+
+def moves_section(run: RunFigures) -> Section:
+    arms = Subject.in_focus(run)
+    kinds = list(dict.fromkeys(kind for arm in arms for kind in arm.count("moves_offered").keys))
+    chart = Bars(
+        id="move-kinds",
+        title="How often each kind of move is made",
+        note="Share of all moves.",
+        categories=[capital(_named(kind)) for kind in kinds],
+        series=[arm.series([_share(arm, kind) for kind in kinds]) for arm in arms],
+        unit="share",
+    )
+    paragraphs = [_summary(arm, kinds) for arm in arms]
+    return Section("moves", "Kinds of move", paragraphs, [chart, *(_table(a, kinds) for a in arms)])
+
+
+def _named(name: str) -> str:
+    return name.replace("_", " ").strip()
+
+
+def _counted(arm: Subject, counter: str) -> str:
+    return f"{arm.metric(counter)} {_named(counter)}"
+
+
+def _share(arm: Subject, kind: str) -> Estimate:
+    return arm.figures.share(arm.count("moves_made")[kind], arm.count("decisions").all)
+
+
+def _summary(arm: Subject, kinds: list[str]) -> str:
+    shares = listing(f"{_named(kind)} ({_share(arm, kind)})" for kind in kinds)
+    return arm.says(f"the moves made are {shares}.")
+
+
+def _table(arm: Subject, kinds: list[str]) -> Table:
+    made, offered = arm.count("moves_made"), arm.count("moves_offered")
+    return Table(
+        id=arm.id("move-kinds-table"),
+        title=arm.title("Each kind of move"),
+        columns=["Move", "Per game", "Decisions that offer it", "Made when offered"],
+        rows=[
+            [
+                capital(_named(kind)),
+                arm.figures.per_game(made[kind]),
+                arm.figures.share(offered[kind], arm.count("decisions").all),
+                arm.figures.share(made[kind], offered[kind]),
+            ]
+            for kind in kinds
+        ],
+    )

@@ -1,0 +1,145 @@
+"""Checking a designer's own game, by playing it."""
+
+import io
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import redirect_stdout, suppress
+from itertools import chain
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+
+from assay.checks.inspections import Inspection, settings_for
+from assay.runner.jobs import job_maker
+from assay.terminal import log
+from sim.errors import InputError, RuleError
+from sim.files.sources import read_source
+from sim.games import find_game
+from sim.model.game import Variant
+from sim.model.plan import Arm
+from sim.model.totals import Chunk
+from sim.play.dealer import Dealer
+from sim.play.stepper import Stepper
+from sim.words import listing
+from strategies.specs import read_strategy
+
+GAME_CLASS = re.compile(r"^class \w+\(\s*(\w+\.)*Game\b", re.MULTILINE)
+GAMES, FIRST_MOVES, PLAIN_MOVES = 300, 3000, 400
+
+
+def is_game_file(path: str | Path) -> bool:
+    try:
+        return bool(GAME_CLASS.search(read_source(Path(path))))
+    except InputError:
+        return False
+
+
+def sheets_of_game(path: str) -> list[Path]:
+    """They are checked with the game."""
+    with suppress(InputError):
+        own = find_game(path).components.values()
+        beside = Path(path).resolve().parent
+        files = (Path(file).resolve() for each in own for file in each.bundled.values())
+        return [file for file in files if file.parent == beside]
+    return []
+
+
+def check_game(path: str, settings: Mapping[str, Any], *, is_alone: bool) -> Inspection:
+    """With the fewest seats and with the most, unless they are set."""
+    inspection = Inspection(path, "game")
+    log.info(f"Running {path}, and playing some games of it.")
+    with inspection.noting():
+        game = find_game(path)
+        own = dict(settings) if is_alone else settings_for(game, settings)
+        most = [*game.options.about("seats").readings][-1:]
+        tables = [own["seats"]] if "seats" in own else [game.fewest_seats, *most]
+        chunks = [_check(game.variant(own | {"seats": seats}), inspection) for seats in tables]
+        for doubt in _never_seen(chunks) if not inspection.faults else ():
+            inspection.doubt(doubt)
+    return inspection
+
+
+def _check(variant: Variant, inspection: Inspection) -> Chunk | None:
+    arm = Arm(0, variant, (read_strategy("random", variant, Path()),) * variant.seats)
+    whole: Chunk | None
+    try:
+        job = job_maker(0, GAMES)(arm)
+        whole, later = Dealer(job).play(range(GAMES)), Dealer(job).play(range(GAMES // 2, GAMES))
+        checks = (_wrong_positions(variant, whole), _unlike_in_plain_python(variant, whole))
+        fault = next(chain(_unrepeated(whole, later), *checks), None)
+    except RuleError as error:
+        fault, whole = str(error), None
+    if fault and not inspection.faults:
+        inspection.fault(f"With {variant.seats} random players: {fault}")
+    return whole
+
+
+def _unrepeated(whole: Chunk, later: Chunk) -> Iterator[str]:
+    again = ((rows[GAMES // 2 :], later.games[name]) for name, rows in whole.games.items())
+    if not all(np.array_equal(*pair) for pair in again):
+        yield "a game does not come out the same twice. Take luck only from `game`."
+
+
+def _positions(stepper: Stepper, chunk: Chunk, moves: int) -> Iterator[str]:
+    """Go through a chunk's first moves, and say where each is."""
+    assert chunk.moves
+    columns = (chunk.moves[name][:moves].tolist() for name in ("game", "step", "choice"))
+    for game, step, choice in zip(*columns, strict=True):
+        if step == 0:
+            stepper.deal(0, game)
+        yield f"game {game}, turn {stepper.view.turn}"
+        stepper.play(choice)
+
+
+def _wrong_positions(variant: Variant, chunk: Chunk) -> Iterator[str]:
+    engine = variant.game.engine(variant)
+    stepper, world = Stepper(engine, []), Stepper(engine, [])
+    state = stepper.state
+    for number, where in enumerate(_positions(stepper, chunk, FIRST_MOVES)):
+        if lost := engine.miscounted(state):
+            yield f"in {where}, the piles have too many or too few of {listing(lost, most=5)}."
+        before = _position(stepper)
+        stepper.look()
+        if _position(stepper) != before:
+            yield f"in {where}, moves changed the game. It may only look and offer."
+        world.imagine(state, number)
+        if _offers(world) != _offers(stepper):
+            yield (
+                f"in {where}, the moves on offer give away a secret: they change when "
+                f"{listing(engine.differences(world.state, state), 'or')} does. Make it public, or "
+                "do not read it in moves."
+            )
+
+
+def _offers(stepper: Stepper) -> tuple[list[int], list[int]]:
+    return stepper.codes(), stepper.moves.points.tolist()
+
+
+def _position(stepper: Stepper) -> tuple[Any, ...]:
+    return stepper.state.cells.tolist(), stepper.view.scores.tolist(), _offers(stepper)
+
+
+def _unlike_in_plain_python(variant: Variant, chunk: Chunk) -> Iterator[str]:
+    engine = variant.game.engine(variant)
+    compiled = Stepper(engine, [])
+    engine.is_plain = True
+    plain = Stepper(engine, [])
+    with redirect_stdout(io.StringIO()), patch("sys.breakpointhook", lambda: None):
+        both = (_positions(each, chunk, PLAIN_MOVES) for each in (compiled, plain))
+        for where, _ in zip(*both, strict=True):
+            if _position(plain) != _position(compiled):
+                yield (
+                    f"by {where}, plain Python plays another game than the compiled file. Look for "
+                    "a fraction or a huge number, or a list or array that is kept between moves."
+                )
+                return
+
+
+def _never_seen(chunks: list[Chunk | None]) -> Iterator[str]:
+    for counter, what in (("moves_offered", "on offer"), ("counters", "counted")):
+        counts = [chunk.totals[counter] for chunk in chunks if chunk and counter in chunk.totals]
+        seen = {key for count in counts for key in count.keys if count[key].any()}
+        if unseen := [key for count in counts[:1] for key in count.keys if key not in seen]:
+            yield f"Never {what} in {GAMES * len(counts)} random games: {listing(unseen)}."

@@ -1,0 +1,20 @@
+"""What a game of your own is written with. See docs/own-game.md."""
+
+from sim.games.kit.declarations import (
+    Cards,
+    Game,
+    Hands,
+    Move,
+    Number,
+    Numbers,
+    PerSeat,
+    Pile,
+    counter,
+    option,
+    table,
+)
+
+__all__ = [
+    "Cards", "Game", "Hands", "Move", "Number", "Numbers", "PerSeat", "Pile", "counter", "option",
+    "table",
+]  # fmt: skip

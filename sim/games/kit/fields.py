@@ -1,0 +1,222 @@
+"""The fields that a game's declarations add to its state, and the view that strategies get."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from sim.compiled.structs import Cube, Grid, Row
+from sim.compiled.windows import behind, read_only
+from sim.games.kit import declarations as kit
+from sim.games.kit.declarations import declared
+from sim.games.kit.facts import Facts, Sheet
+from sim.games.kit.piles import EVERYONE, NO_CARD, NOBODY, Pile
+from sim.games.kit.state import Kit
+from sim.play.house import House
+from sim.play.state import LegalMoves, SeatView
+from sim.play.streams import Stream
+from sim.scripts.texts import code_for
+
+ARRAYS: Mapping[int, Any] = {1: Row, 2: Grid, 3: Cube}
+_serial = count()
+
+
+def field_of(*names: str) -> str:
+    """No name of a designer's can then meet one of the engine's."""
+    return "__".join(("own", *names))
+
+
+def singles_of(rules: type[kit.Game]) -> list[kit.Numbers]:
+    """The single numbers, which are the first of the state's cells."""
+    singles = [each for each in declared(rules, kit.Numbers) if each.is_single]
+    return sorted(singles, key=lambda each: not isinstance(each, kit.counter))
+
+
+def numbers_in(state: Kit, rules: type[kit.Game], field: kit.Numbers) -> Any:
+    if field.is_single:
+        return state.cells[singles_of(rules).index(field)]
+    return getattr(state, field_of(field.name))
+
+
+class KitView(SeatView, onto=Kit):
+    __slots__ = ()
+
+    @property
+    def scores(self) -> Row[np.int64]:
+        """By seat: the score."""
+        return read_only(behind(self).own_scores)
+
+
+class KitMoves(LegalMoves, onto=Kit):
+    __slots__ = ()
+
+    @property
+    def kind(self) -> Row[np.int64]:
+        """By move: which Move it is."""
+        return read_only(behind(self).move_kind[: behind(self).n_moves])
+
+    @property
+    def card(self) -> Row[np.int64]:
+        """By move: its card, or −1."""
+        return read_only(behind(self).move_card[: behind(self).n_moves])
+
+    @property
+    def cards(self) -> Grid[np.int16]:
+        """By move: its cards, and then −1s."""
+        return read_only(behind(self).move_cards[: behind(self).n_moves])
+
+    @property
+    def seat(self) -> Row[np.int64]:
+        """By move: the seat that it names, or −1."""
+        return read_only(behind(self).move_seat[: behind(self).n_moves])
+
+    @property
+    def number(self) -> Row[np.int64]:
+        """By move: its number."""
+        return read_only(behind(self).move_number[: behind(self).n_moves])
+
+
+class Fields:
+    """The memory of one state. `own` is by field, and `shared` has what `Kit` knows it by."""
+
+    def __init__(self, facts: Facts, house: House) -> None:
+        self._facts, self._rules, self._house, self._luck = facts, facts._rules, house, Stream()
+        self.own: dict[str, Any] = {}
+        self.shared: dict[str, Any] = {"house": house, "luck": self._luck}
+        for each in (*declared(self._rules, kit.option), *declared(self._rules, kit.table)):
+            value = facts._known[each.name]
+            self.own[field_of(each.name)] = value.copy() if isinstance(each, kit.table) else value
+        for cards in declared(self._rules, kit.Cards):
+            self._add_columns(cards, facts._known[cards.name])
+        self._add_numbers()
+        self._add_piles()
+
+    def _add_columns(self, cards: kit.Cards, sheet: Sheet) -> None:
+        self.own[field_of(cards.name)] = np.array([sheet._rows.start, sheet._rows.stop])
+        for name, kind in cards.columns.items():
+            cells = list(getattr(sheet, name))
+            if kind is str:
+                self.own[field_of(cards.name, name, "texts")] = self._by_card(
+                    sheet, list(map(code_for, cells))
+                )
+                places = {text: place for place, text in enumerate(dict.fromkeys(cells))}
+                cells = list(map(places.__getitem__, cells))
+            self.own[field_of(cards.name, name)] = self._by_card(sheet, cells, kind is float)
+
+    def _by_card(self, sheet: Sheet, cells: list[Any], is_float: bool = False) -> Row[Any]:
+        column = np.zeros(len(self._facts._names), np.float64 if is_float else np.int64)
+        column[sheet._rows.start : sheet._rows.stop] = cells
+        return column
+
+    def _add_numbers(self) -> None:
+        rows = [each for each in declared(self._rules, kit.Numbers) if not each.is_single]
+        numbers, seats = [*singles_of(self._rules), *rows], self._facts.seats
+        sizes = [(each.length or 1) * (seats if each.is_per_seat else 1) for each in numbers]
+        first_cells = np.repeat([NO_CARD if each.of else 0 for each in numbers], sizes)
+        cells, secrets, first = first_cells.astype(np.int64), [], 0
+        for each, size in zip(numbers, sizes, strict=True):
+            if each.secret:
+                secrets.append((first, each.length or 1, each.is_per_seat))
+            if not each.is_single:
+                shape = (seats, -1) if each.is_per_seat and each.length else (-1,)
+                self.own[field_of(each.name)] = cells[first : first + size].reshape(shape)
+            first += size
+        self.shared |= {
+            "cells": cells,
+            "first_cells": cells.copy(),
+            "secrets": np.array(secrets, np.int64).reshape(-1, 3),
+        }
+
+    def _add_piles(self) -> None:
+        piles: list[Pile] = []
+        for each in declared(self._rules, kit.Pile):
+            sheet = self._facts._known[each.cards.name]
+            holders = range(self._facts.seats) if each.is_per_seat else [NOBODY]
+            slots = np.full((len(holders), sum(sheet._copies) + 1), NO_CARD, np.int16)
+            is_filled = any(p.starts_full and p.first_card == sheet._rows.start for p in piles)
+            new = [
+                Pile(
+                    slots=row,
+                    trace=self._house,
+                    luck=self._luck,
+                    label=code_for(each.name + f"[{holder}]" * each.is_per_seat),
+                    first_card=sheet._rows.start,
+                    stop_card=sheet._rows.stop,
+                    seen_by=EVERYONE if each.public else holder,
+                    holder=holder,
+                    starts_full=not (each.is_per_seat or is_filled),
+                )
+                for holder, row in zip(holders, slots, strict=True)
+            ]
+            piles += new
+            self.own[field_of(each.name)] = tuple(new) if each.is_per_seat else new[0]
+            self.own[field_of(each.name, "slots")] = slots
+        self.shared |= {"piles": piles, "n_piles": len(piles)}
+
+    @property
+    def hints(self) -> tuple[tuple[str, Any], ...]:
+        """Each field's type, which only a table's shape can make differ between variants."""
+        return tuple((name, _hint(value)) for name, value in self.own.items())
+
+
+def _hint(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return ARRAYS[value.ndim][value.dtype.type]
+    return tuple[Pile, ...] if isinstance(value, tuple) else type(value)
+
+
+@cache
+def classes_for(rules: Any, hints: tuple[tuple[str, Any], ...]) -> tuple[Any, Any]:
+    """The state's class and the view's.
+
+    The engine takes their objects for a plain `Kit` and `KitView`, which they begin like. Only the
+    designer's own code is compiled for their own types.
+    """
+    serial = next(_serial)
+    state: Any = type(f"Own{serial}", (Kit,), {"__annotations__": dict(hints)})
+    members = {name: property(getter) for name, getter in _sights(rules)} | {"__slots__": ()}
+    view: Any = type(f"View{serial}", (KitView,), members, onto=state)
+    view.__name__ = "View"  # for messages
+    for own, shared in ((state, Kit), (view, KitView)):
+        own._own_type_, own._numba_type_ = own._numba_type_, shared._numba_type_
+    return state, view
+
+
+def _sights(rules: type[kit.Game]) -> Iterator[tuple[str, Callable[[Any], Any]]]:
+    """What the mover may know."""
+    for kind, move in enumerate(declared(rules, kit.Move)):
+        yield move.name, _getter(str(kind))
+    for cell, single in enumerate(singles_of(rules)):
+        if not single.secret:
+            yield single.name, _getter(f"int(game.cells[{cell}])")
+    for each in vars(rules).values():
+        field = f"game.{field_of(each.name)}" if isinstance(each, kit.Declared) else ""
+        match each:
+            case kit.option():
+                yield each.name, _getter(field)
+            case kit.Cards():
+                for column in each.columns:
+                    yield f"{each.name}_{column}", _getter(f"read_only({field}__{column})")
+            case kit.table() | kit.Numbers(secret=False, is_single=False):
+                yield each.name, _getter(f"read_only({field})")
+            case kit.PerSeat():
+                own = f"{field}[game.seat]"
+                yield each.name, _getter(f"read_only({own})" if each.length else f"int({own})")
+            case kit.Hands():
+                sizes = f"({field}__slots >= 0).sum(axis=1)"
+                yield f"{each.name}_sizes", _getter(f"read_only({sizes})")
+                own = f"{field}[game.seat].slots[: {field}[game.seat].size]"
+                yield each.name, _getter(f"read_only({f'{field}__slots' if each.public else own})")
+            case kit.Pile():
+                yield f"{each.name}_size", _getter(f"{field}.size")
+                if each.public:
+                    yield each.name, _getter(f"read_only({field}.slots[: {field}.size])")
+
+
+def _getter(expression: str) -> Callable[[Any], Any]:
+    """numba must know a field's name when it compiles, so the function is made from text."""
+    names: dict[str, Any] = {"behind": behind, "read_only": read_only}
+    exec(f"def getter(self):\n    game = behind(self)\n    return {expression}", names)
+    return names["getter"]  # type: ignore[no-any-return]

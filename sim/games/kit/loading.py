@@ -1,0 +1,193 @@
+"""From a designer's file to a game as the rest of Assay meets it. This runs its top level."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, create_model
+
+from sim.errors import InputError
+from sim.files.sources import run_source
+from sim.files.tables import Column, Layout, whole_number
+from sim.games.kit import declarations as kit
+from sim.games.kit.declarations import declared
+from sim.model.components import Component
+from sim.model.game import Game, GameFile, Variant
+from sim.model.metrics import COMMON_METRICS, Metric
+from sim.model.options import HOUSE_RULES, MILLION, About, Options
+from sim.words import capital, listing
+
+ENDINGS = ("end", "turns")
+MOST_ROWS = 2000  # of all a game's spreadsheets together
+MOST_KINDS = 500  # of the cards in piles
+MOST_CARDS = 10_000
+MOST_MOVE_KINDS = 60
+# What `game` has besides its declarations.
+FIELDS = ("seat", "seats", "turn", "scores", "max_turns")
+VERBS = ("offer", "roll", "chance", "next_turn", "ask", "end", "win", "say")
+COUNT = Column(
+    "count",
+    whole_number(0, MOST_CARDS),
+    ("copies", "quantity", "qty", "nombre", "quantité", "количество", "кол-во"),
+    required=False,
+)
+
+
+@cache
+def load_game(file: GameFile) -> Game:
+    rules = _class_in(file)
+    for fault in _faults(rules):
+        raise InputError(f"{file.path}: {fault}")
+    sheets, folder = declared(rules, kit.Cards), Path(file.path).parent
+    has_target = any(o.name == "target" and o.kind is int for o in declared(rules, kit.option))
+    title = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", rules.__name__).replace("_", " ")
+    return Game(
+        name=Path(file.path).stem,
+        title=title,
+        credit=f"{title} is played as {Path(file.path).name} states it.",
+        version=1,
+        options=_options(rules),
+        components={
+            each.name: Component(_layout(each), {each.file: str(folder / each.file)}, is_own=True)
+            for each in sheets
+        },
+        endings=ENDINGS,
+        metrics=tuple(map(_metric, declared(rules, kit.counter))),
+        length_option="target" if has_target else None,
+        settle=partial(_settle, rules),
+        doubts=lambda variant: (),
+        engine=partial(_engine, rules),
+        say_move=lambda move: str(move["words"]),
+        host=partial(_host, rules),
+        file=file,
+        lowest_wins=rules._lowest_wins,
+    )
+
+
+def _engine(rules: type[kit.Game], variant: Variant) -> Any:
+    # Imported here so that `assay rules` does not wait for numba.
+    from sim.games.kit.engine import KitEngine
+
+    return KitEngine(rules, variant)
+
+
+def _host(rules: type[kit.Game], variant: Variant) -> Any:
+    from sim.games.kit.host import KitHost
+
+    return KitHost(rules, variant)
+
+
+def _class_in(file: GameFile) -> type[kit.Game]:
+    module = run_source(file.source, file.path)
+    classes = [
+        each
+        for each in vars(module).values()
+        if isinstance(each, type) and issubclass(each, kit.Game) and each is not kit.Game
+    ]
+    if len(classes) != 1 or classes[0].__bases__ != (kit.Game,):
+        raise InputError(
+            f"{file.path} must hold one game, as in: class Pig(Game). `assay init` writes "
+            f"some. A house rule goes in --set {HOUSE_RULES}=FILE, and a strategy in --players."
+        )
+    return classes[0]
+
+
+def _faults(rules: type[kit.Game]) -> Iterator[str]:
+    for name, arguments in (("moves", "game"), ("play", "game, move")):
+        if not callable(vars(rules).get(name)):
+            yield f"the class needs: def {name}({arguments})."
+    for name, each in vars(rules).items():
+        if name in (*FIELDS, *VERBS, HOUSE_RULES, "stage"):
+            yield f"{name} is Assay's own name for something. Choose another."
+        if isinstance(each, kit.Declared) and each.name != name:
+            yield f"{name} and {each.name} are one and the same. Declare each by itself."
+        if isinstance(each, kit.option | kit.Cards) and (name[0] == "_" or hasattr(Options, name)):
+            yield f"{name} cannot be the name of an option or a spreadsheet. Choose another."
+        if isinstance(each, kit.counter) and name in (metric.name for metric in COMMON_METRICS):
+            yield f"every game has a metric called {name}. Give the counter another name."
+        if isinstance(each, type) and issubclass(each, kit.Declared):
+            yield f"{name} needs round brackets, as in {each.__name__}()."
+    if not 1 <= len(declared(rules, kit.Move)) <= MOST_MOVE_KINDS:
+        yield f'declare from 1 to {MOST_MOVE_KINDS} kinds of move, as in PASS = Move("passes").'
+    piles, sheets = declared(rules, kit.Pile), declared(rules, kit.Cards)
+    for pile in piles:
+        if pile.cards not in sheets:
+            yield f"give the Cards of {pile.name} a name, on a line of their own in the class."
+        elif not any(each.cards is pile.cards and not each.is_per_seat for each in piles):
+            yield f"{pile.cards.name} needs a Pile to start in: deck = Pile({pile.cards.name})."
+
+
+def _options(rules: type[kit.Game]) -> type[Options]:
+    fewest, most = rules._seats
+    seats = About("How many play.", "{} players", readings=range(fewest + 1, most + 1))
+    fields: dict[str, Any] = {"seats": (Annotated[int, Field(ge=fewest, le=most), seats], fewest)}
+    for each in declared(rules, kit.option):
+        words = each.name.replace("_", " ")
+        phrases = {True: words, False: f"no {words}"} if each.kind is bool else {}
+        about = About(each.help, f"{words} {{}}", phrases)
+        fields[each.name] = Annotated[_values_of(each), about], each.default
+    for sheet in declared(rules, kit.Cards):
+        about = About(f"Has the columns {listing(sheet.columns)}.", f"{sheet.name} from {{}}")
+        fields[sheet.name] = Annotated[str, Field(description="a file"), about], sheet.file
+    about = About("A game that lasts longer is a mistake.", "at most {} turns")
+    fields["max_turns"] = Annotated[int, Field(ge=1, le=MILLION), about], 10_000
+    return create_model("OwnOptions", __base__=Options, **fields)
+
+
+def _values_of(option: kit.option) -> Any:
+    words: Any = Literal[*option.words] if option.words else None
+    if option.low is None:
+        return words or bool
+    numbers: Any = Annotated[option.kind, Field(ge=option.low, le=option.high)]
+    return numbers | words if words else numbers
+
+
+def _layout(cards: kit.Cards) -> Layout:
+    readers: Mapping[type, Callable[[str], Any]] = {
+        str: str,
+        int: whole_number(-(10**9), 10**9),
+        float: _decimal,
+    }
+    key, *others = (Column(name, readers[kind]) for name, kind in cards.columns.items())
+    # An empty cell is "" where it is text, but a missing number would be a silent 0.
+    others = [
+        replace(each, required=each.read is not str) for each in others if each.name != "count"
+    ]
+    what = f"spreadsheet of {cards.name}"
+    return Layout(what, (key, *others, COUNT), MOST_ROWS, keeps_order=True)
+
+
+def _decimal(cell: str) -> float:
+    if not re.fullmatch(r"[-+−]?\d{1,15}([.,]\d+)?([eE][-+]?\d{1,2})?", cell):
+        raise ValueError(f"'{cell}' is not a number")
+    return float(cell.replace(",", ".").replace("−", "-"))
+
+
+def _metric(counter: kit.counter) -> Metric:
+    label = capital(counter.name.replace("_", " ").strip()) + " per game"
+    return Metric(counter.name, label, counter.help, "counters", "games", top_keys=(counter.name,))
+
+
+def _settle(rules: type[kit.Game], variant: Variant) -> Variant:
+    dealt = {pile.cards.name for pile in declared(rules, kit.Pile)}
+    for sheet in declared(rules, kit.Cards):
+        rows, file = variant.components[sheet.name], variant.rules[sheet.name]
+        for name, kind in sheet.columns.items():
+            if kind is str and not any(name in row for row in rows):
+                raise InputError(f"{file} has nothing under '{name}', which the game needs.")
+        counted = ["count" in row for row in rows]
+        if any(counted) and not all(counted):
+            row = next(iter(rows[counted.index(False)].values()))
+            raise InputError(f"{file}: the count of {row} is missing.")
+    cards = [row.get("count", 1) for name in dealt for row in variant.components[name]]
+    for what, size, limit in (
+        ("rows in its spreadsheets", sum(map(len, variant.components.values())), MOST_ROWS),
+        ("kinds of card", len(cards), MOST_KINDS),
+        ("cards", sum(cards), MOST_CARDS),
+    ):
+        if size > limit:
+            raise InputError(f"{variant.game.title} has {size:,} {what}; the limit is {limit:,}.")
+    return variant

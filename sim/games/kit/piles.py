@@ -1,0 +1,209 @@
+"""A designer's pile of cards. Its methods work the same compiled and in plain Python.
+
+Cards only ever move between piles of one deck, so none is lost and every pile has room.
+"""
+
+import operator
+from collections.abc import Iterator
+from functools import wraps
+from typing import Any
+
+import numpy as np
+from numba.core import cgutils, imputils, types
+from numba.extending import lower_builtin, models, overload, overload_method, register_model
+
+from sim.compiled.jit import INNER_OPTIONS, compiled, signed
+from sim.compiled.structs import WORD, Index, Row, Struct, StructType, pass_as_pointer
+from sim.play.house import House
+from sim.play.streams import Stream
+from sim.scripts.guards import MistakeError, whole
+
+NO_CARD = -1
+NOBODY, EVERYONE = -1, -2  # in the place of a seat
+SETTING_UP, LISTING, PLAYING, GUESSING = range(4)
+METHODS = ("count", "shuffle", "deal", "give", "give_under", "give_all")
+
+
+class Pile(Struct):
+    slots: Row[np.int16]  # bottom first, and NO_CARD above the top
+    trace: House
+    luck: Stream
+    size: Index
+    changes: int  # by which a loop notices one
+    label: int  # a text
+    first_card: Index  # its deck's cards are a range
+    stop_card: Index
+    seen_by: int
+    holder: int  # a seat, or NOBODY
+    starts_full: bool
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __bool__(self) -> bool:
+        return self.size > 0
+
+    def __contains__(self, card: int) -> bool:
+        return self.count(card) > 0
+
+    def __getitem__(self, place: int) -> int:
+        if not -self.size <= place < self.size:
+            self.trace.text, self.trace.number = self.label, place
+            raise MistakeError("{text} has no card at place {number}. Check its len() first")
+        return signed(self.slots[place + self.size if place < 0 else place])
+
+    def __iter__(self) -> Iterator[int]:
+        changes, place = self.changes, 0
+        while (card := card_in_loop(self, place, changes)) != NO_CARD:
+            yield int(card)
+            place += 1
+
+    def __repr__(self) -> str:
+        return str(list(self))
+
+    def count(self, card: int) -> int:
+        copies = 0
+        for place in range(self.size):
+            copies += int(self.slots[place] == card)
+        return copies
+
+    def shuffle(self) -> None:
+        note_change(self)
+        for place in range(self.size - 1, 0, -1):
+            other = self.luck.integers(place + 1)
+            self.slots[place], self.slots[other] = self.slots[other], self.slots[place]
+
+    def deal(self, to: "Pile", cards: int = 1) -> int:
+        """From the top, one at a time. Gives the last."""
+        card = NO_CARD
+        if not 0 <= whole(self.trace, cards) <= self.size:
+            self.trace.text = self.label
+            raise MistakeError("{text} has too few cards to deal {number}. Check its len() first")
+        for _ in range(int(cards)):
+            card = move_card(self, self.size - 1, to)
+        return card
+
+    def give(self, card: int, to: "Pile") -> None:
+        """The uppermost such card goes on top of another pile."""
+        move_card(self, place_of_card(self, card), to)
+
+    def give_under(self, card: int, to: "Pile") -> None:
+        moved = move_card(self, place_of_card(self, card), to)
+        for place in range(to.size - 1, 0, -1):
+            to.slots[place] = to.slots[place - 1]
+        to.slots[0] = moved
+
+    def give_all(self, to: "Pile") -> None:
+        """They keep their order."""
+        check_same_deck(self, to)
+        size, self.size = self.size, 0
+        for place in range(size):
+            card, self.slots[place] = self.slots[place], NO_CARD
+            to.slots[to.size] = card
+            to.size += 1
+
+
+@compiled
+def note_change(pile: Pile) -> None:
+    if pile.trace.hook == LISTING:
+        raise MistakeError("moves may only look and offer. Move cards in play")
+    pile.changes += 1
+
+
+@compiled
+def check_same_deck(pile: Pile, to: Pile) -> None:
+    if pile.first_card != to.first_card:
+        pile.trace.text = to.label
+        raise MistakeError("{text} holds the cards of another spreadsheet")
+    note_change(pile)
+    to.changes += 1
+
+
+@compiled
+def place_of_card(pile: Pile, card: int) -> int:
+    for place in range(pile.size - 1, -1, -1):
+        if pile.slots[place] == card:
+            return place
+    pile.trace.text, pile.trace.number = pile.label, card
+    raise MistakeError("{text} does not hold card {number}. Check with `in` first")
+
+
+@compiled
+def move_card(pile: Pile, place: int, to: Pile) -> int:
+    check_same_deck(pile, to)
+    card = pile.slots[place]
+    pile.size -= 1
+    for above in range(place, pile.size):
+        pile.slots[above] = pile.slots[above + 1]
+    pile.slots[pile.size] = NO_CARD
+    to.slots[to.size] = card
+    to.size += 1
+    return signed(card)
+
+
+def card_in_loop(pile: Pile, place: int, changes: int) -> int:
+    if pile.changes != changes:
+        pile.trace.text = pile.label
+        raise MistakeError("{text} changed inside a loop over it. Loop over list(...) of it")
+    return signed(pile.slots[place]) if place < pile.size else NO_CARD
+
+
+class PileType(StructType, types.IterableType):  # type: ignore[misc]
+    @property
+    def iterator_type(self) -> Any:
+        return _Walk()
+
+
+class _Walk(types.SimpleIteratorType):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__("a loop over a pile", types.int64)
+
+
+Pile._numba_type_ = PILE = PileType(Pile)
+pass_as_pointer(PileType)
+
+
+@register_model(_Walk)
+class _WalkModel(models.StructModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, walk: _Walk) -> None:
+        place = types.EphemeralPointer(types.int64)
+        super().__init__(
+            manager, walk, [("pile", PILE), ("place", place), ("changes", types.int64)]
+        )
+
+
+@lower_builtin("getiter", PileType)
+def _begin_walk(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    walk = context.make_helper(builder, signature.return_type)
+    walk.pile, walk.place = args[0], cgutils.alloca_once_value(builder, WORD(0))
+    walk.changes = context.get_getattr(PILE, "changes")(context, builder, PILE, args[0], "changes")
+    return walk._getvalue()
+
+
+@lower_builtin("iternext", _Walk)
+@imputils.iternext_impl(imputils.RefType.UNTRACKED)
+def _walk_on(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
+    walk = context.make_helper(builder, signature.args[0], args[0])
+    place, takes = builder.load(walk.place), types.int64(PILE, types.int64, types.int64)
+    card = context.compile_internal(builder, card_in_loop, takes, [walk.pile, place, walk.changes])
+    builder.store(builder.add(place, WORD(1)), walk.place)
+    result.set_valid(builder.icmp_signed("!=", card, WORD(NO_CARD)))
+    result.yield_(card)
+
+
+def _compile(register: Any, method: Any) -> None:
+    @wraps(method)
+    def version(self: Any, *_: Any, **__: Any) -> Any:
+        return method if self == PILE else None
+
+    register(version)
+
+
+_OPTIONS = {"jit_options": INNER_OPTIONS, "strict": False}
+for _name in METHODS:
+    _compile(overload_method(PileType, _name, **_OPTIONS), getattr(Pile, _name))
+_compile(overload(len, **_OPTIONS), Pile.__len__)
+_compile(overload(bool, **_OPTIONS), Pile.__bool__)
+_compile(overload(operator.contains, **_OPTIONS), Pile.__contains__)
+_compile(overload(operator.getitem, **_OPTIONS), Pile.__getitem__)
+_compile(overload(operator.not_, **_OPTIONS), lambda self: self.size == 0)

@@ -1,0 +1,291 @@
+"""Compiling a game's functions. Each use of `game` becomes a field of the state, or a verb."""
+
+import ast
+import inspect
+from collections.abc import Collection
+from copy import deepcopy
+from functools import cache
+from graphlib import CycleError, TopologicalSorter
+from typing import Any, NoReturn
+
+import numba
+
+from sim.compiled.intrinsics import address_of
+from sim.compiled.windows import read_only
+from sim.errors import InputError, unknown
+from sim.files.sources import parse_source, run_source
+from sim.games.kit import declarations as kit
+from sim.games.kit import verbs
+from sim.games.kit.declarations import declared, parts_of
+from sim.games.kit.fields import field_of, singles_of
+from sim.games.kit.loading import FIELDS, VERBS
+from sim.games.kit.piles import METHODS, Pile
+from sim.games.kit.state import HOOKS, Chosen, chosen
+from sim.model.game import GameFile
+from sim.play.house import House
+from sim.scripts.texts import text_of
+from sim.scripts.translation import Translator, call_of, constant
+
+METHOD = "_method_"  # keeps the class's functions apart from the file's
+SAID = ("card", "seat", "number")
+PILE_INSIDES = Pile._fields.keys() - {"size"}
+IS_FIXED = "cannot be changed. Numbers and scores can; cards move by deal and give, and the turn by"
+
+
+@cache
+def compile_game(rules: Any, file: GameFile, state_class: Any) -> tuple[list[int], Any]:
+    """Each hook's address, and what keeps the code there alive."""
+    translator = GameTranslator(rules, file)
+    functions, addresses = translator.compiled_functions(), []
+    translator.check_calls()
+    for hook in HOOKS:
+        types = (House._numba_type_, state_class._own_type_, *[numba.int64] * (hook == "play"))
+        with translator.compiling(METHOD + hook):
+            function = functions.get(METHOD + hook)
+            addresses.append(address_of(function, types) if function else 0)
+    return addresses, functions
+
+
+def _expression(text: str, **parts: ast.expr) -> ast.expr:
+    """With a tree in the place of each name given."""
+
+    class Filler(ast.NodeTransformer):
+        def visit(self, node: ast.AST) -> Any:
+            if isinstance(node, ast.Name) and node.id in parts:
+                return deepcopy(parts[node.id])
+            for place in node._attributes:
+                delattr(node, place)
+            return self.generic_visit(node)
+
+    return Filler().visit(ast.parse(text, mode="eval").body)  # type: ignore[no-any-return]
+
+
+class GameTranslator(Translator):
+    guards = {f"_{name}": getattr(verbs, name) for name in VERBS} | {
+        "_seat": verbs.seat_numbered,
+        "_row": verbs.row_within,
+        "_named": verbs.row_named,
+        "_text": text_of,
+        "_chosen": chosen,
+        "_read_only": read_only,
+    }
+    advice = {  # noqa: RUF012
+        "keep": "Declare a Number in the class.",
+        "change": "A table, a move and a constant cannot be changed; declare Numbers for that.",
+        "compare": "A card is a number: for its name or other text, write game.cards.name[card].",
+        "inside": "Give the spreadsheet a column for what you want to know.",
+        "index": 'game.cards["Ace"], which gives that card',
+    }
+
+    def __init__(self, rules: type[kit.Game], file: GameFile) -> None:
+        body = parse_source(file.source, file.path).body
+        functions = [line for line in body if isinstance(line, ast.FunctionDef)]
+        classes = [n for n in body if isinstance(n, ast.ClassDef) and n.name == rules.__name__]
+        for line in classes[-1].body if classes else ():
+            if isinstance(line, ast.FunctionDef) and inspect.isfunction(vars(rules)[line.name]):
+                functions.append(method := deepcopy(line))
+                method.name = METHOD + line.name
+        super().__init__(run_source(file.source, file.path), file.source, functions)
+        self._rules, self._members = rules, vars(rules)
+        self._cells = {each.name: cell for cell, each in enumerate(singles_of(rules))}
+        self._calls: dict[str, set[str]] = {name: set() for name in self._functions}
+        self._changes: dict[str, int] = {}  # by function: a line that changes the game
+        self._faults: dict[str, InputError] = {}
+        self.procedures = [METHOD + hook for hook in HOOKS]
+        if not classes:
+            self._refuse(1, "The game's class must begin at the left margin of the file.")
+
+    def check_calls(self) -> None:
+        """Only what the hooks reach is judged, as a table's helpers may be any Python."""
+        used = self._reached(self.procedures)
+        for name in sorted(used & self._faults.keys(), key=lambda n: self._functions[n].lineno):
+            raise self._faults[name]
+        try:
+            TopologicalSorter({name: self._calls[name] - {*self.guards} for name in used}).prepare()
+        except CycleError as circle:
+            name = min(circle.args[1])
+            cause = f"{name.removeprefix(METHOD)} calls itself. Use a loop."
+            self._refuse(self._functions[name].lineno, cause)
+        for name in self._reached([METHOD + "moves"]) & self._changes.keys():
+            self._refuse(self._changes[name], "moves may only look and offer. Do this in play.")
+        if not any({"_end", "_win"} & self._calls[name] for name in used):
+            line = self._functions[METHOD + "play"].lineno
+            self._refuse(line, "The game never ends. Call game.end() or game.win(seat) in play.")
+        for name, function in self._functions.items():
+            if name.startswith(METHOD) and name not in used:
+                self._check_unused(name.removeprefix(METHOD), function.lineno)
+
+    def _check_unused(self, name: str, line: int) -> None:
+        """It is likely a misspelt hook, unless a table calls it."""
+        if not any(f".{name}(" in text for text in self._lines):
+            self._refuse(line, str(unknown("function", name, HOOKS, "Nothing calls it.")))
+
+    def _reached(self, names: Collection[str]) -> set[str]:
+        found, pending = set(), [name for name in names if name in self._functions]
+        while pending:
+            found.add(name := pending.pop())
+            pending += self._calls[name] & self._functions.keys() - found
+        return found
+
+    def _refuse(self, line: int, cause: str) -> NoReturn:
+        raise InputError(f"{self.path}, line {line}: {cause}") from None
+
+    def function(self, node: ast.FunctionDef) -> ast.FunctionDef:
+        names = [argument.arg for argument in node.args.args]
+        self._game = names[0] if names and node.name.startswith(METHOD) else "game"
+        try:
+            hook = node.name.removeprefix(METHOD) if node.name in self.procedures else None
+            if hook and len(names) != 1 + (hook == "play"):
+                self._refuse(node.lineno, f"Write: def {hook}(game{', move' * (hook == 'play')}).")
+            translated = super().function(node)
+        except InputError as fault:
+            self._faults[node.name], node.body = fault, [ast.Pass()]
+            return node
+        if hook == "play":  # which the engine calls with the move's place in the list
+            move = _expression(f"_chosen({self._game}, _place)")
+            translated.args.args[-1].arg = "_place"
+            translated.body.insert(0, ast.Assign([ast.Name(names[1], ast.Store())], move))
+        return translated
+
+    def _member(self, node: ast.AST) -> str | None:
+        """The name after `game.`"""
+        match node:
+            case ast.Attribute(ast.Name(owner), name) if owner == self._game:
+                return name
+        return None
+
+    def _own(self, text: str, **parts: ast.expr) -> ast.expr:
+        return _expression(text, game=ast.Name(self._game, ast.Load()), **parts)
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+        match node.value:
+            case ast.Call(ast.Name("print" | "breakpoint")):
+                return ast.Pass()  # they are for `assay step`
+            case ast.Attribute(attr=name):
+                self._refuse(node.lineno, f"{name} does nothing without round brackets.")
+        return self.generic_visit(node)
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        name = self._member(node.func)
+        game = ast.Name(self._game, ast.Load())
+        if name in VERBS:
+            self._check_verb(name, node)
+            self._calls[self._name].add(f"_{name}")
+            verb = call_of(f"_{name}", game, *map(self.visit, node.args))
+            verb.keywords = list(map(self.visit, node.keywords))
+            return verb
+        if name and METHOD + name in self._functions:
+            node.func, node.args = ast.Name(METHOD + name, ast.Load()), [game, *node.args]
+        if isinstance(node.func, ast.Name) and node.func.id in self._functions:
+            self._calls[self._name].add(node.func.id)
+        return super().visit_Call(node)
+
+    def _check_verb(self, name: str, node: ast.Call) -> None:
+        signature = inspect.signature(getattr(verbs, name))
+        try:
+            signature.bind(0, 0, *node.args, **{str(each.arg): 0 for each in node.keywords})
+        except TypeError:
+            takes = list(signature.parameters.values())[2:]
+            shown = (each.name + "=…" * (each.default is not each.empty) for each in takes)
+            self._refuse(node.lineno, f"Write game.{name}({', '.join(shown)}).")
+        match name, node.args:
+            case "say", [ast.Constant(str(words)), *_]:
+                try:
+                    parts_of(words, SAID)
+                except ValueError as error:
+                    self._refuse(node.lineno, str(error))
+            case "say", _:
+                self._refuse(node.lineno, 'Write game.say("a {number}", number=die), with no f.')
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        inner = node.value
+        name = self._member(inner.value if isinstance(inner, ast.Attribute) else inner)
+        member = self._members.get(self._member(inner) or "")
+        if isinstance(node.ctx, ast.Store) and _root_of(node) == self._game:
+            self._changes[self._name] = node.lineno
+        if isinstance(member, kit.Hands | kit.Cards):
+            self._check_read(node)
+            field = f"game.{field_of(member.name)}"
+            form = f"{field}[_seat(_trace, game, at)]"
+            if isinstance(member, kit.Cards):
+                form = f"_named(_trace, game, at, {field}[0], {field}[1])"
+            return self._own(form, at=self.visit(node.slice))
+        sheet = self._members.get(name or "")
+        if isinstance(sheet, kit.Cards) and isinstance(inner, ast.Attribute):
+            self._check_read(node)
+            return self._cell(sheet, inner, self.visit(node.slice))
+        return self.generic_visit(node)
+
+    def _cell(self, sheet: kit.Cards, column: ast.Attribute, card: ast.expr) -> ast.expr:
+        if column.attr not in sheet.columns:
+            hint = f"Declare it: {sheet.name} = Cards(…, {column.attr}=int)."
+            self._refuse(column.lineno, str(unknown("column", column.attr, sheet.columns, hint)))
+        rows = f"game.{field_of(sheet.name)}"
+        row = f"[_row(_trace, card, {rows}[0], {rows}[1])]"
+        if sheet.columns[column.attr] is str:
+            return self._own(f"_text({rows}__{column.attr}__texts{row})", card=card)
+        return self._own(f"{rows}__{column.attr}{row}", card=card)
+
+    def _check_read(self, node: ast.Subscript | ast.Attribute) -> None:
+        if not isinstance(node.ctx, ast.Load):
+            self._refuse(node.lineno, f"{ast.unparse(node)} {IS_FIXED} game.next_turn().")
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        name = self._member(node)
+        if name in self._cells:
+            if not isinstance(node.ctx, ast.Load):
+                self._changes[self._name] = node.lineno
+            cells = self._own("game.cells")
+            return ast.Subscript(cells, ast.Constant(self._cells[name]), node.ctx)
+        if name and name not in (*self._members, *FIELDS, *VERBS):
+            known = [each for each in (*self._members, *FIELDS, *VERBS) if each[:2] != "__"]
+            hint = f"To keep a number, declare it in the class: {name} = Number()."
+            self._refuse(node.lineno, str(unknown("name after game.", name, known, hint)))
+        self._check_read(node)
+        if name:
+            return self._field(name, node.lineno)
+        self._check_part(node)
+        return self.generic_visit(node)
+
+    def _check_part(self, node: ast.Attribute) -> None:
+        """Of a pile or a move, as far as it shows what the thing before the dot is."""
+        owner = node.value.value if isinstance(node.value, ast.Subscript) else node.value
+        member = self._members.get(self._member(owner) or "")
+        if isinstance(member, kit.Cards):
+            self._refuse(node.lineno, f"Read one cell, as in {ast.unparse(node)}[card].")
+        if node.attr in PILE_INSIDES or (isinstance(member, kit.Pile) and node.attr not in METHODS):
+            hint = "Its size is len(pile), and its top card pile[-1]."
+            self._refuse(node.lineno, str(unknown("method of a pile", node.attr, METHODS, hint)))
+        if isinstance(owner, ast.Name) and owner.id == "move" and node.attr not in Chosen._fields:
+            self._refuse(node.lineno, str(unknown("part of a move", node.attr, Chosen._fields)))
+
+    def _field(self, name: str, line: int) -> ast.expr:
+        field = f"game.{field_of(name)}"
+        if name in FIELDS:
+            return self._own("game.own_scores" if name == "scores" else f"game.{name}")
+        match member := self._members.get(name):
+            case kit.Move():
+                return ast.Constant(declared(self._rules, kit.Move).index(member))
+            case kit.Hands():
+                self._refuse(line, f"Name a seat, as in game.{name}[game.seat].")
+            case kit.Cards():
+                return self._own(f"range({field}[0], {field}[1])")
+            case kit.table():
+                return self._own(f"_read_only({field})")
+            case kit.Declared():
+                return self._own(field)
+        if name in VERBS or inspect.isfunction(member):
+            self._refuse(line, f"game.{name} needs round brackets.")
+        self._namespace[f"_constant_{name}"] = constant(member)
+        return ast.Name(f"_constant_{name}", ast.Load())
+
+    def visit_Name(self, node: ast.Name) -> ast.AST:
+        if node.id == "random":
+            self._refuse(node.lineno, "Games must repeat, so luck is game.roll or game.chance.")
+        return node
+
+
+def _root_of(node: ast.expr) -> str | None:
+    while isinstance(node, ast.Subscript | ast.Attribute):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else None
