@@ -50,8 +50,9 @@ class Inspection:
         """Keep the block's refusal as a fault and its warnings as doubts, and carry on."""
 
         def keep(record: logging.LogRecord) -> bool:
-            self.doubt(record.getMessage())
-            return False
+            if record.levelno >= logging.WARNING:
+                self.doubt(record.getMessage())
+            return record.levelno < logging.WARNING
 
         log.addFilter(keep)
         try:

@@ -95,8 +95,7 @@ class ChemicalCasino(Game, seats=(2, 4), most_moves=5000):
             return
         held, loose = game.counts(game.hand[game.seat]), game.counts(game.table_cards)
         game.offer_upgrades(held)
-        for substance in game.substances:
-            game.offer_captures(substance, held, loose)
+        game.offer_captures(held, loose)
         for element in game.elements:
             if held[element]:
                 game.offer(game.TRAIL, card=element)
@@ -154,19 +153,18 @@ class ChemicalCasino(Game, seats=(2, 4), most_moves=5000):
                     cards, price = spelt_out(added), game.prices[high]
                     game.offer(game.UPGRADE, card=high, cards=cards, number=trick, points=price)
 
-    def offer_captures(game, substance, held, loose):
-        joker = len(game.elements) - 1
-        lacking = 0
-        for element in game.parts[substance]:
-            if element < 0:
-                break
-            lacking += max(game.atoms[substance, element] - held[element] - loose[element], 0)
-        if lacking > min(held[joker], 1) or game.atoms[substance].sum() < 2:
-            return
-        game.offer_splits(substance, held, loose, -1)
-        for element in game.parts[substance]:
-            if held[joker] and element >= 0:
-                game.offer_splits(substance, held, loose, element)
+    def offer_captures(game, held, loose):
+        has_joker = held[game.elements["Joker"]] > 0
+        for substance in game.substances:
+            part = lacking = 0
+            while game.parts[substance, part] >= 0 and lacking <= has_joker:
+                element = game.parts[substance, part]
+                lacking += max(game.atoms[substance, element] - held[element] - loose[element], 0)
+                part += 1
+            if lacking <= has_joker and game.atoms[substance].sum() >= 2:
+                game.offer_splits(substance, held, loose, -1)
+                for element in game.parts[substance, : part * has_joker]:
+                    game.offer_splits(substance, held, loose, element)
 
     def offer_splits(game, substance, held, loose, replaced):
         """Each way to share the atoms between hand and table. A joker is the atom `replaced`."""

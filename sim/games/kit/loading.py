@@ -1,5 +1,6 @@
 """From a designer's file to a game as the rest of Assay meets it. This runs its top level."""
 
+import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
@@ -51,7 +52,9 @@ def load_game(file: GameFile) -> Game:
         version=1,
         options=_options(rules),
         components={
-            each.name: Component(_layout(each), {each.file: str(folder / each.file)}, is_own=True)
+            each.name: Component(
+                _layout(each), {each.file: os.path.normpath(folder / each.file)}, is_own=True
+            )
             for each in sheets
         },
         endings=ENDINGS,
