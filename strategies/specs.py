@@ -1,16 +1,25 @@
 """From a strategy as the designer writes it, such as `greedy`, to all that a run stores of it."""
 
+import ast
 import inspect
 import re
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from sim.errors import InputError, unknown
-from sim.files.sources import check_trust, locate, own_functions, read_source, run_source
+from sim.files.sources import (
+    check_trust,
+    compared_texts,
+    locate,
+    own_functions,
+    read_source,
+    root_of,
+    run_source,
+)
 from sim.model.game import Restrictions, Variant
 from sim.model.options import as_typed
 from sim.model.parameters import Parameter, read_parameters
@@ -45,6 +54,9 @@ def read_strategy(text: str, variant: Variant, folder: Path) -> StrategySpec:
     match Path(typed.head).suffix.lower():
         case ".py":
             spec = _plug_in(name, typed, variant, locate(typed.head, folder))
+            # Only a designer's game has fields that its own file compares with texts.
+            for fault in text_comparisons(spec.source) if variant.game.file else ():
+                raise InputError(f"{spec.path}, {fault}")
         case ".toml":
             path, game = locate(typed.head, folder), variant.game.name
             weights = read_weights(path, game)
@@ -79,6 +91,21 @@ def find_function(module: ModuleType, name: str) -> Any:
             f"{name} in {module.__file__} must take four arguments: {', '.join(ARGUMENTS)}."
         ) from None
     return function
+
+
+def text_comparisons(source: str) -> Iterator[str]:
+    """The view and the moves hold only numbers, so comparing one with a text cannot work."""
+    numbers = {"view", "moves"}
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Assign([ast.Name(name)], value) if root_of(value) in numbers:
+                numbers.add(name)
+    for node, text in compared_texts(source):
+        if numbers & set(map(root_of, (node.left, *node.comparators))):
+            yield (
+                f"line {node.lineno}: a strategy sees only numbers, and none equals '{text}'. "
+                "A column's texts are numbered from 0, in order of first appearance."
+            )
 
 
 def _find_built_in(name: str, game: str) -> BuiltIn:

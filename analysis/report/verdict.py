@@ -35,11 +35,18 @@ class Answer:
 
 def answers(run: RunFigures) -> list[Answer]:
     *measured, _ = QUESTIONS
-    if run.rival is None:
-        described = [_describe(run, question) for question in measured]
-    else:
-        described = [_compare(run, run.rival, question) for question in measured]
-    return [*described, _skill(run)]
+    return [*(_answer(run, question) for question in measured), _skill(run)]
+
+
+def _answer(run: RunFigures, question: str) -> Answer:
+    if question in ("swing", "suspense") and run.game.file and all(map(_has_no_race, run.focus)):
+        why = "The lead never changed hands, as in a game that scores only at its end."
+        return Answer(question, UNMEASURED, why)
+    return _describe(run, question) if run.rival is None else _compare(run, run.rival, question)
+
+
+def _has_no_race(figures: ArmFigures) -> bool:
+    return figures.deals >= FEWEST_DEALS and not figures.totals["lead_changes"].all.any()
 
 
 def headline(run: RunFigures, given: Sequence[Answer]) -> str:

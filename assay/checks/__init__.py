@@ -40,7 +40,7 @@ def check(*paths: str | Path, set: Mapping[str, Any] | None = None) -> list[Insp
             inspections.append(check_game(path, settings, is_alone=len(files) == 1))
         elif path.lower().endswith(".py"):
             rule = check_house_rule(path, settings) if is_house_rule(path) else None
-            inspections.append(rule or check_plug_in(path, was_named=was_named))
+            inspections.append(rule or check_plug_in(path, games, was_named=was_named))
         elif path.lower().endswith(".toml"):
             inspections.append(_check_toml(path, settings, was_named=was_named))
         else:

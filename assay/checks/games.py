@@ -1,7 +1,9 @@
 """Checking a designer's own game, by playing it."""
 
+import ast
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import redirect_stdout, suppress
 from itertools import chain
@@ -14,8 +16,8 @@ import numpy as np
 from assay.checks.inspections import Inspection, settings_for
 from assay.runner.jobs import job_maker
 from assay.terminal import log
-from sim.errors import InputError, RuleError
-from sim.files.sources import read_source
+from sim.errors import InputError, RuleError, nearest
+from sim.files.sources import compared_texts, read_source
 from sim.games import find_game
 from sim.model.game import Variant
 from sim.model.plan import Arm
@@ -56,7 +58,8 @@ def check_game(path: str, settings: Mapping[str, Any], *, is_alone: bool) -> Ins
         most = [*game.options.about("seats").readings][-1:]
         tables = [own["seats"]] if "seats" in own else [game.fewest_seats, *most]
         chunks = [_check(game.variant(own | {"seats": seats}), inspection) for seats in tables]
-        for doubt in _never_seen(chunks) if not inspection.faults else ():
+        doubts = chain(_unknown_texts(game.variant(own)), _never_seen(chunks))
+        for doubt in doubts if not inspection.faults else ():
             inspection.doubt(doubt)
     return inspection
 
@@ -67,7 +70,10 @@ def _check(variant: Variant, inspection: Inspection) -> Chunk | None:
     try:
         job = job_maker(0, GAMES)(arm)
         whole, later = Dealer(job).play(range(GAMES)), Dealer(job).play(range(GAMES // 2, GAMES))
-        checks = (_wrong_positions(variant, whole), _unlike_in_plain_python(variant, whole))
+        checks = (
+            _wrong_positions(variant, whole, inspection),
+            _unlike_in_plain_python(variant, whole),
+        )
         fault = next(chain(_unrepeated(whole, later), *checks), None)
     except RuleError as error:
         fault, whole = str(error), None
@@ -93,13 +99,20 @@ def _positions(stepper: Stepper, chunk: Chunk, moves: int) -> Iterator[str]:
         stepper.play(choice)
 
 
-def _wrong_positions(variant: Variant, chunk: Chunk) -> Iterator[str]:
+def _wrong_positions(variant: Variant, chunk: Chunk, inspection: Inspection) -> Iterator[str]:
     engine = variant.game.engine(variant)
     stepper, world = Stepper(engine, []), Stepper(engine, [])
     state = stepper.state
     for number, where in enumerate(_positions(stepper, chunk, FIRST_MOVES)):
         if lost := engine.miscounted(state):
             yield f"in {where}, the piles have too many or too few of {listing(lost, most=5)}."
+        (code, copies), *_ = Counter(stepper.codes()).most_common(1)
+        if copies > 1 and not inspection.doubts:
+            words = stepper.tell(stepper.codes().index(code))["words"]
+            inspection.doubt(
+                f"In {where}, '{words}' is offered {copies} times, and so counts as that many "
+                "options. Loop over game.cards, and ask if each is in the hand."
+            )
         before = _position(stepper)
         stepper.look()
         if _position(stepper) != before:
@@ -135,6 +148,22 @@ def _unlike_in_plain_python(variant: Variant, chunk: Chunk) -> Iterator[str]:
                     "a fraction or a huge number, or a list or array that is kept between moves."
                 )
                 return
+
+
+def _unknown_texts(variant: Variant) -> Iterator[str]:
+    """A text that the file only compares with, and that no cell holds, is likely misspelt."""
+    assert variant.game.file
+    source = variant.game.file.source
+    compared = list(compared_texts(source))
+    written = Counter(n.value for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Constant))
+    rows = chain.from_iterable(variant.components.values())
+    known = {str(cell) for row in rows for cell in row.values()}
+    known |= set(map(str, written - Counter(text for _, text in compared)))
+    for node, text in compared:
+        if text and text not in known:
+            guess = nearest(text, known)
+            hint = f" Did you mean '{guess}'?" if guess else ""
+            yield f"Line {node.lineno}: nothing in this game is called '{text}'.{hint}"
 
 
 def _never_seen(chunks: list[Chunk | None]) -> Iterator[str]:

@@ -2,7 +2,8 @@
 
 import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +14,17 @@ from sim.files.sources import read_source, run_source
 from sim.games import find_game, game_names
 from sim.model.game import Game
 from sim.model.parameters import read_parameters
+from sim.words import capital
 from strategies.catalogue import weighted_built_in
 from strategies.plug_ins.inspection import has_own_randomness
-from strategies.specs import ARGUMENTS, find_function
+from strategies.specs import ARGUMENTS, find_function, text_comparisons
 from strategies.weights import read_weights
 
 CHOOSER = re.compile(r"^def (choose\b|\w+(?=\(\s*view\b[^)]*\brng\b))", re.MULTILINE)
 OR_A_RULE = "A house rule needs one of its functions, such as: def points(view, move, params)."
 
 
-def check_plug_in(path: str, *, was_named: bool) -> Inspection:
+def check_plug_in(path: str, own_games: Sequence[str], *, was_named: bool) -> Inspection:
     inspection = Inspection(path, "strategy")
     with inspection.noting():
         source = read_source(Path(path))
@@ -41,10 +43,14 @@ def check_plug_in(path: str, *, was_named: bool) -> Inspection:
             inspection.doubt(f"It has no function choose, so name it as {path}:{choosers[0]}.")
         if has_own_randomness(source):
             inspection.doubt("It has random numbers of its own, so runs may not repeat. Use rng.")
-        # One that lies beside a designer's game is taken to read that game's fields.
-        is_for_own = any(map(is_game_file, Path(path).parent.glob("*.py")))
-        games = [] if is_for_own else list(map(find_game, game_names()))
-        doubts = (list(_unknown_fields(source, game)) for game in games)
+        for fault in text_comparisons(source):
+            inspection.doubt(capital(fault))
+        # A game that lies beside it, but is not being checked, is not run to learn its fields.
+        beside = any(map(is_game_file, Path(path).parent.glob("*.py")))
+        doubts = []
+        for name in own_games if beside else [*game_names(), *own_games]:
+            with suppress(InputError):  # which the game's own check tells
+                doubts.append(list(_unknown_fields(source, find_game(name))))
         for doubt in min(doubts, key=len, default=[]):
             inspection.doubt(doubt)
     return inspection

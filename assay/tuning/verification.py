@@ -33,7 +33,7 @@ from strategies.specs import take_apart
 
 STRONGER = "refitted careful"
 # In a game of the designer's own, which has no features to fit, it searches, and plays fewer games.
-SEARCHER, SEARCHER_SLOWNESS = "ismcts[simulations=100]", 40
+SEARCHER, SEARCHERS_GAMES = "ismcts[simulations=100]", 500
 
 BEFORE, AFTER = "the present design", "the tuned design"
 LOGGED_GAMES = 100
@@ -211,6 +211,8 @@ def study_toml(brief: Brief, changes: Mapping[str, Any]) -> str:
     """Each variant has the search's line-ups, and then the stronger ones."""
     in_deck = {numbers.option for numbers in brief.tuning.card_numbers(brief.variant({}))}
     file, stronger_games = brief.game.file, brief.file.stronger_games
+    if file and "stronger_games" not in brief.file.model_fields_set:
+        stronger_games = SEARCHERS_GAMES
     tuned = {**brief.grid.settings, **changes} | ({} if file else {brief.tuning.deck: DECK})
     tuned = {key: value for key, value in tuned.items() if key.partition(".")[0] not in in_deck}
     lines = [
@@ -225,9 +227,7 @@ def study_toml(brief: Brief, changes: Mapping[str, Any]) -> str:
     ):
         players = [_players(u.strategies, u.folder, _check_games(brief, u)) for u in brief.line_ups]
         players += [
-            _players(names, line_up.folder, -(-stronger_games // SEARCHER_SLOWNESS), SEARCHER)
-            if file
-            else _players(names, line_up.folder, stronger_games, weights)
+            _players(names, line_up.folder, stronger_games, SEARCHER if file else weights)
             for names, line_up in _stronger_line_ups(brief).items()
         ]
         lines += ["", "[[variants]]", f"name = {_toml(name)}", "players = ["]

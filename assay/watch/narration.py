@@ -87,7 +87,7 @@ def scene_lines(
 
 
 def _spread(spread: Spread) -> str:
-    gap = " " if spread.look == "cards" else ", "
+    gap = " " if spread.look == "cards" and " " not in "".join(spread.items) else ", "
     return f"{spread.label}: {gap.join(spread.items) or 'empty'}"
 
 

@@ -162,3 +162,21 @@ def _imports_a_neighbour(error: BaseException, folder: Path) -> bool:
         return False
     # A relative import names no module.
     return not error.name or any((folder / f"{error.name}{end}").exists() for end in ("", ".py"))
+
+
+def root_of(node: ast.expr) -> str | None:
+    """The `a` of `a.b[c].d`."""
+    while isinstance(node, ast.Subscript | ast.Attribute):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else None
+
+
+def compared_texts(source: str) -> Iterator[tuple[ast.Compare, str]]:
+    """Each text that something is said to equal, or to be among."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Compare):
+            is_equality = isinstance(node.ops[0], ast.Eq | ast.NotEq)
+            for side in (node.left, *node.comparators):
+                for each in getattr(side, "elts", [side] * is_equality):
+                    if isinstance(each, ast.Constant) and isinstance(each.value, str):
+                        yield node, each.value

@@ -120,11 +120,11 @@ def _doubt_of_encoding(best: Table, tables: list[Table]) -> Iterator[str]:
 
 def _no_header(path: Path, sheets: list[Sheet], layout: Layout) -> InputError:
     names = [column.name for column in layout.required]
+    found = [(header, sheet) for sheet in sheets for header in headers(sheet, layout)]
     message = (
-        f"{path} has no header row for a {layout.what}, which needs the "
+        f"{path} has no {'complete ' * bool(found)}header row for a {layout.what}, which needs the "
         f"column{'s' * (len(names) > 1)} {', '.join(names)}."
     )
-    found = [(header, sheet) for sheet in sheets for header in headers(sheet, layout)]
     if found:
         header, sheet = max(found, key=lambda each: len(each[0].places))
         taken = {place for places in header.places.values() for place in places}

@@ -37,6 +37,7 @@ class RuleTranslator(Translator):
         "compare": "For a move's kind, write move.is_trail or the like; for what it makes, "
         "move.formula in Casino and move.symbol in Uranium.",
         "inside": 'For an element of a substance, write view.atoms[move.substance, "Cl"] > 0.',
+        "store": "Only numbers can be added or remembered.",
         "index": 'view.hand["O"]',
     }
 

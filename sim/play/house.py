@@ -37,6 +37,9 @@ class Sheet(Struct, constant=True):
     numbers: Grid[np.float64]  # NaN for a cell that is no number
 
 
+STEP = " With the same --set, --players, --seed and --game, `assay step` plays it move by move."
+
+
 class Event(NamedTuple):
     """Something that a rule did."""
 
@@ -161,6 +164,6 @@ class House(Trace):
             who, path = self._game.title, self._game.file.path
         else:
             who, path = f"House rule '{self.name_of(self.rule)}'", self._files[self.rule].path
-        advice = " `assay step` plays a game move by move." * bool(self._game and not self._raised)
+        advice = STEP * bool(self._game and not self._raised)
         cause = cause_of(error, self)
         return RuleError(f"{who} ({path}, line {line}) failed in {where}: {cause}.{advice}")

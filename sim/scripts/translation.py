@@ -48,7 +48,7 @@ ADVICE = {
     r"(?s)(?:eq|ne|contains)\((?=[^\n]*text)": "A text can be compared only with a text. {compare}",
     r"getitem\([^\n]*, text\)": "A name can index only a field itself, as in {index}.",
     r"getitem\([^\n]*, float64\)": "An index is a whole number. Put int() around it.",
-    r"\btext\b": "A text can only be compared, with ==, != or in. It has no methods, and no sum.",
+    r"\btext\b": "A text can only be compared, with ==, != or in. It has no methods. {store}",
     r"(?:Cannot|Can't) unify": "A variable or a result must keep to one kind of value.",
     r"Unknown attribute '(\w+)'": "That value has no {0}. Check the spelling, or use a loop.",
     r"": "Write it with if, for, numbers and the usual NumPy functions.",

@@ -26,6 +26,7 @@ PARTS = {
     "openspiel": speed.against_openspiel,
     "plug-ins": speed.plug_ins_and_plain_rules,
     "house-rules": lambda: chain(speed.house_rules(), scale.after_an_edit()),
+    "own-games": lambda: chain(speed.own_games(), scale.after_editing_a_game()),
     "threads": scale.threads,
     "writer": scale.single_writer,
     "start-up": scale.start_up,

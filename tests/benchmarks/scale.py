@@ -140,6 +140,16 @@ def after_an_edit():
     yield "a start after editing a house rule", f"+{extra:.1f} s", f"on top of {usual:.1f} s"
 
 
+def after_editing_a_game():
+    assay.init("own")
+    for path in sorted(Path("own/games").glob("*.py")):
+        source, starts = path.read_text(encoding="utf-8"), []
+        for edit in range(4):
+            path.write_text(f"{source}\nEDIT = {edit}\n", encoding="utf-8")
+            starts.append(fresh("run", path, "--games", 100).seconds)
+        yield f"a start after editing {path.name}", f"{median(starts[1:]):.1f} s", "with a report"
+
+
 def size_and_memory():
     fresh(*MAIN_JOB, "--games", 10)
     for games in SIZES:

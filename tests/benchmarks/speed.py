@@ -13,6 +13,7 @@ from sim.games import find_game
 from sim.model.components import data_folder
 from tests.helpers.games import table_of
 from tests.helpers.house_rules import EXAMPLES
+from tests.helpers.own_games import EXAMPLES as OWN_GAMES
 from tests.plain.casino import Casino
 from tests.plain.test_examples import CASINO, DECK, SUBSTANCES, VALUES
 
@@ -110,12 +111,18 @@ def pipeline_against_c():
             )
 
 
-def against_openspiel():
+def fastest_card_game():
     from tests.benchmarks import openspiel_rate
 
     games = openspiel_rate.GAMES
     rounds = [{game: openspiel_rate.measure(game, 0.05)[0] for game in games} for _ in range(25)]
-    rival = max(games, key=lambda game: median(rates[game] for rates in rounds))
+    return max(games, key=lambda game: median(rates[game] for rates in rounds))
+
+
+def against_openspiel():
+    from tests.benchmarks import openspiel_rate
+
+    rival = fastest_card_game()
 
     def fastest():
         return openspiel_rate.measure(rival, 0.25)[0]
@@ -229,3 +236,30 @@ def plain_rate(games=15):
 
     Casino(CASINO, VALUES, SUBSTANCES, DECK)
     return per_cpu_second(play)
+
+
+def own_games():
+    from tests.benchmarks import openspiel_rate
+
+    rival = fastest_card_game()
+    yield side_by_side(
+        "Pig in one file, whole pipeline, random / OpenSpiel's Pig",
+        lambda: pipeline_rate(OWN_GAMES["pig"], 1_000_000, players="random"),
+        lambda: openspiel_rate.measure("pig", 1)[1],
+        "games",
+        pairs=5,
+    )
+    yield side_by_side(
+        f"Scopa in one file, the same / OpenSpiel's fastest card game, {rival}",
+        lambda: pipeline_rate(OWN_GAMES["scopa"], 200_000, "decisions", players="random"),
+        lambda: openspiel_rate.measure(rival, 1)[0],
+        "decisions",
+        pairs=5,
+    )
+    yield side_by_side(
+        "Casino in one file / the built-in, engine, greedy",
+        lambda: engine_rate(OWN_GAMES["chemical_casino"], {}, "greedy", 3000),
+        lambda: engine_rate("casino", {}, "greedy", 100_000),
+        "games",
+        pairs=5,
+    )

@@ -56,9 +56,10 @@ def test_the_example_study_is_valid(cli, folder):
 
 
 @pytest.mark.slow
-def test_the_tutorial(cli, folder):
+@pytest.mark.parametrize("page", ["tutorial.md", "own-game.md"])
+def test_a_tutorial(page, cli, folder):
     """Runs its commands in order, after saving each file that it shows."""
-    text = (DOCS / "tutorial.md").read_text(encoding="utf-8")
+    text = (DOCS / page).read_text(encoding="utf-8")
     printed = ""
     for file, language, block in re.findall(
         r"(?:`(\S+)`:\n\n)?```(\w+)\n(.*?)```", text, re.DOTALL

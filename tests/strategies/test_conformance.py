@@ -9,14 +9,18 @@ import pytest
 from sim.compiled.jit import entry_point
 from sim.games import game_names
 from sim.games.casino.state import Casino
+from sim.games.kit.piles import EVERYONE
+from sim.games.kit.state import Kit
 from sim.games.uranium.state import Uranium
 from sim.play.loop import Batch, ask
 from sim.play.piles import Pile
 from sim.play.state import list_moves
 from sim.play.stepper import _play, _set_up
 from strategies.specs import catalogue
+from tests.helpers.own_games import EXAMPLES as OWN_GAMES
 from tests.helpers.strategies import EXAMPLES, SEED, moves_of, table
 
+SLOW = pytest.mark.slow
 VARIANTS: dict[str, list[dict[str, Any]]] = {
     "casino": [
         {},
@@ -37,6 +41,11 @@ VARIANTS: dict[str, list[dict[str, Any]]] = {
         {"pawns": 2, "subtraction": False, "hand_size": 3, "goal": "Fe", "max_turns": 30},
     ],
 }
+OWN_VARIANTS: dict[str, dict[str, Any]] = {
+    "pig": {"seats": 3, "target": 30},
+    "scopa": {"seats": 3, "target": 2},
+    "chemical_casino": {"cards_per_turn": "any", "jokers": 8},
+}
 
 
 def strategies_of(game: str) -> list[str]:
@@ -55,6 +64,11 @@ def strategies_of(game: str) -> list[str]:
         for game in game_names()
         for number, rules in enumerate(VARIANTS[game])
         for strategy in strategies_of(game)
+    ]
+    + [
+        pytest.param(path, OWN_VARIANTS[name], strategy, id=f"{name}-{strategy}", marks=SLOW)
+        for name, path in OWN_GAMES.items()
+        for strategy in ("random", "greedy", "ismcts[simulations=12]")
     ],
 )
 def test_conformance(game: str, rules: dict[str, Any], strategy: str) -> None:
@@ -72,6 +86,7 @@ def test_conformance(game: str, rules: dict[str, Any], strategy: str) -> None:
         ("casino", "behind(view).hands[1 - view.seat].argmax()"),
         ("casino", "behind(view).deck.cards[behind(view).deck.top]"),
         ("uranium", "behind(view).neutrons.hands[1 - view.seat]"),
+        pytest.param(OWN_GAMES["scopa"], "behind(view).own__deck.slots[0]", marks=SLOW, id="own"),
     ],
 )
 def test_a_cheat_would_be_caught(game: str, peek: str, tmp_path: Path) -> None:
@@ -94,7 +109,7 @@ def sees_hidden_cards(game: str, rules: dict[str, Any], strategy: str) -> bool:
             answers = set()
             position = int(shuffler.integers(1 << 62))
             for _ in range(2):
-                MOVE_HIDDEN[game](state, shuffler)
+                MOVE_HIDDEN.get(game, move_hidden_cards)(state, shuffler)
                 player.rng.position = np.uint64(position)
                 answers.add(_ask(batch, state, seats.view, seats.moves, seats.world))
             if len(answers) > 1:
@@ -137,6 +152,13 @@ def move_hidden_particles(game: Uranium, rng: np.random.Generator) -> None:
             for card in exchange(side.pile, side.pile.size, held, rng):
                 hand = handfuls.with_card[hand, card]
             side.hands[seat] = hand
+
+
+def move_hidden_cards(game: Kit, rng: np.random.Generator) -> None:
+    hidden = [pile for pile in game.piles if pile.seen_by not in (EVERYONE, game.seat)]
+    cards = iter(rng.permutation([card for pile in hidden for card in pile]))
+    for pile in hidden:
+        pile.slots[: pile.size] = [next(cards) for _ in range(pile.size)]
 
 
 MOVE_HIDDEN: dict[str, Any] = {"casino": move_hidden_elements, "uranium": move_hidden_particles}

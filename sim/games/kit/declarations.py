@@ -7,9 +7,13 @@ from typing import Any, ClassVar, Self, TypeVar
 from sim.errors import unknown
 
 MOST_SEATS = 7
+MOST_CARDS = 10_000
 LONGEST_ROW = 10_000
 # What a move can carry, and so what its wording can name.
 PARTS = ("card", "cards", "seat", "number")
+# What `game` has besides its declarations.
+FIELDS = ("seat", "seats", "turn", "scores", "max_turns")
+VERBS = ("offer", "roll", "chance", "next_turn", "ask", "end", "win", "say")
 
 
 class Declared:

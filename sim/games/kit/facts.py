@@ -9,8 +9,7 @@ import numpy as np
 from sim.errors import InputError, unknown
 from sim.files.sources import describe
 from sim.games.kit import declarations as kit
-from sim.games.kit.declarations import declared
-from sim.games.kit.loading import MOST_CARDS
+from sim.games.kit.declarations import MOST_CARDS, declared
 from sim.model.game import Variant
 
 

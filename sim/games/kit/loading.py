@@ -14,7 +14,7 @@ from sim.errors import InputError
 from sim.files.sources import run_source
 from sim.files.tables import Column, Layout, whole_number
 from sim.games.kit import declarations as kit
-from sim.games.kit.declarations import declared
+from sim.games.kit.declarations import FIELDS, MOST_CARDS, VERBS, declared
 from sim.model.components import Component
 from sim.model.game import Game, GameFile, Variant
 from sim.model.metrics import COMMON_METRICS, Metric
@@ -24,11 +24,7 @@ from sim.words import capital, listing
 ENDINGS = ("end", "turns")
 MOST_ROWS = 2000  # of all a game's spreadsheets together
 MOST_KINDS = 500  # of the cards in piles
-MOST_CARDS = 10_000
 MOST_MOVE_KINDS = 60
-# What `game` has besides its declarations.
-FIELDS = ("seat", "seats", "turn", "scores", "max_turns")
-VERBS = ("offer", "roll", "chance", "next_turn", "ask", "end", "win", "say")
 COUNT = Column(
     "count",
     whole_number(0, MOST_CARDS),

@@ -13,9 +13,9 @@ from sim.compiled.jit import entry_point
 from sim.files.sources import lines_passed
 from sim.games.kit import declarations as kit
 from sim.games.kit import verbs
+from sim.games.kit.declarations import VERBS
 from sim.games.kit.facts import Facts
 from sim.games.kit.fields import field_of, singles_of
-from sim.games.kit.loading import VERBS
 from sim.games.kit.piles import PLAYING
 from sim.games.kit.state import HOOKS, Chosen, Kit
 from sim.play.house import House

@@ -13,12 +13,11 @@ import numba
 from sim.compiled.intrinsics import address_of
 from sim.compiled.windows import read_only
 from sim.errors import InputError, unknown
-from sim.files.sources import parse_source, run_source
+from sim.files.sources import parse_source, root_of, run_source
 from sim.games.kit import declarations as kit
 from sim.games.kit import verbs
-from sim.games.kit.declarations import declared, parts_of
+from sim.games.kit.declarations import FIELDS, VERBS, declared, parts_of
 from sim.games.kit.fields import field_of, singles_of
-from sim.games.kit.loading import FIELDS, VERBS
 from sim.games.kit.piles import METHODS, Pile
 from sim.games.kit.state import HOOKS, Chosen, chosen
 from sim.model.game import GameFile
@@ -74,6 +73,7 @@ class GameTranslator(Translator):
         "change": "A table, a move and a constant cannot be changed; declare Numbers for that.",
         "compare": "A card is a number: for its name or other text, write game.cards.name[card].",
         "inside": "Give the spreadsheet a column for what you want to know.",
+        "store": "To keep one, keep a card that has it, in a Number(of=cards).",
         "index": 'game.cards["Ace"], which gives that card',
     }
 
@@ -186,8 +186,10 @@ class GameTranslator(Translator):
             signature.bind(0, 0, *node.args, **{str(each.arg): 0 for each in node.keywords})
         except TypeError:
             takes = list(signature.parameters.values())[2:]
+            odd = (each.arg for each in node.keywords if each.arg not in signature.parameters)
+            lacks = "".join(f"game.{name} has no {each}=. " for each in odd)
             shown = (each.name + "=…" * (each.default is not each.empty) for each in takes)
-            self._refuse(node.lineno, f"Write game.{name}({', '.join(shown)}).")
+            self._refuse(node.lineno, f"{lacks}Write game.{name}({', '.join(shown)}).")
         match name, node.args:
             case "say", [ast.Constant(str(words)), *_]:
                 try:
@@ -201,7 +203,7 @@ class GameTranslator(Translator):
         inner = node.value
         name = self._member(inner.value if isinstance(inner, ast.Attribute) else inner)
         member = self._members.get(self._member(inner) or "")
-        if isinstance(node.ctx, ast.Store) and _root_of(node) == self._game:
+        if isinstance(node.ctx, ast.Store) and root_of(node) == self._game:
             self._changes[self._name] = node.lineno
         if isinstance(member, kit.Hands | kit.Cards):
             self._check_read(node)
@@ -281,11 +283,6 @@ class GameTranslator(Translator):
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
         if node.id == "random":
-            self._refuse(node.lineno, "Games must repeat, so luck is game.roll or game.chance.")
+            ways = "game.roll, game.chance or a pile's shuffle()"
+            self._refuse(node.lineno, f"Games must repeat, so luck is {ways}.")
         return node
-
-
-def _root_of(node: ast.expr) -> str | None:
-    while isinstance(node, ast.Subscript | ast.Attribute):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else None

@@ -101,8 +101,7 @@ def ask(trace: House, game: Kit, seat: int) -> None:
 def end(trace: House, game: Kit) -> None:
     if trace.hook != PLAYING:
         raise MistakeError("only play can end the game")
-    if not game.is_ended:
-        game.is_ended, game.named_turn = True, game.turn
+    game.is_ended = True
 
 
 @compiled

@@ -14,6 +14,7 @@ from distributed import Client
 import assay
 from assay.runner import cluster
 from tests.helpers.house_rules import EXAMPLES
+from tests.helpers.own_games import toy
 from tests.helpers.processes import TALKATIVE, python, results_of, wait_for
 
 pytestmark = pytest.mark.slow
@@ -93,6 +94,12 @@ def test_a_worker_without_assay_is_named(cli, folder, tmp_path_factory):
 def test_a_worker_that_joins_late_checks_its_own_version():
     with pytest.raises(assay.AssayError, match="Install the same version"):
         cluster.play_parcel("Assay 0.0, engine 123", b"", range(1))
+
+
+def test_a_game_of_ones_own_goes_to_the_workers_with_its_cards(folder, scheduler):
+    assay.run(toy(), games=3000)
+    assay.run("toy.py", games=3000, scheduler=scheduler[0])
+    assert results_of(2) == results_of(1)
 
 
 def test_a_totals_only_run_is_resumed_on_the_cluster(cli, folder, scheduler):
