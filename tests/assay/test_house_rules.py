@@ -164,7 +164,10 @@ def test_tune_turns_a_rules_parameter():
 
 
 def test_check_tells_rules_from_strategies_and_finds_their_faults(cli):
-    assert "no_oxygen_trail.py: this Chemical Casino house rule is fine" in cli("check", ".").stdout
+    assert (
+        "no_oxygen_trail.py: this Chemical Casino house rule is fine"
+        in cli("check", "casino").stdout
+    )
     written("def after_turn(game, params):\n    game.give_pawn(0)", "pawns")
     assert assay.check("pawns.py")[0].kind == "Uranium house rule"
     written("def alows(view, move, params):\n    return move.knid", "wrong")

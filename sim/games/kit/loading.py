@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, create_model
 
@@ -33,6 +33,23 @@ COUNT = Column(
 )
 
 
+class OwnGame(Game):
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A Dask worker makes the game, and its classes, again from the source."""
+        return load_game, (self.file,)
+
+
+class OwnOptions(Options):
+    _file: ClassVar[GameFile]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _options_again, (self._file, self.model_dump())
+
+
+def _options_again(file: GameFile, settings: Mapping[str, Any]) -> Options:
+    return load_game(file).options.from_settings(settings)
+
+
 @cache
 def load_game(file: GameFile) -> Game:
     rules = _class_in(file)
@@ -41,12 +58,12 @@ def load_game(file: GameFile) -> Game:
     sheets, folder = declared(rules, kit.Cards), Path(file.path).parent
     has_target = any(o.name == "target" and o.kind is int for o in declared(rules, kit.option))
     title = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", rules.__name__).replace("_", " ")
-    return Game(
+    return OwnGame(
         name=Path(file.path).stem,
         title=title,
         credit=f"{title} is played as {Path(file.path).name} states it.",
         version=1,
-        options=_options(rules),
+        options=_options(rules, file),
         components={
             each.name: Component(
                 _layout(each), {each.file: os.path.normpath(folder / each.file)}, is_own=True
@@ -119,7 +136,7 @@ def _faults(rules: type[kit.Game]) -> Iterator[str]:
             yield f"{pile.cards.name} needs a Pile to start in: deck = Pile({pile.cards.name})."
 
 
-def _options(rules: type[kit.Game]) -> type[Options]:
+def _options(rules: type[kit.Game], file: GameFile) -> type[Options]:
     fewest, most = rules._seats
     seats = About("How many play.", "{} players", readings=range(fewest + 1, most + 1))
     fields: dict[str, Any] = {"seats": (Annotated[int, Field(ge=fewest, le=most), seats], fewest)}
@@ -133,7 +150,9 @@ def _options(rules: type[kit.Game]) -> type[Options]:
         fields[sheet.name] = Annotated[str, Field(description="a file"), about], sheet.file
     about = About("A game that lasts longer is a mistake.", "at most {} turns")
     fields["max_turns"] = Annotated[int, Field(ge=1, le=MILLION), about], 10_000
-    return create_model("OwnOptions", __base__=Options, **fields)
+    model: type[OwnOptions] = create_model("Declared", __base__=OwnOptions, **fields)
+    model._file = file
+    return model
 
 
 def _values_of(option: kit.option) -> Any:

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 from pathlib import Path
 
 import openpyxl
@@ -54,6 +55,7 @@ def test_a_new_folder_has_no_faults_even_with_its_suggestions_switched_on(cli):
             for line in lines
         ]
         study.write_text("\n".join(settings))
+    shutil.rmtree("games")  # which have slow tests of their own
     findings = check(".")
     assert len(findings) == len(list(Path().glob("*/*.*")))
     assert all(finding.kind and not finding.faults for finding in findings)

@@ -47,7 +47,9 @@ def test_the_script_prints_what_it_did(folder):
     with python(HERE / "script.py") as script:
         printed, complaints = script.communicate()
     assert script.returncode == 0, complaints
-    assert json.loads(printed) == alike(PRINTED)
+    found = json.loads(printed)
+    found["started"].remove("scopa.csv")  # `init` now also writes the example games
+    assert found == alike(PRINTED)
 
 
 @pytest.mark.usefixtures("_database")

@@ -18,7 +18,9 @@ def choose(view, moves, params, rng):
 
 
 def games_of(example, strategy, deals, **settings):
-    return play(find_game(EXAMPLES[example]).variant(settings), [strategy], range(deals))
+    return play(
+        find_game(EXAMPLES.get(example, example)).variant(settings), [strategy], range(deals)
+    )
 
 
 def mean_and_error(chunk, counter):
@@ -66,7 +68,7 @@ def test_jokers_are_played_and_open_more_captures():
     assert total(plain, "counters", "jokers_played") == 0
     assert total(wild, "counters", "jokers_played") > 2000
     few, many = (total(each, "options") / total(each, "decisions") for each in (plain, wild))
-    assert many > 1.2 * few
+    assert many > few + 0.5
 
 
 @pytest.mark.slow
@@ -75,3 +77,9 @@ def test_each_passes_the_check_where_init_writes_it(example, folder):
     assay.init(folder)
     (found,) = assay.check(f"games/{example}.py")
     assert (found.kind, found.faults) == ("game", [])
+
+
+@pytest.mark.slow
+def test_a_games_spreadsheet_is_checked_with_it(folder):
+    assay.init(folder)
+    assert [each.kind for each in assay.check("games/scopa.py", "games/scopa.csv")] == ["game"]
