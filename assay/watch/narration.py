@@ -66,7 +66,8 @@ def say_outcome(game: Game, outcome: Mapping[str, Any], names: Sequence[str]) ->
     undecided = "No single winner" if outcome["ending"] == game.endings[-1] else "Draw"
     result = undecided if winner is None else f"{names[winner]} wins"
     scores = listing(f"{score:,}" for score in outcome["scores"])
-    return f"{result} after {turns} (ending: {outcome['ending']}). Scores: {scores}."
+    ending = "" if game.file else f" (ending: {outcome['ending']})"
+    return f"{result} after {turns}{ending}. Scores: {scores}."
 
 
 def scene_lines(

@@ -122,3 +122,17 @@ def test_a_game_that_scores_only_at_its_end_gets_no_verdict_on_swing():
     verdict = assay.run(game, vary={"size": [1, 5]}, games=2000).verdict
     assert "choice" in verdict
     assert not re.search("swing|suspense", verdict)
+
+
+@pytest.mark.parametrize(
+    ("cards", "words"),
+    [
+        (CARDS, r"Being dealt High \(\+.*raises.*Being dealt Low \(−.*lowers"),
+        (CARDS.replace("Mid,2", "Mid,1").replace("High,3", "High,1"), "no card is surely better"),
+    ],
+)
+def test_only_cards_that_surely_matter_are_named(cards, words):
+    Path("toy.csv").write_text(cards)
+    game = toy(play="USUAL\ngame.scores[game.seat] += game.roll(2)")
+    assay.run(game, games=3000, report="page.html")
+    assert re.search(words, Path("page.html").read_text(encoding="utf-8"))

@@ -58,16 +58,23 @@ def _summary(arm: Deck) -> str:
     unused = [card for card in arm.uses if card not in used]
     sentences = [f"No move used {listing(unused, 'or', MOST_NAMED)}." * bool(used and unused)]
     if arm.has_enough_games and len(arm.worth) > 1:
-        best, *_, worst = arm.worth
-        reach = max(arm.worth[card].half_width for card in (best, worst))
-        sentences.append(
-            f"The best card to be dealt looks to be {arm.with_worth([best])} and the worst "
-            f"{arm.with_worth([worst])}, in percentage points of the chance of winning, give or "
-            f"take {100 * reach:.1f}."
-        )
+        sentences += _standouts(arm)
     if not used:
         return arm.says("no move names a card.", *sentences)
     return arm.says(f"moves use {used[0]} most, {arm.uses[used[0]]} times a game.", *sentences)
+
+
+def _standouts(arm: Deck) -> list[str]:
+    """Among many cards, one looks best by luck alone, so only sure ones are named."""
+    sure = [name for name, card in arm.figures.card_worth(0).items() if card.beyond_band]
+    good = [card for card in sure if arm.worth[card].value > 0]
+    bad = [card for card in reversed(sure) if card not in good]
+    return [
+        f"Being dealt {arm.with_worth(cards)} surely {verb} the chance of winning, by those "
+        "percentage points."
+        for cards, verb in ((good, "raises"), (bad, "lowers"))
+        if cards
+    ] or ["With this many games, no card is surely better or worse to be dealt."]
 
 
 def _worth_chart(arm: Deck) -> Bars:
