@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from sim.errors import InputError, unknown
+from sim.files.cells import read_text
 from sim.files.sources import (
     check_trust,
     compared_texts,
@@ -20,10 +21,11 @@ from sim.files.sources import (
     root_of,
     run_source,
 )
-from sim.model.game import Restrictions, Variant
+from sim.model.game import Game, Restrictions, Variant
+from sim.model.knowledge import read_knowledge
 from sim.model.options import as_typed
 from sim.model.parameters import Parameter, read_parameters
-from sim.model.plan import StrategySpec
+from sim.model.plan import TRAINED, StrategySpec
 from strategies.catalogue import BuiltIn, all_built_ins, built_ins_of, weighted_built_in
 from strategies.weights import read_weights
 
@@ -62,12 +64,24 @@ def read_strategy(text: str, variant: Variant, folder: Path) -> StrategySpec:
             weights = read_weights(path, game)
             spec = _built_in(name, weighted_built_in(game), weights, typed, variant, folder)
             spec = replace(spec, path=str(path))
+        case ".json":
+            path = locate(typed.head, folder)
+            spec = _built_in(name, all_built_ins()[TRAINED], {}, typed, variant, folder)
+            spec = replace(spec, path=str(path), knowledge=knowledge_in(path, variant.game))
         case _:
             built_in = _find_built_in(typed.head, variant.game.name)
             fitted = built_in.weights_for({**variant.rules, **restrictions})
             weights = read_weights(fitted, variant.game.name) if fitted else {}
             spec = _built_in(name, built_in, weights, typed, variant, folder)
     return replace(spec, restrictions=restrictions)
+
+
+def knowledge_in(path: Path, game: Game) -> str:
+    """The text of a file that `assay train` wrote."""
+    text = read_text(path)
+    if (meant_for := read_knowledge(text, str(path)).game) != game.name:
+        raise InputError(f"{path} has learned {meant_for}, but the game is {game.name}.")
+    return text
 
 
 def check_stored(spec: StrategySpec, *, trust_source: bool) -> None:
@@ -117,7 +131,7 @@ def _find_built_in(name: str, game: str) -> BuiltIn:
             f"Strategy '{name}' plays only {' and '.join(others)}. "
             f"For {game}, choose from: {', '.join(built_ins)}."
         )
-    raise unknown("strategy", name, built_ins, "Your own is a .py or .toml file.")
+    raise unknown("strategy", name, built_ins, "Your own is a .py, .toml or .json file.")
 
 
 def _built_in(

@@ -107,7 +107,8 @@ def _stored_run(connection: DuckDBPyConnection, number: int) -> StoredRun:
         theirs = {key for rule in rules for key in rule.settings}
         own = {key: value for key, value in json.loads(row["rules"]).items() if key not in theirs}
         players = [
-            player | {"source": source(player["source"])} for player in json.loads(row["players"])
+            player | {key: source(player[key]) for key in player.keys() & {"source", "knowledge"}}
+            for player in json.loads(row["players"])
         ]
         return Arm(
             number=row["arm"],

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import reduce
@@ -20,7 +20,7 @@ from analysis.store.reader import GAME_FILE, SHORT_COUNTER, read_totals
 from analysis.store.schema import add_views, latest_version
 from sim.errors import InputError
 from sim.model.options import HOUSE_RULES
-from sim.model.plan import Arm, Plan
+from sim.model.plan import Arm, Plan, StrategySpec
 from sim.model.totals import Chunk, Columns, Count, Totals, add_totals
 
 NEXT_RUN = "SELECT coalesce(max(run), 0) + 1 FROM (SELECT run FROM runs UNION FROM deleted_runs)"
@@ -43,7 +43,8 @@ LONGEST_NAME = 100
 DELETE_UNUSED_SOURCES = """
     DELETE FROM sources WHERE digest NOT IN (
         SELECT unnest(json_extract_string(components, '$.*')) FROM arms
-        UNION SELECT unnest(json_extract_string(players, '$[*].source')) FROM arms)"""
+        UNION SELECT unnest(json_extract_string(players, '$[*].source')) FROM arms
+        UNION SELECT unnest(json_extract_string(players, '$[*].knowledge')) FROM arms)"""
 RUN_TABLES = ("runs", "arms", "chunks", "packed_game_rows", "wide_game_rows", "moves", "total_rows")
 
 
@@ -152,8 +153,14 @@ def _arm_row(run: int, arm: Arm, deals: int, sources: dict[str, str]) -> dict[st
         "rules_version": game.version,
         "endings": list(arm.variant.endings),
         "components": _json(components),
-        "players": _json([asdict(s) | {"source": digest(s.source)} for s in arm.strategies]),
+        "players": _json([_player(spec, digest) for spec in arm.strategies]),
     }
+
+
+def _player(spec: StrategySpec, digest: Callable[[str], str]) -> dict[str, Any]:
+    texts = {"source": digest(spec.source)}
+    texts |= {"knowledge": digest(spec.knowledge)} if spec.knowledge else {}
+    return {key: value for key, value in asdict(spec).items() if key != "knowledge"} | texts
 
 
 def _settings(plan: Plan) -> str:

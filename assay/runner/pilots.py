@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 
 from assay.runner.jobs import measure
+from assay.runner.training import with_training
 from assay.shell import command_line
 from sim.errors import InputError
 from sim.model.plan import Arm, Plan
@@ -50,7 +51,7 @@ def _seconds_per_deal(arm: Arm, workers: Workers, timing: float) -> float:
         deals *= 4
 
 
-def equalise_lengths(plan: Plan, workers: Workers) -> Plan:
+def equalise_lengths(plan: Plan, workers: Workers, threads: int | None) -> Plan:
     """Match each arm of an `equal_length` variant to that variant's first with its line-up.
 
     A shorter game has fewer of everything. Equal lengths show what else a rule changes.
@@ -64,7 +65,7 @@ def equalise_lengths(plan: Plan, workers: Workers) -> Plan:
                 "equal_length needs a game with a target, and a varied option other than that."
             )
         if group in wanted:
-            arms[arm.number] = _matched(arm, option, wanted[group], workers)
+            arms[arm.number] = with_training(_matched(arm, option, wanted[group], workers), threads)
         else:
             wanted[group] = _turns(arm, workers)
     return replace(plan, arms=arms)

@@ -18,6 +18,7 @@ from assay import __version__
 from assay.runner.cluster import Cluster
 from assay.runner.jobs import job_maker
 from assay.runner.pilots import equalise_lengths, fit_to_time
+from assay.runner.training import with_training
 from assay.shell import command_line
 from assay.study.precision import is_precise
 from assay.terminal import games_progress, log
@@ -46,8 +47,9 @@ def played_run(
     database.check_writable()
     if name is not None:
         check_spelling(name)
+    plan = replace(plan, arms=[with_training(arm, threads) for arm in plan.arms])
     with closing(_workers(plan, threads, scheduler)) as workers:
-        plan = fit_to_time(equalise_lengths(plan, workers), workers)
+        plan = fit_to_time(equalise_lengths(plan, workers, threads), workers)
         with database.writing(create=True) as connection:
             with uninterrupted():
                 run = store_plan(connection, plan, __version__, name)

@@ -10,6 +10,7 @@ from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
 from analysis.store.database import Database
 from assay.runner.jobs import job_maker
+from assay.runner.training import with_training
 from assay.shell import command_line
 from assay.study.grids import variant_for
 from assay.study.studies import LARGEST_SEED
@@ -49,6 +50,7 @@ def sit_down(
     if not all(line_up):
         raise InputError(f"players cannot be '{players}'. A line-up is like me,greedy.")
     arm = seat_players(line_up, variant_for(game, len(line_up), read_settings("--set", settings)))
+    arm = with_training(arm)
     seed = secrets.randbelow(FRESH_SEEDS) if seed is None else whole("seed", seed, 0, LARGEST_SEED)
     command = ["assay", "play", game, *(w for each in settings for w in ("--set", each))]
     command += ["--players", players, "--seed", str(seed)]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from assay.runner.training import with_training
 from assay.shell import show
 from assay.study.forms import plain
 from assay.study.grids import MOST_GAMES, dotted, read_line_ups, variant_for
@@ -33,7 +34,8 @@ def step(
     variant = variant_for(str(game), len(line_up.strategies), settings)
     if not variant.game.file:
         raise InputError(f"Only a game of your own can be stepped. `assay replay` shows {game}.")
-    arm, engine = Arm(0, variant, line_up.seated(variant)), variant.game.engine(variant)
+    arm = with_training(Arm(0, variant, line_up.seated(variant)))
+    engine = variant.game.engine(variant)
     seed, number = whole("seed", seed, 0, LARGEST_SEED), whole("game", number, 0, MOST_GAMES)
     deal, rotation = divmod(number, arm.rotations)
     strategies = {place: prepare(spec, engine) for place, spec in enumerate(arm.strategies)}
@@ -41,7 +43,9 @@ def step(
     engine.is_plain = True
     stepper = Stepper(engine, [])
     # The games that a search imagines stay compiled, or they would drown the real one.
-    engine.is_plain = all(spec.built_in != "ismcts" for spec in arm.strategies)
+    engine.is_plain = not any(
+        spec.built_in and spec.params.get("simulations") for spec in arm.strategies
+    )
     bots, host = Bots(stepper, strategies, []), variant.game.host(variant)
     engine.is_plain = True
 

@@ -21,6 +21,16 @@ def count_bits(typing: Any, bits: Any) -> Any:
 
 
 @intrinsic
+def highest_bit(typing: Any, bits: Any) -> Any:
+    """Some bit must be set."""
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.xor(builder.ctlz(args[0], cgutils.true_bit), args[0].type(63))
+
+    return types.int64(types.int64), generate
+
+
+@intrinsic
 def either(typing: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     """One of two numbers, without a branch: for conditions that the processor cannot guess."""
 

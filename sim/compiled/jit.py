@@ -53,7 +53,8 @@ class Step(Generic[P, R]):
 
     def _template(self, stub: Callable[P, R]) -> Any:
         def version(state: Any, *_: Any) -> Callable[..., R] | None:
-            return self._versions.get(state.python_class)
+            known = (each for each in state.python_class.__mro__ if each in self._versions)
+            return self._versions.get(next(known, object))
 
         return make_overload_template(stub, version, INNER_OPTIONS, strict=False, inline="never")
 

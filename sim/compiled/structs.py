@@ -138,7 +138,7 @@ class Struct:
         # The padding keeps two threads' structs off one cache line.
         size = self._below + self._numbers + 8
         self._words = np.zeros(size, np.int64) if words is None else words
-        self._address = self._words[self._below :].ctypes.data
+        self._address = self._words.ctypes.data + self._words.itemsize * self._below
         self._held: dict[str, tuple[Any, ...]] = {}
         needed = {name for name, field in self._fields.items() if not field.is_number}
         if wrong := (needed - values.keys()) | (values.keys() - self._fields.keys()):

@@ -106,3 +106,39 @@ COMMON_METRICS = (
     ),
     Metric("draw_rate", "Draws", "The share of games that are drawn.", "draws", "games", "share"),
 )  # fmt: skip
+
+# A game is as good as won from this chance up.
+SURE = 0.8
+# A decision matters when a random move would lose this much of the chance of winning.
+TELLING = 0.02
+# Only trained players who meet their like have these, since only they know their chances.
+CHANCE_METRICS = (
+    Metric(
+        "open_rate", "Moves with the result in doubt",
+        "The share of moves after which the mover's chance of winning is under 80%, and over two "
+        "fifths of an even chance.",
+        "open_decisions", "decisions", "share", question="suspense", livelier=1,
+        more="a result that stays in doubt for longer", less="a result that is clear sooner",
+        noun="of moves", headline=True,
+    ),
+    Metric(
+        "settled_at", "Really decided at",
+        "How far through the game the winner's chance of winning passed 80% for good.",
+        "settled_at", "decided_games", "share", scale=WHOLE_GAME, question="suspense", livelier=1,
+        more="games that are really decided later", less="games that are really decided earlier",
+        noun="of the way through",
+    ),
+    Metric(
+        "early_leader_wins", "Wins of the early favourite",
+        "The share of wins by whoever had the best chance after a third of the rounds.",
+        "early_leads_won", "early_leads", "share", question="swing", livelier=-1,
+        more="more wins by the early favourite", less="fewer wins by the early favourite",
+    ),
+    Metric(
+        "telling_rate", "Decisions that matter",
+        "The share of decisions at which a random move would cost two points or more of the "
+        "chance of winning.",
+        "telling_decisions", "decisions", "share", question="choice", livelier=1,
+        more="more decisions that matter", less="fewer decisions that matter",
+    ),
+)  # fmt: skip

@@ -11,6 +11,7 @@ from sim.model.game import Game, Restrictions, Variant
 
 # Stands where a built-in's key would, so that a person is never taken for stored code to run.
 PERSON = "human"
+TRAINED = "trained"
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,14 @@ class StrategySpec:
     built_in: str | None = None
     version: int = 1  # of a built-in; goes up when it would choose differently
     path: str | None = None  # of a designer's own file
+    knowledge: str = field(default="", repr=False)  # a trained player's, once it has some
 
     @property
     def digest(self) -> str:
         return hashlib.sha256(self.source.encode()).hexdigest()
 
     def plays_like(self, other: "StrategySpec") -> bool:
-        essence = ("source", "function", "params", "lists", "restrictions")
+        essence = ("source", "function", "params", "lists", "restrictions", "knowledge")
         return all(getattr(self, part) == getattr(other, part) for part in essence)
 
 
@@ -52,6 +54,11 @@ class Arm:
         """Unlike strategies play each deal from every seat."""
         first, *others = self.strategies
         return 1 if all(map(first.plays_like, others)) else len(self.strategies)
+
+    @property
+    def is_self_play(self) -> bool:
+        """Whether every seat has the same trained player, playing as well as it can."""
+        return self.rotations == 1 and plays_its_best(self.strategies[0])
 
     @property
     def strategy_names(self) -> list[str]:
@@ -91,6 +98,10 @@ class Plan:
 
 def is_person(spec: StrategySpec) -> bool:
     return spec.built_in == PERSON
+
+
+def plays_its_best(spec: StrategySpec) -> bool:
+    return spec.built_in == TRAINED and not (spec.params.get("slips") or spec.params.get("greed"))
 
 
 def has_people(arm: Arm) -> bool:

@@ -12,6 +12,7 @@ BUCKETS = 256
 WHOLE_WIN = 420
 # A share of a game's length, in whole units.
 WHOLE_GAME = 10**9
+CHANCE_BANDS = 10  # in which a chance of winning is set against what came of it
 # Where each bar of a count by turns or rounds begins; the last has no end.
 LENGTH_STEPS = (*range(100), *range(100, 500, 10), *range(500, 5001, 100))
 

@@ -16,6 +16,7 @@ from sim.compiled.windows import behind
 from sim.errors import StrategyError
 from sim.model.plan import Arm, StrategySpec
 from sim.model.totals import BUCKETS, Chunk, Columns
+from sim.play.diary import new_diary
 from sim.play.engine import Engine
 from sim.play.loop import Batch, Halt, IllegalMoveError, MoveLog, Outcomes, Player, play_deals
 from sim.play.measures import Race
@@ -91,7 +92,8 @@ class Dealer:
             deals=deals,
             games=rows if self.job.keeps_rows else {},
             moves=_decisions(batch.log, self.job.engine) if batch.log.size else None,
-            totals=self.job.engine.name_totals(tally.totals(batch.by_bucket)),
+            totals=self.job.engine.name_totals(tally.totals(batch.by_bucket))
+            | batch.diary.totals(batch.diary_by_bucket),
             seconds=self._seconds,
         )
 
@@ -103,6 +105,7 @@ class Dealer:
         arm, tally = self.job.arm, self.job.engine.new_tally()
         games = len(deals) * arm.rotations
         scores = np.empty((arm.variant.seats, games), np.int32)
+        diary, diarist = new_diary(arm, self.job.engine)
         batch = Batch(
             players=self.players,
             outcomes=Outcomes(**_empty_rows(Outcomes, games) | {"scores": scores}),
@@ -112,6 +115,9 @@ class Dealer:
             race=Race(),
             halt=self.halt,
             by_bucket=np.zeros((BUCKETS, len(tally.cells)), np.int64),
+            diary=diary,
+            diary_by_bucket=np.zeros((BUCKETS, len(diary.cells)), np.int64),
+            diarist=diarist,
             seed=self.job.seed,
             first_deal=deals.start,
             stop_deal=deals.stop,

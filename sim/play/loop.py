@@ -22,7 +22,7 @@ from sim.play.state import (
     set_up,
 )
 from sim.play.streams import Stream, restart
-from sim.play.tally import Tally
+from sim.play.tally import Counters, Tally, close_bucket
 
 
 class Player(Struct, constant=True):
@@ -79,6 +79,9 @@ class Batch(Struct):
     race: Race
     halt: Halt
     by_bucket: Grid[np.int64]
+    diary: Counters  # empty, unless the players give their chances
+    diary_by_bucket: Grid[np.int64]
+    diarist: int  # the address of `play_and_note`, or 0
     seed: int
     first_deal: Index
     stop_deal: Index
@@ -106,9 +109,8 @@ def play_deals(batch: Batch, state: Any, view: Any, moves: Any, world: Any, tall
                 return
             tally.deals += 1
             tally.deals_won_by_one_seat += count_bits(winners) == 1
-        for cell in range(len(tally.cells)):
-            batch.by_bucket[first % BUCKETS, cell] = tally.cells[cell]
-            tally.cells[cell] = 0
+        close_bucket(tally, batch.by_bucket[first % BUCKETS])
+        close_bucket(batch.diary, batch.diary_by_bucket[first % BUCKETS])
 
 
 @compiled
@@ -136,7 +138,10 @@ def play_game(
             decisions += 1
             count_decision(state, tally)
         count_move(state, move, tally)
-        play(state, move)
+        if batch.diarist:
+            call(batch.diarist, (batch.diary, state, move))
+        else:
+            play(state, move)
         follow_race(batch.race, state, tally)
     tally.decisions += decisions
     count_result(batch.race, state, tally)

@@ -34,6 +34,10 @@ class State(Struct):
     scoring_turns: int
     winners: int  # one bit for each seat that shares the win; 0 until the game is over
     ending: Index
+    # What a trained player has made of its latest choice.
+    chance: float  # of winning, after it
+    stake: float  # how much of its best chance a random move would lose
+    is_imagined: bool  # by a search or a learner, so no figure rests on it
 
 
 @Step
@@ -59,6 +63,11 @@ def make_move(state: Any, move: int) -> None:
 @Step
 def move_code(state: Any, move: int) -> int:  # type: ignore[empty-body]
     """A number that names a listed move, whichever other moves are legal."""
+
+
+@Step
+def move_habit(state: Any, move: int) -> int:  # type: ignore[empty-body]
+    """A listed first part's place among `Engine.habits`."""
 
 
 @Step

@@ -10,9 +10,10 @@ import numpy as np
 from sim.compiled.jit import entry_point
 from sim.compiled.structs import Grid, Row
 from sim.model.game import Restrictions
+from sim.play import steps
 from sim.play.engine import Engine, StoredMove
 from sim.play.house import Event
-from sim.play.state import State, describe_moves, imagine, list_moves, move_code, play, set_up
+from sim.play.state import State, move_code
 from sim.play.streams import Stream
 
 MOST_BARRED = 4
@@ -49,7 +50,7 @@ class Stepper:
     def deal(self, seed: int, deal: int, rotation: int = 0) -> None:
         self.state.rotation = rotation
         self._shuffle, self._choices, self.history = (seed, deal), [], []
-        self._step(_set_up, seed, deal)
+        self._step(steps.deal, seed, deal)
         self.opening_events = self.state.house.told()
         self.look()
 
@@ -60,7 +61,7 @@ class Stepper:
 
     def play(self, move: int) -> None:
         """Answer one part of a decision."""
-        self._step(_play, self._listed(move))
+        self._step(steps.make, self._listed(move))
         self._choices.append(move)
         self.look()
 
@@ -150,13 +151,13 @@ class Stepper:
         state = self.state
         mover, n_moves = state.seat, state.n_moves
         state.seat, state.n_moves = seat, 0
-        _describe(state)
+        steps.describe(state)
         try:
             yield self.view
         finally:
             state.seat, state.n_moves = mover, n_moves
             if not self.over:
-                _describe(state)
+                steps.describe(state)
 
     @property
     def over(self) -> bool:
@@ -168,7 +169,7 @@ class Stepper:
 
     def imagine(self, state: State, luck: int) -> None:
         """Take up another game's position, with all that its mover cannot see dealt anew."""
-        self._step(_imagine, state, Stream(position=luck))
+        self._step(steps.redeal_into, state, Stream(position=luck))
         self.look()
 
     def tell(self, move: int) -> dict[str, Any]:
@@ -180,8 +181,8 @@ class Stepper:
     def look(self) -> None:
         """List the moves afresh."""
         if not self.over:
-            self._step(_list)
-            _describe(self.state)
+            self._step(steps.list_legal)
+            steps.describe(self.state)
 
     def _step(self, step: Callable[..., Any], *arguments: Any) -> Any:
         try:
@@ -197,31 +198,6 @@ class Stepper:
 
 
 @entry_point
-def _set_up(state: Any, seed: int, deal: int) -> None:
-    set_up(state, seed, deal)
-
-
-@entry_point
-def _list(state: Any) -> None:
-    list_moves(state)
-
-
-@entry_point
-def _describe(state: Any) -> None:
-    describe_moves(state)
-
-
-@entry_point
-def _play(state: Any, move: int) -> None:
-    play(state, move)
-
-
-@entry_point
-def _imagine(world: Any, state: Any, rng: Stream) -> None:
-    imagine(world, state, rng)
-
-
-@entry_point
 def _move_code(state: Any, move: int) -> int:
     return move_code(state, move)
 
@@ -232,9 +208,9 @@ def _follow(state: Any, choices: Row[np.int64], scores: Grid[np.int64]) -> int:
     for made in range(len(choices)):
         if state.winners or not 0 <= choices[made] < state.n_moves:
             return made
-        _play(state, choices[made])
+        steps.make(state, choices[made])
         if not state.winners:
-            _list(state)
+            steps.list_legal(state)
         for seat in range(state.seats):
             scores[made, seat] = state.scores[seat]
     return len(choices)

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.compiled.jit import compiled
 from sim.compiled.lanes import LANE_BYTES, aligned, padded
 from sim.compiled.structs import Grid, Row, Struct
 from sim.model.game import Variant
@@ -27,39 +28,11 @@ class Keys:
     by_bucket: bool = True
 
 
-class Tally(Struct):
-    """The counters of every game; a game's own tally adds more. Meanings: docs/database.md."""
+class Counters(Struct):
+    """Every number of a subclass is a counter, and so is each row that is given keys."""
 
     _bucketed: dict[str, slice]
     cells: Row[np.int64]  # every bucketed counter, end to end; the struct's own numbers first
-    seat_wins: Row[np.int64]
-    place_wins: Row[np.int64]
-    seat_points: Row[np.int64]
-    place_points: Row[np.int64]
-    endings: Row[np.int64]
-    lengths: Row[np.int64]
-    round_checkpoints: Row[np.int64]
-    round_gaps: Row[np.int64]
-    opening_copies: Row[np.int64]
-    opening_copies_squared: Row[np.int64]
-    opening_wins: Row[np.int64]
-    house: Row[np.int64]  # by a house's counter, then rule
-    deals: int
-    games: int
-    turns: int
-    decisions: int
-    scoring_turns: int
-    options: int
-    rich_decisions: int
-    dry_decisions: int
-    lead_changes: int
-    draws: int
-    decided_games: int
-    decided_at: int
-    margin: int
-    comeback_games: int
-    comebacks: int
-    deals_won_by_one_seat: int
 
     def __init__(self, keys: Mapping[str, Keys], **workspace: Any) -> None:
         numbers = [name for name, field in self._fields.items() if field.is_number]
@@ -90,11 +63,55 @@ class Tally(Struct):
             if None in row.names:
                 values = values[:, [key is not None for key in row.names]]
             totals[name] = Count(tuple(key for key in row.names if key is not None), values)
+        return totals
+
+
+class Tally(Counters):
+    """The counters of every game; a game's own tally adds more. Meanings: docs/database.md."""
+
+    seat_wins: Row[np.int64]
+    place_wins: Row[np.int64]
+    seat_points: Row[np.int64]
+    place_points: Row[np.int64]
+    endings: Row[np.int64]
+    lengths: Row[np.int64]
+    round_checkpoints: Row[np.int64]
+    round_gaps: Row[np.int64]
+    opening_copies: Row[np.int64]
+    opening_copies_squared: Row[np.int64]
+    opening_wins: Row[np.int64]
+    house: Row[np.int64]  # by a house's counter, then rule
+    deals: int
+    games: int
+    turns: int
+    decisions: int
+    scoring_turns: int
+    options: int
+    rich_decisions: int
+    dry_decisions: int
+    lead_changes: int
+    draws: int
+    decided_games: int
+    decided_at: int
+    margin: int
+    comeback_games: int
+    comebacks: int
+    deals_won_by_one_seat: int
+
+    def totals(self, by_bucket: Grid[np.int64]) -> Totals:
+        totals = super().totals(by_bucket)
         house = totals.pop("house")
         rules = tuple(dict.fromkeys(key.partition(":")[2] for key in house.keys))
         for name, values in zip(COUNTERS, np.split(house.values, len(COUNTERS), 1), strict=True):
             totals |= {f"house_{name}": Count(rules, values)} if rules else {}
         return totals
+
+
+@compiled
+def close_bucket(counters: Counters, bucket: Row[np.int64]) -> None:
+    for cell in range(len(counters.cells)):
+        bucket[cell] = counters.cells[cell]
+        counters.cells[cell] = 0
 
 
 def in_lanes(names: Sequence[str]) -> list[str | None]:

@@ -15,7 +15,7 @@ from sim.games.casino.offers import payable_offers
 from sim.games.casino.recipes import ELEMENT_LANES, FIRST_TRAIL, PASS_RECIPE, UPGRADE
 from sim.games.casino.sieve import BLOCK_SLOTS, WORD_SLOTS, exact_splits, pick_rows, sift_block
 from sim.games.casino.state import Casino
-from sim.play.state import find_moves, move_code, place_of
+from sim.play.state import find_moves, move_code, move_habit, place_of
 
 TRICK_SHIFT = 32
 # With AVX-512, listing a word with no captures costs less than a wrong guess at how many have any.
@@ -48,6 +48,13 @@ def recipe_and_trick(game: Casino, move: int) -> int:
     if game.rules.recipes.kind[recipe] == UPGRADE:
         return signed(game.move_trick[move]) << TRICK_SHIFT | recipe
     return recipe
+
+
+@move_habit.of(Casino)
+def trail_or_substance(game: Casino, move: int) -> int:
+    recipe = signed(game.move_recipe[move])
+    made = signed(game.rules.recipes.substance[recipe])
+    return recipe if made < 0 else FIRST_TRAIL + len(game.rules.counts) + made
 
 
 @compiled

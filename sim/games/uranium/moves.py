@@ -10,7 +10,7 @@ from sim.compiled.lists import list_bits, list_chosen
 from sim.games.uranium.arithmetic import ATOMS_PER_WORD, made_by_all, made_by_any, word_and_bit
 from sim.games.uranium.handfuls import NO_CARDS
 from sim.games.uranium.state import CHOOSING_ATOM, SWAP, Side, Uranium
-from sim.play.state import find_moves, move_code
+from sim.play.state import find_moves, move_code, move_habit
 
 HANDFUL_BITS = 16
 
@@ -33,6 +33,11 @@ def atom_and_cards(game: Uranium, move: int) -> int:
         protons = cards_used(game.protons, game.seat, move)
         neutrons = cards_used(game.neutrons, game.seat, move)
     return code_for(atom, protons, neutrons)
+
+
+@move_habit.of(Uranium)
+def swap_or_atom(game: Uranium, move: int) -> int:
+    return signed(game.move_atom[move]) - SWAP
 
 
 @compiled

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.compiled.structs import Grid, Index, Row, Struct
+from sim.compiled.structs import Cube, Grid, Index, Row, Struct
 from sim.games.uranium.arithmetic import Arithmetic
 from sim.games.uranium.handfuls import Handfuls
 from sim.games.uranium.options import ENDINGS
@@ -25,6 +25,7 @@ class Rules(Struct, constant=True):
     card_values: Row[np.int64]  # by card: the proton cards, then the neutron cards
     all_atoms: Row[np.int64]  # as a set of atoms
     goal_alone: Row[np.int64]
+    gains: Grid[np.int64]  # for each star, and the goal: the set of its atoms, and then one of them
     goal: Index
     pawns: int
     max_turns: int
@@ -79,3 +80,6 @@ class Uranium(State):
     # So that no set of cards is listed twice: by proton part and neutron part, its latest listing.
     last_listed: Grid[np.int64]
     listing: int
+    # Room for a learner to work in.
+    made: Cube[np.int64]  # by side and part of its hand: a set of atoms for each split of the stars
+    atom_odds: Row[np.float64]

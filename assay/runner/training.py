@@ -1,0 +1,139 @@
+"""Giving trained players what they have to learn: from those shipped, the cache, or self-play."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from analysis.stats.figures import ArmFigures
+from assay.terminal import log, steps_progress
+from sim.compiled.jit import cache_folder
+from sim.errors import AssayError
+from sim.files.drafts import write_whole
+from sim.model.components import data_folder
+from sim.model.game import Restrictions, Variant
+from sim.model.knowledge import Knowledge, Record, read_knowledge, rules_digest
+from sim.model.options import HOUSE_RULES
+from sim.model.plan import TRAINED, Arm, StrategySpec
+from sim.play.dealer import Dealer, Job
+from sim.play.engine import Engine
+from sim.play.workers import available_cores
+from strategies.learning.training import learn
+from strategies.preparation import prepare
+from strategies.specs import read_strategy
+
+EXAM_SEED = -2  # which no run can have
+EXAM_DEALS = 2000  # at effort 1
+FEWEST_EXAM_DEALS = 100
+# A player that starts from another's weights needs only this part of the training.
+FROM_NEARBY = 0.5
+
+
+def with_training(arm: Arm, threads: int | None = None) -> Arm:
+    """The arm, with each `trained` having learned its rules. One from a file stays as it is."""
+
+    @cache
+    def knowledge(place: int) -> str:
+        spec = arm.strategies[place]
+        return knowledge_for(arm.variant, spec.restrictions, spec.params["effort"], threads)
+
+    def taught(spec: StrategySpec) -> StrategySpec:
+        if spec.built_in != TRAINED or spec.path:
+            return spec
+        return replace(spec, knowledge=knowledge(arm.strategies.index(spec)))
+
+    if all(spec.built_in != TRAINED for spec in arm.strategies):
+        return arm
+    return replace(arm, strategies=tuple(map(taught, arm.strategies)))
+
+
+def knowledge_for(
+    variant: Variant, restrictions: Restrictions, effort: float, threads: int | None
+) -> str:
+    """A shipped player learned from nothing. Any other starts from the nearest shipped one."""
+    digest, start = rules_digest(variant, restrictions), nearest_shipped(variant)
+    if start and read_knowledge(start).rules_digest == digest:
+        if read_knowledge(start).effort == effort:
+            return start
+        start = ""
+    key = hashlib.sha256(f"{digest} {effort} {start}".encode()).hexdigest()[:24]
+    if key not in _learned:
+        _learned[key] = _cached(key) or train(variant, restrictions, effort, start, threads)
+        if folder := cache_folder("strategies"):
+            with suppress(AssayError):  # a run does not depend on it
+                write_whole(folder / f"{key}.json", _learned[key])
+    return _learned[key]
+
+
+_learned: dict[str, str] = {}
+
+
+def _cached(key: str) -> str:
+    """The folder's name covers the code that trains. A damaged file is as good as none."""
+    with suppress(OSError, ValueError, AssayError):
+        if folder := cache_folder("strategies"):
+            text = (folder / f"{key}.json").read_text(encoding="utf-8")
+            read_knowledge(text)
+            return text
+    return ""
+
+
+def nearest_shipped(variant: Variant) -> str:
+    def distance(text: str) -> int:
+        changes = read_knowledge(text).changes
+        return len({*changes, *variant.changed_options}) - 2 * sum(
+            variant.rules.get(option) == value for option, value in changes.items()
+        )
+
+    files = [] if variant.game.file else (data_folder() / variant.game.name).glob("trained*.json")
+    texts = [file.read_text(encoding="utf-8") for file in sorted(files)]
+    return min(texts, key=distance, default="")
+
+
+def train(
+    variant: Variant, restrictions: Restrictions, effort: float, start: str, threads: int | None
+) -> str:
+    """Learn by self-play, from the knowledge in `start` if there is any, and then meet greedy."""
+    game, engine = variant.game, variant.game.engine(variant)
+    changes = {option: variant.rules[option] for option in variant.changed_options}
+    rules = ", ".join(game.options.phrase(*each) for each in (changes | restrictions).items())
+    what = f"{game.title}{' with ' * bool(rules)}{rules}"
+    with steps_progress(f"Learning {what}") as progress:
+        weights, games = learn(
+            engine,
+            restrictions,
+            effort * (FROM_NEARBY if start else 1),
+            read_knowledge(start).weights if start else None,
+            threads or available_cores(),
+            progress,
+        )
+    for option in changes.keys() & {*game.components, HOUSE_RULES}:
+        changes[option] = "changed"  # a path would show its author's folders
+    knowledge = Knowledge(
+        game=game.name,
+        changes=changes,
+        rules_digest=rules_digest(variant, restrictions),
+        effort=effort,
+        games=games,
+        weights=weights,
+    )
+    record = _against_greedy(variant, engine, restrictions, knowledge)
+    log.info(f"Learned {what} in {games:,} games. It wins {record.mean:.0%} against greedy.")
+    return knowledge.model_copy(update={"against_greedy": record}).as_text()
+
+
+def _against_greedy(
+    variant: Variant, engine: Engine, restrictions: Restrictions, knowledge: Knowledge
+) -> Record:
+    pupil, greedy = (
+        replace(read_strategy(name, variant, Path()), restrictions=restrictions)
+        for name in (TRAINED, "greedy")
+    )
+    line_up = (replace(pupil, knowledge=knowledge.as_text()), *[greedy] * (variant.seats - 1))
+    arm = Arm(0, variant, line_up)
+    dealer = Dealer(Job(arm, engine, [prepare(each, engine) for each in line_up], EXAM_SEED, 0))
+    dealer.state.is_imagined = True
+    deals = max(int(EXAM_DEALS * min(knowledge.effort, 1)), FEWEST_EXAM_DEALS)
+    wins = ArmFigures(arm, dealer.play(range(deals)).totals).strategy_wins()[0]
+    return Record(mean=wins.value, low=wins.low or 0, high=wins.high or 1, fair=1 / variant.seats)

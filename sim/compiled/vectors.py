@@ -1,0 +1,104 @@
+"""Rows of WIDTH fractions, worked on whole in registers.
+
+Each step is one that IEEE 754 defines to the last bit, and they are never fused or reordered. So
+every processor gives the same numbers.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import types
+from numba.core.typing.templates import AbstractTemplate, infer_global, signature
+from numba.extending import intrinsic, lower_builtin, models, register_model
+
+WIDTH = 64
+FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
+INDEX = ir.IntType(32)
+
+
+class VectorType(types.Type):  # type: ignore[misc]
+    pass
+
+
+VECTOR = VectorType("Vector")
+
+
+@register_model(VectorType)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector_type: VectorType) -> None:
+        super().__init__(manager, vector_type, FLOATS)
+
+
+def _pointer(context: Any, builder: Any, grid_type: Any, grid: Any, number: Any) -> Any:
+    data = context.make_array(grid_type)(context, builder, grid).data
+    return builder.gep(builder.bitcast(data, FLOATS.as_pointer()), [number])
+
+
+@intrinsic
+def row(typing: Any, grid: Any, number: Any) -> Any:
+    """One row of a float32 grid that is WIDTH wide."""
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.load(_pointer(context, builder, grid, *args), align=4)
+
+    return VECTOR(grid, types.int64), generate
+
+
+@intrinsic
+def set_row(typing: Any, grid: Any, number: Any, vector: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> None:
+        builder.store(args[2], _pointer(context, builder, grid, *args[:2]), align=4)
+
+    return types.void(grid, types.int64, VECTOR), generate
+
+
+@intrinsic
+def where_positive(typing: Any, test: Any, vector: Any) -> Any:
+    """The vector, with 0 wherever `test` is not above 0."""
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        is_positive = builder.fcmp_ordered(">", args[0], FLOATS(None))
+        return builder.select(is_positive, args[1], FLOATS(None))
+
+    return VECTOR(VECTOR, VECTOR), generate
+
+
+@intrinsic
+def total(typing: Any, vector: Any) -> Any:
+    """The sum, by adding one half to the other until one number is left."""
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        (sums,) = args
+        while (half := sums.type.count // 2) > 0:
+            halves = (ir.VectorType(INDEX, half)([*range(at, at + half)]) for at in (0, half))
+            sums = builder.fadd(*(builder.shuffle_vector(sums, sums, each) for each in halves))
+        return builder.extract_element(sums, INDEX(0))
+
+    return types.float32(VECTOR), generate
+
+
+def _define(operation: Any, build: Callable[[Any, Any, Any], Any]) -> None:
+    """On the right stands another vector, or one number for all places."""
+
+    @infer_global(operation)
+    class Template(AbstractTemplate):  # type: ignore[misc]
+        def generic(self, args: Any, keywords: Any) -> Any:
+            if args[0] == VECTOR:
+                return signature(VECTOR, VECTOR, VECTOR if args[1] == VECTOR else types.float32)
+            return None
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        left, right = args
+        if right.type != FLOATS:
+            first = builder.insert_element(FLOATS(None), right, INDEX(0))
+            right = builder.shuffle_vector(first, first, ir.VectorType(INDEX, WIDTH)(None))
+        return build(builder, left, right)
+
+    for other in (VectorType, types.float32):
+        lower_builtin(operation, VectorType, other)(generate)
+
+
+_define(operator.add, ir.IRBuilder.fadd)
+_define(operator.mul, ir.IRBuilder.fmul)

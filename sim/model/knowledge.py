@@ -1,0 +1,59 @@
+"""What a trained player has learned, as it is stored in a file and in a run."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from sim.errors import InputError
+from sim.model.game import Restrictions, Variant
+from sim.model.options import HOUSE_RULES
+
+
+class Record(BaseModel, frozen=True, defer_build=True):
+    """Its share of wins against a table of greedy players, on fresh deals."""
+
+    mean: float
+    low: float
+    high: float
+    fair: float
+
+    @property
+    def shows_learning(self) -> bool:
+        return self.low > self.fair
+
+
+class Knowledge(BaseModel, frozen=True, defer_build=True):
+    assay_player: Literal[1] = 1  # the format
+    game: str
+    changes: Mapping[str, Any]  # the options that were not at their defaults
+    rules_digest: str
+    effort: float
+    games: int  # of self-play
+    against_greedy: Record | None = None
+    weights: Mapping[str, str]  # by input and level: half-precision numbers, in Base64
+
+    def as_text(self) -> str:
+        return self.model_dump_json(indent=1) + "\n"
+
+
+@lru_cache(32)
+def read_knowledge(text: str, where: str = "A trained player") -> Knowledge:
+    try:
+        return Knowledge.model_validate_json(text)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        cause = ": ".join([*map(str, fault["loc"][:1]), fault["msg"]])
+        raise InputError(f"{where} is not as `assay train` writes it ({cause}).") from None
+
+
+def rules_digest(variant: Variant, restrictions: Restrictions) -> str:
+    """Changes with whatever changes the games, but not with where the files lie."""
+    game = variant.game
+    rules = {k: v for k, v in variant.rules.items() if k not in (*game.components, HOUSE_RULES)}
+    sources = [each.source for each in (game.file, *variant.house_rules) if each]
+    essence = [game.name, game.version, rules, variant.components, sources, restrictions]
+    return hashlib.sha256(json.dumps(essence, sort_keys=True).encode()).hexdigest()[:24]

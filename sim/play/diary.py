@@ -1,0 +1,157 @@
+"""What is counted only when trained players meet: their chances of winning, and their habits."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numba import int64
+
+from sim.compiled.intrinsics import address_of, count_bits, lowest_bit
+from sim.compiled.jit import compiled, entry_point
+from sim.compiled.structs import Grid, Row, Struct
+from sim.model.metrics import SURE, TELLING
+from sim.model.plan import Arm
+from sim.model.totals import CHANCE_BANDS, LENGTH_STEPS, WHOLE_GAME, WHOLE_WIN
+from sim.play import steps
+from sim.play.engine import Engine
+from sim.play.measures import length_step
+from sim.play.state import BELOW_ANY_SCORE, State, move_habit
+from sim.play.tally import Counters, Keys
+
+EARLY = 3  # a leader is early after one in so many of the game's rounds
+
+
+class Story(Struct):
+    """The game so far."""
+
+    chances: Row[np.float64]  # by seat, as it last saw them
+    sure_since: Row[np.int64]  # by seat: a turn, or −1
+    by_band: Grid[np.int64]  # by seat: its moves
+    favourites: Row[np.int64]  # by round, in steps of length; −1 if it had no decision
+    habit: int  # of the decision in hand
+
+
+class Diary(Counters):
+    """Meanings: docs/database.md."""
+
+    chance_moves: Row[np.int64]
+    chance_expected: Row[np.int64]
+    chance_won: Row[np.int64]
+    habit_made: Row[np.int64]
+    habit_greedy: Row[np.int64]
+    habit_declines: Row[np.int64]
+    habit_random: Row[np.int64]
+    habit_ends_turn: Row[np.int64]
+    habit_ruled: Row[np.int64]
+    open_decisions: int
+    telling_decisions: int
+    points_passed_up: int
+    settled_at: int
+    early_leads: int
+    early_leads_won: int
+    story: Story
+
+
+def new_diary(arm: Arm, engine: Engine) -> tuple[Counters, int]:
+    """The counters, and the address of the function that plays a move and adds to them."""
+    if not arm.is_self_play:
+        return Counters({}), 0
+    bands, habits, seats = (
+        Keys([*map(str, range(CHANCE_BANDS))]),
+        engine.habits(),
+        arm.variant.seats,
+    )
+    keys = {f"chance_{name}": bands for name in ("moves", "expected", "won")}
+    keys |= {f"habit_{name}": Keys(habits) for name in ("made", "greedy", "declines")}
+    keys |= {f"habit_{name}": Keys(habits, False) for name in ("random", "ends_turn", "ruled")}
+    story = Story(
+        chances=np.zeros(seats),
+        sure_since=np.full(seats, -1, np.int64),
+        by_band=np.zeros((seats, CHANCE_BANDS), np.int64),
+        favourites=np.full(len(LENGTH_STEPS), -1, np.int64),
+    )
+    return Diary(keys, story=story), _diarist(engine.state_class)
+
+
+@cache
+def _diarist(state_class: type[State]) -> int:
+    return address_of(play_and_note, (Diary._numba_type_, state_class._numba_type_, int64))
+
+
+@entry_point
+def play_and_note(diary: Diary, state: Any, move: int) -> int:
+    story, turn = diary.story, state.turn
+    if state.stage == 0:
+        note_chance(diary, state)
+        note_habit(diary, state, move)
+    steps.make(state, move)
+    if state.stage == 0:
+        diary.habit_ends_turn[story.habit] += state.turn != turn or state.winners != 0
+        diary.habit_ruled[story.habit] += state.house.n_rules > 0 and state.house.n_events > 0
+    if state.winners:
+        note_result(diary, state)
+    return 0
+
+
+@compiled
+def note_chance(diary: Diary, state: State) -> None:
+    story, seat, chance = diary.story, state.seat, state.chance
+    band = min(int(chance * CHANCE_BANDS), CHANCE_BANDS - 1)
+    story.by_band[seat, band] += 1
+    diary.chance_expected[band] += int(chance * WHOLE_WIN + 0.5)
+    diary.open_decisions += 2 * (1 - SURE) / state.seats < chance < SURE
+    diary.telling_decisions += state.stake >= TELLING
+    if chance < SURE:
+        story.sure_since[seat] = -1
+    elif story.sure_since[seat] < 0:
+        story.sure_since[seat] = state.turn
+    story.chances[seat], favourite = chance, 0
+    for other in range(state.seats):
+        favourite = other if story.chances[other] > story.chances[favourite] else favourite
+    story.favourites[length_step(round_of(state))] = favourite
+
+
+@compiled
+def round_of(state: State) -> int:
+    return (state.turn + state.seats - 1) // state.seats
+
+
+@compiled
+def note_habit(diary: Diary, state: Any, move: int) -> None:
+    """Set the move beside what a greedy and a random player would do in the very same place."""
+    most, ties = BELOW_ANY_SCORE, 0
+    for each in range(state.n_moves):
+        ties = ties * (state.points[each] <= most) + (state.points[each] >= most)
+        most = max(most, state.points[each])
+    for each in range(state.n_moves):
+        habit = move_habit(state, each)
+        diary.habit_random[habit] += WHOLE_GAME // state.n_moves
+        if state.goal_move >= 0:
+            diary.habit_greedy[habit] += WHOLE_GAME * (each == state.goal_move)
+        else:
+            diary.habit_greedy[habit] += WHOLE_GAME // ties * (state.points[each] == most)
+    habit = diary.story.habit = move_habit(state, move)
+    diary.habit_made[habit] += 1
+    diary.habit_declines[habit] += state.points[move] <= 0 < most
+    diary.points_passed_up += state.points[move] < most
+
+
+@compiled
+def note_result(diary: Diary, state: State) -> None:
+    story = diary.story
+    if count_bits(state.winners) == 1:
+        winner, early = lowest_bit(state.winners), round_of(state) // EARLY
+        favourite = story.favourites[length_step(early)] if early else -1
+        since = story.sure_since[winner]
+        diary.settled_at += WHOLE_GAME if since < 0 else WHOLE_GAME * since // max(state.turn, 1)
+        diary.early_leads += favourite >= 0
+        diary.early_leads_won += favourite == winner
+    for step in range(length_step(round_of(state)) + 1):
+        story.favourites[step] = -1
+    for seat in range(state.seats):
+        won = (state.winners >> seat & 1) * WHOLE_WIN // count_bits(state.winners)
+        story.chances[seat], story.sure_since[seat] = 0, -1
+        for band in range(CHANCE_BANDS):
+            diary.chance_moves[band] += story.by_band[seat, band]
+            diary.chance_won[band] += story.by_band[seat, band] * won
+            story.by_band[seat, band] = 0

@@ -1,0 +1,131 @@
+"""What a learner is told: whole numbers that the mover can see, and how each move changes them.
+
+A game lists its inputs in groups, after those of every game, and supplies two steps that add to
+them. Seats are counted from the mover's, so that one learner can play them all.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.compiled.jit import Step, compiled
+from sim.compiled.structs import Index, Row, Struct
+from sim.play.state import BELOW_ANY_SCORE, State
+from sim.scripts.texts import string_of
+
+LARGE = 1 << 20
+SCORE, LEAD, RIVAL_SCORE, SEAT, TURN, MEMORY, MISSES, FIRST_OWN_GROUP = range(8)
+
+
+class Group(NamedTuple):
+    """Inputs of one sort. A learner cannot tell a value beyond the limits from the limit."""
+
+    name: str
+    keys: Sequence[object]
+    high: int
+    low: int = 0
+
+
+class Inputs(Struct):
+    """The changes that a learner has not yet taken in."""
+
+    first: Row[np.int64]  # by group: its first input
+    changes: Row[np.int64]  # by input
+    changed: Row[np.uint32]  # the inputs that may have one; one that went back to 0 may come twice
+    n_changed: Index
+
+
+@Step
+def note_position(state: Any, inputs: Inputs) -> None:
+    """Add the game's own inputs, as they stand before the move."""
+
+
+@Step
+def note_move(state: Any, move: int, inputs: Inputs) -> None:
+    """Add what a listed move would change, short of any luck. It must complete its decision."""
+
+
+@Step
+def appraise(inputs: Any) -> float:  # type: ignore[empty-body]
+    """The learner's step: its odds of winning after the changes added, which it then forgets."""
+
+
+@Step
+def keep_piece(inputs: Any, piece: int) -> None:
+    """The learner's step: keep the changes added under a number, for many moves to share."""
+
+
+@Step
+def appraise_pieces(inputs: Any, first: int, second: int, third: int) -> float:  # type: ignore[empty-body]
+    """The learner's step: its odds after three pieces, no two of which change the same input."""
+
+
+@Step
+def appraise_moves(state: Any, inputs: Any, odds: Row[np.float64]) -> None:
+    """Give each listed move its odds. A decision's first part has those of its best second part."""
+
+
+@compiled
+def appraise_each(state: Any, inputs: Any, odds: Row[np.float64]) -> None:
+    for move in range(state.n_moves):
+        note_move(state, move, inputs)
+        odds[move] = appraise(inputs)
+
+
+appraise_moves.of(State)(appraise_each)
+
+
+@compiled
+def add(inputs: Inputs, group: int, key: int, amount: int) -> None:
+    number, has_room = inputs.first[group] + key, inputs.n_changed + 1 < len(inputs.changed)
+    inputs.changed[inputs.n_changed] = number
+    inputs.n_changed += (inputs.changes[number] == 0) & (amount != 0) & has_room
+    inputs.changes[number] += amount
+
+
+def common_groups(state: State) -> list[Group]:
+    seats, reach = range(state.seats), 2 * state.finish_line or LARGE
+    memories = (string_of(text) for rule in state.house.rules for text in rule.memories.tolist())
+    remembered = [f"{n} {name} {seat}" for n, name in enumerate(memories) for seat in seats]
+    return [
+        Group("score", [""], LARGE if not state.finish_line else 8, -reach),
+        Group("lead", [""], reach, -reach),
+        Group("rival's score", seats[1:], LARGE if not state.finish_line else 8, -reach),
+        Group("seat", seats, 1),
+        Group("turn", [""], 1024),
+        Group("memory", remembered, 1024, -1024),
+        Group("misses", seats if state.house.n_rules else (), 2),
+    ]
+
+
+@compiled
+def seat_after(state: State, steps: int) -> int:
+    seat = state.seat + steps
+    return seat if seat < state.seats else seat - state.seats
+
+
+@compiled
+def note_all_of_position(state: Any, inputs: Inputs) -> None:
+    """Scores count from any finish line, so what is learned carries over to another."""
+    house, best_rival = state.house, BELOW_ANY_SCORE
+    for steps in range(1, state.seats):
+        score = state.scores[seat_after(state, steps)]
+        best_rival = max(best_rival, score)
+        add(inputs, RIVAL_SCORE, steps - 1, score - state.finish_line)
+    add(inputs, SCORE, 0, state.scores[state.seat] - state.finish_line)
+    add(inputs, LEAD, 0, state.scores[state.seat] - best_rival)
+    add(inputs, SEAT, state.seat, 1)
+    add(inputs, TURN, 0, state.turn)
+    for steps in range(state.seats if house.n_rules else 0):
+        seat = seat_after(state, steps)
+        add(inputs, MISSES, steps, house.misses[seat])
+        for memory in range(house.memory.shape[1]):
+            add(inputs, MEMORY, memory * state.seats + steps, house.memory[seat, memory])
+    note_position(state, inputs)
+
+
+@compiled
+def add_points(inputs: Inputs, points: int) -> None:
+    add(inputs, SCORE, 0, points)
+    add(inputs, LEAD, 0, points)

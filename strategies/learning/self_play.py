@@ -1,0 +1,134 @@
+"""Playing against oneself, and noting how the weights should change.
+
+Each move's chance of winning is drawn towards that of the same seat's best next move, and its last
+one towards the result. This is temporal-difference learning, TD(λ), after Sutton.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from sim.compiled.intrinsics import count_bits
+from sim.compiled.jit import compiled, entry_point
+from sim.compiled.structs import Index, Row, Struct
+from sim.compiled.vectors import row, set_row, where_positive
+from sim.play.inputs import note_move
+from sim.play.state import State
+from sim.play.steps import deal, list_legal, make
+from sim.play.streams import Stream, below, fraction, restart
+from strategies.learning.layout import OUTPUT, Weights, new_weights
+from strategies.learning.network import (
+    Network,
+    Terms,
+    best_move,
+    chance_from,
+    judge_moves,
+    new_terms,
+    odds_from,
+    with_changes,
+)
+
+TRAINING_SEED = -1  # which no run can have
+LAMBDA = 0.5  # how much of a move's error is passed on to the seat's move before it
+MOST_STEPS = 1024
+USUAL_TERMS = 200  # of a step
+WORK_OF_ASKING = 50  # as many rows could be added in the time that the rules take
+
+
+class Pupil(Struct):
+    """One share of the self-play, with the moves that it has yet to learn from."""
+
+    net: Network
+    rng: Stream
+    slopes: Weights  # of the error, by weight
+    uses: Row[np.float32]  # by row
+    deal: Index
+    deal_step: Index
+    last_stage: int
+    exploration: float  # the chance of a random move
+    # By step.
+    seat: Row[np.int64]
+    chance: Row[np.float64]  # of the move made
+    best_chance: Row[np.float64]
+    sums: Weights
+    first_term: Row[np.int64]
+    terms: Terms
+    steps: Index
+    targets: Row[np.float64]  # by seat
+
+
+def new_pupil(net: Network, seats: int, **fields: Any) -> Pupil:
+    return Pupil(
+        net=net,
+        rng=Stream(),
+        seat=np.zeros(MOST_STEPS, np.int64),
+        chance=np.zeros(MOST_STEPS),
+        best_chance=np.zeros(MOST_STEPS),
+        sums=new_weights(MOST_STEPS),
+        first_term=np.zeros(MOST_STEPS + 1, np.int64),
+        terms=new_terms(USUAL_TERMS * MOST_STEPS + len(net.terms.rows)),
+        targets=np.zeros(seats),
+        **fields,
+    )
+
+
+@entry_point
+def practise(pupil: Pupil, state: Any, work: int) -> None:
+    """Play on until so much work is done. A game that is under way goes on at the next call."""
+    net = pupil.net
+    net.work = 0
+    while net.work < work:
+        if state.winners:
+            restart(pupil.rng, TRAINING_SEED, 0, pupil.deal)
+            deal(state, TRAINING_SEED, pupil.deal)
+            pupil.deal += pupil.deal_step
+        list_legal(state)
+        judge_moves(net, state)
+        move = best_move(net, state, pupil.rng)
+        if state.stage == 0:
+            pupil.best_chance[pupil.steps] = chance_from(net.odds[move])
+        if fraction(pupil.rng) < pupil.exploration:
+            move = below(pupil.rng, state.n_moves)
+        if state.stage == pupil.last_stage:
+            remember(pupil, state, move)
+        make(state, move)
+        net.work += WORK_OF_ASKING
+        room = len(pupil.terms.rows) - pupil.terms.size
+        if state.winners or pupil.steps == MOST_STEPS or room < len(net.terms.rows):
+            learn(pupil, state)
+
+
+@compiled
+def remember(pupil: Pupil, state: State, move: int) -> None:
+    net, terms, step = pupil.net, pupil.terms, pupil.steps
+    note_move(state, move, net)
+    sums = with_changes(net, row(net.position, 0))
+    set_row(pupil.sums, step, sums)
+    pupil.seat[step], pupil.chance[step] = state.seat, chance_from(odds_from(net, sums))
+    first = terms.size
+    for term in range(net.terms.size):
+        terms.rows[first + term] = net.terms.rows[term]
+        terms.amounts[first + term] = net.terms.amounts[term]
+    pupil.first_term[step + 1] = terms.size = first + net.terms.size
+    pupil.steps += 1
+
+
+@compiled
+def learn(pupil: Pupil, state: State) -> None:
+    """Go back through the steps. In a game too long to remember, the latest stand as they are."""
+    terms, slopes, output = pupil.terms, pupil.slopes, row(pupil.net.weights, OUTPUT)
+    for seat in range(state.seats):
+        pupil.targets[seat] = (state.winners >> seat & 1) / max(count_bits(state.winners), 1)
+    for step in range(0 if state.winners else pupil.steps):
+        pupil.targets[pupil.seat[step]] = pupil.chance[step]
+    for step in range(pupil.steps - 1, -1, -1):
+        seat, sums = pupil.seat[step], row(pupil.sums, step)
+        error = pupil.targets[seat] - pupil.chance[step]
+        pupil.targets[seat] = pupil.best_chance[step] + LAMBDA * error
+        set_row(slopes, OUTPUT, row(slopes, OUTPUT) + where_positive(sums, sums) * error)
+        slope = where_positive(sums, output * error)
+        for term in range(pupil.first_term[step], pupil.first_term[step + 1]):
+            number, amount = terms.rows[term], terms.amounts[term]
+            set_row(slopes, number, row(slopes, number) + slope * amount)
+            pupil.uses[number] += amount
+    pupil.steps = terms.size = 0
