@@ -13,7 +13,7 @@ from numba.core import types
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-WIDTH = 64
+WIDTH = 32
 FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 INDEX = ir.IntType(32)
 
@@ -34,6 +34,11 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
 def _pointer(context: Any, builder: Any, grid_type: Any, grid: Any, number: Any) -> Any:
     data = context.make_array(grid_type)(context, builder, grid).data
     return builder.gep(builder.bitcast(data, FLOATS.as_pointer()), [number])
+
+
+def _spread(builder: Any, number: Any) -> Any:
+    first = builder.insert_element(FLOATS(None), number, INDEX(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(INDEX, WIDTH)(None))
 
 
 @intrinsic
@@ -66,6 +71,20 @@ def where_positive(typing: Any, test: Any, vector: Any) -> Any:
 
 
 @intrinsic
+def raised(typing: Any, vector: Any, bits: Any, floor: Any) -> Any:
+    """The vector, with no less than `floor` in the places that the lowest WIDTH bits name."""
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        named = builder.trunc(args[1], ir.IntType(WIDTH))
+        floors = _spread(builder, args[2])
+        is_low = builder.fcmp_ordered("<", args[0], floors)
+        chosen = builder.and_(builder.bitcast(named, is_low.type), is_low)
+        return builder.select(chosen, floors, args[0])
+
+    return VECTOR(VECTOR, types.int64, types.float32), generate
+
+
+@intrinsic
 def total(typing: Any, vector: Any) -> Any:
     """The sum, by adding one half to the other until one number is left."""
 
@@ -91,14 +110,12 @@ def _define(operation: Any, build: Callable[[Any, Any, Any], Any]) -> None:
 
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
         left, right = args
-        if right.type != FLOATS:
-            first = builder.insert_element(FLOATS(None), right, INDEX(0))
-            right = builder.shuffle_vector(first, first, ir.VectorType(INDEX, WIDTH)(None))
-        return build(builder, left, right)
+        return build(builder, left, right if right.type == FLOATS else _spread(builder, right))
 
     for other in (VectorType, types.float32):
         lower_builtin(operation, VectorType, other)(generate)
 
 
 _define(operator.add, ir.IRBuilder.fadd)
+_define(operator.sub, ir.IRBuilder.fsub)
 _define(operator.mul, ir.IRBuilder.fmul)

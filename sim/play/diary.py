@@ -123,13 +123,13 @@ def note_habit(diary: Diary, state: Any, move: int) -> None:
     for each in range(state.n_moves):
         ties = ties * (state.points[each] <= most) + (state.points[each] >= most)
         most = max(most, state.points[each])
+    by_luck, by_greed, goal = WHOLE_GAME // state.n_moves, WHOLE_GAME // ties, state.goal_move
     for each in range(state.n_moves):
         habit = move_habit(state, each)
-        diary.habit_random[habit] += WHOLE_GAME // state.n_moves
-        if state.goal_move >= 0:
-            diary.habit_greedy[habit] += WHOLE_GAME * (each == state.goal_move)
-        else:
-            diary.habit_greedy[habit] += WHOLE_GAME // ties * (state.points[each] == most)
+        diary.habit_random[habit] += by_luck
+        diary.habit_greedy[habit] += by_greed * ((state.points[each] == most) & (goal < 0))
+    if goal >= 0:
+        diary.habit_greedy[move_habit(state, goal)] += WHOLE_GAME
     habit = diary.story.habit = move_habit(state, move)
     diary.habit_made[habit] += 1
     diary.habit_declines[habit] += state.points[move] <= 0 < most

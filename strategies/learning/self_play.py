@@ -16,23 +16,22 @@ from sim.play.inputs import note_move
 from sim.play.state import State
 from sim.play.steps import deal, list_legal, make
 from sim.play.streams import Stream, below, fraction, restart
-from strategies.learning.layout import OUTPUT, Weights, new_weights
+from strategies.learning.layout import BIAS, OUTPUT, Weights, new_weights
 from strategies.learning.network import (
     Network,
-    Terms,
     best_move,
     chance_from,
     judge_moves,
-    new_terms,
     odds_from,
+    rows_around,
     with_changes,
 )
 
 TRAINING_SEED = -1  # which no run can have
 LAMBDA = 0.5  # how much of a move's error is passed on to the seat's move before it
 MOST_STEPS = 1024
-USUAL_TERMS = 200  # of a step
-WORK_OF_ASKING = 50  # as many rows could be added in the time that the rules take
+USUAL_INPUTS = 100  # of a step
+WORK_OF_ASKING = 40  # as many inputs could be weighed in the time that the rules take
 
 
 class Pupil(Struct):
@@ -51,13 +50,18 @@ class Pupil(Struct):
     chance: Row[np.float64]  # of the move made
     best_chance: Row[np.float64]
     sums: Weights
-    first_term: Row[np.int64]
-    terms: Terms
+    first_entry: Row[np.int64]
     steps: Index
+    # An entry for each input that a step used.
+    numbers: Row[np.uint32]
+    values: Row[np.int64]
+    # Room to work in.
     targets: Row[np.float64]  # by seat
+    changes: Row[np.int64]  # by input
 
 
 def new_pupil(net: Network, seats: int, **fields: Any) -> Pupil:
+    entries = USUAL_INPUTS * MOST_STEPS + len(net.values)
     return Pupil(
         net=net,
         rng=Stream(),
@@ -65,8 +69,10 @@ def new_pupil(net: Network, seats: int, **fields: Any) -> Pupil:
         chance=np.zeros(MOST_STEPS),
         best_chance=np.zeros(MOST_STEPS),
         sums=new_weights(MOST_STEPS),
-        first_term=np.zeros(MOST_STEPS + 1, np.int64),
-        terms=new_terms(USUAL_TERMS * MOST_STEPS + len(net.terms.rows)),
+        first_entry=np.zeros(MOST_STEPS + 1, np.int64),
+        numbers=np.zeros(entries + 1, np.uint32),
+        values=np.zeros(entries + 1, np.int64),
+        changes=np.zeros_like(net.changes),
         targets=np.zeros(seats),
         **fields,
     )
@@ -93,30 +99,36 @@ def practise(pupil: Pupil, state: Any, work: int) -> None:
             remember(pupil, state, move)
         make(state, move)
         net.work += WORK_OF_ASKING
-        room = len(pupil.terms.rows) - pupil.terms.size
-        if state.winners or pupil.steps == MOST_STEPS or room < len(net.terms.rows):
+        is_full = pupil.first_entry[pupil.steps] > USUAL_INPUTS * MOST_STEPS
+        if state.winners or pupil.steps == MOST_STEPS or is_full:
             learn(pupil, state)
 
 
 @compiled
 def remember(pupil: Pupil, state: State, move: int) -> None:
-    net, terms, step = pupil.net, pupil.terms, pupil.steps
+    """This uses up the network's sight of the position."""
+    net, step = pupil.net, pupil.steps
     note_move(state, move, net)
+    entry, n_changed = pupil.first_entry[step], net.n_changed
+    for place in range(n_changed):
+        pupil.changes[net.changed[place]] = net.changes[net.changed[place]]
     sums = with_changes(net, row(net.position, 0))
     set_row(pupil.sums, step, sums)
     pupil.seat[step], pupil.chance[step] = state.seat, chance_from(odds_from(net, sums))
-    first = terms.size
-    for term in range(net.terms.size):
-        terms.rows[first + term] = net.terms.rows[term]
-        terms.amounts[first + term] = net.terms.amounts[term]
-    pupil.first_term[step + 1] = terms.size = first + net.terms.size
+    for place in range(net.n_in_use + n_changed):
+        number = net.in_use[place] if place < net.n_in_use else net.changed[place - net.n_in_use]
+        value = net.values[number] + pupil.changes[number]
+        net.values[number] = pupil.changes[number] = 0
+        pupil.numbers[entry], pupil.values[entry] = number, value
+        entry += value != 0
+    pupil.first_entry[step + 1] = entry
     pupil.steps += 1
 
 
 @compiled
 def learn(pupil: Pupil, state: State) -> None:
     """Go back through the steps. In a game too long to remember, the latest stand as they are."""
-    terms, slopes, output = pupil.terms, pupil.slopes, row(pupil.net.weights, OUTPUT)
+    slopes, output = pupil.slopes, row(pupil.net.weights, OUTPUT)
     for seat in range(state.seats):
         pupil.targets[seat] = (state.winners >> seat & 1) / max(count_bits(state.winners), 1)
     for step in range(0 if state.winners else pupil.steps):
@@ -127,8 +139,16 @@ def learn(pupil: Pupil, state: State) -> None:
         pupil.targets[seat] = pupil.best_chance[step] + LAMBDA * error
         set_row(slopes, OUTPUT, row(slopes, OUTPUT) + where_positive(sums, sums) * error)
         slope = where_positive(sums, output * error)
-        for term in range(pupil.first_term[step], pupil.first_term[step + 1]):
-            number, amount = terms.rows[term], terms.amounts[term]
-            set_row(slopes, number, row(slopes, number) + slope * amount)
-            pupil.uses[number] += amount
-    pupil.steps = terms.size = 0
+        note_slope(pupil, BIAS, slope, 1.0)
+        for entry in range(pupil.first_entry[step], pupil.first_entry[step + 1]):
+            lower, upper, part = rows_around(pupil.net, pupil.numbers[entry], pupil.values[entry])
+            note_slope(pupil, lower, slope, 1 - part)
+            if part:
+                note_slope(pupil, upper, slope, part)
+    pupil.steps = 0
+
+
+@compiled
+def note_slope(pupil: Pupil, number: int, slope: Any, share: float) -> None:
+    set_row(pupil.slopes, number, row(pupil.slopes, number) + slope * share)
+    pupil.uses[number] += share

@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from sim.compiled.intrinsics import count_bits, lowest_bit
+from sim.compiled.intrinsics import count_bits
 from sim.compiled.jit import compiled, signed
+from sim.compiled.lanes import strides
 from sim.compiled.structs import Row
-from sim.games.uranium.arithmetic import ATOM_WORDS, ATOMS_PER_WORD, made_by_all
+from sim.compiled.vectors import WIDTH, raised, row, set_row
+from sim.games.uranium.arithmetic import ATOM_WORDS, made_by_all, word_and_bit
 from sim.games.uranium.moves import doubled_and_single_stars, next_share
 from sim.games.uranium.options import SIDES
-from sim.games.uranium.state import CHOOSING_ATOM, CHOOSING_CARDS, SWAP, Side, Uranium
+from sim.games.uranium.state import CHOOSING_ATOM, CHOOSING_CARDS, NO_WAY, SWAP, Side, Uranium
 from sim.model.game import Variant
 from sim.play.inputs import (
     FIRST_OWN_GROUP,
@@ -33,7 +35,7 @@ from sim.play.state import list_moves
 PROTONS, NEUTRONS, STARS, PAWNS, AT_GOAL, SWAPS, WEIGHT, BUILT = range(
     FIRST_OWN_GROUP, FIRST_OWN_GROUP + 8
 )
-NO_WAY = -1e30
+LIGHT, HEAVY, CHOSEN = range(2, 5)  # in a row of `pairs`
 
 
 def groups(variant: Variant, star_values: Sequence[int]) -> list[Group]:
@@ -125,31 +127,48 @@ def appraise_atom_by_atom(game: Uranium, inputs: Any, odds: Row[np.float64]) -> 
 @compiled
 def appraise_by_star(game: Uranium, inputs: Any, odds: Row[np.float64]) -> None:
     """Atoms that give the same star are alike, and each side's cards are weighed just once."""
-    rules, made, by_atom = game.rules, game.made, game.atom_odds
-    n_gains = len(rules.gains)
-    for gain in range(n_gains):
-        note_atom(game, rules.gains[gain, ATOM_WORDS], inputs)
-        keep_piece(inputs, gain)
-    n_protons = note_side(game, game.protons, 0, n_gains, inputs)
-    n_neutrons = note_side(game, game.neutrons, 1, n_gains + n_protons, inputs)
-    n_words = ATOM_WORDS << count_bits(doubled_and_single_stars(game)[1])
-    allowed = game.free if game.pawns[game.seat] else rules.goal_alone
+    gains, pairs, by_atom = game.rules.gains, game.pairs, game.atom_odds
+    n_protons = note_side(game, game.protons, 0, 1, inputs)
+    n_neutrons = note_side(game, game.neutrons, 1, 1 + n_protons, inputs)
+    n_pairs = list_pairs(game, n_protons, n_neutrons)
+    a = b = c = d = row(by_atom, len(by_atom) - 1)
+    for gain in range(len(gains)):
+        note_atom(game, gains[gain, ATOM_WORDS], inputs)
+        keep_piece(inputs, 0)
+        n, its_light, its_heavy = 0, gains[gain, 0], gains[gain, 1]
+        for pair in range(n_pairs):
+            pairs[n, CHOSEN] = pair
+            n += pairs[pair, LIGHT] & its_light | pairs[pair, HEAVY] & its_heavy != 0
+        for place in range(n):
+            pair = pairs[pairs[place, CHOSEN]]
+            worth = appraise_pieces(inputs, 0, 1 + pair[0], 1 + n_protons + pair[1])
+            light, heavy = pair[LIGHT] & its_light, pair[HEAVY] & its_heavy
+            a, b = raised(a, light, worth), raised(b, light >> WIDTH, worth)
+            c, d = raised(c, heavy, worth), raised(d, heavy >> WIDTH, worth)
+    for quarter, best in enumerate((a, b, c, d)):
+        set_row(by_atom, quarter, best)
     for move in range(game.n_moves):
-        by_atom[game.move_atom[move]] = NO_WAY
-    for i in range(n_protons):
+        word, bit = word_and_bit(game.move_atom[move])
+        odds[move] = by_atom[2 * word + (bit >= WIDTH), bit & WIDTH - 1]
+
+
+@compiled
+def list_pairs(game: Uranium, n_protons: int, n_neutrons: int) -> int:
+    """The parts of the two hands that together make some atom that may be built."""
+    made, pairs, n = game.made, game.pairs, 0
+    n_words = ATOM_WORDS << count_bits(doubled_and_single_stars(game)[1])
+    allowed = game.free if game.pawns[game.seat] else game.rules.goal_alone
+    free_light, free_heavy = allowed[0], allowed[1]
+    for i in range(1, n_protons):
         for j in range(n_neutrons):
             light = heavy = 0
-            for word in range(0, n_words, ATOM_WORDS):
-                light |= made[0, i, word] & made[1, j, word] & allowed[0]
-                heavy |= made[0, i, word + 1] & made[1, j, word + 1] & allowed[1]
-            for gain in range(n_gains if light | heavy else 0):
-                atoms = light & rules.gains[gain, 0], heavy & rules.gains[gain, 1]
-                if atoms[0] | atoms[1]:
-                    worth = appraise_pieces(inputs, gain, n_gains + i, n_gains + n_protons + j)
-                    raise_odds(by_atom, 0, atoms[0], worth)
-                    raise_odds(by_atom, ATOMS_PER_WORD, atoms[1], worth)
-    for move in range(game.n_moves):
-        odds[move] = by_atom[game.move_atom[move]]
+            for word in strides(n_words, ATOM_WORDS):
+                light |= made[0, i, word] & made[1, j, word]
+                heavy |= made[0, i, word + 1] & made[1, j, word + 1]
+            light, heavy = light & free_light, heavy & free_heavy
+            pairs[n, 0], pairs[n, 1], pairs[n, LIGHT], pairs[n, HEAVY] = i, j, light, heavy
+            n += light | heavy != 0
+    return n
 
 
 @compiled
@@ -168,11 +187,3 @@ def note_side(game: Uranium, side: Side, number: int, first_piece: int, inputs: 
                 made[part, ATOM_WORDS * split + word] = atoms
             share = next_share(share, single)
     return signed(handfuls.n_parts[hand])
-
-
-@compiled
-def raise_odds(by_atom: Row[np.float64], first: int, atoms: int, odds: float) -> None:
-    while atoms:
-        atom = first + lowest_bit(atoms)
-        by_atom[atom] = max(by_atom[atom], odds)
-        atoms &= atoms - 1

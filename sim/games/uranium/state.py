@@ -11,6 +11,7 @@ from sim.play.state import State
 
 BY_GOAL, BY_TURNS = range(len(ENDINGS))
 SWAP = -1  # in the place of an atom
+NO_WAY = -1e30  # in the place of a learner's odds
 CHOOSING_ATOM, CHOOSING_CARDS = range(2)
 
 
@@ -82,4 +83,5 @@ class Uranium(State):
     listing: int
     # Room for a learner to work in.
     made: Cube[np.int64]  # by side and part of its hand: a set of atoms for each split of the stars
-    atom_odds: Row[np.float64]
+    pairs: Grid[np.int64]  # a list: a part of each hand, the atoms that they make, and a spare
+    atom_odds: Grid[np.float32]  # by bit of a set of atoms, and then a row of NO_WAY
