@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from assay.api import replay, resume, robustness, run, tournament
+    from assay.api import replay, resume, robustness, run, tournament, train
     from assay.archive import compare, delete, export, load, name, runs, sql
     from assay.checks import check
     from assay.results import Results
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from sim.errors import AssayError, InputError, RuleError, StrategyError
 
 _HOMES = {
-    "assay.api": ("replay", "resume", "robustness", "run", "tournament"),
+    "assay.api": ("replay", "resume", "robustness", "run", "tournament", "train"),
     "assay.archive": ("compare", "delete", "export", "load", "name", "runs", "sql"),
     "assay.checks": ("check",),
     "assay.results": ("Results",),
@@ -36,7 +36,7 @@ _HOMES = {
 __all__ = [
     "AssayError", "InputError", "Results", "RuleError", "StrategyError", "check", "compare",
     "delete", "export", "init", "load", "name", "replay", "resume", "robustness", "run", "runs",
-    "sql", "step", "tournament", "tune",
+    "sql", "step", "tournament", "train", "tune",
 ]  # fmt: skip
 
 

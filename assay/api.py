@@ -6,6 +6,7 @@ from typing import Any, TypedDict, Unpack
 
 from analysis.store.database import Database
 from assay.results import Results, check_report_path
+from assay.runner import training
 from assay.runner.resumption import resume_run
 from assay.runner.run import played_run
 from assay.shell import DATABASE
@@ -14,7 +15,14 @@ from assay.study.plans import plan_study
 from assay.study.studies import open_study, repeat_command
 from assay.study.values import checked_threads, split_list, whole
 from assay.watch.replays import find_replays
-from sim.errors import unknown
+from sim.errors import InputError, unknown
+from sim.files.drafts import check_destination, write_whole
+from sim.files.sources import locate
+from sim.games import find_game
+from sim.model.knowledge import read_knowledge
+from sim.model.plan import TRAINED
+from strategies.catalogue import all_built_ins
+from strategies.specs import knowledge_in
 
 
 class Flags(TypedDict, total=False):
@@ -109,3 +117,36 @@ def resume(
     if report:
         results.report(report)
     return results
+
+
+def train(
+    game: str | Path,
+    *,
+    set: Mapping[str, Any] | None = None,
+    effort: float = 1,
+    output: str | Path = "trained.json",
+    start: str | Path | None = None,
+    from_scratch: bool = False,
+    threads: int | None = None,
+) -> dict[str, Any]:
+    """Teach a player a variant, and write it to a file that can be used as a strategy.
+
+    It goes on from the file `start`, or else from the nearest shipped player. Gives what
+    `assay train --json` prints.
+    """
+    variant, path = find_game(str(game)).variant(set or {}), Path(output)
+    effort = all_built_ins()[TRAINED].parameters["effort"].check(effort, TRAINED)
+    threads = checked_threads(threads)
+    check_destination(path, "player")
+    if path.suffix != ".json" or path.exists():
+        raise InputError(f"Cannot write {path}: give --output a new file name that ends in .json.")
+    if start and from_scratch:
+        raise InputError("Give only one of --start and --from-scratch.")
+    if start or from_scratch:
+        first = knowledge_in(locate(str(start), Path()), variant.game) if start else ""
+        text = training.train(variant, {}, effort, first, threads)
+    else:
+        text = training.knowledge_for(variant, {}, effort, threads)
+    write_whole(path, text)
+    learned = read_knowledge(text).model_dump(include={"effort", "games", "against_greedy"})
+    return {"game_name": variant.game.name, "file": str(path), **learned}

@@ -130,7 +130,10 @@ class Results:
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         with self._database.reading():
-            return {"run": self.run, "status": self.status, **tables.as_json(self._figures)}
+            findings = {"findings": [finding.as_dict() for finding in self._review.findings]}
+            return (
+                {"run": self.run, "status": self.status} | tables.as_json(self._figures) | findings
+            )
 
     def __repr__(self) -> str:
         return f"Run {self.run} of {self._database.path}\n{self.verdict}"

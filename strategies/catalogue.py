@@ -81,7 +81,7 @@ def identity_of(spec: StrategySpec) -> str:
     """
     if spec.built_in is None:
         return spec.digest
-    name = f"{spec.built_in} {spec.version}"
+    name = f"{spec.built_in} {spec.version}{spec.knowledge}"
     return str(json.loads((FOLDER / "digests.json").read_bytes()).get(name, name))
 
 

@@ -104,23 +104,11 @@ class Table(Exhibit):
 
 
 @dataclass(frozen=True)
-class Finding:
-    """Something to change."""
-
-    severity: float  # its size, in multiples of its threshold
-    sentence: str
-    exhibit: str  # the id of its chart
-    lever: str = ""  # the option or card to change, if the game names one
-    from_components: bool = False  # so it may be owed to guessed ones
-
-
-@dataclass(frozen=True)
 class Section:
     id: str
     title: str
     paragraphs: Sequence[str]
     exhibits: Sequence[Exhibit]
-    findings: Sequence[Finding] = ()
 
 
 @dataclass(frozen=True)

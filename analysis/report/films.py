@@ -9,7 +9,16 @@ from sim.model.scenes import Cell, Scene
 
 MOST_CHART_POINTS = 100
 # What all the steps of a report's games may weigh together.
-REPORT_BYTES = 90_000
+REPORT_BYTES = 300_000
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A legal move, with the mover's chance of winning after it."""
+
+    words: str
+    chance: float
+    is_made: bool
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,7 @@ class Frame:
     words: str
     scene: Scene
     scores: Sequence[int]
+    choices: Sequence[Choice] = ()  # that the mover had, if a trained player judged them
 
 
 @dataclass(frozen=True)
@@ -98,5 +108,7 @@ def _changes(frames: Sequence[Frame]) -> Iterator[list[Any]]:
             for cell in {**old_pawns, **scene.pawns}
             if scene.pawns.get(cell) != old_pawns.get(cell)
         }
-        yield [frame.move, frame.turn, frame.seat, frame.words, frame.scores, spreads, pawns]
+        choices = [[c.words, round(100 * c.chance), int(c.is_made)] for c in frame.choices]
+        when = [frame.move, frame.turn, frame.seat]
+        yield [*when, frame.words, frame.scores, spreads, pawns, choices]
         before = scene

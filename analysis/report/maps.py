@@ -56,11 +56,19 @@ def _scale(unit: Unit, centre: float | None, title: str = "") -> dict[str, Any]:
     )
 
 
+def _shade(value: Estimate, centre: float | None, cells: int) -> float | None:
+    """What may be luck gets the colour of the centre."""
+    if centre is None or value.low is None:
+        return rounded(value.mean)
+    return rounded(value.mean) if abs(value.plus(-centre).one_of(cells)).is_above(0) else centre
+
+
 def heat_map(chart: HeatMap) -> Figure:
     values = [[as_estimate(value, chart.unit) for value in row] for row in chart.values]
-    is_written = len(chart.rows) * len(chart.columns) <= MOST_WRITTEN_CELLS
+    cells = len(chart.rows) * len(chart.columns)
+    is_written = cells <= MOST_WRITTEN_CELLS
     trace = _cells(
-        z=[[rounded(value.mean) for value in row] for row in values],
+        z=[[_shade(value, chart.centre, cells) for value in row] for row in values],
         text=[
             [label(short(v)) * (is_written and v.mean is not None) for v in row] for row in values
         ],
@@ -132,7 +140,7 @@ def periodic_table(chart: PeriodicTable) -> Figure:
 
     def layer(symbols: Sequence[str], **look: Any) -> Figure:
         return _cells(
-            z=grid({symbol: rounded(values[symbol].value) for symbol in symbols}, None),
+            z=grid({s: _shade(values[s], chart.centre, len(values)) or 0 for s in symbols}, None),
             text=grid({symbol: _element_cell(symbol, values[symbol]) for symbol in symbols}, ""),
             hovertext=grid({s: label(f"{s}: {values[s].in_full()}") for s in symbols}, ""),
             textfont={"size": 11, "color": INK},

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from analysis.report.charts import draw
-from analysis.report.exhibits import Chart, Finding, Section
-from analysis.report.sections.fairness import fairness_section
+from analysis.report.exhibits import Chart, Section
+from analysis.report.faults import Fault, Finding, find, only_for_beginners
+from analysis.report.sections.chances import RUNAWAY_LEADER, chances_section, doubts_about_learning
+from analysis.report.sections.fairness import MANY_DRAWS, SEAT_BIAS, fairness_section
+from analysis.report.sections.habits import ONE_LINE, STALLING, habits_section
 from analysis.report.sections.holds import Scope, holds_section
-from analysis.report.sections.house import HOUSE, house_section, idle_rules, suspects
+from analysis.report.sections.house import DOMINANT_RULE, HOUSE, house_section, idle_rules, suspects
 from analysis.report.sections.players import (
     ladder_section,
     luck_section,
@@ -19,7 +22,7 @@ from analysis.report.sections.players import (
 from analysis.report.sections.questions import grid_section, question_sections
 from analysis.report.sections.shape import gap_section, lengths_section
 from analysis.report.sections.tournament import standings, title_of, tournament_section
-from analysis.report.verdict import Answer, answers, headline
+from analysis.report.verdict import Answer, answers, headline, undecided
 from analysis.stats.comparisons import NAMED_VARIANTS, RunFigures
 from analysis.stats.intervals import FEWEST_DEALS
 from analysis.store.reader import StoredRun
@@ -27,6 +30,7 @@ from sim.model.game import Game
 from sim.words import capital, counted, listing
 
 FIRST_DOCSTRING = re.compile(r'"""\s*([^\n"]{1,200})')
+GREEDY_PUPIL = "Takes the most points now, and otherwise plays as it has learned."
 FINDINGS_IN_TEXT = 3
 MOST_STANDINGS = 4
 MOST_COMPARED = 50
@@ -37,8 +41,19 @@ class GameReport:
     """What a game adds to the common report. A section is None if the run lacks its games."""
 
     sections: Sequence[Callable[[RunFigures], Section | None]] = ()
-    seat_lever: str = ""  # the options to change when a seat is favoured
-    draw_lever: str = ""  # and when too many games are drawn
+    faults: Sequence[Fault[Any]] = ()
+
+    @property
+    def all_faults(self) -> list[Fault[Any]]:
+        return [
+            SEAT_BIAS,
+            MANY_DRAWS,
+            RUNAWAY_LEADER,
+            ONE_LINE,
+            STALLING,
+            DOMINANT_RULE,
+            *self.faults,
+        ]
 
 
 @dataclass(frozen=True)
@@ -52,19 +67,24 @@ class Review:
     ratings: Sequence[str] = ()
     scope: Sequence[str] = ()
     sections: Sequence[Section] = ()
+    findings: Sequence[Finding] = ()  # worst first
 
-    @property
-    def findings(self) -> list[Finding]:
-        found = (finding for section in self.sections for finding in section.findings)
-        return sorted(found, key=lambda finding: -finding.severity)
+    def exhibit_of(self, finding: Finding) -> str:
+        """The id of its chart: that of its own arm, where there is one for each."""
+        stem, arm = finding.fault.exhibit, finding.reading.arm
+        ids = [each.id for section in self.sections for each in section.exhibits]
+        alike = [each for each in ids if each.startswith(stem)]
+        own = (f"seats-{arm.figures.seats}" if stem == "seats" else arm.id(stem), stem)
+        return next((each for each in own if each in alike), alike[0] if alike else "")
 
     @property
     def players(self) -> dict[str, str]:
         """Each strategy's idea: the first line of its file's docstring."""
-        specs = (spec for figures in self.figures.all_arms for spec in figures.arm.strategies)
+        specs = [spec for figures in self.figures.all_arms for spec in figures.arm.strategies]
         sources = {spec.name.partition("[")[0]: spec.source for spec in specs}
         ideas = {name: FIRST_DOCSTRING.search(source) for name, source in sources.items()}
-        return {name: idea[1].strip() for name, idea in ideas.items() if idea}
+        told = {name: idea[1].strip() for name, idea in ideas.items() if idea}
+        return told | {s.name: GREEDY_PUPIL for s in specs if s.knowledge and s.params.get("greed")}
 
     def charts(self, *, titled: bool = False) -> dict[str, dict[str, Any]]:
         exhibits = (exhibit for section in self.sections for exhibit in section.exhibits)
@@ -73,7 +93,7 @@ class Review:
     def as_text(self) -> str:
         answers = [
             f"- {capital(answer.question)}{f' ({answer.lean})' * bool(answer.lean)}. "
-            f"{answer.sentence}"
+            + " ".join([answer.sentence, *answer.remarks]).strip()
             for answer in self.answers
         ]
         worst = [f"- {finding.sentence}" for finding in self.findings[:FINDINGS_IN_TEXT]]
@@ -102,13 +122,17 @@ def review_run(
     if run.tournaments:
         return _review_of_players(run, stored.plan.title, warnings)
     given, scope = answers(run), Scope.of(run)
-    main_game = report_of(run.main.base.arm.variant.game)
+    faults = report_of(run.game).all_faults
+    findings = find(run.of_first_game, faults)
+    unfound = [fault for fault in faults if all(each.fault is not fault for each in findings)]
     sections = [
         *question_sections(run, given),
         house_section(run),
         holds_section(scope),
         grid_section(run),
-        fairness_section(run, main_game.seat_lever, main_game.draw_lever),
+        fairness_section(run),
+        habits_section(run, list(only_for_beginners(run.of_first_game, unfound))),
+        chances_section(run),
         lengths_section(run),
         gap_section(run),
         luck_section(run),
@@ -121,10 +145,11 @@ def review_run(
         title=stored.plan.title or _title(run),
         warnings=warnings,
         headline=headline(run, given),
-        caveat=scope.caveat(),
+        caveat=" ".join([*undecided(given), scope.caveat()]).strip(),
         answers=given,
         scope=scope.sentences(),
         sections=list(filter(None, sections)),
+        findings=findings,
     )
 
 
@@ -176,6 +201,7 @@ def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
         shares = listing((f"{share} with {name}" for name, share in stopped.items()), most=3)
         yield f"Some games were cut off by the safety stop, max_turns: {shares}.{suspects(run)}"
     yield from idle_rules(run)
+    yield from doubts_about_learning(run) if run.arms else ()
     yield from _identical_games(run)
 
 

@@ -1,19 +1,18 @@
-"""What sections are written with: an arm as they speak of it, its findings, and sweeps."""
+"""What sections are written with: an arm as they speak of it, and sweeps."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Self, TypeVar
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
 
-from analysis.report.exhibits import Finding, Lines, Series, Value
+from analysis.report.exhibits import Lines, Series, Value
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate
+from analysis.stats.estimates import Estimate, among, signed_points
 from analysis.stats.figures import ArmFigures
 from sim.model.totals import Count
 from sim.words import capital, counted, listing, seat_name
 
 Sweep = Mapping[int, ArmFigures]  # by the value of one option
-# A threshold may be set to 0, and a severity must stay a number.
-SMALLEST_THRESHOLD = 1e-3
 MOST_NAMED = 5
 
 
@@ -55,58 +54,35 @@ class Subject:
         opening = capital(clause) if len(self.run.arms) == 1 else f"With {self.name}, {clause}"
         return " ".join(filter(None, [opening, *sentences]))
 
-    def finding(
-        self, fault: str, clause: str, *, severity: float, lever: str, exhibit: str
-    ) -> Finding:
-        setting = f"with {self.name}, " * (len(self.run.arms) > 1)
-        return Finding(
-            severity, f"{fault}: {setting}{clause}", exhibit, lever, from_components=True
-        )
+    def named(self, key: str) -> str:
+        """A card or the like, as the designer writes it."""
+        return self.figures.arm.variant.names.get(key, key)
+
+    @cached_property
+    def standouts(self) -> tuple[list[str], list[str]]:
+        """The cards that surely help, and that surely hurt. One would look best by luck alone."""
+        cards = among(self.figures.card_worth)
+        good = [card for card in cards if cards[card].is_above(0)]
+        return good, [card for card in reversed(cards) if cards[card].is_below(0)]
+
+    def with_worth(self, cards: Sequence[str], last: str = "and") -> str:
+        worth = self.figures.card_worth
+        named = (f"{self.named(card)} ({signed_points(worth[card].value)})" for card in cards)
+        return listing(named, last, MOST_NAMED)
+
+    @property
+    def worth_sentences(self) -> list[str]:
+        if not self.has_enough_games or len(self.figures.card_worth) < 2:
+            return []
+        return [
+            f"Being dealt {self.with_worth(cards, 'or')} surely {verb} the chance of winning, by "
+            "those percentage points."
+            for cards, verb in zip(self.standouts, ("raises", "lowers"), strict=True)
+            if cards
+        ] or ["With this many games, no card is surely better or worse to be dealt."]
 
     def series(self, values: Sequence[Value], x: Sequence[float | str] | None = None) -> Series:
         return Series(capital(self.name), values, self.run.colour(self.figures), x)
-
-
-S = TypeVar("S", bound=Subject)
-
-
-def severity(size: float, threshold: float) -> float:
-    return size / max(threshold, SMALLEST_THRESHOLD)
-
-
-def first_found(subjects: Sequence[S], *finders: Callable[[S], Finding | None]) -> list[Finding]:
-    """Each fault once: told of the first arm that has it, and naming the others."""
-    judged = [subject for subject in subjects if subject.has_enough_games]
-    findings = []
-    for finder in finders:
-        found = [(subject, finding) for subject in judged if (finding := finder(subject))]
-        if found:
-            (_, first), *rest = found
-            others = listing((subject.name for subject, _ in rest), most=2)
-            also = f" This fault also shows with {others}." if rest else ""
-            findings.append(replace(first, sentence=first.sentence + also))
-    return findings
-
-
-@dataclass(frozen=True)
-class Ceiling:
-    """Finds the fault of a metric that is surely above a threshold."""
-
-    fault: str
-    clause: str  # {} stands for the metric, and {name} for one of the rules
-    metric: str
-    threshold: str
-    lever: str
-    exhibit: str
-
-    def __call__(self, arm: Subject) -> Finding | None:
-        value, limit = arm.metric(self.metric), arm.run.thresholds[self.threshold]
-        if not value.is_above(limit):
-            return None
-        clause, size = self.clause.format(value, **arm.rules), severity(value.value, limit)
-        return arm.finding(
-            self.fault, clause, severity=size, lever=self.lever, exhibit=self.exhibit
-        )
 
 
 def too_few_games(subjects: Sequence[Subject]) -> list[str]:

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.contrasts import Change, Contrast, contrasts, duels
+from analysis.stats.contrasts import Change, Contrast, Duel, contrasts, duels
 from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS
+from sim.model.plan import is_beginner
 from sim.words import counted, listing
 
 QUESTIONS = {
@@ -17,12 +18,28 @@ QUESTIONS = {
     "choice": "How much is there to decide?",
     "skill": "Does the better player win?",
 }
+# What a variant offers if it is ahead on these questions, in a person's words. Larger groups first.
+OFFERS = {
+    ("pace", "choice"): "the livelier turn",
+    ("swing", "suspense", "skill"): "the better contest",
+    ("swing", "suspense"): "the closer race",
+    ("pace",): "the faster game",
+    ("choice",): "more to decide",
+    ("swing",): "more swings",
+    ("suspense",): "more suspense",
+    ("skill",): "more reward for skill",
+}
+# A longer game has more of these for its length alone.
+GROW_WITH_LENGTH = ("swing", "suspense", "skill")
 MIXED, SAME, UNSURE, UNMEASURED = "mixed", "about the same", "too few games to tell", "not measured"
+LENGTH = "length alone"
 UNDECIDED = {
+    LENGTH: "On {}, the difference is an effect of length alone.",
     MIXED: "On {}, the figures point both ways.",
     SAME: "On {}, it makes little difference.",
     UNSURE: "On {}, there are too few games to tell.",
 }
+SKILL_FLAGS = "--players trained --players 'trained,trained[greed=1]'"
 
 
 @dataclass(frozen=True)
@@ -31,6 +48,7 @@ class Answer:
     lean: str  # the more dynamic variant's name, or why there is none
     sentence: str
     variant: int | None = None
+    remarks: Sequence[str] = ()  # what a table of its figures would not show
 
 
 def answers(run: RunFigures) -> list[Answer]:
@@ -41,46 +59,56 @@ def answers(run: RunFigures) -> list[Answer]:
 def _answer(run: RunFigures, question: str) -> Answer:
     if question in ("swing", "suspense") and run.game.file and all(map(_has_no_race, run.focus)):
         why = "The lead never changed hands, as in a game that scores only at its end."
-        return Answer(question, UNMEASURED, why)
+        return Answer(question, UNMEASURED, "", remarks=[why])
     return _describe(run, question) if run.rival is None else _compare(run, run.rival, question)
 
 
 def _has_no_race(figures: ArmFigures) -> bool:
-    return figures.deals >= FEWEST_DEALS and not figures.totals["lead_changes"].all.any()
+    is_known = figures.deals >= FEWEST_DEALS and not figures.arm.is_self_play
+    return is_known and not figures.totals["lead_changes"].all.any()
 
 
 def headline(run: RunFigures, given: Sequence[Answer]) -> str:
-    base, players = run.main.base, run.players(run.main.base)
+    """The answer, in one sentence."""
+    base = run.main.base
     if run.rival is None:
         return (
-            f"With {players}, a game lasts {base.metric('turns')} turns, and "
-            f"{base.metric('scoring_rate')} of turns score."
+            f"A game lasts {base.metric('turns')} turns, and {base.metric('scoring_rate')} of "
+            "them score."
         )
+    sides = [run.variant_name(figures) for figures in (run.rival, base)]
     if run.rival.plays_like(base) and base.deals >= FEWEST_DEALS:
-        either = listing(map(run.variant_name, run.focus), "as with")
-        return f"For {players}, the games are exactly the same with {either}."
+        return f"The games are exactly the same with {listing(reversed(sides), 'as with')}."
+    ahead = {side: [each.question for each in given if each.lean == side] for side in sides}
+    leans = {answer.lean for answer in given}
+    match [(side, _offers(questions)) for side, questions in ahead.items() if questions]:
+        case [(side, offers)]:
+            return f"With {side} you get {offers}."
+        case [(side, offers), (other, its_offers)]:
+            return f"With {side} you get {offers}; with {other}, {its_offers}."
+    if UNSURE in leans and not leans & {MIXED, LENGTH}:
+        games = counted(min(base.games, run.rival.games), "game")
+        return f"There are too few games to tell {listing(sides)} apart: {games} each."
+    return f"The game is not clearly more dynamic with {listing(sides, 'or with')}."
+
+
+def _offers(questions: Sequence[str]) -> str:
+    left, offers = set(questions), []
+    for group, offer in OFFERS.items():
+        if left >= set(group):
+            left -= set(group)
+            offers.append(offer)
+    return listing(offers)
+
+
+def undecided(given: Sequence[Answer]) -> list[str]:
+    """The questions that the headline leaves out, and why."""
     by_lean = defaultdict(list)
     for answer in given:
         by_lean[answer.lean].append(answer.question)
-    sides = [run.variant_name(figures) for figures in (run.rival, base)]
-    rewards_skill = [side for side in sides if "skill" in by_lean[side]]
-    livelier = {side: [q for q in by_lean[side] if q != "skill"] for side in sides}
-    wins = [
-        f"in {listing(questions)} with {side}" for side, questions in livelier.items() if questions
-    ]
-    if wins:
-        sentences = [f"For {players}, the game is more dynamic {', but '.join(wins)}."]
-    elif by_lean[UNSURE] and not by_lean[MIXED]:
-        games = counted(min(base.games, run.rival.games), "game")
-        return f"There are too few games to tell {listing(sides)} apart: {games} each."
-    else:
-        either = listing(sides, "or with")
-        sentences = [f"For {players}, the game is not clearly more dynamic with {either}."]
-    sentences += [f"Skill counts for more with {side}." for side in rewards_skill]
-    sentences += [
+    return [
         text.format(listing(by_lean[lean])) for lean, text in UNDECIDED.items() if by_lean[lean]
     ]
-    return " ".join(sentences)
 
 
 def effects(found: Sequence[Contrast]) -> str:
@@ -96,21 +124,51 @@ def _sized(contrast: Contrast) -> str:
     return f"{contrast.effect} ({sizes.strip()})"
 
 
+def evened(run: RunFigures, usual: Contrast) -> Contrast | None:
+    """The same contrast where the games are equally long, if length could be behind it."""
+    if run.at_equal_length is None or usual.metric.question not in GROW_WITH_LENGTH:
+        return None
+    base, other = (run.under(run.at_equal_length, each) for each in (usual.base, usual.other))
+    return Contrast(usual.metric, base, other, run.thresholds) if base and other else None
+
+
+def is_owed_to_length(usual: Change, at_equal_length: Change) -> bool:
+    return at_equal_length is not Change.UNSURE and usual.sign not in (0, at_equal_length.sign)
+
+
 def _compare(run: RunFigures, rival: ArmFigures, question: str) -> Answer:
     found = contrasts(run, run.main.base, rival, question)
-    favoured = {contrast.livelier for contrast in found} - {None}
-    sentence = f"With {run.variant_name(rival)}: {effects(found)}."
-    if len(favoured) > 1:
-        return Answer(question, MIXED, sentence)
-    if winner := next(iter(favoured), None):
-        return Answer(question, run.variant_name(winner), sentence, run.colour(winner))
+    voters = [each for each in found if each.livelier]
+    by_length = [
+        c for c in voters if (e := evened(run, c)) and is_owed_to_length(c.change, e.change)
+    ]
+    told = [each for each in found if each.metric.livelier or question != "suspense"]
+    sentence = f"With {run.variant_name(rival)}: {effects(told)}."
+    owed = listing(f"“{each.effect}”" for each in by_length)
+    remarks = [f"Length alone gives {owed}: that goes when the games are equally long."] * bool(
+        owed
+    )
+    if voters:
+        votes = [(each.livelier, each in by_length) for each in voters if each.livelier]
+        return _by_vote(run, Answer(question, MIXED, sentence, remarks=remarks), votes)
     sizes = (
         f"{c.metric.label.lower()} {c.after} against {c.before}"
-        for c in found
+        for c in told
         if c.difference.mean is not None
     )
-    lean = UNSURE if any(contrast.change is Change.UNSURE for contrast in found) else SAME
+    lean = UNSURE if any(contrast.change is Change.UNSURE for contrast in told) else SAME
     return Answer(question, lean, f"With {run.variant_name(rival)}: {listing(sizes)}.")
+
+
+def _by_vote(run: RunFigures, mixed: Answer, votes: Sequence[tuple[ArmFigures, bool]]) -> Answer:
+    """A vote that is owed to length can spoil a variant's lead, since players would feel it. But it
+    cannot make one."""
+    (winner, *others) = {figures for figures, _ in votes}
+    if all(by_length for _, by_length in votes):
+        return replace(mixed, lean=LENGTH)
+    if others:
+        return mixed
+    return replace(mixed, lean=run.variant_name(winner), variant=run.colour(winner))
 
 
 def _describe(run: RunFigures, question: str) -> Answer:
@@ -120,30 +178,51 @@ def _describe(run: RunFigures, question: str) -> Answer:
 
 
 def _skill(run: RunFigures) -> Answer:
-    clauses, changes = [], set()
-    for duel in duels(run):
-        base, rival = duel.under(run, run.main.base), run.rival and duel.under(run, run.rival)
-        if base:
-            wins = duel.wins(rival or base).estimate()
-            clauses.append(f"{duel.stronger} beats {duel.weaker} in {wins} of games")
-        if base and rival:
-            clauses[-1] += f" (against {duel.wins(base).estimate()})"
-            if base.seats == rival.seats:
-                changes.add(duel.difference(run, rival)[1])
-    if not clauses:
-        pair = "greedy,random" if run.game.file else "careful,greedy"
-        hint = f"That takes two unlike players: add --players greedy --players {pair}."
-        return Answer("skill", UNMEASURED, hint)
+    """Beating a player who throws cards away at random says little, so that gets no vote."""
+    played = [duel for duel in duels(run) if run.under(duel.comparison, run.main.base)]
+    sensible = [duel for duel in played if not is_beginner(duel.loser)]
+    if not played:
+        return Answer("skill", UNMEASURED, "", remarks=[f"To measure it, add {SKILL_FLAGS}."])
+    at_equal_length = {duel.label: duel for duel in played if duel.is_equal_length}
+    told = [duel for duel in sensible or played if not duel.is_equal_length]
+    clauses = listing(f"{d.stronger} beats {d.weaker} in {_wins(run, d)}" for d in told)
+    sentence = (
+        f"With {run.variant_name(run.rival)}: {clauses}." if run.rival else f"Here {clauses}."
+    )
+    if not sensible:
+        weak = listing(dict.fromkeys(duel.weaker for duel in played))
+        why = f"Some moves of {weak} are random, so this says little of skill. Add {SKILL_FLAGS}."
+        return Answer("skill", UNMEASURED, sentence, remarks=[why])
     if run.rival is None:
-        return Answer("skill", "", f"Here {listing(clauses)}.")
-    sentence = f"With {run.variant_name(run.rival)}: {listing(clauses)}."
-    if run.rival.seats != run.main.base.seats:
-        sentence += " A strategy's seats count together, so tables of unlike size do not compare."
-    if not changes:
         return Answer("skill", "", sentence)
-    signs = {change.sign for change in changes} - {0}
-    if len(signs) == 1:
-        winner = run.rival if signs == {1} else run.main.base
-        return Answer("skill", run.variant_name(winner), sentence, run.colour(winner))
-    lean = MIXED if signs else UNSURE if Change.UNSURE in changes else SAME
-    return Answer("skill", lean, sentence)
+    changes = {duel: _change(run, duel, run.rival) for duel in told}
+    if set(changes.values()) <= {Change.UNLIKE}:
+        why = "A strategy's seats count together, so tables of unlike size do not compare."
+        return Answer(
+            "skill", "", sentence, remarks=[why] * (run.rival.seats != run.main.base.seats)
+        )
+    votes, remarks = [], []
+    for duel, change in changes.items():
+        even = at_equal_length.get(f"{duel.label} at equal lengths")
+        by_length = even is not None and is_owed_to_length(change, _change(run, even, run.rival))
+        ahead = run.rival if change is Change.HIGHER else run.main.base
+        votes += [(ahead, by_length)] * abs(change.sign)
+        if even and by_length:
+            remarks.append(
+                f"Length alone puts {run.variant_name(ahead)} ahead against {duel.weaker}: at equal "
+                f"lengths, it is {_wins(run, even)}."
+            )
+    if votes:
+        return _by_vote(run, Answer("skill", MIXED, sentence, remarks=remarks), votes)
+    return Answer("skill", UNSURE if Change.UNSURE in changes.values() else SAME, sentence)
+
+
+def _wins(run: RunFigures, duel: Duel) -> str:
+    arms = filter(None, (run.under(duel.comparison, each) for each in reversed(run.focus)))
+    wins, *others = (duel.wins(figures).estimate() for figures in arms)
+    return f"{wins} of games" + "".join(f" (against {other})" for other in others)
+
+
+def _change(run: RunFigures, duel: Duel, rival: ArmFigures) -> Change:
+    other = run.under(duel.comparison, rival)
+    return duel.difference(run, other)[1] if other else Change.UNLIKE

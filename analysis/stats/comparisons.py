@@ -13,13 +13,15 @@ from analysis.stats.thresholds import Thresholds
 from sim.model.game import Game
 from sim.model.metrics import Metric
 from sim.model.options import as_typed
-from sim.model.plan import Arm
+from sim.model.plan import Arm, is_beginner
 from sim.words import listing
 
 # The axis of a study that varies no option but names its variants.
 NAMED_VARIANTS = "variant"
 # What varies when stored runs are compared. Its values are already in words.
 RUNS = "run"
+# These measure suspense by the score. They give only background where chances of winning are known.
+BY_SCORE = ("decided_at", "margin")
 NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
 
@@ -37,6 +39,10 @@ class Comparison:
 
 def position(arm: Arm, axis: str) -> Any:
     return arm.variant_name if axis == NAMED_VARIANTS else arm.varied.get(axis)
+
+
+def _unfitness(arm: Arm) -> tuple[bool, ...]:
+    return arm.rotations > 1, arm.equal_length, not arm.is_self_play
 
 
 def comparisons_along(arms: Sequence[ArmFigures], axis: str) -> list[Comparison]:
@@ -98,10 +104,31 @@ class RunFigures:
 
     @cached_property
     def main(self) -> Comparison:
-        """Like players, if there are any: a mismatch says little about a game's feel."""
-        first = self.comparisons[0]
-        same_rules = [each for each in self.comparisons if each.base.rules == first.base.rules]
-        return next((each for each in same_rules if each.base.arm.rotations == 1), first)
+        """Like players, and trained ones, if there are any. Others say less about a game."""
+        rules = self.comparisons[0].base.rules
+        alike = [each for each in self.comparisons if each.base.rules == rules]
+        return min(alike, key=lambda each: _unfitness(each.base.arm))
+
+    @cached_property
+    def at_equal_length(self) -> Comparison | None:
+        """The main comparison, with the same players, where the games are equally long."""
+        players = self.main.base.arm.strategy_names
+        evened = (each for each in self.repeats if each.base.arm.equal_length)
+        return next((each for each in evened if each.base.arm.strategy_names == players), None)
+
+    def under(self, comparison: Comparison, variant: ArmFigures) -> ArmFigures | None:
+        """A comparison's arm with the same place on the main axis as another arm."""
+        alike = (each for each in comparison.arms if self.colour(each) == self.colour(variant))
+        return next(alike, None)
+
+    def beginners_of(self, figures: ArmFigures) -> ArmFigures | None:
+        """For an arm of trained players, the first in which weak ones play the same variant."""
+        arm = figures.arm
+        for each in self.arms if arm.is_self_play else ():
+            is_same = (each.rules, each.arm.varied) == (figures.rules, arm.varied)
+            if is_same and each.arm.rotations == 1 and is_beginner(each.arm.strategies[0]):
+                return each
+        return None
 
     @cached_property
     def repeats(self) -> list[Comparison]:
@@ -142,7 +169,7 @@ class RunFigures:
         alike = [each for each in self.arms if each.is_of(base.arm.variant.game)]
         is_early = base.count("decided_games").all.sum() < FEWEST_DEALS
         return [
-            metric
+            replace(metric, livelier=0) if name in BY_SCORE and base.arm.is_self_play else metric
             for name, metric in base.metrics.items()
             if metric.question
             and (is_early or any(each.metric(name).mean is not None for each in alike))

@@ -10,6 +10,10 @@ from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS, Ratio
 from analysis.stats.thresholds import Thresholds
 from sim.model.metrics import Metric
+from sim.model.plan import StrategySpec
+
+# A verdict rests on about this many comparisons, and all together may mislead one time in twenty.
+COMPARISONS = 40
 
 
 class Change(Enum):
@@ -31,7 +35,7 @@ def judge(difference: Estimate, band: float, deals: int) -> Change:
     # A figure that is 0 on both sides has no band.
     if band == difference.mean == 0 or (difference.is_above(-band) and difference.is_below(band)):
         return Change.NEGLIGIBLE
-    if not (difference.is_above(0) or difference.is_below(0)):
+    if not abs(difference.one_of(COMPARISONS)).is_above(0):
         return Change.UNSURE
     if abs(difference.value) < band:
         return Change.SLIGHT
@@ -61,6 +65,8 @@ class Contrast:
 
     @cached_property
     def change(self) -> Change:
+        if not all(self.metric.name in each.metrics for each in (self.base, self.other)):
+            return Change.UNLIKE
         band = self.thresholds["negligible_ratio"] * abs(self.before.value)
         if self.metric.unit == "share":
             band = self.thresholds["negligible_share"]
@@ -84,7 +90,7 @@ def contrasts(
     return [Contrast(metric, base, other, run.thresholds) for metric in run.metrics_on(question)]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Duel:
     """A line-up of two strategies, along the main axis."""
 
@@ -94,15 +100,18 @@ class Duel:
 
     @property
     def label(self) -> str:
-        return f"{self.stronger} against {self.weaker}"
+        return f"{self.stronger} against {self.weaker}" + " at equal lengths" * self.is_equal_length
+
+    @property
+    def is_equal_length(self) -> bool:
+        return self.comparison.base.arm.equal_length
+
+    @property
+    def loser(self) -> StrategySpec:
+        return next(s for s in self.comparison.base.arm.strategies if s.name == self.weaker)
 
     def wins(self, figures: ArmFigures) -> Ratio:
         return figures.wins_of(self.stronger)
-
-    def under(self, run: RunFigures, variant: ArmFigures) -> ArmFigures | None:
-        """This duel's arm with the same place on the main axis as another arm."""
-        alike = (each for each in self.comparison.arms if run.colour(each) == run.colour(variant))
-        return next(alike, None)
 
     def difference(self, run: RunFigures, other: ArmFigures) -> tuple[Estimate, Change]:
         base = self.comparison.base

@@ -1,13 +1,15 @@
 """A figure with its uncertainty: in a frame, and written for a reader."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import polars as pl
 
 from sim.model.metrics import Unit
 
+DOUBT = 0.05
 NO_FIGURE = "–"
 INTERVAL = {"mean": pl.Float64, "low": pl.Float64, "high": pl.Float64}
 
@@ -40,6 +42,24 @@ class Estimate:
         mean, low, high = (None if x is None else x * factor for x in self.as_dict().values())
         return Estimate(mean, low, high, self.unit)
 
+    def plus(self, amount: float) -> "Estimate":
+        mean, low, high = (None if x is None else x + amount for x in self.as_dict().values())
+        return Estimate(mean, low, high, self.unit)
+
+    def __abs__(self) -> "Estimate":
+        if self.mean is None or self.low is None or self.high is None:
+            return Estimate(self.mean and abs(self.mean), unit=self.unit)
+        nearest, furthest = max(self.low, -self.high, 0), max(self.high, -self.low)
+        return Estimate(abs(self.mean), nearest, furthest, self.unit)
+
+    def one_of(self, many: int) -> "Estimate":
+        """With an interval so wide that those of so many all hold together (Bonferroni)."""
+        if self.mean is None or self.low is None or self.high is None:
+            return self
+        wider = NormalDist().inv_cdf(DOUBT / 2 / many) / NormalDist().inv_cdf(DOUBT / 2)
+        low, high = (self.mean + wider * (end - self.mean) for end in (self.low, self.high))
+        return Estimate(self.mean, low, high, self.unit)
+
     def as_dict(self) -> dict[str, float | None]:
         return {"mean": self.mean, "low": self.low, "high": self.high}
 
@@ -62,6 +82,18 @@ class Estimate:
         if abs((high - mean) - (mean - low)) > reach / 2 and reach > 10**-digits:
             return f"{shown}{suffix} ({_digits(low, digits)} to {_digits(high, digits)})"
         return shown + f" ± {max(reach, 10**-digits):,.{digits}f}" * bool(reach) + suffix
+
+
+def among(estimates: Mapping[str, Estimate]) -> dict[str, Estimate]:
+    """For looking at them all. Of many ordinary intervals, one in twenty would mislead."""
+    return {name: each.one_of(len(estimates)) for name, each in estimates.items()}
+
+
+def share_below(estimates: Mapping[str, Estimate], level: float) -> Estimate:
+    """The share of them that are surely below a level, up to the share that seem to be."""
+    surely = sum(each.is_below(level) for each in among(estimates).values()) / len(estimates)
+    seem = sum(each.value < level for each in estimates.values()) / len(estimates)
+    return Estimate(surely, surely, seem, "share")
 
 
 def estimate_frame(rows: Iterable[tuple[str | None, Estimate]]) -> pl.DataFrame:

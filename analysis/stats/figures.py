@@ -12,22 +12,13 @@ import numpy as np
 import polars as pl
 
 from analysis.stats.estimates import Estimate, estimate_frame, estimate_named, estimates_in
-from analysis.stats.intervals import Buckets, Ratio, holm, slope_within_seats
+from analysis.stats.intervals import Buckets, Ratio, slope_within_seats
 from sim.model.game import Game
-from sim.model.metrics import COMMON_METRICS, Metric
+from sim.model.metrics import CHANCE_METRICS, COMMON_METRICS, Metric
 from sim.model.plan import Arm
 from sim.model.totals import BUCKETS, WHOLE_WIN, Columns, Count, Totals
 
 NOTHING_COUNTED = Count((), np.zeros((BUCKETS, 0), np.int64))
-
-
-@dataclass(frozen=True)
-class CardWorth:
-    """What one more copy in the opening hand, in place of a random card, adds to the win chance."""
-
-    card: str
-    worth: Estimate
-    beyond_band: bool  # by a test that allows for the number of cards looked at
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +68,8 @@ class ArmFigures:
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:
-        return {metric.name: metric for metric in COMMON_METRICS + self.arm.variant.game.metrics}
+        chances = CHANCE_METRICS * self.arm.is_self_play
+        return {m.name: m for m in COMMON_METRICS + self.arm.variant.game.metrics + chances}
 
     def count(self, counter: str) -> Count:
         if counter == "rounds":
@@ -90,7 +82,9 @@ class ArmFigures:
         return self._ratio(top, self.count(metric.bottom).all, is_share=metric.unit == "share")
 
     def metric(self, name: str, minus: "ArmFigures | None" = None) -> Estimate:
-        """A metric, or its difference from another arm's."""
+        """A metric, or its difference from another arm's. One that either lacks has no figure."""
+        if name not in self._shared_metrics(minus):
+            return Estimate(None)
         return estimate_named(self._metric_frame(minus, self._needs_details(name, minus)), name)
 
     def metric_frame(self, minus: "ArmFigures | None" = None) -> pl.DataFrame:
@@ -101,12 +95,16 @@ class ArmFigures:
     def _metric_frame(self, minus: "ArmFigures | None", detailed: bool) -> pl.DataFrame:
         """The metrics that need the long counters are kept apart, so most arms never read those."""
         if (minus, detailed) not in self._frames:
-            names = [name for name in self.metrics if self._needs_details(name, minus) == detailed]
+            shared = self._shared_metrics(minus)
+            names = [name for name in shared if self._needs_details(name, minus) == detailed]
             self._frames[minus, detailed] = estimate_frame(
                 (name, ratio.minus(minus.ratio(name)) if minus else ratio.estimate())
                 for name, ratio in zip(names, map(self.ratio, names), strict=True)
             )
         return self._frames[minus, detailed]
+
+    def _shared_metrics(self, other: "ArmFigures | None") -> list[str]:
+        return [name for name in self.metrics if other is None or name in other.metrics]
 
     def _needs_details(self, name: str, minus: "ArmFigures | None") -> bool:
         counters = {self.metrics[name].top, self.metrics[name].bottom} - {"rounds"}
@@ -153,8 +151,12 @@ class ArmFigures:
     def strategy_wins(self) -> list[Estimate]:
         return estimates_in(self.win_frame)[self.seats :]
 
-    def card_worth(self, band: float) -> dict[str, CardWorth]:
-        """Strongest first. A card whose copies never varied has no figure."""
+    @cached_property
+    def card_worth(self) -> dict[str, Estimate]:
+        """What a copy in the opening hand, in place of a random card, adds to the win chance.
+
+        Strongest first. A card whose copies never varied has no figure.
+        """
         seats = range(self.seats)
         wins = np.column_stack([self.count("seat_wins")[seat] for seat in seats]) / WHOLE_WIN
         slopes = {}
@@ -167,13 +169,8 @@ class ArmFigures:
             )
             games = self.count("games").all
             if slope := slope_within_seats(copies, squares, wins_held / WHOLE_WIN, wins, games):
-                slopes[card] = slope
-        faults = holm([slope.chance_within(band) for slope in slopes.values()])
-        cards = [
-            CardWorth(card, slope.estimate("points"), is_fault)
-            for (card, slope), is_fault in zip(slopes.items(), faults, strict=True)
-        ]
-        return {card.card: card for card in sorted(cards, key=lambda card: -card.worth.value)}
+                slopes[card] = slope.estimate("points")
+        return dict(sorted(slopes.items(), key=lambda item: -item[1].value))
 
     def _ratio(self, top: Buckets, bottom: Buckets, *, is_share: bool = False) -> Ratio:
         return Ratio(top, bottom, self.count("deals").all, is_share)

@@ -1,28 +1,25 @@
 """Intervals from totals by bucket. The method and its reasons are in docs/method.md."""
 
 import math
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import compress
 from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtrit
 
-from analysis.stats.estimates import Estimate
+from analysis.stats.estimates import DOUBT, Estimate
 from sim.model.metrics import Unit
 
 Buckets = NDArray[Any]
 
-DOUBT = 0.05
-FALSE_ALARMS = 0.05
 # A variance this small is rounding: every bucket gave the same figure.
 NO_VARIANCE = 1e-26
 # With fewer deals than this, even the interval is a rough guess.
 FEWEST_DEALS = 30
+FEW_HOLDERS = 100
 
 
 @dataclass(frozen=True)
@@ -47,13 +44,6 @@ class Linearised:
             return Estimate(self.mean, unit=unit)
         reach = critical_t(self.buckets) * math.sqrt(self.variance)
         return Estimate(self.mean, self.mean - reach, self.mean + reach, unit)
-
-    def chance_within(self, band: float) -> float:
-        """The two-sided p-value against the true figure lying within ±band."""
-        if self.buckets < 2 or self.variance < NO_VARIANCE:
-            return 1.0
-        excess = (abs(self.mean) - band) / math.sqrt(self.variance)
-        return 2 * float(stdtr(self.buckets - 1, -excess)) if excess > 0 else 1.0
 
 
 def linearise(mean: float, pulls: Buckets, deals: Buckets) -> Linearised:
@@ -112,18 +102,6 @@ class Ratio:
             p, max(min(centre - reach, p), 0.0), min(max(centre + reach, p), 1.0), "share"
         )
 
-    def chance_near(self, level: float, band: float) -> float:
-        """The p-value against the true figure lying within `band` of `level`."""
-        figure = self.linearised
-        if figure is None:
-            return 1.0
-        if self.is_share and figure.variance < NO_VARIANCE:
-            # Every deal came out alike, which a share of q does with chance q to the power n.
-            likeliest = level + band if figure.mean > level else 1 - level + band
-            is_outside = abs(figure.mean - level) > band
-            return min(1.0, 2 * likeliest ** int(self.deals.sum())) if is_outside else 1.0
-        return replace(figure, mean=figure.mean - level).chance_within(band)
-
     def minus(self, other: "Ratio") -> Estimate:
         unit: Unit = "points" if self.is_share else "number"
         if self.linearised is None or other.linearised is None:
@@ -157,31 +135,9 @@ def slope_within_seats(
     mean_x, mean_y = copies.sum(axis=0) / n.sum(), wins.sum(axis=0) / n.sum()
     spread = (squares - 2 * mean_x * copies + n * mean_x**2).sum(axis=1)
     joint = (wins_held - mean_x * wins - mean_y * copies + n * mean_x * mean_y).sum(axis=1)
-    return Ratio(joint, spread, games).linearised if spread.sum() > 1e-9 else None
-
-
-def holm(p_values: Sequence[float]) -> list[bool]:
-    """Which tests hold, if together they may raise a false alarm only FALSE_ALARMS of the time."""
-    holds = [False] * len(p_values)
-    for rank, test in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        if p_values[test] > FALSE_ALARMS / (len(p_values) - rank):
-            break
-        holds[test] = True
-    return holds
-
-
-def surely_below(estimates: Mapping[str, Estimate], level: float) -> list[str]:
-    """Those under a level by Holm's method, which allows for how many were looked at."""
-    normal = NormalDist()
-
-    def errors_below(name: str) -> float:
-        estimate = estimates[name]
-        if estimate.high is None or estimate.high <= estimate.value:
-            return 0.0
-        error = (estimate.high - estimate.value) / normal.inv_cdf(1 - FALSE_ALARMS / 2)
-        return (level - estimate.value) / error
-
-    names = sorted(estimates, key=errors_below, reverse=True)
-    holds = holm([2 * normal.cdf(-errors_below(name)) for name in names])
-    below = compress(names, holds)
-    return sorted(below, key=lambda name: estimates[name].value)
+    slope = Ratio(joint, spread, games).linearised if spread.sum() > 1e-9 else None
+    if slope is None or spread.sum() >= FEW_HOLDERS:
+        return slope
+    # The few who held a rare card can all have lost, which shows no variance at all.
+    by_luck = float((mean_y * (1 - mean_y)).mean() / spread.sum())
+    return slope if slope.variance > by_luck else replace(slope, pulls=np.sqrt([by_luck]))

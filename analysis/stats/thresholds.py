@@ -30,7 +30,17 @@ COMMON = {
     ),
     "dry_turns": Threshold(0.33, "A larger share of turns with no way to score is a fault."),
     "rare": Threshold(0.002, "A substance or atom is rare below this share of games."),
-    "unused": Threshold(0.25, "A larger share of rare substances or atoms is a fault."),
+    "unused": Threshold(0.5, "A larger share of rare substances or atoms is a fault."),
+    "runaway": Threshold(
+        0.7, "A leader runs away if the early favourite's wins are this far from even to certain."
+    ),
+    "one_line": Threshold(
+        0.33, "A larger share of trained players' moves being one move is a fault."
+    ),
+    "stalling": Threshold(
+        0.25, "A larger share of trained players' moves that decline to score is a fault."
+    ),
+    "rule_points": Threshold(0.5, "A larger share of all points from one house rule is a fault."),
 }
 # For a game to list among its own, if it has something to run out of.
 RUNS_OUT = {

@@ -79,7 +79,7 @@ COMMANDS: list[Callable[..., None]] = [
     runs.run, designs.check, runs.compare, store.delete, store.export, players.fit, designs.init,
     store.name, players.play, players.replay, runs.report, runs.resume, runs.robustness,
     designs.rules, store.runs, store.sql, players.step, players.strategies, runs.tournament,
-    designs.tune,
+    players.train, designs.tune,
 ]  # fmt: skip
 for each in COMMANDS:
     app.command(each.__name__)(_with_plain_errors(each))

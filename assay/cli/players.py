@@ -88,6 +88,47 @@ def fit(
     fit_and_write(game, settings, output, effort, from_scratch, seed, threads)
 
 
+def train(
+    game: Annotated[str, Argument(metavar="GAME", help="A game, such as casino, or GAME.py.")],
+    settings: flags.Set = None,
+    effort: Annotated[float, Option(metavar="X", help="Train this many times as long.")] = 1,
+    output: Annotated[Path, Option(metavar="FILE", help="Where the player goes.")] = Path(
+        "trained.json"
+    ),
+    start: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Go on from this player.  [default: a shipped one]"),
+    ] = None,
+    from_scratch: Annotated[bool, Option("--from-scratch", help="Start from nothing.")] = False,
+    threads: flags.Threads = None,
+    json: flags.Json = False,
+) -> None:
+    """Teach a player any rules by self-play. The file that it writes is a strategy.
+
+    Naming `trained` in a line-up does the same, with no file to keep.
+
+    \b
+    Example:
+      assay train casino --set hand_size=8 --output eight.json
+      assay run casino --set hand_size=8 --players eight.json,greedy
+    """
+    from assay.study.values import read_settings
+    from sim.model.knowledge import Record
+
+    with plug_ins_aside():
+        learned = assay.train(
+            game,
+            set=read_settings("--set", settings),
+            effort=effort,
+            output=output,
+            start=start,
+            from_scratch=from_scratch,
+            threads=threads,
+        )
+    record = Record(**learned["against_greedy"])
+    show(dumps(learned) if json else f"Wrote {output}. {record.in_words()}")
+
+
 def replay(
     run: flags.Run = None,
     arm: Annotated[int, Option(metavar="A", help="The arm's number.")] = 0,
@@ -100,6 +141,10 @@ def replay(
     output: Annotated[
         Path | None, Option(metavar="FILE", help="Write a page to step through, as FILE.html.")
     ] = None,
+    chances: Annotated[
+        bool,
+        Option("--chances", help="Give each move's chance of winning, as for trained players."),
+    ] = False,
     db: flags.Db = DATABASE,
     json: flags.Json = False,
     trust_source: flags.TrustSource = False,
@@ -124,7 +169,7 @@ def replay(
     from assay.watch.replays import find_replays
 
     games = range(int(span[1]), int(span[2] or int(span[1]) + 1))
-    replays = find_replays(Database(db), run, arm, games, trust_source)
+    replays = find_replays(Database(db), run, arm, games, trust_source, chances)
     if output is not None:
         films.write_page(replays, output, Database(db))
         show(f"The replay is {output.resolve()}")

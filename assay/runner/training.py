@@ -48,6 +48,12 @@ def with_training(arm: Arm, threads: int | None = None) -> Arm:
     return replace(arm, strategies=tuple(map(taught, arm.strategies)))
 
 
+def taught_like(arm: Arm, other: Arm) -> Arm:
+    """The arm with what another's players know. For a quick look at many designs near that one."""
+    pairs = zip(arm.strategies, other.strategies, strict=True)
+    return replace(arm, strategies=tuple(replace(a, knowledge=b.knowledge) for a, b in pairs))
+
+
 def knowledge_for(
     variant: Variant, restrictions: Restrictions, effort: float, threads: int | None
 ) -> str:
@@ -97,7 +103,7 @@ def train(
     """Learn by self-play, from the knowledge in `start` if there is any, and then meet greedy."""
     game, engine = variant.game, variant.game.engine(variant)
     changes = {option: variant.rules[option] for option in variant.changed_options}
-    rules = ", ".join(game.options.phrase(*each) for each in (changes | restrictions).items())
+    rules = ", ".join(game.options.phrase(*each) for each in {**changes, **restrictions}.items())
     what = f"{game.title}{' with ' * bool(rules)}{rules}"
     with steps_progress(f"Learning {what}") as progress:
         weights, games = learn(
@@ -119,7 +125,7 @@ def train(
         weights=weights,
     )
     record = _against_greedy(variant, engine, restrictions, knowledge)
-    log.info(f"Learned {what} in {games:,} games. It wins {record.mean:.0%} against greedy.")
+    log.info(f"Learned {what} in {games:,} games. {record.in_words()}")
     return knowledge.model_copy(update={"against_greedy": record}).as_text()
 
 

@@ -6,29 +6,43 @@ from dataclasses import replace
 from assay.study.grids import Grid, LineUp
 from sim.errors import InputError
 from sim.model.game import Game
+from sim.model.plan import TRAINED
 from strategies.catalogue import built_ins_of
 
 # From beginner to expert, each with how many times fewer games it can afford.
 SKILL_LEVELS = {"novice": 1, "greedy": 1, "careful": 1, "ismcts[simulations=100]": 40}
 FEWEST_GAMES = 100
-# Answers the question of skill.
 DUEL = ("careful", "greedy")
+# Beating this one answers the question of skill.
+SENSIBLE = f"{TRAINED}[greed=1]"
+# A small run should not spend its time on training.
+GAMES_FOR_FULL_EFFORT, LEAST_EFFORT = 20_000, 0.02
 
 
 def robustness_grids(base: Grid) -> list[Grid]:
     """The base with every skill level, then one change at a time: each open reading, player
-    count and bundled component. Options that the designer has set or varied stay as they are."""
+    count and bundled component. Options that the designer has set or varied stay as they are.
+
+    Unless the designer names the players, each change is played by players who have learned it.
+    """
     if not base.vary:
         raise InputError("Robustness repeats a comparison, so vary an option: --vary KEY=V1,V2.")
-    usual = replace(base, line_ups=base.line_ups[:1])
-    grids = [replace(base, name="the default rules", line_ups=[*base.line_ups, *_levels(base)])]
+    line_ups, usual, duel = [*base.line_ups, *_levels(base)], base.line_ups[0], []
+    evened = usual
+    if base.line_ups is Grid.line_ups:
+        effort = round(max(base.games / GAMES_FOR_FULL_EFFORT, LEAST_EFFORT), 2)
+        evened, duel = LineUp((TRAINED,)), [LineUp((TRAINED, SENSIBLE))]
+        usual = LineUp((f"{TRAINED}[effort={effort}]",)) if effort < 1 else evened
+        line_ups += [evened, *duel]
+    grids = [replace(base, name="the default rules", line_ups=line_ups)]
     grids += [
-        replace(usual, name=name, settings={**base.settings, option: value})
+        replace(base, name=name, settings={**base.settings, option: value}, line_ups=[usual])
         for name, option, value in _readings(base.game)
         if option not in base.settings and option not in base.vary
     ]
     if base.game.length_option and base.game.length_option not in base.vary:
-        grids.append(replace(usual, name="equally long games", equal_length=True))
+        name = "equally long games"
+        grids.append(replace(base, name=name, equal_length=True, line_ups=[evened, *duel]))
     return grids
 
 

@@ -60,14 +60,10 @@ class GoalsFile(FileHeading):
     stronger_games: Games = 20_000
     fit_effort: Annotated[Positive, AfterValidator(_affordable)] = 1.0
 
-    # Choosing, fitting and checking each have deals of their own.
+    # Choosing and checking each have deals of their own.
     @property
     def check_seed(self) -> int:
         return self.seed + 1
-
-    @property
-    def fit_seed(self) -> int:
-        return self.seed + 2
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,7 @@ FORMAT = 1
 JOURNAL, LOCK = "trials.jsonl", ".lock"
 DECK, STUDY, CHANGES = "deck.csv", "study.toml", "changes.txt"
 REPORT, HANDOUT, DATABASE = "report.html", "table-test.html", "assay.duckdb"
-WEIGHTS = ("careful-before.toml", "careful-after.toml")
-RESULTS = (DECK, STUDY, CHANGES, REPORT, HANDOUT, *WEIGHTS)
+RESULTS = (DECK, STUDY, CHANGES, REPORT, HANDOUT)
 ELSEWHERE = "Give --output another folder."
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from analysis.stats.estimates import Estimate
 from assay.tuning.brief import Brief
 from assay.tuning.designs import Design
-from assay.tuning.folder import DATABASE, DECK, HANDOUT, REPORT, STUDY, WEIGHTS
+from assay.tuning.folder import DATABASE, DECK, HANDOUT, REPORT, STUDY
 from assay.tuning.goals import Goal, Verdict
 from assay.tuning.search import Found
 from assay.tuning.verification import Check, TradeOff
@@ -78,7 +78,7 @@ class Tuned:
         changed = len(self.brief.space.changed(self.found.design))
         design = f"With {counted(changed, 'change')}" if changed else "With nothing changed"
         return (
-            f"{design}, on fresh deals, {own}. With a stronger player, {stronger}. "
+            f"{design}, on fresh deals, {own}. With a trained player, {stronger}. "
             + self._guards_sentence()
         )
 
@@ -111,10 +111,9 @@ class Tuned:
         by_skill = {check.goal.subject.lower() for check in unmet}
         by_skill -= {check.goal.subject.lower() for check in unmet if not check.is_stronger}
         if by_skill:
-            copy = f"copy {WEIGHTS[1]} beside the goals file and " * (not self.brief.game.file)
             lines.append(
-                f"Only the stronger player misses {listing(sorted(by_skill))}, so there the result "
-                f"depends on skill. To tune for it too, {copy}add a line-up of it to players."
+                f"Only the trained player misses {listing(sorted(by_skill))}, so there the result "
+                f"depends on skill. To tune for it too, add a line-up of trained to players."
             )
         if any(check.verdict == Verdict.CLOSE for check in self.goals):
             lines.append(

@@ -9,11 +9,10 @@ from analysis.report.review import Review
 from analysis.report.verdict import UNMEASURED, Answer
 from assay.tuning.goals import Verdict
 from assay.tuning.outcome import Tuned, shown
-from assay.tuning.verification import AFTER, BEFORE, STRONGER, Check
+from assay.tuning.verification import AFTER, BEFORE, Check
 from sim.words import capital, counted, seat_name
 
 MOST_CHARTS = 12
-REFITTED = f", “{STRONGER}”, was fitted anew to each of the two designs."
 
 
 def tuning_review(ordinary: Review, tuned: Tuned) -> Review:
@@ -53,8 +52,8 @@ def _goals_section(tuned: Tuned) -> Section:
         [
             f"The search tried {counted(tuned.found.tried, 'design')}. These figures come from "
             "deals that it never saw. A goal is met when the whole range of its figure lies inside "
-            "the limits, and unmet when it lies wholly outside. The stronger player"
-            + (" searches ahead." if tuned.brief.game.file else REFITTED),
+            "the limits, and unmet when it lies wholly outside. The trained player learned "
+            "each of the two designs anew.",
             *tuned.advice,
         ],
         [

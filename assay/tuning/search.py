@@ -10,11 +10,13 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from operator import gt
 from typing import Any
 
 from analysis.stats.estimates import Estimate
 from assay.runner.jobs import measure
+from assay.runner.training import taught_like, with_training
 from assay.study.grids import LineUp
 from assay.tuning.brief import FEWEST_GAMES, Brief
 from assay.tuning.designs import DeckColumn, Design, Space
@@ -116,9 +118,14 @@ class Bench:
 
     def _arms(self, number: int, changes: Mapping[str, Any]) -> list[Arm]:
         try:
-            return list(self._brief.arms(number, changes))
+            arms = list(self._brief.arms(number, changes))
         except InputError:
             return []
+        return list(map(taught_like, arms, self._present))
+
+    @cached_property
+    def _present(self) -> list[Arm]:
+        return [with_training(arm) for arm in self._brief.arms(0, {})]
 
 
 @dataclass(frozen=True)

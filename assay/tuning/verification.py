@@ -1,4 +1,4 @@
-"""Judging the search's choice on fresh deals, and with a stronger player fitted to each design."""
+"""Judging the search's choice on fresh deals, and with a player who has learned each design."""
 
 import csv
 import io
@@ -20,23 +20,17 @@ from assay.runner.run import played_run
 from assay.study.grids import LineUp
 from assay.study.plans import plan_study
 from assay.study.studies import open_study, repeat_command
-from assay.terminal import steps_progress
 from assay.tuning.brief import Brief
 from assay.tuning.designs import Design
-from assay.tuning.folder import DATABASE, DECK, STUDY, WEIGHTS, SearchFolder
+from assay.tuning.folder import DATABASE, DECK, STUDY, SearchFolder
 from assay.tuning.goals import Goal, Verdict, default_guard, estimates_of
 from assay.tuning.search import Bench, Found, Stage, Trial, shortfall
-from sim.model.plan import Arm, StrategySpec
-from sim.play.workers import available_cores
-from strategies.fitting import fit
+from sim.model.plan import TRAINED, Arm, StrategySpec
 from strategies.specs import take_apart
-
-STRONGER = "refitted careful"
-# In a game of the designer's own, which has no features to fit, it searches, and plays fewer games.
-SEARCHER, SEARCHERS_GAMES = "ismcts[simulations=100]", 500
 
 BEFORE, AFTER = "the present design", "the tuned design"
 LOGGED_GAMES = 100
+LEAST_EFFORT = 0.001
 
 
 @dataclass(frozen=True)
@@ -106,11 +100,9 @@ class CheckedRun(Results):
 def play_check(
     brief: Brief, changes: Mapping[str, Any], folder: SearchFolder, threads: int | None
 ) -> CheckedRun:
-    """Write the deck, the weights and the study, and play that study as `assay run` would."""
+    """Write the deck and the study, and play that study as `assay run` would."""
     if not brief.game.file:
         folder.write(DECK, deck_csv(brief, changes))
-        for name, settings in zip(WEIGHTS, ({}, changes), strict=True):
-            folder.write(name, _fitted_weights(brief, settings, folder, threads))
     path = folder.write(STUDY, study_toml(brief, changes))
     study = open_study(path)
     plan = plan_study(study, repeat_command(["run", str(path)], {}, study))
@@ -120,24 +112,10 @@ def play_check(
         return CheckedRun(database, number)
 
 
-def _fitted_weights(
-    brief: Brief, changes: Mapping[str, Any], folder: SearchFolder, threads: int | None
-) -> str:
-    key = {"stage": "fit", "changes": changes}
-    if not folder.has(key):
-        variant, cores = brief.variant(changes), threads or available_cores()
-        with steps_progress("Fitting the stronger player") as show:
-            fitted = fit(variant, brief.file.fit_seed, brief.file.fit_effort, cores, show)
-        folder.store(key, fitted.as_toml())
-    return str(folder.result(key))
-
-
 def _with_plain_names(arm: Arm) -> Arm:
-    """Names without folders. The report pairs arms by their players, so both fits share one."""
+    """Names without folders."""
 
     def plain(spec: StrategySpec) -> str:
-        if spec.name in WEIGHTS:
-            return STRONGER
         return (
             spec.name.removeprefix(f"{Path(spec.path).parent}{os.sep}") if spec.path else spec.name
         )
@@ -210,9 +188,8 @@ def _check_games(brief: Brief, line_up: LineUp) -> int:
 def study_toml(brief: Brief, changes: Mapping[str, Any]) -> str:
     """Each variant has the search's line-ups, and then the stronger ones."""
     in_deck = {numbers.option for numbers in brief.tuning.card_numbers(brief.variant({}))}
-    file, stronger_games = brief.game.file, brief.file.stronger_games
-    if file and "stronger_games" not in brief.file.model_fields_set:
-        stronger_games = SEARCHERS_GAMES
+    file, effort = brief.game.file, brief.file.fit_effort
+    stronger = TRAINED + f"[effort={max(effort, LEAST_EFFORT):g}]" * (effort != 1)
     tuned = {**brief.grid.settings, **changes} | ({} if file else {brief.tuning.deck: DECK})
     tuned = {key: value for key, value in tuned.items() if key.partition(".")[0] not in in_deck}
     lines = [
@@ -222,12 +199,10 @@ def study_toml(brief: Brief, changes: Mapping[str, Any]) -> str:
         f"seed = {brief.file.check_seed}",
         f"log_moves = {LOGGED_GAMES}",
     ]
-    for name, settings, weights in zip(
-        (BEFORE, AFTER), (brief.grid.settings, tuned), WEIGHTS, strict=True
-    ):
+    for name, settings in ((BEFORE, brief.grid.settings), (AFTER, tuned)):
         players = [_players(u.strategies, u.folder, _check_games(brief, u)) for u in brief.line_ups]
         players += [
-            _players(names, line_up.folder, stronger_games, SEARCHER if file else weights)
+            _players(names, line_up.folder, brief.file.stronger_games, stronger)
             for names, line_up in _stronger_line_ups(brief).items()
         ]
         lines += ["", "[[variants]]", f"name = {_toml(name)}", "players = ["]

@@ -49,14 +49,15 @@ def film(replay: Replay, host: Host, title: str, note: str, group: str, most_mov
 def frames(replay: Replay, host: Host, names: Sequence[str], most_moves: int) -> Iterator[Frame]:
     """The deal, then each of the first moves, and always the last."""
     game, stepper = replay.projector.arm.variant.game, replay.projector.rewind(replay.game)
-    dealt = say_deal(stepper, names)
+    dealt, judge = say_deal(stepper, names), replay.projector.judge
     yield Frame(0, 0, None, dealt, host.scene(stepper), stepper.view.scores.tolist())
     for move, made in enumerate(replay.decisions, start=1):
+        is_shown = move <= most_moves or move == len(replay.decisions)
+        choices = judge.choices(made.choices[0]) if judge and is_shown else ()
         stepper.repeat(made)
-        if move <= most_moves or stepper.over:
-            words = say_decision(game, made, names)
-            scene = host.scene(stepper)
-            yield Frame(move, made.turn, made.seat, words, scene, stepper.view.scores.tolist())
+        if is_shown:
+            words, scores = say_decision(game, made, names), stepper.view.scores.tolist()
+            yield Frame(move, made.turn, made.seat, words, host.scene(stepper), scores, choices)
 
 
 def command_for(replay: Replay) -> str:
@@ -70,12 +71,15 @@ def command_for(replay: Replay) -> str:
 
 
 def in_words(replay: Replay) -> Iterator[str]:
-    game, seats = replay.projector.arm.variant.game, _seats(replay)
+    game, seats, judge = replay.projector.arm.variant.game, _seats(replay), replay.projector.judge
     yield _heading(replay)
     if (stepper := replay.projector.rewind(replay.game)).opening_events:
         yield f"      {say_deal(stepper, seats)}"
     for step, made in enumerate(replay.decisions):
-        yield f"{step:4}  {say_decision(game, made, seats)}"
+        chance = f" [{judge.chances()[made.choices[0]]:.0%} to win]" if judge else ""
+        yield f"{step:4}  {say_decision(game, made, seats)}{chance}"
+        if judge:
+            stepper.repeat(made)
     yield capital(say_outcome(game, replay.outcome, seats)) + "\n"
 
 
@@ -87,6 +91,10 @@ def step_by_step(replay: Replay) -> Iterator[str]:
         yield f"\n{frame.move - 1:4}  {frame.words}" if frame.move else f"\n{frame.words}"
         table = scene_lines(frame.scene, host.board, seats, frame.scores, range(len(seats)))
         yield from (f"      {line}" for line in table)
+        if frame.choices:
+            yield "      The mover's chance of winning after each legal move:"
+        for each in frame.choices:
+            yield f"      {'*' if each.is_made else ' '} {each.chance:4.0%} {each.words}"
     yield f"\n{capital(say_outcome(variant.game, replay.outcome, seats))}\n"
 
 

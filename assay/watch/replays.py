@@ -10,6 +10,8 @@ from analysis.store.database import Database
 from analysis.store.reader import StoredRun, read_run, records
 from assay.runner.jobs import job_maker
 from assay.runner.resumption import playable
+from assay.runner.training import knowledge_for
+from assay.watch.chances import Judge
 from assay.watch.narration import house_remarks
 from sim.errors import AssayError, InputError
 from sim.model.plan import Arm, game_number, has_people
@@ -67,11 +69,18 @@ class Projector:
     def __init__(self, database: Database, run: StoredRun, arm: Arm, trust_source: bool) -> None:
         self.database, self.run, self._trust = database, run, trust_source
         self.arm = playable(run, arm, trust_source)
+        self.knowledge = next(filter(None, (spec.knowledge for spec in arm.strategies)), "")
 
     @cached_property
     def _stepper(self) -> Stepper:
         variant = self.arm.variant
         return Stepper(variant.game.engine(variant), [s.restrictions for s in self.arm.strategies])
+
+    @cached_property
+    def judge(self) -> Judge | None:
+        if not self.knowledge:
+            return None
+        return Judge(self.knowledge, self.arm.variant.game, self._stepper)
 
     def rewind(self, game: int) -> Stepper:
         """The arm's one stepper, with a game just dealt."""
@@ -130,13 +139,22 @@ class Projector:
 
 
 def find_replays(
-    database: Database, wanted: int | str | None, arm_number: int, games: range, trust_source: bool
+    database: Database,
+    wanted: int | str | None,
+    arm_number: int,
+    games: range,
+    trust_source: bool,
+    chances: bool = False,
 ) -> Iterator[Replay]:
+    """With `chances`, a player is trained to judge the moves, if none took part."""
     with database.reading() as connection:
         run = read_run(connection, wanted)
     arm = _find_arm(run, arm_number)
     played = _find_games(run, arm, games)
-    return Projector(database, run, arm, trust_source).replay(played)
+    projector = Projector(database, run, arm, trust_source)
+    if chances and not projector.knowledge:
+        projector.knowledge = knowledge_for(projector.arm.variant, {}, 1, None)
+    return projector.replay(played)
 
 
 def choices_of(move: Record) -> list[int]:

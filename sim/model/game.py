@@ -45,6 +45,8 @@ class Game:
     restrictions: Mapping[str, str] = field(default_factory=dict)  # name → help
     # The components whose cells a house rule can read, by what it calls a row; "" is a move's.
     sheets: Mapping[str, str] = field(default_factory=dict)
+    # What a reader calls the cards and the like that counters know by a key.
+    names: Callable[["Variant"], Mapping[str, str]] = lambda variant: {}
 
     @property
     def fewest_seats(self) -> int:
@@ -100,6 +102,10 @@ class Variant:
         """The value of every option, the house rules' among them."""
         theirs = {key: value for rule in self.house_rules for key, value in rule.settings.items()}
         return dict(self.options.model_dump()) | theirs
+
+    @cached_property
+    def names(self) -> Mapping[str, str]:
+        return self.game.names(self)
 
     @property
     def endings(self) -> tuple[str, ...]:

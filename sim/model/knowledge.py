@@ -25,6 +25,10 @@ class Record(BaseModel, frozen=True, defer_build=True):
     def shows_learning(self) -> bool:
         return self.low > self.fair
 
+    def in_words(self) -> str:
+        wins = f"It wins {self.mean:.0%} against greedy, where {self.fair:.0%} would be even"
+        return wins + ("." if self.shows_learning else ", so it has not surely learned the game.")
+
 
 class Knowledge(BaseModel, frozen=True, defer_build=True):
     assay_player: Literal[1] = 1  # the format

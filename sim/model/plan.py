@@ -12,6 +12,7 @@ from sim.model.game import Game, Restrictions, Variant
 # Stands where a built-in's key would, so that a person is never taken for stored code to run.
 PERSON = "human"
 TRAINED = "trained"
+THINKERS = ("careful", "ismcts", TRAINED, PERSON)
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,12 @@ def is_person(spec: StrategySpec) -> bool:
 
 def plays_its_best(spec: StrategySpec) -> bool:
     return spec.built_in == TRAINED and not (spec.params.get("slips") or spec.params.get("greed"))
+
+
+def is_beginner(spec: StrategySpec) -> bool:
+    """Whether it makes some of its moves at random, as greedy does when it cannot score."""
+    thinks = spec.built_in is None or spec.built_in.rpartition(".")[2] in THINKERS
+    return not thinks or bool(spec.built_in and spec.params.get("slips"))
 
 
 def has_people(arm: Arm) -> bool:

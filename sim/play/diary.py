@@ -70,12 +70,12 @@ def new_diary(arm: Arm, engine: Engine) -> tuple[Counters, int]:
         by_band=np.zeros((seats, CHANCE_BANDS), np.int64),
         favourites=np.full(len(LENGTH_STEPS), -1, np.int64),
     )
-    return Diary(keys, story=story), _diarist(engine.state_class)
+    return Diary(keys, story=story), _diarist(engine.state_class._numba_type_)
 
 
 @cache
-def _diarist(state_class: type[State]) -> int:
-    return address_of(play_and_note, (Diary._numba_type_, state_class._numba_type_, int64))
+def _diarist(state_type: Any) -> int:
+    return address_of(play_and_note, (Diary._numba_type_, state_type, int64))
 
 
 @entry_point

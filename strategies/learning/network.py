@@ -73,6 +73,14 @@ def judge_moves(net: Network, state: Any) -> None:
     appraise_moves(state, net, net.odds)
 
 
+@entry_point
+def chances_of_moves(net: Network, state: Any) -> None:
+    """Fill in `net.odds` with plain chances."""
+    judge_moves(net, state)
+    for move in range(state.n_moves):
+        net.odds[move] = chance_from(net.odds[move])
+
+
 @compiled
 def best_move(net: Network, state: State, rng: Stream) -> int:
     """Of equal moves, each is as likely as the next."""

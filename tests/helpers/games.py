@@ -4,6 +4,7 @@ from pathlib import Path
 
 from analysis.stats.figures import ArmFigures
 from assay.runner.jobs import job_maker
+from assay.runner.training import with_training
 from sim.games import find_game
 from sim.model.plan import Arm
 from sim.play.dealer import Dealer
@@ -14,7 +15,9 @@ from tests.plain.uranium import Uranium
 
 def arm_of(variant, line_up, number=0):
     names = (line_up * variant.seats)[: variant.seats]
-    return Arm(number, variant, tuple(read_strategy(name, variant, Path()) for name in names))
+    return with_training(
+        Arm(number, variant, tuple(read_strategy(n, variant, Path()) for n in names))
+    )
 
 
 def table_of(variant, line_up, seed=0, logged=0):

@@ -15,12 +15,12 @@ class Report:
         self.sections = {section.id: section for section in self.review.sections}
         shown = [exhibit for section in self.review.sections for exhibit in section.exhibits]
         self.exhibits = {exhibit.id: exhibit for exhibit in shown}
-        self.findings = {f.sentence.partition(":")[0]: f for f in self.review.findings}
+        self.findings = {f.fault.name: f for f in self.review.findings}
         self.page = results.report()
 
         anchors = [part.id for part in (*self.review.sections, *shown)]
         assert len(anchors) == len(set(anchors))
-        assert {finding.exhibit for finding in self.review.findings} <= self.exhibits.keys()
+        assert set(map(self.review.exhibit_of, self.review.findings)) <= self.exhibits.keys()
         for section in self.own_sections:
             assert not re.search(r"\b(nan|inf|None)\b|–", self.text(section.id))
 

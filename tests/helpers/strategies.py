@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from assay.runner.training import with_training
 from sim.games import find_game
 from sim.model.components import data_folder
 from sim.model.game import Variant
@@ -39,8 +40,9 @@ def table(
     variant, engine = set_up(game, **rules)
     names = [*players, *[players[-1]] * variant.seats][: variant.seats]
     specs = tuple(read_strategy(str(name), variant, EXAMPLES) for name in names)
-    strategies = [prepare(spec, engine) for spec in specs]
-    return Dealer(Job(Arm(0, variant, specs), engine, strategies, SEED, logged_games=200), halt)
+    arm = with_training(Arm(0, variant, specs))
+    strategies = [prepare(spec, engine) for spec in arm.strategies]
+    return Dealer(Job(arm, engine, strategies, SEED, logged_games=200), halt)
 
 
 def play(game: str, players: Sequence[str | Path], deals: int, **rules: Any) -> Chunk:

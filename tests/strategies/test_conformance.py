@@ -12,11 +12,12 @@ from sim.games.casino.state import Casino
 from sim.games.kit.piles import EVERYONE
 from sim.games.kit.state import Kit
 from sim.games.uranium.state import Uranium
+from sim.play import steps
 from sim.play.loop import Batch, ask
 from sim.play.piles import Pile
 from sim.play.state import list_moves
-from sim.play.stepper import _play, _set_up
 from strategies.specs import catalogue
+from tests.helpers.house_rules import EXAMPLES as RULES
 from tests.helpers.own_games import EXAMPLES as OWN_GAMES
 from tests.helpers.strategies import EXAMPLES, SEED, moves_of, table
 
@@ -41,6 +42,11 @@ VARIANTS: dict[str, list[dict[str, Any]]] = {
         {"pawns": 2, "subtraction": False, "hand_size": 3, "goal": "Fe", "max_turns": 30},
     ],
 }
+PUPILS = ("trained[effort=0.01]", "trained[effort=0.01,simulations=12,slips=0.1]")
+HOUSE_RULES = {
+    "casino": [RULES[name] for name in ("sweep", "no_oxygen_trail", "fresh_hand")],
+    "uranium": [RULES["decay"], RULES["noble_gases"]],
+}
 OWN_VARIANTS: dict[str, dict[str, Any]] = {
     "pig": {"seats": 3, "target": 30},
     "scopa": {"seats": 3, "target": 2},
@@ -52,7 +58,7 @@ def strategies_of(game: str) -> list[str]:
     built_ins = [
         each.name + "[simulations=12]" * ("simulations" in each.parameters)
         for each in catalogue()
-        if game in each.games
+        if game in each.games and each.name != "trained"
     ]
     return built_ins + sorted(path.name for path in EXAMPLES.glob(f"{game}_*"))
 
@@ -68,7 +74,13 @@ def strategies_of(game: str) -> list[str]:
     + [
         pytest.param(path, OWN_VARIANTS[name], strategy, id=f"{name}-{strategy}", marks=SLOW)
         for name, path in OWN_GAMES.items()
-        for strategy in ("random", "greedy", "ismcts[simulations=12]")
+        for strategy in ("random", "greedy", "ismcts[simulations=12]", *PUPILS)
+    ]
+    + [
+        pytest.param(game, rules, strategy, id=f"{game}-{number}-{strategy}", marks=SLOW)
+        for game in game_names()
+        for number, rules in enumerate([*VARIANTS[game], {"house_rules": HOUSE_RULES[game]}])
+        for strategy in PUPILS
     ],
 )
 def test_conformance(game: str, rules: dict[str, Any], strategy: str) -> None:
@@ -104,7 +116,7 @@ def sees_hidden_cards(game: str, rules: dict[str, Any], strategy: str) -> bool:
     batch, _ = seats._play(range(0), 0)
     shuffler = np.random.default_rng(SEED)
     for deal in range(2):
-        _set_up(state, SEED, deal)
+        steps.deal(state, SEED, deal)
         while not state.winners:
             answers = set()
             position = int(shuffler.integers(1 << 62))
@@ -114,7 +126,7 @@ def sees_hidden_cards(game: str, rules: dict[str, Any], strategy: str) -> bool:
                 answers.add(_ask(batch, state, seats.view, seats.moves, seats.world))
             if len(answers) > 1:
                 return True
-            _play(state, answers.pop())
+            steps.make(state, answers.pop())
     return False
 
 

@@ -1,13 +1,9 @@
 """Casino's own report sections and thresholds, and what tuning needs to know of it."""
 
 from analysis.games import GameReview
-from analysis.games.casino.cards import cards_section
-from analysis.games.casino.hands import hands_section
-from analysis.games.casino.ladders import ladders_section
-from analysis.games.casino.points import points_section
-from analysis.games.casino.substances import substances_section
-from analysis.games.casino.targets import targets_section
+from analysis.games.casino import cards, hands, ladders, points, substances, targets
 from analysis.games.casino.tuning import TUNING
+from analysis.report.faults import SWINGY_CARDS
 from analysis.stats.thresholds import RUNS_OUT, Threshold
 
 THRESHOLDS = {
@@ -23,6 +19,9 @@ THRESHOLDS = {
     "crowded_table": Threshold(
         15, "Casino: more loose cards than this on the average table is a fault."
     ),
+    "solitaire": Threshold(
+        0.67, "Casino: a larger share of captures made wholly from the hand is a fault."
+    ),
     "overpaid": Threshold(
         1.75, "Casino: a price is too high at this many times the usual for so hard a substance."
     ),
@@ -35,15 +34,27 @@ THRESHOLDS = {
 }
 REVIEW = GameReview(
     sections=[
-        cards_section,
-        substances_section,
-        hands_section,
-        points_section,
-        ladders_section,
-        targets_section,
+        cards.cards_section,
+        substances.substances_section,
+        hands.hands_section,
+        points.points_section,
+        ladders.ladders_section,
+        targets.targets_section,
     ],
-    seat_lever="head_start or finish_round",
-    draw_lever="finish_round",
+    faults=[
+        cards.DEAD_CARDS,
+        SWINGY_CARDS,
+        substances.UNFAMILIAR,
+        substances.TOP_SUBSTANCE,
+        substances.UNUSED,
+        hands.IDLE_TURNS,
+        hands.CROWDED_TABLE,
+        hands.SOLITAIRE,
+        points.BIG_TRICK,
+        points.OVERPAID,
+        ladders.GIFTS,
+        targets.CARDS_RUN_OUT,
+    ],
     thresholds=THRESHOLDS | RUNS_OUT,
     tuning=TUNING,
 )

@@ -7,7 +7,6 @@ from analysis.report.subjects import MOST_NAMED, Subject
 from analysis.stats.estimates import Estimate
 from analysis.stats.intervals import Buckets
 from sim.games.casino.chemistry import Chemistry
-from sim.games.casino.formulas import with_subscripts
 from sim.model.totals import Count
 from sim.words import listing
 
@@ -47,6 +46,5 @@ class CasinoArm(Subject):
         points = self.count("substance_points")
         return self.figures.share(points[formula], points.all)
 
-
-def named(formulas: Iterable[str], most: int = MOST_NAMED) -> str:
-    return listing(map(with_subscripts, formulas), most=most)
+    def listed(self, formulas: Iterable[str], most: int = MOST_NAMED) -> str:
+        return listing(map(self.named, formulas), most=most)

@@ -10,12 +10,11 @@ from analysis.games.casino.abundance import (
     deck_shares,
 )
 from analysis.games.casino.arms import CasinoArm
-from analysis.report.exhibits import Bars, Finding, PeriodicTable, Section, Series, Table
-from analysis.report.subjects import MOST_NAMED, first_found, severity, too_few_games
+from analysis.report.exhibits import Bars, PeriodicTable, Section, Series, Table
+from analysis.report.faults import FURTHEST_UNDER, Fault, Parts, under
+from analysis.report.subjects import MOST_NAMED, too_few_games
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, percent, signed_points
-from analysis.stats.figures import CardWorth
-from analysis.stats.intervals import surely_below
+from analysis.stats.estimates import Estimate, among, percent
 from sim.games.casino.formulas import atoms_of
 from sim.model.totals import Count
 from sim.words import listing
@@ -57,29 +56,9 @@ class Cards(CasinoArm):
         used = {element for formula in self.prices for element in atoms_of(formula)}
         return [element for element in self.cards if element not in used]
 
-    @cached_property
-    def idle(self) -> list[str]:
-        """The others that surely score far less often than the average card."""
-        level = self.run.thresholds["dead_card"] * self.scored_overall.value
-        return [e for e in surely_below(self.scored, level) if e not in self.useless]
-
-    @cached_property
-    def _cards(self) -> dict[str, CardWorth]:
-        return self.figures.card_worth(self.run.thresholds["card_worth"])
-
-    @cached_property
+    @property
     def worth(self) -> dict[str, Estimate]:
-        return {element: card.worth for element, card in self._cards.items()}
-
-    def beyond_band(self, sign: int) -> list[str]:
-        """The surely too strong (+1) or too weak (-1), worst first."""
-        found = [e for e, c in self._cards.items() if c.beyond_band and c.worth.value * sign > 0]
-        return found[::sign]
-
-    def with_worth(self, elements: Sequence[str]) -> str:
-        return listing(
-            (f"{e} ({signed_points(self.worth[e].value)})" for e in elements), most=MOST_NAMED
-        )
+        return self.figures.card_worth
 
 
 def cards_section(run: RunFigures) -> Section:
@@ -94,7 +73,6 @@ def cards_section(run: RunFigures) -> Section:
             *(_fates_chart(arm, small=len(arms) > 1) for arm in arms),
             *map(_table, arms),
         ],
-        first_found(arms, _dead_cards, _swingy_cards),
     )
 
 
@@ -112,13 +90,7 @@ def _summary(arm: Cards) -> str:
             f"its holder's turns, and {clogging} longest on the table, for "
             f"{arm.wait('element_table_turns', clogging)} turns."
         )
-    if arm.has_enough_games and len(arm.worth) > 1:
-        best, *_, worst = arm.worth
-        sentences.append(
-            f"The best card to be dealt is {best}, which changes the chance of winning by "
-            f"{signed_points(arm.worth[best].value)} percentage points; the worst is "
-            f"{arm.with_worth([worst])}."
-        )
+    sentences += arm.worth_sentences
     return arm.says(f"{arm.scored_overall} of the cards drawn end up in a trick.", *sentences)
 
 
@@ -128,7 +100,8 @@ def _worth_chart(arm: Cards) -> PeriodicTable:
         title=arm.title("What a card in the opening hand is worth"),
         note=(
             "Percentage points added to the chance of winning by one such card, in place of a "
-            "random other. Green helps and brown hurts. On a phone, scroll sideways."
+            "random other. Green surely helps, and brown surely hurts. On a phone, scroll "
+            "sideways."
         ),
         values={element: arm.worth.get(element) for element in arm.cards},
         axis="Chance of winning",
@@ -194,51 +167,24 @@ def _table(arm: Cards) -> Table:
     )  # fmt: skip
 
 
-def _dead_cards(arm: Cards) -> Finding | None:
-    dead = arm.useless + arm.idle
-    if not dead:
-        return None
-    clauses = []
-    if arm.useless:
-        clauses.append(f"no substance can be made with {listing(arm.useless, 'or', MOST_NAMED)}")
-    if arm.idle:
-        shares = listing((f"{e} ({arm.scored[e]})" for e in arm.idle), most=MOST_NAMED)
+def _idleness(arm: Cards) -> Parts:
+    level = arm.run.thresholds["dead_card"] * arm.scored_overall.value
+    never = Estimate(FURTHEST_UNDER, FURTHEST_UNDER, FURTHEST_UNDER)
+    return {e: never if e in arm.useless else under(s, level) for e, s in among(arm.scored).items()}
+
+
+def _dead_clause(arm: Cards, dead: Sequence[str]) -> str:
+    clauses, idle = [], [element for element in dead if element not in arm.useless]
+    if useless := list(map(arm.named, arm.useless)):
+        clauses.append(f"no substance can be made with {listing(useless, 'or', MOST_NAMED)}")
+    if idle:
+        shares = listing((f"{arm.named(e)} ({arm.scored[e]})" for e in idle), most=MOST_NAMED)
         clauses.append(
-            f"{shares} seldom end{'s' * (len(arm.idle) == 1)} up in a trick, against "
+            f"{shares} seldom end{'s' * (len(idle) == 1)} up in a trick, against "
             f"{arm.scored_overall} of all cards drawn"
         )
     of_deck = sum(deck_shares(arm)[element] for element in dead)
-    level = arm.run.thresholds["dead_card"] * arm.scored_overall.value
-    # A card that never scores would be infinitely far past its threshold.
-    least = max(arm.scored[dead[0]].value, level / 5)
-    return arm.finding(
-        "Dead cards",
-        "; ".join(clauses) + f". That is {percent(of_deck)} of the deck.",
-        severity=max(severity(level, least), 1),
-        lever=f"{_levers('count', dead)}, or substances",
-        exhibit=arm.id("card-fates"),
-    )
+    return "; ".join(clauses) + f". That is {percent(of_deck)} of the deck."
 
 
-def _swingy_cards(arm: Cards) -> Finding | None:
-    strong, weak = arm.beyond_band(+1), arm.beyond_band(-1)
-    if not strong and not weak:
-        return None
-    clauses = [
-        f"{arm.with_worth(cards)} {'is' if len(cards) == 1 else 'are'} {fault}"
-        for cards, fault in ((strong, "overpowered"), (weak, "a handicap"))
-        if cards
-    ]
-    largest = max(abs(arm.worth[element].value) for element in strong + weak)
-    return arm.finding(
-        "Swingy cards",
-        "; ".join(clauses) + ". The figures are the percentage points that one such card in "
-        "the opening hand adds to the chance of winning.",
-        severity=severity(largest, arm.run.thresholds["card_worth"]),
-        lever=f"{_levers('value', strong + weak)}, or their counts",
-        exhibit=arm.id("card-worth"),
-    )
-
-
-def _levers(option: str, elements: Sequence[str]) -> str:
-    return ", ".join(f"{option}.{element}" for element in elements[:MOST_NAMED])
+DEAD_CARDS = Fault("dead_cards", "Dead cards", Cards, _idleness, _dead_clause, "card-fates")

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from analysis.report.exhibits import Lines, Section, Series
-from analysis.report.subjects import Ceiling, Subject, first_found
+from analysis.report.faults import ceiling
+from analysis.report.subjects import Subject
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.intervals import Buckets
@@ -12,21 +13,29 @@ from sim.model.totals import LENGTH_STEPS
 # The curves stop where fewer games than this are left.
 RARE_TURN = 0.05
 
-IDLE_TURNS = Ceiling(
+IDLE_TURNS = ceiling(
+    "idle_turns",
     "Idle turns",
     "{} of turns begin with no way to score.",
     metric="dry_turn_rate",
     threshold="dry_turns",
-    lever="cards_per_turn, table_cards or hand_size",
     exhibit="dry-turns",
 )
-CROWDED_TABLE = Ceiling(
+CROWDED_TABLE = ceiling(
+    "crowded_table",
     "A crowded table",
     "{} loose cards lie on it at the average turn.",
     metric="table_size",
     threshold="crowded_table",
-    lever="target, cards_per_turn or deck",
     exhibit="table-size",
+)
+SOLITAIRE = ceiling(
+    "solitaire",
+    "Near-solitaire",
+    "{} of captures ignore the table, so players mostly lay down what they were dealt.",
+    metric="hand_only_rate",
+    threshold="solitaire",
+    exhibit="choice-table",
 )
 
 
@@ -50,9 +59,8 @@ def hands_section(run: RunFigures) -> Section:
         axis="Cards",
         small=True,
     )
-    findings = first_found(arms, IDLE_TURNS, CROWDED_TABLE)
     paragraphs = list(map(_summary, arms))
-    return Section("hands", "Hands and the table", paragraphs, [dry, table], findings)
+    return Section("hands", "Hands and the table", paragraphs, [dry, table])
 
 
 def _turns_shown(arm: Subject) -> list[int]:

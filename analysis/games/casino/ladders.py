@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from analysis.games.casino.arms import CasinoArm
-from analysis.report.exhibits import Bars, Finding, Flow, Section, Series, Table
-from analysis.report.subjects import first_found, severity
+from analysis.report.exhibits import Bars, Flow, Section, Series, Table
+from analysis.report.faults import NO_FAULT, Fault, Parts, over
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, figure
-from sim.games.casino.formulas import atoms_of, with_subscripts
+from analysis.stats.estimates import Estimate, among, figure
+from sim.games.casino.formulas import atoms_of
 from sim.words import listing
 
 COMMONEST_STEPS, LINKED_STEPS = 8, 6
+COMMON = 0.05  # times made in a game: a rarer gift is hardly felt
 MOST_BARS = 5
 MOST_ROWS = 20
 BY_OWNER, BY_RIVAL = "Upgraded by its owner", "Upgraded by a rival"
@@ -38,6 +39,7 @@ class LowOxide:
     rival_upgrades: int
     to_owner: float  # from the next upgrade
     to_rivals: float
+    net_square: float  # the mean square of what each rival gains over the owner
 
     @property
     def is_lone_card(self) -> bool:
@@ -66,7 +68,13 @@ class Ladders(CasinoArm):
 
     def _low_oxide(self, formula: str, steps: Sequence[Step]) -> LowOxide:
         made, bonus = self.times_made[formula], self.rules["upgrade_bonus"]
+        rivals = self.figures.seats - 1
+        squares = (
+            (s.by_owner + s.by_rival / rivals**2) * (self.prices[s.high] + bonus) ** 2
+            for s in steps
+        )
         return LowOxide(
+            net_square=sum(squares) / made,
             formula=formula,
             times_made=made,
             points=int(self.count("substance_points")[formula].sum()) / made,
@@ -76,10 +84,14 @@ class Ladders(CasinoArm):
             to_rivals=sum(s.by_rival * (self.prices[s.high] + bonus) for s in steps) / made,
         )
 
-    def given_away(self, low: LowOxide) -> float:
-        """How much more each rival gets from the next upgrade than the owner, per point scored."""
-        to_each_rival = low.to_rivals / (self.figures.seats - 1)
-        return (to_each_rival - low.to_owner) / max(low.points, 1)
+    def given_away(self, low: LowOxide) -> Estimate:
+        """How much more each rival gets from the next upgrade than the owner, per point scored.
+
+        Upgrades by pair are not kept by bucket, so the interval takes each trick as independent.
+        """
+        net = low.to_rivals / (self.figures.seats - 1) - low.to_owner
+        reach = 2 * (max(low.net_square - net**2, 0) / low.times_made) ** 0.5
+        return Estimate(net, net - reach, net + reach).times(1 / max(low.points, 1))
 
 
 def ladders_section(run: RunFigures) -> Section | None:
@@ -88,8 +100,7 @@ def ladders_section(run: RunFigures) -> Section | None:
         return None
     upgrading = [arm for arm in arms if arm.steps]
     exhibits = [draw(arm) for arm in upgrading for draw in (_flow, _profit_chart, _table)]
-    findings = first_found(upgrading, _gifts)
-    return Section("ladders", "Oxidation ladders", list(map(_summary, arms)), exhibits, findings)
+    return Section("ladders", "Oxidation ladders", list(map(_summary, arms)), exhibits)
 
 
 def _summary(arm: Ladders) -> str:
@@ -102,7 +113,7 @@ def _summary(arm: Ladders) -> str:
         f"a game has {figures.per_game(figures.count('substance_upgrades').all)} upgrades, and "
         f"{figures.share(by_rivals, by_rivals + points['own upgrades'])} of their points go to a "
         "rival of the trick's owner.",
-        f"The most upgraded is {with_subscripts(low.formula)}: it scores {figure(low.points)}, and "
+        f"The most upgraded is {arm.named(low.formula)}: it scores {figure(low.points)}, and "
         f"its next upgrade then brings its owner {figure(low.to_owner)} and rivals "
         f"{figure(low.to_rivals)} on average.",
         _lone_cards(arm),
@@ -139,7 +150,7 @@ def _flow(arm: Ladders) -> Flow:
         title=arm.title("The commonest upgrades"),
         note="Tricks climb from left to right. The wider a band, the more often it happens.",
         links=[
-            (with_subscripts(step.low), with_subscripts(step.high), times * per_hundred, kind)
+            (arm.named(step.low), arm.named(step.high), times * per_hundred, kind)
             for step in _steps_shown(arm)
             for times, kind in ((step.by_owner, BY_OWNER), (step.by_rival, BY_RIVAL))
             if times
@@ -151,12 +162,13 @@ def _flow(arm: Ladders) -> Flow:
 
 
 def _profit_chart(arm: Ladders) -> Bars:
-    lows = list(dict.fromkeys([*_gift_oxides(arm)[:3], *arm.low_oxides]))[:MOST_BARS]
+    gifts = GIFTS.read(arm.run, arm.figures).at_fault[:3]
+    lows = sorted(arm.low_oxides, key=lambda low: low.formula not in gifts)[:MOST_BARS]
     return Bars(
         id=arm.id("low-oxides"),
         title=arm.title("Who profits from a low oxide"),
         note="Average points for each one made, counting those that nobody upgrades.",
-        categories=[with_subscripts(low.formula) for low in lows],
+        categories=[arm.named(low.formula) for low in lows],
         series=[
             Series("Its owner, by upgrading it", [low.to_owner for low in lows]),
             Series("Rivals, by upgrading it", [low.to_rivals for low in lows]),
@@ -178,7 +190,7 @@ def _table(arm: Ladders) -> Table:
         ],
         rows=[
             [
-                with_subscripts(low.formula),
+                arm.named(low.formula),
                 arm.figures.per_game(arm.made[low.formula]),
                 low.points,
                 Estimate(low.owner_upgrades / low.times_made, unit="share"),
@@ -192,32 +204,23 @@ def _table(arm: Ladders) -> Table:
     )  # fmt: skip
 
 
-def _gift_oxides(arm: Ladders) -> list[LowOxide]:
-    """Upgrades by pair have no interval, so a substance is judged only if it is made often.
-
-    Those that give away most points over a game come first.
-    """
-    limits = arm.run.thresholds
-    least = max(limits["fewest_games"], limits["rare"] * arm.figures.games)
-    gifts = [
-        low
-        for low in arm.low_oxides
-        if low.times_made >= least and not low.is_lone_card and arm.given_away(low) > limits["gift"]
-    ]
-    return sorted(gifts, key=lambda low: -arm.given_away(low) * low.points * low.times_made)
+def _generosity(arm: Ladders) -> Parts:
+    common = [low for low in arm.low_oxides if low.times_made >= COMMON * arm.figures.games]
+    gifts = among({low.formula: arm.given_away(low) for low in common if not low.is_lone_card})
+    gifts = gifts or {"": NO_FAULT}
+    return {formula: over(gift, arm.run.thresholds["gift"]) for formula, gift in gifts.items()}
 
 
-def _gifts(arm: Ladders) -> Finding | None:
-    gifts = _gift_oxides(arm)
-    if not gifts:
-        return None
-    worst, others = gifts[0], listing((with_subscripts(low.formula) for low in gifts[1:]), most=3)
-    return arm.finding(
-        "Gifts to rivals",
-        f"{with_subscripts(worst.formula)} scores {figure(worst.points)}, and its next upgrade "
-        f"then brings rivals {figure(worst.to_rivals)} points on average but its owner only "
-        f"{figure(worst.to_owner)}." + f" It is much the same with {others}." * bool(others),
-        severity=severity(arm.given_away(worst), arm.run.thresholds["gift"]),
-        lever="upgrade_bonus, oxidisers or max_open_tricks",
-        exhibit=arm.id("low-oxides"),
+def _gift_clause(arm: Ladders, gifts: Sequence[str]) -> str:
+    worst = next(low for low in arm.low_oxides if low.formula == gifts[0])
+    others = listing(map(arm.named, gifts[1:]), most=3)
+    return (
+        f"{arm.named(worst.formula)} scores {figure(worst.points)}, and its next upgrade then "
+        f"brings rivals {figure(worst.to_rivals)} points on average but its owner only "
+        f"{figure(worst.to_owner)}." + f" It is much the same with {others}." * bool(others)
     )
+
+
+GIFTS = Fault(
+    "gifts_to_rivals", "Gifts to rivals", Ladders, _generosity, _gift_clause, "low-oxides"
+)

@@ -6,19 +6,20 @@ often it is made would not do, since players pass over cheap ones that are easy.
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analysis.games.casino.arms import CasinoArm
-from analysis.report.exhibits import Bars, Dots, Exhibit, Finding, Section, Table
-from analysis.report.subjects import Ceiling, first_found, severity, too_few_games
+from analysis.report.exhibits import Bars, Dots, Exhibit, Section, Table
+from analysis.report.faults import Fault, Parts, ceiling, over
+from analysis.report.subjects import too_few_games
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.intervals import Buckets
-from sim.games.casino.formulas import atoms_of, with_subscripts
+from sim.games.casino.formulas import atoms_of
 from sim.words import capital, listing
 
 SOURCES = {
@@ -33,12 +34,12 @@ SOURCES = {
     "lost to upgrades": "Lost again to an upgrade",
 }
 
-BIG_TRICK = Ceiling(
+BIG_TRICK = ceiling(
+    "big_trick",
     "One trick decides",
     "the winner's biggest trick is {} of their score.",
     metric="big_trick_share",
     threshold="big_trick",
-    lever="target, or the values in deck",
     exhibit="big-trick",
 )
 # With fewer substances there is no usual price to speak of.
@@ -52,6 +53,7 @@ OUTLIERS_NAMED = 3
 @dataclass(frozen=True)
 class Priced:
     formula: str
+    name: str
     price: int
     chance: float  # that two hands hold its cards
     usual_price: float
@@ -65,7 +67,7 @@ class Priced:
         return self.price / max(self.usual_price, 1)
 
     def __str__(self) -> str:
-        return f"{with_subscripts(self.formula)} ({self.price:,} against {self.usual_price:,.0f})"
+        return f"{self.name} ({self.price:,} against {self.usual_price:,.0f})"
 
 
 class Prices(CasinoArm):
@@ -85,7 +87,9 @@ class Prices(CasinoArm):
         prices = np.array([self.prices[formula] for formula in formulas])
         usual = median_line(-np.log([chances[formula] for formula in formulas]), prices)
         return [
-            Priced(formula, self.prices[formula], chances[formula], usual_price)
+            Priced(
+                formula, self.named(formula), self.prices[formula], chances[formula], usual_price
+            )
             for formula, usual_price in zip(formulas, usual.tolist(), strict=True)
         ]
 
@@ -118,7 +122,6 @@ def points_section(run: RunFigures) -> Section:
             *(_price_paragraph(arm, alone=alone) for arm in priced),
         ],
         exhibits,
-        first_found(arms, BIG_TRICK, partial(_overpaid_substances, alone=alone)),
     )
 
 
@@ -249,33 +252,35 @@ def _price_chart(arm: Prices, *, alone: bool) -> Dots:
             "Each dot is a substance, and the line is the usual price. At 10, the cards for it "
             "are among two random hands once in 10 deals."
         ),
-        labels=[with_subscripts(each.formula) for each in arm.priced],
+        labels=[each.name for each in arm.priced],
         x=[1 / each.chance for each in arm.priced],
         y=[each.price for each in arm.priced],
         trend=[each.usual_price for each in arm.priced],
         x_axis="How hard it is to make",
         axis="Price",
-        named=[with_subscripts(each.formula) for each in arm.furthest(+1) + arm.furthest(-1)],
+        named=[each.name for each in arm.furthest(+1) + arm.furthest(-1)],
         log_x=True,
         small=not alone,
     )
 
 
-def _overpaid_substances(arm: Prices, *, alone: bool) -> Finding | None:
+def _overpayment(arm: Prices) -> Parts:
     """Too low a price harms nobody much, so only too high a one is a fault."""
-    threshold = arm.run.thresholds["overpaid"]
+    limit = arm.run.thresholds["overpaid"]
     least = SMALLEST_EXCESS * np.median([each.price for each in arm.priced] or [0])
-    overpaid = [each for each in arm.priced if each.times_usual > threshold and each.excess > least]
-    if not overpaid:
-        return None
-    overpaid.sort(key=lambda each: -each.times_usual)
-    is_listed = arm.rules["prices"] == "listed"
-    dearest = max(atoms_of(overpaid[0].formula), key=lambda element: arm.cards[element][1])
-    return arm.finding(
-        "Overpaid substances",
-        f"{listing(overpaid, most=OUTLIERS_NAMED)} pay{'s' * (len(overpaid) == 1)} far more "
-        "than is usual for substances that are as hard to make.",
-        severity=severity(overpaid[0].times_usual, threshold),
-        lever="the prices in substances" if is_listed else f"value.{dearest} or atom_bonus",
-        exhibit="prices" if alone else arm.id("prices"),
+    times = {e.formula: e.times_usual if e.excess > least else min(1, limit) for e in arm.priced}
+    return {formula: over(Estimate(x, x, x), limit) for formula, x in times.items()}
+
+
+def _overpaid_clause(arm: Prices, formulas: Sequence[str]) -> str:
+    priced = {each.formula: each for each in arm.priced}
+    return (
+        f"{listing(map(priced.get, formulas), most=OUTLIERS_NAMED)} "
+        f"pay{'s' * (len(formulas) == 1)} far more than is usual for substances that are as hard "
+        "to make."
     )
+
+
+OVERPAID = Fault(
+    "overpaid_substances", "Overpaid substances", Prices, _overpayment, _overpaid_clause, "prices"
+)

@@ -6,14 +6,13 @@ from functools import cache
 
 import numpy as np
 
-from analysis.games.casino.arms import CasinoArm, named
-from analysis.report.exhibits import Bars, Exhibit, Finding, Lines, Section, Series, Table
-from analysis.report.subjects import first_found, severity
+from analysis.games.casino.arms import CasinoArm
+from analysis.report.exhibits import Bars, Exhibit, Lines, Section, Series, Table
+from analysis.report.faults import Fault, Parts, over
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, percent
-from analysis.stats.intervals import surely_below
+from analysis.stats.estimates import Estimate, percent, share_below
 from sim.games.casino.components import SUBSTANCES
-from sim.games.casino.formulas import atoms_of, with_subscripts
+from sim.games.casino.formulas import atoms_of
 from sim.words import capital, counted, listing
 
 TOP_SUBSTANCES = 10
@@ -54,13 +53,7 @@ def substances_section(run: RunFigures) -> Section:
             *exhibits,
             *_mix_charts(scoring),
         ]
-    return Section(
-        "substances",
-        "Substances in play",
-        list(map(_summary, arms)),
-        exhibits,
-        first_found(arms, _crowding_out, _one_substance_rules, _unused_list),
-    )
+    return Section("substances", "Substances in play", list(map(_summary, arms)), exhibits)
 
 
 def met_in(arm: CasinoArm, games: float) -> Estimate:
@@ -105,7 +98,7 @@ def _summary(arm: CasinoArm) -> str:
         variety += f", and an evening of {evening:g} games shows {met_in(arm, evening)}"
     return arm.says(
         f"{variety}.",
-        f"Half of all points come from {len(half):,} of the {listed}: {named(half)}."
+        f"Half of all points come from {len(half):,} of the {listed}: {arm.listed(half)}."
         * bool(running[-1]),
         f"The deck lacks the cards for {len(_unmakeable(arm)):,}, and "
         f"{len(_never_made(arm)):,} more never appeared in "
@@ -120,7 +113,7 @@ def _top_chart(arm: CasinoArm, *, small: bool) -> Bars:
         id=arm.id("top-substances"),
         title=arm.title("The substances that give most points"),
         note="Share of all points. A star marks those outside the school list.",
-        categories=[with_subscripts(formula) + " *" * is_unfamiliar(formula) for formula in top],
+        categories=[arm.named(formula) + " *" * is_unfamiliar(formula) for formula in top],
         series=[arm.series([arm.share_of_points(formula) for formula in top])],
         unit="share",
         small=small,
@@ -154,7 +147,7 @@ def _unused_table(arm: CasinoArm) -> Table:
         id=arm.id("unused"),
         title=arm.title("Substances that players will hardly see"),
         columns=["Why", "How many", "Which"],
-        rows=[[why, len(group), named(group, MOST_LISTED)] for why, group in groups.items()],
+        rows=[[why, len(group), arm.listed(group, MOST_LISTED)] for why, group in groups.items()],
         folded=True,
     )
 
@@ -169,7 +162,7 @@ def _table(arm: CasinoArm) -> Table:
         columns=["Substance", "Class", "Price", "Share of games", "Share of points"],
         rows=[
             [
-                with_subscripts(formula),
+                arm.named(formula),
                 class_of[formula],
                 arm.prices[formula],
                 _share_of_games(arm, formula),
@@ -187,38 +180,27 @@ def _rare(arm: CasinoArm) -> list[str]:
     return [formula for formula in arm.prices if games.get(formula, 0) < level]
 
 
-def _one_substance_rules(arm: CasinoArm) -> Finding | None:
-    share, threshold = arm.metric("top_substance_share"), arm.run.thresholds["top_substance"]
-    if not share.is_above(threshold):
-        return None
-    top = with_subscripts(next(iter(_points(arm))))
-    return arm.finding(
-        "One substance dominates",
-        f"{top} gives {share} of all points.",
-        severity=severity(share.value, threshold),
-        lever=f"deck, or {top} in substances",
-        exhibit=arm.id("top-substances"),
-    )
+def _dominance(arm: CasinoArm) -> Parts:
+    share = over(arm.metric("top_substance_share"), arm.run.thresholds["top_substance"])
+    return {next(iter(_points(arm)), ""): share}
 
 
-def _unused_list(arm: CasinoArm) -> Finding | None:
-    limits, listed = arm.run.thresholds, len(arm.chemistry.listed)
-    # Those that were not rare in this run cannot pass, but count among the tests.
-    shares = dict.fromkeys(arm.prices, Estimate(None))
+def _unused_share(arm: CasinoArm) -> Estimate:
+    """Of the list. Those that were not rare in this run cannot pass, but count among the tests."""
+    shares = dict.fromkeys(arm.chemistry.listed, Estimate(1, 1, 1))
     shares |= {formula: _share_of_games(arm, formula) for formula in _rare(arm)}
-    rare, unmakeable = len(surely_below(shares, limits["rare"])), len(_unmakeable(arm))
-    if rare + unmakeable <= limits["unused"] * listed:
-        return None
-    return arm.finding(
-        "Unused substances",
-        f"players will hardly see {percent((rare + unmakeable) / listed)} of the list. Of its "
-        f"{listed:,}, the deck cannot make {unmakeable:,}"
-        + f", and at least {rare:,} more appear in under {percent(limits['rare'])} of games"
-        * bool(rare)
-        + ".",
-        severity=severity((rare + unmakeable) / listed, limits["unused"]),
-        lever="deck or substances",
-        exhibit=arm.id("unused"),
+    shares |= dict.fromkeys(_unmakeable(arm), Estimate(-1, -1, -1))
+    return share_below(shares, arm.run.thresholds["rare"])
+
+
+def _unused_clause(arm: CasinoArm, _: Sequence[str]) -> str:
+    share, listed, unmakeable = _unused_share(arm), len(arm.chemistry.listed), len(_unmakeable(arm))
+    rare, level = round(share.value * listed) - unmakeable, percent(arm.run.thresholds["rare"])
+    return (
+        f"players will hardly see {share} of the list. Of its {listed:,}, the deck cannot make "
+        f"{unmakeable:,}"
+        + f", and at least {rare:,} more appear in under {level} of games" * bool(rare)
+        + "."
     )
 
 
@@ -239,8 +221,9 @@ def _size(formula: str) -> str:
 def _mix_sentence(arm: CasinoArm) -> str:
     pairs = arm.share_of_tricks(f for f in arm.times_made if atoms_of(f).total() == 2)
     strange = _unfamiliar(arm)
+    leaders = arm.listed(strange[:3])
     outside = (
-        f"{arm.share_of_tricks(strange)} are outside the school list, led by {named(strange[:3])}"
+        f"{arm.share_of_tricks(strange)} are outside the school list, led by {leaders}"
         if strange
         else "none is known to be outside the school list"
     )
@@ -298,19 +281,44 @@ def _mix_chart(
     )
 
 
-def _crowding_out(arm: CasinoArm) -> Finding | None:
-    strange, threshold = _unfamiliar(arm), arm.run.thresholds["unfamiliar"]
-    share = arm.share_of_tricks(strange)
-    if not share.is_above(threshold):
-        return None
-    leading = listing(f"{with_subscripts(f)} ({arm.share_of_tricks([f])})" for f in strange[:3])
+def _crowding_out(arm: CasinoArm) -> Parts:
+    return {"": over(arm.share_of_tricks(_unfamiliar(arm)), arm.run.thresholds["unfamiliar"])}
+
+
+def _unfamiliar_clause(arm: CasinoArm, leaders: Sequence[str]) -> str:
+    leading = listing(f"{arm.named(f)} ({arm.share_of_tricks([f])})" for f in leaders)
     household = [formula for formula in ("H2O", "NaCl") if formula in arm.prices]
-    beside = listing(f"{with_subscripts(f)} is {arm.share_of_tricks([f])}" for f in household)
-    return arm.finding(
-        "Unfamiliar substances",
-        f"{share} of tricks are outside the school list, led by {leading}"
-        + (f", while {beside}." if beside else "."),
-        severity=severity(share.value, threshold),
-        lever="substances",
-        exhibit="mix-school",
+    beside = listing(f"{arm.named(f)} is {arm.share_of_tricks([f])}" for f in household)
+    return (
+        f"{arm.share_of_tricks(_unfamiliar(arm))} of tricks are outside the school list, led by "
+        + (f"{leading}, while {beside}." if beside else f"{leading}.")
     )
+
+
+UNFAMILIAR = Fault(
+    "unfamiliar_substances",
+    "Unfamiliar substances",
+    CasinoArm,
+    _crowding_out,
+    _unfamiliar_clause,
+    "mix-school",
+    involved=lambda arm: _unfamiliar(arm)[:3],
+)
+TOP_SUBSTANCE = Fault(
+    "top_substance",
+    "One substance dominates",
+    CasinoArm,
+    _dominance,
+    lambda arm, top: (
+        f"{arm.named(top[0])} gives {arm.metric('top_substance_share')} of all points."
+    ),
+    "top-substances",
+)
+UNUSED = Fault(
+    "unused_substances",
+    "Unused substances",
+    CasinoArm,
+    lambda arm: {"": over(_unused_share(arm), arm.run.thresholds["unused"])},
+    _unused_clause,
+    "unused",
+)

@@ -2,33 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 
-from analysis.report.exhibits import Bars, Exhibit, Finding, Section, Series, Table
+from analysis.report.exhibits import Bars, Exhibit, Section, Series, Table
+from analysis.report.faults import ceiling, main_arms
 from analysis.report.subjects import (
-    Ceiling,
     Subject,
     Sweep,
-    first_found,
-    severity,
     sweep_chart,
     sweeps,
 )
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent
 from analysis.stats.figures import ArmFigures
-from sim.words import capital, counted, listing
+from sim.words import capital, counted
 
 MOST_CURVES = 8
 RUNS_OUT = "out_of_cards_rate"
-LEVERS = "target, closed_tricks or deck"
-
-CARDS_RUN_OUT = Ceiling(
-    "The cards run out",
-    "{} of games end before anyone has {target:,} points.",
-    metric=RUNS_OUT,
-    threshold="runs_out",
-    lever=LEVERS,
-    exhibit="target-cards",
-)
 
 
 def targets_section(run: RunFigures) -> Section:
@@ -43,16 +31,13 @@ def targets_section(run: RunFigures) -> Section:
         paragraphs = [*map(_summary, arms), pace]
         runs_out = any(arm.metric(RUNS_OUT).value for arm in arms)
         charts = [_endings_chart(arms)] * runs_out
-        return Section(
-            "targets", "Playing time", paragraphs, charts, first_found(arms, CARDS_RUN_OUT)
-        )
+        return Section("targets", "Playing time", paragraphs, charts)
     shown = dict(list(curves.items())[:MOST_CURVES])
     return Section(
         "targets",
         "Targets and playing time",
         [*(_curve_summary(run, name, arms) for name, arms in shown.items()), pace],
         [*_charts(run, shown), _table(run, curves)],
-        _out_of_reach(run, curves),
     )
 
 
@@ -152,16 +137,18 @@ def _endings_chart(arms: Sequence[Subject]) -> Bars:
     )
 
 
-def _out_of_reach(run: RunFigures, curves: Mapping[str, Sweep]) -> list[Finding]:
-    firsts = {name: t for name, arms in curves.items() if (t := _first_out_of_reach(run, arms))}
-    if not firsts:
-        return []
-    worst, *others = sorted(firsts, key=firsts.__getitem__)
-    first, highest = firsts[worst], max(curves[worst])
-    shares = {t: curves[worst][t].metric(RUNS_OUT) for t in (first, highest)}
-    sizes = listing(f"{share} of games to {target:,}" for target, share in shares.items())
-    also = listing((f"from {firsts[name]:,} with {name}" for name in others), most=2)
-    sentence = f"The cards run out: with {worst}, nobody reaches the target in {sizes}."
-    sentence += f" They also run out {also}." * bool(others)
-    size = severity(shares[highest].value, run.thresholds["runs_out"])
-    return [Finding(size, sentence, "target-cards", LEVERS, from_components=True)]
+def _every_target(run: RunFigures) -> list[ArmFigures]:
+    curves = [arms for arms in sweeps(run, "target").values() if len(arms) > 1]
+    swept = [figures for arms in curves for figures in arms.values()]
+    return list(dict.fromkeys([*main_arms(run), *swept]))
+
+
+CARDS_RUN_OUT = ceiling(
+    "cards_run_out",
+    "The cards run out",
+    "{} of games end before anyone has {target:,} points.",
+    metric=RUNS_OUT,
+    threshold="runs_out",
+    exhibit="target-cards",
+    arms=_every_target,
+)

@@ -3,5 +3,8 @@
 from analysis.games import GameReview
 from analysis.games.kit.cards import cards_section
 from analysis.games.kit.moves import counters_section, moves_section
+from analysis.report.faults import SWINGY_CARDS
 
-REVIEW = GameReview(sections=[counters_section, moves_section, cards_section])
+REVIEW = GameReview(
+    sections=[counters_section, moves_section, cards_section], faults=[SWINGY_CARDS]
+)

@@ -2,11 +2,10 @@
 
 from functools import cached_property
 
-from analysis.report.exhibits import Bars, Exhibit, Finding, Section, Table
-from analysis.report.subjects import MOST_NAMED, Subject, first_found, severity, too_few_games
+from analysis.report.exhibits import Bars, Exhibit, Section, Table
+from analysis.report.subjects import MOST_NAMED, Subject, too_few_games
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, percent, signed_points
-from analysis.stats.figures import CardWorth
+from analysis.stats.estimates import Estimate, percent
 from sim.model.totals import WHOLE_WIN
 from sim.words import listing
 
@@ -16,14 +15,9 @@ WORTH = "Worth in the opening hand"
 
 
 class Deck(Subject):
-    @cached_property
-    def cards(self) -> dict[str, CardWorth]:
-        """Strongest first."""
-        return self.figures.card_worth(self.run.thresholds["card_worth"])
-
-    @cached_property
+    @property
     def worth(self) -> dict[str, Estimate]:
-        return {name: card.worth for name, card in self.cards.items()}
+        return self.figures.card_worth
 
     @cached_property
     def uses(self) -> dict[str, Estimate]:
@@ -38,10 +32,6 @@ class Deck(Subject):
         wins = self.count("card_wins")[card] / WHOLE_WIN
         return self.figures.share(wins, self.count("card_uses")[card])
 
-    def with_worth(self, cards: list[str]) -> str:
-        named = (f"{card} ({signed_points(self.worth[card].value)})" for card in cards)
-        return listing(named, most=MOST_NAMED)
-
 
 def cards_section(run: RunFigures) -> Section | None:
     arms = [arm for arm in Deck.in_focus(run) if arm.uses]
@@ -50,31 +40,17 @@ def cards_section(run: RunFigures) -> Section | None:
     exhibits: list[Exhibit] = [_worth_chart(arm) for arm in arms if arm.worth]
     exhibits += map(_table, arms)
     paragraphs = [*too_few_games(arms), *map(_summary, arms)]
-    return Section("cards", "The cards", paragraphs, exhibits, first_found(arms, _swingy))
+    return Section("cards", "The cards", paragraphs, exhibits)
 
 
 def _summary(arm: Deck) -> str:
     used = [card for card, uses in arm.uses.items() if uses.value]
     unused = [card for card in arm.uses if card not in used]
     sentences = [f"No move used {listing(unused, 'or', MOST_NAMED)}." * bool(used and unused)]
-    if arm.has_enough_games and len(arm.worth) > 1:
-        sentences += _standouts(arm)
+    sentences += arm.worth_sentences
     if not used:
         return arm.says("no move names a card.", *sentences)
     return arm.says(f"moves use {used[0]} most, {arm.uses[used[0]]} times a game.", *sentences)
-
-
-def _standouts(arm: Deck) -> list[str]:
-    """Among many cards, one looks best by luck alone, so only sure ones are named."""
-    sure = [name for name, card in arm.figures.card_worth(0).items() if card.beyond_band]
-    good = [card for card in sure if arm.worth[card].value > 0]
-    bad = [card for card in reversed(sure) if card not in good]
-    return [
-        f"Being dealt {arm.with_worth(cards)} surely {verb} the chance of winning, by those "
-        "percentage points."
-        for cards, verb in ((good, "raises"), (bad, "lowers"))
-        if cards
-    ] or ["With this many games, no card is surely better or worse to be dealt."]
 
 
 def _worth_chart(arm: Deck) -> Bars:
@@ -108,19 +84,4 @@ def _table(arm: Deck) -> Table:
         ],
         folded=len(arm.uses) > MOST_BARS,
         signed=[WORTH],
-    )
-
-
-def _swingy(arm: Deck) -> Finding | None:
-    swingy = [name for name, card in arm.cards.items() if card.beyond_band]
-    if not swingy:
-        return None
-    swingy.sort(key=lambda card: -abs(arm.worth[card].value))
-    return arm.finding(
-        "Swingy cards",
-        f"being dealt {arm.with_worth(swingy)} moves the chance of winning by the percentage "
-        "points shown.",
-        severity=severity(abs(arm.worth[swingy[0]].value), arm.run.thresholds["card_worth"]),
-        lever="",
-        exhibit=arm.id("card-worth"),
     )

@@ -1,12 +1,13 @@
 """Uranium's own report sections and thresholds, and what tuning needs to know of it."""
 
 from analysis.games import GameReview
-from analysis.games.uranium.atoms import atoms_section
+from analysis.games.uranium.atoms import UNUSED_ATOMS, atoms_section
 from analysis.games.uranium.cards import cards_section
-from analysis.games.uranium.race import race_section
+from analysis.games.uranium.race import SHORT_RACE, race_section
 from analysis.games.uranium.routes import routes_section
-from analysis.games.uranium.stuck import stuck_section
+from analysis.games.uranium.stuck import IDLE_TURNS, PAWNS_RUN_OUT, stuck_section
 from analysis.games.uranium.tuning import TUNING
+from analysis.report.faults import SWINGY_CARDS
 from analysis.stats.thresholds import RUNS_OUT, Threshold
 
 THRESHOLDS = {
@@ -14,8 +15,7 @@ THRESHOLDS = {
 }
 REVIEW = GameReview(
     sections=[race_section, atoms_section, routes_section, stuck_section, cards_section],
-    seat_lever="finish_round",
-    draw_lever="tie_break or finish_round",
+    faults=[SHORT_RACE, UNUSED_ATOMS, IDLE_TURNS, PAWNS_RUN_OUT, SWINGY_CARDS],
     thresholds=RUNS_OUT | THRESHOLDS,
     tuning=TUNING,
 )

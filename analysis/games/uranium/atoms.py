@@ -2,11 +2,11 @@
 
 from functools import cached_property
 
-from analysis.report.exhibits import Finding, PeriodicTable, Section, Table
-from analysis.report.subjects import MOST_NAMED, Subject, first_found, severity
+from analysis.report.exhibits import PeriodicTable, Section, Table
+from analysis.report.faults import Fault, Parts, over
+from analysis.report.subjects import MOST_NAMED, Subject
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, percent
-from analysis.stats.intervals import surely_below
+from analysis.stats.estimates import Estimate, among, percent, share_below
 from sim.words import counted, listing
 
 MOST_LISTED = 12
@@ -43,7 +43,6 @@ def atoms_section(run: RunFigures) -> Section:
         "The atoms that get built",
         list(map(_summary, arms)),
         [*map(_how_often_chart, arms), _when_chart(arms[0]), *map(_table, arms)],
-        first_found(arms, _unused_board),
     )
 
 
@@ -54,7 +53,7 @@ def _summary(arm: Board) -> str:
     never = [atom for atom, share in arm.share_of_games.items() if not share.value]
     rare = [atom for atom in built if arm.steps[atom].value < arm.run.thresholds["rare"]]
     per_game = arm.figures.per_game(arm.count("atom_builds").all)
-    favourites = listing(f"{atom} ({arm.steps[atom]})" for atom in built[:3])
+    favourites = listing(f"{arm.named(atom)} ({arm.steps[atom]})" for atom in built[:3])
     games = counted(arm.figures.games, "game")
     return arm.says(
         f"a game builds {per_game} atoms, on a board of {len(arm.atoms)}.",
@@ -104,17 +103,25 @@ def _table(arm: Board) -> Table:
     )
 
 
-def _unused_board(arm: Board) -> Finding | None:
+def _unused(arm: Board) -> Parts:
     limits = arm.run.thresholds
-    rare = surely_below(arm.share_of_games, limits["rare"])
-    share = len(rare) / len(arm.atoms)
-    if share <= limits["unused"]:
-        return None
-    return arm.finding(
-        "Unused atoms",
+    return {"": over(share_below(arm.share_of_games, limits["rare"]), limits["unused"])}
+
+
+def _rare(arm: Board) -> list[str]:
+    shares = among(arm.share_of_games)
+    return [atom for atom in shares if shares[atom].is_below(arm.run.thresholds["rare"])]
+
+
+UNUSED_ATOMS = Fault(
+    "unused_atoms",
+    "Unused atoms",
+    Board,
+    _unused,
+    lambda arm, rare: (
         f"{len(rare)} of the board's {len(arm.atoms)} atoms are built in under "
-        f"{percent(limits['rare'])} of games: {listing(rare, most=MOST_NAMED)}.",
-        severity=severity(share, limits["unused"]),
-        lever="stars_by_period, stars_per_side or deck",
-        exhibit=arm.id("atoms-built"),
-    )
+        f"{percent(arm.run.thresholds['rare'])} of games: {listing(rare, most=MOST_NAMED)}."
+    ),
+    "atoms-built",
+    involved=_rare,
+)

@@ -4,16 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-from analysis.report.exhibits import Bars, Exhibit, Finding, Lines, Section, Series, Table
+from analysis.report.exhibits import Bars, Exhibit, Lines, Section, Series, Table
+from analysis.report.faults import Fault, under
 from analysis.report.subjects import (
     Subject,
     Sweep,
     draws_clause,
     draws_heading,
-    first_found,
     seat_columns,
     seat_wins,
-    severity,
     sweep_chart,
     sweeps,
     too_few_games,
@@ -56,7 +55,7 @@ def race_section(run: RunFigures) -> Section:
     if len(run.arms) > 1:
         exhibits = [*_comparisons(rules), *exhibits, _table(rules)]
     paragraphs = [*too_few_games(arms), *(_summary(name, each) for name, each in rules.items())]
-    return Section("race", "The race to the goal", paragraphs, exhibits, first_found(arms, _short))
+    return Section("race", "The race to the goal", paragraphs, exhibits)
 
 
 def _summary(name: str, by_seats: Sweep) -> str:
@@ -162,15 +161,13 @@ def _table(rules: Mapping[str, Sweep]) -> Table:
     )
 
 
-def _short(arm: Subject) -> Finding | None:
-    rounds, threshold = arm.metric("rounds_to_goal"), arm.run.thresholds["short_race"]
-    if not rounds.is_below(threshold):
-        return None
-    clause = f"the winner needs only {rounds} turns to build {arm.rules['goal']}."
-    return arm.finding(
-        "A short race",
-        clause,
-        severity=severity(threshold, rounds.value),
-        lever="stars_per_side, stars_by_period or hand_size",
-        exhibit="goal-rounds",
-    )
+SHORT_RACE = Fault(
+    "short_race",
+    "A short race",
+    Subject,
+    lambda arm: {"": under(arm.metric("rounds_to_goal"), arm.run.thresholds["short_race"])},
+    lambda arm, _: (
+        f"the winner needs only {arm.metric('rounds_to_goal')} turns to build {arm.rules['goal']}."
+    ),
+    "goal-rounds",
+)

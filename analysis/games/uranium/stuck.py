@@ -4,24 +4,15 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from analysis.games.uranium.race import rule_sets, seats_chart, usual_table
-from analysis.report.exhibits import Finding, Section
-from analysis.report.subjects import Ceiling, Subject, Sweep, first_found, severity
+from analysis.report.exhibits import Section
+from analysis.report.faults import ceiling, main_arms
+from analysis.report.subjects import Sweep
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.figures import ArmFigures
 from sim.words import capital
 
-IDLE_TURNS = Ceiling(
-    "Idle turns",
-    "the player can build nothing in {} of turns.",
-    metric="stuck_rate",
-    threshold="dry_turns",
-    lever="pawns, hand_size or subtraction",
-    exhibit="stuck-turns",
-)
-
 
 def stuck_section(run: RunFigures) -> Section:
-    arms = Subject.in_focus(run)
     rules = rule_sets(run)
     charts = [
         seats_chart(
@@ -41,16 +32,7 @@ def stuck_section(run: RunFigures) -> Section:
             unit="share",
         ),
     ]
-    # Other readings of the rules are judged too, since it is there that pawns run out.
-    others = [usual_table(each) for each in rules.values() if run.focus[0] not in each.values()]
-    judged = [*arms, *(Subject(run, figures) for figures in others if figures not in run.focus)]
-    return Section(
-        "stuck",
-        "Stuck, or out of pawns",
-        _summaries(rules),
-        charts,
-        first_found(judged, IDLE_TURNS, _pawns_run_out),
-    )
+    return Section("stuck", "Stuck, or out of pawns", _summaries(rules), charts)
 
 
 def _summaries(rules: Mapping[str, Sweep]) -> list[str]:
@@ -70,15 +52,29 @@ def _summary(figures: ArmFigures) -> str:
     )
 
 
-def _pawns_run_out(arm: Subject) -> Finding | None:
-    share, threshold = arm.metric("pawns_run_out_rate"), arm.run.thresholds["runs_out"]
-    if not share.is_above(threshold):
-        return None
-    return arm.finding(
-        "Pawns run out",
-        f"someone places their last pawn in {share} of games, and "
-        f"{arm.metric('out_of_pawns_rate')} of turns are played without one.",
-        severity=severity(share.value, threshold),
-        lever="pawns",
-        exhibit="pawns",
-    )
+def _every_reading(run: RunFigures) -> list[ArmFigures]:
+    """Other readings of the rules are judged too, since it is there that pawns run out."""
+    others = [each for each in rule_sets(run).values() if run.focus[0] not in each.values()]
+    is_trained = run.main.base.arm.is_self_play
+    tables = [each for each in map(usual_table, others) if each.arm.is_self_play == is_trained]
+    return list(dict.fromkeys([*main_arms(run), *tables]))
+
+
+IDLE_TURNS = ceiling(
+    "idle_turns",
+    "Idle turns",
+    "the player can build nothing in {} of turns.",
+    metric="stuck_rate",
+    threshold="dry_turns",
+    exhibit="stuck-turns",
+    arms=_every_reading,
+)
+PAWNS_RUN_OUT = ceiling(
+    "pawns_run_out",
+    "Pawns run out",
+    "someone places their last pawn in {} of games, and can then build only the goal.",
+    metric="pawns_run_out_rate",
+    threshold="runs_out",
+    exhibit="pawns",
+    arms=_every_reading,
+)

@@ -2,20 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
-from analysis.report.exhibits import Bars, Exhibit, Finding, Section, Series, Table
-from analysis.report.subjects import draws_clause, draws_heading, seat_columns, seat_wins, severity
+from analysis.report.exhibits import Bars, Exhibit, Section, Series, Table
+from analysis.report.faults import Fault, Parts, over
+from analysis.report.subjects import Subject, draws_clause, draws_heading, seat_columns, seat_wins
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import percent
+from analysis.stats.estimates import Estimate, among, percent
 from analysis.stats.figures import ArmFigures
-from analysis.stats.intervals import FEWEST_DEALS, holm
 from sim.words import capital, listing, seat_name
 
 MOST_SERIES = 6
 
 
-def fairness_section(run: RunFigures, seat_lever: str, draw_lever: str) -> Section:
+def fairness_section(run: RunFigures) -> Section:
     arms = _by_seat_count(run)
     by_seats = defaultdict(list)
     for figures in arms:
@@ -34,10 +33,8 @@ def fairness_section(run: RunFigures, seat_lever: str, draw_lever: str) -> Secti
         ],
         folded=len(arms) > 12,
     )
-    findings = _worst([_seat_bias(run, figures) for figures in arms], seat_lever)
-    findings += _worst([_too_many_draws(run, figures) for figures in arms], draw_lever)
     paragraphs = [_summary(run, figures) for figures in run.focus]
-    return Section("fairness", "Fairness by seat", paragraphs, [*charts, table], findings)
+    return Section("fairness", "Fairness by seat", paragraphs, [*charts, table])
 
 
 def _by_seat_count(run: RunFigures) -> list[ArmFigures]:
@@ -71,7 +68,7 @@ def _chart(run: RunFigures, seats: int, group: Sequence[ArmFigures], small: bool
 
 def _summary(run: RunFigures, figures: ArmFigures) -> str:
     wins, fair, band = figures.seat_wins(), 1 / figures.seats, run.thresholds["seat_bias"]
-    if _seat_bias(run, figures):
+    if SEAT_BIAS.read(run, figures).is_sure:
         reading = "That is not fair."
     elif all(share.is_above(fair - band) and share.is_below(fair + band) for share in wins):
         reading = f"Every seat is within {100 * band:g} points of its fair share."
@@ -83,42 +80,35 @@ def _summary(run: RunFigures, figures: ArmFigures) -> str:
     )
 
 
-def _seat_bias(run: RunFigures, figures: ArmFigures) -> Finding | None:
-    seats, band = figures.seats, run.thresholds["seat_bias"]
-    shares = [figures.win_ratio("seat_wins", [seat]) for seat in range(seats)]
-    chances = [share.chance_near(1 / seats, band) for share in shares]
-    if figures.deals < FEWEST_DEALS or not any(holm(chances)):
-        return None
-    wins = figures.seat_wins()
-    best, worst = (pick(range(seats), key=lambda seat: wins[seat].value) for pick in (max, min))
-    return Finding(
-        severity=severity(max(abs(share.value - 1 / seats) for share in wins), band),
-        sentence=(
-            f"Seat bias: with {run.name(figures)}, the {seat_name(best)} wins {wins[best]} of "
-            f"games and the {seat_name(worst)} {wins[worst]}, where {percent(1 / seats)} would "
-            "be fair."
-        ),
-        exhibit=f"seats-{seats}",
+def _bias(arm: Subject) -> Parts:
+    wins, band = arm.figures.seat_wins(), arm.run.thresholds["seat_bias"]
+    edges = {seat_name(seat): share.plus(-1 / len(wins)) for seat, share in enumerate(wins)}
+    return {seat: over(abs(edge), band) for seat, edge in among(edges).items()}
+
+
+def _bias_clause(arm: Subject, _: Sequence[str]) -> str:
+    wins = arm.figures.seat_wins()
+    best, worst = (pick(range(len(wins)), key=lambda seat: wins[seat].value) for pick in (max, min))
+    return (
+        f"the {seat_name(best)} wins {wins[best]} of games and the {seat_name(worst)} "
+        f"{wins[worst]}, where {percent(1 / len(wins))} would be fair."
     )
 
 
-def _too_many_draws(run: RunFigures, figures: ArmFigures) -> Finding | None:
-    played_out = (figures.count("draws").all - figures.cut_off).clip(0)
-    draws = figures.share_of_games(played_out)
-    if not draws.is_above(run.thresholds["draws"]):
-        return None
-    return Finding(
-        severity=severity(draws.value, run.thresholds["draws"]),
-        sentence=f"Many draws: with {run.name(figures)}, {draws} of games have no single winner.",
-        exhibit="seats-table",
-    )
+def _draws(figures: ArmFigures) -> Estimate:
+    return figures.share_of_games((figures.count("draws").all - figures.cut_off).clip(0))
 
 
-def _worst(found: Sequence[Finding | None], lever: str) -> list[Finding]:
-    """One finding for a fault that several variants share."""
-    findings = sorted(filter(None, found), key=lambda finding: -finding.severity)
-    also = f" It shows in {len(findings)} of the {len(found)} variants charted."
-    return [
-        replace(worst, sentence=worst.sentence + also * (len(findings) > 1), lever=lever)
-        for worst in findings[:1]
-    ]
+SEAT_BIAS = Fault(
+    "seat_bias", "Seat bias", Subject, _bias, _bias_clause, "seats", _by_seat_count, is_basic=True
+)
+MANY_DRAWS = Fault(
+    "many_draws",
+    "Many draws",
+    Subject,
+    lambda arm: {"": over(_draws(arm.figures), arm.run.thresholds["draws"])},
+    lambda arm, _: f"{_draws(arm.figures)} of games have no single winner.",
+    "seats-table",
+    _by_seat_count,
+    is_basic=True,
+)

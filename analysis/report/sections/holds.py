@@ -10,6 +10,7 @@ from analysis.report.style import short
 from analysis.report.verdict import QUESTIONS, effects
 from analysis.stats.comparisons import Comparison, RunFigures
 from analysis.stats.contrasts import Change, Contrast, contrasts
+from sim.model.plan import has_people
 from sim.words import capital, counted, listing
 
 NAMED_SETTINGS = 3
@@ -68,6 +69,12 @@ def fate_of(usual: Contrast, repeated: Contrast) -> Fate:
     return Fate.FADES if has_shrunk or not repeated.change.sign else Fate.HOLDS
 
 
+def _fates(usual: Contrast, column: int, tests: Sequence[Repeat]) -> list[tuple[Repeat, Fate]]:
+    """Weak players know no chances of winning, so they are no test of the figures made of those."""
+    measured = [each for each in tests if each.contrasts[column].change is not Change.UNLIKE]
+    return [(each, fate_of(usual, each.contrasts[column])) for each in measured]
+
+
 def _size(contrast: Contrast) -> float:
     scale = 1.0 if contrast.metric.unit == "share" else abs(contrast.before.value) or 1.0
     return abs(contrast.difference.value) / scale
@@ -103,9 +110,9 @@ class Scope:
         """Equally long games are meant to remove a difference, so they are no test of one."""
         tests = [repeat for repeat in self.repeats if not repeat.is_equal_length]
         return [
-            Effect(usual, [(repeat, fate_of(usual, repeat.contrasts[column])) for repeat in tests])
-            for column, usual in enumerate(self.main.contrasts if self.main and tests else [])
-            if usual.change.sign
+            Effect(usual, fates)
+            for column, usual in enumerate(self.main.contrasts if self.main else [])
+            if usual.change.sign and (fates := _fates(usual, column, tests))
         ]
 
     def caveat(self) -> str:
@@ -131,18 +138,28 @@ class Scope:
         )
 
     def sentences(self) -> list[str]:
-        sentences = [self._who_and_what()]
+        sentences = [self._who_and_what(), *filter(None, [weak_players(self.run)])]
         sentences += [self._at_equal_length(each) for each in self.repeats if each.is_equal_length]
         if self.main and all(repeat.is_equal_length for repeat in self.repeats):
-            untried = (
-                "This run tried no other players or readings, and an answer can flip with them"
+            untried = "other players or readings" + ", nor equal lengths" * self._lengths_differ
+            sentences.append(
+                f"This run tried no {untried}, and an answer can flip with them: "
+                "`assay robustness` tries them all."
             )
-            sentences.append(f"{untried}: `assay robustness` tries them all.")
         headlines = [effect for effect in self.effects if effect.contrast.metric.headline]
         if steady := [effect.contrast.effect for effect in headlines if effect.always_holds]:
-            tried = counted(len(headlines[0].fates), "other setting")
+            tried = counted(max(len(effect.fates) for effect in headlines), "other setting")
             sentences.append(f"Holding everywhere ({tried} tried): {listing(steady)}.")
         return sentences + [_exceptions(effect) for effect in headlines if not effect.always_holds]
+
+    @property
+    def _lengths_differ(self) -> bool:
+        pace = (
+            (each for each in self.main.contrasts if each.metric.name == "turns")
+            if self.main
+            else ()
+        )
+        return not self.repeats and any(each.change.sign for each in pace)
 
     def _who_and_what(self) -> str:
         run, arm = self.run, self.run.main.base.arm
@@ -174,6 +191,15 @@ class Scope:
             f"Played to {setting} to even out the length ({lengths}), the game with "
             f"{self.run.variant_name(rival)} has {effects(left) or 'no clear difference'}."
         )
+
+
+def weak_players(run: RunFigures) -> str:
+    if any(figures.arm.is_self_play or has_people(figures.arm) for figures in run.arms):
+        return ""
+    return (
+        "These players have not learned the game, so some of this may describe them and not the "
+        "rules. For players who have, add `--players trained`."
+    )
 
 
 def _exceptions(effect: Effect) -> str:
@@ -221,6 +247,7 @@ def holds_section(scope: Scope) -> Section | None:
             [name, contrast.metric.label, contrast.before, contrast.after, contrast.difference]
             for name, repeat in zip(names, rows, strict=True)
             for contrast in repeat.contrasts
+            if contrast.change is not Change.UNLIKE
         ],
         signed=["Difference"],
         folded=True,
@@ -240,6 +267,8 @@ def _chart(run: RunFigures, rows: Sequence[Repeat], names: Sequence[str]) -> Che
     base, rival = (run.variant_name(figures) for figures in run.focus)
 
     def cell(column: int, contrast: Contrast) -> tuple[str, int | None]:
+        if contrast.change is Change.UNLIKE:
+            return "", None
         before, after = short(contrast.before), short(contrast.after)
         mark = MARKS.get(fate_of(usual[column], contrast), "")
         colour = run.colour(contrast.livelier) if contrast.livelier else None

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from analysis.report.exhibits import Section, Table
+from analysis.report.faults import Fault, Parts, over
+from analysis.report.subjects import Subject
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate
+from analysis.stats.estimates import Estimate, among
 from analysis.stats.figures import ArmFigures
 from sim.model.house_rules import HouseRule
 from sim.words import capital, counted, listing
@@ -110,3 +112,24 @@ def _summary(run: RunFigures, figures: ArmFigures, rule: HouseRule) -> str:
 
 def _names(figures: ArmFigures) -> list[str]:
     return [rule.name for rule in figures.arm.variant.house_rules]
+
+
+def _shares_of_points(arm: Subject) -> dict[str, Estimate]:
+    given = arm.count("house_points_given")
+    gained = arm.count("seat_points").all + arm.count("house_points_taken").all
+    return {rule: arm.figures.share(given[rule], gained) for rule in _names(arm.figures)}
+
+
+def _dominance(arm: Subject) -> Parts:
+    limit = arm.run.thresholds["rule_points"]
+    return {rule: over(share, limit) for rule, share in among(_shares_of_points(arm)).items()}
+
+
+DOMINANT_RULE = Fault(
+    "dominant_rule",
+    "A house rule takes over",
+    Subject,
+    _dominance,
+    lambda arm, rules: f"{rules[0]} gives {_shares_of_points(arm)[rules[0]]} of all points.",
+    "house-rules-table",
+)

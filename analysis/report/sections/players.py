@@ -18,7 +18,11 @@ FEWEST_RUNGS = 3
 
 
 def luck_section(run: RunFigures) -> Section | None:
-    found = [(duel, [duel.under(run, variant) for variant in run.focus]) for duel in duels(run)]
+    found = [
+        (duel, [run.under(duel.comparison, variant) for variant in run.focus])
+        for duel in duels(run)
+        if not duel.is_equal_length
+    ]
     # People meet a deal only once, so their games cannot tell.
     found = [(duel, arms) for duel, arms in found if duel.comparison.base.swaps_seats]
     if not found:

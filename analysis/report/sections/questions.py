@@ -38,7 +38,7 @@ def question_sections(run: RunFigures, answers: Sequence[Answer]) -> Iterator[Se
         question = answer.question
         exhibits = _skill_exhibits(run) if question == "skill" else _metric_exhibits(run, question)
         title = f"{capital(question)}: {QUESTIONS[question].lower()}"
-        yield Section(question, title, [answer.sentence], exhibits)
+        yield Section(question, title, [answer.sentence, *answer.remarks], exhibits)
 
 
 def _is_sweep(comparison: Comparison) -> bool:

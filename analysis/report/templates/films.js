@@ -20,10 +20,10 @@ function shape(svg, tag, attributes) {
 // A stored step holds only what it changes.
 function unpack(steps) {
   let spreads = {}, pawns = {};
-  return steps.map(([move, turn, seat, words, scores, newSpreads, newPawns]) => {
+  return steps.map(([move, turn, seat, words, scores, newSpreads, newPawns, choices]) => {
     spreads = { ...spreads, ...newSpreads };
     pawns = { ...pawns, ...newPawns };
-    return { move, turn, seat, words, scores, spreads, pawns };
+    return { move, turn, seat, words, scores, spreads, pawns, choices };
   });
 }
 
@@ -41,6 +41,23 @@ function drawRace(article, { race, players }) {
   });
   article.querySelector(".film-top").textContent = `Score, from ${number(bottom)} to ${number(top)}`;
   return shape(svg, "line", { y1: 0, y2: 1 });
+}
+
+function drawChances(svg, steps, players) {
+  players.forEach((_, seat) => {
+    const chance = (step) => step.choices.find(([, , isMade]) => isMade)[1] / 100;
+    const own = steps.filter((step) => step.seat === seat);
+    const points = own.map((step) => `${step.move / steps.at(-1).move},${1 - chance(step)}`);
+    shape(svg, "polyline", { points: points.join(" "), class: `seat-${seat}` });
+  });
+  shape(svg, "line", { x1: 0, x2: 1, y1: 1 - 1 / players.length, y2: 1 - 1 / players.length });
+  return shape(svg, "line", { y1: 0, y2: 1 });
+}
+
+function drawChoice([words, chance, isMade]) {
+  const item = make("li", isMade ? "made" : "", make("span", "", `${chance}%`), words);
+  item.style.setProperty("--chance", `${chance}%`);
+  return item;
 }
 
 function drawSpreads(film, owner, step, before) {
@@ -92,7 +109,8 @@ function listMoves(article, steps) {
 function project(article, film) {
   const find = (selector) => article.querySelector(selector);
   const steps = unpack(film.steps), last = steps.length - 1, moves = steps[last].move;
-  const slider = find("input"), cursor = drawRace(article, film);
+  const slider = find("input"), cursors = [drawRace(article, film)];
+  if (find(".film-chances")) cursors.push(drawChances(find(".film-chances"), steps, film.players));
   const target = (way) => {
     const at = slider.valueAsNumber;
     return { first: 0, back: Math.max(at - 1, 0), next: Math.min(at + 1, last), last }[way];
@@ -101,7 +119,8 @@ function project(article, film) {
   function show(at) {
     const step = steps[at];
     slider.value = at;
-    for (const end of ["x1", "x2"]) cursor.setAttribute(end, step.move / moves);
+    for (const end of ["x1", "x2"]) for (const each of cursors) each.setAttribute(end, step.move / moves);
+    find(".film-choices")?.replaceChildren(...step.choices.map(drawChoice));
     const turn = step.turn ? `turn ${number(step.turn)}` : "before the first turn";
     find(".film-when").textContent = at ? `Move ${number(step.move)} of ${number(moves)}, ${turn}` : "The deal";
     find(".film-words").textContent = step.words;
@@ -114,7 +133,7 @@ function project(article, film) {
   const go = (way) => show(target(way));
   for (const button of buttons) button.addEventListener("click", () => go(button.dataset.go));
   slider.addEventListener("input", () => show(slider.valueAsNumber));
-  find("svg").addEventListener("click", (event) => {
+  find(".film-race").addEventListener("click", (event) => {
     const { left, width } = event.currentTarget.getBoundingClientRect();
     const move = Math.min(Math.round((moves * (event.clientX - left)) / width), moves);
     show(steps.findIndex((step) => step.move >= move));

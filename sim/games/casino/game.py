@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.games.casino.checks import doubts
 from sim.games.casino.components import DECK, SUBSTANCES, settle
-from sim.games.casino.formulas import with_subscripts
+from sim.games.casino.formulas import atoms_of, with_subscripts
 from sim.games.casino.metrics import METRICS
 from sim.games.casino.options import ENDINGS, CasinoOptions
 from sim.model.game import Game, Variant
@@ -36,6 +36,17 @@ def _say_move(move: Mapping[str, Any]) -> str:
     return "passes"
 
 
+def _names(variant: Variant) -> dict[str, str]:
+    """Ours are in English, and the formula says more, so only a designer's own names are used."""
+    is_own = "substances" not in variant.guessed_components
+    return {
+        row["formula"]: f"{row.get('name') or ''} ".lstrip() * is_own
+        + with_subscripts(row["formula"])
+        for row in variant.components["substances"]
+        if atoms_of(row["formula"]).total() > 1
+    }
+
+
 GAME = Game(
     name="casino",
     title="Chemical Casino",
@@ -51,6 +62,7 @@ GAME = Game(
     engine=_engine,
     say_move=_say_move,
     host=_host,
+    names=_names,
     sheets={"element": "deck", "substance": "substances", "": "substances"},
     restrictions={
         "upgrades": "false denies the player upgrades.",

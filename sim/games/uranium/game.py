@@ -5,7 +5,7 @@ from typing import Any
 from sim.games.uranium.checks import doubts
 from sim.games.uranium.components import BOARD, DECK, settle
 from sim.games.uranium.metrics import METRICS
-from sim.games.uranium.options import ENDINGS, UraniumOptions
+from sim.games.uranium.options import ENDINGS, SIDES, UraniumOptions
 from sim.games.uranium.wording import say_move
 from sim.model.game import Game, Variant
 
@@ -23,6 +23,13 @@ def _host(variant: Variant) -> Any:
     return UraniumHost(variant)
 
 
+def _names(variant: Variant) -> dict[str, str]:
+    values = [row["value"] for row in variant.components["deck"]]
+    cards = {f"{value} {side}": f"a {side[:-1]} {value}" for value in values for side in SIDES}
+    atoms = [] if "board" in variant.guessed_components else variant.components["board"]
+    return cards | {a["element"]: f"{a['name']} {a['element']}" for a in atoms if a.get("name")}
+
+
 GAME = Game(
     name="uranium",
     title="Uranium",
@@ -38,6 +45,7 @@ GAME = Game(
     engine=_engine,
     say_move=say_move,
     host=_host,
+    names=_names,
     has_points=False,
     sheets={"atom": "board", "": "board"},
 )

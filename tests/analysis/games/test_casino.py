@@ -11,8 +11,7 @@ import pytest
 import assay
 from analysis.games.casino.points import chance_of_holding, median_line
 from analysis.games.casino.substances import is_unfamiliar
-from analysis.stats.estimates import Estimate, figure, percent
-from analysis.stats.intervals import surely_below
+from analysis.stats.estimates import figure, percent
 from sim.elements import SYMBOLS
 from sim.games.casino.formulas import atoms_of, with_subscripts
 from tests.helpers.reports import Report
@@ -63,8 +62,7 @@ def test_a_fair_game_raises_none_of_the_planted_faults(play, fair):
 def test_an_element_in_no_substance_is_named_dead(play, fair):
     finding = play(set=fair("Ne")).findings["Dead cards"]
     assert "no substance can be made with Ne. That is 11.1% of the deck." in finding.sentence
-    assert finding.lever.startswith("count.Ne,")
-    assert finding.from_components
+    assert finding.reading.subjects == ["Ne"]
 
 
 def test_an_element_that_seldom_scores_is_named_dead(play, fair, folder):
@@ -78,14 +76,14 @@ def test_an_element_that_seldom_scores_is_named_dead(play, fair, folder):
 
 def test_a_card_worth_90_is_named_overpowered(play, fair):
     findings = play(set=fair(**{"value.K": 90, "count.K": 4})).findings
-    assert re.search(r": K \(\+\d+\.\d\) is overpowered", findings["Swingy cards"].sentence)
-    assert findings["Swingy cards"].lever.startswith("value.K")
+    assert re.search(r": being dealt K \(\+\d+\.\d\)", findings["Swingy cards"].sentence)
+    assert findings["Swingy cards"].reading.subjects[0] == "K"
     assert "One trick decides" in findings
 
 
 def test_a_dear_common_card_makes_its_substances_overpaid(play):
     finding = play(200, set={"value.Fe": 90}).findings["Overpaid substances"]
-    assert finding.lever.startswith("value.Fe")
+    assert all("Fe" in formula for formula in finding.reading.subjects)
 
 
 def test_a_cheap_substance_is_not_overpaid_by_a_few_points(play):
@@ -101,7 +99,7 @@ def test_a_head_start_is_reported_as_seat_bias(play, fair):
 
 def test_too_few_games_raise_nothing_and_say_so(play, fair):
     report = play(20, set=fair("Ne", **{"value.K": 90}))
-    assert not any(section.findings for section in report.own_sections)
+    assert not report.findings
     assert "too few games to name a fault" in report.text("deck")
 
 
@@ -124,8 +122,16 @@ def test_thresholds_can_be_set(play):
 def test_a_fault_of_both_variants_is_one_finding(play):
     report = play(vary={"cards_per_turn": [1, "any"]})
     (finding,) = [f for f in report.review.findings if f.sentence.startswith("Unfamiliar")]
-    assert "with one card per turn" in finding.sentence
-    assert finding.sentence.endswith("also shows with any number of cards.")
+    shares = [
+        float(re.search(r"([\d.]+)% are outside", text)[1])
+        for text in report.sections["substances"].paragraphs
+    ]
+    worst, other = sorted(zip(shares, ("one card per turn", "any number of cards"), strict=True))[
+        ::-1
+    ]
+    assert finding.severity == pytest.approx(worst[0] / 25, abs=0.01)
+    assert f"with {worst[1]}, {worst[0]:g}% of tricks" in finding.sentence
+    assert finding.sentence.endswith(f"also shows with {other[1]}.")
 
 
 def test_points_by_source_add_up_to_the_scores(logged):
@@ -266,7 +272,7 @@ def test_targets_give_minutes_and_where_the_cards_run_out(play):
     shown = [(row[3].mean, row[5].mean) for row in report.exhibits["target-table"].rows]
     assert np.array(shown) == pytest.approx(np.array(expected))
     sentence = report.findings["The cards run out"].sentence
-    assert "closed tricks leaving, nobody reaches the target in 100% of games to 1,000." in sentence
+    assert "100% of games end before anyone has 1,000 points." in sentence
     assert "returning" not in sentence
 
 
@@ -281,17 +287,6 @@ def test_the_chance_of_holding_a_substance_is_that_of_counting_every_hand():
 def test_an_outlier_does_not_move_the_usual_price():
     line = median_line(np.arange(6.0), np.array([1, 3, 5, 7, 9, 900]))
     assert line == pytest.approx([1, 3, 5, 7, 9, 11])
-
-
-def test_a_card_must_clear_its_level_by_more_when_many_are_looked_at():
-    def errors_below(n):
-        return Estimate(0.5 - n * 0.01, 0.5 - (n + 1.96) * 0.01, 0.5 - (n - 1.96) * 0.01)
-
-    others = {str(n): errors_below(0) for n in range(20)}
-    assert surely_below({"a": errors_below(2.1)}, 0.5) == ["a"]
-    assert surely_below({"a": errors_below(2.1), "b": errors_below(4), **others}, 0.5) == ["b"]
-    # Once b is found, a is tested as the only one left.
-    assert surely_below({"a": errors_below(2.1), "b": errors_below(4)}, 0.5) == ["b", "a"]
 
 
 @pytest.mark.parametrize(

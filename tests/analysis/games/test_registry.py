@@ -13,7 +13,6 @@ from analysis.report.review import review_run
 from sim.model.totals import Count
 
 COMMON_SECTIONS = ["pace", "swing", "suspense", "choice", "skill", "fairness", "lengths", "gap"]
-EVERY_FAULT = {"seat_bias": 0, "draws": 0}
 
 
 def as_another_game(figures, game):
@@ -48,15 +47,15 @@ def test_a_game_with_no_folder_or_finish_line_gets_the_common_report(folder, tar
 
 
 @pytest.mark.parametrize(
-    ("game", "rules", "fault", "lever"),
+    ("game", "rules", "fault"),
     [
-        ("casino", {"head_start": [50, 0]}, "Seat bias", "head_start or finish_round"),
-        ("uranium", {"finish_round": True}, "Many draws", "tie_break or finish_round"),
+        ("casino", {"head_start": [50, 0]}, "seat_bias"),
+        ("uranium", {"finish_round": True}, "many_draws"),
     ],
 )
-def test_a_game_names_its_own_levers_for_common_faults(folder, game, rules, fault, lever):
-    review = assay.run(game, set=rules, games=500, log_moves=0, thresholds=EVERY_FAULT)._review
-    assert [each.lever for each in review.findings if each.sentence.startswith(fault)] == [lever]
+def test_every_game_has_the_common_faults(folder, game, rules, fault):
+    findings = assay.run(game, set=rules, games=500, log_moves=0).to_dict()["findings"]
+    assert fault in [finding["id"] for finding in findings]
 
 
 def test_any_games_threshold_is_accepted_and_listed(folder):

@@ -93,7 +93,7 @@ def test_the_usual_game_has_no_swingy_card_and_enough_pawns(play):
 def test_a_card_that_is_the_goal_is_named_swingy(play):
     findings = play(set={"protons.92": 4, "neutrons.73": 40}).findings
     assert "being dealt a proton 92 (+" in findings["Swingy cards"].sentence
-    assert findings["Swingy cards"].lever.startswith("protons.92")
+    assert findings["Swingy cards"].reading.subjects[0] == "92 protons"
     assert "A short race" in findings
 
 
@@ -133,7 +133,7 @@ def test_odd_games_still_give_a_report(play, games, settings, section, says):
 
 def test_too_few_games_raise_nothing(play):
     report = play(50, set={"pawns": 1})
-    assert not any(section.findings for section in report.own_sections)
+    assert all(finding.fault.is_basic for finding in report.review.findings)
 
 
 def test_a_board_of_118_elements(play, folder):

@@ -3,16 +3,15 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 from analysis.stats.contrasts import Change, judge
 from analysis.stats.estimates import Estimate, figure
 from analysis.stats.figures import ArmFigures
-from analysis.stats.intervals import Linearised, Ratio, critical_t, holm, slope_within_seats
+from analysis.stats.intervals import Ratio, critical_t, slope_within_seats
 from assay.study.precision import is_precise
 from sim.games import find_game
 from sim.model.totals import Count
@@ -23,11 +22,7 @@ ONES = np.ones(40)
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 3, 4, 9, 100, 254, 255])
-def test_students_t_agrees_with_scipy_far_into_the_tail(freedom):
-    for t in (0, 0.01, 1, 2.99, 3.01, 8, 30, 1e6):
-        expected = 2 * stats.t.sf(t, freedom)
-        chance = Linearised(t, np.ones(1), freedom + 1).chance_within(0)
-        assert chance == pytest.approx(expected, rel=1e-9, abs=1e-300)
+def test_students_t_agrees_with_scipy(freedom):
     assert critical_t(freedom + 1) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-10)
 
 
@@ -79,11 +74,10 @@ def test_a_share_stays_between_none_and_all(buckets):
     assert "nan" not in share.in_full()
 
 
-@settings(max_examples=10)
-@given(st.lists(st.floats(1e-6, 0.2), min_size=1, max_size=24))
-@pytest.mark.slow
-def test_holm_agrees_with_statsmodels(p_values):
-    assert holm(p_values) == multipletests(p_values, method="holm")[0].tolist()
+@pytest.mark.parametrize("many", [1, 2, 24, 324])
+def test_intervals_of_many_are_bonferronis(many):
+    wide = Estimate(5, *stats.norm.interval(0.95, 5, 2)).one_of(many)
+    assert ends(wide) == pytest.approx(stats.norm.interval(1 - 0.05 / many, 5, 2))
 
 
 def test_a_cards_slope_is_the_regression_within_seats():
@@ -194,7 +188,8 @@ def test_stopping_on_width_keeps_intervals_honest():
         (2, 4, 100, Change.HIGHER),
         (-4, -2, 100, Change.LOWER),
         (0.1, 0.3, 100, Change.NEGLIGIBLE),
-        (0.1, 1.3, 100, Change.SLIGHT),
+        (0.4, 1.2, 100, Change.SLIGHT),
+        (0.1, 5, 100, Change.UNSURE),  # one of so many would often be this far out by luck
         (-0.5, 3, 100, Change.UNSURE),
         (2, 4, 5, Change.UNSURE),
     ],

@@ -15,6 +15,7 @@ from assay.tuning.brief import open_brief
 from assay.tuning.designs import Constraints
 from assay.tuning.folder import SearchFolder, own_folder
 from assay.tuning.goals import Goal, Verdict
+from sim.model.knowledge import read_knowledge, rules_digest
 
 SMALL = "check_games = 8000\nstronger_games = 200\nfit_effort = 0.001\n"
 TITLE = "<script>alert(1)</script> [bold]"
@@ -114,13 +115,13 @@ def test_the_study_runs_as_it_is_and_the_repair_holds_on_yet_other_deals(repaire
     assert after["rules"]["value"] == {}
 
 
-def test_the_check_has_fresh_deals_and_a_player_fitted_to_each_design(repaired):
+def test_the_check_has_fresh_deals_and_a_player_trained_for_each_design(repaired):
     database = repaired.folder / "assay.duckdb"
     assert assay.sql("SELECT seed FROM runs", db=database).item() != repaired.brief.file.seed
-    stronger = [check.arm.strategies[0] for check in repaired.goals if check.is_stronger]
-    assert [spec.path for spec in stronger] == [str(repaired.folder / "careful-after.toml")] * 2
-    heading = (repaired.folder / "careful-after.toml").read_text().splitlines()[0]
-    assert f"Ca={repaired.settings['value.Ca']}" in heading
+    (tuned,) = {check.arm for check in repaired.goals if check.is_stronger}
+    learned = read_knowledge(tuned.strategies[0].knowledge)
+    assert learned.rules_digest == rules_digest(tuned.variant, {})
+    assert learned.rules_digest != rules_digest(repaired.brief.variant({}), {})
 
 
 @pytest.mark.slow
@@ -173,7 +174,7 @@ def test_goals_can_have_line_ups_of_their_own_with_files_beside_the_goals(folder
     assert [(check.arm.strategy_names, check.verdict) for check in tuned.goals[:3]] == [
         (["greedy", "timid.toml"], "met"),
         (["greedy"] * 3, "met"),
-        (["refitted careful", "timid.toml"], "met"),
+        (["trained[effort=0.001]", "timid.toml"], "met"),
     ]
 
 

@@ -1,0 +1,117 @@
+"""Trained players' chances of winning: whether to trust them, and what they show."""
+
+from collections.abc import Iterator, Sequence
+
+from analysis.report.exhibits import Lines, Section, Series
+from analysis.report.faults import Fault, Parts, over
+from analysis.report.subjects import Subject
+from analysis.stats.comparisons import RunFigures
+from analysis.stats.estimates import Estimate, among, figure
+from analysis.stats.figures import ArmFigures
+from sim.model.game import Variant
+from sim.model.knowledge import read_knowledge, rules_digest
+from sim.model.plan import StrategySpec
+from sim.model.totals import WHOLE_WIN
+from sim.words import listing
+
+# Chances that are out by more than this, on average, are not to be trusted.
+MOST_ERROR = 0.05
+
+
+def chances_section(run: RunFigures) -> Section | None:
+    arms = [arm for arm in Subject.in_focus(run) if arm.figures.arm.is_self_play]
+    if not arms:
+        return None
+    chart = Lines(
+        id="calibration",
+        title="The chances that players gave themselves, and how often they then won",
+        note="Honest chances lie along the dark line.",
+        series=[Series("Honest chances", [0.0, 1.0], x=[0, 100]), *map(_series, arms)],
+        x_axis="Chance given, in %",
+        axis="Games won",
+        unit="share",
+    )
+    paragraphs = [
+        "After each move, a trained player knows its chance of winning. The figures on doubt, "
+        "early favourites and decisions that matter rest on those chances, so they are checked.",
+        *(
+            arm.says(f"they are out by {figure(calibration_error(arm.figures), 'points')}.")
+            for arm in arms
+        ),
+    ]
+    return Section("chances", "The chance of winning", paragraphs, [chart])
+
+
+def _series(arm: Subject) -> Series:
+    moves, won, expected = (arm.count(f"chance_{name}") for name in ("moves", "won", "expected"))
+    x = [round(100 * expected[band].sum() / WHOLE_WIN / moves[band].sum()) for band in moves.keys]
+    return arm.series([arm.figures.share(won[b] / WHOLE_WIN, moves[b]) for b in moves.keys], x)
+
+
+def calibration_error(figures: ArmFigures, *, surely: bool = False) -> float:
+    """The mean gap between a chance and what came of it; `surely`, the least that it can be."""
+    moves, won, expected = (figures.count(f"chance_{n}") for n in ("moves", "won", "expected"))
+    gaps = {
+        band: abs(figures.mean((won[band] - expected[band]) / WHOLE_WIN, moves[band]))
+        for band in moves.keys
+    }
+    sizes = {band: gap.low or 0 if surely else gap.value for band, gap in among(gaps).items()}
+    return float(sum(size * moves[band].sum() for band, size in sizes.items()) / moves.all.sum())
+
+
+def doubts_about_learning(run: RunFigures) -> Iterator[str]:
+    doubts: dict[tuple[str, str], list[str]] = {}
+    for figures in run.arms:
+        for spec in figures.arm.strategies:
+            for doubt in _doubts(spec, figures.arm.variant) if spec.knowledge else ():
+                doubts.setdefault(doubt, []).append(run.name(figures))
+    for (doubt, remedy), names in doubts.items():
+        yield f"{doubt}{_with(run, names)}. {remedy}"
+    unsure = [
+        run.name(figures)
+        for figures in run.focus
+        if figures.arm.is_self_play and calibration_error(figures, surely=True) > MOST_ERROR
+    ]
+    if unsure:
+        yield (
+            f"The trained players misjudge their chances of winning{_with(run, unsure)}, so do not "
+            "trust the figures on doubt, early favourites and decisions that matter."
+        )
+
+
+def _doubts(spec: StrategySpec, variant: Variant) -> Iterator[tuple[str, str]]:
+    knowledge = read_knowledge(spec.knowledge)
+    if knowledge.against_greedy and not knowledge.against_greedy.shows_learning:
+        yield (
+            f"'{spec.name}' failed to learn, and does not surely beat greedy",
+            "Either there is little to learn, or it needs more effort, as in 'trained[effort=5]'.",
+        )
+    if knowledge.rules_digest != rules_digest(variant, spec.restrictions):
+        yield (
+            f"'{spec.name}' played rules that it has not learned",
+            "Plain 'trained' learns each variant anew.",
+        )
+
+
+def _with(run: RunFigures, names: Sequence[str]) -> str:
+    return f" with {listing(dict.fromkeys(names), most=3)}" * (len(run.arms) > 1)
+
+
+def _early_lead(arm: Subject) -> Parts:
+    """How much of the way from an even chance to certainty the early favourite has come."""
+    even = 1 / arm.figures.seats
+    edge: Estimate = arm.metric("early_leader_wins").plus(-even).times(1 / (1 - even))
+    return {"": over(edge, arm.run.thresholds["runaway"])}
+
+
+RUNAWAY_LEADER = Fault(
+    "runaway_leader",
+    "A runaway leader",
+    Subject,
+    _early_lead,
+    lambda arm, _: (
+        f"whoever has the best chance after a third of the game wins "
+        f"{arm.metric('early_leader_wins')} of games, so the rest is mostly played out."
+    ),
+    "swing-table",
+)

@@ -1,0 +1,27 @@
+"""What a trained player makes of each move of a game that is being watched."""
+
+from analysis.report.films import Choice
+from sim.model.game import Game
+from sim.play.stepper import Stepper
+from strategies.built_in.trained import network_of
+from strategies.learning.network import chances_of_moves, new_network
+
+
+class Judge:
+    def __init__(self, knowledge: str, game: Game, stepper: Stepper) -> None:
+        self._game, self._stepper = game, stepper
+        self._net = new_network(*network_of(knowledge, stepper.engine))
+
+    def chances(self) -> list[float]:
+        """By legal move, the mover's chance of winning after it, from what the mover can see."""
+        state = self._stepper.state
+        chances_of_moves(self._net, state)
+        return list(self._net.odds[: state.n_moves].tolist())
+
+    def choices(self, made: int | None = None) -> list[Choice]:
+        """Best first. Of moves that read alike, the one made or else the best stands for all."""
+        chances, by_words = self.chances(), {}
+        for move in sorted(range(len(chances)), key=lambda m: (m == made, chances[m])):
+            words = self._game.say_move(self._stepper.tell(move))
+            by_words[words] = Choice(words, chances[move], move == made)
+        return sorted(by_words.values(), key=lambda choice: -choice.chance)
