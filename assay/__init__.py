@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from assay.advice import advise
     from assay.api import replay, resume, robustness, run, tournament, train
-    from assay.archive import compare, delete, export, load, name, runs, sql
+    from assay.archive import compare, delete, export, load, name, restore, runs, sql
     from assay.checks import check
     from assay.results import Results
     from assay.study.starter import init
@@ -25,7 +26,8 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "assay.api": ("replay", "resume", "robustness", "run", "tournament", "train"),
-    "assay.archive": ("compare", "delete", "export", "load", "name", "runs", "sql"),
+    "assay.archive": ("compare", "delete", "export", "load", "name", "restore", "runs", "sql"),
+    "assay.advice": ("advise",),
     "assay.checks": ("check",),
     "assay.results": ("Results",),
     "assay.study.starter": ("init",),
@@ -34,9 +36,9 @@ _HOMES = {
     "sim.errors": ("AssayError", "InputError", "RuleError", "StrategyError"),
 }
 __all__ = [
-    "AssayError", "InputError", "Results", "RuleError", "StrategyError", "check", "compare",
-    "delete", "export", "init", "load", "name", "replay", "resume", "robustness", "run", "runs",
-    "sql", "step", "tournament", "train", "tune",
+    "AssayError", "InputError", "Results", "RuleError", "StrategyError", "advise", "check",
+    "compare", "delete", "export", "init", "load", "name", "replay", "restore", "resume",
+    "robustness", "run", "runs", "sql", "step", "tournament", "train", "tune",
 ]  # fmt: skip
 
 

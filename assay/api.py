@@ -5,14 +5,15 @@ from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 from analysis.store.database import Database
+from analysis.store.reader import find_run
+from assay.advice import advise
 from assay.results import Results, check_report_path
 from assay.runner import training
+from assay.runner.planning import plan_for
 from assay.runner.resumption import resume_run
 from assay.runner.run import played_run
 from assay.shell import DATABASE
 from assay.study.grids import MOST_GAMES
-from assay.study.plans import plan_study
-from assay.study.studies import open_study, repeat_command
 from assay.study.values import checked_threads, split_list, whole
 from assay.watch.replays import find_replays
 from sim.errors import InputError, unknown
@@ -38,6 +39,10 @@ class Flags(TypedDict, total=False):
     log_moves: int | str | None
     totals_only: bool | None
     thresholds: Mapping[str, float] | None
+    advise: bool | None
+    from_run: int | str | None
+    files: str | None
+    trust_source: bool
     name: str | None
     threads: int | None
     scheduler: str | None
@@ -45,14 +50,23 @@ class Flags(TypedDict, total=False):
     report: str | Path | None
 
 
-def run(game: str | Path, **flags: Unpack[Flags]) -> Results:
-    """Play a game or a study file, store the run, and give its results.
+def run(game: str | Path | None = None, **flags: Unpack[Flags]) -> Results:
+    """Play a game, a study file, or the design of the run `from_run`; and give the results.
 
     Keywords: set, vary, players, games, precision, seconds, seed, log_moves, totals_only,
-    thresholds, name, threads, scheduler and db, as the flags of `assay run`. A report is written
-    only if `report` names a file.
+    thresholds, advise, files, trust_source, name, threads, scheduler and db, as the flags of
+    `assay run`. A report is written only if `report` names a file.
     """
-    return _play(["run", str(game)], {}, flags)
+    if (game is None) == (flags.get("from_run") is None):
+        raise InputError("Name a game or a study, or else a stored run with --from.")
+    if game is not None:
+        return _play(["run", str(game)], {}, flags)
+    database = Database(flags.get("db", DATABASE))
+    number = flags["from_run"]
+    if not (flags.get("files") and str(number).isdigit()):  # which may have been deleted since
+        with database.reading() as connection:
+            number = find_run(connection, number)
+    return _play(["run", "--from", str(number)], {}, flags)
 
 
 def tournament(
@@ -72,14 +86,17 @@ def robustness(game: str | Path, **flags: Unpack[Flags]) -> Results:
 def _play(words: list[str], keys: dict[str, Any], flags: Flags) -> Results:
     for key in flags.keys() - Flags.__annotations__.keys():
         raise unknown("argument", key, Flags.__annotations__)
-    study = open_study(words[1], {**flags, **keys})
-    plan = plan_study(study, repeat_command(words, flags, study))
+    if flags.get("from_run") is not None and "--from" not in words:
+        raise InputError("Only `run` takes from_run. It repeats tournaments too.")
     database, report = Database(flags.get("db", DATABASE)), flags.get("report")
+    plan, study = plan_for(words, {**flags, **keys}, database)
     threads = checked_threads(flags.get("threads"))
     if report:
         check_report_path(Path(report), database)
     with played_run(plan, database, threads, flags.get("scheduler"), flags.get("name")) as number:
         results = Results(database, number)
+    if study.advise:
+        results = advise(number, db=database.path, threads=threads, trust_source=True).results
     if report:
         results.report(report)
     return results

@@ -10,11 +10,15 @@ import polars as pl
 from analysis.store import exports, writer
 from analysis.store.database import Database
 from analysis.store.queries import frame_of
-from analysis.store.reader import LIST_RUNS, find_run
-from assay.results import Results, RunPair
+from analysis.store.reader import find_run, read_originals, read_run
+from assay.results import Results
 from assay.shell import DATABASE
+from assay.study.restoring import write_study
+from assay.study.stored import study_of
+from assay.versions import Versions, history
 from sim.errors import AssayError, InputError, unknown
 from sim.files.drafts import check_destination, draft_of
+from sim.games import game_names
 
 
 def load(
@@ -30,17 +34,28 @@ def load(
 def compare(
     first: int | str,
     second: int | str,
-    *,
+    *later: int | str,
     db: str | Path = DATABASE,
     thresholds: Mapping[str, float] | None = None,
 ) -> Results:
-    """Two stored runs as one comparison. Arms of the same number are paired."""
-    return RunPair(*(load(each, db=db, thresholds=thresholds) for each in (first, second)))
+    """Stored runs as one comparison. Arms of the same number are paired."""
+    return Versions([load(each, db=db, thresholds=thresholds) for each in (first, second, *later)])
+
+
+def restore(run: int | str, folder: str | Path, *, db: str | Path = DATABASE) -> list[Path]:
+    """Write a run's design as files to edit, and give them: first, the study to play."""
+    with Database(db).reading() as connection:
+        stored = read_run(connection, run)
+        for game in {arm.variant.game.name: arm.variant.game for arm in stored.plan.arms}.values():
+            if not game.file and game.name not in game_names():
+                raise InputError(f"The rules of {game.title} are not installed.")
+        study = study_of(stored.plan, read_originals(connection, stored.number))
+    return write_study(study, Path(folder).expanduser())
 
 
 def runs(*, db: str | Path = DATABASE) -> pl.DataFrame:
-    """One row for each stored run."""
-    return sql(LIST_RUNS, db=db)
+    """One row for each stored run, with what set it apart and its headline figures."""
+    return history(Database(db))
 
 
 def sql(query: str, *, db: str | Path = DATABASE) -> pl.DataFrame:

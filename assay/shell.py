@@ -29,6 +29,9 @@ def show_wrapped(text: str, *, hanging: bool = False) -> None:
     """Lines of prose. The entries of a list hang, and with `hanging` so does every line."""
     width = min(shutil.get_terminal_size().columns, WIDEST_TEXT)
     for line in text.split("\n"):
+        if line.lstrip().startswith("assay "):  # a command must stay whole to be pasted
+            show(line)
+            continue
         indent = " " * (len(line) - len(line.lstrip()) + 2 * (hanging or line.startswith("- ")))
         show(textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False))
 

@@ -84,12 +84,12 @@ def steps_progress(what: str) -> Iterator[Callable[..., None]]:
     is_live = messages.is_terminal and log.isEnabledFor(logging.INFO)
     last_line = time.monotonic()
 
-    def show(done: int, total: int, remark: str = "") -> None:
+    def show(done: int, total: int | None, remark: str = "") -> None:
         nonlocal last_line
         progress.update(task, completed=done, total=total, description=f"{what} {remark}")
         if not is_live and time.monotonic() - last_line > LINE_SECONDS:
             last_line = time.monotonic()
-            log.info(f"{what}: {done:,} of {total:,}. {remark}".strip())
+            log.info(f"{what}: {done:,}{f' of {total:,}' if total else ''}. {remark}".strip())
 
     columns = (
         TextColumn("{task.description}", markup=False),

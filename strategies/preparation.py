@@ -69,6 +69,8 @@ def prepare(spec: StrategySpec, engine: Engine) -> Strategy:
     new_scratch = (
         partial(module.new_scratch, spec, engine) if "new_scratch" in vars(module) else Struct
     )
+    if spec.knowledge:
+        new_scratch()  # finds damaged weights before anything is stored
     return ReadyBuiltIn(spec, params, new_scratch, traits)
 
 

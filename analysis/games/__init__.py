@@ -1,11 +1,12 @@
 """What each game adds to a report and to tuning, in the folder of its name."""
 
 import importlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from analysis.games.levers import Lever
 from analysis.report.exhibits import Handout
 from analysis.report.review import GameReport
 from analysis.stats.thresholds import COMMON, PLAYING_TIME, Threshold, Thresholds
@@ -45,6 +46,8 @@ class GameReview(GameReport):
 
     thresholds: Mapping[str, Threshold] = field(default_factory=dict)
     tuning: Tuning = field(default_factory=Tuning)
+    # The changes to try on a card or the like that a finding names.
+    levers_for: Callable[[Variant, str], Iterable[Lever]] = lambda variant, subject: ()
 
 
 def review_of(game: Game) -> GameReview:

@@ -1,7 +1,7 @@
 """The parts of a report, as plain data. All text is plain text, never markup."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from analysis.stats.estimates import Estimate
 from sim.model.metrics import Unit
@@ -101,6 +101,7 @@ class Table(Exhibit):
     rows: Sequence[Sequence[Value | str]]
     folded: bool = False  # long tables wait for a click
     signed: Sequence[str] = ()  # the columns that hold differences
+    meanings: Mapping[str, str] = field(default_factory=dict)  # of the rows, by their first cell
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,9 @@ class Section:
     title: str
     paragraphs: Sequence[str]
     exhibits: Sequence[Exhibit]
+    lean: str = ""  # its answer in a few words, which show while it is closed
+    variant: int | None = None
+    for_notebooks: Sequence[Exhibit] = ()  # charts that would only repeat a table on the page
 
 
 @dataclass(frozen=True)

@@ -210,11 +210,13 @@ class Finding:
         }
 
 
-def find(run: RunFigures, faults: Iterable[Fault[Any]]) -> list[Finding]:
-    """Each fault once, worst first."""
+def find(
+    run: RunFigures, faults: Iterable[Fault[Any]], arms: Sequence[ArmFigures] | None = None
+) -> list[Finding]:
+    """Each fault once, worst first: in these arms, or else in those where it is looked for."""
     findings = []
     for fault in faults:
-        readings = (fault.read(run, figures) for figures in fault.arms(run))
+        readings = (fault.read(run, figures) for figures in arms or fault.arms(run))
         found = sorted((each for each in readings if each.is_sure), key=lambda r: -r.severity)
         if found:
             weaker = run.beginners_of(found[0].arm.figures)

@@ -9,7 +9,8 @@ from sim.model.scenes import Cell, Scene
 
 MOST_CHART_POINTS = 100
 # What all the steps of a report's games may weigh together.
-REPORT_BYTES = 300_000
+REPORT_BYTES = 90_000
+WITH_CHOICES = 4  # times as much
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class Gallery:
         """What `films.js` reads."""
         boards = list(dict.fromkeys(tuple(film.board) for film in self.films))
         room = self.most_bytes and self.most_bytes // len(self.films)
+        if room and any(film.frames[-1].choices for film in self.films):
+            room *= WITH_CHOICES
         return {
             "boards": [
                 [[cell.name, cell.row, cell.column, cell.note, cell.is_goal] for cell in board]

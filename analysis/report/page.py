@@ -9,9 +9,11 @@ from importlib import resources
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from analysis.report.exhibits import Checkerboard, Handout, HeatMap, PeriodicTable, Table, Value
 from analysis.report.films import Gallery
+from analysis.report.privacy import text_without_folders
 from analysis.report.review import Review
 from analysis.report.style import variant_colour
 from analysis.stats.comparisons import RunFigures
@@ -23,13 +25,19 @@ from sim.model.options import as_typed
 from sim.words import capital, listing
 
 
-def render_page(review: Review, stored: StoredRun, gallery: Gallery) -> str:
+def render_page(
+    review: Review, stored: StoredRun, gallery: Gallery, commands: Sequence[str] = ()
+) -> str:
+    """`commands` play the same games again."""
     run, template = review.figures, _templates().get_template("report.html")
     guessed = dict.fromkeys(name for f in run.all_arms for name in f.arm.variant.guessed_components)
     return template.render(
         review=review,
         stored=stored,
         gallery=gallery,
+        commands=commands,
+        typed=text_without_folders(stored.plan.command),
+        study=text_without_folders(stored.plan.study),
         game=run.game,
         games=sum(figures.games for figures in run.all_arms),
         guessed=list(guessed),
@@ -44,9 +52,13 @@ def render_replays(gallery: Gallery, stored: StoredRun) -> str:
     return template.render(gallery=gallery, stored=stored, game=stored.plan.game)
 
 
-def render_handout(variant: Variant, handout: Handout, changes: Sequence[str]) -> str:
+def render_handout(
+    variant: Variant, handout: Handout, changes: Sequence[str], warning: str = ""
+) -> str:
     template, guessed = _templates().get_template("handout.html"), variant.guessed_components
-    return template.render(game=variant.game, handout=handout, changes=changes, guessed=guessed)
+    return template.render(
+        game=variant.game, handout=handout, changes=changes, warning=warning, guessed=guessed
+    )
 
 
 @cache
@@ -60,9 +72,16 @@ def _templates() -> Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     environment.filters |= {"capital": capital, "listing": listing, "cell": _cell}
-    environment.filters |= {"colour": variant_colour, "csv_link": _csv_link}
+    environment.filters |= {"colour": variant_colour, "csv_link": _csv_link, "coded": _coded}
     environment.tests |= {"table": lambda exhibit: isinstance(exhibit, Table), "wide": _is_wide}
     return environment
+
+
+def _coded(text: str) -> Markup:
+    """What stands between backticks is set as code."""
+    parts = text.split("`")
+    code = Markup("<code>{}</code>")
+    return Markup().join(code.format(part) if n % 2 else part for n, part in enumerate(parts))
 
 
 def _is_wide(exhibit: object) -> bool:
@@ -124,11 +143,11 @@ def _arms_table(run: RunFigures) -> Table:
     ]
     return Table(
         id="arms",
-        title="Every arm",
-        note="An arm is one variant and one line-up. Options not named are at their default.",
-        columns=["Arm", "Variant", "Options", "Players", "Games", "Turns", "Turns that score"],
+        title="Everything that was played",
+        note="The numbers are those that replays and SQL use. Other options are as usual.",
+        columns=["No.", "Variant", "Options", "Players", "Games", "Turns", "Turns that score"],
         rows=rows,
-        folded=len(rows) > 8,
+        folded=True,
     )
 
 
@@ -136,7 +155,7 @@ def _options_table(run: RunFigures) -> Table:
     variant = run.all_arms[0].arm.variant
     return Table(
         id="options-used",
-        title="Every option of arm 0",
+        title="Every option of the first variant",
         columns=["Option", "Value", "Meaning"],
         rows=[[name, as_typed(v), variant.meaning(name)] for name, v in variant.rules.items()],
         folded=True,
@@ -146,7 +165,7 @@ def _options_table(run: RunFigures) -> Table:
 def _thresholds_table(run: RunFigures) -> Table:
     return Table(
         id="thresholds",
-        title="Thresholds: what counts as a difference or a fault",
+        title="Limits: what counts as a difference or a fault",
         note=(
             "Shares are fractions: 0.02 is 2 points. Change one with assay report --threshold "
             "KEY=VALUE."

@@ -2,17 +2,25 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from analysis.report.advice import say_failure, say_remedy
 from analysis.report.charts import draw
 from analysis.report.exhibits import Chart, Section
 from analysis.report.faults import Fault, Finding, find, only_for_beginners
+from analysis.report.pictures import (
+    Picture,
+    answers_picture,
+    faults_picture,
+    ratings_picture,
+    versions_picture,
+)
 from analysis.report.sections.chances import RUNAWAY_LEADER, chances_section, doubts_about_learning
 from analysis.report.sections.fairness import MANY_DRAWS, SEAT_BIAS, fairness_section
 from analysis.report.sections.habits import ONE_LINE, STALLING, habits_section
-from analysis.report.sections.holds import Scope, holds_section
-from analysis.report.sections.house import DOMINANT_RULE, HOUSE, house_section, idle_rules, suspects
+from analysis.report.sections.holds import Scope, holds_section, weak_players
+from analysis.report.sections.house import DOMINANT_RULE, house_section, idle_rules, suspects
 from analysis.report.sections.players import (
     ladder_section,
     luck_section,
@@ -22,16 +30,23 @@ from analysis.report.sections.players import (
 from analysis.report.sections.questions import grid_section, question_sections
 from analysis.report.sections.shape import gap_section, lengths_section
 from analysis.report.sections.tournament import standings, title_of, tournament_section
+from analysis.report.sections.versions import (
+    Version,
+    versions_headline,
+    versions_of,
+    versions_section,
+)
 from analysis.report.verdict import Answer, answers, headline, undecided
-from analysis.stats.comparisons import NAMED_VARIANTS, RunFigures
+from analysis.stats.comparisons import NAMED_VARIANTS, RUNS, RunFigures
 from analysis.stats.intervals import FEWEST_DEALS
 from analysis.store.reader import StoredRun
+from sim.model.advice import Advice, Remedy
 from sim.model.game import Game
+from sim.model.options import as_typed
 from sim.words import capital, counted, listing
 
 FIRST_DOCSTRING = re.compile(r'"""\s*([^\n"]{1,200})')
 GREEDY_PUPIL = "Takes the most points now, and otherwise plays as it has learned."
-FINDINGS_IN_TEXT = 3
 MOST_STANDINGS = 4
 MOST_COMPARED = 50
 
@@ -62,12 +77,50 @@ class Review:
     title: str
     warnings: Sequence[str]
     headline: str
-    caveat: str = ""
+    audience: str = ""  # whom it holds for
+    caveats: Sequence[str] = ()
+    changes: Sequence[str] = ()  # between versions
+    picture: Picture | None = None
+    evidence: Picture | None = None  # for a terminal, which lists the faults anyway
     answers: Sequence[Answer] = ()
     ratings: Sequence[str] = ()
     scope: Sequence[str] = ()
     sections: Sequence[Section] = ()
     findings: Sequence[Finding] = ()  # worst first
+    versions: Sequence[Version] = ()
+    faults: Sequence[Fault[Any]] = ()
+    advice: Advice | None = None
+    # Gives a command about the run, from the words before its number and those after.
+    command: Callable[[Sequence[str], Sequence[str]], str] | None = None
+
+    @property
+    def fault_names(self) -> dict[str, str]:
+        return {fault.id: fault.name for fault in self.faults}
+
+    def remedies_for(self, finding: Finding) -> list[Remedy]:
+        remedies = self.advice.remedies if self.advice else []
+        return [each for each in remedies if each.finding == finding.fault.id]
+
+    def advice_on(self, finding: Finding) -> list[str]:
+        if self.advice is None or finding.fault.id not in self.advice.examined:
+            return []
+        told = [say_remedy(each, self.fault_names) for each in self.remedies_for(finding)]
+        return told or [say_failure(self.advice.tried)]
+
+    def command_for(self, remedy: Remedy) -> str:
+        settings = (f"{key}={as_typed(value)}" for key, value in remedy.set.items())
+        flags = [word for setting in settings for word in ("--set", setting)]
+        return self.command(["run", "--from"], flags) if self.command else ""
+
+    @property
+    def advice_hint(self) -> str:
+        if self.advice or not self.command:
+            return ""
+        return f"`{self.command(['advise'], [])}` tests which change helps most."
+
+    def findings_in(self, section: Section) -> list[Finding]:
+        ids = [exhibit.id for exhibit in section.exhibits]
+        return [finding for finding in self.findings if self.exhibit_of(finding) in ids]
 
     def exhibit_of(self, finding: Finding) -> str:
         """The id of its chart: that of its own arm, where there is one for each."""
@@ -86,31 +139,13 @@ class Review:
         told = {name: idea[1].strip() for name, idea in ideas.items() if idea}
         return told | {s.name: GREEDY_PUPIL for s in specs if s.knowledge and s.params.get("greed")}
 
-    def charts(self, *, titled: bool = False) -> dict[str, dict[str, Any]]:
-        exhibits = (exhibit for section in self.sections for exhibit in section.exhibits)
-        return {e.id: draw(e, titled=titled) for e in exhibits if isinstance(e, Chart)}
-
-    def as_text(self) -> str:
-        answers = [
-            f"- {capital(answer.question)}{f' ({answer.lean})' * bool(answer.lean)}. "
-            + " ".join([answer.sentence, *answer.remarks]).strip()
-            for answer in self.answers
-        ]
-        worst = [f"- {finding.sentence}" for finding in self.findings[:FINDINGS_IN_TEXT]]
-        blocks = [
-            [f"Warning: {warning}" for warning in self.warnings],
-            [
-                f"{self.headline} {self.caveat}".strip(),
-                *answers,
-                *(f"- Ratings. {line}" for line in self.ratings),
-            ],
-            [line for each in self.sections if each.id == HOUSE for line in each.paragraphs],
-            [*self.scope[:1], *(f"- {sentence}" for sentence in self.scope[1:])],
-            [f"What to fix ({len(worst)} of {len(self.findings)}, worst first):", *worst]
-            if worst
-            else [],
-        ]
-        return "\n\n".join("\n".join(block) for block in blocks if block)
+    def charts(self, *, for_notebook: bool = False) -> dict[str, dict[str, Any]]:
+        exhibits = (
+            exhibit
+            for section in self.sections
+            for exhibit in [*section.for_notebooks] * for_notebook + [*section.exhibits]
+        )
+        return {e.id: draw(e, titled=for_notebook) for e in exhibits if isinstance(e, Chart)}
 
 
 def review_run(
@@ -123,9 +158,13 @@ def review_run(
         return _review_of_players(run, stored.plan.title, warnings)
     given, scope = answers(run), Scope.of(run)
     faults = report_of(run.game).all_faults
-    findings = find(run.of_first_game, faults)
+    versions = versions_of(run, faults)
+    # What an earlier run had, and the latest has not, is nothing to fix.
+    latest = versions[-1].arms if versions and run.axes[0] == RUNS else None
+    findings = find(run.of_first_game, faults, latest)
     unfound = [fault for fault in faults if all(each.fault is not fault for each in findings)]
     sections = [
+        versions_section(versions),
         *question_sections(run, given),
         house_section(run),
         holds_section(scope),
@@ -140,16 +179,47 @@ def review_run(
         ladder_section(run),
         *(section(run.of_first_game) for section in report_of(run.game).sections),
     ]
+    evidence = picture = answers_picture(run, given)
+    opening, caveats = headline(run, given), [*undecided(given), *filter(None, [scope.caveat()])]
+    if progress := versions_headline(run, versions):
+        opening, caveats = progress, [opening]
+        evidence = picture = versions_picture(run, versions)
+    elif run.rival is None:
+        picture = faults_picture(run, faults)
+        opening += f" Its worst fault is “{findings[0].fault.name.lower()}”." if findings else ""
     return Review(
         figures=run,
         title=stored.plan.title or _title(run),
         warnings=warnings,
-        headline=headline(run, given),
-        caveat=" ".join([*undecided(given), scope.caveat()]).strip(),
+        headline=opening,
+        audience=_audience(run),
+        caveats=caveats,
+        changes=_changes(versions) if latest else [],
+        picture=picture,
+        evidence=evidence,
         answers=given,
         scope=scope.sentences(),
         sections=list(filter(None, sections)),
         findings=findings,
+        versions=versions,
+        faults=faults,
+        advice=stored.plan.settings.advice,
+    )
+
+
+def _changes(versions: Sequence[Version]) -> list[str]:
+    return replace(versions[-1], baseline=versions[0]).changes or ["nothing in the design"]
+
+
+def _audience(run: RunFigures) -> str:
+    base = run.main.base
+    guessed = listing(base.arm.variant.guessed_components)
+    rests = f", with our guess at the {guessed}" * bool(guessed)
+    if base.arm.is_self_play:
+        return f"That is for computer players who have learned the game{rests}."
+    who = f"That is for {run.players(base)}{rests}."
+    return who + " They have not learned the game; add `--players trained`." * bool(
+        weak_players(run)
     )
 
 
@@ -161,6 +231,7 @@ def _review_of_players(run: RunFigures, title: str, warnings: Sequence[str]) -> 
         title=title or f"{run.game.title}: who plays best?",
         warnings=warnings,
         headline=" ".join(standings(run, tournament) for tournament in rated[:MOST_STANDINGS]),
+        picture=ratings_picture(rated[0]),
         ratings=[
             f"{capital(title_of(run, each))}: "
             + ", ".join(f"{name} {rating.in_full()}" for name, rating in each.ratings.items())
@@ -195,7 +266,7 @@ def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
         )
     if few := [figures for figures in run.arms if figures.deals < FEWEST_DEALS]:
         deals = counted(min(figures.deals for figures in few), "deal")
-        yield f"With only {deals} in an arm, there are too few games to trust these figures."
+        yield f"With only {deals} for a variant, there are too few games to trust these figures."
     stopped = {run.name(f): f.share_of_games(f.cut_off) for f in run.arms if f.cut_off.any()}
     if stopped:
         shares = listing((f"{share} with {name}" for name, share in stopped.items()), most=3)

@@ -39,7 +39,7 @@ UNDECIDED = {
     SAME: "On {}, it makes little difference.",
     UNSURE: "On {}, there are too few games to tell.",
 }
-SKILL_FLAGS = "--players trained --players 'trained,trained[greed=1]'"
+SKILL_FLAGS = "`--players trained --players 'trained,trained[greed=1]'`"
 
 
 @dataclass(frozen=True)
@@ -72,10 +72,9 @@ def headline(run: RunFigures, given: Sequence[Answer]) -> str:
     """The answer, in one sentence."""
     base = run.main.base
     if run.rival is None:
-        return (
-            f"A game lasts {base.metric('turns')} turns, and {base.metric('scoring_rate')} of "
-            "them score."
-        )
+        turns = base.metric("turns")
+        minutes = max(round(turns.value * run.thresholds["seconds_per_turn"] / 60), 1)
+        return f"A game lasts {turns} turns, or about {counted(minutes, 'minute')}."
     sides = [run.variant_name(figures) for figures in (run.rival, base)]
     if run.rival.plays_like(base) and base.deals >= FEWEST_DEALS:
         return f"The games are exactly the same with {listing(reversed(sides), 'as with')}."
@@ -189,7 +188,7 @@ def _skill(run: RunFigures) -> Answer:
     sentence = (
         f"With {run.variant_name(run.rival)}: {clauses}." if run.rival else f"Here {clauses}."
     )
-    if not sensible:
+    if not sensible and (run.rival is None or run.rival.seats == run.main.base.seats):
         weak = listing(dict.fromkeys(duel.weaker for duel in played))
         why = f"Some moves of {weak} are random, so this says little of skill. Add {SKILL_FLAGS}."
         return Answer("skill", UNMEASURED, sentence, remarks=[why])
@@ -209,8 +208,8 @@ def _skill(run: RunFigures) -> Answer:
         votes += [(ahead, by_length)] * abs(change.sign)
         if even and by_length:
             remarks.append(
-                f"Length alone puts {run.variant_name(ahead)} ahead against {duel.weaker}: at equal "
-                f"lengths, it is {_wins(run, even)}."
+                f"Length alone puts {run.variant_name(ahead)} ahead against {duel.weaker}: "
+                f"at equal lengths, it is {_wins(run, even)}."
             )
     if votes:
         return _by_vote(run, Answer("skill", MIXED, sentence, remarks=remarks), votes)

@@ -1,6 +1,7 @@
 """Reading runs back: their plans, their totals, and any query."""
 
 import json
+from base64 import b64decode
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,11 +22,11 @@ from sim.model.game import Game, GameFile, Variant
 from sim.model.house_rules import HouseRule
 from sim.model.options import HOUSE_RULES
 from sim.model.plan import Arm, Plan, Settings, StrategySpec
-from sim.model.totals import Count, Totals
+from sim.model.shelf import Choice
+from sim.model.totals import SHORT_COUNTER, Count, Totals
 
-# Counters with no more keys than this are read for every arm.
-SHORT_COUNTER = 8
 GAME_FILE = "game file"  # its key among an arm's components
+ORIGINAL = "file of "  # and how the key of a component's whole file begins
 
 LIST_RUNS = """
     SELECT run, name, status, started, game_name AS game, arms, games, seed, title, command
@@ -100,7 +101,8 @@ def _stored_run(connection: DuckDBPyConnection, number: int) -> StoredRun:
         return described_game(settings["games"][name], file)
 
     def arm(row: dict[str, Any]) -> Arm:
-        components = {name: component(d) for name, d in json.loads(row["components"]).items()}
+        digests = json.loads(row["components"]).items()
+        components = {name: component(d) for name, d in digests if not name.startswith(ORIGINAL)}
         file = GameFile(**components.pop(GAME_FILE)) if GAME_FILE in components else None
         game = game_named(row["game_name"], file)
         rules = [HouseRule(**rule) for rule in components.pop(HOUSE_RULES, [])]
@@ -133,6 +135,22 @@ def _stored_run(connection: DuckDBPyConnection, number: int) -> StoredRun:
         rules_version=rows[0]["rules_version"],
         **{key: run[key] for key in ("name", "status", "started", "version")},
     )
+
+
+def read_originals(connection: DuckDBPyConnection, run: int) -> dict[Choice, bytes]:
+    """The designer's own spreadsheets, whole."""
+    digests = {
+        (name, json.loads(row["rules"])[name]): digest
+        for row in records(connection, "SELECT rules, components FROM arms WHERE run = ?", [run])
+        for key, digest in json.loads(row["components"]).items()
+        if (name := key.removeprefix(ORIGINAL)) != key
+    }
+    query = "SELECT digest, content FROM sources WHERE digest IN ?"
+    contents = dict(connection.execute(query, [["", *digests.values()]]).fetchall())
+    try:
+        return {choice: b64decode(contents[digest]) for choice, digest in digests.items()}
+    except (ValueError, LookupError) as error:
+        raise InputError(f"Run {run} is damaged, and its files cannot be read: {error}") from None
 
 
 def read_totals(connection: DuckDBPyConnection, run: int, arm: int) -> Totals:

@@ -3,10 +3,11 @@
 import hashlib
 import json
 import re
+from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import groupby
 from typing import Any
 
@@ -16,9 +17,10 @@ from duckdb import DuckDBPyConnection
 from analysis.store.database import transaction
 from analysis.store.descriptions import describe
 from analysis.store.packing import can_pack, pack, pack_games
-from analysis.store.reader import GAME_FILE, SHORT_COUNTER, read_totals
+from analysis.store.reader import GAME_FILE, ORIGINAL, read_totals
 from analysis.store.schema import add_views, latest_version
 from sim.errors import InputError
+from sim.model.advice import Advice
 from sim.model.options import HOUSE_RULES
 from sim.model.plan import Arm, Plan, StrategySpec
 from sim.model.totals import Chunk, Columns, Count, Totals, add_totals
@@ -95,6 +97,16 @@ def revise_plan(connection: DuckDBPyConnection, run: int, plan: Plan) -> None:
         _set_deals(connection, run, plan.deals)
 
 
+def store_advice(connection: DuckDBPyConnection, run: int, advice: Advice) -> None:
+    update = "UPDATE runs SET settings = ? WHERE run = ?"
+    for (stored,) in connection.execute(
+        "SELECT settings FROM runs WHERE run = ?", [run]
+    ).fetchall():
+        connection.execute(
+            update, [_json(json.loads(stored) | {"advice": advice.model_dump()}), run]
+        )
+
+
 def store_chunks(connection: DuckDBPyConnection, run: int, chunks: Sequence[Chunk]) -> None:
     """Store consecutive chunks of one arm: rows, totals and ledger, all or nothing."""
     arm = {"run": run, "arm": chunks[0].arm}
@@ -133,6 +145,9 @@ def _arm_row(run: int, arm: Arm, deals: int, sources: dict[str, str]) -> dict[st
 
     game = arm.variant.game
     components = {name: digest(_json(rows)) for name, rows in arm.variant.components.items()}
+    components |= {
+        ORIGINAL + n: digest(_as_text(file)) for n, file in arm.variant.originals.items()
+    }
     if game.file:
         components[GAME_FILE] = digest(_json(asdict(game.file)))
     if rules := arm.variant.house_rules:
@@ -155,6 +170,11 @@ def _arm_row(run: int, arm: Arm, deals: int, sources: dict[str, str]) -> dict[st
         "components": _json(components),
         "players": _json([_player(spec, digest) for spec in arm.strategies]),
     }
+
+
+@lru_cache(4)
+def _as_text(file: bytes) -> str:
+    return b64encode(file).decode()
 
 
 def _player(spec: StrategySpec, digest: Callable[[str], str]) -> dict[str, Any]:
@@ -187,11 +207,9 @@ def _with_stored(new: Totals, stored: Totals) -> Totals:
 def _total_rows(totals: Totals) -> Columns:
     parts = []
     for counter, count in totals.items():
-        # Short counters are kept whole, so that reading one never falls back on the long ones.
-        kept = np.flatnonzero(count.values.any(axis=0) | (len(count.keys) <= SHORT_COUNTER))
-        by_key = count.values.T[kept]
-        keys = np.array(count.keys, object)[kept]
-        named = {"counter": np.full(len(kept), counter, object), "key": keys}
+        kept = count.without_zeros()
+        by_key, keys = kept.values.T, np.array(kept.keys, object)
+        named = {"counter": np.full(len(keys), counter, object), "key": keys}
         parts.append({**named, "total": by_key.sum(axis=1), **pack(by_key)})
     return _joined(parts)
 

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from assay.checks.inspections import Inspection, Readings, settings_for, sound_variant
+from assay.checks.inspections import Inspection, settings_for, sound_variant
 from sim.errors import InputError
 from sim.files.cells import readings as read_sheets
 from sim.files.tables import find_tables, likeness, split_sheet_name
 from sim.games import find_game, game_names
 from sim.model.game import Game
+from sim.model.shelf import Shelf
 
 # A header with this share of a component's columns is taken for a faulty one of that kind.
 LIKELY = 0.5
@@ -77,12 +78,12 @@ def _check_together(
     game: Game, files: Sequence[tuple[str, Inspection]], settings: Mapping[str, Any]
 ) -> None:
     """Each file is paired with the only sound one of each other kind, or else the bundled one."""
-    readings: Readings = {}
+    shelf = Shelf()
     sound, own = defaultdict(list), settings_for(game, settings)
     for name, inspection in files:
         with inspection.noting():
             options, rules = game.read_settings({**own, name: inspection.path})
-            game.read_component(name, options, rules, readings)
+            game.read_component(name, options, rules, shelf)
             sound[name].append(inspection.path)
     companions = {name: paths[0] for name, paths in sound.items() if len(paths) == 1}
     checked = []
@@ -90,6 +91,6 @@ def _check_together(
         chosen = {**companions, **own, name: inspection.path}
         if not inspection.faults and chosen not in checked:
             checked.append(chosen)
-            variant = sound_variant(inspection, game, chosen, readings)
+            variant = sound_variant(inspection, game, chosen, shelf)
             for doubt in game.doubts(variant) if variant else ():
                 inspection.doubt(doubt)

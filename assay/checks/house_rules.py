@@ -12,6 +12,7 @@ from sim.games import find_game, game_names
 from sim.model.game import Game
 from sim.model.house_rules import HOOKS
 from sim.model.options import HOUSE_RULES
+from sim.model.shelf import Shelf
 
 # By its arguments too, so that a misspelt one is found.
 HOOK = re.compile(rf"^def (({'|'.join(HOOKS)})\b|\w+\((view|game)\b[^)]*\bparams\))", re.MULTILINE)
@@ -44,6 +45,6 @@ def _inspect(path: str, game: Game, settings: Mapping[str, Any]) -> Inspection:
     chosen = {name: str(file) for name, file in beside.items() if file.is_file()}
     chosen |= settings_for(game, {**settings, HOUSE_RULES: path})
     inspection = Inspection(path, f"{game.title} house rule")
-    sound_variant(inspection, game, chosen, {})
+    sound_variant(inspection, game, chosen, Shelf())
     inspection.doubts = [doubt for doubt in inspection.doubts if Path(path).name in doubt]
     return inspection

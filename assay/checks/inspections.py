@@ -8,14 +8,12 @@ from typing import Any
 
 from assay.study.forms import FormError
 from sim.errors import InputError
-from sim.files.tables import Record, TableError
+from sim.files.tables import TableError
 from sim.model.game import Game, Variant
 from sim.model.options import HOUSE_RULES, rule_names
+from sim.model.shelf import Shelf
 
 log = logging.getLogger("assay")
-
-# Components that have been read, for `Game.read_component`.
-Readings = dict[Any, list[Record]]
 
 
 @dataclass
@@ -72,7 +70,7 @@ def settings_for(game: Game, settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def sound_variant(
-    inspection: Inspection, game: Game, settings: Mapping[str, Any], readings: Readings
+    inspection: Inspection, game: Game, settings: Mapping[str, Any], shelf: Shelf
 ) -> Variant | None:
     """The variant, or None once the faults of every option and component are noted."""
     sound = _sound_settings(inspection, game, settings)
@@ -80,10 +78,10 @@ def sound_variant(
     read = []
     for name in game.components:
         with inspection.noting():
-            read.append(game.read_component(name, options, rules, readings))
+            read.append(game.read_component(name, options, rules, shelf))
     if len(sound) == len(settings) and len(read) == len(game.components):
         with inspection.noting():
-            variant = game.variant(settings, readings)
+            variant = game.variant(settings, shelf)
             game.engine(variant)  # which refuses what is past its limits, and wrong house rules
             return variant
     return None

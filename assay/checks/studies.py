@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from assay.checks.inspections import Inspection, Readings, settings_for, sound_variant
+from assay.checks.inspections import Inspection, settings_for, sound_variant
 from assay.study.plans import plan_study
 from assay.study.studies import Study, open_study
 from assay.study.values import MOST_ARMS
 from sim.errors import some_of
 from sim.games import find_game, is_game
 from sim.model.options import as_typed
+from sim.model.shelf import Shelf
 from strategies.specs import read_strategy
 
 
@@ -30,20 +31,18 @@ def check_study(path: str, table: Mapping[str, Any], settings: Mapping[str, Any]
 
 def _check_cells(inspection: Inspection, study: Study) -> None:
     """A doubt that concerns only some cells names them."""
-    readings: Readings = {}
+    shelf = Shelf()
     places = defaultdict(list)  # by doubt
     cells = [(grid, varied) for grid in study.grids for varied in grid.cells()]
     for grid, varied in cells:
         settings = grid.settings_with(varied, *grid.line_ups)
-        variant = sound_variant(inspection, grid.game, settings, readings)
+        variant = sound_variant(inspection, grid.game, settings, shelf)
         words = [grid.name, *(f"{key}={as_typed(value)}" for key, value in varied.items())]
         for doubt in grid.game.doubts(variant) if variant else ():
             places[doubt].append(" ".join(words).strip())
         for line_up in grid.entrants or grid.line_ups:
             for strategy in line_up.strategies:
                 with inspection.noting():
-                    read_strategy(
-                        strategy, variant or grid.game.variant({}, readings), line_up.folder
-                    )
+                    read_strategy(strategy, variant or grid.game.variant({}, shelf), line_up.folder)
     for doubt, labels in places.items():
         inspection.doubt(doubt if len(labels) == len(cells) else f"{doubt} ({some_of(labels, 3)})")

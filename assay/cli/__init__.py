@@ -79,9 +79,9 @@ COMMANDS: list[Callable[..., None]] = [
     runs.run, designs.check, runs.compare, store.delete, store.export, players.fit, designs.init,
     store.name, players.play, players.replay, runs.report, runs.resume, runs.robustness,
     designs.rules, store.runs, store.sql, players.step, players.strategies, runs.tournament,
-    players.train, designs.tune,
+    runs.advise, store.restore, players.train, designs.tune,
 ]  # fmt: skip
-for each in COMMANDS:
+for each in [COMMANDS[0], *sorted(COMMANDS[1:], key=lambda command: command.__name__)]:
     app.command(each.__name__)(_with_plain_errors(each))
 
 

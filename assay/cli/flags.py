@@ -84,3 +84,7 @@ TotalsOnly = Annotated[
     bool, Option("--totals-only", help="Store the exact totals, but no row for each game.")
 ]
 Name = Annotated[str | None, Option("--name", metavar="NAME", help="A name to find the run by.")]
+Files = Annotated[
+    str | None,
+    Option(metavar="DIGEST", help="Play your files as they were when this command was printed."),
+]

@@ -13,6 +13,8 @@ from assay.cli import flags
 from assay.shell import DATABASE, plug_ins_aside, show, show_wrapped
 from sim.errors import InputError
 
+AS_THEY_ARE = ("seconds", "seed", "threads", "scheduler", "files", "trust_source", "name", "db")
+
 GameOrStudy = Annotated[
     str, Argument(metavar="GAME|STUDY.toml", help="A game, such as casino, GAME.py, or a study.")
 ]
@@ -26,7 +28,17 @@ Output = Annotated[
 
 def run(
     context: Context,
-    game: GameOrStudy,
+    game: Annotated[
+        str | None,
+        Argument(metavar="GAME|STUDY.toml", help="A game, such as casino, GAME.py, or a study."),
+    ] = None,
+    from_run: Annotated[
+        str | None, Option("--from", metavar="RUN", help="Start from a stored run's design.")
+    ] = None,
+    advise: Annotated[
+        bool | None,
+        Option("--advise/--no-advise", help="Then test changes, as `assay advise` does."),
+    ] = None,
     settings: flags.Set = None,
     vary: flags.Vary = None,
     players: flags.Players = None,
@@ -39,6 +51,8 @@ def run(
     log_moves: flags.LogMoves = None,
     totals_only: flags.TotalsOnly = False,
     threshold: flags.Threshold = None,
+    files: flags.Files = None,
+    trust_source: flags.TrustSource = False,
     name: flags.Name = None,
     db: flags.Db = DATABASE,
     report: flags.Report = None,
@@ -53,9 +67,10 @@ def run(
       assay run casino --players greedy --vary seats=2,3,4
       assay run casino --vary target=100:500:100 --precision 1%
       assay run casino --set deck=my.csv --players careful,greedy
+      assay run --from 1 --set count.Al=8
       assay run reports/cards-per-turn.toml
     """
-    _play(partial(assay.run, game), context.params)
+    _play(partial(assay.run, game, from_run=from_run, advise=advise), context.params)
 
 
 def tournament(
@@ -79,6 +94,8 @@ def tournament(
     log_moves: flags.LogMoves = None,
     totals_only: flags.TotalsOnly = False,
     threshold: flags.Threshold = None,
+    files: flags.Files = None,
+    trust_source: flags.TrustSource = False,
     name: flags.Name = None,
     db: flags.Db = DATABASE,
     report: flags.Report = None,
@@ -111,6 +128,8 @@ def robustness(
     log_moves: flags.LogMoves = None,
     totals_only: flags.TotalsOnly = False,
     threshold: flags.Threshold = None,
+    files: flags.Files = None,
+    trust_source: flags.TrustSource = False,
     name: flags.Name = None,
     db: flags.Db = DATABASE,
     report: flags.Report = None,
@@ -145,9 +164,7 @@ def _play(start: Callable[..., "assay.Results"], given: Mapping[str, Any]) -> No
             totals_only=given["totals_only"] or None,
             thresholds=read_settings("--threshold", given["threshold"]),
             **{key: given[key] and read_value(given[key]) for key in ("games", "log_moves")},
-            **{
-                key: given[key] for key in ("seconds", "seed", "threads", "scheduler", "name", "db")
-            },
+            **{key: given[key] for key in AS_THEY_ARE},
         )
     _present(results, given["report"], given["no_report"], given["json"])
 
@@ -175,23 +192,60 @@ def report(
 
 def compare(
     first: Annotated[str, Argument(metavar="RUN", help="The run to compare with.")],
-    second: Annotated[str, Argument(metavar="RUN", help="The run that changed something.")],
+    later: Annotated[list[str], Argument(metavar="RUN...", help="Those that changed something.")],
     db: flags.Db = DATABASE,
     output: Output = None,
     threshold: flags.Threshold = None,
     json: flags.Json = False,
 ) -> None:
-    """Write a report that compares two stored runs, arm by arm.
+    """Compare stored runs: what changed, and which faults that fixed or brought.
 
     \b
-    Example:
+    Examples:
       assay compare 1 2
+      assay compare first-draft 4 5
     """
     from assay.study.values import read_settings
 
     thresholds = read_settings("--threshold", threshold)
-    results = assay.compare(first, second, db=db, thresholds=thresholds)
+    results = assay.compare(first, *later, db=db, thresholds=thresholds)
     _present(results, output, no_report=json and output is None, json=json)
+
+
+def advise(
+    run: flags.Run = None,
+    threshold: flags.Threshold = None,
+    threads: flags.Threads = None,
+    trust_source: flags.TrustSource = False,
+    db: flags.Db = DATABASE,
+    report: flags.Report = None,
+    no_report: flags.NoReport = False,
+    json: flags.Json = False,
+) -> None:
+    """Test which single change helps most against a run's worst faults. Takes up to a minute.
+
+    \b
+    Example:
+      assay run casino --players trained
+      assay advise
+    """
+    from assay.study.values import read_settings
+
+    _check_report_flags(report, no_report, db)
+    thresholds = read_settings("--threshold", threshold)
+    with plug_ins_aside():
+        advised = assay.advise(
+            run, db=db, thresholds=thresholds, threads=threads, trust_source=trust_source
+        )
+    if json:
+        show(dumps(advised.to_dict(), allow_nan=False))
+    else:
+        show_wrapped(advised.as_text())
+    if report or not (no_report or json):
+        show(
+            f"\nThe report, with this advice, is {advised.results.report(report).resolve()}",
+            aside=json,
+        )
 
 
 def _check_report_flags(report: str | Path | None, no_report: bool, db: Path) -> None:
@@ -206,11 +260,13 @@ def _check_report_flags(report: str | Path | None, no_report: bool, db: Path) ->
 
 
 def _present(results: "assay.Results", report: Path | None, no_report: bool, json: bool) -> None:
+    from analysis.report.summary import in_brief
+
     path = None if no_report else results.report(report)
     if json:
         show(dumps(results.to_dict(), allow_nan=False))
     else:
-        show_wrapped(results.verdict)
+        show_wrapped(in_brief(results._review))
     where = f"Run {results.run}." + (f" The report is {path.resolve()}" if path else "")
     show(where if json else f"\n{where}", aside=json)
 

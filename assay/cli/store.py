@@ -1,14 +1,15 @@
 """The commands that look after the database."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Abort, Argument, Option, confirm
 
 import assay
 from assay.cli import flags
-from assay.shell import DATABASE, show
+from assay.shell import DATABASE, command_line, show
 from sim.errors import AssayError, InputError
 
 NamedRun = Annotated[str, Argument(metavar="RUN", help="A run's number or name.")]
@@ -26,12 +27,25 @@ FormatFlag = Annotated[Format, Option("--format", help="How to print the rows.")
 def runs(
     db: flags.Db = DATABASE, form: FormatFlag = Format.TABLE, json: flags.Json = False
 ) -> None:
-    """List the stored runs."""
-    from analysis.store.reader import LIST_RUNS
+    """List the stored runs, with what changed since the one before, and their main figures."""
+    from assay import terminal
 
-    is_brief = form is Format.TABLE and not json
-    brief = f"SELECT * EXCLUDE (command, title) FROM ({LIST_RUNS})"
-    _print_query(brief if is_brief else LIST_RUNS, db, Format.JSON if json else form)
+    frame = assay.runs(db=db)
+    if json or form is not Format.TABLE:
+        printer = terminal.print_json if json or form is Format.JSON else terminal.print_csv
+        printer(frame.columns, frame.rows())
+        return
+    columns = ("run", "name", "status", "started", "game", "games", "changes")
+    rows = (
+        [*(row[name] for name in columns), *_headline_figures(row)]
+        for row in frame.rows(named=True)
+    )
+    terminal.print_table([*columns, "turns", "scoring", "1st seat"], rows)
+
+
+def _headline_figures(row: Mapping[str, Any]) -> list[str]:
+    formats = {"turns": ".1f", "scoring_rate": ".0%", "first_seat_wins": ".0%"}
+    return ["" if row[name] is None else format(row[name], form) for name, form in formats.items()]
 
 
 def sql(
@@ -91,6 +105,25 @@ def delete(
     """Delete a run for good. Its number is not used again."""
 
     show(f"Deleted run {assay.delete(run if yes else _confirmed(run, db), db=db)}.")
+
+
+def restore(
+    run: NamedRun,
+    folder: Annotated[Path, Argument(metavar="DIR", help="Where the files go.")],
+    db: flags.Db = DATABASE,
+) -> None:
+    """Give a run's files back as they were, with a study that plays them.
+
+    \b
+    Example:
+      assay restore 1 first-draft
+      assay run first-draft/study.toml
+    """
+    files = assay.restore(run, folder, db=db)
+    show("\n".join(map(str, files)))
+    if any(file.suffix == ".py" for file in files):
+        show("Playing them runs those .py files. Read any that are not your own.", aside=True)
+    show(f"To play them: {command_line(['assay', 'run', files[0]])}", aside=True)
 
 
 def export(

@@ -7,7 +7,7 @@ from functools import lru_cache
 from analysis.stats.figures import ArmFigures
 from sim.model.game import Variant
 from sim.model.plan import Arm
-from sim.model.totals import Totals, add_totals
+from sim.model.totals import Totals, add_totals, as_stored
 from sim.play.dealer import Dealer, Job
 from sim.play.engine import Engine
 from sim.play.workers import Threads, Workers, play_in_order
@@ -50,4 +50,4 @@ def measure(workers: Workers, arms: Sequence[Arm], deals: range) -> list[ArmFigu
     totals: dict[int, Totals] = {arm.number: {} for arm in arms}
     for chunk in play_in_order(workers, [(arm, deals) for arm in arms]):
         totals[chunk.arm] = add_totals(totals[chunk.arm], chunk.totals)
-    return [ArmFigures(arm, totals[arm.number]) for arm in arms]
+    return [ArmFigures(arm, as_stored(totals[arm.number])) for arm in arms]

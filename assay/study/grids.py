@@ -17,6 +17,7 @@ from sim.games import find_game
 from sim.model.game import Game, Variant
 from sim.model.options import HOUSE_RULES, rule_files, rule_names
 from sim.model.plan import StrategySpec
+from sim.model.shelf import Shelf
 from strategies.specs import read_strategy
 
 DEFAULT_GAMES = 100_000
@@ -28,6 +29,7 @@ class LineUp:
     strategies: tuple[str, ...]
     folder: Path = Path()  # where its files are
     games: int | None = None
+    stored: Mapping[str, StrategySpec] = field(default_factory=dict, compare=False)  # for files
 
     def seated(self, variant: Variant) -> tuple[StrategySpec, ...]:
         """A strategy for each seat. A short line-up repeats around the table."""
@@ -36,7 +38,10 @@ class LineUp:
                 f"The line-up {','.join(self.strategies)} is too long for {variant.seats} seats."
             )
         names = (self.strategies * variant.seats)[: variant.seats]
-        specs = {name: read_strategy(name, variant, self.folder) for name in dict.fromkeys(names)}
+        specs = {
+            name: self.stored.get(name) or read_strategy(name, variant, self.folder)
+            for name in dict.fromkeys(names)
+        }
         return tuple(specs[name] for name in names)
 
 
@@ -79,8 +84,10 @@ def dotted(table: Mapping[Any, Any]) -> dict[str, Any]:
     """A table of options, with TOML's reading of `count.O = 60` undone."""
     flat: dict[str, Any] = {}
     for option, value in table.items():
-        is_table = isinstance(value, dict)
-        flat |= {f"{option}.{k}": v for k, v in value.items()} if is_table else {str(option): value}
+        if isinstance(value, dict):
+            flat |= {f"{option}.{key}": each for key, each in dotted(value).items()}
+        else:
+            flat[str(option)] = value
     return flat
 
 
@@ -121,6 +128,7 @@ class Grid:
     games: int = DEFAULT_GAMES
     equal_length: bool = False
     house_rules: frozenset[str] = frozenset()  # all that were named, here or in what it inherits
+    shelf: Shelf | None = None  # for a stored design: what its files held
 
     @property
     def cell_count(self) -> int:
@@ -160,6 +168,7 @@ class Grid:
         named = [settings.get(HOUSE_RULES, []), *vary.get(HOUSE_RULES, [])]
         return replace(
             self,
+            shelf=self.shelf and self.shelf.without({*settings, *vary}),
             house_rules=self.house_rules.union(*map(rule_names, named)),
             settings={key: v for key, v in self.settings.items() if key not in vary} | settings,
             vary={key: v for key, v in self.vary.items() if key not in settings} | vary,

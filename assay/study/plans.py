@@ -12,24 +12,25 @@ from assay.study.values import MOST_ARMS
 from sim.errors import InputError
 from sim.model.options import HOUSE_RULES, rule_files
 from sim.model.plan import Arm, Plan, Settings
+from sim.model.shelf import Shelf
 
 Seating = tuple[str, ...]
 
 
 def plan_study(study: Study, command: str = "") -> Plan:
     _check_size(sum(grid.cell_count * len(grid.line_ups) for grid in study.grids))
-    files: dict[Any, Any] = {}
+    shelf = Shelf()
     places = [
         (grid, varied, place, line_up)
         for grid in study.grids
         for varied in grid.cells()
-        for place, line_up in enumerate(_line_ups(grid, varied, files))
+        for place, line_up in enumerate(_line_ups(grid, varied, shelf))
     ]
     _check_size(len(places))
     # A file's notes come from its first reading, which should know of every column that is used.
     cells = [(grid.game, grid.settings_with(varied, each)) for grid, varied, _, each in places]
     most_used = sorted(range(len(cells)), key=lambda n: not _reads_more(cells[n][1]))
-    variants = {n: cells[n][0].variant(cells[n][1], files) for n in most_used}
+    variants = {n: cells[n][0].variant(cells[n][1], places[n][0].shelf or shelf) for n in most_used}
     if len({game.name for game, _ in cells}) < len({game.file or game.name for game, _ in cells}):
         raise InputError("Two of the games are files of the same name. Rename one.")
     arms: list[Arm] = []
@@ -73,17 +74,19 @@ def _check_size(arms: int) -> None:
         raise InputError(f"That is {arms:,} arms; the limit is {MOST_ARMS:,}. Vary fewer values.")
 
 
-def _line_ups(grid: Grid, varied: dict[str, Any], files: dict[Any, Any]) -> Sequence[LineUp]:
+def _line_ups(grid: Grid, varied: dict[str, Any], shelf: Shelf) -> Sequence[LineUp]:
     """A tournament's table plays as few games as its slowest entrant was given."""
     if not grid.entrants:
         return grid.line_ups
-    seats = grid.game.variant(grid.settings_with(varied, *grid.entrants[:1]), files).seats
+    seats = grid.game.variant(
+        grid.settings_with(varied, *grid.entrants[:1]), grid.shelf or shelf
+    ).seats
     names = [entrant.strategies[0] for entrant in grid.entrants]
     limits = {entrant.strategies[0]: entrant.games for entrant in grid.entrants}
+    stored = {name: spec for entrant in grid.entrants for name, spec in entrant.stored.items()}
+    folder = grid.entrants[0].folder
     return [
-        LineUp(
-            table, grid.entrants[0].folder, min(filter(None, map(limits.get, table)), default=None)
-        )
+        LineUp(table, folder, min(filter(None, map(limits.get, table)), default=None), stored)
         for table in seatings(names, seats, field=grid.against_field)
     ]
 

@@ -23,7 +23,7 @@ from assay.study.forms import (
     plain,
     takes,
 )
-from assay.study.grids import MOST_GAMES, Grid, GridKeys, LineUp, dotted, read_line_ups
+from assay.study.grids import MOST_GAMES, Grid, GridKeys, LineUp, read_line_ups
 from assay.study.robustness import robustness_grids
 from assay.study.values import whole
 from sim.errors import InputError, unknown
@@ -81,6 +81,7 @@ class RunKeys(Form):
     totals_only: Switch = False
     precision: Annotated[dict[Any, Positive], BeforeValidator(_by_figure)] = {}
     seconds: Positive = 0
+    advise: Switch = False
     robustness: SkipValidation[bool] = False  # checked once the flags have had their say
     thresholds: Annotated[AnyTable, AfterValidator(_known_thresholds)] = {}
 
@@ -122,6 +123,7 @@ class Study:
     seconds: float | None = None
     games_by_arm: Sequence[int] = ()
     thresholds: Mapping[str, float] = field(default_factory=dict)
+    advise: bool = False
     text: str = ""
 
 
@@ -133,8 +135,36 @@ def open_study(game_or_file: str | Path, flags: Mapping[str, Any] | None = None)
     with naming(name) if text else nullcontext():
         file = StudyFile.read(table, folder)
         grids = _grids(file, folder)
+    return replace(_with_flags(file, grids, flags or {}), text=text)
 
-    flags = {key: value for key, value in (flags or {}).items() if value is not None}
+
+def changed_study(stored: Study, flags: Mapping[str, Any]) -> Study:
+    """A stored run's study, with flags that win over it in the same way."""
+    kept = ("title", "seed", "totals_only", "thresholds")
+    file = StudyFile.model_construct(
+        log_moves=stored.logged_games, **{key: getattr(stored, key) for key in kept}
+    )
+    grids = stored.grids
+    if flags.get("players"):
+        longest = max(len(each.strategies) for each in read_line_ups(flags["players"], Path()))
+        grids = [_with_room_for(longest, grid) for grid in grids]
+    study = _with_flags(file, grids, flags)
+    recounts = any(flags.get(key) for key in ("games", "precision", "seconds", "players"))
+    if recounts or [g.vary for g in study.grids] != [g.vary for g in stored.grids]:
+        return study
+    # Only so are the counts that a precision or a time budget gave kept exactly.
+    arms = sum(grid.cell_count * len(grid.line_ups) for grid in study.grids)
+    is_alike = arms == len(stored.games_by_arm) and not any(g.entrants for g in study.grids)
+    return replace(study, games_by_arm=stored.games_by_arm) if is_alike else study
+
+
+def _with_room_for(players: int, grid: Grid) -> Grid:
+    settings = {key: v for key, v in grid.settings.items() if key != "seats" or v >= players}
+    return replace(grid, settings=settings)
+
+
+def _with_flags(file: StudyFile, grids: Sequence[Grid], flags: Mapping[str, Any]) -> Study:
+    flags = {key: value for key, value in flags.items() if value is not None}
     games_by_arm, file_sets_limits = [], not flags.keys() & {"precision", "seconds"}
     if isinstance(flags.get("games"), list | tuple):
         games_by_arm = [whole("games", games, 1, MOST_GAMES) for games in flags.pop("games")]
@@ -157,8 +187,8 @@ def open_study(game_or_file: str | Path, flags: Mapping[str, Any] | None = None)
         precision=limits.precision,
         seconds=limits.seconds or None,
         games_by_arm=games_by_arm,
-        thresholds=file.thresholds | overrides.thresholds,
-        text=text,
+        thresholds=dict(file.thresholds) | overrides.thresholds,
+        advise=keys.advise,
     )
 
 
@@ -201,23 +231,26 @@ def _overridden(grid: Grid, overrides: Overrides) -> Grid:
     return grid.changed(overrides, Path())
 
 
-def repeat_command(words: Sequence[str], flags: Mapping[str, Any], study: Study) -> str:
-    """`words` begin the command. A time budget's pilot adds the counts that it settles on."""
+def repeat_command(words: Sequence[str], flags: Mapping[str, Any]) -> str:
+    """`words` begin the command. The flags give the same text however they were typed."""
     flags = {key: value for key, value in flags.items() if value is not None}
-    settings = dotted(flags.get("set", {}))
-    pairs = [("--set", f"{key}={as_typed(plain(value))}") for key, value in settings.items()]
-    for key in dotted(flags.get("vary", {})):
-        pairs.append(("--vary", f"{key}={','.join(map(as_typed, study.grids[0].vary[key]))}"))
-    for line_up in read_line_ups(flags["players"], Path()) if "players" in flags else []:
+    games = flags.pop("games", None)
+    keys = Overrides.read(flags)
+    pairs = [("--set", f"{key}={as_typed(plain(value))}") for key, value in keys.set.items()]
+    pairs += [
+        ("--vary", f"{key}={','.join(map(as_typed, each))}") for key, each in keys.vary.items()
+    ]
+    for line_up in keys.players:
         own_games = f"@{line_up.games}" if line_up.games else ""
         pairs.append(("--players", ",".join(line_up.strategies) + own_games))
-    if not study.seconds and ("games" in flags or not study.text):
-        pairs.append(("--games", as_typed(list(study.games_by_arm) or study.grids[0].games)))
-    for name, reach in study.precision.items() if "precision" in flags else []:
+    if games is not None:
+        pairs.append(("--games", as_typed(plain(games))))
+    for name, reach in keys.precision.items():
         pairs.append(("--precision", f"{reach:g}" if name == EVERY_FIGURE else f"{name}={reach:g}"))
     if "log_moves" in flags:
         pairs.append(("--log-moves", str(flags["log_moves"])))
-    pairs += [("--threshold", f"{key}={v}") for key, v in flags.get("thresholds", {}).items()]
-    pairs.append(("--seed", str(study.seed)))
-    switches = ["--totals-only"] * bool(flags.get("totals_only"))
+    pairs += [("--threshold", f"{key}={value}") for key, value in keys.thresholds.items()]
+    pairs.append(("--seed", str(keys.seed)))
+    pairs += [("--files", flags["files"])] if flags.get("files") else []
+    switches = ["--totals-only"] * keys.totals_only
     return command_line(["assay", *words, *switches, *(word for pair in pairs for word in pair)])

@@ -4,15 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from analysis.report.page import render_handout
-from assay.runner.jobs import local_workers
 from assay.study.values import checked_threads
-from assay.terminal import log, steps_progress
+from assay.terminal import log
 from assay.tuning.brief import Brief, open_brief
 from assay.tuning.folder import CHANGES, HANDOUT, REPORT, SearchFolder, own_folder
 from assay.tuning.outcome import Tuned
 from assay.tuning.review import tuning_review
-from assay.tuning.search import Bench, Found, Search
-from assay.tuning.verification import play_check, trade_offs
+from assay.tuning.search import Found, find_design
+from assay.tuning.verification import held_back, play_check, trade_offs
 from assay.watch.narration import say_house_rules
 
 __all__ = ["Tuned", "tune"]
@@ -37,11 +36,6 @@ def tune(
         ) from None
 
 
-def find_design(brief: Brief, folder: SearchFolder, threads: int | None = None) -> Found:
-    with local_workers(brief.file.seed, threads) as workers, steps_progress("Searching") as show:
-        return Search(brief, Bench(brief, workers, folder), show).run()
-
-
 def _check_and_report(
     brief: Brief, found: Found, folder: SearchFolder, threads: int | None
 ) -> Tuned:
@@ -50,6 +44,7 @@ def _check_and_report(
     run = play_check(brief, changes, folder, threads)
     checks = run.checks(brief, [*brief.goals, *found.guards])
     offers = list(trade_offs(brief, found, checks, folder, threads))
+    offers += held_back(brief, checks, folder, threads)
     tuned = Tuned(brief, found, checks, offers, folder.path)
     folder.write(CHANGES, tuned.as_text() + "\n")
     folder.write(REPORT, run.page(tuning_review(run.review, tuned)))
@@ -57,5 +52,5 @@ def _check_and_report(
     handout = brief.tuning.handout(variant)
     if house := say_house_rules(variant):
         handout = replace(handout, rules={**handout.rules, "House rules": house})
-    folder.write(HANDOUT, render_handout(variant, handout, tuned.changes))
+    folder.write(HANDOUT, render_handout(variant, handout, tuned.changes, tuned.warning))
     return tuned

@@ -24,6 +24,7 @@ from sim.games import find_game
 from sim.model.game import Game, Variant
 from sim.model.options import HOUSE_RULES
 from sim.model.plan import Arm
+from sim.model.shelf import Shelf
 from strategies.catalogue import identity_of
 from strategies.fitting import MOST_EFFORT
 
@@ -74,7 +75,7 @@ class Brief:
     goals: Sequence[Goal]
     guards: Sequence[Goal]  # the designer's own
     space: Space
-    _files: dict[Any, Any] = field(default_factory=dict)
+    _shelf: Shelf = field(default_factory=Shelf)
 
     @property
     def game(self) -> Game:
@@ -100,13 +101,32 @@ class Brief:
 
     def variant(self, changes: Mapping[str, Any]) -> Variant:
         """For the largest table."""
-        return self.game.variant(self.grid.settings_with(changes, *self.line_ups), self._files)
+        return self.game.variant(self.grid.settings_with(changes, *self.line_ups), self._shelf)
 
     def arms(self, number: int, changes: Mapping[str, Any]) -> Iterator[Arm]:
         """One for each line-up."""
         for line_up in self.line_ups:
-            variant = self.game.variant(self.grid.settings_with(changes, line_up), self._files)
+            variant = self.game.variant(self.grid.settings_with(changes, line_up), self._shelf)
             yield Arm(number, variant, line_up.seated(variant))
+
+    def freed(self) -> Iterator[tuple[str, "Brief"]]:
+        """For each default of [keep] that binds: its name, and the brief without it."""
+        columns = [column.constraints for column in self.space.columns]
+        binding = {
+            "abundance_order": any(each.largest_first for each in columns),
+            "deck_size": any(each.total for each in columns),
+        }
+        for key in binding:
+            if binding[key] and key not in self.table.get("keep", {}):
+                keep = self.file.keep.model_copy(update={key: False})
+                space = _read_space(self.file.change, keep, self.variant({}))
+                trials = max(self.file.trials // 2, 1)
+                yield (
+                    key,
+                    replace(
+                        self, file=self.file.model_copy(update={"trials": trials}), space=space
+                    ),
+                )
 
     @property
     def fingerprint(self) -> str:

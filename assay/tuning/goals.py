@@ -9,6 +9,10 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from analysis.games import default_thresholds, review_of
+from analysis.report.sections.chances import RUNAWAY_LEADER
+from analysis.report.sections.habits import ONE_LINE, STALLING
+from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
 from assay.study.forms import OR_PERCENTAGE, Form, takes
@@ -17,9 +21,11 @@ from assay.study.values import whole
 from sim.errors import InputError, unknown
 from sim.model.game import Game
 from sim.model.metrics import COMMON_METRICS, Unit
+from sim.model.plan import Arm
 from sim.words import seat_name
 
 SEAT_WINS, STRATEGY_WINS = "seat_wins", "strategy_wins"
+OF_TRAINED_PLAY = (RUNAWAY_LEADER.id, ONE_LINE.id, STALLING.id)
 # The search aims this many half-intervals inside a range, so that its luck does not undo a goal.
 SAFETY = 1.5
 # The miss of a figure that the games do not give, such as comebacks when all are drawn.
@@ -124,16 +130,29 @@ def estimates_of(figures: ArmFigures, figure: str) -> list[Estimate]:
         return figures.seat_wins()
     if figure == STRATEGY_WINS:
         return [figures.wins_of(figures.arm.strategy_names[0]).estimate()]
+    for fault in review_of(figures.arm.variant.game).all_faults:
+        if fault.id == figure and figure not in figures.metrics:
+            thresholds = default_thresholds().changed({"fewest_games": 0})
+            reading = fault.read(RunFigures([figures], thresholds), figures)
+            return [reading.estimate if reading.parts else Estimate(None)]
     return [figures.metric(figure)]
 
 
 def figures_of(game: Game) -> dict[str, tuple[str, Unit]]:
     """The label and unit of each figure that a goal can name."""
     metrics = {metric.name: (metric.label, metric.unit) for metric in COMMON_METRICS + game.metrics}
-    return metrics | {
-        SEAT_WINS: ("Wins of each seat", "share"),
-        STRATEGY_WINS: ("Wins of the first strategy named", "share"),
+    faults: dict[str, tuple[str, Unit]] = {
+        fault.id: (f"{fault.name}, in multiples of the limit", "number")
+        for fault in review_of(game).all_faults
     }
+    return (
+        faults
+        | metrics
+        | {
+            SEAT_WINS: ("Wins of each seat", "share"),
+            STRATEGY_WINS: ("Wins of the first strategy named", "share"),
+        }
+    )
 
 
 def read_goals(table: Mapping[str, Any], grid: Grid, folder: Path) -> Iterator[Goal]:
@@ -153,8 +172,17 @@ def read_goals(table: Mapping[str, Any], grid: Grid, folder: Path) -> Iterator[G
             form = ShareRange if unit == "share" else Range
             wanted = form.read(entry, folder, subject=f"The {{}} of {name}")
             for line_up in wanted.players or grid.line_ups:
+                if name in OF_TRAINED_PLAY and not _is_self_play(line_up, grid):
+                    raise InputError(
+                        f'Only trained players show {name}. Give it players = "trained".'
+                    )
                 seats = grid.settings_with({}, line_up)["seats"]
                 yield _with_range(Goal(name, label, unit, line_up), wanted, seats)
+
+
+def _is_self_play(line_up: LineUp, grid: Grid) -> bool:
+    variant = grid.game.variant(grid.settings_with({}, line_up))
+    return Arm(0, variant, line_up.seated(variant)).is_self_play
 
 
 def _with_range(goal: Goal, wanted: Range, seats: int) -> Goal:

@@ -82,6 +82,38 @@ class Tuned:
             + self._guards_sentence()
         )
 
+    @property
+    def warning(self) -> str:
+        own = [check for check in self.goals if not check.is_stronger]
+        worse = listing(dict.fromkeys(c.goal.subject.lower() for c in own if c.has_worsened))
+        before, after = (
+            sum(math.log1p(check.goal.miss(getattr(check, when))) for check in own)
+            for when in ("before", "after")
+        )
+        if not worse or after <= before:
+            return ""
+        return (
+            f"This design is worse than the one that you started with, in {worse}. Do not adopt it."
+        )
+
+    @property
+    def constraints(self) -> list[str]:
+        """What the defaults of [keep] did, which the designer may never have seen."""
+        lines = [
+            f"The default {offer.lifted} held back {offer.goal.subject.lower()}. With "
+            f"{offer.lifted} = false under [keep], {self._offer(offer).replace('Another', 'a', 1)}"
+            for offer in self.trade_offs
+            if offer.lifted
+        ]
+        space = self.brief.space
+        for key, freed in self.brief.freed():
+            if space.allowed(space.present) != freed.space.allowed(space.present):
+                lines.append(
+                    f"Your design goes against the default {key}, so cards were changed for that "
+                    f"alone. To allow it, put {key} = false under [keep]."
+                )
+        return lines
+
     def _guards_sentence(self) -> str:
         sentences = []
         for verdict, state in ((Verdict.UNMET, "broken"), (Verdict.CLOSE, "at their limit")):
@@ -99,12 +131,17 @@ class Tuned:
         lines = []
         for check in self.goals:
             if check.verdict == Verdict.UNMET and not check.is_stronger:
-                offers = [self._offer(each) for each in self.trade_offs if each.goal == check.goal]
+                offers = [
+                    self._offer(each)
+                    for each in self.trade_offs
+                    if each.goal == check.goal and not each.lifted
+                ]
                 none = f"None of the {self.found.tried:,} designs tried came clearly nearer."
                 lines.append(
                     f"{check.goal.subject}, {check.goal.wanted}, is unmet with "
                     f"{check.players}. {' '.join(offers) or none}"
                 )
+        lines += self.constraints
         if lines and (stops := self._at_their_ends()):
             lines.append(f"These stopped at an end of their range under [change]: {stops}.")
         unmet = [check for check in self.goals if check.verdict == Verdict.UNMET]
@@ -150,6 +187,7 @@ class Tuned:
             )
 
         blocks = [
+            [f"Warning: {self.warning}"] * bool(self.warning),
             [self.headline],
             ["Changes:", *(f"- {change}" for change in self.changes or ["None."])],
             ["Goals, before → after:", *map(line, self.goals)],
@@ -165,6 +203,7 @@ class Tuned:
             "designs_tried": self.found.tried,
             "settings": self.settings,
             "changes": self.changes,
+            "worse_than_start": bool(self.warning),
             "goals": [_check_record(check) for check in self.goals],
             "guards": [_check_record(check) for check in self.guards],
             "trade_offs": [
@@ -173,6 +212,7 @@ class Tuned:
                     "settings": self.brief.space.settings(offer.trial.design),
                     "reaches": [each.as_dict() for each in offer.trial.estimates(offer.goal)],
                     "gives_up": [goal.figure for goal in offer.lost],
+                    "lifts": offer.lifted or None,
                 }
                 for offer in self.trade_offs
             ],

@@ -1,13 +1,13 @@
 """The ordinary before-and-after report, opened by the changes and the goals."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from analysis.report.exhibits import Bars, Section, Series, Table
+from analysis.report.faults import find
+from analysis.report.pictures import MOST_ROWS, Picture, Row, bars_of
 from analysis.report.review import Review
-from analysis.report.verdict import UNMEASURED, Answer
-from assay.tuning.goals import Verdict
+from analysis.stats.estimates import Estimate
 from assay.tuning.outcome import Tuned, shown
 from assay.tuning.verification import AFTER, BEFORE, Check
 from sim.words import capital, counted, seat_name
@@ -16,31 +16,38 @@ MOST_CHARTS = 12
 
 
 def tuning_review(ordinary: Review, tuned: Tuned) -> Review:
+    """Its findings are those that the tuned design still has."""
+    arms = ordinary.versions[-1].arms if ordinary.versions else None
     return replace(
         ordinary,
+        warnings=[*filter(None, [tuned.warning]), *ordinary.warnings],
+        changes=[change.removesuffix(".") for change in tuned.changes] or ["nothing"],
         headline=tuned.headline,
-        caveat="",
-        answers=[*_opening(tuned), *(each for each in ordinary.answers if each.lean != UNMEASURED)],
-        sections=[_goals_section(tuned), _changes_section(tuned), *ordinary.sections],
+        caveats=[line.partition(". ")[0] + "." for line in tuned.constraints],
+        picture=_picture(tuned),
+        findings=find(ordinary.figures, ordinary.faults, arms),
+        sections=[_changes_section(tuned), _goals_section(tuned), *ordinary.sections],
+        command=None,
     )
 
 
-def _opening(tuned: Tuned) -> Iterator[Answer]:
-    """A line for each change, and one for each goal with its worst verdict among the players."""
-    yield from (Answer("changes", "", change) for change in tuned.changes)
-    by_goal = defaultdict(list)
-    for check in tuned.goals:
-        by_goal[f"{check.goal.subject}, {check.goal.wanted}."].append(check)
-    for goal, checks in by_goal.items():
-        verdicts = {check.verdict for check in checks}
-        worst = max(verdicts, key=lambda verdict: verdict.severity)
-        results = (
-            f"{capital(check.verdict)} with {check.players}: "
-            f"{' / '.join(map(str, check.before))} → {' / '.join(map(str, check.after))}."
-            for check in checks
+def _picture(tuned: Tuned) -> Picture:
+    """Of a goal for every seat, the seat that is furthest from it."""
+
+    def worst(check: Check, estimates: Sequence[Estimate]) -> Estimate:
+        middle = sum(check.goal.bounds) / len(check.goal.bounds)
+        return max(estimates, key=lambda each: abs(each.value - middle))
+
+    rows = [
+        Row(
+            f"{check.goal.subject}: {check.goal.wanted}, with {check.players}",
+            bars_of({0: worst(check, check.before), 1: worst(check, check.after)}),
+            check.verdict,
+            "goals",
         )
-        lean = "partly met" if worst == Verdict.UNMET and Verdict.MET in verdicts else worst
-        yield Answer("goals", lean, " ".join([goal, *results]))
+        for check in tuned.goals[:MOST_ROWS]
+    ]
+    return Picture("Your goals", rows, {0: capital(BEFORE), 1: capital(AFTER)})
 
 
 def _goals_section(tuned: Tuned) -> Section:

@@ -15,9 +15,10 @@ from operator import gt
 from typing import Any
 
 from analysis.stats.estimates import Estimate
-from assay.runner.jobs import measure
+from assay.runner.jobs import local_workers, measure
 from assay.runner.training import taught_like, with_training
 from assay.study.grids import LineUp
+from assay.terminal import steps_progress
 from assay.tuning.brief import FEWEST_GAMES, Brief
 from assay.tuning.designs import DeckColumn, Design, Space
 from assay.tuning.folder import SearchFolder
@@ -259,3 +260,10 @@ class Search:
                     break
                 best = trial
         return best
+
+
+def find_design(
+    brief: Brief, folder: SearchFolder, threads: int | None = None, what: str = "Searching"
+) -> Found:
+    with local_workers(brief.file.seed, threads) as workers, steps_progress(what) as show:
+        return Search(brief, Bench(brief, workers, folder), show).run()

@@ -2,29 +2,27 @@
 
 import csv
 import io
-import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from analysis.report.page import render_page
 from analysis.report.review import Review
 from analysis.stats.comparisons import players_in_words
 from analysis.stats.estimates import Estimate
 from analysis.store.database import Database
 from assay.results import Results
 from assay.runner.jobs import local_workers
+from assay.runner.planning import plan_for
 from assay.runner.run import played_run
 from assay.study.grids import LineUp
-from assay.study.plans import plan_study
-from assay.study.studies import open_study, repeat_command
+from assay.study.values import as_toml, toml_line
 from assay.tuning.brief import Brief
 from assay.tuning.designs import Design
 from assay.tuning.folder import DATABASE, DECK, STUDY, SearchFolder
 from assay.tuning.goals import Goal, Verdict, default_guard, estimates_of
-from assay.tuning.search import Bench, Found, Stage, Trial, shortfall
+from assay.tuning.search import Bench, Found, Stage, Trial, find_design, shortfall
 from sim.model.plan import TRAINED, Arm, StrategySpec
 from strategies.specs import take_apart
 
@@ -48,6 +46,10 @@ class Check:
         return self.goal.verdict(self.after)
 
     @property
+    def has_worsened(self) -> bool:
+        return not self.goal.is_guard and _is_surely_nearer(self.goal, self.before, self.after)
+
+    @property
     def players(self) -> str:
         return players_in_words(self.arm)
 
@@ -59,6 +61,7 @@ class TradeOff:
     goal: Goal
     trial: Trial
     lost: Sequence[Goal]
+    lifted: str = ""  # the default of [keep] that it goes against, if any
 
 
 class CheckedRun(Results):
@@ -69,7 +72,7 @@ class CheckedRun(Results):
         return self._review
 
     def page(self, review: Review) -> str:
-        return render_page(review, self._stored, self._gallery())
+        return self._page(review)
 
     def checks(self, brief: Brief, goals: Sequence[Goal]) -> list[Check]:
         arms, shared = self._figures.all_arms, list(_stronger_line_ups(brief))
@@ -104,10 +107,9 @@ def play_check(
     if not brief.game.file:
         folder.write(DECK, deck_csv(brief, changes))
     path = folder.write(STUDY, study_toml(brief, changes))
-    study = open_study(path)
-    plan = plan_study(study, repeat_command(["run", str(path)], {}, study))
-    plan = replace(plan, arms=[_with_plain_names(arm) for arm in plan.arms])
     database = Database(folder.path / DATABASE)
+    plan, _ = plan_for(["run", str(path)], {}, database)
+    plan = replace(plan, arms=[_with_plain_names(arm) for arm in plan.arms])
     with played_run(plan, database, threads) as number:
         return CheckedRun(database, number)
 
@@ -138,6 +140,24 @@ def trade_offs(
                 lost = [each.goal for each in own.values() if _does_worse(trial, each)]
                 if _is_surely_nearer(goal, trial.estimates(goal), check.after):
                     yield TradeOff(goal, trial, lost)
+
+
+def held_back(
+    brief: Brief, checks: Sequence[Check], folder: SearchFolder, threads: int | None
+) -> Iterator[TradeOff]:
+    """For a goal that was missed, a search without each default of [keep] shows if that is why."""
+    own = [check for check in checks if not check.is_stronger]
+    missed = [check for check in own if not check.goal.is_guard and check.verdict != Verdict.MET]
+    fresh = Stage("fresh", 0, brief.file.check_games / brief.file.games)
+    for key, freed in brief.freed() if missed else ():
+        found = find_design(freed, folder, threads, f"Searching without {key}")
+        with local_workers(brief.file.check_seed, threads) as workers:
+            (trial,) = Bench(freed, workers, folder).play([found.design], fresh)
+        for check in missed:
+            if trial and _is_surely_nearer(check.goal, trial.estimates(check.goal), check.after):
+                yield TradeOff(
+                    check.goal, trial, [c.goal for c in own if _does_worse(trial, c)], key
+                )
 
 
 def _does_worse(trial: Trial, chosen: Check) -> bool:
@@ -194,8 +214,8 @@ def study_toml(brief: Brief, changes: Mapping[str, Any]) -> str:
     tuned = {key: value for key, value in tuned.items() if key.partition(".")[0] not in in_deck}
     lines = [
         "# Before and after tuning, on deals that the search never saw. Play it with `assay run`.",
-        f"game = {_toml(file.path if file else brief.game.name)}",
-        f"title = {_toml(brief.title)}",
+        f"game = {as_toml(file.path if file else brief.game.name)}",
+        f"title = {as_toml(brief.title)}",
         f"seed = {brief.file.check_seed}",
         f"log_moves = {LOGGED_GAMES}",
     ]
@@ -205,9 +225,9 @@ def study_toml(brief: Brief, changes: Mapping[str, Any]) -> str:
             _players(names, line_up.folder, brief.file.stronger_games, stronger)
             for names, line_up in _stronger_line_ups(brief).items()
         ]
-        lines += ["", "[[variants]]", f"name = {_toml(name)}", "players = ["]
-        lines += [*(f"    {_toml(each)}," for each in players), "]", "", "[variants.set]"]
-        lines += [f"{_key(key)} = {_toml(value)}" for key, value in settings.items()]
+        lines += ["", "[[variants]]", f"name = {as_toml(name)}", "players = ["]
+        lines += [*(f"    {as_toml(each)}," for each in players), "]", "", "[variants.set]"]
+        lines += [toml_line(key, value) for key, value in settings.items()]
     return "\n".join(lines) + "\n"
 
 
@@ -227,12 +247,3 @@ def _from_anywhere(strategy: str, folder: Path) -> str:
         if isinstance(value, str) and (folder / value).is_file():
             settings = settings.replace(value, str(folder / value), 1)
     return head + bracket + settings
-
-
-def _key(key: str) -> str:
-    return key if key.isidentifier() else _toml(key)
-
-
-def _toml(value: Any) -> str:
-    """JSON's strings, numbers and lists are also TOML's, but for one control character."""
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -40,6 +40,12 @@ class Component:
     def _with_columns(self, more: Sequence[Column]) -> "Component":
         return replace(self, layout=replace(self.layout, columns=(*self.layout.columns, *more)))
 
+    def own_file(self, choice: str) -> str | None:
+        """Where the designer's own file lies, unless the choice is a bundled one."""
+        if choice not in self.bundled:
+            return choice
+        return self.bundled[choice] if self.is_own else None
+
     def read(self, choice: str, *, quiet: bool = False) -> list[Record]:
         if choice in self.bundled:
             return read_table(data_folder() / self.bundled[choice], self.layout, quiet=quiet)

@@ -10,6 +10,7 @@ from sim.model.components import Component
 from sim.model.house_rules import ENDING, HouseRule, read_house_rules
 from sim.model.metrics import Metric
 from sim.model.options import HOUSE_RULES, Options
+from sim.model.shelf import Shelf
 
 # What a strategy is denied, by the name of the restriction.
 Restrictions = Mapping[str, Any]
@@ -52,21 +53,21 @@ class Game:
     def fewest_seats(self) -> int:
         return int(self.options.model_fields["seats"].default)
 
-    def variant(
-        self, settings: Mapping[str, Any], files: dict[Any, list[Record]] | None = None
-    ) -> "Variant":
-        """Check settings and read their components. Variants that share `files` share readings."""
-        options, rules = self.read_settings(settings)
-        components = {
-            name: self.read_component(name, options, rules, {} if files is None else files)
-            for name in self.components
-        }
-        return self.settle(Variant(self, options, components, rules))
+    def variant(self, settings: Mapping[str, Any], shelf: Shelf | None = None) -> "Variant":
+        """Check settings and read their components. Variants that share a shelf share readings."""
+        shelf = shelf or Shelf()
+        options, rules = self.read_settings(settings, shelf)
+        components = {n: self.read_component(n, options, rules, shelf) for n in self.components}
+        choices = [(name, getattr(options, name)) for name in self.components]
+        originals = {each[0]: shelf.originals[each] for each in choices if each in shelf.originals}
+        return self.settle(Variant(self, options, components, rules, originals))
 
-    def read_settings(self, settings: Mapping[str, Any]) -> tuple[Any, tuple[HouseRule, ...]]:
+    def read_settings(
+        self, settings: Mapping[str, Any], shelf: Shelf | None = None
+    ) -> tuple[Any, tuple[HouseRule, ...]]:
         """The game's own options, and the house rules with theirs."""
-        fields = list(self.options.model_fields)
-        rules = read_house_rules(settings, fields) if HOUSE_RULES in fields else ()
+        fields, stored = list(self.options.model_fields), shelf.stored_rules if shelf else {}
+        rules = read_house_rules(settings, fields, stored) if HOUSE_RULES in fields else ()
         theirs = {key for rule in rules for key in rule.settings}
         own = {key: value for key, value in settings.items() if key not in theirs}
         return self.options.from_settings(own), rules
@@ -78,14 +79,11 @@ class Game:
         return self.components[name].for_options(options).with_headings(headings)
 
     def read_component(
-        self, name: str, options: Any, rules: Sequence[HouseRule], files: dict[Any, list[Record]]
+        self, name: str, options: Any, rules: Sequence[HouseRule], shelf: Shelf
     ) -> list[Record]:
-        component = self.component_for(name, options, rules)
-        key = name, getattr(options, name), component.layout.columns
-        if key not in files:
-            was_read = any(other[:2] == key[:2] for other in files)  # for other columns
-            files[key] = component.read(getattr(options, name), quiet=was_read)
-        return files[key]
+        component, usual = self.component_for(name, options, rules), self.components[name].layout
+        extra = [column.name for column in component.layout.columns if column not in usual.columns]
+        return shelf.rows((name, getattr(options, name)), component, extra)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +94,7 @@ class Variant:
     options: Any
     components: Mapping[str, list[Record]]
     house_rules: Sequence[HouseRule] = ()
+    originals: Mapping[str, bytes] = field(default_factory=dict, repr=False)  # for a run to store
 
     @cached_property
     def rules(self) -> dict[str, Any]:

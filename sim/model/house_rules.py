@@ -62,20 +62,19 @@ class HouseRule:
                         yield reader[1] or "", heading, node.lineno
 
 
-def read_house_rules(settings: Mapping[str, Any], options: Sequence[str]) -> tuple[HouseRule, ...]:
-    """The rules that the settings name, with their parameters set."""
+def read_house_rules(
+    settings: Mapping[str, Any], options: Sequence[str], stored: Mapping[str, HouseRule]
+) -> tuple[HouseRule, ...]:
+    """The rules that the settings name, with their parameters set. Stored ones are not read."""
     rules: dict[str, HouseRule] = {}
     for file in rule_files(settings.get(HOUSE_RULES, [])):
-        path = locate(file, Path())
-        if path.suffix.lower() != ".py":
-            raise InputError(f"A house rule is a .py file, or none. It cannot be '{file}'.")
-        rule = _rule(path.stem, str(path), read_source(path, "house rule"))
+        rule = stored.get(file) or _read(file)
         if rule.name in rules:
             raise InputError(f"Two house rules are named {rule.name}. Each needs its own name.")
         if rule.defaults and (rule.name in options or "." in rule.name):
             raise InputError(
-                f"Rename {path}. Its parameters are options called after it, so its name cannot "
-                "be that of an option, or have a dot in it."
+                f"Rename {rule.path}. Its parameters are options called after it, so its name "
+                "cannot be that of an option, or have a dot in it."
             )
         rules[rule.name] = rule.with_settings(settings)
     known = [option for rule in rules.values() for option in rule.settings]
@@ -83,6 +82,13 @@ def read_house_rules(settings: Mapping[str, Any], options: Sequence[str]) -> tup
         if (owner := key.partition(".")[0]) in rules and owner not in options and key not in known:
             raise unknown("option", key, known, f"PARAMS in {rules[owner].path} declares them.")
     return tuple(rules.values())
+
+
+def _read(file: str) -> HouseRule:
+    path = locate(file, Path())
+    if path.suffix.lower() != ".py":
+        raise InputError(f"A house rule is a .py file, or none. It cannot be '{file}'.")
+    return _rule(path.stem, str(path), read_source(path, "house rule"))
 
 
 @lru_cache(64)

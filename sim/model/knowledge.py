@@ -57,7 +57,9 @@ def read_knowledge(text: str, where: str = "A trained player") -> Knowledge:
 def rules_digest(variant: Variant, restrictions: Restrictions) -> str:
     """Changes with whatever changes the games, but not with where the files lie."""
     game = variant.game
-    rules = {k: v for k, v in variant.rules.items() if k not in (*game.components, HOUSE_RULES)}
+    files = (*game.components, HOUSE_RULES)
+    # Only what is changed, so that a new option in a later release changes no digest.
+    rules = {key: variant.rules[key] for key in variant.changed_options if key not in files}
     sources = [each.source for each in (game.file, *variant.house_rules) if each]
     essence = [game.name, game.version, rules, variant.components, sources, restrictions]
     return hashlib.sha256(json.dumps(essence, sort_keys=True).encode()).hexdigest()[:24]

@@ -123,6 +123,14 @@ class Options(BaseModel):
         return PLACE.sub(lambda place: entry if place[1] == "entry" else str(shown), about.phrase)
 
     @classmethod
+    def words_of(cls, name: str) -> list[Any]:
+        """The values of an option that are no numbers."""
+        schema = cls._schema(name)
+        if schema.get("type") == "boolean":
+            return [True, False]
+        return [word for kind in schema.get("anyOf", [schema]) for word in _words(kind)]
+
+    @classmethod
     def _schema(cls, name: str) -> dict[str, Any]:
         return dict(cls.model_json_schema()["properties"][name])
 

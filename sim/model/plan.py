@@ -1,12 +1,14 @@
 """A plan is a run before it is played. Each arm is one variant, played by one line-up."""
 
 import hashlib
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import BaseModel
 
+from sim.model.advice import Advice
 from sim.model.game import Game, Restrictions, Variant
 
 # Stands where a built-in's key would, so that a person is never taken for stored code to run.
@@ -75,6 +77,7 @@ class Settings(BaseModel, frozen=True, defer_build=True):
     tournaments: Sequence[str] = ()  # the names of the variants that are tournaments
     precision: Mapping[str, float] = {}  # by figure
     most_deals: Sequence[int] = ()  # by arm, where a precision decides
+    advice: Advice | None = None  # once it has been sought
 
     def without_budget(self) -> "Settings":
         budget = {"precision", "most_deals", "seconds"}
@@ -95,6 +98,20 @@ class Plan:
     @property
     def game(self) -> Game:
         return self.arms[0].variant.game
+
+    @property
+    def files_digest(self) -> str:
+        """Changes with what the designer's files held. It is "" if there were none."""
+        held = {self.study}
+        for variant in {arm.variant for arm in self.arms}:
+            own = variant.components.keys() - variant.guessed_components
+            held |= {json.dumps([name, variant.components[name]]) for name in own}
+            held |= {each.source for each in (variant.game.file, *variant.house_rules) if each}
+        for spec in (s for arm in self.arms for s in arm.strategies if s.path or s.lists):
+            content = spec.knowledge if spec.built_in else spec.source
+            held.add(json.dumps([content, spec.params, spec.lists]))
+        text = "\n".join(sorted(held - {""}))
+        return text and hashlib.sha256(text.encode()).hexdigest()[:10]
 
 
 def is_person(spec: StrategySpec) -> bool:

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 BUCKETS = 256
+# Counters with no more keys than this are read for every arm.
+SHORT_COUNTER = 8
 # A win in units that any number of seats can share equally.
 WHOLE_WIN = 420
 # A share of a game's length, in whole units.
@@ -46,6 +48,11 @@ class Count:
         """The buckets, over all keys together."""
         return np.asarray(self.values.sum(axis=1))
 
+    def without_zeros(self) -> "Count":
+        """Short counters are kept whole, so that reading one never falls back on the long ones."""
+        kept = np.flatnonzero(self.values.any(axis=0) | (len(self.keys) <= SHORT_COUNTER))
+        return Count(tuple(self.keys[column] for column in kept), self.values[:, kept])
+
     def by_key(self) -> dict[str, int]:
         return dict(zip(self.keys, self.values.sum(axis=0).tolist(), strict=True))
 
@@ -55,6 +62,11 @@ Totals = dict[str, Count]
 
 def add_totals(first: Totals, second: Totals) -> Totals:
     return first | {name: first[name] + n if name in first else n for name, n in second.items()}
+
+
+def as_stored(totals: Totals) -> Totals:
+    counts = {name: count.without_zeros() for name, count in totals.items()}
+    return {name: count for name, count in counts.items() if count.keys}
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,13 @@ import re
 
 from analysis.games import default_thresholds
 from sim.games import find_game, game_names
-from sim.model.metrics import COMMON_METRICS
+from sim.model.metrics import CHANCE_METRICS, COMMON_METRICS
 from sim.model.options import as_typed
 from tests.helpers.processes import ROOT
 
 DOCS = ROOT / "docs"
 GENERATED = re.compile(r"(<!-- table: (\w+) ?(\w*) -->\n)(?:\|.*\n)*")
+SHARED_METRICS = {"all": COMMON_METRICS, "chances": CHANCE_METRICS}
 
 
 def options(game):
@@ -25,7 +26,7 @@ def options(game):
 
 def metrics(game):
     yield "metric", "in the report", "definition"
-    for metric in find_game(game).metrics if game in game_names() else COMMON_METRICS:
+    for metric in find_game(game).metrics if game in game_names() else SHARED_METRICS[game]:
         yield f"`{metric.name}`", metric.label, metric.meaning
 
 

@@ -7,6 +7,7 @@ from assay.runner.jobs import job_maker
 from assay.runner.training import with_training
 from sim.games import find_game
 from sim.model.plan import Arm
+from sim.model.totals import as_stored
 from sim.play.dealer import Dealer
 from strategies.specs import read_strategy
 from tests.plain.casino import Casino
@@ -29,7 +30,7 @@ def play(variant, line_up, deals, seed=0, logged=0):
 
 
 def figures_of(table, deals):
-    return ArmFigures(table.job.arm, table.play(deals).totals)
+    return ArmFigures(table.job.arm, as_stored(table.play(deals).totals))
 
 
 def plain_twin(variant, piles):

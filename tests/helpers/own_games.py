@@ -6,6 +6,10 @@ from textwrap import dedent, indent
 from sim.model.components import data_folder
 
 EXAMPLES = {path.stem: str(path) for path in sorted((data_folder() / "games").glob("*.py"))}
+HOLD_AT_20 = """
+def choose(view, moves, params, rng):
+    return int(view.at_stake >= 20 or view.scores[view.seat] + view.at_stake >= view.target)
+"""
 CARDS = "name,rank,weight,suit,count\nLow,1,0.5,red,6\nMid,2,1.5,blue,6\nHigh,3,2.5,red,4\n"
 HEAD = '''"""Shed your cards."""
 from assay.kit import Cards, Game, Hands, Move, Number, Numbers, PerSeat, Pile

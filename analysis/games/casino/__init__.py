@@ -2,6 +2,7 @@
 
 from analysis.games import GameReview
 from analysis.games.casino import cards, hands, ladders, points, substances, targets
+from analysis.games.casino.levers import levers_for
 from analysis.games.casino.tuning import TUNING
 from analysis.report.faults import SWINGY_CARDS
 from analysis.stats.thresholds import RUNS_OUT, Threshold
@@ -57,4 +58,5 @@ REVIEW = GameReview(
     ],
     thresholds=THRESHOLDS | RUNS_OUT,
     tuning=TUNING,
+    levers_for=levers_for,
 )

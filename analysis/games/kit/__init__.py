@@ -1,10 +1,12 @@
 """The sections of every one-file game: its counters, its kinds of move, and its cards."""
 
 from analysis.games import GameReview
-from analysis.games.kit.cards import cards_section
+from analysis.games.kit.cards import cards_section, levers_for
 from analysis.games.kit.moves import counters_section, moves_section
 from analysis.report.faults import SWINGY_CARDS
 
 REVIEW = GameReview(
-    sections=[counters_section, moves_section, cards_section], faults=[SWINGY_CARDS]
+    sections=[counters_section, moves_section, cards_section],
+    faults=[SWINGY_CARDS],
+    levers_for=levers_for,
 )

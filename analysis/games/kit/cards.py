@@ -1,11 +1,15 @@
 """A one-file game's cards: what each is worth in the opening hand, and how it is used."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from statistics import median_low
 
+from analysis.games.levers import Lever, count_levers, is_number, number_lever
 from analysis.report.exhibits import Bars, Exhibit, Section, Table
 from analysis.report.subjects import MOST_NAMED, Subject, too_few_games
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent
+from sim.model.game import Variant
 from sim.model.totals import WHOLE_WIN
 from sim.words import listing
 
@@ -85,3 +89,15 @@ def _table(arm: Deck) -> Table:
         folded=len(arm.uses) > MOST_BARS,
         signed=[WORTH],
     )
+
+
+def levers_for(variant: Variant, subject: str) -> Iterator[Lever]:
+    for rows in variant.components.values():
+        for row in (row for row in rows if str(next(iter(row.values()))) == subject):
+            yield from count_levers(f"cell.{subject}.count", subject, row.get("count", 1))
+            for column, number in list(row.items())[1:]:
+                if is_number(number) and column != "count":
+                    usual = median_low(other[column] for other in rows)
+                    yield number_lever(
+                        f"cell.{subject}.{column}", f"the {column} of {subject}", number, usual
+                    )

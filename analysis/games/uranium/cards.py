@@ -1,11 +1,14 @@
 """What each card value in the opening hand is worth."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
 
+from analysis.games.levers import Lever, count_levers
 from analysis.report.exhibits import Bars, Section
 from analysis.report.subjects import Subject, too_few_games
 from analysis.stats.comparisons import RunFigures
 from sim.games.uranium.options import SIDES
+from sim.model.game import Variant
 from sim.words import capital
 
 
@@ -37,3 +40,11 @@ def _chart(arms: Sequence[Subject], side: str) -> Bars:
         unit="points",
         small=True,
     )
+
+
+def levers_for(variant: Variant, subject: str) -> Iterator[Lever]:
+    for row, side in product(variant.components["deck"], SIDES):
+        if subject == f"{row['value']} {side}":
+            yield from count_levers(
+                f"{side}.{row['value']}", f"the {side[:-1]} {row['value']}", row[side]
+            )

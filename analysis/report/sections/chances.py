@@ -65,8 +65,8 @@ def doubts_about_learning(run: RunFigures) -> Iterator[str]:
         for spec in figures.arm.strategies:
             for doubt in _doubts(spec, figures.arm.variant) if spec.knowledge else ():
                 doubts.setdefault(doubt, []).append(run.name(figures))
-    for (doubt, remedy), names in doubts.items():
-        yield f"{doubt}{_with(run, names)}. {remedy}"
+    for (what, remedy), names in doubts.items():
+        yield f"{what}{_with(run, names)}. {remedy}"
     unsure = [
         run.name(figures)
         for figures in run.focus

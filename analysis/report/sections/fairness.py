@@ -9,7 +9,7 @@ from analysis.report.subjects import Subject, draws_clause, draws_heading, seat_
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, among, percent
 from analysis.stats.figures import ArmFigures
-from sim.words import capital, listing, seat_name
+from sim.words import capital, seat_name
 
 MOST_SERIES = 6
 
@@ -31,7 +31,7 @@ def fairness_section(run: RunFigures) -> Section:
         rows=[
             [capital(run.name(f)), *seat_wins(f, most_seats), f.metric("draw_rate")] for f in arms
         ],
-        folded=len(arms) > 12,
+        folded=True,
     )
     paragraphs = [_summary(run, figures) for figures in run.focus]
     return Section("fairness", "Fairness by seat", paragraphs, [*charts, table])
@@ -69,15 +69,12 @@ def _chart(run: RunFigures, seats: int, group: Sequence[ArmFigures], small: bool
 def _summary(run: RunFigures, figures: ArmFigures) -> str:
     wins, fair, band = figures.seat_wins(), 1 / figures.seats, run.thresholds["seat_bias"]
     if SEAT_BIAS.read(run, figures).is_sure:
-        reading = "That is not fair."
+        reading = "The seats do not win equally often."
     elif all(share.is_above(fair - band) and share.is_below(fair + band) for share in wins):
         reading = f"Every seat is within {100 * band:g} points of its fair share."
     else:
-        reading = "It takes more games to say whether that is fair."
-    return (
-        f"With {run.name(figures)}, the seats win {listing(wins)} in order of play, and "
-        f"{draws_clause(figures)}. {reading}"
-    )
+        reading = "It takes more games to say whether the seats are fair."
+    return Subject(run, figures).says(f"{draws_clause(figures)}.", reading)
 
 
 def _bias(arm: Subject) -> Parts:

@@ -123,16 +123,20 @@ def _chart(arm: Habits, *, small: bool) -> Bars:
     )
 
 
+def _subject(habit: str) -> str:
+    return habit.partition(":")[2] or habit.removesuffix(":")
+
+
 def _repetition(arm: Habits) -> Parts:
     limit = arm.run.thresholds["one_line"]
     return {
-        habit.replace(":", " ").strip(): over(share, max(limit, TIMES_RANDOM * arm.by_luck(habit)))
-        for habit, share in among(arm.made).items()
+        _subject(habit): over(share, max(limit, TIMES_RANDOM * arm.by_luck(habit)))
+        for habit, share in reversed(among(arm.made).items())
     }
 
 
 def _one_line(arm: Habits, at_fault: Sequence[str]) -> str:
-    habit = next(each for each in arm.made if each.replace(":", " ").strip() == at_fault[0])
+    habit = next(each for each in arm.made if _subject(each) == at_fault[0])
     return (
         f"good players {arm.spoken(habit)} in {arm.made[habit]} of their moves, where greedy ones "
         f"would in {arm.by_greed(habit)}.{arm.blame([habit])}"
@@ -155,5 +159,5 @@ STALLING = Fault(
     lambda arm: {"": over(arm.stalling, arm.run.thresholds["stalling"])} if arm.made else {},
     _stalling,
     "habits",
-    involved=lambda arm: [h.partition(":")[2] or h[:-1] for h in arm.declines][:MOST_NAMED],
+    involved=lambda arm: list(map(_subject, arm.declines))[:MOST_NAMED],
 )

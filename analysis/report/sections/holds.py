@@ -218,15 +218,16 @@ def _exceptions(effect: Effect) -> str:
     return sentence
 
 
-def holds_section(scope: Scope) -> Section | None:
+def holds_section(scope: Scope) -> Section:
     if scope.main is None or not scope.repeats:
-        return None
+        return Section("holds", "Where the answer holds", scope.sentences(), [])
     run, rows = scope.run, [scope.main, *scope.repeats]
     base, rival = (run.variant_name(figures) for figures in run.focus)
     names = [capital(repeat.name) + " †" * repeat.changes_components for repeat in rows]
     fates = Table(
         id="holds-fates",
         title=f"What {rival} brings, and where that fails",
+        folded=True,
         columns=["Effect", "Holds in", "Flips with", "Fades with", "Owed to the components"],
         rows=[
             [
@@ -255,10 +256,10 @@ def holds_section(scope: Scope) -> Section | None:
     lead = (
         f"The comparison was repeated in {counted(len(scope.repeats), 'other setting')}. A column "
         "of one colour is an answer to rely on; a mixed one depends on who plays, or on how the "
-        f"rules are read. {scope.caveat()}"
+        "rules are read."
     )
     exhibits = [_chart(run, rows, names), *[fates] * bool(fates.rows), figures]
-    return Section("holds", "Where the answer holds", [lead.strip()], exhibits)
+    return Section("holds", "Where the answer holds", [*scope.sentences(), lead], exhibits)
 
 
 def _chart(run: RunFigures, rows: Sequence[Repeat], names: Sequence[str]) -> Checkerboard:

@@ -77,7 +77,11 @@ def suspects(run: RunFigures) -> str:
         if figures.cut_off.any() and (rules := figures.arm.variant.house_rules):
             games, stop = figures.first_games(), len(figures.arm.variant.game.endings) - 1
             cut = games["game"][games["ending"] == stop] if "game" in games else []
-            example = f", as in game {cut[0]} of arm {figures.arm.number}" if len(cut) else ""
+            example = (
+                f", as in `assay replay --arm {figures.arm.number} --game {cut[0]}`"
+                if len(cut)
+                else ""
+            )
             files = listing((f"{rule.name}.py" for rule in rules), "or")
             turn = f"{figures.rules['max_turns']:,}"
             return f" The house rule {files} may keep them from ending by turn {turn}{example}."

@@ -3,7 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from analysis.report.exhibits import Bars, Exhibit, HeatMap, Lines, Section, Series, Table, Value
+from analysis.report.exhibits import (
+    Bars,
+    Chart,
+    Exhibit,
+    HeatMap,
+    Lines,
+    Section,
+    Series,
+    Table,
+    Value,
+)
 from analysis.report.subjects import draws_heading
 from analysis.report.verdict import QUESTIONS, Answer
 from analysis.stats.comparisons import Comparison, RunFigures
@@ -31,6 +41,7 @@ class Row(NamedTuple):
     label: str
     base: Estimate
     others: list[Compared]
+    meaning: str = ""
 
 
 def question_sections(run: RunFigures, answers: Sequence[Answer]) -> Iterator[Section]:
@@ -38,7 +49,9 @@ def question_sections(run: RunFigures, answers: Sequence[Answer]) -> Iterator[Se
         question = answer.question
         exhibits = _skill_exhibits(run) if question == "skill" else _metric_exhibits(run, question)
         title = f"{capital(question)}: {QUESTIONS[question].lower()}"
-        yield Section(question, title, [answer.sentence, *answer.remarks], exhibits)
+        charts = [each for each in exhibits if isinstance(each, Chart) and len(run.main.arms) <= 2]
+        shown = [each for each in exhibits if each not in charts]
+        yield Section(question, title, answer.remarks, shown, answer.lean, answer.variant, charts)
 
 
 def _is_sweep(comparison: Comparison) -> bool:
@@ -95,7 +108,7 @@ def _metric_row(run: RunFigures, comparison: Comparison, metric: Metric) -> Row:
         compared.append(
             Compared(run.variant_name(other), contrast.after, contrast.difference, reading)
         )
-    return Row(metric.label, base.metric(metric.name), compared)
+    return Row(metric.label, base.metric(metric.name), compared, metric.meaning)
 
 
 def _skill_exhibits(run: RunFigures) -> list[Exhibit]:
@@ -138,23 +151,24 @@ def _table(run: RunFigures, question: str, figures: Sequence[Row]) -> Table:
     rows: list[list[Value | str]] = []
     if len(names) == 1:
         columns = ["Figure", names[0]]
-        rows = [[label, base] for label, base, _ in figures]
+        rows = [[label, base] for label, base, *_ in figures]
     elif len(names) == 2:
         columns = ["Figure", *names, DIFFERENCE, "Reading"]
-        rows = [[label, base, *others[0][1:]] for label, base, others in figures if others]
+        rows = [[label, base, *others[0][1:]] for label, base, others, _ in figures if others]
     else:
         columns = ["Figure", "Variant", "Value", DIFFERENCE, "Reading"]
-        for label, base, others in figures:
+        for label, base, others, _ in figures:
             rows.append([label, names[0], base, None, ""])
             rows += [[label, capital(other.variant), *other[1:]] for other in others]
     return Table(
         id=f"{question}-table",
         title=f"{capital(question)} in figures",
         note=f"Differences are from “{names[0]}”." * (len(names) > 1),
+        meanings={row.label: row.meaning for row in figures if row.meaning},
         columns=columns,
         rows=rows,
         signed=[DIFFERENCE],
-        folded=len(rows) > 12,
+        folded=len(names) > 2,
     )
 
 

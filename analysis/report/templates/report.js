@@ -6,6 +6,7 @@ const drawnWidths = new Map();
 
 function fitCharts() {
   for (const place of places) {
+    if (place.closest("details:not([open])")) continue;
     const width = place.clientWidth;
     if (width < 100 || drawnWidths.get(place) === width) continue;
     drawnWidths.set(place, width);
@@ -15,12 +16,30 @@ function fitCharts() {
 }
 fitCharts();
 addEventListener("resize", fitCharts);
-for (const event of ["beforeprint", "afterprint"]) {
-  addEventListener(event, () => {
-    document.body.classList.toggle("printing", event === "beforeprint");
-    fitCharts();
-  });
-}
+document.addEventListener("toggle", fitCharts, true);
+
+const folds = [...document.querySelectorAll("details")];
+const setFolds = (isOpen) => folds.forEach((fold, i) => (fold.open = isOpen(i)));
+const openAll = document.getElementById("open-all");
+const asWritten = folds.map((fold) => fold.open);
+openAll.addEventListener("click", () => {
+  const isOpening = openAll.textContent.startsWith("Open");
+  setFolds((i) => isOpening || asWritten[i]);
+  openAll.textContent = isOpening ? "Close everything" : "Open everything";
+});
+
+let beforePrinting = asWritten;
+addEventListener("beforeprint", () => {
+  beforePrinting = folds.map((fold) => fold.open);
+  setFolds(() => true);
+  document.body.classList.add("printing");
+  fitCharts();
+});
+addEventListener("afterprint", () => {
+  setFolds((i) => beforePrinting[i]);
+  document.body.classList.remove("printing");
+  fitCharts();
+});
 
 for (const button of document.querySelectorAll("[data-save]")) {
   button.addEventListener("click", () => {
@@ -36,7 +55,14 @@ for (const button of document.querySelectorAll("[data-save]")) {
   });
 }
 
-// A link to a folded table opens it.
-addEventListener("hashchange", () => {
-  document.getElementById(location.hash.slice(1))?.setAttribute("open", "");
-});
+// A link opens all that hides its target.
+function reveal(id) {
+  const target = document.getElementById(id);
+  for (const fold of folds) if (target && fold.contains(target)) fold.open = true;
+  fitCharts();
+  target?.scrollIntoView();
+}
+for (const link of document.querySelectorAll("a[href^='#']")) {
+  link.addEventListener("click", () => reveal(link.hash.slice(1)));
+}
+reveal(location.hash.slice(1));

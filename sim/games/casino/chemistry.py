@@ -34,7 +34,8 @@ class Chemistry:
 
     @cached_property
     def listed(self) -> list[str]:
-        return [substance["formula"] for substance in self.variant.components["substances"]]
+        formulas = (substance["formula"] for substance in self.variant.components["substances"])
+        return [formula for formula in formulas if formula not in self.variant.options.without]
 
     @cached_property
     def formulas(self) -> list[str]:
@@ -57,13 +58,16 @@ class Chemistry:
         return np.asarray(self.atoms.sum(axis=1))
 
     @cached_property
+    def listed_prices(self) -> dict[str, int]:
+        """Those that do not follow from the cards."""
+        options, rows = self.variant.options, self.variant.components["substances"]
+        in_list = {row["formula"]: row["price"] for row in rows if options.prices == "listed"}
+        return in_list | dict(options.price)
+
+    @cached_property
     def prices(self) -> NDArray[np.int64]:
-        if self.variant.options.prices == "listed":
-            price = {row["formula"]: row["price"] for row in self.variant.components["substances"]}
-            return np.array([price[formula] for formula in self.formulas], np.int64)
-        return np.asarray(
-            self.atoms @ self.values + (self.sizes - 1) * self.variant.options.atom_bonus
-        )
+        computed = self.atoms @ self.values + (self.sizes - 1) * self.variant.options.atom_bonus
+        return np.array(list(map(self.listed_prices.get, self.formulas, computed)), np.int64)
 
     @cached_property
     def higher_oxidations(self) -> dict[str, list[str]]:

@@ -97,6 +97,12 @@ def settle(variant: Variant) -> Variant:
                 raise unknown("option", f"{column}.{symbol}", [f"{column}.{e}" for e in deck])
             deck[symbol][column] = number
 
+    formulas = [row["formula"] for row in variant.components["substances"]]
+    for formula in {*options.price, *options.without}.difference(formulas):
+        raise unknown("substance", formula, formulas, "It was given to price or without.")
+    if set(options.without) == set(formulas):
+        raise InputError("Option without strikes every substance from the list.")
+
     cards = sum(card["count"] for card in deck.values())
     dealt = options.seats * options.hand_size + options.table_cards
     if cards > MOST_CARDS:

@@ -195,7 +195,11 @@ def _price_sources(captures: Grid[np.int64], chemistry: Chemistry) -> dict[str, 
     options = chemistry.variant.options
     if options.prices == "listed":
         return {"listed prices": captures @ chemistry.prices}
+    is_listed = np.array(
+        [formula in chemistry.listed_prices for formula in chemistry.formulas], bool
+    )
+    computed = captures * ~is_listed
     return {
-        "card values": captures @ (chemistry.atoms @ chemistry.values),
-        "atom bonus": captures @ (chemistry.sizes - 1) * options.atom_bonus,
-    }
+        "card values": computed @ (chemistry.atoms @ chemistry.values),
+        "atom bonus": computed @ (chemistry.sizes - 1) * options.atom_bonus,
+    } | ({"listed prices": (captures * is_listed) @ chemistry.prices} if options.price else {})

@@ -181,6 +181,16 @@ class CasinoOptions(Options):
         dict[str, Bonus],
         About("Changes a card's value in the deck, as in value.Ca=7.", "{entry} worth {}"),
     ] = {}
+    price: Annotated[
+        dict[str, Annotated[int, Field(ge=0, le=MILLION)]],
+        About(
+            "Gives one substance a price of its own, as in price.FeSi=5.", "{entry} priced at {}"
+        ),
+    ] = {}
+    without: Annotated[
+        list[Annotated[str, Field(description="a formula, as the list spells it")]],
+        About("Substances that are struck from the list.", "{} struck from the list"),
+    ] = []
     house_rules: HouseRules = []
 
     @field_validator("oxidisers")

@@ -5,14 +5,15 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, create_model
 
-from sim.errors import InputError
+from sim.errors import InputError, unknown
 from sim.files.sources import run_source
-from sim.files.tables import Column, Layout, whole_number
+from sim.files.tables import Column, Layout, Record, whole_number
 from sim.games.kit import declarations as kit
 from sim.games.kit.declarations import FIELDS, MOST_CARDS, VERBS, declared
 from sim.model.components import Component
@@ -22,6 +23,7 @@ from sim.model.options import HOUSE_RULES, MILLION, About, Options
 from sim.words import capital, listing
 
 ENDINGS = ("end", "turns")
+CELL = "cell"
 MOST_ROWS = 2000  # of all a game's spreadsheets together
 MOST_KINDS = 500  # of the cards in piles
 MOST_MOVE_KINDS = 60
@@ -116,7 +118,7 @@ def _faults(rules: type[kit.Game]) -> Iterator[str]:
         if not callable(vars(rules).get(name)):
             yield f"the class needs: def {name}({arguments})."
     for name, each in vars(rules).items():
-        if name in (*FIELDS, *VERBS, HOUSE_RULES, "stage"):
+        if name in (*FIELDS, *VERBS, HOUSE_RULES, CELL, "stage"):
             yield f"{name} is Assay's own name for something. Choose another."
         if isinstance(each, kit.Declared) and each.name != name:
             yield f"{name} and {each.name} are one and the same. Declare each by itself."
@@ -148,6 +150,10 @@ def _options(rules: type[kit.Game], file: GameFile) -> type[Options]:
     for sheet in declared(rules, kit.Cards):
         about = About(f"Has the columns {listing(sheet.columns)}.", f"{sheet.name} from {{}}")
         fields[sheet.name] = Annotated[str, Field(description="a file"), about], sheet.file
+    if declared(rules, kit.Cards):
+        about = About("Changes a number in a spreadsheet, as in cell.Ace.count=2.", "{entry} at {}")
+        number = Annotated[int | float, Field(description="a number")]
+        fields[CELL] = Annotated[dict[str, number], about], {}
     about = About("A game that lasts longer is a mistake.", "at most {} turns")
     fields["max_turns"] = Annotated[int, Field(ge=1, le=MILLION), about], 10_000
     model: type[OwnOptions] = create_model("Declared", __base__=OwnOptions, **fields)
@@ -190,6 +196,7 @@ def _metric(counter: kit.counter) -> Metric:
 
 
 def _settle(rules: type[kit.Game], variant: Variant) -> Variant:
+    variant = replace(variant, components=_with_changed_cells(variant))
     dealt = {pile.cards.name for pile in declared(rules, kit.Pile)}
     for sheet in declared(rules, kit.Cards):
         rows, file = variant.components[sheet.name], variant.rules[sheet.name]
@@ -209,3 +216,29 @@ def _settle(rules: type[kit.Game], variant: Variant) -> Variant:
         if size > limit:
             raise InputError(f"{variant.game.title} has {size:,} {what}; the limit is {limit:,}.")
     return variant
+
+
+def _with_changed_cells(variant: Variant) -> dict[str, list[Record]]:
+    """Where two spreadsheets have a row and a column of the same names, the first is meant."""
+    sheets = {name: list(map(dict, rows)) for name, rows in variant.components.items()}
+    changes = variant.rules.get(CELL, {})
+    cells = {
+        f"{row[layout.key.name]}.{column.name}": (rows, row, column)
+        for name, rows in reversed(sheets.items())
+        for layout in [variant.game.components[name].layout]
+        for row, column in product(rows, layout.columns[1:])
+        if changes and column.read is not str
+    }
+    for entry, number in changes.items():
+        if entry not in cells:
+            raise unknown("option", f"{CELL}.{entry}", [f"{CELL}.{each}" for each in cells])
+        rows, row, column = cells[entry]
+        for each in rows if column is COUNT else ():
+            each.setdefault("count", 1)
+        try:
+            row[column.name] = column.read(f"{number:.10f}")
+        except ValueError:
+            raise InputError(
+                f"Option {CELL}.{entry} cannot be {number}, and nor can its cell."
+            ) from None
+    return sheets

@@ -10,11 +10,12 @@ import assay
 from analysis.games.casino.abundance import crust_shares
 from analysis.stats.estimates import Estimate
 from assay.study.grids import LineUp
-from assay.tuning import find_design, tune
+from assay.tuning import tune
 from assay.tuning.brief import open_brief
 from assay.tuning.designs import Constraints
 from assay.tuning.folder import SearchFolder, own_folder
 from assay.tuning.goals import Goal, Verdict
+from assay.tuning.search import find_design
 from sim.model.knowledge import read_knowledge, rules_digest
 
 SMALL = "check_games = 8000\nstronger_games = 200\nfit_effort = 0.001\n"

@@ -1,0 +1,124 @@
+"""The single changes that are worth trying on a design."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sim.model.game import Variant
+from sim.model.options import HOUSE_RULES, as_typed
+
+# These say what is played, or guard the computer, and are no way to mend a game.
+NO_LEVERS = ("seats", "max_turns", HOUSE_RULES)
+OPTION_FACTORS, CARD_FACTORS = (2 / 3, 3 / 2), (1 / 3, 2)
+FROM_NOTHING, HEAD_STARTS = (1, 4), (3, 12)
+# How unwelcome a change is, beside its effects: 0.1 is as bad as worsening a fault by a tenth.
+UNDOING, OF_A_CULPRIT, OF_AN_OPTION, DRASTIC = 0.0, 0.03, 0.1, 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Lever:
+    """One thing to change. A number can also take values between those that are tried first."""
+
+    key: str
+    present: Any
+    values: Sequence[Any]
+    action: Callable[[Any], str]
+    cost: float = OF_A_CULPRIT
+    setting: Callable[[Any], Any] = lambda value: value  # for `--set`
+
+    def cost_of(self, value: Any) -> float:
+        if not (is_number(value) and is_number(self.present)):
+            return self.cost
+        size = abs(value - self.present) / (abs(value) + abs(self.present))
+        return float(self.cost + 0.05 * size)
+
+
+def is_number(value: Any) -> bool:
+    return type(value) in (int, float)
+
+
+def either_way(number: float, factors: Sequence[float] = CARD_FACTORS) -> list[float]:
+    if not number:
+        return list(FROM_NOTHING)
+    if isinstance(number, float):
+        return [float(f"{number * factor:.2g}") for factor in factors]
+    lower, higher = sorted(round(number * factor) for factor in factors)
+    return [min(lower, number - 1), max(higher, number + 1)]
+
+
+def count_levers(key: str, card: str, count: int) -> Iterator[Lever]:
+    def action(new: int) -> str:
+        return f"{'Cut' if new < count else 'Raise'} {card} from {count:,} to {new:,} cards"
+
+    yield Lever(key, count, [each for each in either_way(count) if each], action)
+    yield from [Lever(key, None, [0], lambda _: f"Take {card} out of the deck", DRASTIC)] * (
+        count > 0
+    )
+
+
+def number_lever(key: str, what: str, number: float, *others: float) -> Lever:
+    def action(new: float) -> str:
+        return f"{'Lower' if new < number else 'Raise'} {what} from {number:,g} to {new:,g}"
+
+    return Lever(key, number, [*either_way(number), *others], action)
+
+
+def option_levers(variant: Variant, by_seat: Mapping[str, int]) -> Iterator[Lever]:
+    """Each option either way, back to its default, and to the other readings of the rules."""
+    options = variant.game.options
+    usual = {name: field.default for name, field in options.model_fields.items()}
+    usual |= {key: value for rule in variant.house_rules for key, value in rule.defaults.items()}
+    for key, present in variant.rules.items():
+        if key in NO_LEVERS or isinstance(present, dict):
+            continue
+
+        def action(new: Any, key: str = key, present: Any = present) -> str:
+            old, words = options.phrase(key, present), options.phrase(key, new)
+            if [] in (present, new):
+                return f"Do without {old}" if present else f"Play with {words}"
+            return f"Switch from {old} to {words}"
+
+        if key in variant.game.components:
+            guessed = (
+                variant.game.components[key].bundled if key in variant.guessed_components else {}
+            )
+            yield Lever(key, present, list(guessed), action, DRASTIC)
+            continue
+        if present != usual[key]:
+            yield Lever(key, present, [usual[key]], action, UNDOING)
+        if key in by_seat:
+            yield from _seat_levers(key, present, variant.seats, by_seat[key], action)
+        elif is_number(present):
+            words = options.words_of(key) if key in options.model_fields else [0]
+            yield Lever(
+                key, present, [*either_way(present, OPTION_FACTORS), *words], action, OF_AN_OPTION
+            )
+        else:
+            yield Lever(
+                key,
+                present,
+                [*options.words_of(key), *options.about(key).readings],
+                action,
+                OF_AN_OPTION,
+            )
+    files = variant.rules.get(HOUSE_RULES, [])
+    for file, rule in zip(files, variant.house_rules, strict=True):
+        rest = [other for other in files if other != file] or "none"
+        drop = f"Drop the house rule {rule.name}"
+        yield Lever(HOUSE_RULES, as_typed(files), [rest], lambda _, text=drop: text, DRASTIC)  # type: ignore[misc]
+
+
+def _seat_levers(
+    key: str, present: list[int], seats: int, unlisted: int, action: Callable[[Any], str]
+) -> Iterator[Lever]:
+    places = (present + [unlisted] * seats)[:seats]
+    for seat, number in enumerate(places):
+
+        def setting(new: int, seat: int = seat) -> list[int]:
+            return [*places[:seat], new, *places[seat + 1 :]]
+
+        def words(new: int, setting: Callable[[int], list[int]] = setting) -> str:
+            return action(setting(new))
+
+        values = either_way(number) if number else HEAD_STARTS
+        yield Lever(key, number, values, words, OF_AN_OPTION, setting)

@@ -1,0 +1,146 @@
+"""The one picture that a report opens with: a few rows of labelled bars."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from analysis.report.faults import Fault, Reading
+from analysis.report.sections.versions import Version
+from analysis.report.verdict import Answer
+from analysis.stats.comparisons import RunFigures
+from analysis.stats.contrasts import contrasts, duels
+from analysis.stats.estimates import Estimate
+from analysis.stats.figures import ArmFigures
+from analysis.stats.ratings import Tournament
+from sim.model.plan import is_beginner
+from sim.words import capital
+
+MOST_ROWS, MOST_BARS = 7, 3
+LIMIT_NOTE = "In multiples of the limit, which is the dotted line. Past it, players will feel it."
+
+
+@dataclass(frozen=True)
+class Bar:
+    text: str
+    length: float  # from 0 to 1
+    variant: int | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    bars: Sequence[Bar]
+    note: str = ""
+    link: str = ""  # a section's id
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    rows: Sequence[Row]
+    legend: Mapping[int, str]  # by variant
+    note: str = ""
+    mark: float | None = None  # a dotted line, as a bar's length
+
+
+def bars_of(figures: Mapping[int, Estimate]) -> list[Bar]:
+    """By variant. A share fills its part of the row, and of other figures the largest fills it."""
+    whole = max(1 if each.unit == "share" else abs(each.value) for each in figures.values()) or 1
+    return [Bar(str(each), abs(each.value) / whole, variant) for variant, each in figures.items()]
+
+
+def answers_picture(run: RunFigures, answers: Sequence[Answer]) -> Picture:
+    """For each question, the figure that speaks for its answer."""
+    arms = run.main.arms if len(run.main.arms) <= MOST_BARS else run.focus
+    rows = []
+    for answer in answers:
+        label, figures = (
+            _skill(run, arms) if answer.question == "skill" else _metric(run, arms, answer)
+        )
+        if figures and answer.sentence:
+            is_plain = answer.variant is not None or not answer.lean
+            note = "" if is_plain else answer.lean
+            rows.append(
+                Row(f"{capital(answer.question)}: {label}", bars_of(figures), note, answer.question)
+            )
+    legend = {run.colour(each): capital(run.variant_name(each)) for each in arms}
+    return Picture("The evidence", rows, legend if len(legend) > 1 else {})
+
+
+def _metric(
+    run: RunFigures, arms: Sequence[ArmFigures], answer: Answer
+) -> tuple[str, dict[int, Estimate]]:
+    found = contrasts(run, run.main.base, run.focus[-1], answer.question)
+    judged = [each for each in found if each.metric.livelier]
+    agreeing = [c for c in judged if c.livelier and run.colour(c.livelier) == answer.variant]
+    metric = (agreeing or judged)[0].metric
+    label = metric.label[0].lower() + metric.label[1:]
+    if metric.name == "turns":
+        label += f", of about {run.thresholds['seconds_per_turn']:g} seconds each"
+    return label, {run.colour(each): each.metric(metric.name) for each in arms}
+
+
+def _skill(run: RunFigures, arms: Sequence[ArmFigures]) -> tuple[str, dict[int, Estimate]]:
+    for duel in duels(run):
+        if not (duel.is_equal_length or is_beginner(duel.loser)):
+            played = filter(None, (run.under(duel.comparison, each) for each in arms))
+            return "wins of the better player", {
+                run.colour(f): duel.wins(f).estimate() for f in played
+            }
+    return "", {}
+
+
+def faults_picture(run: RunFigures, faults: Iterable[Fault[Any]]) -> Picture:
+    """The worst faults of a run with one variant, and those that come nearest to being one."""
+    readings = [r for fault in faults if (r := fault.read(run, run.main.base)).parts]
+    known = [each for each in readings if each.is_sure or each.severity <= 1]
+    shown = sorted(known, key=lambda reading: -reading.severity)[:MOST_ROWS]
+    whole = _largest(shown)
+    rows = [Row(r.fault.name, [_severity(r, whole, 5 if r.is_sure else None)]) for r in shown]
+    return Picture("How large each fault is", rows, {}, LIMIT_NOTE, 1 / whole)
+
+
+def versions_picture(run: RunFigures, versions: Sequence[Version]) -> Picture:
+    first, last = versions[0], versions[-1]
+    shown = versions if len(versions) <= MOST_BARS else [first, last]
+    trends = last.trends(first) if len(shown) == 2 or last.baseline is not first else {}
+    faults = sorted(
+        {fault for each in shown for fault in each.trends(first)},
+        key=lambda fault: (
+            all(v.trends(first).get(fault, "same") == "same" for v in shown),
+            -max(v.readings[fault].severity for v in shown),
+            fault,
+        ),
+    )[: MOST_ROWS - len(shown) + 1]
+    whole = _largest([each.readings[fault] for each in shown for fault in faults])
+    rows = [
+        Row(
+            first.readings[fault].fault.name,
+            [_severity(v.readings[fault], whole, run.colour(v.arms[0])) for v in shown],
+            trends.get(fault, ""),
+            "versions",
+        )
+        for fault in faults
+    ]
+    legend = {run.colour(each.arms[0]): capital(each.name) for each in shown}
+    return Picture("How large each fault is", rows, legend, LIMIT_NOTE, 1 / whole)
+
+
+def _largest(readings: Sequence[Reading]) -> float:
+    return max([1.5, *(each.severity for each in readings)])
+
+
+def _severity(reading: Reading, whole: float, variant: int | None) -> Bar:
+    size = max(reading.severity, 0)
+    return Bar(f"{size:.1f}×" if reading.parts else "not measured", size / whole, variant)
+
+
+def ratings_picture(tournament: Tournament) -> Picture:
+    ratings = dict(list(tournament.ratings.items())[:MOST_ROWS])
+    lowest = min(each.value for each in ratings.values()) - 50
+    span = max(each.value for each in ratings.values()) - lowest
+    rows = [
+        Row(name, [Bar(f"{r.value:z,.0f}", (r.value - lowest) / span, 0)])
+        for name, r in ratings.items()
+    ]
+    return Picture("Ratings", rows, {}, "A lead of 100 wins about two games in three.")

@@ -1,0 +1,77 @@
+"""A report's opening as text: in full, and cut to one screen of a terminal."""
+
+from collections.abc import Iterator
+
+from analysis.report.faults import Finding
+from analysis.report.pictures import Picture
+from analysis.report.review import Review
+from analysis.report.sections.house import HOUSE
+from sim.words import capital, listing
+
+MOST_FINDINGS, MOST_CHANGES, MOST_ROWS = 3, 4, 5
+
+
+def in_full(review: Review) -> str:
+    answers = [
+        f"- {capital(answer.question)}{f' ({answer.lean})' * bool(answer.lean)}. "
+        + " ".join([answer.sentence, *answer.remarks]).strip()
+        for answer in review.answers
+    ]
+    worst = [
+        " ".join([f"- {finding.sentence}", *review.advice_on(finding)])
+        for finding in review.findings[:MOST_FINDINGS]
+    ]
+    return _joined(
+        _warnings(review),
+        [line for each in review.sections if each.id == "versions" for line in each.paragraphs],
+        [
+            " ".join([review.headline, *review.caveats]),
+            *answers,
+            *(f"- Ratings. {line}" for line in review.ratings),
+        ],
+        [line for each in review.sections if each.id == HOUSE for line in each.paragraphs],
+        [*review.scope[:1], *(f"- {sentence}" for sentence in review.scope[1:])],
+        [_heading(review), *worst] if worst else [],
+    )
+
+
+def in_brief(review: Review) -> str:
+    changes = [*review.changes[:MOST_CHANGES], *["…"] * (len(review.changes) > MOST_CHANGES)]
+    worst = [_brief(review, finding) for finding in review.findings[:MOST_FINDINGS]]
+    hint = [review.advice_hint] * bool(review.advice_hint)
+    return _joined(
+        _warnings(review),
+        [*[f"What changed: {'; '.join(changes)}"] * bool(changes), review.headline],
+        [*_rows(review.evidence), *(f"- Ratings. {line}" for line in review.ratings)],
+        [review.audience] if review.audience else [],
+        [_heading(review), *worst, *hint] if worst else [],
+    )
+
+
+def _brief(review: Review, finding: Finding) -> str:
+    advice = review.advice_on(finding)[:1]
+    named = listing(map(finding.reading.arm.named, finding.reading.subjects), most=3)
+    if advice:
+        return f"- {finding.fault.name}{f' ({named})' * bool(named)}. {advice[0]}"
+    return f"- {finding.fault.name}: {finding.clause.partition('. ')[0].removesuffix('.')}."
+
+
+def _rows(picture: Picture | None) -> Iterator[str]:
+    if picture and picture.rows and picture.legend:
+        yield " / ".join(picture.legend.values())
+    for row in picture.rows[:MOST_ROWS] if picture else ():
+        note = f" ({row.note})" * bool(row.note)
+        yield f"- {row.label}: {' / '.join(bar.text for bar in row.bars)}{note}"
+
+
+def _warnings(review: Review) -> list[str]:
+    return [f"Warning: {warning}" for warning in review.warnings]
+
+
+def _heading(review: Review) -> str:
+    found = len(review.findings)
+    return f"What to fix ({min(found, MOST_FINDINGS)} of {found}, worst first):"
+
+
+def _joined(*blocks: list[str]) -> str:
+    return "\n\n".join("\n".join(block) for block in blocks if block)

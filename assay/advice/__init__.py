@@ -1,0 +1,96 @@
+"""Which single change helps most? See docs/advice.md."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from analysis.report.advice import say_failure, say_remedy
+from analysis.store.database import Database
+from analysis.store.writer import store_advice
+from assay.advice.trials import seek_advice
+from assay.results import Results
+from assay.runner.planning import playable_plan
+from assay.shell import DATABASE
+from assay.study.values import checked_threads
+from assay.terminal import log
+from sim.errors import AssayError
+from sim.model.advice import Advice
+
+__all__ = ["Advised", "advise"]
+
+
+@dataclass(frozen=True, repr=False)
+class Advised:
+    """The result of `assay advise`."""
+
+    results: Results  # the run's, whose report now has the advice
+
+    @property
+    def advice(self) -> list[dict[str, Any]]:
+        """Best first."""
+        review = self.results._review
+        return [
+            remedy.model_dump(mode="json")
+            | {
+                "text": say_remedy(remedy, review.fault_names),
+                "command": review.command_for(remedy),
+            }
+            for remedy in self._advice.remedies
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        helped = {remedy.finding for remedy in self._advice.remedies}
+        return {
+            "run": self.results.run,
+            "advice": self.advice,
+            "unhelped": [each for each in self._advice.examined if each not in helped],
+            "changes_tried": self._advice.tried,
+        }
+
+    def as_text(self) -> str:
+        if not self._advice.examined:
+            return f"Run {self.results.run} surely shows no fault, so there is nothing to advise."
+        names, told = self.results._review.fault_names, self.to_dict()
+        lines = [
+            f"- {names[a['finding']]}. {a['text']}\n    {a['command']}" for a in told["advice"]
+        ]
+        lines += [
+            f"- {names[each]}. {say_failure(self._advice.tried)}" for each in told["unhelped"]
+        ]
+        heading = f"Of {self._advice.tried:,} changes tried, these held on fresh deals, best first:"
+        return "\n".join([heading] * bool(told["advice"]) + lines)
+
+    @property
+    def _advice(self) -> Advice:
+        advice = self.results._review.advice
+        assert advice is not None
+        return advice
+
+    def __repr__(self) -> str:
+        return self.as_text()
+
+
+def advise(
+    run: int | str | None = None,
+    *,
+    db: str | Path = DATABASE,
+    thresholds: Mapping[str, float] | None = None,
+    threads: int | None = None,
+    trust_source: bool = False,
+) -> Advised:
+    """Try single changes against a run's worst findings, and keep the advice for its report."""
+    database, threads = Database(db), checked_threads(threads)
+    results = Results(database, run, thresholds)
+    findings, advice = results._review.findings, Advice(remedies=[], examined=[], tried=0)
+    if findings:
+        plan, originals = playable_plan(database, results.run, trust_source)
+        advice = seek_advice(plan, originals, findings, results._figures.thresholds, threads)
+    results._review = replace(results._review, advice=advice)
+    try:
+        with database.writing() as connection:
+            store_advice(connection, results.run, advice)
+    except AssayError as error:
+        log.warning(f"The advice is not kept with the run. {error}")
+    return Advised(results)

@@ -1,0 +1,294 @@
+"""Testing single changes: a glance at many, a closer look at the best, and proof on fresh deals."""
+
+import math
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from analysis.games import review_of
+from analysis.games.levers import Lever, is_number, option_levers
+from analysis.report.faults import NO_FAULT, Finding, Reading, Trend
+from analysis.stats.comparisons import RunFigures
+from analysis.stats.figures import ArmFigures
+from analysis.stats.thresholds import Thresholds
+from assay.runner.jobs import local_workers, measure
+from assay.runner.training import taught_like, with_training
+from assay.study.grids import dotted
+from assay.study.stored import grid_of
+from assay.terminal import steps_progress
+from sim.errors import AssayError, InputError
+from sim.model.advice import Advice, Effect, Remedy
+from sim.model.options import as_typed
+from sim.model.plan import Arm, Plan
+from sim.model.shelf import Choice
+from sim.play.workers import Workers
+
+# Findings, and changes that are put to the proof for each. Retraining costs seconds every time.
+USUAL_REACH, TRAINED_REACH = (5, 3), (3, 2)
+SUBJECTS, LEVERS_REFINED, REFINEMENTS = 2, 2, 2
+# No change may make a game so many times longer or shorter.
+LENGTH_FACTOR = 2.5
+# A fault that has fallen this far is safely gone, and no more is to be gained.
+SAFELY_GONE = 0.75
+LEAST_GAIN = 0.04
+SLOWEST = 0.02  # CPU-seconds for a game
+RESULTS = {Trend.FIXED: "fixes", Trend.BETTER: "eases", Trend.WORSE: "worsens", Trend.NEW: "causes"}
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Its deals lie far beyond a run's, and apart from those of the other stages."""
+
+    first_deal: int
+    games: int
+    seconds: float  # slow games are cut to so much CPU time for each change
+
+    def deals(self, seconds_per_game: float, rotations: int) -> range:
+        affordable = max(self.seconds / seconds_per_game, self.games / 20)
+        games = self.games >> max(math.ceil(math.log2(self.games / affordable)), 0)
+        return range(self.first_deal, self.first_deal + max(games // rotations, 1))
+
+
+PILOT = Stage(1 << 36, 32, 1)
+GLANCE = Stage(2 << 36, 4096, 0.4)
+LOOK = Stage(3 << 36, 16_384, 1)
+PROOF = Stage(4 << 36, 65_536, 5)
+
+
+@dataclass(frozen=True)
+class Change:
+    lever: Lever
+    value: Any
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {self.lever.key: self.lever.setting(self.value)}
+
+
+@dataclass(frozen=True)
+class Trial:
+    figures: ArmFigures
+    readings: Mapping[str, Reading]
+
+    @property
+    def turns(self) -> float:
+        return max(self.figures.metric("turns").value, 1)
+
+
+class Bench:
+    """Plays one arm with changes. All get the same deals at each stage."""
+
+    def __init__(
+        self,
+        arm: Arm,
+        originals: Mapping[Choice, bytes],
+        thresholds: Thresholds,
+        workers: Workers,
+        tick: Callable[[], None],
+    ) -> None:
+        self.arm, self._workers, self._tick = replace(arm, number=0), workers, tick
+        self._grid = grid_of({replace(arm, varied={}): 1}, originals)
+        self._thresholds = thresholds.changed({"fewest_games": 0})
+        self._trials: dict[tuple[str, Stage], Trial | None] = {}
+        self._play(self.arm, range(1))  # compiles
+        started = time.process_time()
+        self._pilot = self._play(self.arm, PILOT.deals(1e-9, arm.rotations))
+        self._cost = (time.process_time() - started) / self._pilot.games
+        if self._cost > SLOWEST:
+            raise InputError(
+                f"At {1 / self._cost:.1f} games a second, these players are too slow to try "
+                "changes with. Play the design again with --players trained."
+            )
+        if self._cost < SLOWEST / 20:  # so short a pilot mostly timed its own start
+            started = time.process_time()
+            games = self._play(self.arm, range(512)).games
+            self._cost = (time.process_time() - started) / games + 1e-9
+
+    @property
+    def tried(self) -> int:
+        return len({settings for settings, _ in self._trials}) - 1
+
+    def trial(
+        self, settings: Mapping[str, Any], stage: Stage, threads: int | None = None
+    ) -> Trial | None:
+        """None for a change that the game refuses, fails with, or drags on with."""
+        key = as_typed(dict(settings)), stage
+        if key not in self._trials:
+            self._tick()
+            try:
+                self._trials[key] = self._try(settings, stage, threads)
+            except AssayError:
+                if not settings:
+                    raise
+                self._trials[key] = None
+        return self._trials[key]
+
+    def _try(self, settings: Mapping[str, Any], stage: Stage, threads: int | None) -> Trial | None:
+        grid, arm = self._grid, self.arm
+        if settings:
+            variant = grid.game.variant(grid.settings_with(settings, *grid.line_ups), grid.shelf)
+            arm = replace(arm, variant=variant, strategies=grid.line_ups[0].seated(variant))
+            arm = with_training(arm, threads) if stage is PROOF else taught_like(arm, self.arm)
+            pilot = self._play(arm, PILOT.deals(1e-9, arm.rotations))
+            ratio = max(pilot.metric("turns").value, 1) / max(self._pilot.metric("turns").value, 1)
+            if (
+                not 1 / LENGTH_FACTOR < ratio < LENGTH_FACTOR
+                or pilot.cut_off.sum() > self._pilot.cut_off.sum()
+            ):
+                return None
+        figures = self._play(arm, stage.deals(self._cost, arm.rotations))
+        run = RunFigures([figures], self._thresholds)
+        faults = review_of(grid.game).all_faults
+        return Trial(figures, {fault.id: fault.read(run, figures) for fault in faults})
+
+    def _play(self, arm: Arm, deals: range) -> ArmFigures:
+        return measure(self._workers, [arm], deals)[0]
+
+
+def seek_advice(
+    plan: Plan,
+    originals: Mapping[Choice, bytes],
+    findings: Sequence[Finding],
+    thresholds: Thresholds,
+    threads: int | None,
+) -> Advice:
+    is_trained = any(
+        spec.knowledge for each in findings for spec in each.reading.arm.figures.arm.strategies
+    )
+    most_findings, most_proofs = TRAINED_REACH if is_trained else USUAL_REACH
+    by_arm = defaultdict(list)
+    for finding in findings[:most_findings]:
+        by_arm[finding.reading.arm.figures.arm.number].append(finding.reading)
+    remedies: list[Remedy] = []
+    tried = 0
+    with local_workers(plan.seed, threads) as workers, steps_progress("Trying changes") as show:
+        ticks = iter(range(10**9))
+        for number, readings in by_arm.items():
+            bench = Bench(
+                plan.arms[number], originals, thresholds, workers, lambda: show(next(ticks), None)
+            )
+            for reading in readings:
+                best = _shortlist(bench, reading)[:most_proofs]
+                remedies += _proven(bench, reading, best, number, threads)
+            tried += bench.tried
+    remedies.sort(key=lambda each: (bool(each.side_effects), -_fall(each.before, each.after)))
+    examined = [each.fault.id for each in findings[:most_findings]]
+    return Advice(remedies=remedies, examined=examined, tried=tried)
+
+
+def _levers(arm: Arm, finding: Reading) -> list[Lever]:
+    """What a study varies is the designer's own question, and is left alone."""
+    variant, review = arm.variant, review_of(arm.variant.game)
+    levers = [*option_levers(variant, review.tuning.by_seat)]
+    for subject in finding.subjects[:SUBJECTS]:
+        levers += review.levers_for(variant, subject)
+    return [lever for lever in levers if lever.key not in arm.varied]
+
+
+def _shortlist(bench: Bench, finding: Reading) -> list[Change]:
+    """Best first, and one for each lever."""
+
+    def best_of(changes: Sequence[Change], stage: Stage) -> tuple[float, Change]:
+        merits = [_merit(bench, finding, change, stage) for change in changes]
+        return max(merits), changes[merits.index(max(merits))]
+
+    present = dotted(bench.arm.variant.rules)
+    glanced = []
+    for lever in _levers(bench.arm, finding):
+        values = [
+            v
+            for v in lever.values
+            if v != lever.present and lever.setting(v) != present.get(lever.key)
+        ]
+        glanced += [best_of([Change(lever, value) for value in values], GLANCE)] if values else []
+    glanced.sort(key=lambda each: -each[0])
+    looked = []
+    for place, (merit, change) in enumerate(glanced[: 2 * LEVERS_REFINED]):
+        seen = [change]
+        for _ in range(REFINEMENTS if place < LEVERS_REFINED and merit > -LEAST_GAIN else 0):
+            seen += _around(best_of(seen, LOOK)[1], seen)
+        looked.append(best_of(seen, LOOK))
+    looked.sort(key=lambda each: -each[0])
+    return list({as_typed(c.settings): c for merit, c in looked if merit > LEAST_GAIN}.values())
+
+
+def _around(best: Change, seen: Sequence[Change]) -> list[Change]:
+    """The amounts half-way to its neighbours, or a step further out where it has none."""
+    lever, value = best.lever, best.value
+    if not (is_number(value) and is_number(lever.present)):
+        return []
+    known = [lever.present, *(each.value for each in seen)]
+    below = max((each for each in known if each < value), default=min(0, 2 * value))
+    above = min((each for each in known if each > value), default=max(0, 2 * value))
+    halves = [(below + value) / 2, (value + above) / 2]
+    amounts = [round(each) if isinstance(value, int) else float(f"{each:.2g}") for each in halves]
+    return [Change(lever, each) for each in dict.fromkeys(amounts) if each not in known and each]
+
+
+def _merit(bench: Bench, finding: Reading, change: Change, stage: Stage) -> float:
+    """The fall of the fault, for all that it costs. Both are logarithms of severities."""
+    before, after = bench.trial({}, stage), bench.trial(change.settings, stage)
+    if before is None or after is None or not after.readings[finding.fault.id].parts:
+        return -math.inf
+
+    def level(trial: Trial) -> float:
+        """Parts that were not at fault count only as far as is sure, or noise would rule."""
+        parts = trial.readings[finding.fault.id].parts
+        watched = (parts.get(name, NO_FAULT).value for name in finding.at_fault)
+        return max([*watched, *(part.low or 0 for part in parts.values())])
+
+    harm = sum(
+        max(
+            math.log(max(reading.estimate.low or 0, 1) / max(before.readings[fault].severity, 1)), 0
+        )
+        for fault, reading in after.readings.items()
+    )
+    stretch = abs(math.log(after.turns / before.turns))
+    price = harm + 0.2 * stretch + change.lever.cost_of(change.value)
+    return _fall(level(before), level(after)) / (1 + 3 * price)
+
+
+def _fall(before: float, after: float) -> float:
+    """Getting under the limit counts for more than the size of the step."""
+    return math.log(max(before, SAFELY_GONE) / max(after, SAFELY_GONE)) + 0.2 * (after < 1 < before)
+
+
+def _proven(
+    bench: Bench, finding: Reading, changes: Sequence[Change], arm: int, threads: int | None
+) -> Iterator[Remedy]:
+    """Those that hold on fresh deals, up to the first that does no harm."""
+    for change in changes:
+        before, after = bench.trial({}, PROOF), bench.trial(change.settings, PROOF, threads)
+        effects = _effects(before, after) if before and after else {}
+        own = effects.pop(finding.fault.id, None)
+        if before and after and own and own.after < own.before:
+            harms = [each for each in effects.values() if each.after > each.before]
+            yield Remedy(
+                **own.model_dump(),
+                arm=arm,
+                set=change.settings,
+                action=change.lever.action(change.value),
+                side_effects=harms,
+                benefits=[each for each in effects.values() if each not in harms],
+                turns=(before.turns, after.turns),
+                games=after.figures.games,
+            )
+            if not harms:
+                return
+
+
+def _effects(before: Trial, after: Trial) -> dict[str, Effect]:
+    return {
+        fault: Effect.model_validate(
+            {
+                "finding": fault,
+                "before": was.severity,
+                "after": now.severity,
+                "result": RESULTS[trend],
+            }
+        )
+        for fault, was in before.readings.items()
+        if (trend := (now := after.readings[fault]).trend_from(was)) in RESULTS
+    }

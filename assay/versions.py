@@ -1,0 +1,131 @@
+"""Stored runs as versions of one design: side by side, and as a list of what set each apart."""
+
+from collections.abc import Container, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+from analysis.report.changes import changes_between
+from analysis.report.films import Gallery
+from analysis.report.privacy import without_folders
+from analysis.stats.comparisons import RUNS, RunFigures
+from analysis.stats.figures import ArmFigures
+from analysis.store.database import Database
+from analysis.store.queries import frame_of
+from analysis.store.reader import LIST_RUNS, StoredRun
+from assay.results import Results
+from sim.errors import AssayError, InputError
+from sim.model.game import Variant
+from sim.model.plan import Arm
+from sim.words import counted, listing
+
+HEADLINES = {"turns": pl.Float64, "scoring_rate": pl.Float64, "first_seat_wins": pl.Float64}
+MOST_CHANGES = 3
+
+
+class Versions(Results):
+    """The first run's arms come first, and differences are from it."""
+
+    def __init__(self, runs: Sequence[Results]) -> None:
+        self._database, self._runs = runs[0]._database, runs
+        self._stored, self._figures = _side_by_side([(r._stored, r._figures) for r in runs])
+        *earlier, last = (str(each.run) for each in runs)
+        self._file_label = f"runs-{'-'.join(earlier[:20])}-and-{last}"
+
+    @property
+    def _repeat_commands(self) -> list[str]:
+        return [command for each in self._runs for command in each._repeat_commands]
+
+    def _rows_of(self, table: str, order: str) -> pl.DataFrame:
+        numbers = [each.run for each in self._runs]
+        return self.sql(f"FROM {table} WHERE run IN {numbers} ORDER BY run, {order}")
+
+    def _gallery(self) -> Gallery:
+        return Gallery([], "Example games are in each run's own report.")
+
+
+def _side_by_side(runs: Sequence[tuple[StoredRun, RunFigures]]) -> tuple[StoredRun, RunFigures]:
+    """Each arm is paired with the other runs' arms of the same number."""
+    stored = [run for run, _ in runs]
+    first, last = stored[0], stored[-1]
+    for other in stored[1:]:
+        for what, a, b in (
+            ("play different games", first.plan.game.title, other.plan.game.title),
+            ("differ in size", *(counted(len(run.plan.arms), "arm") for run in (first, other))),
+        ):
+            if a != b:
+                raise InputError(f"Runs {first.number} and {other.number} {what}: {a} and {b}.")
+
+    arms: list[ArmFigures] = []
+    labels: list[str] = []
+    # Drafts of a designer's game may have different counters.
+    shared = set.intersection(*({m.name for m in run.plan.game.metrics} for run in stored))
+    for run, its in runs:
+        label = run.name or f"run {run.number}"
+        labels.append(
+            label
+            + " again"
+            * sum(
+                each.startswith(label) and not each.removeprefix(label).replace(" again", "")
+                for each in labels
+            )
+        )
+        for own, template in zip(its.all_arms, first.plan.arms, strict=True):
+            arm = replace(
+                template,
+                number=len(arms),
+                variant=_with_metrics(own.arm.variant, shared),
+                strategies=own.arm.strategies,
+                varied={RUNS: labels[-1], **template.varied},
+            )
+            arms.append(replace(own, arm=arm))
+    plan = replace(
+        last.plan,
+        arms=[each.arm for each in arms],
+        deals=[deals for run in stored for deals in run.plan.deals],
+        title=f"{first.plan.game.title}: {listing(labels, most=4)}",
+        command="\n".join(run.plan.command for run in stored),
+        study="",
+    )
+    status = next((run.status for run in stored if run.status != "complete"), "complete")
+    return replace(last, plan=plan, status=status), RunFigures(arms, runs[0][1].thresholds)
+
+
+def _with_metrics(variant: Variant, names: Container[str]) -> Variant:
+    if not variant.game.file:
+        return variant
+    metrics = tuple(metric for metric in variant.game.metrics if metric.name in names)
+    return replace(variant, game=replace(variant.game, metrics=metrics))
+
+
+def history(database: Database) -> pl.DataFrame:
+    """Each run, what changed since its game's run before, and its main variant's figures."""
+    latest: dict[str, Arm] = {}
+    rows = []
+    with database.reading():
+        runs = frame_of(database, LIST_RUNS)
+        for number in runs["run"]:
+            rows.append({"changes": "damaged"})
+            with suppress(AssayError):
+                rows[-1] = _entry(without_folders(Results(database, number)._figures), latest)
+    return runs.hstack(pl.DataFrame(rows, {"changes": pl.String, **HEADLINES}))
+
+
+def _entry(run: RunFigures, latest: dict[str, Arm]) -> dict[str, Any]:
+    main = run.main.base if run.arms else run.all_arms[0]
+    arm, variant = main.arm, main.arm.variant
+    if before := latest.get(variant.game.name):
+        changes = changes_between(before, arm)
+    else:
+        options = [key for key in variant.changed_options if key not in arm.varied]
+        changes = [variant.game.options.phrase(key, variant.rules[key]) for key in options]
+    latest[variant.game.name] = arm
+    changes = [f"varies {listing(arm.varied)}"] * bool(arm.varied) + changes
+    more = [f"{len(changes) - MOST_CHANGES:,} more"] * (len(changes) > MOST_CHANGES)
+    figures = (
+        [main.metric("turns"), main.metric("scoring_rate"), main.seat_wins()[0]] if run.arms else []
+    )
+    means = {name: each.mean for name, each in zip(HEADLINES, figures, strict=False)}
+    return {"changes": "; ".join(changes[:MOST_CHANGES] + more), **means}

@@ -1,0 +1,31 @@
+"""Advice that was tested, as a run keeps it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+
+class Effect(BaseModel, frozen=True, defer_build=True):
+    """What a change did to one fault's severity, on fresh deals."""
+
+    finding: str
+    before: float
+    after: float
+    result: Literal["fixes", "eases", "worsens", "causes"]
+
+
+class Remedy(Effect, frozen=True):
+    arm: int
+    set: Mapping[str, Any]
+    action: str  # such as "Cut Al from 24 cards to 8"
+    side_effects: Sequence[Effect]
+    benefits: Sequence[Effect]  # the other faults that it helps
+    turns: tuple[float, float]  # before and after
+    games: int  # that confirmed it
+
+
+class Advice(BaseModel, frozen=True, defer_build=True):
+    remedies: Sequence[Remedy]  # best first
+    examined: Sequence[str]  # the findings
+    tried: int  # changes

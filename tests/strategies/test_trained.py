@@ -1,0 +1,171 @@
+"""The player that teaches itself: its strength, its files, and what a run keeps of it."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import assay
+from assay.runner import training
+from sim.games import find_game
+from sim.model.components import data_folder
+from sim.model.knowledge import read_knowledge
+from strategies.learning.layout import level_of, size_of
+from strategies.learning.network import chance_from
+from tests.helpers.own_games import EXAMPLES as OWN_GAMES
+from tests.helpers.own_games import HOLD_AT_20
+from tests.helpers.strategies import least_win_rate, play
+
+ANY = {"cards_per_turn": "any"}
+SHIPPED = {
+    "casino/trained.json": ("casino", {}),
+    "casino/trained-any.json": ("casino", ANY),
+    "uranium/trained.json": ("uranium", {}),
+}
+QUICK = "trained[effort=0.01]"
+
+
+@given(st.integers(0, 10**6))
+def test_a_size_lies_between_its_level_and_the_next(size):
+    level, part = level_of(size)
+    assert size == pytest.approx(size_of(level) + part * (size_of(level + 1) - size_of(level)))
+    assert 0 <= part < 1
+
+
+@given(st.floats(-50, 50))
+def test_chances_follow_the_logistic_curve(odds):
+    assert chance_from(odds) == pytest.approx(1 / (1 + np.exp(-odds)), abs=1e-4)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("game", "rules", "least"),
+    [
+        ("casino", {}, 0.56),
+        ("casino", ANY, 0.52),
+        ("uranium", {}, 0.51),
+        ("casino", {"min_atoms": 1}, 0.56),
+        ("casino", {**ANY, "refill": "one"}, 0.75),
+    ],
+)
+def test_it_beats_careful(game, rules, least):
+    assert least_win_rate(play(game, ["trained", "careful"], 25_000, **rules)) > least
+
+
+@pytest.mark.slow
+def test_it_beats_holding_at_20_in_pig_but_not_by_more_than_perfect_play(folder):
+    (folder / "hold.py").write_text(HOLD_AT_20)
+    assert (
+        0.52
+        < least_win_rate(play(OWN_GAMES["pig"], ["trained", folder / "hold.py"], 30_000))
+        < 0.555
+    )
+
+
+@pytest.mark.slow
+def test_slips_weaken_it_and_search_does_not():
+    def wins(rival, deals):
+        return least_win_rate(play("casino", ["trained", rival], deals))
+
+    assert 0.5 < wins("trained[slips=0.1]", 2000) < wins("trained[slips=0.4]", 2000)
+    assert least_win_rate(play("casino", ["trained[simulations=100]", "trained"], 4000)) > 0.5
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("file", "threads"), list(zip(SHIPPED, (2, 3, 4), strict=True)))
+def test_the_shipped_players_are_what_training_gives(file, threads):
+    game, rules = SHIPPED[file]
+    again = training.train(find_game(game).variant(rules), {}, 1, "", threads)
+    assert again == (data_folder() / file).read_text(encoding="utf-8"), "see docs/developing.md"
+
+
+@pytest.mark.parametrize("file", SHIPPED)
+def test_default_rules_need_no_training(file, monkeypatch):
+    monkeypatch.delattr(training, "train")
+    game, rules = SHIPPED[file]
+    known = training.knowledge_for(find_game(game).variant(rules), {}, 1, 1)
+    assert known == (data_folder() / file).read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_training_is_the_same_at_any_thread_count_and_is_cached(monkeypatch):
+    variant = find_game("casino").variant({"seats": 3, "hand_size": 5})
+    start = training.nearest_shipped(variant)
+    known = training.knowledge_for(variant, {}, 0.02, 2)
+    assert {training.train(variant, {}, 0.02, start, n) for n in (1, 3, 8)} == {known}
+    monkeypatch.delattr(training, "train")
+    monkeypatch.setattr(training, "_learned", {})
+    assert training.knowledge_for(variant, {}, 0.02, 1) == known
+
+
+@pytest.mark.slow
+def test_a_file_is_a_strategy_and_its_run_outlives_it(cli, folder):
+    flags = ("casino", "--set", "hand_size=4")
+    printed = cli("train", *flags, "--effort", 0.01, "--output", "p.json", "--json").stdout
+    assert json.loads(printed)["against_greedy"]["low"] > 0.5
+    for players in ("p.json,greedy", f"{QUICK},greedy"):
+        cli("run", *flags, "--players", players, "--games", 200, "--log-moves", 0, "--no-report")
+    assert assay.load(1).games.drop("run").equals(assay.load(2).games.drop("run"))
+    assert "has not learned" not in assay.load(1).verdict
+    assert (
+        "'p.json' played rules that it has not learned"
+        in assay.run("casino", players="p.json", games=50).verdict
+    )
+
+    (folder / "p.json").unlink()
+    assay.delete(2)
+    assert assay.resume(1, games=400).games.height == 400
+    assert assay.replay(1, game=399)["strategies"] == ["greedy", "p.json"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        ("train casino --output taken.json", "a new file name"),
+        ("train casino --output p.toml", "ends in .json"),
+        ("train casino --effort 0", "effort"),
+        ("train casino --start uranium.json", "has learned uranium, but the game is casino"),
+        ("train casino --start uranium.json --from-scratch", "only one of"),
+        ("run casino --players taken.json", "taken.json is not as `assay train` writes it"),
+        ("run uranium --players cut.json", "damaged"),
+    ],
+)
+def test_wrong_input_is_named(cli, folder, arguments, says):
+    shipped = json.loads((data_folder() / "uranium/trained.json").read_text())
+    Path("uranium.json").write_text(json.dumps(shipped))
+    Path("cut.json").write_text(json.dumps(shipped | {"weights": {"output": "AAAA"}}))
+    Path("taken.json").write_text("[]")
+    assert says in cli(*arguments.split(), status=2).stderr
+    assert Path("taken.json").read_text() == "[]"
+    assert not Path("assay.duckdb").exists()
+
+
+@pytest.mark.slow
+def test_a_player_that_failed_to_learn_is_reported(folder):
+    results = assay.run("casino", players="trained[effort=0.001]", games=100, log_moves=0)
+    knowledge = results._figures.arms[0].arm.strategies[0].knowledge
+    assert read_knowledge(knowledge).against_greedy.mean < 0.5
+    assert "failed to learn" in results.verdict
+
+
+@pytest.mark.slow
+def test_replays_show_the_chance_of_every_legal_move(cli, folder, open_page):
+    assay.run("casino", players="trained", games=5)
+    first, *_ = assay.replay()["moves"]
+    cli("replay", "--output", "game.html")
+    with open_page(folder / "game.html") as page:
+        page.keyboard.press("ArrowRight")
+        rows = page.locator(".film-choices li").all_inner_texts()
+        chances = [int(row.partition("%")[0]) for row in rows]
+        assert len(rows) == first["options"]
+        assert chances == sorted(chances, reverse=True)
+        assert page.inner_text(".film-choices .made") == rows[0]
+        assert page.locator(".film-chances polyline").count() == 2
+    assert f"[{chances[0]}% to win]" in cli("replay").stdout.splitlines()[1]
+
+    assay.run("casino", games=5)
+    assert "to win" not in cli("replay").stdout
+    assert "to win" in cli("replay", "--chances").stdout
