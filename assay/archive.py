@@ -10,7 +10,7 @@ import polars as pl
 from analysis.store import exports, writer
 from analysis.store.database import Database
 from analysis.store.queries import frame_of
-from analysis.store.reader import find_run, read_originals, read_run
+from analysis.store.reader import LIST_RUNS, find_run, read_originals, read_run
 from assay.results import Results
 from assay.shell import DATABASE
 from assay.study.restoring import write_study
@@ -53,9 +53,9 @@ def restore(run: int | str, folder: str | Path, *, db: str | Path = DATABASE) ->
     return write_study(study, Path(folder).expanduser())
 
 
-def runs(*, db: str | Path = DATABASE) -> pl.DataFrame:
-    """One row for each stored run, with what set it apart and its headline figures."""
-    return history(Database(db))
+def runs(*, db: str | Path = DATABASE, detailed: bool = False) -> pl.DataFrame:
+    """One row for each stored run. `detailed` adds what set it apart, and its main figures."""
+    return history(Database(db)) if detailed else sql(LIST_RUNS, db=db)
 
 
 def sql(query: str, *, db: str | Path = DATABASE) -> pl.DataFrame:

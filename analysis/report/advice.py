@@ -10,7 +10,7 @@ from sim.words import listing
 FELT_LENGTH = 0.15
 
 
-def say_remedy(remedy: Remedy, names: Mapping[str, str]) -> str:
+def say_remedy(remedy: Remedy, names: Mapping[str, str], *, briefly: bool = False) -> str:
     """`names` gives each fault's name, by its id."""
 
     def told(effects: Sequence[Effect]) -> str:
@@ -25,6 +25,8 @@ def say_remedy(remedy: Remedy, names: Mapping[str, str]) -> str:
     gain = "that fixes it" if remedy.result == "fixes" else f"that eases it{sizes}"
     also = f", also {told(remedy.benefits)}" * bool(remedy.benefits)
     harm = f"but {told(remedy.side_effects)}" if remedy.side_effects else "and nothing gets worse"
+    if briefly:
+        return f"{remedy.action}: that {remedy.result} it, {harm}."
     before, after = remedy.turns
     length = f" Games then last {figure(after)} turns, not {figure(before)}."
     return f"{remedy.action}: {gain}{also}, {harm}." + length * (

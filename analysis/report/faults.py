@@ -85,15 +85,21 @@ def _swings(arm: Subject) -> Parts:
     return {card: over(abs(worth), band) for card, worth in among(arm.figures.card_worth).items()}
 
 
+def _swing_clause(arm: Subject, cards: Sequence[str]) -> str:
+    worst, *others = cards
+    worth = arm.figures.card_worth[worst]
+    return (
+        f"being dealt {arm.named(worst)} {'raises' if worth.value > 0 else 'lowers'} the chance of "
+        f"winning by {abs(worth)}." + f" Also out of line: {arm.with_worth(others)}." * bool(others)
+    )
+
+
 SWINGY_CARDS = Fault(
     "swingy_cards",
     "Swingy cards",
     Subject,
     _swings,
-    lambda arm, cards: (
-        f"being dealt {arm.with_worth(cards, 'or')} moves the chance of winning by that many "
-        "percentage points."
-    ),
+    _swing_clause,
     "card-worth",
 )
 

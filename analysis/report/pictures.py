@@ -70,10 +70,9 @@ def answers_picture(run: RunFigures, answers: Sequence[Answer]) -> Picture:
 def _metric(
     run: RunFigures, arms: Sequence[ArmFigures], answer: Answer
 ) -> tuple[str, dict[int, Estimate]]:
-    found = contrasts(run, run.main.base, run.focus[-1], answer.question)
-    judged = [each for each in found if each.metric.livelier]
-    agreeing = [c for c in judged if c.livelier and run.colour(c.livelier) == answer.variant]
-    metric = (agreeing or judged)[0].metric
+    found = contrasts(run, run.main.base, run.rival, answer.question) if run.rival else []
+    agreeing = [c.metric for c in found if c.livelier and run.colour(c.livelier) == answer.variant]
+    metric = next(each for each in agreeing or run.metrics_on(answer.question) if each.livelier)
     label = metric.label[0].lower() + metric.label[1:]
     if metric.name == "turns":
         label += f", of about {run.thresholds['seconds_per_turn']:g} seconds each"

@@ -101,10 +101,13 @@ class Review:
         remedies = self.advice.remedies if self.advice else []
         return [each for each in remedies if each.finding == finding.fault.id]
 
-    def advice_on(self, finding: Finding) -> list[str]:
+    def advice_on(self, finding: Finding, *, briefly: bool = False) -> list[str]:
         if self.advice is None or finding.fault.id not in self.advice.examined:
             return []
-        told = [say_remedy(each, self.fault_names) for each in self.remedies_for(finding)]
+        told = [
+            say_remedy(each, self.fault_names, briefly=briefly)
+            for each in self.remedies_for(finding)
+        ]
         return told or [say_failure(self.advice.tried)]
 
     def command_for(self, remedy: Remedy) -> str:

@@ -41,15 +41,19 @@ def in_brief(review: Review) -> str:
     hint = [review.advice_hint] * bool(review.advice_hint)
     return _joined(
         _warnings(review),
-        [*[f"What changed: {'; '.join(changes)}"] * bool(changes), review.headline],
-        [*_rows(review.evidence), *(f"- Ratings. {line}" for line in review.ratings)],
-        [review.audience] if review.audience else [],
+        [
+            *[f"What changed: {'; '.join(changes)}"] * bool(changes),
+            review.headline,
+            *_rows(review.evidence),
+            *(f"- Ratings. {line}" for line in review.ratings),
+            *filter(None, [review.audience]),
+        ],
         [_heading(review), *worst, *hint] if worst else [],
     )
 
 
 def _brief(review: Review, finding: Finding) -> str:
-    advice = review.advice_on(finding)[:1]
+    advice = review.advice_on(finding, briefly=True)[:1]
     named = listing(map(finding.reading.arm.named, finding.reading.subjects), most=3)
     if advice:
         return f"- {finding.fault.name}{f' ({named})' * bool(named)}. {advice[0]}"

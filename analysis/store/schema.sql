@@ -44,7 +44,7 @@ CREATE TABLE arms (
 
 CREATE TABLE sources (
     digest VARCHAR NOT NULL, -- The SHA-256 of the content.
-    content VARCHAR NOT NULL -- A component's rows as JSON, a designer's spreadsheet in Base64, a source, or a trained player.
+    content VARCHAR NOT NULL -- A component's rows as JSON, or a strategy's source.
 );
 
 CREATE TABLE chunks (

@@ -258,13 +258,18 @@ def _fall(before: float, after: float) -> float:
 def _proven(
     bench: Bench, finding: Reading, changes: Sequence[Change], arm: int, threads: int | None
 ) -> Iterator[Remedy]:
-    """Those that hold on fresh deals, up to the first that does no harm."""
+    """Those that hold on fresh deals, and add something: less harm, or a whole cure."""
+    is_cured = is_harmless = False
     for change in changes:
         before, after = bench.trial({}, PROOF), bench.trial(change.settings, PROOF, threads)
         effects = _effects(before, after) if before and after else {}
         own = effects.pop(finding.fault.id, None)
         if before and after and own and own.after < own.before:
             harms = [each for each in effects.values() if each.after > each.before]
+            cures = own.result == "fixes"
+            if (is_cured or is_harmless) and (is_cured or not cures) and (is_harmless or harms):
+                continue
+            is_cured, is_harmless = is_cured or cures, is_harmless or not harms
             yield Remedy(
                 **own.model_dump(),
                 arm=arm,
@@ -275,7 +280,7 @@ def _proven(
                 turns=(before.turns, after.turns),
                 games=after.figures.games,
             )
-            if not harms:
+            if is_cured and is_harmless:
                 return
 
 

@@ -30,7 +30,7 @@ def runs(
     """List the stored runs, with what changed since the one before, and their main figures."""
     from assay import terminal
 
-    frame = assay.runs(db=db)
+    frame = assay.runs(db=db, detailed=True)
     if json or form is not Format.TABLE:
         printer = terminal.print_json if json or form is Format.JSON else terminal.print_csv
         printer(frame.columns, frame.rows())

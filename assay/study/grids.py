@@ -123,6 +123,7 @@ class Grid:
     settings: Mapping[str, Any] = field(default_factory=dict)
     vary: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     line_ups: Sequence[LineUp] = (LineUp(("greedy", "greedy")),)
+    has_named_players: bool = False
     entrants: Sequence[LineUp] = ()  # of a tournament, which then makes the line-ups
     against_field: bool = False
     games: int = DEFAULT_GAMES
@@ -173,6 +174,7 @@ class Grid:
             settings={key: v for key, v in self.settings.items() if key not in vary} | settings,
             vary={key: v for key, v in self.vary.items() if key not in settings} | vary,
             line_ups=keys.players or self.line_ups,
+            has_named_players=self.has_named_players or bool(keys.players),
             entrants=() if keys.players else keys.tournament or self.entrants,
             against_field=keys.field if keys.has("field") else self.against_field,
             games=keys.games if keys.has("games") else self.games,

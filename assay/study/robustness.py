@@ -29,7 +29,7 @@ def robustness_grids(base: Grid) -> list[Grid]:
         raise InputError("Robustness repeats a comparison, so vary an option: --vary KEY=V1,V2.")
     line_ups, usual, duel = [*base.line_ups, *_levels(base)], base.line_ups[0], []
     evened = usual
-    if base.line_ups is Grid.line_ups:
+    if not base.has_named_players:
         effort = round(max(base.games / GAMES_FOR_FULL_EFFORT, LEAST_EFFORT), 2)
         evened, duel = LineUp((TRAINED,)), [LineUp((TRAINED, SENSIBLE))]
         usual = LineUp((f"{TRAINED}[effort={effort}]",)) if effort < 1 else evened

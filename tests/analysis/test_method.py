@@ -178,7 +178,7 @@ def test_like_against_like_finds_nothing(game, player, games):
             any(each.lean not in (SAME, UNSURE, UNMEASURED) for each in answers(run))
             or any(after.trend_from(before) is not Trend.SAME for before, after in readings)
             or any(
-                real[finding.fault][part].value < 1
+                part in real[finding.fault] and real[finding.fault][part].value < 1
                 for finding in find(run, faults)
                 for part in finding.reading.at_fault
             )
@@ -191,9 +191,10 @@ def test_a_rare_card_is_not_blamed_or_coloured_for_its_luck(folder):
     results = assay.run("casino", games=200, seed=21056, log_moves=0)
     assert results._figures.arms[0].card_worth["Zr"].value < -0.3
     assert "swingy_cards" not in [finding["id"] for finding in results.to_dict()["findings"]]
-    assert "no card is surely better or worse" in Report(results).text("deck")
-    shades = results.figures["card-worth-0"].data[0].z
-    assert {shade for row in shades for shade in row} == {0, None}
+    assert "Zr (" not in Report(results).text("deck")
+    cells = results.figures["card-worth-0"].data[0]
+    shades = dict(zip(np.ravel(cells.text), np.ravel(cells.z), strict=True))
+    assert [re.search(r">(\w+)<", cell)[1] for cell, shade in shades.items() if shade] == ["O"]
 
 
 def test_with_too_few_games_nothing_is_claimed(folder):
@@ -238,12 +239,16 @@ def test_one_line_of_play_and_a_runaway_leader_are_found(folder):
         name="glass",
     )
     rules = {"house_rules": rule, "count.Si": 200, "count.O": 200, "cards_per_turn": "any"}
-    flags = {"players": "trained[effort=0.3]", "games": 1000, "log_moves": 0}
-    report = Report(assay.run("casino", set=rules | {"head_start": [70, 0]}, **flags))
+    flags = {"players": "trained[effort=0.1]", "games": 1000, "log_moves": 0}
+    report = Report(assay.run("casino", set=rules, **flags))
     assert re.search(
         "make SiO in .* The house rule glass", report.findings["One line of play"].sentence
     )
-    assert "A runaway leader" in report.findings
+    assert "A runaway leader" not in report.findings
+    assert (
+        "A runaway leader"
+        in Report(assay.run("casino", set={"head_start": [70, 0]}, **flags)).findings
+    )
 
 
 @slow

@@ -74,7 +74,9 @@ def test_runs_with_and_without_a_rule_compare():
     for rules in ("none", "casino/sweep.py"):
         assay.run("casino", set={"house_rules": rules}, games=50)
     for runs in ((1, 2), (2, 1)):
-        assert "run 2 (the house rule sweep)" in assay.compare(*runs).verdict
+        assert re.search(
+            "From run . to run .: .*the house rule sweep", assay.compare(*runs).verdict
+        )
 
 
 def test_replay_and_resume_use_the_stored_rule_and_need_trust_once_its_file_changes(cli):
@@ -143,7 +145,9 @@ def test_a_game_that_a_rule_ended_is_stored_and_replayed_as_such():
 def test_games_that_a_rule_keeps_from_ending_are_laid_to_it():
     rule = written("def allows(view, move, params):\n    return move.symbol != 'U'", "no_goal")
     verdict = assay.run("uranium", set={"house_rules": rule}, games=5).verdict
-    assert "no_goal.py may keep them from ending by turn 500, as in game 0 of arm 0." in verdict
+    assert (
+        "no_goal.py may keep them from ending by turn 500, as in `assay replay --arm 0" in verdict
+    )
 
 
 @pytest.mark.slow

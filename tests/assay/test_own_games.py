@@ -61,7 +61,7 @@ def test_drafts_are_reported_and_compared_without_running_them():
         with python("-m", "assay", *command, "--output", "later.html") as process:
             assert process.wait() == 0
         assert "High cards that are played." in Path("later.html").read_text(encoding="utf-8")
-    assert "The two runs played 1,000 games" in Path("later.html").read_text(encoding="utf-8")
+    assert "These runs played 1,000 games" in Path("later.html").read_text(encoding="utf-8")
     assert not Path("mark").exists()
     assert assay.load(1).to_dict()["arms"] == first.to_dict()["arms"]
 
@@ -102,9 +102,10 @@ def test_tune_turns_an_option_to_meet_a_goal_on_a_counter():
         games = 400
         check_games = 2000
         stronger_games = 100
+        fit_effort = 0.01
     """)
     assert assay.tune("goals.toml").settings["size"] == 5
-    assert "ismcts[simulations=100]@100" in Path("goals/study.toml").read_text(encoding="utf-8")
+    assert "trained[effort=0.01]@100" in Path("goals/study.toml").read_text(encoding="utf-8")
 
 
 @pytest.mark.slow

@@ -1,8 +1,20 @@
 """A run's report, as the tests of each game's own sections read it."""
 
 import re
+from itertools import product
+from pathlib import Path
 
 from analysis.games import review_of
+
+
+def fair_casino(*extra_cards, **changes):
+    """Settings under which all cards are alike, and both seats have as many turns."""
+    metals, halogens = ("Na", "K", "Li", "Rb"), ("F", "Cl", "Br", "I")
+    deck = [f"{symbol},16,5" for symbol in (*metals, *halogens, *extra_cards)]
+    Path("deck.csv").write_text("\n".join(["element,count,value", *deck]))
+    Path("salts.csv").write_text("\n".join(["formula", *map("".join, product(metals, halogens))]))
+    own = {"deck": "deck.csv", "substances": "salts.csv"}
+    return {**own, "cards_per_turn": "any", "finish_round": True, **changes}
 
 
 class Report:

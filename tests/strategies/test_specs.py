@@ -161,7 +161,7 @@ def test_the_stored_source_of_a_built_in_never_runs(folder: Path) -> None:
 
 def test_the_catalogue_explains_everything() -> None:
     names = {each.name for each in catalogue() if "uranium" in each.games}
-    assert names == {"careful", "greedy", "ismcts", "novice", "random"}
+    assert names == {"careful", "greedy", "ismcts", "novice", "random", "trained"}
     for each in catalogue():
         assert each.idea.endswith(".")
         assert all(parameter.help for parameter in each.parameters.values())

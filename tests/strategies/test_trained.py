@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import assay
 from assay.runner import training
+from sim.compiled.jit import entry_point
 from sim.games import find_game
 from sim.model.components import data_folder
 from sim.model.knowledge import read_knowledge
@@ -25,12 +26,13 @@ SHIPPED = {
     "casino/trained-any.json": ("casino", ANY),
     "uranium/trained.json": ("uranium", {}),
 }
+LEVEL_OF = entry_point(level_of)
 QUICK = "trained[effort=0.01]"
 
 
 @given(st.integers(0, 10**6))
 def test_a_size_lies_between_its_level_and_the_next(size):
-    level, part = level_of(size)
+    level, part = LEVEL_OF(size)
     assert size == pytest.approx(size_of(level) + part * (size_of(level + 1) - size_of(level)))
     assert 0 <= part < 1
 

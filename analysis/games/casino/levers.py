@@ -23,7 +23,7 @@ def levers_for(variant: Variant, subject: str) -> Iterator[Lever]:
         card = deck[element]
         yield from count_levers(f"count.{element}", element, card["count"])
         if variant.rules["prices"] == "computed":
-            far_lower = [usual // 2] * (card["value"] > 2 * usual)
+            far_lower = [usual, usual // 2] * (card["value"] > 2 * usual)
             yield number_lever(
                 f"value.{element}", f"the value of {element}", card["value"], *far_lower
             )

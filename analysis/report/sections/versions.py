@@ -101,7 +101,7 @@ def versions_of(run: RunFigures, faults: Sequence[Fault[Any]]) -> list[Version]:
 
 
 def ranked(versions: Sequence[Version]) -> list[Version]:
-    """By how many more faults each mends than it worsens, since the first. Ties keep their order."""
+    """By how many more faults each mends than it worsens, since the first."""
     return sorted(versions, key=lambda version: -version.gain(versions[0]))
 
 

@@ -35,7 +35,9 @@ class CasinoOptions(Options):
         int, Field(ge=1, le=LARGEST_HAND), About("Cards in a full hand.", "hands of {}")
     ] = 6
     table_cards: Annotated[
-        int, Field(ge=0, le=MOST_CARDS), About("Cards dealt face up.", "{} dealt face up")
+        int,
+        Field(ge=0, le=MOST_CARDS),
+        About("Cards dealt face up.", "{} cards face up", {1: "one card face up"}),
     ] = 1
     trick_bonus: Annotated[Bonus, About("Points for each capture.", "a trick bonus of {}")] = 1
     atom_bonus: Annotated[

@@ -14,10 +14,8 @@ from analysis.games.casino.substances import is_unfamiliar
 from analysis.stats.estimates import figure, percent
 from sim.elements import SYMBOLS
 from sim.games.casino.formulas import atoms_of, with_subscripts
-from tests.helpers.reports import Report
+from tests.helpers.reports import Report, fair_casino
 
-METALS = ("Na", "K", "Li", "Rb")
-HALOGENS = ("F", "Cl", "Br", "I")
 LOGGED_GAMES = 400
 
 
@@ -27,21 +25,6 @@ def play(folder):
         return Report(assay.run("casino", games=games, **{"log_moves": 0, **flags}))
 
     return run
-
-
-@pytest.fixture
-def fair(folder):
-    """Settings under which all cards are alike, and both seats have as many turns."""
-
-    def settings(*extra_cards, **changes):
-        deck = [f"{symbol},16,5" for symbol in (*METALS, *HALOGENS, *extra_cards)]
-        salts = [metal + halogen for metal in METALS for halogen in HALOGENS]
-        (folder / "deck.csv").write_text("\n".join(["element,count,value", *deck]))
-        (folder / "salts.csv").write_text("\n".join(["formula", *salts]))
-        own = {"deck": "deck.csv", "substances": "salts.csv"}
-        return {**own, "cards_per_turn": "any", "finish_round": True, **changes}
-
-    return settings
 
 
 @pytest.fixture(scope="module")
@@ -54,19 +37,19 @@ def logged(tmp_path_factory):
     )
 
 
-def test_a_fair_game_raises_none_of_the_planted_faults(play, fair):
-    report = play(20_000, set=fair())
+def test_a_fair_game_raises_none_of_the_planted_faults(play):
+    report = play(20_000, set=fair_casino())
     assert not {"Dead cards", "Swingy cards", "Seat bias"} & report.findings.keys()
 
 
-def test_an_element_in_no_substance_is_named_dead(play, fair):
-    finding = play(set=fair("Ne")).findings["Dead cards"]
+def test_an_element_in_no_substance_is_named_dead(play):
+    finding = play(set=fair_casino("Ne")).findings["Dead cards"]
     assert "no substance can be made with Ne. That is 11.1% of the deck." in finding.sentence
     assert finding.reading.subjects == ["Ne"]
 
 
-def test_an_element_that_seldom_scores_is_named_dead(play, fair, folder):
-    settings = fair("Xe")
+def test_an_element_that_seldom_scores_is_named_dead(play, folder):
+    settings = fair_casino("Xe")
     with (folder / "salts.csv").open("a") as salts:
         salts.write("\nXeF6")
     assert re.match(
@@ -74,9 +57,9 @@ def test_an_element_that_seldom_scores_is_named_dead(play, fair, folder):
     )
 
 
-def test_a_card_worth_90_is_named_overpowered(play, fair):
-    findings = play(set=fair(**{"value.K": 90, "count.K": 4})).findings
-    assert re.search(r": being dealt K \(\+\d+\.\d\)", findings["Swingy cards"].sentence)
+def test_a_card_worth_90_is_named_overpowered(play):
+    findings = play(set=fair_casino(**{"value.K": 90, "count.K": 4})).findings
+    assert re.search(r": being dealt K raises", findings["Swingy cards"].sentence)
     assert findings["Swingy cards"].reading.subjects[0] == "K"
     assert "One trick decides" in findings
 
@@ -92,13 +75,13 @@ def test_a_cheap_substance_is_not_overpaid_by_a_few_points(play):
     assert "SiO₂" not in sentence
 
 
-def test_a_head_start_is_reported_as_seat_bias(play, fair):
-    finding = play(set=fair(head_start=[0, 20])).findings["Seat bias"]
+def test_a_head_start_is_reported_as_seat_bias(play):
+    finding = play(set=fair_casino(head_start=[0, 20])).findings["Seat bias"]
     assert "the 2nd seat wins" in finding.sentence
 
 
-def test_too_few_games_raise_nothing_and_say_so(play, fair):
-    report = play(20, set=fair("Ne", **{"value.K": 90}))
+def test_too_few_games_raise_nothing_and_say_so(play):
+    report = play(20, set=fair_casino("Ne", **{"value.K": 90}))
     assert not report.findings
     assert "too few games to name a fault" in report.text("deck")
 
@@ -332,7 +315,8 @@ def test_a_deck_of_118_elements_and_a_list_without_classes(play, folder, open_pa
     assert len(report.exhibits["card-worth-0"].values) == 118
     assert "mix-class" not in report.exhibits
     with open_page(report.page, width=390) as page:
-        assert page.locator(".chart:not(:has(svg))").count() == 0
+        page.click("#open-all")
+        page.wait_for_function("!document.querySelector('.chart:not(:has(svg))')")
 
 
 def test_the_sections_do_not_grow_with_the_games(play):

@@ -12,7 +12,17 @@ from analysis.report.page import render_page
 from analysis.report.review import review_run
 from sim.model.totals import Count
 
-COMMON_SECTIONS = ["pace", "swing", "suspense", "choice", "skill", "fairness", "lengths", "gap"]
+COMMON_SECTIONS = [
+    "pace",
+    "swing",
+    "suspense",
+    "choice",
+    "skill",
+    "holds",
+    "fairness",
+    "lengths",
+    "gap",
+]
 
 
 def as_another_game(figures, game):

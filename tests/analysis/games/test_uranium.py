@@ -92,7 +92,7 @@ def test_the_usual_game_has_no_swingy_card_and_enough_pawns(play):
 
 def test_a_card_that_is_the_goal_is_named_swingy(play):
     findings = play(set={"protons.92": 4, "neutrons.73": 40}).findings
-    assert "being dealt a proton 92 (+" in findings["Swingy cards"].sentence
+    assert "being dealt a proton 92 raises" in findings["Swingy cards"].sentence
     assert findings["Swingy cards"].reading.subjects[0] == "92 protons"
     assert "A short race" in findings
 
@@ -114,7 +114,8 @@ def test_each_set_of_rules_is_a_curve_over_the_number_of_players(play, open_page
     first_seat = report.one("SELECT avg((winner = 0)::INT) FROM games WHERE arm = 4")
     assert report.exhibits["first-seat"].series[0].values[1].mean == pytest.approx(4 * first_seat)
     with open_page(report.page, width=390) as page:
-        assert page.locator(".chart:not(:has(svg))").count() == 0
+        page.click("#open-all")
+        page.wait_for_function("!document.querySelector('.chart:not(:has(svg))')")
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,9 @@ from hypothesis import strategies as st
 
 import assay
 from analysis.report.style import label
+from analysis.report.summary import in_brief
 from tests.helpers.processes import ROOT
+from tests.helpers.reports import Report
 
 REPORTS = ROOT / "reports"
 CARD_RULES = {"cards_per_turn": [1, "any"]}
@@ -24,6 +26,7 @@ UNDRAWN = """() => [...document.querySelectorAll("[data-chart]")]
 
 
 def drawn_charts(page):
+    page.click("#open-all")
     page.wait_for_function(f"({UNDRAWN})().length == 0", timeout=30_000)
     assert not re.search(r"\b(nan|NaN|inf|undefined|None)\b", page.inner_text("main"))
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
@@ -32,15 +35,52 @@ def drawn_charts(page):
     return page.eval_on_selector_all("[data-chart]", "charts => charts.map(c => c.dataset.chart)")
 
 
+@pytest.fixture(scope="module")
+def main_study(tmp_path_factory):
+    database = tmp_path_factory.mktemp("main") / "assay.duckdb"
+    return assay.run(REPORTS / "cards-per-turn.toml", games=20_000, log_moves=20, db=database)
+
+
 @pytest.mark.slow
-def test_the_main_report_opens_offline_with_every_chart_drawn(folder, open_page):
-    results = assay.run(REPORTS / "cards-per-turn.toml", games=4000, log_moves=20)
+def test_the_first_screen_has_the_answer_a_picture_and_three_tested_fixes(main_study, open_page):
+    with open_page(main_study.report(), width=1366) as page:
+        page.set_viewport_size({"width": 1366, "height": 700})
+        assert page.inner_text(".headline").startswith(
+            "With any number of cards you get the livelier turn;"
+        )
+        assert re.search("flip with .*captures needing a table card", page.inner_text(".audience"))
+        assert page.locator("#fixes .remedy:not(.none)").count() == 3
+        for part in ("#picture", "#fixes li:last-child"):
+            box = page.locator(part).bounding_box()
+            assert box["y"] + box["height"] <= 700
+        assert page.evaluate("document.documentElement.scrollHeight") < 4 * 700
+        page.click("nav [href='#deck']")
+        page.wait_for_selector("#deck .hm image")
+        assert page.locator("nav").bounding_box()["y"] == 0
+    assert (
+        sum(len(textwrap.wrap(line, 78)) or 1 for line in in_brief(main_study._review).splitlines())
+        <= 22
+    )
+
+
+@pytest.mark.slow
+def test_printing_opens_everything(main_study, open_page):
+    with open_page(main_study.report()) as page:
+        page.evaluate("dispatchEvent(new Event('beforeprint'))")
+        assert page.evaluate(UNDRAWN) == []
+        assert page.locator("details:not([open])").count() == 0
+        text = page.inner_text("main")
+        assert not re.search(r"(?<!--)\barms?\b", text, re.IGNORECASE)
+        assert str(ROOT) not in page.content()
+        page.evaluate("dispatchEvent(new Event('afterprint'))")
+        assert page.locator(".part[open]").count() == 0
+
+
+@pytest.mark.slow
+def test_the_main_report_opens_offline_with_every_chart_drawn(main_study, open_page):
+    results = main_study
     with open_page(results.report()) as page:
-        assert drawn_charts(page) == list(results.figures)
-        headline = page.inner_text(".headline")
-        assert "For two greedy players, the game is more dynamic in pace" in headline
-        assert "Skill counts for more with one card per turn" in headline
-        assert re.search("flip with .*captures needing a table card", headline)
+        assert {"holds-chart", "calibration"} < set(drawn_charts(page)) < set(results.figures)
         assert "reconstructions" in page.inner_text("#what-was-run")
         assert "assay run" in page.inner_text("#what-was-run pre >> nth=0")
         assert "SiO₂" in page.content()
@@ -48,10 +88,10 @@ def test_the_main_report_opens_offline_with_every_chart_drawn(folder, open_page)
         link = page.get_attribute("#pace-table a[download]", "href")
         saved = base64.b64decode(link.partition(",")[2]).decode("utf-8-sig")
         turns = next(csv.DictReader(io.StringIO(saved)))
-        expected = results.differences.filter(metric="turns", against=0)["low"].item()
+        expected = results.differences.filter(metric="turns", against=1)["low"].item()
         assert float(turns["Difference (low)"]) == pytest.approx(expected, rel=1e-4)
         with page.expect_download() as download:
-            page.click("[data-save=turns]")
+            page.click("[data-save=lengths-chart]")
         assert Path(download.value.path()).read_bytes().startswith(b"\x89PNG")
 
     colours = {
@@ -64,7 +104,7 @@ def test_the_main_report_opens_offline_with_every_chart_drawn(folder, open_page)
 @pytest.mark.parametrize(
     ("arguments", "charts"),
     [
-        ("run casino --games 1", {"turns"}),
+        ("run casino --games 1", {"lengths-chart"}),
         ("run casino --vary target=40:160:40 --vary hand_size=4,6 --games 300", {"grid-turns"}),
         ("run uranium --vary seats=2,4 --players greedy --games 300", {"seats-2", "seats-4"}),
         ("run casino --players greedy[upgrades=false],greedy --games 300", {"restricted-chart"}),
@@ -89,7 +129,7 @@ def test_a_users_text_stays_text(folder, open_page):
         drawn_charts(page)
         assert page.inner_text("h1") == attack
         assert page.locator("img[src=x]").count() == 0
-        assert "<img" in page.text_content("[data-chart=turns]")
+        assert "<img" in page.text_content("[data-chart=lengths-chart]")
         link = page.get_attribute("#pace-table a[download]", "href")
     assert ",'=1+1," in base64.b64decode(link.partition(",")[2]).decode()
 
@@ -110,7 +150,7 @@ def test_a_variant_compared_with_itself_shows_no_difference(cli):
     cli("run", "casino", "--vary", "hand_size=6,6", "--games", 2000, "--no-report")
     for results in (assay.load(1), assay.compare(1, 2)):
         assert set(results.differences["mean"]) == {0}
-        assert "the games are exactly the same" in results.verdict
+        assert "The games are exactly the same" in results.verdict
 
 
 def test_two_runs_compare_like_two_variants(cli):
@@ -118,9 +158,9 @@ def test_two_runs_compare_like_two_variants(cli):
     for cards in CARD_RULES["cards_per_turn"]:
         assay.run("casino", set={"cards_per_turn": cards}, games=500)
     assert assay.compare(2, 3).differences.drop("option").equals(together)
-    assert "With run 3 (any number of cards): shorter games" in " ".join(
-        cli("compare", 2, 3).stdout.split()
-    )
+    printed = " ".join(cli("compare", 2, 3).stdout.split())
+    assert printed.startswith("What changed: cards_per_turn: 1 → any")
+    assert "With run 3: shorter games" in assay.compare(2, 3).verdict
     assert "differ in size" in cli("compare", 1, 2, status=2).stderr
 
 
@@ -128,7 +168,13 @@ def test_two_runs_compare_like_two_variants(cli):
 def test_robustness_tries_every_level_count_component_and_reading(cli):
     arguments = ("casino", "--vary", "cards_per_turn=1,any", "--games", 1500, "--log-moves", 0)
     arms = json.loads(cli("robustness", *arguments, "--json", "--no-report").stdout)["arms"]
-    assert {arm["strategies"][0][:6] for arm in arms} == {"novice", "greedy", "carefu", "ismcts"}
+    assert {arm["strategies"][0][:6] for arm in arms} == {
+        "novice",
+        "greedy",
+        "carefu",
+        "ismcts",
+        "traine",
+    }
     changed = {key for arm in arms for key, v in arm["rules"].items() if v != arms[0]["rules"][key]}
     assert changed >= {
         *(
@@ -151,7 +197,8 @@ def test_robustness_tries_every_level_count_component_and_reading(cli):
     }
     verdict = assay.load().verdict
     assert re.search("“More turns that score” .* flips with captures needing a table card", verdict)
-    assert "owed to our guessed components" in verdict
+    assert "These figures are for two trained players" in verdict
+    assert "yes" in [row[-1] for row in Report(assay.load()).exhibits["holds-fates"].rows]
 
 
 @pytest.mark.slow
@@ -175,7 +222,7 @@ def test_sentences_stay_true_in_odd_runs(folder):
 
     assert "default reading of the rules." in verdict(vary={"count.O": [0, 60]})
     tables = verdict(vary={"seats": [2, 4]}, players="greedy,random")
-    assert "Skill counts for more" not in tables
+    assert "skill" not in tables.partition("\n")[0]
     assert "do not compare" in tables
     scoreless = verdict(vary={"hand_size": [4, 5]}, set={"min_atoms": 50, "dealer_opening": False})
     assert "– against" not in scoreless
@@ -185,3 +232,20 @@ def test_sentences_stay_true_in_odd_runs(folder):
 @given(st.text("ab -\t\u00a0", max_size=12), st.integers(1, 12))
 def test_a_label_is_wrapped_alike_whether_or_not_it_fits(text, width):
     assert label(text, width) == "<br>".join(textwrap.wrap(text, width))
+
+
+def test_a_page_uses_the_designers_names_and_hides_their_folders(folder):
+    for draft in ("old", "new"):
+        (folder / draft).mkdir()
+        (folder / draft / "list.csv").write_text(
+            "formula,name\nSiO2,кварц\nNaCl,соль", encoding="utf-8"
+        )
+    lists = [folder / draft / "list.csv" for draft in ("old", "new")]
+    page = (
+        assay.run("casino", vary={"substances": lists}, games=200)
+        .report()
+        .read_text(encoding="utf-8")
+    )
+    assert "кварц SiO₂" in page
+    assert "old/list.csv" in page
+    assert folder.name not in page

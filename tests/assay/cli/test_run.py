@@ -197,7 +197,8 @@ def test_totals_alone_give_the_same_figures(cli):
 
 @pytest.mark.slow
 def test_equal_lengths_are_found_by_a_pilot(cli, folder):
-    arms = run_json(cli, REPORTS / "cards-per-turn.toml", "--games", 2000)["arms"]
+    flags = ("--games", 2000, "--players", "greedy", "--no-advise")
+    arms = run_json(cli, REPORTS / "cards-per-turn.toml", *flags)["arms"]
     one, any_ = (arm for arm in arms if arm["variant"] == "equally long games")
     assert (one["rules"]["target"], any_["rules"]["target"]) == (100, 160)
     assert any_["metrics"]["turns"]["mean"] == pytest.approx(

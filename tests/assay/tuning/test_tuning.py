@@ -314,3 +314,45 @@ def test_a_second_search_in_one_folder_says_why_it_cannot_run(cli, folder):
     (folder / "goals.toml").write_text(IMPOSSIBLE)
     with own_folder(folder / "goals", open_brief("goals.toml").fingerprint):
         assert "Another search is at work in goals" in cli("tune", "goals.toml", status=2).stderr
+
+
+DEAD_CARD = f"""
+game = "casino"
+games = 1000
+trials = 24
+{SMALL}
+[goals]
+dead_cards = {{ max = 0.75 }}
+[change]
+"count.Al" = "4:24"
+[keep]
+deck_size = false
+"""
+
+
+@pytest.mark.slow
+def test_a_finding_can_be_a_goal_and_a_default_that_bars_it_is_named(folder):
+    held = tune(written(folder, DEAD_CARD), output=folder / "held")
+    assert held.goals[0].verdict != Verdict.MET
+    assert "The default abundance_order held back dead cards" in held.as_text()
+
+    freed = tune(written(folder, DEAD_CARD + "abundance_order = false"), output=folder / "freed")
+    assert freed.goals[0].verdict == Verdict.MET
+    page = (folder / "freed/report.html").read_text(encoding="utf-8")
+    assert "<strong>Dead cards.</strong>" not in page
+    assert page.index("Al: 24→") < page.index("What to fix first")
+
+
+@pytest.mark.slow
+def test_a_result_that_is_worse_than_the_start_is_warned_of_on_every_page(folder):
+    goals = f'game = "casino"\ngames = 400\n{SMALL}goals.turns.max = 18\nchange.target = [130, 140]'
+    assert tune(written(folder, goals), output=folder / "out").to_dict()["worse_than_start"]
+    for page in ("report.html", "table-test.html", "changes.txt"):
+        assert "worse than the one that you started with" in (folder / "out" / page).read_text(
+            "utf-8"
+        )
+
+
+def test_a_habit_needs_trained_players_to_be_a_goal(folder):
+    with pytest.raises(assay.InputError, match="Only trained players show stalling"):
+        open_brief(written(folder, DEAD_CARD.replace("dead_cards", "stalling")))

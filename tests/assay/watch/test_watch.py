@@ -76,7 +76,7 @@ def test_a_report_without_games_to_show_says_why_in_one_line(db, folder, change,
     with duckdb.connect("assay.duckdb") as connection:
         connection.execute(change)
     page = assay.load(1).report("report.html").read_text("utf-8")
-    assert re.search(f'<p id="examples" class="note">No example games.*{reason}', page)
+    assert re.search(f'<p id="examples">No example games.*{reason}', page)
     assert not FILM.search(page)
 
 
@@ -85,11 +85,12 @@ def test_long_games_are_cut_short_and_stay_light(folder, open_page):
     settings = {"target": 5000, "closed_tricks": "return", "seats": 4, "hand_size": 12}
     results = assay.run("casino", set=settings, vary={"table_cards": [1, 60]}, games=12)
     report = results.report("report.html")
-    section = re.search(r'<section id="examples">.*?</section>', report.read_text("utf-8"), re.S)
+    section = re.search(r'id="examples">.*?id="how-to-read"', report.read_text("utf-8"), re.S)
     assert len(section[0].encode()) < 150_000
     _, arm, game = next(films_in(report))
     record = assay.replay(arm=arm, game=game)
     with open_page(report) as page:
+        page.click("nav [href='#examples']")
         film = page.locator(".film.chosen")
         assert "cut short" in film.locator(".film-cut").inner_text()
         assert int(film.locator("input").get_attribute("max")) <= MOST_MOVES_SHOWN + 1

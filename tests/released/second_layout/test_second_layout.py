@@ -1,5 +1,6 @@
 """A program and a database of the release with the second layout stay usable."""
 
+import re
 import json
 import lzma
 import shlex
@@ -28,10 +29,10 @@ class WithAtLeast(dict):
 
 
 def alike(value, grows=False):
-    """Equal, but for the last digits of floats, and for the options and metrics added since."""
+    """Equal, but for the last digits of floats, and for the keys added since."""
     if isinstance(value, dict):
         items = {key: alike(item, key in ("rules", "metrics")) for key, item in value.items()}
-        return WithAtLeast(items) if grows else items
+        return WithAtLeast(items) if grows or "run" in value else items
     if isinstance(value, list):
         return list(map(alike, value))
     return pytest.approx(value, rel=1e-9, abs=1e-12) if isinstance(value, float) else value
@@ -47,7 +48,8 @@ def test_the_script_prints_what_it_did(folder):
     with python(HERE / "script.py") as script:
         printed, complaints = script.communicate()
     assert script.returncode == 0, complaints
-    found = json.loads(printed)
+    # A command that reads a file now says what that held, since it was untrue after an edit.
+    found = json.loads(re.sub(r" --files \w+", "", printed))
     found["started"].remove("scopa.csv")  # `init` now also writes the example games
     assert found == alike(PRINTED)
 
