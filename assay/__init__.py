@@ -15,9 +15,11 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from assay.advice import advise
-    from assay.api import replay, resume, robustness, run, tournament, train
+    from assay.api import record, replay, resume, robustness, run, tournament, train
     from assay.archive import compare, delete, export, load, name, restore, runs, sql
     from assay.checks import check
+    from assay.laboratory import lab
+    from assay.printing import print as print
     from assay.results import Results
     from assay.study.starter import init
     from assay.tuning import tune
@@ -25,20 +27,23 @@ if TYPE_CHECKING:
     from sim.errors import AssayError, InputError, RuleError, StrategyError
 
 _HOMES = {
-    "assay.api": ("replay", "resume", "robustness", "run", "tournament", "train"),
+    "assay.api": ("record", "replay", "resume", "robustness", "run", "tournament", "train"),
     "assay.archive": ("compare", "delete", "export", "load", "name", "restore", "runs", "sql"),
     "assay.advice": ("advise",),
     "assay.checks": ("check",),
+    "assay.laboratory": ("lab",),
+    "assay.printing": ("print",),
     "assay.results": ("Results",),
     "assay.study.starter": ("init",),
     "assay.tuning": ("tune",),
     "assay.watch.steps": ("step",),
     "sim.errors": ("AssayError", "InputError", "RuleError", "StrategyError"),
 }
+# Without `print`, which `from assay import *` would put in the place of Python's own.
 __all__ = [
     "AssayError", "InputError", "Results", "RuleError", "StrategyError", "advise", "check",
-    "compare", "delete", "export", "init", "load", "name", "replay", "restore", "resume",
-    "robustness", "run", "runs", "sql", "step", "tournament", "train", "tune",
+    "compare", "delete", "export", "init", "lab", "load", "name", "record", "replay", "restore",
+    "resume", "robustness", "run", "runs", "sql", "step", "tournament", "train", "tune",
 ]  # fmt: skip
 
 
@@ -51,7 +56,7 @@ def __getattr__(attribute: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return [*__all__, "print", "__version__"]
 
 
 def _refuse_shadowed_packages() -> None:

@@ -15,6 +15,7 @@ from assay.runner.run import played_run
 from assay.shell import DATABASE
 from assay.study.grids import MOST_GAMES
 from assay.study.values import checked_threads, split_list, whole
+from assay.table.recording import record_games
 from assay.watch.replays import find_replays
 from sim.errors import InputError, unknown
 from sim.files.drafts import check_destination, write_whole
@@ -131,6 +132,29 @@ def resume(
     if report:
         check_report_path(Path(report), database)
     results = Results(database, resume_run(database, run, games, threads, scheduler, trust_source))
+    if report:
+        results.report(report)
+    return results
+
+
+def record(
+    file: str | Path,
+    *,
+    like: int | str | Path | None = None,
+    set: Mapping[str, Any] | None = None,
+    name: str | None = None,
+    db: str | Path = DATABASE,
+    trust_source: bool = False,
+    report: str | Path | None = None,
+) -> Results:
+    """Store a score sheet's games as a run, beside bots of every strength.
+
+    `like` is the run, game or study that they were played with; the latest run, by default.
+    """
+    database = Database(db)
+    if report:
+        check_report_path(Path(report), database)
+    results = Results(database, record_games(file, like, set, name, database, trust_source))
     if report:
         results.report(report)
     return results

@@ -13,6 +13,7 @@ from analysis.report.films import Gallery
 from analysis.report.page import render_page
 from analysis.report.privacy import without_folders
 from analysis.report.review import Review, review_run
+from analysis.report.sections.testers import pace
 from analysis.report.summary import in_full
 from analysis.stats import tables
 from analysis.stats.comparisons import RunFigures
@@ -20,7 +21,9 @@ from analysis.stats.figures import ArmFigures
 from analysis.store import reader
 from analysis.store.database import Database
 from analysis.store.queries import frame_of
+from analysis.store.reader import StoredRun
 from assay.shell import DATABASE, command_line
+from assay.study.grids import MOST_GAMES
 from sim.errors import AssayError, InputError
 from sim.files.drafts import check_destination, write_whole
 from sim.model.plan import has_people
@@ -136,6 +139,9 @@ class Results:
             told["findings"] = [finding.as_dict() for finding in review.findings]
             if review.versions:
                 told["versions"] = [version.as_dict() for version in review.versions]
+            if review.testers:
+                seconds = pace(review.testers, self._stored.plan.settings.recorded)
+                told["testers"] = review.testers.as_dict() | {"seconds_per_turn": seconds.as_dict()}
             return told
 
     def __repr__(self) -> str:
@@ -144,8 +150,18 @@ class Results:
     @cached_property
     def _review(self) -> Review:
         with self._database.reading():
-            review = review_run(without_folders(self._figures), self._stored, review_of)
+            review = review_run(without_folders(self._figures), self._with_rungs(), review_of)
         return replace(review, command=partial(self._command, self._database.path))
+
+    def _with_rungs(self) -> StoredRun:
+        """People's games get their bots now, if they lack them and no stored code is needed."""
+        stored, arm = self._stored, self._stored.plan.arms[0]
+        if stored.plan.settings.rungs or not has_people(arm) or len(stored.plan.arms) > 1:
+            return stored
+        from assay.runner.rungs import rungs_without_trust  # needs numba, which figures do not
+
+        settings = stored.plan.settings.model_copy(update={"rungs": rungs_without_trust(stored)})
+        return replace(stored, plan=replace(stored.plan, settings=settings))
 
     def _page(self, review: Review) -> str:
         """A page lies beside its database, and should not show its author's folders."""
@@ -169,6 +185,8 @@ class Results:
         return self.sql(f"FROM {table} WHERE run = {self.run} ORDER BY {order}")
 
     def _gallery(self) -> Gallery:
+        if self._stored.plan.settings.recorded:
+            return Gallery([], "")
         from assay.watch.examples import example_games  # needs numba, which figures do not
 
         return example_games(self._database, self._stored, self._review.figures)
@@ -183,17 +201,18 @@ class Results:
     def _first_games(self, arm: int) -> Columns:
         figures = self._figures.all_arms[arm]
         games = min(figures.deals, SAMPLE_DEALS) * figures.arm.rotations
+        games = MOST_GAMES if has_people(figures.arm) else games  # theirs may be of any deal
         with self._database.reading() as connection:
             return dict(connection.execute(reader.FIRST_GAMES, [self.run, arm, games]).fetchnumpy())
 
 
-def check_report_path(path: Path, database: Database) -> None:
-    check_destination(path, "report")
+def check_report_path(path: Path, database: Database, what: str = "report") -> None:
+    check_destination(path, what)
     is_page = path.suffix.lower() in (".html", ".htm")
     if database.is_stored_in(path) or (not is_page and path.is_file() and path.stat().st_size):
-        raise InputError(f"The report would overwrite {path}. Give it a name that ends in .html.")
+        raise InputError(f"The {what} would overwrite {path}. Give it a name that ends in .html.")
     if not is_page and path.suffix[1:].isalpha():
         raise InputError(
-            f"The report is a web page, so it cannot be {path}. Give it a name that ends in .html. "
+            f"The {what} is a web page, so it cannot be {path}. Give it a name that ends in .html. "
             "A browser can save it as a PDF."
         )

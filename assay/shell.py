@@ -20,9 +20,9 @@ def visible(text: object) -> str:
     return CONTROL.sub(lambda code: f"\\x{ord(code[0]):02x}", str(text).replace("\r\n", "\n"))
 
 
-def show(text: object = "", *, aside: bool = False) -> None:
+def show(text: object = "", *, aside: bool = False, flush: bool = False) -> None:
     """Print a result; or, `aside`, a remark on standard error."""
-    print(visible(text), file=sys.stderr if aside else sys.stdout)
+    print(visible(text), file=sys.stderr if aside else sys.stdout, flush=flush)
 
 
 def show_wrapped(text: str, *, hanging: bool = False) -> None:

@@ -28,6 +28,7 @@ messages = Console(stderr=True, markup=False, emoji=False, highlight=False, soft
 # Where there is no bar to redraw, such as in a log file, a line is written this often.
 LINE_SECONDS = 10
 
+Watch = Callable[[int, int | None], None]
 Rows = Iterable[Sequence[Any]]
 
 MOST_TABLE_ROWS = 1000
@@ -79,8 +80,14 @@ def games_progress(total: int) -> Iterator[Callable[[int], None]]:
 
 
 @contextmanager
-def steps_progress(what: str) -> Iterator[Callable[..., None]]:
-    """A progress bar for a search. Yields a function to call with the steps done and in all."""
+def steps_progress(what: str, watch: Watch | None = None) -> Iterator[Callable[..., None]]:
+    """A progress bar for a search. Yields a function to call with the steps done and in all.
+
+    A `watch` takes the bar's place, and can end the search by raising.
+    """
+    if watch:
+        yield watch
+        return
     is_live = messages.is_terminal and log.isEnabledFor(logging.INFO)
     last_line = time.monotonic()
 

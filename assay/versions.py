@@ -1,5 +1,6 @@
 """Stored runs as versions of one design: side by side, and as a list of what set each apart."""
 
+import re
 from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -101,27 +102,30 @@ def _with_metrics(variant: Variant, names: Container[str]) -> Variant:
 
 
 def history(database: Database) -> pl.DataFrame:
-    """Each run, what changed since its game's run before, and its main variant's figures."""
-    latest: dict[str, Arm] = {}
+    """Each run, its main variant's figures, and what changed since its parent or the one before."""
+    latest: dict[str, Arm] = {}  # by a run's number, and by a game's name
     rows = []
     with database.reading():
         runs = frame_of(database, LIST_RUNS)
-        for number in runs["run"]:
+        for number, command in runs["run", "command"].rows():
             rows.append({"changes": "damaged"})
             with suppress(AssayError):
-                rows[-1] = _entry(without_folders(Results(database, number)._figures), latest)
+                rows[-1] = _entry(
+                    without_folders(Results(database, number)._figures), latest, number, command
+                )
     return runs.hstack(pl.DataFrame(rows, {"changes": pl.String, **HEADLINES}))
 
 
-def _entry(run: RunFigures, latest: dict[str, Arm]) -> dict[str, Any]:
+def _entry(run: RunFigures, latest: dict[str, Arm], number: int, command: str) -> dict[str, Any]:
     main = run.main.base if run.arms else run.all_arms[0]
     arm, variant = main.arm, main.arm.variant
-    if before := latest.get(variant.game.name):
+    parent = re.match(r"assay run --from (\d+)", command)
+    if before := latest.get(parent[1] if parent else variant.game.name):
         changes = changes_between(before, arm)
     else:
         options = [key for key in variant.changed_options if key not in arm.varied]
         changes = [variant.game.options.phrase(key, variant.rules[key]) for key in options]
-    latest[variant.game.name] = arm
+    latest[variant.game.name] = latest[str(number)] = arm
     changes = [f"varies {listing(arm.varied)}"] * bool(arm.varied) + changes
     more = [f"{len(changes) - MOST_CHANGES:,} more"] * (len(changes) > MOST_CHANGES)
     figures = (

@@ -7,7 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from analysis.games.levers import Lever
-from analysis.report.exhibits import Handout
+from analysis.printing.parts import Prototype
+from analysis.printing.wording import Words
 from analysis.report.review import GameReport
 from analysis.stats.thresholds import COMMON, PLAYING_TIME, Threshold, Thresholds
 from sim.model.game import Game, Variant
@@ -24,15 +25,14 @@ class CardNumbers:
     largest_first: Sequence[str] = ()  # the order that abundance asks of these numbers
 
 
-def options_alone(variant: Variant) -> Handout:
+def options_alone(variant: Variant, say: Words) -> Prototype:
     """For a game that has not put its rules into words."""
     phrases = [variant.options.phrase(name, value) for name, value in variant.rules.items()]
-    return Handout({"Play with": phrases}, [])
+    return Prototype(variant.game.title, {say("settings"): phrases})
 
 
 @dataclass(frozen=True)
 class Tuning:
-    handout: Callable[[Variant], Handout] = options_alone
     stuck_metric: str = "no_score_rate"  # a default guard watches it
     deck: str = "deck"  # the component that holds the card numbers
     card_numbers: Callable[[Variant], Sequence[CardNumbers]] = lambda variant: ()
@@ -46,6 +46,8 @@ class GameReview(GameReport):
 
     thresholds: Mapping[str, Threshold] = field(default_factory=dict)
     tuning: Tuning = field(default_factory=Tuning)
+    # Its fixed wording is in the file wording.toml beside this function.
+    prototype: Callable[[Variant, Words], Prototype] = options_alone
     # The changes to try on a card or the like that a finding names.
     levers_for: Callable[[Variant, str], Iterable[Lever]] = lambda variant, subject: ()
 

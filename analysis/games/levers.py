@@ -76,7 +76,9 @@ def option_levers(variant: Variant, by_seat: Mapping[str, int]) -> Iterator[Leve
             old, words = options.phrase(key, present), options.phrase(key, new)
             if [] in (present, new):
                 return f"Do without {old}" if present else f"Play with {words}"
-            return f"Switch from {old} to {words}"
+            return (
+                f"Switch to {words}" if isinstance(new, bool) else f"Switch from {old} to {words}"
+            )
 
         if key in variant.game.components:
             guessed = (

@@ -21,17 +21,18 @@ def say_remedy(remedy: Remedy, names: Mapping[str, str], *, briefly: bool = Fals
             )
         return listing(f"{result} {listing(faults)}" for result, faults in by_result.items())
 
-    sizes = f" from {remedy.before:.1f} to {remedy.after:.1f} times the limit"
+    sizes = f" to {remedy.after:.1f} times the limit"
     gain = "that fixes it" if remedy.result == "fixes" else f"that eases it{sizes}"
     also = f", also {told(remedy.benefits)}" * bool(remedy.benefits)
     harm = f"but {told(remedy.side_effects)}" if remedy.side_effects else "and nothing gets worse"
     if briefly:
         return f"{remedy.action}: that {remedy.result} it, {harm}."
-    before, after = remedy.turns
-    length = f" Games then last {figure(after)} turns, not {figure(before)}."
-    return f"{remedy.action}: {gain}{also}, {harm}." + length * (
-        abs(after - before) > FELT_LENGTH * before
-    )
+    return f"{remedy.action}: {gain}{also}, {harm}.{say_length(*remedy.turns)}"
+
+
+def say_length(before: float, after: float) -> str:
+    is_felt = abs(after - before) > FELT_LENGTH * before
+    return f" Games then last {figure(after)} turns, not {figure(before)}." * is_felt
 
 
 def say_failure(tried: int) -> str:

@@ -15,12 +15,9 @@ MOST_LISTED = 40
 def changes_between(before: Arm, after: Arm) -> list[str]:
     """A short line for each."""
     old, new = before.variant, after.variant
-    cells = dict(
-        cell
-        for name in new.components
-        for cell in _cell_changes(name, old.components.get(name, []), new.components[name])
-    )
-    lines = [*_option_changes(old, new, cells), *cells.values()]
+    lines = list(_option_changes(old, new))
+    for name, rows in new.components.items():
+        lines += _cell_changes(name, old.components.get(name, []), rows)
     if old.game.file and new.game.file and old.game.file.source != new.game.file.source:
         lines.append("the game's file was edited")
     sources = {rule.name: rule.source for rule in old.house_rules}
@@ -37,14 +34,16 @@ def changes_between(before: Arm, after: Arm) -> list[str]:
     return lines + [f"the player {name} was edited" for name in dict.fromkeys(edited)]
 
 
-def _option_changes(old: Variant, new: Variant, cells: dict[tuple[str, str], str]) -> Iterator[str]:
-    """An option such as count.O shows in its card's row, and is told there."""
+def _option_changes(old: Variant, new: Variant) -> Iterator[str]:
+    """A file's name is no change, and an option such as count.O is told in its card's row."""
     for key, value in new.rules.items():
         was = old.rules.get(key, value)
+        if key in new.components and old.components.get(key) == new.components[key]:
+            continue
         if isinstance(value, dict) and isinstance(was, dict):
             for entry in {**was, **value}:
-                row, _, column = entry.partition(".")
-                if was.get(entry) != value.get(entry) and (row, column or key) not in cells:
+                is_in_row = _is_in_row(new if entry in value else old, key, entry)
+                if was.get(entry) != value.get(entry) and not is_in_row:
                     yield f"{key}.{entry}: {was.get(entry, 'usual')} → {value.get(entry, 'usual')}"
         elif was != value and key == HOUSE_RULES:
             if (
@@ -60,19 +59,23 @@ def _option_changes(old: Variant, new: Variant, cells: dict[tuple[str, str], str
             yield f"{key}: {as_typed(was)} → {as_typed(value)}"
 
 
-def _cell_changes(
-    name: str, old: Sequence[Record], new: Sequence[Record]
-) -> Iterator[tuple[tuple[str, str], str]]:
-    """By row and column."""
+def _is_in_row(variant: Variant, option: str, entry: str) -> bool:
+    name, _, column = entry.partition(".")
+    rows = (row for rows in variant.components.values() for row in rows)
+    cells = [row.get(column or option) for row in rows if str(next(iter(row.values()))) == name]
+    return variant.rules[option][entry] in cells
+
+
+def _cell_changes(name: str, old: Sequence[Record], new: Sequence[Record]) -> Iterator[str]:
     before, after = ({str(next(iter(row.values()))): row for row in rows} for rows in (old, new))
     for key in filter(before.__contains__, after):
         for column in {**before[key], **after[key]}:
             was, now = before[key].get(column), after[key].get(column)
             if was != now and all(any(column in row for row in rows) for rows in (old, new)):
-                yield (key, column), f"{key}: {column} {_shown(was)} → {_shown(now)}"
+                yield f"{key}: {column} {_shown(was)} → {_shown(now)}"
     for what, rows, others in (("new in", after, before), ("gone from", before, after)):
         if keys := [key for key in rows if key not in others]:
-            yield (name, what), f"{what} the {name}: {listing(keys, most=MOST_LISTED)}"
+            yield f"{what} the {name}: {listing(keys, most=MOST_LISTED)}"
 
 
 def _shown(cell: Any) -> str:

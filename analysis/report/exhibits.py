@@ -113,11 +113,3 @@ class Section:
     lean: str = ""  # its answer in a few words, which show while it is closed
     variant: int | None = None
     for_notebooks: Sequence[Exhibit] = ()  # charts that would only repeat a table on the page
-
-
-@dataclass(frozen=True)
-class Handout:
-    """All that people need to play a variant at a table."""
-
-    rules: Mapping[str, Sequence[str]]  # sentences, under their headings
-    tables: Sequence[Table]

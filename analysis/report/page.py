@@ -11,7 +11,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from analysis.report.exhibits import Checkerboard, Handout, HeatMap, PeriodicTable, Table, Value
+from analysis.report.exhibits import Checkerboard, HeatMap, PeriodicTable, Table, Value
 from analysis.report.films import Gallery
 from analysis.report.privacy import text_without_folders
 from analysis.report.review import Review
@@ -20,7 +20,6 @@ from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import NO_FIGURE, Estimate, figure
 from analysis.store.exports import inert
 from analysis.store.reader import StoredRun
-from sim.model.game import Variant
 from sim.model.options import as_typed
 from sim.words import capital, listing
 
@@ -50,15 +49,6 @@ def render_page(
 def render_replays(gallery: Gallery, stored: StoredRun) -> str:
     template = _templates().get_template("replay.html")
     return template.render(gallery=gallery, stored=stored, game=stored.plan.game)
-
-
-def render_handout(
-    variant: Variant, handout: Handout, changes: Sequence[str], warning: str = ""
-) -> str:
-    template, guessed = _templates().get_template("handout.html"), variant.guessed_components
-    return template.render(
-        game=variant.game, handout=handout, changes=changes, warning=warning, guessed=guessed
-    )
 
 
 @cache

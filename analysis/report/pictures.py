@@ -1,17 +1,19 @@
 """The one picture that a report opens with: a few rows of labelled bars."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from analysis.report.faults import Fault, Reading
-from analysis.report.sections.versions import Version
-from analysis.report.verdict import Answer
+from analysis.report.sections.versions import WORDS, Version
+from analysis.report.verdict import MIXED, Answer
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.contrasts import contrasts, duels
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
 from analysis.stats.ratings import Tournament
+from analysis.stats.testers import FIGURES, Testers
 from sim.model.plan import is_beginner
 from sim.words import capital
 
@@ -59,7 +61,9 @@ def answers_picture(run: RunFigures, answers: Sequence[Answer]) -> Picture:
         )
         if figures and answer.sentence:
             is_plain = answer.variant is not None or not answer.lean
-            note = "" if is_plain else answer.lean
+            note = (
+                "" if is_plain else "other figures differ" if answer.lean == MIXED else answer.lean
+            )
             rows.append(
                 Row(f"{capital(answer.question)}: {label}", bars_of(figures), note, answer.question)
             )
@@ -110,13 +114,13 @@ def versions_picture(run: RunFigures, versions: Sequence[Version]) -> Picture:
             -max(v.readings[fault].severity for v in shown),
             fault,
         ),
-    )[: MOST_ROWS - len(shown) + 1]
+    )[:MOST_ROWS]
     whole = _largest([each.readings[fault] for each in shown for fault in faults])
     rows = [
         Row(
             first.readings[fault].fault.name,
             [_severity(v.readings[fault], whole, run.colour(v.arms[0])) for v in shown],
-            trends.get(fault, ""),
+            WORDS.get(trends.get(fault), trends.get(fault, "")),
             "versions",
         )
         for fault in faults
@@ -143,3 +147,18 @@ def ratings_picture(tournament: Tournament) -> Picture:
         for name, r in ratings.items()
     ]
     return Picture("Ratings", rows, {}, "A lead of 100 wins about two games in three.")
+
+
+def testers_picture(testers: Testers) -> Picture:
+    """The figures that set people and bots furthest apart."""
+    rows = []
+    misfits = Counter(name for rung in testers.rungs for name in testers.misfits(rung))
+    for name in sorted(testers.seen, key=lambda name: -misfits[name])[:2]:
+        means = {"people": testers.estimate(name)}
+        means |= {r: testers.expected(r, name).estimate(FIGURES[name].unit) for r in testers.rungs}
+        bars = zip(means, bars_of(dict(enumerate(means.values()))), strict=True)
+        named = [
+            Bar(f"{bar.text} {who}", 0.8 * bar.length, int(who == "people")) for who, bar in bars
+        ]
+        rows.append(Row(FIGURES[name].label, named, link="testers"))
+    return Picture("The evidence", rows, {})

@@ -14,8 +14,10 @@ from analysis.report.pictures import (
     answers_picture,
     faults_picture,
     ratings_picture,
+    testers_picture,
     versions_picture,
 )
+from analysis.report.sections import testers as people
 from analysis.report.sections.chances import RUNAWAY_LEADER, chances_section, doubts_about_learning
 from analysis.report.sections.fairness import MANY_DRAWS, SEAT_BIAS, fairness_section
 from analysis.report.sections.habits import ONE_LINE, STALLING, habits_section
@@ -39,10 +41,12 @@ from analysis.report.sections.versions import (
 from analysis.report.verdict import Answer, answers, headline, undecided
 from analysis.stats.comparisons import NAMED_VARIANTS, RUNS, RunFigures
 from analysis.stats.intervals import FEWEST_DEALS
+from analysis.stats.testers import Testers
 from analysis.store.reader import StoredRun
 from sim.model.advice import Advice, Remedy
 from sim.model.game import Game
 from sim.model.options import as_typed
+from sim.model.plan import Played
 from sim.words import capital, counted, listing
 
 FIRST_DOCSTRING = re.compile(r'"""\s*([^\n"]{1,200})')
@@ -90,6 +94,7 @@ class Review:
     versions: Sequence[Version] = ()
     faults: Sequence[Fault[Any]] = ()
     advice: Advice | None = None
+    testers: Testers | None = None
     # Gives a command about the run, from the words before its number and those after.
     command: Callable[[Sequence[str], Sequence[str]], str] | None = None
 
@@ -159,6 +164,36 @@ def review_run(
         return Review(run, stored.plan.title or run.game.title, warnings, "No game has finished.")
     if run.tournaments:
         return _review_of_players(run, stored.plan.title, warnings)
+    testers, recorded = people.testers_of(run, stored.plan.settings), stored.plan.settings.recorded
+    if testers and recorded:
+        title = stored.plan.title or f"{run.game.title}: at a real table"
+        sheet = Review(run, title, [], "", sections=[people.recorded_section(recorded)])
+        return _of_people(sheet, testers, recorded)
+    review = _review_of_rules(run, stored, report_of, warnings)
+    return _of_people(review, testers, ()) if testers else review
+
+
+def _of_people(review: Review, testers: Testers, recorded: Sequence[Played]) -> Review:
+    picture = testers_picture(testers)
+    return replace(
+        review,
+        warnings=[*people.warnings(testers), *review.warnings],
+        headline=people.likeness(testers),
+        audience=" ".join(people.remarks(testers, recorded)),
+        caveats=[],
+        picture=picture,
+        evidence=picture,
+        sections=[people.testers_section(testers), *review.sections],
+        testers=testers,
+    )
+
+
+def _review_of_rules(
+    run: RunFigures,
+    stored: StoredRun,
+    report_of: Callable[[Game], GameReport],
+    warnings: Sequence[str],
+) -> Review:
     given, scope = answers(run), Scope.of(run)
     faults = report_of(run.game).all_faults
     versions = versions_of(run, faults)
@@ -218,9 +253,9 @@ def _audience(run: RunFigures) -> str:
     base = run.main.base
     guessed = listing(base.arm.variant.guessed_components)
     rests = f", with our guess at the {guessed}" * bool(guessed)
-    if base.arm.is_self_play:
+    if all(each.arm.is_self_play for each in run.main.arms):
         return f"That is for computer players who have learned the game{rests}."
-    who = f"That is for {run.players(base)}{rests}."
+    who = f"That is for {listing(dict.fromkeys(map(run.players, run.main.arms)))}{rests}."
     return who + " They have not learned the game; add `--players trained`." * bool(
         weak_players(run)
     )
@@ -274,6 +309,13 @@ def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
     if stopped:
         shares = listing((f"{share} with {name}" for name, share in stopped.items()), most=3)
         yield f"Some games were cut off by the safety stop, max_turns: {shares}.{suspects(run)}"
+    if run.arms and len({frozenset(each.arm.strategy_names) for each in run.main.arms}) > 1:
+        yield "The players differ between these runs, so a change may be owed to them."
+    if marked := len(stored.plan.settings.marks):
+        yield (
+            f"In {counted(marked, 'game')}, a move was taken back or a stored game taken over. "
+            "Those are not set beside the bots."
+        )
     yield from idle_rules(run)
     yield from doubts_about_learning(run) if run.arms else ()
     yield from _identical_games(run)

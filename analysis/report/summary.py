@@ -26,6 +26,7 @@ def in_full(review: Review) -> str:
         [line for each in review.sections if each.id == "versions" for line in each.paragraphs],
         [
             " ".join([review.headline, *review.caveats]),
+            *[review.audience] * bool(review.testers),
             *answers,
             *(f"- Ratings. {line}" for line in review.ratings),
         ],
@@ -62,7 +63,9 @@ def _brief(review: Review, finding: Finding) -> str:
 
 def _rows(picture: Picture | None) -> Iterator[str]:
     if picture and picture.rows and picture.legend:
-        yield " / ".join(picture.legend.values())
+        yield " / ".join(picture.legend.values()) + ", in multiples of a fault's limit" * bool(
+            picture.mark
+        )
     for row in picture.rows[:MOST_ROWS] if picture else ():
         note = f" ({row.note})" * bool(row.note)
         yield f"- {row.label}: {' / '.join(bar.text for bar in row.bars)}{note}"

@@ -208,8 +208,9 @@ def _skill(run: RunFigures) -> Answer:
         votes += [(ahead, by_length)] * abs(change.sign)
         if even and by_length:
             remarks.append(
-                f"Length alone puts {run.variant_name(ahead)} ahead against {duel.weaker}: "
-                f"at equal lengths, it is {_wins(run, even)}."
+                f"Against {duel.weaker}, only the games' length favours {run.variant_name(ahead)}. "
+                f"When they are equally long, {duel.stronger} wins {_wins(run, even)} with "
+                f"{run.variant_name(run.rival)}."
             )
     if votes:
         return _by_vote(run, Answer("skill", MIXED, sentence, remarks=remarks), votes)

@@ -4,7 +4,7 @@ Its metrics, differences and wins are each worked out once, into a frame, and re
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,9 +15,16 @@ from analysis.stats.estimates import Estimate, estimate_frame, estimate_named, e
 from analysis.stats.intervals import Buckets, Ratio, slope_within_seats
 from sim.model.game import Game
 from sim.model.metrics import CHANCE_METRICS, COMMON_METRICS, Metric
-from sim.model.plan import Arm
+from sim.model.plan import RECORDED, Arm
 from sim.model.totals import BUCKETS, WHOLE_WIN, Columns, Count, Totals
 
+# The metrics that a score sheet gives, and what each is divided by. The rest have no figure.
+NOTED = {
+    "turns": "games_with_turns",
+    "rounds": "games_with_turns",
+    "margin": "games",
+    "draw_rate": "games",
+}
 NOTHING_COUNTED = Count((), np.zeros((BUCKETS, 0), np.int64))
 
 
@@ -69,7 +76,12 @@ class ArmFigures:
     @cached_property
     def metrics(self) -> dict[str, Metric]:
         chances = CHANCE_METRICS * self.arm.is_self_play
-        return {m.name: m for m in COMMON_METRICS + self.arm.variant.game.metrics + chances}
+        metrics = {m.name: m for m in COMMON_METRICS + self.arm.variant.game.metrics + chances}
+        if self.arm.strategies[0] == RECORDED:
+            return {
+                name: replace(m, bottom=NOTED.get(name, "nothing")) for name, m in metrics.items()
+            }
+        return metrics
 
     def count(self, counter: str) -> Count:
         if counter == "rounds":

@@ -53,6 +53,7 @@ WRITER_SETTINGS: dict[str, Any] = {
     "threads": max(1, (os.cpu_count() or 1) // 4),
 }
 _SEALING = threading.Lock()
+_IN_TRANSACTION: set[int] = set()
 
 
 class Database:
@@ -278,11 +279,18 @@ def _log_of(database: Path, end: str = ".wal") -> Path:
 
 @contextmanager
 def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
+    """One within another is part of it."""
+    if id(connection) in _IN_TRANSACTION:
+        yield
+        return
     connection.begin()
+    _IN_TRANSACTION.add(id(connection))
     try:
         yield
     except BaseException:
         with suppress(duckdb.Error):
             connection.rollback()
         raise
+    finally:
+        _IN_TRANSACTION.remove(id(connection))
     connection.commit()

@@ -51,7 +51,9 @@ def unpack(smallest: int, width: int, buckets: bytes) -> NDArray[np.int64]:
 
 def can_pack(games: Columns) -> bool:
     numbers = games.keys() - {"game"}
-    return all(games[name].min() >= 0 and games[name].max() <= LARGEST[name] for name in numbers)
+    return numbers >= WORDS["outcome"].keys() and all(
+        games[name].min() >= 0 and games[name].max() <= LARGEST[name] for name in numbers
+    )
 
 
 def pack_games(games: Columns) -> Columns:

@@ -20,9 +20,8 @@ from analysis.store.packing import can_pack, pack, pack_games
 from analysis.store.reader import GAME_FILE, ORIGINAL, read_totals
 from analysis.store.schema import add_views, latest_version
 from sim.errors import InputError
-from sim.model.advice import Advice
 from sim.model.options import HOUSE_RULES
-from sim.model.plan import Arm, Plan, StrategySpec
+from sim.model.plan import Arm, Plan, Settings, StrategySpec
 from sim.model.totals import Chunk, Columns, Count, Totals, add_totals
 
 NEXT_RUN = "SELECT coalesce(max(run), 0) + 1 FROM (SELECT run FROM runs UNION FROM deleted_runs)"
@@ -97,14 +96,15 @@ def revise_plan(connection: DuckDBPyConnection, run: int, plan: Plan) -> None:
         _set_deals(connection, run, plan.deals)
 
 
-def store_advice(connection: DuckDBPyConnection, run: int, advice: Advice) -> None:
-    update = "UPDATE runs SET settings = ? WHERE run = ?"
-    for (stored,) in connection.execute(
-        "SELECT settings FROM runs WHERE run = ?", [run]
-    ).fetchall():
-        connection.execute(
-            update, [_json(json.loads(stored) | {"advice": advice.model_dump()}), run]
-        )
+def amend_settings(connection: DuckDBPyConnection, run: int, more: Settings) -> None:
+    """Add those of `more` that are set."""
+    query, update = (
+        "SELECT settings FROM runs WHERE run = ?",
+        "UPDATE runs SET settings = ? WHERE run = ?",
+    )
+    for (stored,) in connection.execute(query, [run]).fetchall():
+        settings = json.loads(stored) | more.model_dump(exclude_unset=True)
+        connection.execute(update, [_json(settings), run])
 
 
 def store_chunks(connection: DuckDBPyConnection, run: int, chunks: Sequence[Chunk]) -> None:
@@ -215,7 +215,11 @@ def _total_rows(totals: Totals) -> Columns:
 
 
 def _joined(parts: Sequence[Columns]) -> Columns:
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    return (
+        {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        if parts[1:]
+        else parts[0]
+    )
 
 
 def _columns(rows: Sequence[Mapping[str, Any]]) -> Columns:

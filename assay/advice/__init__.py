@@ -7,7 +7,7 @@ from typing import Any
 
 from analysis.report.advice import say_failure, say_remedy
 from analysis.store.database import Database
-from analysis.store.writer import store_advice
+from analysis.store.writer import amend_settings
 from assay.advice.trials import seek_advice
 from assay.results import Results
 from assay.runner.planning import playable_plan
@@ -16,6 +16,7 @@ from assay.study.values import checked_threads
 from assay.terminal import log
 from sim.errors import AssayError
 from sim.model.advice import Advice
+from sim.model.plan import Settings
 
 __all__ = ["Advised", "advise"]
 
@@ -53,9 +54,9 @@ class Advised:
         if not self._advice.examined:
             return f"Run {self.results.run} surely shows no fault, so there is nothing to advise."
         names, told = self.results._review.fault_names, self.to_dict()
-        lines = [
-            f"- {names[a['finding']]}. {a['text']}\n    {a['command']}" for a in told["advice"]
-        ]
+        firsts = {each["command"]: each for each in reversed(told["advice"])}
+        once = [each for each in told["advice"] if firsts[each["command"]] is each]
+        lines = [f"- {names[a['finding']]}. {a['text']}\n    {a['command']}" for a in once]
         lines += [
             f"- {names[each]}. {say_failure(self._advice.tried)}" for each in told["unhelped"]
         ]
@@ -90,7 +91,7 @@ def advise(
     results._review = replace(results._review, advice=advice)
     try:
         with database.writing() as connection:
-            store_advice(connection, results.run, advice)
+            amend_settings(connection, results.run, Settings(advice=advice))
     except AssayError as error:
         log.warning(f"The advice is not kept with the run. {error}")
     return Advised(results)

@@ -17,7 +17,7 @@ from assay.runner.jobs import local_workers, measure
 from assay.runner.training import taught_like, with_training
 from assay.study.grids import dotted
 from assay.study.stored import grid_of
-from assay.terminal import steps_progress
+from assay.terminal import Watch, steps_progress
 from sim.errors import AssayError, InputError
 from sim.model.advice import Advice, Effect, Remedy
 from sim.model.options import as_typed
@@ -153,6 +153,7 @@ def seek_advice(
     findings: Sequence[Finding],
     thresholds: Thresholds,
     threads: int | None,
+    watch: Watch | None = None,
 ) -> Advice:
     is_trained = any(
         spec.knowledge for each in findings for spec in each.reading.arm.figures.arm.strategies
@@ -163,7 +164,10 @@ def seek_advice(
         by_arm[finding.reading.arm.figures.arm.number].append(finding.reading)
     remedies: list[Remedy] = []
     tried = 0
-    with local_workers(plan.seed, threads) as workers, steps_progress("Trying changes") as show:
+    with (
+        local_workers(plan.seed, threads) as workers,
+        steps_progress("Trying changes", watch) as show,
+    ):
         ticks = iter(range(10**9))
         for number, readings in by_arm.items():
             bench = Bench(
@@ -173,9 +177,13 @@ def seek_advice(
                 best = _shortlist(bench, reading)[:most_proofs]
                 remedies += _proven(bench, reading, best, number, threads)
             tried += bench.tried
-    remedies.sort(key=lambda each: (bool(each.side_effects), -_fall(each.before, each.after)))
+    remedies.sort(key=lambda each: (bool(each.side_effects), -_worth(each)))
     examined = [each.fault.id for each in findings[:most_findings]]
     return Advice(remedies=remedies, examined=examined, tried=tried)
+
+
+def _worth(remedy: Remedy) -> float:
+    return sum(_fall(e.before, e.after) for e in (remedy, *remedy.benefits, *remedy.side_effects))
 
 
 def _levers(arm: Arm, finding: Reading) -> list[Lever]:

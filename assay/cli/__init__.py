@@ -76,12 +76,13 @@ def _with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:
 
 
 COMMANDS: list[Callable[..., None]] = [
-    runs.run, designs.check, runs.compare, store.delete, store.export, players.fit, designs.init,
-    store.name, players.play, players.replay, runs.report, runs.resume, runs.robustness,
-    designs.rules, store.runs, store.sql, players.step, players.strategies, runs.tournament,
-    runs.advise, store.restore, players.train, designs.tune,
+    runs.run, designs.lab, runs.advise, designs.check, runs.compare, store.delete, store.export,
+    players.fit, designs.init, store.name, players.play, designs.print, runs.record,
+    players.replay, runs.report, store.restore, runs.resume, runs.robustness, designs.rules,
+    store.runs, store.sql, players.step, players.strategies, runs.tournament, players.train,
+    designs.tune,
 ]  # fmt: skip
-for each in [COMMANDS[0], *sorted(COMMANDS[1:], key=lambda command: command.__name__)]:
+for each in COMMANDS:
     app.command(each.__name__)(_with_plain_errors(each))
 
 

@@ -1,5 +1,6 @@
 """The commands about a design: its files, its options, and tuning it."""
 
+from contextlib import suppress
 from json import dumps
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +9,7 @@ from typer import Argument, Option
 
 import assay
 from assay.cli import flags
-from assay.shell import plug_ins_aside, show, show_wrapped
+from assay.shell import DATABASE, plug_ins_aside, show, show_wrapped
 from sim.errors import InputError
 
 
@@ -120,3 +121,70 @@ def tune(
     show(f"The page for table testers is {files['table_test']}")
     deck = f"The deck is {files['deck']}, and " if "deck" in files else ""
     show(f"{deck}{files['study']} plays it against the present design.")
+
+
+def print(
+    design: Annotated[
+        str, Argument(metavar="GAME|STUDY.toml|RUN", help="A game, a study, or a stored run.")
+    ],
+    settings: flags.Set = None,
+    output: Annotated[Path, Option(metavar="FILE", help="Where the page goes.")] = Path(
+        "prototype.html"
+    ),
+    language: Annotated[str, Option(metavar="en|ru|fr", help="Of the fixed wording.")] = "en",
+    title: Annotated[str | None, Option(metavar="TEXT", help="Your name for the game.")] = None,
+    db: flags.Db = DATABASE,
+    trust_source: flags.TrustSource = False,
+) -> None:
+    """Make a page to print: the rules, hint table, score sheet and every card.
+
+    \b
+    Examples:
+      assay print casino --set deck=my.xlsx --language ru
+      assay print 3 --output third-draft.html
+    """
+    from assay.study.values import read_settings
+
+    changes = read_settings("--set", settings)
+    with plug_ins_aside():
+        page = assay.print(
+            design,
+            set=changes,
+            output=output,
+            language=language,
+            title=title,
+            db=db,
+            trust_source=trust_source,
+        )
+    show(f"Open {page.resolve()} in a browser, and print it at 100% scale.")
+
+
+def lab(
+    game: Annotated[
+        str | None,
+        Argument(metavar="[GAME|STUDY.toml]", help="By default the last one here, or else casino."),
+    ] = None,
+    port: Annotated[
+        int, Option(metavar="N", help="[default: any that is free]", show_default=False)
+    ] = 0,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+    threads: flags.Threads = None,
+    db: flags.Db = DATABASE,
+    trust_source: flags.TrustSource = False,
+) -> None:
+    """Open a page on which you change a card or a rule, and see the effect as you type.
+
+    \b
+    Examples:
+      assay lab casino
+      assay lab my-game/casino/study.toml
+    """
+    with suppress(KeyboardInterrupt):
+        assay.lab(
+            game,
+            port=port,
+            browser=not no_browser,
+            db=db,
+            threads=threads,
+            trust_source=trust_source,
+        )

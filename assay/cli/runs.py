@@ -248,6 +248,44 @@ def advise(
         )
 
 
+def record(
+    file: Annotated[Path, Argument(metavar="FILE", help="The score sheet, as a spreadsheet.")],
+    like: Annotated[
+        str | None,
+        Option(
+            metavar="RUN", help="The run, game or study that was played.  [default: the latest run]"
+        ),
+    ] = None,
+    settings: flags.Set = None,
+    name: flags.Name = None,
+    trust_source: flags.TrustSource = False,
+    db: flags.Db = DATABASE,
+    report: flags.Report = None,
+    no_report: flags.NoReport = False,
+    json: flags.Json = False,
+) -> None:
+    """Store the games of a real table, and see which bots the players resemble.
+
+    \b
+    A row for each game, in order of play. Only the scores are needed:
+      Player 1,Score 1,Player 2,Score 2,Turns,Minutes,Remark
+      Ann,104,Bob,71,18,12,close at first
+
+    \b
+    Example:
+      assay record scores.xlsx --like 3
+    """
+    from assay.study.values import read_settings
+
+    _check_report_flags(report, no_report, db)
+    changes = read_settings("--set", settings)
+    with plug_ins_aside():
+        results = assay.record(
+            file, like=like, set=changes, name=name, db=db, trust_source=trust_source
+        )
+    _present(results, report, no_report, json)
+
+
 def _check_report_flags(report: str | Path | None, no_report: bool, db: Path) -> None:
     """Refuse before playing what could not be written after."""
     from analysis.store.database import Database
@@ -267,7 +305,8 @@ def _present(results: "assay.Results", report: Path | None, no_report: bool, jso
         show(dumps(results.to_dict(), allow_nan=False))
     else:
         show_wrapped(in_brief(results._review))
-    where = f"Run {results.run}." + (f" The report is {path.resolve()}" if path else "")
+    where = f"Run {results.run}. " * (type(results) is assay.Results)
+    where = (where + (f"The report is {path.resolve()}" if path else "")).strip()
     show(where if json else f"\n{where}", aside=json)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
+from textwrap import shorten
 from typing import Annotated, Any
 
 from typer import Abort, Argument, Option, confirm
@@ -35,12 +36,16 @@ def runs(
         printer = terminal.print_json if json or form is Format.JSON else terminal.print_csv
         printer(frame.columns, frame.rows())
         return
-    columns = ("run", "name", "status", "started", "game", "games", "changes")
+    columns = ("run", "name", "status", "started", "game", "games")
     rows = (
-        [*(row[name] for name in columns), *_headline_figures(row)]
+        [
+            *(row[name] for name in columns),
+            *_headline_figures(row),
+            shorten(row["changes"], 60, placeholder=" …"),
+        ]
         for row in frame.rows(named=True)
     )
-    terminal.print_table([*columns, "turns", "scoring", "1st seat"], rows)
+    terminal.print_table([*columns, "turns", "scoring", "1st seat", "changes"], rows)
 
 
 def _headline_figures(row: Mapping[str, Any]) -> list[str]:

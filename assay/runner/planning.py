@@ -2,19 +2,26 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from analysis.store.database import Database
 from analysis.store.reader import read_originals, read_run
 from assay.runner.resumption import playable
+from assay.study.grids import Grid, dotted
 from assay.study.plans import plan_study
 from assay.study.stored import study_of
 from assay.study.studies import Study, changed_study, open_study, repeat_command
 from assay.terminal import log
-from sim.errors import InputError
+from sim.errors import InputError, unknown
+from sim.games import game_names, is_game
+from sim.model.game import Variant
+from sim.model.options import as_typed
 from sim.model.plan import Plan, has_people
-from sim.model.shelf import Choice
+from sim.model.shelf import Choice, Shelf
+from sim.words import listing
 from strategies.specs import check_stored
 
 
@@ -47,6 +54,7 @@ def _planned(words: Sequence[str], flags: dict[str, Any], database: Database) ->
     if "from_run" in flags:
         study = stored_study(database, flags["from_run"], flags.get("trust_source", False))
         study = changed_study(study, flags)
+        _note_files(study, flags)
     else:
         study = open_study(words[1], flags)
     plan = plan_study(study)
@@ -61,6 +69,67 @@ def _planned(words: Sequence[str], flags: dict[str, Any], database: Database) ->
     flags |= counts if is_given and not study.seconds else {}
     flags |= {"seed": study.seed, "files": plan.files_digest}
     return replace(plan, command=repeat_command(words, flags)), study
+
+
+def _note_files(study: Study, flags: Mapping[str, Any]) -> None:
+    """A designer who has edited a file since would expect to see the edit played."""
+    grid, named = study.grids[0], dotted(flags.get("set", {}))
+    own = [option for option, _ in grid.shelf.originals] if grid.shelf else []
+    for option in dict.fromkeys(own):
+        log.info(
+            f"The {option} is as the run stored it. For a later edit, add --set {option}=FILE."
+        )
+    over = [f"{k}={as_typed(v)}" for k, v in grid.settings.items() if "." in k and k not in named]
+    if over and named.keys() & grid.game.components.keys():
+        log.warning(f"The run's own {listing(over)} still overrides what your file says.")
+
+
+@dataclass(frozen=True)
+class Design:
+    """One variant, for printing or for a real table."""
+
+    grid: Grid
+    title: str  # the designer's, if any
+    source: str  # the game, study or run
+
+    @cached_property
+    def variant(self) -> Variant:
+        return self.grid.game.variant(self._settings, self.grid.shelf)
+
+    def seated(self, seats: int) -> Variant:
+        return self.grid.game.variant(self._settings | {"seats": seats}, self.grid.shelf)
+
+    @property
+    def _settings(self) -> dict[str, Any]:
+        return self.grid.settings_with(next(self.grid.cells()), *self.grid.line_ups[:1])
+
+
+def design_of(
+    source: str | int | Path | None,
+    settings: Mapping[str, Any] | None,
+    database: Database,
+    trust_source: bool,
+) -> Design:
+    """Of a game, a study or a run; by default the latest. Of several variants, it is the first."""
+    if is_game(str(source)) or str(source).lower().endswith(".toml"):
+        study = open_study(str(source), {"set": settings})
+    else:
+        if not database.path.exists() and source is not None and not str(source).isdigit():
+            raise unknown("game", str(source), game_names(), "Or name a study, or a stored run.")
+        with database.reading() as connection:
+            stored = read_run(connection, None if source is None else str(source))
+            originals, source = read_originals(connection, stored.number), stored.number
+        arms = [playable(stored, arm, trust_source) for arm in stored.plan.arms]
+        study = changed_study(
+            study_of(replace(stored.plan, arms=arms), originals), {"set": settings}
+        )
+    grid = replace(study.grids[0], shelf=study.grids[0].shelf or Shelf())
+    taken = [grid.name] * (len(study.grids) > 1)
+    taken += [grid.game.options.phrase(key, value) for key, value in next(grid.cells()).items()]
+    if taken:
+        log.warning(f"Of its variants, this takes {listing(taken)}. --set chooses another.")
+    # The title of a comparison is a question, which does not belong on a card.
+    return Design(grid, "" if taken else study.title, str(source))
 
 
 def stored_study(database: Database, run: int | str | None, trust_source: bool) -> Study:

@@ -80,8 +80,8 @@ def _recounted(command: str, games: int | Sequence[int]) -> str:
 def _playable_arms(connection: DuckDBPyConnection, run: StoredRun, trust_source: bool) -> list[Arm]:
     if any(map(has_people, run.plan.arms)):
         raise InputError(
-            f"Run {run.number} was played by people at the keyboard, so it cannot be resumed. "
-            "`assay play` starts a new sitting."
+            f"Run {run.number} was played by people, so it cannot be resumed. "
+            "`assay play` and `assay record` each start a new run."
         )
     for arm in run.plan.arms:
         for strategy in arm.strategies:

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from analysis.stats.figures import ArmFigures
-from assay.terminal import log, steps_progress
+from assay.terminal import Watch, log, steps_progress
 from sim.compiled.jit import cache_folder
 from sim.errors import AssayError
 from sim.files.drafts import write_whole
@@ -28,15 +28,16 @@ EXAM_DEALS = 2000  # at effort 1
 FEWEST_EXAM_DEALS = 100
 # A player that starts from another's weights needs only this part of the training.
 FROM_NEARBY = 0.5
+MOST_REMEMBERED = 64
 
 
-def with_training(arm: Arm, threads: int | None = None) -> Arm:
+def with_training(arm: Arm, threads: int | None = None, watch: Watch | None = None) -> Arm:
     """The arm, with each `trained` having learned its rules. One from a file stays as it is."""
 
     @cache
     def knowledge(place: int) -> str:
         spec = arm.strategies[place]
-        return knowledge_for(arm.variant, spec.restrictions, spec.params["effort"], threads)
+        return knowledge_for(arm.variant, spec.restrictions, spec.params["effort"], threads, watch)
 
     def taught(spec: StrategySpec) -> StrategySpec:
         if spec.built_in != TRAINED or spec.path:
@@ -55,7 +56,11 @@ def taught_like(arm: Arm, other: Arm) -> Arm:
 
 
 def knowledge_for(
-    variant: Variant, restrictions: Restrictions, effort: float, threads: int | None
+    variant: Variant,
+    restrictions: Restrictions,
+    effort: float,
+    threads: int | None,
+    watch: Watch | None = None,
 ) -> str:
     """A shipped player learned from nothing. Any other starts from the nearest shipped one."""
     digest, start = rules_digest(variant, restrictions), nearest_shipped(variant)
@@ -65,7 +70,9 @@ def knowledge_for(
         start = ""
     key = hashlib.sha256(f"{digest} {effort} {start}".encode()).hexdigest()[:24]
     if key not in _learned:
-        _learned[key] = _cached(key) or train(variant, restrictions, effort, start, threads)
+        for oldest in list(_learned)[:-MOST_REMEMBERED]:
+            _learned.pop(oldest, None)
+        _learned[key] = _cached(key) or train(variant, restrictions, effort, start, threads, watch)
         if folder := cache_folder("strategies"):
             with suppress(AssayError):  # a run does not depend on it
                 write_whole(folder / f"{key}.json", _learned[key])
@@ -98,14 +105,19 @@ def nearest_shipped(variant: Variant) -> str:
 
 
 def train(
-    variant: Variant, restrictions: Restrictions, effort: float, start: str, threads: int | None
+    variant: Variant,
+    restrictions: Restrictions,
+    effort: float,
+    start: str,
+    threads: int | None,
+    watch: Watch | None = None,
 ) -> str:
     """Learn by self-play, from the knowledge in `start` if there is any, and then meet greedy."""
     game, engine = variant.game, variant.game.engine(variant)
     changes = {option: variant.rules[option] for option in variant.changed_options}
     rules = ", ".join(game.options.phrase(*each) for each in {**changes, **restrictions}.items())
     what = f"{game.title}{' with ' * bool(rules)}{rules}"
-    with steps_progress(f"Learning {what}") as progress:
+    with steps_progress(f"Learning {what}", watch) as progress:
         weights, games = learn(
             engine,
             restrictions,

@@ -196,7 +196,8 @@ def read_toml(name: str, what: str) -> tuple[dict[str, Any], str]:
     """A file's table, and its text."""
     path = Path(name)
     if path.suffix.lower() != ".toml":
-        raise unknown("game", name, game_names(), f"A {what} file ends in .toml; a game, in .py.")
+        hint = f"A {what} file ends in .toml; a game, in .py. A deck goes in --set deck=FILE."
+        raise unknown("game", name, game_names(), hint)
     if not path.exists():
         raise unknown(what, name, map(str, path.parent.glob("*.toml")), "There is no such file.")
     text = read_text(path)

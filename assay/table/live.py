@@ -33,18 +33,26 @@ class LiveTable:
             for place, spec in enumerate(arm.strategies)
             if not is_person(spec)
         }
-        self._stepper = Stepper(self.engine, restrictions)
-        self._bots = Bots(self._stepper, bots, restrictions)
+        self.stepper = Stepper(self.engine, restrictions)
+        self.bots = Bots(self.stepper, bots, restrictions)
         self._people = [place for place in range(arm.variant.seats) if place not in bots]
 
-    def play(self, deal: int) -> Finished:
-        """Play one deal to its end. QuitError or Ctrl-C abandons it."""
-        stepper, seats, game = self._stepper, self.arm.variant.seats, game_number(self.arm, deal)
+    def begin(self, deal: int) -> list[int]:
+        """Deal, and give the place in the line-up of who sits in each seat."""
+        seats, game = self.arm.variant.seats, game_number(self.arm, deal)
         rotation = game % self.arm.rotations
-        places = [(seat + rotation) % seats for seat in range(seats)]
+        self.stepper.deal(self.seed, deal, rotation)
+        self.bots.begin_game(self.seed, game, rotation)
+        return [(seat + rotation) % seats for seat in range(seats)]
+
+    def finished(self, deal: int, places: Sequence[int]) -> Finished:
+        choices = [choice for made in self.stepper.history for choice in made.choices]
+        return Finished(deal, places, choices, outcome_of(self.stepper, self.arm.variant.endings))
+
+    def play(self, deal: int) -> Finished:
+        """Play one deal to its end, at the keyboard. QuitError or Ctrl-C abandons it."""
+        stepper, places = self.stepper, self.begin(deal)
         names = [self.names[place] for place in places]
-        stepper.deal(self.seed, deal, rotation)
-        self._bots.begin_game(self.seed, game, rotation)
         say("", f"Deal {deal + 1}. In order of play: {', '.join(names)}.")
 
         say(*[say_deal(stepper, names)] * bool(stepper.opening_events))
@@ -60,22 +68,22 @@ class LiveTable:
                     self.arm.variant, self.host, stepper, names[seat], self._table(seat, names)
                 )
             else:
-                choices = self._bots.choose(places[seat])
+                choices = self.bots.choose(places[seat])
             say(say_in_public(self.arm.variant.game, stepper.decide(choices), names))
 
-        outcome = outcome_of(stepper, self.arm.variant.endings)
-        say("", say_outcome(self.arm.variant.game, outcome, names))
-        return Finished(deal, places, [c for d in stepper.history for c in d.choices], outcome)
+        finished = self.finished(deal, places)
+        say("", say_outcome(self.arm.variant.game, finished.outcome, names))
+        return finished
 
     def _table(self, seat: int, names: Sequence[str]) -> list[str]:
-        view, scene = self._stepper.view, self.host.scene(self._stepper)
+        view, scene = self.stepper.view, self.host.scene(self.stepper)
         moment = f"Turn {view.turn}" if view.turn else "Before the first turn"
         lines = scene_lines(scene, self.host.board, names, view.scores.tolist(), [seat])
-        menu = self.host.hint(self._stepper, "") if self.host.has_menu else []
+        menu = self.host.hint(self.stepper, "") if self.host.has_menu else []
         return ["", f"── {moment}: {names[seat]} to move ──", *lines, *menu]
 
     def _moves_missed(self, seat: int, names: Sequence[str]) -> list[str]:
         """From the seat's own last move on, since clearing the screen has wiped them."""
-        history = self._stepper.history
+        history = self.stepper.history
         last = max((i for i, made in enumerate(history) if made.seat == seat), default=0)
         return [say_in_public(self.arm.variant.game, made, names) for made in history[last:]]

@@ -1,15 +1,15 @@
 """A sitting from its first deal to its last word: one game after another, or a match."""
 
 import secrets
-import time
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
-from analysis.stats.estimates import Estimate
-from analysis.stats.figures import ArmFigures
+import numpy as np
+
+from analysis.report.sections.testers import likeness, remarks, warnings
+from analysis.stats.testers import FIGURES, Testers, per_game
 from analysis.store.database import Database
-from assay.runner.jobs import job_maker
+from assay.runner.rungs import play_rungs
 from assay.runner.training import with_training
 from assay.shell import command_line
 from assay.study.grids import variant_for
@@ -17,24 +17,17 @@ from assay.study.studies import LARGEST_SEED
 from assay.study.values import read_settings, split_list, whole
 from assay.table.keyboard import QuitError, ask, say
 from assay.table.live import Finished, LiveTable
-from assay.table.people import USUAL_OPPONENT, seat_players
+from assay.table.people import seat_players
 from assay.table.recorder import Recorder, as_chunk
 from assay.terminal import print_table
 from assay.watch.narration import say_house_rules, say_rules
 from sim.errors import InputError
-from sim.model.plan import Arm, game_number, is_person
-from sim.model.totals import Chunk, Totals, add_totals
-from sim.play.dealer import Dealer
+from sim.model.plan import game_number
+from sim.model.totals import Chunk
 from sim.words import counted
-from strategies.specs import read_strategy
 
 FRESH_SEEDS = 10**9
 LONGEST_MATCH = 1000
-FEW_GAMES = 30
-# People's games are set beside so many with a strategy in each person's place.
-GAMES = 4000
-SECONDS = 3.0  # after which a slow strategy's games so far must do
-METRICS = ("turns", "scoring_rate", "lead_changes", "margin")
 
 
 def sit_down(
@@ -67,7 +60,7 @@ class Match:
         self._table, self._wins_needed, self._recorder = table, wins_needed, recorder
         self._wins, self._points = [0] * len(table.names), [0] * len(table.names)  # by place
         self._finished: list[Finished] = []
-        self._totals: Totals = {}
+        self._chunks: list[Chunk] = []
 
     def play(self) -> None:
         self._welcome()
@@ -100,7 +93,7 @@ class Match:
         table, chunk = self._table, self._chunk(game)
         if self._recorder:
             self._recorder.store(chunk)
-        self._totals = add_totals(self._totals, chunk.totals)
+        self._chunks.append(chunk)
         for seat, place in enumerate(game.places):
             self._points[place] += game.outcome["scores"][seat]
             self._wins[place] += seat == game.outcome["winner"]
@@ -132,44 +125,23 @@ class Match:
         return f"{where} holds {counted(self._recorder.games, 'finished game')}."
 
     def _compare(self) -> None:
-        table = self._table
-        people, bots = ArmFigures(table.arm, self._totals), stand_in_games(table.arm, table.seed)
-        say("", f"Beside the same rules and line-up, with {USUAL_OPPONENT} in each person's place:")
-        columns = [
-            "With 95% intervals",
-            f"Here ({counted(people.games, 'game')})",
-            f"Computers ({counted(bots.games, 'game')})",
-        ]
-        print_table(columns, side_by_side(people, bots, table.names))
-        if people.games < FEW_GAMES:
-            say("So few games give only a feel: luck alone can explain a wide gap.")
-
-
-def stand_in_games(arm: Arm, seed: int) -> ArmFigures:
-    stand_in = read_strategy(USUAL_OPPONENT, arm.variant, Path())
-    bots = replace(arm, strategies=tuple(stand_in if is_person(s) else s for s in arm.strategies))
-    table = Dealer(job_maker(seed)(bots))
-    totals: Totals = {}
-    done, wanted, started = 0, -(-GAMES // bots.rotations), time.monotonic()
-    while done < wanted and time.monotonic() - started < SECONDS:
-        deals = range(done, min(done + done // 2 + 2, wanted))
-        totals = add_totals(totals, table.play(deals).totals)
-        done = deals.stop
-    return ArmFigures(bots, totals)
-
-
-def side_by_side(people: ArmFigures, bots: ArmFigures, names: Sequence[str]) -> list[list[str]]:
-    """Rows of a label, the people's figure and the stand-ins'."""
-    rows = []
-    for place, spec in enumerate(people.arm.strategies):
-        if is_person(spec):
-            wins = (figures.strategy_wins()[place] for figures in (people, bots))
-            rows.append([f"{names[place]}'s share of wins", *map(_with_interval, wins)])
-    for name in METRICS:
-        values = (figures.metric(name) for figures in (people, bots))
-        rows.append([people.metrics[name].label, *map(_with_interval, values)])
-    return rows
-
-
-def _with_interval(estimate: Estimate) -> str:
-    return estimate.in_full() + " (no interval)" * (estimate.low is None)
+        arm = self._table.arm
+        say("", "Playing the same rules with bots in your place. Ctrl-C skips that.")
+        rungs = play_rungs([arm])
+        if self._recorder:
+            self._recorder.keep_rungs(rungs)
+        games = {
+            name: np.concatenate([c.games[name] for c in self._chunks])
+            for name in self._chunks[0].games
+        }
+        testers = Testers([per_game(games, arm)], rungs)
+        rows = (
+            [
+                FIGURES[name].label,
+                testers.estimate(name).in_full(),
+                *(str(testers.expected(rung, name).estimate(FIGURES[name].unit)) for rung in rungs),
+            ]
+            for name in testers.seen
+        )
+        print_table(["", f"Here ({counted(testers.games, 'game')})", *rungs], rows)
+        say(likeness(testers), *warnings(testers), *remarks(testers, ()))

@@ -4,18 +4,20 @@ Each finished game goes through the real play loop once more, with its answers r
 its rows and totals are made by the same code as those of any run.
 """
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 
-from analysis.store.database import Database
-from analysis.store.writer import replan, store_chunks, store_plan
+from analysis.store.database import Database, transaction
+from analysis.store.writer import amend_settings, replan, store_chunks, store_plan
 from assay import __version__
 from assay.runner.run import uninterrupted
 from assay.shell import DATABASE, command_line
 from assay.table.live import Finished
-from sim.model.plan import Arm, Plan, game_number
+from sim.model.plan import Arm, Plan, Settings, game_number
 from sim.model.totals import Chunk, Count
 from sim.play.dealer import Dealer, Job
 from sim.play.engine import Engine
@@ -60,19 +62,30 @@ class Recorder:
         self.database = database
         self.run: int | None = None
         self.games = 0
+        self._marks: dict[int, Sequence[str]] = {}
         self._plan = Plan([arm], [1], seed, EVERY_GAME, command=command)
         database.check_writable()
         if database.path.exists() and database.path.stat().st_size:
             with database.reading():
                 pass  # A file that would be refused is refused before anyone has played.
 
-    def store(self, chunk: Chunk) -> None:
+    def store(self, chunk: Chunk, marks: Sequence[str] = ()) -> None:
+        """A mark says that the game was not played straight through."""
         with self.database.writing(create=True) as connection, uninterrupted():
-            if self.run is None:
-                self.run = store_plan(connection, self._plan, __version__, None)
-            replan(connection, self.run, [chunk.deals.stop])
-            store_chunks(connection, self.run, [chunk])
-            self.games += 1
+            with transaction(connection):
+                run = self.run or store_plan(connection, self._plan, __version__, None)
+                replan(connection, run, [self.games + 1])
+                store_chunks(connection, run, [chunk])
+                if marks:
+                    self._marks[int(chunk.games["game"][0])] = marks
+                    amend_settings(connection, run, Settings(marks=self._marks))
+            self.run, self.games = run, self.games + 1
+
+    def keep_rungs(self, rungs: Mapping[str, Any]) -> None:
+        """So that a report need not run the game's code to compare with bots."""
+        if self.run is not None:
+            with self.database.writing() as connection:
+                amend_settings(connection, self.run, Settings(rungs=rungs))
 
     def replay_command(self, game: int) -> str:
         elsewhere = ["--db", str(self.database.path)] * (self.database.path != DATABASE)

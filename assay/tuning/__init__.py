@@ -1,9 +1,8 @@
 """Searching for the rules and components that meet a designer's goals. See docs/tuning.md."""
 
-from dataclasses import replace
 from pathlib import Path
 
-from analysis.report.page import render_handout
+from assay.printing import prototype_page
 from assay.study.values import checked_threads
 from assay.terminal import log
 from assay.tuning.brief import Brief, open_brief
@@ -12,7 +11,6 @@ from assay.tuning.outcome import Tuned
 from assay.tuning.review import tuning_review
 from assay.tuning.search import Found, find_design
 from assay.tuning.verification import held_back, play_check, trade_offs
-from assay.watch.narration import say_house_rules
 
 __all__ = ["Tuned", "tune"]
 
@@ -48,9 +46,7 @@ def _check_and_report(
     tuned = Tuned(brief, found, checks, offers, folder.path)
     folder.write(CHANGES, tuned.as_text() + "\n")
     folder.write(REPORT, run.page(tuning_review(run.review, tuned)))
-    variant = brief.variant(changes)
-    handout = brief.tuning.handout(variant)
-    if house := say_house_rules(variant):
-        handout = replace(handout, rules={**handout.rules, "House rules": house})
-    folder.write(HANDOUT, render_handout(variant, handout, tuned.changes, tuned.warning))
+    title = brief.file.title
+    page = prototype_page(brief.variant(changes), "en", title, tuned.changes, tuned.warning)
+    folder.write(HANDOUT, page)
     return tuned

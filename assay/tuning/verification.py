@@ -151,6 +151,8 @@ def held_back(
     fresh = Stage("fresh", 0, brief.file.check_games / brief.file.games)
     for key, freed in brief.freed() if missed else ():
         found = find_design(freed, folder, threads, f"Searching without {key}")
+        if brief.space.allowed(found.design) == found.design:
+            continue  # so the default did not bar it
         with local_workers(brief.file.check_seed, threads) as workers:
             (trial,) = Bench(freed, workers, folder).play([found.design], fresh)
         for check in missed:

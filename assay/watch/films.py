@@ -22,6 +22,7 @@ from sim.files.drafts import check_destination, write_whole
 from sim.play.host import Host
 from sim.words import capital, seat_name
 
+MARKS = {"taken_back": "A move was taken back.", "taken_over": "It began as a stored game."}
 MOST_GAMES_ON_A_PAGE = 50
 MOST_MOVES_ON_A_PAGE = 2000  # of each game
 
@@ -105,12 +106,19 @@ def write_page(replays: Iterator[Replay], path: Path, database: Database) -> Non
     shown = list(islice(replays, MOST_GAMES_ON_A_PAGE + 1))
     if len(shown) > MOST_GAMES_ON_A_PAGE:
         raise InputError(f"A page holds at most {MOST_GAMES_ON_A_PAGE} games. Narrow --game.")
+    write_whole(path, page_of(shown))
+
+
+def page_of(shown: Sequence[Replay]) -> str:
     run, arm = shown[0].projector.run, shown[0].projector.arm
     host = arm.variant.game.host(arm.variant)
-    films = [film(each, host, f"Game {each.game}", "", "", MOST_MOVES_ON_A_PAGE) for each in shown]
-    note = f"{host.aim} Arm {arm.number} is played with {say_rules(arm.variant)}."
+    films = [
+        film(each, host, f"Game {each.game}", _marks(each), "", MOST_MOVES_ON_A_PAGE)
+        for each in shown
+    ]
+    note = f"{host.aim} It is played with {say_rules(arm.variant)}."
     note = " ".join([note, *say_house_rules(arm.variant)])
-    write_whole(path, render_replays(Gallery(films, note, None), run))
+    return render_replays(Gallery(films, note, None), run)
 
 
 def _seats(replay: Replay) -> list[str]:
@@ -121,4 +129,9 @@ def _heading(replay: Replay) -> str:
     seats = ", ".join(f"seat {seat} {name}" for seat, name in enumerate(replay.players))
     variant = replay.projector.arm.variant
     heading = f"{variant.game.title}, game {replay.game}: {seats}"
-    return "\n".join([heading, *say_house_rules(variant)])
+    return "\n".join(filter(None, [heading, _marks(replay), *say_house_rules(variant)]))
+
+
+def _marks(replay: Replay) -> str:
+    marks = replay.projector.run.plan.settings.marks.get(replay.game, [])
+    return " ".join(MARKS.get(mark, "") for mark in marks)

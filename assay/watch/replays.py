@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from duckdb import DuckDBPyConnection
+
 from analysis.store.database import Database
 from analysis.store.reader import StoredRun, read_run, records
 from assay.runner.jobs import job_maker
@@ -14,7 +16,7 @@ from assay.runner.training import knowledge_for
 from assay.watch.chances import Judge
 from assay.watch.narration import house_remarks
 from sim.errors import AssayError, InputError
-from sim.model.plan import Arm, game_number, has_people
+from sim.model.plan import Arm, has_people
 from sim.play.dealer import Dealer
 from sim.play.stepper import Decision, Stepper
 from sim.words import listing
@@ -115,7 +117,7 @@ class Projector:
     def _play_again(self, games: Sequence[int]) -> dict[int, list[Record]]:
         arm = self.arm
         if has_people(arm):
-            raise AssayError(f"People played game {games[0]}, and its moves are no longer stored.")
+            raise AssayError(f"People played game {games[0]}, and its moves are not stored.")
         for spec in arm.strategies:
             check_stored(spec, trust_source=self._trust)
         deals = range(games[0] // arm.rotations, games[-1] // arm.rotations + 1)
@@ -149,8 +151,8 @@ def find_replays(
     """With `chances`, a player is trained to judge the moves, if none took part."""
     with database.reading() as connection:
         run = read_run(connection, wanted)
-    arm = _find_arm(run, arm_number)
-    played = _find_games(run, arm, games)
+        arm = _find_arm(run, arm_number)
+        played = _find_games(connection, run, arm, games)
     projector = Projector(database, run, arm, trust_source)
     if chances and not projector.knowledge:
         projector.knowledge = knowledge_for(projector.arm.variant, {}, 1, None)
@@ -192,13 +194,18 @@ def _find_arm(run: StoredRun, number: int) -> Arm:
     return arms[number]
 
 
-def _find_games(run: StoredRun, arm: Arm, games: range) -> Sequence[int]:
+def _find_games(
+    connection: DuckDBPyConnection, run: StoredRun, arm: Arm, games: range
+) -> Sequence[int]:
     if not games:
         raise InputError(f"The range {games.start}:{games.stop} is empty: it leaves out its end.")
     deals, lacks = run.deals_done[arm.number], f"Arm {arm.number} of run {run.number} has no game"
     if has_people(arm) and deals:
         # People play each deal once, so their games' numbers have gaps.
-        played = [game_number(arm, deal) for deal in range(deals)]
+        query = "SELECT game FROM game_rows WHERE run = ? AND arm = ? ORDER BY game"
+        played = [
+            game for (game,) in connection.execute(query, [run.number, arm.number]).fetchall()
+        ]
         if found := [game for game in played if game in games]:
             return found
         raise InputError(f"{lacks} {games.start}. It has only {listing(played, most=20)}.")

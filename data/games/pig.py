@@ -1,4 +1,7 @@
-"""Roll a die as often as you dare, and hold to bank the total. A 1 loses it."""
+"""Roll a die as often as you dare, and hold to bank the total. A 1 loses it.
+
+A 1, or holding, ends your turn. The first to bank the target wins.
+"""
 
 from assay.kit import Game, Move, Number, counter, option
 

@@ -1,6 +1,15 @@
 """Capture table cards that add up to a card of your hand. Sweeps, coins and sevens score.
 
-The Italian fishing game, with each seat for itself and no redeal for kings.
+Lay four cards on the table and deal three each, and three more whenever all are played.
+
+Play one card a turn. It takes a table card of its value, or else a set that adds up to it, or
+else it stays. Clearing the table is a sweep, but not with the very last card.
+
+When the deck is played out, the last to capture takes the rest. Score 1 each for the most cards,
+the most coins, the seven of coins, and the best sum of your top primes in all four suits. A tie
+scores nothing. The next seat leads the next hand, until a single leader has the target.
+
+This is the Italian fishing game, with each seat for itself and no redeal for kings.
 """
 
 from assay.kit import Cards, Game, Hands, Move, Number, PerSeat, Pile, counter, option

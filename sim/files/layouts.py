@@ -49,6 +49,8 @@ class Layout:
     identity: Callable[[Any], Hashable] = lambda name: name
     repeats_allowed: bool = False
     keeps_order: bool = False  # so that they come as in the file instead
+    is_list: bool = False  # its rows have no names, so each is a thing of its own
+    check: Callable[[Record], Iterable[str]] = lambda record: ()  # what is wrong between its cells
     # The column that counts copies. A file may lack it, and have a row for each copy.
     tally: str | None = None
     # Headings of columns that are for people only, and need no note.

@@ -13,6 +13,7 @@ from sim.files.sheets import Sheet, clean, column_letters
 TOTAL = re.compile(
     r"((grand|sub) ?)?(totals?|totaux|sum|somme|итого?|всего|сумма)\b", re.IGNORECASE
 )
+MEAN = re.compile(r"(average|avg|mean|median|moyenne|среднее)\b", re.IGNORECASE)
 REMARK = re.compile(r"#(\s|$)")
 # As spreadsheets write them in any language, in a workbook or in the CSV that they save.
 ERROR = re.compile(r"#(N/A|Н/Д|[A-ZА-Я_/0]+[!?])|#{3,}|(Err|Ошибка) ?:\d{3}")
@@ -114,8 +115,10 @@ class Table:
         given |= dict.fromkeys(broken, "")
         record, causes = _read_record(given, broken)
         filled = self._filled(given)
-        if REMARK.match(first_text) or TOTAL.match(given[key] or first_text):
-            if not causes:
+        is_list = self.layout.is_list
+        is_summary = is_list and (TOTAL.match(first_text) or MEAN.match(first_text))
+        if REMARK.match(first_text) or TOTAL.match(given[key] or first_text) or is_summary:
+            if not causes or is_summary:
                 self._note(row, f"skipped, as '{first_text[:40]}' marks a remark or a total")
         elif row < self.header.row:
             # Titles belong here, but sorting a sheet can put records here too.
@@ -126,13 +129,17 @@ class Table:
                 self._note(row, f"skipped, as there is no {key.name}")
             elif self.sheet.formulas is None:
                 self._note(row, "skipped as empty; if it shows an error, save the file as .xlsx")
-        elif filled and not given[key] and self._is_last(row) and self._adds_up(filled):
-            self._note(row, f"taken for a totals row, as there is no {key.name}")
+        elif (
+            filled and (is_list or not given[key]) and self._is_last(row) and self._adds_up(filled)
+        ):
+            why = "it is the sum of those above" if is_list else f"there is no {key.name}"
+            self._note(row, f"taken for a totals row, as {why}")
         else:
             if any(cells[len(self.headings) :]):
                 causes.append(
                     "more cells than the header has; put quotes around a cell with a comma"
                 )
+            causes = causes or list(self.layout.check(record))
             if key.name in record:
                 causes += self._keep(row, given[key], record)
             for cause in causes:
@@ -198,7 +205,9 @@ class Table:
 
     def _keep(self, row: int, name: str, record: Record) -> list[str]:
         """Add a record, or give the cause why it clashes with an earlier one."""
-        identity = self.layout.identity(record[self.layout.key.name])
+        identity = (
+            row if self.layout.is_list else self.layout.identity(record[self.layout.key.name])
+        )
         first = self._first_rows.setdefault(identity, row)
         kept = self.records.setdefault(identity, record)
         self.has_repeats |= first != row

@@ -28,6 +28,10 @@ class TableError(InputError):
         self.faults = faults
 
 
+class NoHeaderError(InputError):
+    pass
+
+
 def first_faults(faults: Sequence[str]) -> list[str]:
     rest = len(faults) - MOST_FAULTS_SHOWN
     return [*faults[:MOST_FAULTS_SHOWN], *[f"… and {rest:,} more."] * (rest > 0)]
@@ -133,4 +137,4 @@ def _no_header(path: Path, sheets: list[Sheet], layout: Layout) -> InputError:
             guess = nearest(column.name, spare, cutoff=0.75)
             message += f" Row {header.row} lacks '{column.name}'"
             message += f"; is that '{guess}'?" if guess else "."
-    return InputError(message)
+    return NoHeaderError(message)

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
@@ -131,8 +132,20 @@ class Options(BaseModel):
         return [word for kind in schema.get("anyOf", [schema]) for word in _words(kind)]
 
     @classmethod
+    def takes_numbers(cls, name: str) -> bool:
+        schema = cls._schema(name)
+        return any(
+            kind.get("type") in ("integer", "number") for kind in schema.get("anyOf", [schema])
+        )
+
+    @classmethod
     def _schema(cls, name: str) -> dict[str, Any]:
-        return dict(cls.model_json_schema()["properties"][name])
+        return dict(_schemas(cls)[name])
+
+
+@lru_cache(16)
+def _schemas(options: Any) -> Any:
+    return options.model_json_schema()["properties"]
 
 
 def as_typed(value: Any) -> str:

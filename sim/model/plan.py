@@ -41,6 +41,10 @@ class StrategySpec:
         return all(getattr(self, part) == getattr(other, part) for part in essence)
 
 
+# Whoever sat at a real table. Their names are kept with each game.
+RECORDED = StrategySpec("people", source="Played at a table.", function="", built_in=PERSON)
+
+
 @dataclass(frozen=True, eq=False)
 class Arm:
     number: int
@@ -68,6 +72,18 @@ class Arm:
         return [strategy.name for strategy in self.strategies]
 
 
+class Played(BaseModel, frozen=True, defer_build=True):
+    """A game of a real table, as its score sheet has it."""
+
+    arm: int = 0
+    players: Sequence[str]  # in order of play
+    scores: Sequence[int]
+    winners: Sequence[int]
+    turns: int | None = None
+    minutes: float | None = None
+    remark: str = ""
+
+
 class Settings(BaseModel, frozen=True, defer_build=True):
     """What the report and `resume` need beyond the arms."""
 
@@ -78,6 +94,10 @@ class Settings(BaseModel, frozen=True, defer_build=True):
     precision: Mapping[str, float] = {}  # by figure
     most_deals: Sequence[int] = ()  # by arm, where a precision decides
     advice: Advice | None = None  # once it has been sought
+    marks: Mapping[int, Sequence[str]] = {}  # by a person's game: taken_back, taken_over
+    recorded: Sequence[Played] = ()
+    # For people's games: by rung, arm and figure, the moments of bots' games in their places.
+    rungs: Mapping[str, Sequence[Mapping[str, tuple[float, float, float, int]]]] = {}
 
     def without_budget(self) -> "Settings":
         budget = {"precision", "most_deals", "seconds"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from sim.model.scenes import Cell, Scene
 from sim.play.stepper import Stepper
@@ -52,6 +52,12 @@ class Host(Protocol):
 
     def read_move(self, stepper: Stepper, typed: str) -> Reading:
         """What the seat to move could mean. Raises RefusedError if that is nothing legal."""
+
+    def touched_by(self, stepper: Stepper, move: Mapping[str, Any]) -> list[tuple[str, str]]:
+        """What a person would point at for a legal move: a spread's label, and an item of it.
+
+        The label is "board" for a cell, and "" for a card wherever it lies.
+        """
 
     def hint(self, stepper: Stepper, about: str) -> list[str]:
         """What is within the mover's reach, or the hint table's entry for `about`, if given."""

@@ -3,6 +3,7 @@
 from analysis.games import GameReview
 from analysis.games.casino import cards, hands, ladders, points, substances, targets
 from analysis.games.casino.levers import levers_for
+from analysis.games.casino.prototype import prototype
 from analysis.games.casino.tuning import TUNING
 from analysis.report.faults import SWINGY_CARDS
 from analysis.stats.thresholds import RUNS_OUT, Threshold
@@ -58,5 +59,6 @@ REVIEW = GameReview(
     ],
     thresholds=THRESHOLDS | RUNS_OUT,
     tuning=TUNING,
+    prototype=prototype,
     levers_for=levers_for,
 )

@@ -67,7 +67,7 @@ class Priced:
         return self.price / max(self.usual_price, 1)
 
     def __str__(self) -> str:
-        return f"{self.name} ({self.price:,} against {self.usual_price:,.0f})"
+        return f"{self.name} ({self.price:,} points, not {self.usual_price:,.0f})"
 
 
 class Prices(CasinoArm):

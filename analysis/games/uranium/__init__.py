@@ -3,6 +3,7 @@
 from analysis.games import GameReview
 from analysis.games.uranium.atoms import UNUSED_ATOMS, atoms_section
 from analysis.games.uranium.cards import cards_section, levers_for
+from analysis.games.uranium.prototype import prototype
 from analysis.games.uranium.race import SHORT_RACE, race_section
 from analysis.games.uranium.routes import routes_section
 from analysis.games.uranium.stuck import IDLE_TURNS, PAWNS_RUN_OUT, stuck_section
@@ -18,5 +19,6 @@ REVIEW = GameReview(
     faults=[SHORT_RACE, UNUSED_ATOMS, IDLE_TURNS, PAWNS_RUN_OUT, SWINGY_CARDS],
     thresholds=RUNS_OUT | THRESHOLDS,
     tuning=TUNING,
+    prototype=prototype,
     levers_for=levers_for,
 )

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from analysis.report.advice import say_length
 from analysis.report.changes import changes_between
 from analysis.report.exhibits import Section, Table
 from analysis.report.faults import Fault, Reading, Trend
@@ -13,6 +14,7 @@ from sim.words import capital, listing
 
 MOST_VERSIONS = 40
 GAINS, LOSSES = (Trend.FIXED, Trend.BETTER), (Trend.WORSE, Trend.NEW)
+WORDS: dict[Any, str] = {Trend.SAME: "no sure change"}
 VERBS = {Trend.FIXED: "fixes", Trend.BETTER: "eases", Trend.WORSE: "worsens", Trend.NEW: "brings"}
 
 
@@ -112,7 +114,8 @@ def versions_headline(run: RunFigures, versions: Sequence[Version]) -> str:
     first, *later = versions
     told = later[-1] if run.axes[0] == RUNS else next(v for v in ranked(versions) if v is not first)
     effects = told.effects(first)
-    return effects and f"Against {first.name}, {told.name} {effects}."
+    turns = [version.arms[0].metric("turns").value for version in (first, told)]
+    return effects and f"Against {first.name}, {told.name} {effects}.{say_length(*turns)}"
 
 
 def versions_section(versions: Sequence[Version]) -> Section | None:
@@ -143,6 +146,6 @@ def versions_section(versions: Sequence[Version]) -> Section | None:
 
 def _cell(version: Version, fault: str) -> str:
     reading, trend = version.readings[fault], version.baseline and version.trends().get(fault)
-    return (f"{reading.severity:.1f}" if reading.parts else "not measured") + f", {trend}" * bool(
-        trend
-    )
+    return (
+        f"{reading.severity:.1f}" if reading.parts else "not measured"
+    ) + f", {WORDS.get(trend, trend)}" * bool(trend)

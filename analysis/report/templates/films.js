@@ -1,15 +1,7 @@
-// Text from the run only ever becomes text nodes, never markup.
+// This follows scenes.js, in one script.
 const { boards, films } = JSON.parse(document.getElementById("films").textContent);
 const articles = [...document.querySelectorAll(".film")];
 const KEYS = { ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last" };
-const number = (n) => n.toLocaleString("en");
-
-function make(tag, className, ...children) {
-  const element = document.createElement(tag);
-  element.className = className;
-  element.append(...children);
-  return element;
-}
 
 function shape(svg, tag, attributes) {
   const element = document.createElementNS(svg.namespaceURI, tag);
@@ -60,42 +52,6 @@ function drawChoice([words, chance, isMade]) {
   return item;
 }
 
-function drawSpreads(film, owner, step, before) {
-  return film.spreads.flatMap(([label, seat, look], place) => {
-    if (seat !== owner) return [];
-    const old = [...before.spreads[place]];
-    const items = step.spreads[place].map((item) => {
-      const at = old.indexOf(item);
-      if (at >= 0) old.splice(at, 1);
-      return make("li", at < 0 && look !== "words" ? "new" : "", item);
-    });
-    return make("div", `spread ${look}`, make("span", "note", label), make("ul", "", ...items));
-  });
-}
-
-function drawCells(film, step, before) {
-  return boards[film.board].map(([name, row, column, note, isGoal]) => {
-    const seat = step.pawns[name] ?? null;
-    const cell = make("span", seat === null ? "" : `taken seat-${seat}`, name);
-    cell.classList.toggle("goal", isGoal);
-    cell.classList.toggle("new", seat !== (before.pawns[name] ?? null));
-    cell.style.gridArea = `${row} / ${column}`;
-    cell.title = `${name}: ${note}${seat === null ? "" : `; ${film.players[seat]}`}`;
-    return cell;
-  });
-}
-
-function drawTable(film, step, before) {
-  const seats = film.players.map((name, seat) => {
-    const score = make("span", "film-score", number(step.scores[seat]));
-    const heading = make("h4", "", make("span", "", name), score);
-    return make("div", `film-seat seat-${seat}`, heading, ...drawSpreads(film, seat, step, before));
-  });
-  const board = make("div", "film-board", ...drawCells(film, step, before));
-  const middle = make("div", "film-middle", ...drawSpreads(film, null, step, before));
-  return [board, middle, ...seats].filter((part) => part.hasChildNodes());
-}
-
 function listMoves(article, steps) {
   const items = steps.slice(1).map(({ move, words }) => Object.assign(make("li", "", words), { value: move }));
   article.querySelector(".film-moves ol").append(...items);
@@ -125,7 +81,7 @@ function project(article, film) {
     find(".film-when").textContent = at ? `Move ${number(step.move)} of ${number(moves)}, ${turn}` : "The deal";
     find(".film-words").textContent = step.words;
     find(".film-caption").className = `film-caption seat-${step.seat}`;
-    find(".film-table").replaceChildren(...drawTable(film, step, steps[Math.max(at - 1, 0)]));
+    find(".film-table").replaceChildren(...drawTable(film, boards[film.board], step, steps[Math.max(at - 1, 0)]));
     for (const button of buttons) button.ariaDisabled = target(button.dataset.go) === at;
   }
 

@@ -52,6 +52,7 @@ DECK = Component(
         most_rows=len(ATOMIC_NUMBER),
         identity=ATOMIC_NUMBER.__getitem__,
         tally="count",
+        unread=("name", "nom", "название"),  # printed on the cards
     ),
     {"sqrt": "casino/deck.csv", "crust": "casino/deck-crust.csv", "flat": "casino/deck-flat.csv"},
 )
@@ -94,7 +95,12 @@ def settle(variant: Variant) -> Variant:
     for column in ("count", "value"):
         for symbol, number in getattr(options, column).items():
             if symbol not in deck:
-                raise unknown("option", f"{column}.{symbol}", [f"{column}.{e}" for e in deck])
+                raise unknown(
+                    "option",
+                    f"{column}.{symbol}",
+                    [f"{column}.{e}" for e in deck],
+                    "A new card needs a row in the deck's file.",
+                )
             deck[symbol][column] = number
 
     formulas = [row["formula"] for row in variant.components["substances"]]

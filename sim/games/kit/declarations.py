@@ -4,11 +4,15 @@ from collections.abc import Callable
 from string import Formatter
 from typing import Any, ClassVar, Self, TypeVar
 
-from sim.errors import unknown
+from sim.errors import InputError, unknown
+from sim.files.sources import run_source
+from sim.model.game import GameFile
+from sim.model.options import HOUSE_RULES
 
 MOST_SEATS = 7
 MOST_CARDS = 10_000
 LONGEST_ROW = 10_000
+CELL = "cell"  # the option that changes a number in a spreadsheet
 # What a move can carry, and so what its wording can name.
 PARTS = ("card", "cards", "seat", "number")
 # What `game` has besides its declarations.
@@ -40,6 +44,22 @@ class Game:
         _need(2 <= fewest <= most <= MOST_SEATS, f"seats are from 2 to {MOST_SEATS}, as in (2, 4)")
         _need(most_moves in range(1, 100_001), "most_moves is from 1 to 100,000")
         cls._seats, cls._lowest_wins, cls._most_moves = (fewest, most), lowest_wins, most_moves
+
+
+def class_in(file: GameFile) -> type[Game]:
+    """This runs the file."""
+    module = run_source(file.source, file.path)
+    classes = [
+        each
+        for each in vars(module).values()
+        if isinstance(each, type) and issubclass(each, Game) and each is not Game
+    ]
+    if len(classes) != 1 or classes[0].__bases__ != (Game,):
+        raise InputError(
+            f"{file.path} must hold one game, as in: class Pig(Game). `assay init` writes "
+            f"some. A house rule goes in --set {HOUSE_RULES}=FILE, and a strategy in --players."
+        )
+    return classes[0]
 
 
 def declared(game: type[Game], kind: type[D]) -> list[D]:

@@ -74,6 +74,9 @@ class KitHost:
         others = f"and {len(ways) - MOST_WAYS:,} more: add words" * (len(ways) > MOST_WAYS)
         return Reading(ways[:MOST_WAYS], others)
 
+    def touched_by(self, stepper: Stepper, move: Mapping[str, Any]) -> list[tuple[str, str]]:
+        return [("", card) for card in (move.get("card"), *move.get("cards", [])) if card]
+
     def hint(self, stepper: Stepper, about: str) -> list[str]:
         ways = _with_words(_menu(stepper), about)
         lines = [f"  {way.choices[0] + 1}. {way.words}" for way in ways[:LONGEST_MENU]]

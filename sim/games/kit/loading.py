@@ -12,10 +12,9 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import Field, create_model
 
 from sim.errors import InputError, unknown
-from sim.files.sources import run_source
 from sim.files.tables import Column, Layout, Record, whole_number
 from sim.games.kit import declarations as kit
-from sim.games.kit.declarations import FIELDS, MOST_CARDS, VERBS, declared
+from sim.games.kit.declarations import CELL, FIELDS, MOST_CARDS, VERBS, class_in, declared
 from sim.model.components import Component
 from sim.model.game import Game, GameFile, Variant
 from sim.model.metrics import COMMON_METRICS, Metric
@@ -23,7 +22,6 @@ from sim.model.options import HOUSE_RULES, MILLION, About, Options
 from sim.words import capital, listing
 
 ENDINGS = ("end", "turns")
-CELL = "cell"
 MOST_ROWS = 2000  # of all a game's spreadsheets together
 MOST_KINDS = 500  # of the cards in piles
 MOST_MOVE_KINDS = 60
@@ -54,7 +52,7 @@ def _options_again(file: GameFile, settings: Mapping[str, Any]) -> Options:
 
 @cache
 def load_game(file: GameFile) -> Game:
-    rules = _class_in(file)
+    rules = class_in(file)
     for fault in _faults(rules):
         raise InputError(f"{file.path}: {fault}")
     sheets, folder = declared(rules, kit.Cards), Path(file.path).parent
@@ -96,21 +94,6 @@ def _host(rules: type[kit.Game], variant: Variant) -> Any:
     from sim.games.kit.host import KitHost
 
     return KitHost(rules, variant)
-
-
-def _class_in(file: GameFile) -> type[kit.Game]:
-    module = run_source(file.source, file.path)
-    classes = [
-        each
-        for each in vars(module).values()
-        if isinstance(each, type) and issubclass(each, kit.Game) and each is not kit.Game
-    ]
-    if len(classes) != 1 or classes[0].__bases__ != (kit.Game,):
-        raise InputError(
-            f"{file.path} must hold one game, as in: class Pig(Game). `assay init` writes "
-            f"some. A house rule goes in --set {HOUSE_RULES}=FILE, and a strategy in --players."
-        )
-    return classes[0]
 
 
 def _faults(rules: type[kit.Game]) -> Iterator[str]:

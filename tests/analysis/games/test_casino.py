@@ -71,7 +71,7 @@ def test_a_dear_common_card_makes_its_substances_overpaid(play):
 
 def test_a_cheap_substance_is_not_overpaid_by_a_few_points(play):
     sentence = play(200, set={"deck": "crust"}).findings["Overpaid substances"].sentence
-    assert "ZrSiO₄ (33 against 19) pays" in sentence
+    assert "ZrSiO₄ (33 points, not 19) pays" in sentence
     assert "SiO₂" not in sentence
 
 

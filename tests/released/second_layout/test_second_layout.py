@@ -1,8 +1,8 @@
 """A program and a database of the release with the second layout stay usable."""
 
-import re
 import json
 import lzma
+import re
 import shlex
 from pathlib import Path
 

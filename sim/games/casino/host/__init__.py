@@ -1,6 +1,8 @@
 """Casino for people: what the table looks like, typed moves, refusals and hints."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from sim.elements import read_symbol
 from sim.games.casino.chemistry import Chemistry
@@ -43,6 +45,14 @@ class CasinoHost:
 
     def read_move(self, stepper: Stepper, typed: str) -> Reading:
         return read_move(Position(stepper, self._chemistry), typed)
+
+    def touched_by(self, stepper: Stepper, move: Mapping[str, Any]) -> list[tuple[str, str]]:
+        hand = [("Hand", card) for card in move["hand"]]
+        if move["move"] == "upgrade":
+            formula = _tricks(stepper)[move["trick"]][1]
+            return [*hand, ("Open tricks", name_trick(move["trick"], formula))]
+        atoms = atoms_of(move["substance"]) if "substance" in move else Counter()
+        return hand + [("Table", card) for card in (atoms - Counter(move["hand"])).elements()]
 
     def hint(self, stepper: Stepper, about: str) -> list[str]:
         if about:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import groupby
+from typing import Any
 
 from sim.elements import place_on_table
 from sim.games.uranium.host.position import Position, cards_of, particles, stars_of
@@ -35,6 +36,14 @@ class UraniumHost:
 
     def read_move(self, stepper: Stepper, typed: str) -> Reading:
         return read_move(stepper, Position(stepper, self._variant), typed)
+
+    def touched_by(self, stepper: Stepper, move: Mapping[str, Any]) -> list[tuple[str, str]]:
+        if not move.keys() & SIDES:
+            return [("board", move["atom"])] if "atom" in move else []
+        laid = ((side, card) for side in SIDES for card in move.get(side, []))
+        return [
+            (side.capitalize(), str(card[0] if "atom" in move else card)) for side, card in laid
+        ]
 
     def hint(self, stepper: Stepper, about: str) -> list[str]:
         position = Position(stepper, self._variant)

@@ -1,0 +1,157 @@
+"""Casino on paper: its rules as a variant plays them, its hint table and its cards."""
+
+from collections.abc import Iterator
+
+from analysis.printing.parts import Card, Prototype, own_names
+from analysis.printing.wording import Words
+from analysis.report.exhibits import Table
+from sim.games.casino.chemistry import Chemistry
+from sim.games.casino.formulas import with_subscripts
+from sim.model.game import Variant
+
+
+def prototype(variant: Variant, say: Words) -> Prototype:
+    chemistry, names = Chemistry(variant), own_names(variant, "deck")
+    rules = {
+        "set_up": _set_up(chemistry, say),
+        "a_turn": _turn(chemistry, say),
+        "scoring": _scoring(chemistry, say),
+        "upgrades": _upgrades(chemistry, say) if _has_upgrades(chemistry) else [],
+        "the_end": _end(chemistry, say),
+    }
+    cards = [
+        Card(
+            symbol,
+            card["count"],
+            corner=[symbol, str(card["value"])],
+            lines=[*filter(None, [names.get(symbol)]), say("points", n=card["value"])],
+        )
+        for card in variant.components["deck"]
+        for symbol in [card["element"]]
+    ]
+    deck = Table(
+        id="deck",
+        title=say("deck"),
+        columns=list(map(say, ("element", "cards", "value"))),
+        rows=[
+            [f"{c['element']} {names.get(c['element'], '')}".strip(), c["count"], c["value"]]
+            for c in variant.components["deck"]
+            if c["count"]
+        ],
+    )
+    by_heading = {say(heading): list(lines) for heading, lines in rules.items()}
+    return Prototype(
+        say("title"), by_heading, cards, [_hints(chemistry, say), deck], credit=say("credit")
+    )
+
+
+def _has_opening(chemistry: Chemistry) -> bool:
+    options = chemistry.variant.options
+    return bool(options.dealer_opening and options.table_cards and (chemistry.sizes == 1).any())
+
+
+def _has_upgrades(chemistry: Chemistry) -> bool:
+    return len(chemistry.upgrades) > 0 and chemistry.variant.options.max_open_tricks != 0
+
+
+def _set_up(chemistry: Chemistry, say: Words) -> Iterator[str]:
+    options = chemistry.variant.options
+    dealt = say("deal", cards=int(chemistry.counts.sum()), n=options.hand_size)
+    yield f"{say('seats', n=options.seats)} {dealt}"
+    if options.table_cards:
+        yield say("face_up", n=options.table_cards)
+    for seat, points in enumerate(options.head_start[: options.seats], start=1):
+        if points:
+            yield say("head_start", seat=seat, n=points)
+    yield say("first") + f" {say('opening')}" * _has_opening(chemistry)
+
+
+def _turn(chemistry: Chemistry, say: Words) -> Iterator[str]:
+    options = chemistry.variant.options
+    cards, captures = options.cards_per_turn, options.captures_per_turn
+    is_limited = cards != "any" and cards < options.hand_size
+    hand = say(
+        "one_card"
+        if 1 in (cards, options.hand_size)
+        else "some_cards"
+        if is_limited
+        else "any_cards",
+        n=cards,
+    )
+    table = say(
+        "least_table" if options.min_table_cards else "any_table", n=options.min_table_cards
+    )
+    capture = [say("capture", hand=hand, table=table)]
+    if (chemistry.sizes < options.min_atoms).any():
+        capture.append(say("atoms", n=options.min_atoms))
+    if not _has_upgrades(chemistry):
+        capture.append(say(options.closed_tricks))
+    yield " ".join(capture)
+    if 1 not in (captures, cards, options.hand_size):
+        several = say("any_captures" if captures == "any" else "some_captures", n=captures)
+        yield several + f" {say('shared_limit', n=cards)}" * is_limited
+    yield say("trail") + f" {say('must')}" * options.must_capture
+    yield say("refill", n=options.hand_size) if options.refill == "full" else say("draw_one")
+
+
+def _scoring(chemistry: Chemistry, say: Words) -> Iterator[str]:
+    options = chemistry.variant.options
+    yield say("scores") + f" {say('bonus', n=options.trick_bonus)}" * bool(options.trick_bonus)
+    if not chemistry.listed_prices:
+        yield say("by_atoms" if options.atom_bonus else "by_values", n=options.atom_bonus)
+
+
+def _upgrades(chemistry: Chemistry, say: Words) -> Iterator[str]:
+    options = chemistry.variant.options
+    yield say("upgrade")
+    bonus = [say("bonus", n=options.upgrade_bonus)] * bool(options.upgrade_bonus)
+    yield " ".join([say("take"), *bonus, say("loses" if options.upgrade_steals else "keeps")])
+    yield f"{say('closes')} {say(options.closed_tricks)}"
+    if options.max_open_tricks != "any":
+        yield say("oldest", n=options.max_open_tricks)
+
+
+def _end(chemistry: Chemistry, say: Words) -> Iterator[str]:
+    options = chemistry.variant.options
+    yield say("round_out" if options.finish_round else "at_once", n=options.target)
+    yield f"{say('cards_out')} {say('highest_wins')} {say('draw')}"
+
+
+def _hints(chemistry: Chemistry, say: Words) -> Table:
+    variant, options, formulas = chemistry.variant, chemistry.variant.options, chemistry.formulas
+    # The bundled names are in English.
+    has_names = say.language == "en" or "substances" not in variant.guessed_components
+    names = {
+        r["formula"]: r["name"]
+        for r in variant.components["substances"]
+        if has_names and "name" in r
+    }
+    higher = chemistry.higher_oxidations if _has_upgrades(chemistry) else {}
+    by_upgrade = {high for highs in higher.values() for high in highs}
+    rows, notes = [], {}
+    for formula, price, size in sorted(
+        zip(formulas, chemistry.prices.tolist(), chemistry.sizes, strict=True)
+    ):
+        mark = ""
+        if size < options.min_atoms:
+            if size == 1 and _has_opening(chemistry):
+                mark = notes["only_opening"] = " †"
+            elif formula in by_upgrade:
+                mark = notes["only_upgrade"] = " ‡"
+            else:
+                continue
+        highs = [
+            ("{}" if each in formulas else "({})").format(with_subscripts(each))
+            for each in higher.get(formula, [])
+        ]
+        if any(high not in formulas for high in higher.get(formula, [])):
+            notes["out_of_reach"] = ""
+        name, upgrades = [names.get(formula, "")], [", ".join(highs)]
+        rows.append(
+            [with_subscripts(formula) + mark, *name * bool(names), price, *upgrades * bool(higher)]
+        )
+    columns = ["substance", *["name"] * bool(names), "price", *["upgrades_to"] * bool(higher)]
+    note = " ".join(map(say, notes))
+    return Table(
+        id="hints", title=say("hints"), note=note, columns=list(map(say, columns)), rows=rows
+    )

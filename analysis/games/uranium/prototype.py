@@ -1,0 +1,121 @@
+"""Uranium on paper: its rules as a variant plays them, its board, and its four kinds of card."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from analysis.printing.parts import Card, Prototype, Square
+from analysis.printing.wording import Words
+from analysis.report.exhibits import Table
+from sim.elements import place_on_table
+from sim.files.tables import Record
+from sim.games.uranium.options import SIDES
+from sim.model.game import Variant
+
+ROWS_ON_A_CARD = 16
+STARS_ALIKE = 2  # one for the protons and one for the neutrons: a third adds nothing
+
+
+def prototype(variant: Variant, say: Words) -> Prototype:
+    board, options = variant.components["board"], variant.options
+    rules = {"set_up": _set_up, "a_turn": _turn, "the_end": _end}
+    # The bundled names are in English.
+    has_names = say.language == "en" or "board" not in variant.guessed_components
+    names = {atom["element"]: [atom["name"]] for atom in board if has_names and "name" in atom}
+    stars = {atom["element"]: f"×{options.stars_by_period[atom['period'] - 1]}" for atom in board}
+    del stars[options.goal]
+    hints = Table(
+        id="hints",
+        title=say("hints"),
+        columns=list(map(say, ["atom", *["name"] * bool(names), *SIDES, "star"])),
+        rows=[
+            [
+                a["element"],
+                *names.get(a["element"], [""] * bool(names)),
+                a["protons"],
+                a["neutrons"],
+                stars.get(a["element"], ""),
+            ]
+            for a in board
+        ],
+    )
+    squares = [
+        Square(
+            *place_on_table(symbol),
+            symbol,
+            [f"{atom['protons']}/{atom['neutrons']}", stars.get(symbol, "★")],
+            is_goal=symbol == options.goal,
+        )
+        for atom in board
+        for symbol in [atom["element"]]
+    ]
+    return Prototype(
+        say("title"),
+        {say(heading): list(lines(variant, say)) for heading, lines in rules.items()},
+        [
+            *_particles(variant, say),
+            *_stars(variant, Counter(stars.values()), say),
+            *_masses(variant, say),
+        ],
+        [hints],
+        squares,
+        board_note=say("board"),
+        score_note=say("score_note"),
+        credit=say("credit"),
+    )
+
+
+def _particles(variant: Variant, say: Words) -> Iterator[Card]:
+    for side in SIDES:
+        for row in variant.components["deck"]:
+            value = str(row["value"])
+            yield Card(value, row[side], [value, side[0]], [say(side)], side)
+
+
+def _stars(variant: Variant, on_board: Counter[str], say: Words) -> Iterator[Card]:
+    most = variant.seats * min(STARS_ALIKE, variant.options.pawns)
+    for star, atoms in on_board.items():
+        yield Card(star, min(atoms, most), ["★", star], [say("star")], "stars")
+
+
+def _masses(variant: Variant, say: Words) -> Iterator[Card]:
+    """A set for each player, with the protons on the left, as the rule sheet has them."""
+
+    def cells(atom: Record | None) -> list[object]:
+        return [atom["protons"], atom["element"], atom["neutrons"]] if atom else [""] * 3
+
+    board = variant.components["board"]
+    for first in range(0, len(board), 2 * ROWS_ON_A_CARD):
+        atoms = board[first : first + 2 * ROWS_ON_A_CARD]
+        half = -(-len(atoms) // 2)
+        rows = [cells(a) + cells(b) for a, b in zip_longest(atoms[:half], atoms[half:])]
+        yield Card(say("mass_card"), variant.seats, pile="masses", rows=[["p", "", "n"] * 2, *rows])
+
+
+def _can_run_out(variant: Variant) -> bool:
+    return bool(variant.options.pawns < len(variant.components["board"]))
+
+
+def _set_up(variant: Variant, say: Words) -> Iterator[str]:
+    options = variant.options
+    yield f"{say('seats', n=options.seats)} {say('deal', n=options.hand_size)}"
+    yield say("pawns" if _can_run_out(variant) else "many_pawns", n=options.pawns)
+    yield say("start")
+
+
+def _turn(variant: Variant, say: Words) -> Iterator[str]:
+    options, most = variant.options, variant.options.stars_per_side
+    yield f"{say('build')} {say('subtracted' if options.subtraction else 'added')}"
+    limit = [] if most == "any" else [say("most_stars", n=most)]
+    yield " ".join([say("stars"), *limit, *[say("not_nested")] * (most != 1)])
+    yield say("cell") + f" {say('no_pawn')}" * _can_run_out(variant)
+    yield say(options.swap)
+    yield say("under")
+
+
+def _end(variant: Variant, say: Words) -> Iterator[str]:
+    options = variant.options
+    goal = next(atom for atom in variant.components["board"] if atom["element"] == options.goal)
+    name = variant.names.get(options.goal, options.goal)
+    yield say("goal", atom=name, p=goal["protons"], n=goal["neutrons"])
+    yield f"{say('round_out')} {say(options.tie_break)}" if options.finish_round else say("at_once")

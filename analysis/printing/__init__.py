@@ -1,0 +1,1 @@
+"""A design as a page to print: its rules, hint table, score sheet and cards."""

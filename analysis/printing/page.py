@@ -1,0 +1,79 @@
+"""The page itself. It fits both A4 and Letter."""
+
+import base64
+import csv
+import io
+from collections.abc import Sequence
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from analysis.printing.parts import Prototype
+from analysis.printing.wording import Words
+from sim.model.game import Variant
+from sim.model.house_rules import HouseRule
+
+SHEET_GAMES = 16
+
+
+def render_prototype(
+    variant: Variant,
+    prototype: Prototype,
+    say: Words,
+    title: str = "",
+    changes: Sequence[str] = (),
+    warning: str = "",
+) -> str:
+    rules = {**prototype.rules, say("house_rules"): list(map(_in_words, variant.house_rules))}
+    rules = {heading: lines for heading, lines in ({say("new"): changes} | rules).items() if lines}
+    headings = score_headings(variant.seats, say)
+    environment = Environment(
+        loader=PackageLoader("analysis.printing", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["fitted"] = _fitted
+    return environment.get_template("prototype.html").render(
+        say=say,
+        title=title or prototype.title,
+        prototype=prototype,
+        warning=warning,
+        rules=rules,
+        cards=[card for card in prototype.cards for _ in range(card.copies)],
+        piles=list(dict.fromkeys(card.pile for card in prototype.cards)),
+        headings=headings,
+        games=SHEET_GAMES,
+        spreadsheet=_as_link(headings),
+        is_guessed=bool(variant.guessed_components),
+    )
+
+
+def score_headings(seats: int, say: Words) -> list[str]:
+    by_seat = [say(key, n=seat + 1) for seat in range(seats) for key in ("player", "score")]
+    return [say("game"), *by_seat, *map(say, ("winner", "turns", "minutes", "remark"))]
+
+
+def _as_link(headings: Sequence[str]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerow(headings)
+    return "data:text/csv;base64," + base64.b64encode(text.getvalue().encode("utf-8-sig")).decode()
+
+
+def _in_words(rule: HouseRule) -> str:
+    numbers = ", ".join(f"{key.partition('.')[2]} = {n:g}" for key, n in rule.settings.items())
+    return (rule.summary or f"{rule.name}.py") + f" ({numbers})" * bool(numbers)
+
+
+def _fitted(lines: Sequence[str] | str, width: float, height: float, most: float) -> str:
+    """The size of type at which text fits a box, all in millimetres, with its words kept whole."""
+    lines = [lines] if isinstance(lines, str) else lines
+    longest = max((len(word) for line in lines for word in line.split()), default=1)
+    # A letter is about 0.7 of the size wide and 1.3 high, and a line may end half empty.
+    size = min(most, max(width / (0.72 * longest), most / 3))
+    while (
+        size > 1
+        and sum(-(-len(line) * 0.78 * size // width) for line in lines) * 1.3 * size > height
+    ):
+        size *= 0.95
+    return f"font-size: {size:.2f}mm"

@@ -1,0 +1,159 @@
+"""People's games beside the bots': whom they resemble, what nothing explains, and their pace."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from analysis.report.exhibits import Bars, Exhibit, Section, Series, Table
+from analysis.stats.comparisons import RunFigures
+from analysis.stats.estimates import Estimate
+from analysis.stats.intervals import Ratio
+from analysis.stats.testers import FIGURES, Testers, per_game
+from sim.model.plan import Played, Settings, has_people
+from sim.words import counted, listing
+
+HOPELESS = 1000  # more games
+
+
+def testers_of(run: RunFigures, settings: Settings) -> Testers | None:
+    arms = run.all_arms
+    if not (settings.rungs and all(each.games and has_people(each.arm) for each in arms)):
+        return None
+    values = []
+    for each in arms:
+        games = each.first_games()
+        is_straight = ~np.isin(games["game"], list(settings.marks))
+        if not is_straight.any():
+            return None
+        values.append(per_game({name: row[is_straight] for name, row in games.items()}, each.arm))
+    return Testers(values, settings.rungs)
+
+
+def likeness(testers: Testers) -> str:
+    """The answer, in one sentence."""
+    games, like = counted(testers.games, "game"), testers.consistent
+    if len(like) == len(testers.rungs):
+        return f"With {games}, these people could be any of the bots."
+    if like:
+        others = listing((rung for rung in testers.rungs if rung not in like), "or")
+        alike = listing(like, "or")
+        return f"In {games}, these people play like {alike} bots, and not like {others} ones."
+    return f"In {games}, these people play like none of the bots. The nearest is {testers.nearest}."
+
+
+def remarks(testers: Testers, recorded: Sequence[Played]) -> list[str]:
+    """What it would take to know more, and the real pace."""
+    needs = {
+        rung: testers.games_to_tell(rung) for rung in testers.consistent if rung != testers.nearest
+    }
+    within = [
+        f"from {rung} in about {float(f'{n:.1g}'):.0f} more games"
+        for rung, n in needs.items()
+        if n < HOPELESS
+    ]
+    beyond = listing((rung for rung, n in needs.items() if n >= HOPELESS), "or")
+    lines = [f"The nearest is {testers.nearest}, which could be told {listing(within)}."] * bool(
+        within
+    )
+    lines += [f"Even {HOPELESS:,} games would hardly tell {testers.nearest} from {beyond}."] * bool(
+        beyond
+    )
+    seconds = pace(testers, recorded)
+    if seconds.mean:
+        guessed = (
+            ""
+            if any(g.turns and g.minutes for g in recorded)
+            else f", if they take as many turns as {testers.nearest}"
+        )
+        lines.append(
+            f"A turn takes {seconds.in_full()} seconds{guessed}. For true minutes in reports, "
+            f"add `--threshold seconds_per_turn={seconds.value:.3g}`."
+        )
+    return lines
+
+
+def pace(testers: Testers, recorded: Sequence[Played]) -> Estimate:
+    """Seconds for a turn."""
+    timed = [(game.minutes, game.turns) for game in recorded if game.minutes and game.turns]
+    usual = testers.rungs[testers.nearest]
+    timed = timed or [(g.minutes, usual[g.arm]["turns"][0]) for g in recorded if g.minutes]  # type: ignore[misc]
+    minutes, turns = np.array(timed, float).reshape(-1, 2).T
+    return Ratio(60 * minutes, turns, np.ones(len(turns))).estimate()
+
+
+def warnings(testers: Testers) -> list[str]:
+    def beside(name: str) -> str:
+        means = sorted(testers.expected(rung, name).mean for rung in testers.rungs)
+        low, high = (str(Estimate(mean, unit=FIGURES[name].unit)) for mean in (means[0], means[-1]))
+        span = low if low == high else f"{low} to {high}"
+        return f"{FIGURES[name].label.lower()} ({testers.estimate(name)}, where bots give {span})"
+
+    if not testers.unexplained:
+        return []
+    rounds = " Or were rounds counted, and not turns?" * ("turns" in testers.unexplained)
+    return [
+        f"No bot explains {listing(map(beside, testers.unexplained))}. A rule may have been played "
+        f"differently, so ask before you trust these games.{rounds}"
+    ]
+
+
+def testers_section(testers: Testers) -> Section:
+    names = ["People", *testers.rungs]
+    rows = {
+        name: [
+            testers.estimate(name),
+            *(testers.expected(r, name).estimate(FIGURES[name].unit) for r in testers.rungs),
+        ]
+        for name in testers.seen
+    }
+    exhibits: list[Exhibit] = [
+        Bars(
+            id=f"testers-{name}",
+            title=FIGURES[name].label,
+            categories=names,
+            series=[Series(FIGURES[name].label, values)],
+            variants=[1, *[0] * len(testers.rungs)],
+            unit=FIGURES[name].unit,
+            small=True,
+        )
+        for name, values in rows.items()
+    ]
+    exhibits.append(
+        Table(
+            id="testers-table",
+            title="People and bots, in figures",
+            columns=["Figure", *names],
+            rows=[[FIGURES[name].label, *values] for name, values in rows.items()],
+            folded=True,
+        )
+    )
+    paragraphs = [
+        "The people's thin line shows where their true figure very likely lies. A bot's shows what "
+        "it would give in just as few games.",
+        *(
+            f"They differ from {rung} in {listing(labels)}."
+            for rung in testers.rungs
+            if (labels := [FIGURES[name].label.lower() for name in testers.misfits(rung)])
+        ),
+    ]
+    return Section("testers", "People beside the bots", paragraphs, exhibits)
+
+
+def recorded_section(recorded: Sequence[Played]) -> Section:
+    table = Table(
+        id="recorded-table",
+        title="Every game",
+        columns=["Players", "Scores", "Winner", "Turns", "Minutes", "Remark"],
+        rows=[
+            [
+                ", ".join(game.players),
+                ", ".join(map(str, game.scores)),
+                listing(game.players[seat] for seat in game.winners),
+                game.turns,
+                game.minutes,
+                game.remark,
+            ]
+            for game in recorded
+        ],
+    )
+    return Section("recorded", "The games, as they were noted", [], [table])

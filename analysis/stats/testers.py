@@ -1,0 +1,201 @@
+"""People's few games, set against what each rung of bots would give in as many.
+
+A dozen games say little of their own spread, so the test uses the bots': could this rung have
+given these means? The method is in docs/table.md.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import gammainc
+
+from analysis.stats.estimates import DOUBT, Estimate
+from analysis.stats.intervals import Ratio
+from sim.model.metrics import Unit
+from sim.model.plan import Arm, is_person
+from sim.model.totals import Columns
+
+Values = NDArray[np.float64]
+Moments = tuple[float, float, float, int]  # the mean, the next two central moments, and the games
+POWER = 0.8  # of the games that it would take to tell two rungs apart
+
+
+class Figure(NamedTuple):
+    label: str
+    unit: Unit = "number"
+
+
+FIGURES = {
+    "turns": Figure("Turns per game"),
+    "margin": Figure("Winning margin"),
+    "best_score": Figure("The best score"),
+    "scoring_turns": Figure("Scoring turns per game"),
+    "lead_changes": Figure("Lead changes per game"),
+    "first_seat_wins": Figure("Wins of the first seat", "share"),
+    "people_wins": Figure("Wins against the computer", "share"),
+    "draw_rate": Figure("Draws", "share"),
+}
+
+
+def per_game(games: Columns, people: Arm) -> dict[str, Values]:
+    """Each figure of each game that has it. `people` played them, or are stood in for."""
+
+    def column(name: str) -> Values:
+        missing = np.full(len(games["game"]), np.nan)
+        return np.asarray(np.ma.filled(np.ma.asarray(games.get(name, missing), float), np.nan))
+
+    seats, sign = range(people.variant.seats), -1 if people.variant.game.lowest_wins else 1
+    ranked = np.sort([sign * column(f"score_{seat}") for seat in seats], axis=0)
+    won = np.array([games["winners"] >> seat & 1 for seat in seats], float)
+    shares = won / won.sum(axis=0)
+    values = {name: column(name) for name in ("turns", "scoring_turns", "lead_changes")} | {
+        "margin": ranked[-1] - ranked[-2],
+        "best_score": sign * ranked[-1],
+        "first_seat_wins": shares[0],
+        "draw_rate": (won.sum(axis=0) > 1).astype(float),
+    }
+    is_human = np.array(list(map(is_person, people.strategies)))
+    if not is_human.all():
+        places = np.add.outer(seats, games["game"] % people.rotations) % len(seats)
+        values["people_wins"] = (shares * is_human[places]).sum(axis=0)
+    known = {name: values[name][~np.isnan(values[name])] for name in FIGURES if name in values}
+    return {name: each for name, each in known.items() if len(each)}
+
+
+def moments_of(values: Values) -> Moments:
+    off = values - values.mean()
+    return float(values.mean()), float((off**2).mean()), float((off**3).mean()), len(values)
+
+
+@dataclass(frozen=True)
+class Expected:
+    """What one rung would give for a figure's mean, over games like the testers'."""
+
+    mean: float
+    spread: float  # the standard deviation of that mean
+    skew: float
+    games: int  # the testers'
+    bot_games: int
+
+    def estimate(self, unit: Unit) -> Estimate:
+        reach = NormalDist().inv_cdf(1 - DOUBT / 2) * self.spread
+        low, high = self.mean - reach, self.mean + reach
+        return Estimate(
+            self.mean, *((max(low, 0), min(high, 1)) if unit == "share" else (low, high)), unit
+        )
+
+    def chance_of(self, seen: float) -> float:
+        """Of a mean as far out as this one, by a gamma curve with the same three moments."""
+        gap = seen - self.mean
+        if not self.spread:  # the bots never differed, yet 3 in n might
+            return 1.0 if abs(gap) < 1e-9 else min(3 * self.games / self.bot_games, 1)
+        # Counts come in whole steps.
+        z = math.copysign(max(abs(gap) - 0.5 / self.games, 0), gap) / self.spread
+        if abs(self.skew) < 1e-3:
+            return 2 * NormalDist().cdf(-abs(z))
+        shape = 4 / self.skew**2
+        below = float(gammainc(shape, max(shape + 2 * z / self.skew, 0)))
+        return 1.0 if z == 0 else 2 * min(below, 1 - below)
+
+
+@dataclass(frozen=True)
+class Testers:
+    values: Sequence[Mapping[str, Values]]  # by arm: there is one for each number of seats
+    rungs: Mapping[str, Sequence[Mapping[str, Moments]]]  # from weak to strong, and by arm
+
+    @cached_property
+    def seen(self) -> dict[str, Values]:
+        parts = {name: [arm[name] for arm in self.values if name in arm] for name in FIGURES}
+        return {name: np.concatenate(each) for name, each in parts.items() if each}
+
+    @property
+    def games(self) -> int:
+        return len(self.seen["draw_rate"])
+
+    def estimate(self, figure: str) -> Estimate:
+        ones = np.ones(len(self.seen[figure]))
+        return Ratio(self.seen[figure], ones, ones, FIGURES[figure].unit == "share").estimate()
+
+    def expected(self, rung: str, figure: str) -> Expected:
+        pairs = zip(self.values, self.rungs[rung], strict=True)
+        parts = [(len(own[figure]), *bots[figure]) for own, bots in pairs if figure in own]
+        n, mean, second, third, bot_games = np.array(parts).T
+        variance = float((n * second * (1 + n / bot_games)).sum())
+        skew = float((n * third).sum()) / variance**1.5 if variance > 1e-12 else 0.0
+        spread, games = math.sqrt(variance) * (variance > 1e-12), int(n.sum())
+        return Expected(float(n @ mean) / games, spread / games, skew, games, int(bot_games.min()))
+
+    def misfits(self, rung: str) -> list[str]:
+        """The figures that this rung could hardly have given, allowing for their number."""
+        return [name for name in self.seen if self._chance(rung, name) < DOUBT / len(self.seen)]
+
+    @cached_property
+    def consistent(self) -> list[str]:
+        return [rung for rung in self.rungs if not self.misfits(rung)]
+
+    @cached_property
+    def nearest(self) -> str:
+        def surprise(rung: str) -> float:
+            return -sum(math.log(max(self._chance(rung, name), 1e-300)) for name in self.seen)
+
+        return min(self.consistent or self.rungs, key=surprise)
+
+    @cached_property
+    def unexplained(self) -> list[str]:
+        """The figures that fit no rung, and do not lie between two either."""
+
+        def is_outside(name: str) -> bool:
+            means = [self.expected(rung, name).mean for rung in self.rungs]
+            return not min(means) < self.seen[name].mean() < max(means)
+
+        misfits = set.intersection(*(set(self.misfits(rung)) for rung in self.rungs))
+        return [name for name in self.seen if name in misfits and is_outside(name)]
+
+    def games_to_tell(self, rung: str) -> float:
+        """How many more would probably rule it out, if the testers do play like the nearest."""
+        z = NormalDist().inv_cdf(1 - DOUBT / 2 / len(self.seen)) + NormalDist().inv_cdf(POWER)
+        pairs = [
+            (self.expected(self.nearest, name), self.expected(rung, name)) for name in self.seen
+        ]
+        times = [
+            (z * b.spread / (a.mean - b.mean)) ** 2
+            for a, b in pairs
+            if a.mean != b.mean and b.spread
+        ]
+        return max(min(times, default=math.inf) - 1, 0.5) * self.games
+
+    def _chance(self, rung: str, figure: str) -> float:
+        return self.expected(rung, figure).chance_of(float(self.seen[figure].mean()))
+
+    def as_dict(self) -> dict[str, Any]:
+        def more_games(rung: str) -> int | None:
+            is_open = rung in self.consistent and rung != self.nearest
+            return (
+                round(more) if is_open and (more := self.games_to_tell(rung)) < math.inf else None
+            )
+
+        return {
+            "games": self.games,
+            "figures": {name: self.estimate(name).as_dict() for name in self.seen},
+            "consistent_with": self.consistent,
+            "nearest": self.nearest,
+            "unexplained": self.unexplained,
+            "rungs": [
+                {
+                    "strategy": rung,
+                    "misfits": self.misfits(rung),
+                    "more_games": more_games(rung),
+                    "figures": {
+                        name: self.expected(rung, name).estimate(FIGURES[name].unit).as_dict()
+                        for name in self.seen
+                    },
+                }
+                for rung in self.rungs
+            ],
+        }

@@ -1,0 +1,166 @@
+"""From a draft to the one arm that it plays, reading nothing outside the lab's folder."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from assay.laboratory.drafts import Draft
+from assay.study.grids import Grid, LineUp
+from assay.study.plans import plan_study
+from assay.study.studies import Study, changed_study, open_study, read_toml, repeat_command
+from sim.errors import InputError
+from sim.files.sources import locate
+from sim.files.tables import split_sheet_name
+from sim.games import game_names, is_game
+from sim.model.game import Variant
+from sim.model.options import HOUSE_RULES, rule_files
+from sim.model.plan import Arm, Plan
+from sim.model.shelf import Shelf
+from strategies.specs import take_apart
+
+MOST_GAMES = 100_000  # unless the designer asks for more
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    draft: Draft
+    study: Study  # of one variant and one line-up
+    plan: Plan
+    unedited: Mapping[str, Any]  # the settings before the draft's edits
+
+    @property
+    def arm(self) -> Arm:
+        return self.plan.arms[0]
+
+    @property
+    def variant(self) -> Variant:
+        return self.arm.variant
+
+    @property
+    def line_up(self) -> LineUp:
+        return self.study.grids[0].line_ups[0]
+
+
+class Folder:
+    """The folder that the lab was started in, and the files in it that designs have read."""
+
+    def __init__(self, stored_study: Callable[[int], Study]) -> None:
+        self.root, self._stored_study = Path.cwd().resolve(), stored_study
+        self._stamps: dict[Path, object] = {}
+        self._shelf = Shelf()
+
+    def has_changed(self) -> bool:
+        """Since the last time that it was asked."""
+        stamps = {path: _stamp(path) for path in list(self._stamps)}
+        if all(self._stamps[path] == stamp for path, stamp in stamps.items()):
+            return False
+        self._stamps, self._shelf = self._stamps | stamps, Shelf()
+        return True
+
+    def design(self, draft: Draft) -> Design:
+        study = self._opened(draft.source) if draft.run is None else self._stored_study(draft.run)
+        first = study.grids[0]
+        unedited = {**first.settings, **next(first.cells())}
+        line_up = first.line_ups[0]
+        grid = replace(
+            first,
+            name="",
+            settings=unedited,
+            vary={},
+            line_ups=[replace(line_up, games=None)],
+            entrants=(),
+            games=min(
+                line_up.games or first.games, MOST_GAMES if draft.run is None else first.games
+            ),
+            equal_length=False,
+        )
+        flags = {"players": draft.players, "games": draft.games, "seed": draft.seed} | {
+            "set": dict(draft.settings)
+        }
+        study = changed_study(replace(study, grids=[grid], games_by_arm=()), flags)
+        (grid,) = study.grids
+        for file in self._files_of(grid):
+            self.admit(file)
+        grid = replace(grid, line_ups=grid.line_ups[:1], shelf=grid.shelf or self._shelf)
+        study = replace(study, grids=[grid], title="" if first.vary else study.title)
+        plan = plan_study(study)
+        return Design(draft, study, replace(plan, command=_command(study, plan)), unedited)
+
+    def admit(self, file: str | Path) -> None:
+        path = locate(str(file), Path())
+        if not path.is_relative_to(self.root):
+            raise InputError(
+                f"{file} is outside the folder that the lab was started in. Copy it there."
+            )
+        self._stamps.setdefault(path, _stamp(path))
+
+    def forget(self, file: Path) -> None:
+        """Its changes are not to be watched."""
+        del self._stamps[locate(str(file), Path())]
+
+    def admit_players(self, line_up: LineUp) -> None:
+        for file in _player_files(line_up):
+            self.admit(file)
+
+    def files(self, *suffixes: str) -> list[str]:
+        """Those near the top, to suggest."""
+        found = (path for depth in ("*", "*/*") for path in sorted(self.root.glob(depth))[:500])
+        names = (
+            path.relative_to(self.root).as_posix() for path in found if path.suffix in suffixes
+        )
+        return [name for name in names if not name.startswith((".", "~$"))]
+
+    def _opened(self, source: str) -> Study:
+        """Opening a study runs the games that it names, so those are looked at first."""
+        if source not in game_names():
+            self.admit(source)
+        if not is_game(source):
+            table, _ = read_toml(source, "study")
+            variants = table.get("variants")
+            for part in (table, *(variants if isinstance(variants, list) else [])):
+                game = part.get("game") if isinstance(part, dict) else None
+                if is_game(game) and game not in game_names():
+                    self.admit(Path(source).parent / Path(str(game)).expanduser())
+        return open_study(source)
+
+    def _files_of(self, grid: Grid) -> Iterator[str | Path]:
+        """Those that would be read. What a run stored is not."""
+        stored = grid.shelf or Shelf()
+        for name, component in grid.game.components.items():
+            choice = grid.settings.get(name, grid.game.options.model_fields[name].default)
+            is_read = isinstance(choice, str) and (name, choice) not in stored.stored_rows
+            if is_read and (file := component.own_file(choice)):
+                yield split_sheet_name(file)[0]
+        files = rule_files(grid.settings.get(HOUSE_RULES, []))
+        yield from (file for file in files if file not in stored.stored_rules)
+        yield from _player_files(grid.line_ups[0])
+
+
+def _player_files(line_up: LineUp) -> Iterator[Path]:
+    for name in set(line_up.strategies) - line_up.stored.keys():
+        typed = take_apart(name)
+        for text in (typed.head, *map(str, typed.settings.values())):
+            if not text.isidentifier() or (line_up.folder / text).exists():
+                yield line_up.folder / Path(split_sheet_name(text)[0]).expanduser()
+
+
+def _stamp(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def _command(study: Study, plan: Plan) -> str:
+    (grid,) = study.grids
+    (line_up,) = grid.line_ups
+    flags = {
+        "set": grid.settings,
+        "players": [list(line_up.strategies)],
+        "games": line_up.games or grid.games,
+        "seed": study.seed,
+        "files": plan.files_digest,
+    }
+    return repeat_command(["run", grid.game.file.path if grid.game.file else grid.game.name], flags)

@@ -1,0 +1,48 @@
+import { $, ask, attempt, notice } from "./common.js";
+import { forgetTyping, showDesign } from "./fields.js";
+import { drawCharts, showFigures } from "./figures.js";
+import { setUpPlay } from "./play.js";
+import { setUpVersions } from "./versions.js";
+
+let state = null;
+const redrawCharts = () => state?.figures && drawCharts(state.figures.charts, true);
+const onShowing = { design: redrawCharts, versions: setUpVersions(showView), play: setUpPlay() };
+
+function showView(name) {
+  for (const tab of document.querySelectorAll("[data-view]")) {
+    tab.ariaCurrent = tab.dataset.view === name;
+    $(`#${tab.dataset.view}`).hidden = tab.dataset.view !== name;
+  }
+  sessionStorage.view = name;
+  onShowing[name]();
+}
+
+const change = (act, values) => attempt(() => forgetTyping().then(() => ask(act, values)));
+for (const tab of document.querySelectorAll("[data-view]")) tab.onclick = () => showView(tab.dataset.view);
+for (const act of ["pin", "reset", "advise"]) $(`#${act}`).onclick = () => change(act);
+$("#undo").onclick = () => change("step", { back: true });
+$("#redo").onclick = () => change("step", { back: false });
+addEventListener("resize", redrawCharts);
+addEventListener("keydown", (event) => {
+  const isOurs = !$("#design").hidden && !event.target.closest("#keep");
+  if (!isOurs || !(event.ctrlKey || event.metaKey) || event.code !== "KeyZ") return;
+  event.preventDefault();
+  change("step", { back: !event.shiftKey });
+});
+showView(sessionStorage.view ?? "design");
+
+for (;;) {
+  try {
+    state = await (await fetch(`state?after=${state?.version ?? ""}`)).json();
+  } catch {
+    notice(true, "The lab has stopped. Start it again with assay lab; your edits are kept.");
+    break;
+  }
+  const { title, run, edited } = state.design;
+  $("#title").textContent = run ? `${title}, from run ${run}` : title;
+  document.title = `${title}: Assay lab`;
+  [$("#undo").disabled, $("#redo").disabled] = [!state.can_undo, !state.can_redo];
+  $("#reset").disabled = !edited.length && !run && !state.file_fault;
+  showDesign(state.design);
+  showFigures(state);
+}

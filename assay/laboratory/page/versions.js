@@ -1,0 +1,46 @@
+// The runs of the database: kept designs, and games that were played.
+import { $, ask, attempt, button, element, notice } from "./common.js";
+import { forgetTyping } from "./fields.js";
+
+const link = (text, href) => element("a", { href, target: "_blank" }, text);
+const ticked = () => [...document.querySelectorAll("#runs :checked")].map((box) => box.value).reverse();
+const percent = (share) => (share == null ? "" : `${Math.round(100 * share)}%`);
+
+export function setUpVersions(showView) {
+  function row({ run, name, game, games, changes, turns, scoring_rate: scoring, first_seat_wins: first }) {
+    const act = (what) => async () => {
+      if (await attempt(() => forgetTyping().then(() => ask(what, { run })))) showView("design");
+    };
+    const tick = element("input", { type: "checkbox", value: run, ariaLabel: `Compare run ${run}` });
+    tick.onchange = () => ($("#compare").disabled = ticked().length < 2);
+    const cells = [tick, String(run), element("strong", {}, name ?? ""), game, changes, games.toLocaleString("en"), turns?.toFixed(1) ?? "", percent(scoring), percent(first)];
+    const acts = [
+      button("Reopen", act("reopen")), button("Pin", act("pin")), link("Report", `report?runs=${run}`),
+      element("a", { href: `files?run=${run}` }, "Files"), link("Print", `print?run=${run}&language=${$("#language").value}`),
+    ];
+    return element("tr", { id: `run-${run}` }, ...cells.map((cell) => element("td", {}, cell)), element("td", { className: "acts" }, ...acts));
+  }
+
+  async function refresh() {
+    $("#print").href = `print?language=${$("#language").value}`;
+    const runs = await ask("runs").catch((error) => notice(true, error.message));
+    const headings = ["", "Run", "Name", "Game", "What changed", "Games", "Turns", "Turns that score", "1st seat wins", ""];
+    const head = element("tr", {}, ...headings.map((text) => element("th", {}, text)));
+    const none = element("p", { className: "note" }, "Nothing is kept yet. Give the design a name above, and press Keep.");
+    $("#runs").replaceChildren(runs?.length ? element("table", {}, head, ...runs.map(row)) : none);
+    $("#compare").disabled = true;
+  }
+
+  $("#language").onchange = refresh;
+  $("#compare").onclick = () => open(`report?runs=${ticked()}`);
+  $("#keep").onsubmit = async (event) => {
+    event.preventDefault();
+    const { name } = event.target.elements;
+    const kept = await attempt(() => forgetTyping().then(() => ask("keep", { name: name.value })), "Playing all its games, and writing the report…");
+    if (!kept) return;
+    notice(false, `Kept as run ${kept.run}. `, link("Open its report", `report?runs=${kept.run}`));
+    name.value = "";
+    refresh();
+  };
+  return refresh;
+}

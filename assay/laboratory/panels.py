@@ -1,0 +1,179 @@
+"""What the page shows of a design and of its figures, as JSON."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from analysis.games import review_of
+from analysis.report.charts import draw
+from analysis.report.exhibits import Bars, Series
+from analysis.report.faults import Trend
+from analysis.report.sections.chances import doubts_about_learning
+from analysis.report.sections.fairness import fairness_section
+from analysis.report.sections.house import idle_rules
+from analysis.report.subjects import Subject
+from analysis.stats.comparisons import RunFigures
+from analysis.stats.contrasts import Contrast
+from analysis.stats.estimates import among
+from assay.laboratory.designs import Design, Folder
+from assay.study.restoring import TABLE_SUFFIXES
+from sim.games.kit.declarations import CELL
+from sim.model.game import Variant
+from sim.model.options import HOUSE_RULES, as_typed
+from sim.words import capital
+from strategies.catalogue import built_ins_of
+
+MAIN_FIGURES = ("comeback_rate", "draw_rate")  # beside the headline ones
+MOST_CARDS = 8
+
+
+def design_panel(design: Design, folder: Folder) -> dict[str, Any]:
+    variant, (grid,) = design.variant, design.study.grids
+    return {
+        "title": design.study.title or variant.game.title,
+        "run": design.draft.run,
+        "players": ",".join(
+            dict.fromkeys(design.line_up.strategies)
+            if design.arm.rotations == 1
+            else design.line_up.strategies
+        ),
+        "strategies": list(built_ins_of(variant.game.name)),
+        "games": design.line_up.games or grid.games,
+        "seed": design.study.seed,
+        "edited": list(design.draft.settings),
+        "options": list(_options(variant, folder)),
+        "sheets": list(_sheets(variant)),
+    }
+
+
+def _options(variant: Variant, folder: Folder) -> Iterator[dict[str, Any]]:
+    game = variant.game
+    for key, value in variant.rules.items():
+        if isinstance(value, dict):
+            continue
+        words = (
+            list(map(as_typed, game.options.words_of(key)))
+            if key in game.options.model_fields
+            else []
+        )
+        is_menu = bool(words) and not game.options.takes_numbers(key)
+        if key in game.components:
+            words = [*game.components[key].bundled, *folder.files(*TABLE_SUFFIXES)]
+        elif key == HOUSE_RULES:
+            words, value = ["none", *folder.files(".py")], ",".join(value) or "none"
+        yield {
+            "key": key,
+            "value": as_typed(value),
+            "help": variant.meaning(key),
+            "choices": words,
+            "is_menu": is_menu,
+            "is_number": type(value) is int,
+        }
+
+
+def _sheets(variant: Variant) -> Iterator[dict[str, Any]]:
+    """Those with cells that an option can change."""
+
+    def key_of(row: str, column: str, value: Any) -> str | None:
+        if isinstance(variant.rules.get(CELL), dict):
+            return None if isinstance(value, str) else f"{CELL}.{row}.{column}"
+        return f"{column}.{row}" if isinstance(variant.rules.get(column), dict) else None
+
+    for name, rows in variant.components.items():
+        blank = {"count": 1} if variant.game.file else {}
+        first, *columns = {column: None for row in (*rows, blank) for column in row}
+        cells: list[dict[str, Any]] = [
+            {
+                "name": str(row[first]),
+                "cells": [
+                    {"key": key_of(row[first], column, value), "value": str(value)}
+                    for column in columns
+                    for value in [row.get(column, blank.get(column, ""))]
+                ],
+            }
+            for row in rows
+        ]
+        if any(cell["key"] for row in cells for cell in row["cells"]):
+            yield {"name": name, "columns": [first, *columns], "rows": cells}
+
+
+def figures_panel(run: RunFigures) -> dict[str, Any]:
+    """The last arm is the design in hand, and the one before it, if any, the pinned one."""
+    now = run.arms[-1]
+    cut_off = [f"{now.share_of_games(now.cut_off)} of games were cut off by max_turns."]
+    charts = [fairness_section(run).exhibits[-2], *_worth_chart(run)]
+    return {
+        "games": now.games,
+        "is_compared": len(run.arms) > 1,
+        "warnings": [
+            *cut_off * bool(now.cut_off.any()),
+            *idle_rules(run),
+            *doubts_about_learning(run),
+        ],
+        "metrics": list(_metrics(run)),
+        "findings": sorted(
+            _findings(run), key=lambda each: (each["trend"] == Trend.SAME, -each["severity"])
+        ),
+        "charts": [
+            {"title": c.title, "note": c.note, **draw(c)} for c in charts if isinstance(c, Bars)
+        ],
+    }
+
+
+def _metrics(run: RunFigures) -> Iterator[dict[str, Any]]:
+    pinned, now = run.arms[0], run.arms[-1]
+    own = now.arm.variant.game.metrics if now.arm.variant.game.file else ()
+    for metric in now.metrics.values():
+        is_main = metric.headline or metric.name in MAIN_FIGURES or metric in own
+        if is_main and now.metric(metric.name).mean is not None:
+            contrast = Contrast(metric, pinned, now, run.thresholds)
+            yield {
+                "name": metric.name,
+                "label": metric.label,
+                "meaning": metric.meaning,
+                "mean": contrast.after.mean,
+                "now": contrast.after.in_full(),
+                "pinned": str(contrast.before),
+                "change": contrast.change.value if pinned is not now else "",
+            }
+
+
+def _findings(run: RunFigures) -> Iterator[dict[str, Any]]:
+    pinned, now = run.arms[0], run.arms[-1]
+    for fault in review_of(now.arm.variant.game).all_faults:
+        reading = fault.read(run, now)
+        before = reading if pinned is now else fault.read(run, pinned)
+        trend = reading.trend_from(before)
+        if reading.is_sure or trend is not Trend.SAME:
+            yield {
+                "id": fault.id,
+                "name": fault.name,
+                "text": capital(reading.clause) if reading.is_sure else "",
+                "severity": reading.severity,
+                "pinned": before.severity,
+                "trend": str(trend),
+            }
+
+
+def _worth_chart(run: RunFigures) -> Iterator[Bars]:
+    """The cards that are most surely out of line, in either version."""
+    arms = [Subject(run, figures) for figures in run.arms]
+    sizes: dict[str, float] = {}
+    for arm in arms:
+        for card, worth in among(arm.figures.card_worth).items():
+            sizes[card] = max(sizes.get(card, -1), abs(worth.value) - worth.half_width)
+    if cards := sorted(sizes, key=lambda card: -sizes[card])[:MOST_CARDS]:
+        yield Bars(
+            id="card-worth",
+            title="What a card in the opening hand is worth",
+            note="Percentage points added to the chance of winning, for the cards that stand out.",
+            categories=list(map(arms[-1].named, cards)),
+            series=[
+                Series(
+                    capital(run.variant_name(a.figures)),
+                    list(map(a.figures.card_worth.get, cards)),
+                    run.colour(a.figures),
+                )
+                for a in arms
+            ],
+            unit="points",
+        )

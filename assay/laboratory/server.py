@@ -1,0 +1,200 @@
+"""The lab's addresses, and the guards in front of them all."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Awaitable, Callable
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError, validate_call
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import Request
+from starlette.responses import (
+    FileResponse,
+    HTMLResponse,
+    JSONResponse,
+    PlainTextResponse,
+    Response,
+)
+from starlette.routing import Mount, Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from assay.laboratory.seat import Seat
+from assay.laboratory.session import Session
+from sim.errors import AssayError
+
+PAGE = Path(__file__).with_name("page")
+REPORT = Path(str(resources.files("analysis.report"))) / "templates"
+ASSETS = {
+    **{path.name: path for path in PAGE.glob("*.[cj]s*")},
+    **{name: REPORT / name for name in ("scenes.js", "films.css")},
+    "plotly.js": Path(str(resources.files("plotly"))) / "package_data/plotly.min.js",
+}
+TYPES = {".js": "text/javascript", ".css": "text/css"}
+# Reports are single files with their scripts inside them, and may reach nothing else.
+SHARED_POLICY = "style-src 'self' 'unsafe-inline'; img-src data: blob:; frame-ancestors 'none'"
+LAB_POLICY = f"default-src 'self'; {SHARED_POLICY}"
+REPORT_POLICY = f"default-src 'none'; script-src 'unsafe-inline'; {SHARED_POLICY}"
+HEADERS = {
+    "Content-Security-Policy": LAB_POLICY,
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+LONGEST_WAIT, LARGEST_REQUEST = 20, 100_000
+
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+
+def application(session: Session, port: int) -> tuple[ASGIApp, str]:
+    """With its token. The page is at /?token=TOKEN, and all else under /TOKEN/."""
+    token = secrets.token_urlsafe(24)
+
+    async def page(_: Request) -> Response:
+        return HTMLResponse((PAGE / "index.html").read_text("utf-8").replace("TOKEN", token))
+
+    async def asset(request: Request) -> Response:
+        if path := ASSETS.get(request.path_params["name"]):
+            return FileResponse(path, media_type=TYPES[path.suffix])
+        return PlainTextResponse("There is no such file.", 404)
+
+    async def state(request: Request) -> Response:
+        """Answers once there is something newer than the version `after`."""
+        known, end = request.query_params.get("after"), time.monotonic() + LONGEST_WAIT
+        while (
+            str(session.state["version"]) == known
+            and time.monotonic() < end
+            and not session.is_closing()
+        ):
+            await asyncio.sleep(0.015)
+        return JSONResponse(session.state)
+
+    routes = [
+        Route("/state", state),
+        *(Route(f"/{name}", _act(act), methods=["POST"]) for name, act in _acts(session).items()),
+        *(Route(f"/{name}", _document(make)) for name, make in _documents(session).items()),
+        Route("/{name}", asset),
+    ]
+    return Guard(
+        Starlette(routes=[Route("/", page), Mount(f"/{token}", routes=routes)]), port, token
+    ), token
+
+
+def _acts(session: Session) -> dict[str, Callable[..., Any]]:
+    def move(move: int) -> Any:
+        return session.at_table(lambda seat: seat.play(move))
+
+    def hint(about: str = "") -> Any:
+        return session.at_table(lambda seat: seat.hint(about))
+
+    return {
+        "edit": session.edit,
+        "apply": session.apply,
+        "step": session.step,
+        "reset": session.reset,
+        "pin": session.pin,
+        "advise": session.advise,
+        "keep": session.keep,
+        "runs": session.runs,
+        "reopen": session.reopen,
+        "sit-down": session.sit_down,
+        "take-over": session.take_over,
+        "table": lambda: session.at_table(),
+        "move": move,
+        "take-back": lambda: session.at_table(Seat.undo),
+        "hint": hint,
+        "chances": lambda: session.at_table(Seat.chances),
+    }
+
+
+def _documents(session: Session) -> dict[str, Callable[..., Response]]:
+    def as_page(html: str) -> Response:
+        return HTMLResponse(html, headers={"Content-Security-Policy": REPORT_POLICY})
+
+    def report(runs: str) -> Response:
+        return as_page(session.report(TypeAdapter(list[int]).validate_python(runs.split(","))))
+
+    def prototype(run: int | None = None, language: str = "en") -> Response:
+        return as_page(session.prototype(run, language))
+
+    def replay(run: int, arm: int = 0, game: int = 0) -> Response:
+        return as_page(session.replay(run, arm, game))
+
+    def files(run: int) -> Response:
+        name = {"Content-Disposition": f'attachment; filename="run-{run}.zip"'}
+        return Response(session.files(run), headers=name, media_type="application/zip")
+
+    return {"report": report, "print": prototype, "replay": replay, "files": files}
+
+
+def _act(act: Callable[..., Any]) -> Endpoint:
+    checked = validate_call(act)
+
+    async def endpoint(request: Request) -> Response:
+        try:
+            arguments = await request.json()
+        except ValueError:
+            arguments = None
+        if not isinstance(arguments, dict):
+            return JSONResponse({"error": "The request is not a JSON object."}, 400)
+        try:
+            return JSONResponse(await run_in_threadpool(lambda: checked(**arguments)))
+        except (AssayError, ValidationError) as error:
+            return JSONResponse({"error": _in_words(error)}, 400)
+
+    return endpoint
+
+
+def _document(make: Callable[..., Response]) -> Endpoint:
+    checked = validate_call(make)
+
+    async def endpoint(request: Request) -> Response:
+        try:
+            return await run_in_threadpool(lambda: checked(**request.query_params))
+        except (AssayError, ValidationError) as error:
+            return PlainTextResponse(_in_words(error), 400)
+
+    return endpoint
+
+
+def _in_words(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        fault = error.errors()[0]
+        return f"{' '.join(map(str, fault['loc']))}: {fault['msg']}."
+    return str(error)
+
+
+class Guard:
+    """Another site in the same browser must get nothing, even under a name that leads here."""
+
+    def __init__(self, app: ASGIApp, port: int, token: str) -> None:
+        self._app, self._token = app, token
+        self._hosts = [f"{name}:{port}" for name in ("127.0.0.1", "localhost")]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            for name, value in HEADERS.items() if message["type"] == "http.response.start" else ():
+                MutableHeaders(scope=message).setdefault(name, value)
+            await send(message)
+
+        refusal = self._refusal(Request(scope))
+        app = PlainTextResponse(refusal, 403) if refusal else self._app
+        await app(scope, receive, send_with_headers)
+
+    def _refusal(self, request: Request) -> str | None:
+        headers, path = Headers(scope=request.scope), request.scope["path"]
+        if headers.get("host") not in self._hosts:
+            return "The lab answers only at 127.0.0.1 and localhost."
+        if headers.get("origin") not in (None, f"http://{headers['host']}"):
+            return "The lab answers only its own page."
+        given = request.query_params.get("token", "") if path == "/" else path[1:].partition("/")[0]
+        if not secrets.compare_digest(given.encode(), self._token.encode()):
+            return "Open the whole address that `assay lab` printed, with its token."
+        length = headers.get("content-length", "0")
+        if "transfer-encoding" in headers or int(length) > LARGEST_REQUEST:
+            return "That request is too large."
+        return None

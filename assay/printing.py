@@ -1,0 +1,48 @@
+"""Printing a design, as `assay print` and `assay tune` do."""
+
+import inspect
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from analysis.games import review_of
+from analysis.printing.page import render_prototype
+from analysis.printing.wording import Words
+from analysis.store.database import Database
+from assay.results import check_report_path
+from assay.runner.planning import design_of
+from assay.shell import DATABASE
+from sim.files.drafts import write_whole
+from sim.model.game import Variant
+
+
+def print(
+    design: str | int | Path,
+    *,
+    set: Mapping[str, Any] | None = None,
+    output: str | Path = "prototype.html",
+    language: str = "en",
+    title: str | None = None,
+    db: str | Path = DATABASE,
+    trust_source: bool = False,
+) -> Path:
+    """Write the rules, hint table, score sheet and cards of a game, study or run, as one page."""
+    database = Database(db)
+    check_report_path(Path(output), database, "prototype")
+    chosen = design_of(design, set, database, trust_source)
+    return write_whole(
+        Path(output), prototype_page(chosen.variant, language, title or chosen.title)
+    )
+
+
+def prototype_page(
+    variant: Variant,
+    language: str = "en",
+    title: str = "",
+    changes: Sequence[str] = (),
+    warning: str = "",
+) -> str:
+    make = review_of(variant.game).prototype
+    own_wording = Path(inspect.getfile(make)).parent.glob("wording.toml")
+    say = Words(language, *own_wording)
+    return render_prototype(variant, make(variant, say), say, title, changes, warning)
