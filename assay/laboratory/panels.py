@@ -78,7 +78,10 @@ def _sheets(variant: Variant) -> Iterator[dict[str, Any]]:
             return None if isinstance(value, str) else f"{CELL}.{row}.{column}"
         return f"{column}.{row}" if isinstance(variant.rules.get(column), dict) else None
 
+    deck = review_of(variant.game).tuning.deck
     for name, rows in variant.components.items():
+        if name != deck and not variant.game.file:
+            continue
         blank = {"count": 1} if variant.game.file else {}
         first, *columns = {column: None for row in (*rows, blank) for column in row}
         cells: list[dict[str, Any]] = [

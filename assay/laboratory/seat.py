@@ -21,7 +21,7 @@ from sim.model.scenes import Spread
 from sim.play.host import RefusedError
 from strategies.specs import read_strategy
 
-ME = "human:You"
+ME = "me"
 
 
 class Seat:

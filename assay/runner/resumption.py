@@ -40,6 +40,11 @@ def resume_run(
     """Play what a stored run lacks, and give its number."""
     with database.writing() as connection:
         stored = read_run(connection, run)
+        if any(map(has_people, stored.plan.arms)):
+            raise InputError(
+                f"Run {stored.number} was played by people, so it cannot be resumed. "
+                "`assay play` and `assay record` each start a new run."
+            )
         plan = stored.plan if games is None else _raised(stored.plan, games)
         # A run that aims at a precision may have been stopped just before it chose to go on.
         if list(plan.deals) == list(stored.deals_done) and not plan.settings.precision:
@@ -78,11 +83,6 @@ def _recounted(command: str, games: int | Sequence[int]) -> str:
 
 
 def _playable_arms(connection: DuckDBPyConnection, run: StoredRun, trust_source: bool) -> list[Arm]:
-    if any(map(has_people, run.plan.arms)):
-        raise InputError(
-            f"Run {run.number} was played by people, so it cannot be resumed. "
-            "`assay play` and `assay record` each start a new run."
-        )
     for arm in run.plan.arms:
         for strategy in arm.strategies:
             check_stored(strategy, trust_source=trust_source)

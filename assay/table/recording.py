@@ -15,7 +15,7 @@ from assay.runner.rungs import play_rungs
 from assay.shell import command_line
 from assay.table.score_sheet import read_score_sheet
 from sim.model.plan import RECORDED, Arm, Plan, Played, Settings
-from sim.model.totals import BUCKETS, WHOLE_WIN, Chunk, Count
+from sim.model.totals import BUCKETS, WHOLE_WIN, Chunk, Columns, Count
 
 
 def record_games(
@@ -58,6 +58,16 @@ def record_games(
     return run
 
 
+def rows_of(games: Sequence[Played]) -> Columns:
+    scores = np.array([game.scores for game in games])
+    return {
+        "game": np.arange(len(games)),
+        "winners": np.array([sum(1 << seat for seat in game.winners) for game in games]),
+        "turns": np.ma.masked_equal([game.turns or 0 for game in games], 0),
+        **{f"score_{seat}": column for seat, column in enumerate(scores.T)},
+    }
+
+
 def _chunk(arm: Arm, games: Sequence[Played]) -> Chunk:
     """What nobody noted is left out of the rows, and is counted in no total."""
     seats, sign = range(arm.variant.seats), -1 if arm.variant.game.lowest_wins else 1
@@ -78,14 +88,8 @@ def _chunk(arm: Arm, games: Sequence[Played]) -> Chunk:
         "turns": turns,
         "games_with_turns": turns > 0,
     }
-    rows = {
-        "game": np.arange(len(games)),
-        "winners": won @ (1 << np.array(seats)),
-        "turns": np.ma.masked_equal(turns, 0),
-        **{f"score_{seat}": scores[:, seat] for seat in seats},
-    }
     totals = {name: _by_bucket(values) for name, values in counted.items()}
-    return Chunk(arm.number, range(len(games)), rows, None, totals, 0.0)
+    return Chunk(arm.number, range(len(games)), rows_of(games), None, totals, 0.0)
 
 
 def _by_bucket(values: Any) -> Count:

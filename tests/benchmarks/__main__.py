@@ -18,7 +18,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 import assay.terminal
 from sim.compiled.lists import HAS_AVX512
 from sim.play.workers import available_cores
-from tests.benchmarks import learning, scale, speed
+from tests.benchmarks import lab, learning, scale, speed
 
 PARTS = {
     "engine": speed.engine_against_c,
@@ -28,6 +28,7 @@ PARTS = {
     "house-rules": lambda: chain(speed.house_rules(), scale.after_an_edit()),
     "own-games": lambda: chain(speed.own_games(), scale.after_editing_a_game()),
     "trained": lambda: chain(learning.wins(), learning.speed(), learning.training()),
+    "lab": lab.edits,
     "threads": scale.threads,
     "writer": scale.single_writer,
     "start-up": scale.start_up,

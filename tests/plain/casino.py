@@ -142,7 +142,7 @@ class Casino:
         cards = atoms(substance)
         price = sum(self.values[card] for card in cards.elements())
         price += self.rules["atom_bonus"] * (cards.total() - 1)
-        points = price + self.rules[bonus]
+        points = self.rules["price"].get(substance, price) + self.rules[bonus]
         return {"move": kind, "substance": substance, "hand": in_order(from_hand), "points": points}
 
     def _openings(self):

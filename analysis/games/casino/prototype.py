@@ -32,9 +32,9 @@ def prototype(variant: Variant, say: Words) -> Prototype:
     deck = Table(
         id="deck",
         title=say("deck"),
-        columns=list(map(say, ("element", "cards", "value"))),
+        columns=list(map(say, ("element", *["name"] * bool(names), "cards", "value"))),
         rows=[
-            [f"{c['element']} {names.get(c['element'], '')}".strip(), c["count"], c["value"]]
+            [c["element"], *[names.get(c["element"], "")] * bool(names), c["count"], c["value"]]
             for c in variant.components["deck"]
             if c["count"]
         ],

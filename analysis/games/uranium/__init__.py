@@ -1,5 +1,7 @@
 """Uranium's own report sections and thresholds, and what tuning needs to know of it."""
 
+from dataclasses import replace
+
 from analysis.games import GameReview
 from analysis.games.uranium.atoms import UNUSED_ATOMS, atoms_section
 from analysis.games.uranium.cards import cards_section, levers_for
@@ -16,7 +18,13 @@ THRESHOLDS = {
 }
 REVIEW = GameReview(
     sections=[race_section, atoms_section, routes_section, stuck_section, cards_section],
-    faults=[SHORT_RACE, UNUSED_ATOMS, IDLE_TURNS, PAWNS_RUN_OUT, SWINGY_CARDS],
+    faults=[
+        SHORT_RACE,
+        UNUSED_ATOMS,
+        IDLE_TURNS,
+        PAWNS_RUN_OUT,
+        replace(SWINGY_CARDS, exhibit="worth"),
+    ],
     thresholds=RUNS_OUT | THRESHOLDS,
     tuning=TUNING,
     prototype=prototype,

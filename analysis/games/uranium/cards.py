@@ -32,7 +32,7 @@ def _chart(arms: Sequence[Subject], side: str) -> Bars:
     values = sorted({row["value"] for deck in decks for row in deck if row[side]})
     names = [f"{value} {side}" for value in values]
     return Bars(
-        id=f"card-worth-{side}",
+        id=f"worth-{side}",
         title=f"What a {side.removesuffix('s')} card is worth",
         note="Percentage points added to the chance of winning, against a random card.",
         categories=[capital(f"value {value}") for value in values],

@@ -13,6 +13,7 @@ from sim.games.uranium.options import SIDES
 from sim.model.game import Variant
 
 ROWS_ON_A_CARD = 16
+CHARGES = {"protons": "p⁺", "neutrons": "n⁰"}  # upside down, a bare p and n are d and u
 STARS_ALIKE = 2  # one for the protons and one for the neutrons: a third adds nothing
 
 
@@ -69,7 +70,7 @@ def _particles(variant: Variant, say: Words) -> Iterator[Card]:
     for side in SIDES:
         for row in variant.components["deck"]:
             value = str(row["value"])
-            yield Card(value, row[side], [value, side[0]], [say(side)], side)
+            yield Card(value, row[side], [value, CHARGES[side]], [say(side)], side)
 
 
 def _stars(variant: Variant, on_board: Counter[str], say: Words) -> Iterator[Card]:

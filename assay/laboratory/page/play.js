@@ -62,10 +62,11 @@ async function show(next) {
   $("#scene").replaceChildren(...drawTable(view, view.board, view.step, before));
   for (const spread of document.querySelectorAll("#scene .spread:not(.words)")) {
     const where = spread.firstChild.textContent;
+    // Where finding the move is the game, a useless card must look like any other.
+    const isWithinReach = !view.has_menu && !view.board.length && spread.matches(`.film-middle .cards, .seat-${view.seat} .cards`);
     for (const card of spread.querySelectorAll("li")) {
-      const isOthers = spread.classList.contains("cards") && spread.closest(`.film-seat:not(.seat-${view.seat})`);
       const isUsed = view.moves.some((move) => fits(move, [[where, card.textContent]]));
-      if (card.textContent && (isUsed || (!isOthers && spread.classList.contains("cards") && !view.board.length))) makeChoosable(card, where, card.textContent);
+      if (card.textContent && (isUsed || isWithinReach)) makeChoosable(card, where, card.textContent);
     }
   }
   if (!view.has_menu) for (const cell of document.querySelectorAll("#scene .film-board span:not(.taken)")) makeChoosable(cell, "board", cell.textContent);

@@ -10,6 +10,7 @@ from analysis.games import review_of
 from analysis.report.films import Gallery
 from analysis.report.page import render_page
 from analysis.report.review import review_run
+from analysis.report.summary import in_full
 from sim.model.totals import Count
 
 COMMON_SECTIONS = [
@@ -48,11 +49,11 @@ def test_a_game_with_no_folder_or_finish_line_gets_the_common_report(folder, tar
     page = render_page(review, results._stored, Gallery([], "")).partition("<script")[0]
 
     assert [section.id for section in review.sections] == COMMON_SECTIONS
-    assert not re.search("–|too few games", review.as_text())
+    assert not re.search("–|too few games", in_full(review))
     assert "Seat bias" in page
     assert not re.search("Comebacks|Change:|The components are", page)
     assert review.figures.focus[-1] is arms[-1]
-    margins = review.charts()["margin"]
+    margins = review.charts(for_notebook=True)["margin"]
     assert margins["layout"]["xaxis"]["range"][0] < min(margins["data"][0]["x"]) < 0
 
 

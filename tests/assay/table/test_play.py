@@ -146,8 +146,8 @@ def test_a_whole_game_of_uranium_between_two_people_then_end_of_input(terminal):
 
     last_words = game.type("\x04", end="")
     assert game.process.wait(30) == 0
-    assert re.search(r"Here \(1 game\) +Computers \([\d,]+ games\)", last_words)
-    assert re.search(r"Ann's share of wins +(0|100)% \(\d+ to \d+\) +50", last_words)
+    assert re.search(r"Here \(1 game\) +random +novice +greedy +careful +trained", last_words)
+    assert re.search(r"Wins of the first seat +(0|100)% \(.*?\)( +[\d.]+%){5}", last_words)
 
 
 @pytest.fixture

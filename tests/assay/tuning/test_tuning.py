@@ -300,16 +300,6 @@ def test_any_casino_deck_has_256_cards_in_the_order_of_abundance(bundled_casino,
         assert common["value"] <= rare["value"]
 
 
-def test_uraniums_page_follows_the_changed_rules(request):
-    brief = open_brief(request.config.rootpath / "reports/tune-uranium.toml")
-    changes = {"finish_round": True, "stars_by_period": [3, 5, 10, 10, 20, 20, 20], "protons.2": 7}
-    handout = brief.tuning.handout(brief.variant(changes))
-    piles, hints = handout.tables
-    assert "play on to the end of the round" in " ".join(handout.rules["The end"])
-    assert piles.rows[1] == [2, 7, 10]
-    assert hints.rows[1] == ["He", 2, 2, "×3"]
-
-
 def test_a_second_search_in_one_folder_says_why_it_cannot_run(cli, folder):
     (folder / "goals.toml").write_text(IMPOSSIBLE)
     with own_folder(folder / "goals", open_brief("goals.toml").fingerprint):

@@ -42,6 +42,8 @@ CHOICES = {
     "max_turns": [5, 60, 60],
     "deck": ["sqrt", "crust", "flat"],
     "substances": ["full", "school"],
+    "price": [{}, {}, {"H2O": 9, "CaO": 1}],
+    "without": [[], [], ["CO2", "FeO"]],
 }
 ELSEWHERE = ("prices", "house_rules")  # these have tests of their own
 # A deck this small runs out, and goes round and round when tricks return.

@@ -1,0 +1,199 @@
+"""The lab's answers and its guards, asked without a browser."""
+
+import json
+import os
+import socket
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+
+import assay
+from tests.helpers.lab import lab
+from tests.helpers.own_games import toy
+from tests.helpers.processes import query, results_of
+
+TELLTALE = "open(__file__ + '.ran', 'w').close()\n"
+DECK = "element,count,value\nO,60,1\nH,24,2\nNa,12,5\nCl,12,6\n"
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    root = tmp_path_factory.mktemp("around")
+    for name, text in {"deck.csv": DECK, "rule.py": TELLTALE, "inside/deck.csv": DECK}.items():
+        (root / name).parent.mkdir(exist_ok=True)
+        (root / name).write_text(text)
+    with chdir(root / "inside"), lab("casino") as started:
+        started.folder = Path.cwd()
+        yield started
+
+
+@pytest.fixture
+def server(shared):
+    with chdir(shared.folder):
+        shared.ask("reset")
+        shared.ask("edit", key="@games", text="3000")
+        yield shared
+
+
+def test_it_listens_on_loopback_alone():
+    from assay.laboratory import _listen
+
+    with _listen(0) as listener:
+        assert listener.getsockname()[0] == "127.0.0.1"
+
+
+def test_a_port_in_use_is_named(cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"Cannot use port {port}" in cli("lab", "--port", port, status=2).stderr
+
+
+@pytest.mark.parametrize("path", ["/", "/?token=", "/?token=%C3%A9", "/state", "/wrong/state"])
+def test_nothing_is_served_without_the_token(server, path):
+    status, text, _ = server.request(path)
+    assert status == 403
+    assert server.token not in text
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [{"Host": "other.example"}, {"Origin": "http://other.example"}, {"Origin": "null"}],
+    ids=str,
+)
+def test_another_site_can_change_nothing_even_with_the_token(server, headers):
+    edit = json.dumps({"key": "target", "text": "50"})
+    assert server.request("edit", edit, **headers)[0] == 403
+    assert server.final()["design"]["edited"] == []
+    assert server.request("edit", edit, Origin=f"http://127.0.0.1:{server.port}")[0] == 200
+    assert server.final()["design"]["edited"] == ["target"]
+
+
+@pytest.mark.parametrize(
+    "name", ["deck.csv", "../deck.csv", "..%2F..%2Fserver.py", "assay-lab.json"]
+)
+def test_it_serves_its_own_page_and_no_file(server, name):
+    assert server.request(name)[0] == 404
+    status, _, headers = server.request(f"/?token={server.token}")
+    assert status == 200
+    assert "default-src 'self'" in headers["Content-Security-Policy"]
+
+
+@pytest.mark.parametrize(
+    ("act", "values"),
+    [
+        ("edit", {"key": "deck", "text": "../deck.csv"}),
+        ("edit", {"key": "house_rules", "text": "../rule.py"}),
+        ("edit", {"key": "@players", "text": "greedy,../rule.py"}),
+        ("edit", {"key": "@players", "text": "trained[weights=../deck.csv]"}),
+        ("apply", {"settings": {"house_rules": ["../rule.py"]}}),
+        ("sit-down", {"rival": "../rule.py"}),
+    ],
+    ids=str,
+)
+def test_nothing_outside_its_folder_is_read_or_run(server, act, values):
+    assert "outside the folder" in server.refusal(act, **values)
+    assert not Path("../rule.py.ran").exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+def test_a_link_does_not_lead_out_of_the_folder(server):
+    Path("link.py").symlink_to("../rule.py")
+    assert "outside the folder" in server.refusal("edit", key="house_rules", text="link.py")
+    assert not Path("../rule.py.ran").exists()
+
+
+@pytest.mark.parametrize("body", ["", "[1]", "{", '{"key": 3}', '{"key": "a", "text": "", "b": 1}'])
+def test_a_malformed_request_is_refused(server, body):
+    assert server.request("edit", body)[0] == 400
+
+
+@pytest.mark.parametrize("setting", ["hand_size=99", "count.Xx=3", "refill=ful", "target=lots"])
+def test_a_bad_value_gets_the_command_lines_message_and_changes_nothing(server, cli, setting):
+    key, text = setting.split("=")
+    assert server.refusal("edit", key=key, text=text) in " ".join(
+        cli("run", "casino", "--set", setting, status=2).stderr.split()
+    )
+    assert server.final()["design"]["edited"] == []
+
+
+@pytest.mark.parametrize("players", ["greedy", "novice,greedy"])
+def test_shown_and_kept_figures_are_those_of_a_run(server, players):
+    edits = {"deck": "deck.csv", "count.Na": "20", "@seed": "7", "@players": players}
+    for key, text in edits.items():
+        server.ask("edit", key=key, text=text)
+    shown = server.final()["figures"]["metrics"]
+    kept = server.ask("keep", name="")["run"]
+    # This writes to the database, which the idle lab must have let go of.
+    run = assay.run(
+        "casino", set={"deck": "deck.csv", "count.Na": 20}, players=players, games=3000, seed=7
+    )
+    assert results_of(kept) == results_of(run.run)
+    assert len(shown) > 3
+    assert {m["name"]: m["mean"] for m in shown} == {
+        m["name"]: run.arms[m["name"]][0] for m in shown
+    }
+    assert Path(f"assay-run-{kept}.html").exists()
+    assert Path("deck.csv").read_text() == DECK
+
+
+def test_figures_sharpen_and_only_the_last_edit_is_finished(server):
+    server.ask("edit", key="@games", text="100000000")
+    assert not server.until(lambda state: state["is_current"])["figures"]["is_final"]
+    server.ask("edit", key="@games", text="500")
+    assert server.final()["figures"]["games"] == 500
+
+
+def test_the_seat_is_sent_no_card_of_its_rival(server):
+    def rivals_hands(view):
+        spreads = zip(view["spreads"], view["step"]["spreads"], strict=True)
+        return [c for (label, seat, _), c in spreads if label == "Hand" and seat != view["seat"]]
+
+    view = server.ask("sit-down", rival="greedy")
+    while not view["outcome"]:
+        assert rivals_hands(view) == [[""] * 6]
+        assert not {"seed", "deal", "deck"} & view.keys()
+        view = server.ask("move", move=0)
+    assert all(rivals_hands(view)[0])
+    assert "not a legal move" in server.refusal("move", move=0)
+
+
+def test_a_game_is_marked_if_it_was_taken_back_or_taken_over(server):
+    def finish(view):
+        while not view["outcome"]:
+            view = server.ask("move", move=0)
+        return view["remark"]
+
+    first = server.ask("sit-down", rival="novice")
+    moved = server.ask("move", move=len(first["moves"]) - 1)
+    assert moved != first
+    assert server.ask("take-back") == first
+    assert "marked as taken back" in finish(first)
+    assert "marked" not in finish(server.ask("sit-down", rival="novice"))
+    (run,) = query("SELECT max(run) FROM runs")[0]
+    assert len(assay.load(run).games) == 2
+    assert list(assay.load(run)._stored.plan.settings.marks.values()) == [["taken_back"]]
+
+    bots = assay.run("casino", games=10).run
+    view = server.ask("take-over", run=bots, arm=0, game=3, move=5, rival="greedy")
+    assert len(view["log"]) == 4
+    assert not view["can_undo"]
+    assert "marked as taken over" in finish(view)
+    stored, mine = assay.replay(bots, game=3), assay.load().games["game"][0]
+    assert assay.replay(game=mine)["moves"][:4] == stored["moves"][:4]
+    assert "has the moves 1 to" in server.refusal(
+        "take-over", run=bots, arm=0, game=3, move=999, rival="greedy"
+    )
+
+
+@pytest.mark.slow
+def test_an_own_games_cells_are_edited_and_its_secrets_stay_here(folder):
+    with lab(toy("code = PerSeat(secret=True)", set_up="USUAL\ngame.code[1] = 4711")) as server:
+        server.ask("edit", key="cell.High.rank", text="9")
+        assert server.final()["changes"] == ["High: rank 3 → 9"]
+        for _ in range(2):
+            view = server.ask("sit-down", rival="greedy")
+            assert ("4,711" in json.dumps(view)) == (view["seat"] == 1)
+            assert [seat for label, seat, _ in view["spreads"] if label == "Hand"] == [view["seat"]]
+            while not view["outcome"]:
+                view = server.ask("move", move=0)

@@ -1,0 +1,150 @@
+"""Games from a real table: reading their sheet, storing them, and which bots they resemble."""
+
+import base64
+import json
+import re
+from pathlib import Path
+from statistics import fmean
+
+import pytest
+
+import assay
+from analysis.stats import testers
+from assay.runner import rungs
+from assay.table.recording import rows_of
+from assay.table.score_sheet import read_score_sheet
+from sim.games import find_game
+from tests.helpers.processes import query
+
+CASINO = find_game("casino")
+HEADINGS = "Player 1,Score 1,Player 2,Score 2,Turns,Minutes,Remark"
+TWO_GAMES = f"{HEADINGS}\nAnn,104,Bob,71,18,9,close <b>at first\nBob,60,Ann,101,,,\n"
+
+
+def sheet(text):
+    Path("scores.csv").write_text(text, encoding="utf-8")
+    return "scores.csv"
+
+
+def sheet_of(games):
+    return sheet("\n".join([HEADINGS, *(f"A,{a},B,{b},{n},{n / 2}," for (a, b), n in games)]))
+
+
+def games_of(bot, games, **settings):
+    results = assay.run("casino", players=bot, set=settings, games=games, seed=77, db="bots.duckdb")
+    return results.games.select("scores", "turns").rows()
+
+
+@pytest.fixture
+def two_rungs(folder, monkeypatch):
+    monkeypatch.setattr(rungs, "RUNGS", ("random", "greedy"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Player 1,Score 1,Player 2,Score 2,Turns,Minutes\nAnn,104,Bob,-7,18,12.5",
+        "Партия;Игрок 1;Очки 1;Игрок 2;Очки 2;Ходы;Минуты\n1;Ann;104;Bob;-7;18;12,5",
+        "Joueur 1;Joueur 2;Score 2;Score 1;Tours;Minutes\nAnn;Bob;-7;104;18;12,5 min",
+        "Our evening\n\nseat 0,seat 1,score 0,score 1,turns,minutes\nAnn,Bob,104,-7,18,0:12:30",
+        'Players,Seats,Scores,Turns,Minutes\n"Ann, Bob",2,"104, -7",18,12.5',
+    ],
+)
+def test_a_sheet_is_read_however_it_is_laid_out(folder, text):
+    (game,) = read_score_sheet(sheet(text), CASINO)
+    assert (game.players, game.scores, game.winners) == (["Ann", "Bob"], [104, -7], [0])
+    assert (game.turns, game.minutes) == (18, 12.5)
+
+
+@pytest.mark.parametrize(
+    ("scores", "noted", "winners"),
+    [("5,5", "", [0, 1]), ("5,5", "bob", [1]), ("9,5", "2", [1]), ("9,5", "draw", [0, 1])],
+)
+def test_a_noted_winner_parts_a_tie_or_stands_against_the_scores(folder, scores, noted, winners):
+    text = f"Player 1,Player 2,Score 1,Score 2,Winner\nAnn,Bob,{scores},{noted}"
+    assert read_score_sheet(sheet(text), CASINO)[0].winners == winners
+
+
+@pytest.mark.parametrize("language", ["en", "ru", "fr"])
+def test_the_sheet_that_is_printed_is_the_one_that_is_read(folder, notes, language):
+    page = assay.print("casino", set={"seats": 3}, language=language).read_text(encoding="utf-8")
+    blank = base64.b64decode(re.search(r"text/csv;base64,([^\"]+)", page)[1])
+    Path("scores.csv").write_bytes(blank + b"1,Ann,9,Bob,5,Cy,9,Cy,20,7,fun\n")
+    (game,) = read_score_sheet("scores.csv", CASINO)
+    assert (game.players, game.scores, game.winners) == (["Ann", "Bob", "Cy"], [9, 5, 9], [2])
+    assert (game.turns, game.minutes, game.remark, notes) == (20, 7, "fun", [])
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("Ann,104,Bob,,18,9,", "score 2 is missing"),
+        ("Ann,1O4,Bob,71,18,9,", "'1O4'"),
+        ("Ann,104,,,18,9,", "cannot be played by 1 player"),
+        ("Ann,104,Bob,71,0,9,", "turns"),
+        ("Ann,104,Bob,71,18,12:30,", "'12:30' is not a number of minutes"),
+    ],
+)
+def test_a_wrong_row_is_named_and_nothing_is_stored(cli, folder, row, cause):
+    refusal = cli("record", sheet(TWO_GAMES + row), "--like", "casino", status=2).stderr
+    assert re.search(r"(row|line) 4\b", refusal)
+    assert cause in refusal
+    assert not (folder / "assay.duckdb").exists()
+
+
+def test_the_games_become_a_run_beside_their_design(cli, two_rungs, open_page):
+    cli("run", "casino", "--set", "target=90", "--games", 10, "--no-report")
+    told = json.loads(cli("record", sheet(TWO_GAMES), "--name", "friday", "--json").stdout)
+    assert told["testers"]["games"] == 2
+    assert told["testers"]["figures"]["turns"]["mean"] == 18  # of the one game that noted them
+    assert told["testers"]["figures"]["margin"]["mean"] == 37
+    results = assay.load("friday")
+    assert results.games.select("scores", "turns").rows() == [([104, 71], 18), ([60, 101], None)]
+    assert results.to_dict()["arms"][0]["rules"]["target"] == 90
+    with open_page(results.report()) as page:
+        assert "close <b>at first" in page.text_content("#recorded-table")
+        assert "A turn takes 30" in page.text_content("body")
+    assert "played by people" in cli("resume", "friday", status=2).stderr
+    assert "moves are not stored" in cli("replay", "friday", status=1).stderr
+
+
+def test_tables_of_different_sizes_are_compared_each_with_its_own(two_rungs):
+    results = assay.record(sheet("Scores\n101:60\n40:102:70\n100:99\n"), like="casino")
+    assert query("SELECT arm, count(*) FROM games GROUP BY arm ORDER BY arm") == [(0, 2), (1, 1)]
+    first_seat = results.to_dict()["testers"]["rungs"][1]["figures"]["first_seat_wins"]["mean"]
+    assert first_seat == pytest.approx((2 / 2 + 1 / 3) / 3, abs=0.04)
+
+
+def test_a_rule_that_was_played_differently_is_flagged(two_rungs):
+    results = assay.record(sheet_of(games_of("greedy", 12, target=200)), like="casino")
+    assert "best_score" in results.to_dict()["testers"]["unexplained"]
+    assert "A rule may have been played differently" in results.verdict
+
+
+def test_a_few_games_say_how_many_more_it_would_take(two_rungs, monkeypatch):
+    monkeypatch.setattr(rungs, "RUNGS", ("novice", "greedy"))
+    results = assay.record(sheet_of(games_of("greedy", 2)), like="casino")
+    assert results.to_dict()["testers"]["consistent_with"] == ["novice", "greedy"]
+    assert re.search(r"could be told from \w+ in about \d+ more games", results.verdict)
+
+
+@pytest.mark.slow
+def test_sheets_from_a_known_bot_point_to_it_as_often_as_is_promised(folder):
+    plan = assay.record(sheet(TWO_GAMES), like="casino")._stored.plan
+    (arm,) = plan.arms
+
+    def judged(games):
+        return testers.Testers([testers.per_game(rows_of(games), arm)], plan.settings.rungs)
+
+    assert list(plan.settings.rungs) == ["random", "novice", "greedy", "careful", "trained"]
+    found = []
+    for bot in plan.settings.rungs:
+        games = read_score_sheet(sheet_of(games_of(bot, 10_000)), CASINO)
+        for size in (4, 12, 40):
+            sheets = [judged(games[n * size : (n + 1) * size]) for n in range(250)]
+            found.append(fmean(bot in each.consistent for each in sheets))
+            assert fmean(bool(each.unexplained) for each in sheets) <= 0.05
+        far = "trained" if bot == "random" else "random"
+        assert fmean(far in each.consistent for each in sheets) <= 0.05
+    assert fmean(found) >= 0.95
+    assert min(found) >= 0.92  # two standard errors of 250 sheets below that

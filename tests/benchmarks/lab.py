@@ -1,0 +1,59 @@
+"""How soon a warm lab answers an edit, and what many edits leave behind."""
+
+import re
+import time
+from pathlib import Path
+from statistics import median
+
+from tests.benchmarks.scale import fresh
+from tests.helpers.lab import lab
+
+EDITS = 500
+TYPING_SECONDS = 0.02  # between quick edits
+
+
+def edits():
+    with lab("casino") as server:
+
+        def answer_seconds(key, value):
+            started = time.monotonic()
+            server.ask("edit", key=key, text=str(value))
+            server.until(lambda state: state["is_current"])
+            first = time.monotonic() - started
+            server.final()
+            return first, time.monotonic() - started
+
+        def megabytes_after_a_burst(first):
+            for n in range(first, first + EDITS):
+                server.ask("edit", key=("target", "count.O")[n % 2], text=str(60 + n // 11))
+                time.sleep(TYPING_SECONDS)
+            waits.append(answer_seconds("count.O", 70)[0])
+            status = Path(f"/proc/{server.process.pid}/status").read_text()
+            return int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1000
+
+        server.final()
+        answer_seconds("count.O", 70)
+        rounds = [
+            (
+                *answer_seconds("count.Al", n),
+                fresh("run", "casino", "--set", f"count.Al={n}").seconds,
+            )
+            for n in range(5, 20)
+        ]
+        first, final, command = (median(times) for times in zip(*rounds, strict=True))
+        yield "lab: first figures after an edit", f"{first:.2f} s", f"final after {final:.2f} s"
+        ratio = median(a / c for a, _, c in rounds)
+        yield "the same / `assay run`", f"{ratio:.2f}×", f"which takes {command:.2f} s"
+
+        waits = []
+        sizes = [megabytes_after_a_burst(EDITS * burst) for burst in range(3)]
+        yield (
+            f"the same straight after {EDITS} quick edits / at rest",
+            f"{median(waits) / first:.2f}×",
+            ", ".join(f"{wait:.2f} s" for wait in waits),
+        )
+        yield (
+            f"memory after the third {EDITS} edits / after the first",
+            f"{sizes[-1] / sizes[0]:.2f}×",
+            ", ".join(f"{size:.0f} MB" for size in sizes),
+        )
