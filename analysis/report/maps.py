@@ -112,7 +112,7 @@ def checkerboard(chart: Checkerboard) -> Figure:
         130 + 42 * len(chart.rows),
         showlegend=True,
         xaxis=category_axis(
-            [label(name, 12) for name in chart.columns],
+            [label(name, 11) for name in chart.columns],
             side="top",
             tickangle=0,
             tickfont={"size": 12},

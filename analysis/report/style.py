@@ -1,6 +1,7 @@
 """Colours and layout that all charts share."""
 
 import html
+import re
 import textwrap
 from collections.abc import Sequence
 from typing import Any
@@ -53,7 +54,7 @@ def label(text: object, width: int = 200) -> str:
 def _lines(line: str, width: int) -> list[str]:
     """`textwrap` is slow, and would leave most of a report's labels as they are."""
     is_ready = 0 < len(line) <= width and line.isprintable() and not line[-1].isspace()
-    return [line] if is_ready else textwrap.wrap(line, width)
+    return [line] if is_ready else textwrap.wrap(re.sub(r"(?<=\w)\[", " [", line), width)
 
 
 def as_estimate(value: Value, unit: Unit) -> Estimate:

@@ -231,7 +231,10 @@ class RunFigures:
 
     def name(self, figures: ArmFigures) -> str:
         on_axis = [self.variant_name(figures)] * (len(self._positions) > 1)
-        return ", ".join(filter(None, [*on_axis, self.setting(figures)])) or self.players(figures)
+        setting = self.setting(figures)
+        # An arm that is off the axis goes by its variant's name, which its setting has too.
+        parts = [part for part in on_axis if not f"{setting}, ".startswith(f"{part}, ")]
+        return ", ".join(filter(None, [*parts, setting])) or self.players(figures)
 
     def players(self, figures: ArmFigures) -> str:
         """Who played, leaving out their number where that is what varies."""

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -34,6 +34,7 @@ LENGTH_FACTOR = 2.5
 SAFELY_GONE = 0.75
 LEAST_GAIN = 0.04
 SLOWEST = 0.02  # CPU-seconds for a game
+TIMING_SECONDS = 0.15  # a shorter trial would mostly time its own start
 RESULTS = {Trend.FIXED: "fixes", Trend.BETTER: "eases", Trend.WORSE: "worsens", Trend.NEW: "causes"}
 
 
@@ -92,19 +93,23 @@ class Bench:
         self._grid = grid_of({replace(arm, varied={}): 1}, originals)
         self._thresholds = thresholds.changed({"fewest_games": 0})
         self._trials: dict[tuple[str, Stage], Trial | None] = {}
-        self._play(self.arm, range(1))  # compiles
-        started = time.process_time()
-        self._pilot = self._play(self.arm, PILOT.deals(1e-9, arm.rotations))
-        self._cost = (time.process_time() - started) / self._pilot.games
+        self._cost = self._seconds_per_game()
         if self._cost > SLOWEST:
             raise InputError(
                 f"At {1 / self._cost:.1f} games a second, these players are too slow to try "
                 "changes with. Play the design again with --players trained."
             )
-        if self._cost < SLOWEST / 20:  # so short a pilot mostly timed its own start
+        self._pilot = self._play(self.arm, PILOT.deals(1e-9, arm.rotations))
+
+    def _seconds_per_game(self) -> float:
+        self._play(self.arm, range(1))  # compiles
+        deals = 8
+        while True:
             started = time.process_time()
-            games = self._play(self.arm, range(512)).games
-            self._cost = (time.process_time() - started) / games + 1e-9
+            games = self._play(self.arm, range(deals)).games
+            if (seconds := time.process_time() - started) > TIMING_SECONDS:
+                return seconds / games
+            deals *= 4
 
     @property
     def tried(self) -> int:
@@ -177,7 +182,7 @@ def seek_advice(
                 best = _shortlist(bench, reading)[:most_proofs]
                 remedies += _proven(bench, reading, best, number, threads)
             tried += bench.tried
-    remedies.sort(key=lambda each: (bool(each.side_effects), -_worth(each)))
+    remedies.sort(key=lambda each: (len(each.side_effects), -_worth(each)))
     examined = [each.fault.id for each in findings[:most_findings]]
     return Advice(remedies=remedies, examined=examined, tried=tried)
 
@@ -265,20 +270,16 @@ def _fall(before: float, after: float) -> float:
 
 def _proven(
     bench: Bench, finding: Reading, changes: Sequence[Change], arm: int, threads: int | None
-) -> Iterator[Remedy]:
+) -> list[Remedy]:
     """Those that hold on fresh deals, and add something: less harm, or a whole cure."""
-    is_cured = is_harmless = False
+    remedies: list[Remedy] = []
     for change in changes:
         before, after = bench.trial({}, PROOF), bench.trial(change.settings, PROOF, threads)
         effects = _effects(before, after) if before and after else {}
         own = effects.pop(finding.fault.id, None)
         if before and after and own and own.after < own.before:
             harms = [each for each in effects.values() if each.after > each.before]
-            cures = own.result == "fixes"
-            if (is_cured or is_harmless) and (is_cured or not cures) and (is_harmless or harms):
-                continue
-            is_cured, is_harmless = is_cured or cures, is_harmless or not harms
-            yield Remedy(
+            remedy = Remedy(
                 **own.model_dump(),
                 arm=arm,
                 set=change.settings,
@@ -288,8 +289,16 @@ def _proven(
                 turns=(before.turns, after.turns),
                 games=after.figures.games,
             )
-            if is_cured and is_harmless:
-                return
+            if not any(_is_as_good(each, remedy) for each in remedies):
+                remedies = [*(each for each in remedies if not _is_as_good(remedy, each)), remedy]
+            if own.result == "fixes" and not harms:
+                break
+    return remedies
+
+
+def _is_as_good(one: Remedy, other: Remedy) -> bool:
+    cures_as_much = one.result == "fixes" or other.result != "fixes"
+    return cures_as_much and len(one.side_effects) <= len(other.side_effects)
 
 
 def _effects(before: Trial, after: Trial) -> dict[str, Effect]:

@@ -229,6 +229,15 @@ def test_sentences_stay_true_in_odd_runs(folder):
     assert "at least 0" not in verdict(set={"deck": "crust"})
 
 
+def test_a_variant_that_varies_something_else_is_named_once(folder):
+    (folder / "study.toml").write_text(
+        'game = "casino"\ngames = 50\nvary = { hand_size = [5, 6] }\n[[variants]]\nname = "usual"\n'
+        '[[variants]]\nname = "longer"\nset = { hand_size = 6 }\nvary = { target = [200, 300] }\n'
+    )
+    run = assay.run("study.toml")._figures
+    assert run.name(run.arms[-1]) == "longer, a target of 300"
+
+
 @given(st.text("ab -\t\u00a0", max_size=12), st.integers(1, 12))
 def test_a_label_is_wrapped_alike_whether_or_not_it_fits(text, width):
     assert label(text, width) == "<br>".join(textwrap.wrap(text, width))
