@@ -37,7 +37,7 @@ def _minutes(cell: str) -> float:
     if clock := re.fullmatch(r"(\d{1,2}):(\d\d):(\d\d)", cell):
         hours, minutes, seconds = map(int, clock.groups())
         total = 60 * hours + minutes + seconds / 60
-    elif plain := re.fullmatch(r"(\d{1,4}(?:[.,]\d+)?) ?(?:min\w*|мин\w*)?\.?", cell):
+    elif plain := re.fullmatch(r"(\d{1,4}(?:[.,]\d+)?(?:E[+-]\d\d)?) ?(?:min\w*|мин\w*)?\.?", cell):
         total = float(plain[1].replace(",", "."))
     else:
         total = 0
@@ -76,7 +76,7 @@ _SCORES = [
 ]
 _PLAYERS = [Column(f"player {n}", str, _by_seat(PLAYER_WORDS, n), required=False) for n in SEATS]
 BY_SEAT = (_SCORES[1], _SCORES[0], *_SCORES[2:], *_PLAYERS, *NOTED)
-TOGETHER = (Column("scores", _scores, (*SCORE_WORDS, "result", "résultat")), *NOTED)
+TOGETHER = (Column("result", _scores, ("scores", *SCORE_WORDS, "résultat")), *NOTED)
 
 
 def read_score_sheet(location: str | Path, game: Game) -> list[Played]:
@@ -110,7 +110,7 @@ def _played(record: Record, game: Game) -> Played:
     for seat in range(min(seats[0], 1), seats[-1] + 1) if seats else ():
         if f"score {seat}" not in record:
             raise ValueError(f"the score {seat} is missing")
-    scores = record.get("scores") or [record[f"score {seat}"] for seat in seats]
+    scores = record.get("result") or [record[f"score {seat}"] for seat in seats]
     names = (
         record.get("players")
         or [record.get(f"player {seat}", "") for seat in seats]
