@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from analysis.games import review_of
-from analysis.games.levers import Lever, is_number, option_levers
+from analysis.games.levers import OF_AN_OPTION, Lever, is_number, option_levers
 from analysis.report.faults import NO_FAULT, Finding, Reading, Trend
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.figures import ArmFigures
@@ -28,8 +28,9 @@ from sim.play.workers import Workers
 # Findings, and changes that are put to the proof for each. Retraining costs seconds every time.
 USUAL_REACH, TRAINED_REACH = (5, 3), (3, 2)
 SUBJECTS, LEVERS_REFINED, REFINEMENTS = 2, 2, 2
-# No change may make a game so many times longer or shorter.
-LENGTH_FACTOR = 2.5
+# No option may make a game so many times longer or shorter. A card may, up to the second, since
+# its fault may be what cut the game short.
+LENGTH_FACTOR, CARD_LENGTH_FACTOR = 2.5, 5
 # A fault that has fallen this far is safely gone, and no more is to be gained.
 SAFELY_GONE = 0.75
 LEAST_GAIN = 0.04
@@ -139,7 +140,7 @@ class Bench:
             pilot = self._play(arm, PILOT.deals(1e-9, arm.rotations))
             ratio = max(pilot.metric("turns").value, 1) / max(self._pilot.metric("turns").value, 1)
             if (
-                not 1 / LENGTH_FACTOR < ratio < LENGTH_FACTOR
+                not 1 / CARD_LENGTH_FACTOR < ratio < CARD_LENGTH_FACTOR
                 or pilot.cut_off.sum() > self._pilot.cut_off.sum()
             ):
                 return None
@@ -259,6 +260,8 @@ def _merit(bench: Bench, finding: Reading, change: Change, stage: Stage) -> floa
         for fault, reading in after.readings.items()
     )
     stretch = abs(math.log(after.turns / before.turns))
+    if stretch > math.log(LENGTH_FACTOR) and change.lever.cost >= OF_AN_OPTION:
+        return -math.inf
     price = harm + 0.2 * stretch + change.lever.cost_of(change.value)
     return _fall(level(before), level(after)) / (1 + 3 * price)
 
@@ -271,7 +274,7 @@ def _fall(before: float, after: float) -> float:
 def _proven(
     bench: Bench, finding: Reading, changes: Sequence[Change], arm: int, threads: int | None
 ) -> list[Remedy]:
-    """Those that hold on fresh deals, and add something: less harm, or a whole cure."""
+    """Those that hold on fresh deals, and add something: less harm, or more of a cure."""
     remedies: list[Remedy] = []
     for change in changes:
         before, after = bench.trial({}, PROOF), bench.trial(change.settings, PROOF, threads)
@@ -297,7 +300,7 @@ def _proven(
 
 
 def _is_as_good(one: Remedy, other: Remedy) -> bool:
-    cures_as_much = one.result == "fixes" or other.result != "fixes"
+    cures_as_much = one.after <= max(other.after, 1)
     return cures_as_much and len(one.side_effects) <= len(other.side_effects)
 
 

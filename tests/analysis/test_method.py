@@ -244,11 +244,9 @@ def test_one_line_of_play_and_a_runaway_leader_are_found(folder):
     assert re.search(
         "make SiO in .* The house rule glass", report.findings["One line of play"].sentence
     )
-    assert "A runaway leader" not in report.findings
-    assert (
-        "A runaway leader"
-        in Report(assay.run("casino", set={"head_start": [70, 0]}, **flags)).findings
-    )
+    for head_start, is_found in (([0, 0], False), ([70, 0], True)):
+        report = Report(assay.run("casino", set={"head_start": head_start}, **flags))
+        assert ("A runaway leader" in report.findings) == is_found
 
 
 @slow

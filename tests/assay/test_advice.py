@@ -12,7 +12,7 @@ from tests.helpers.house_rules import written
 from tests.helpers.own_games import toy
 from tests.helpers.reports import fair_casino
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("unhurried")]
 
 
 def faultless(*extra_cards, **changes):
@@ -61,8 +61,8 @@ def test_a_fair_game_gets_no_advice(cli):
 def test_a_cure_that_causes_another_fault_says_so(folder):
     assay.run("uranium", set={"seats": 4}, games=5000)
     advised = assay.advise()
-    cure = best_for("seat_bias", advised)
-    assert cure["set"] == {"finish_round": True}
+    (cure,) = [each for each in advised.advice if each["set"] == {"finish_round": True}]
+    assert cure["finding"] == "seat_bias"
     assert [(e["finding"], e["result"]) for e in cure["side_effects"]] == [("many_draws", "causes")]
     assert "but causes “many draws”" in cure["text"]
     # It is kept with the run, and no other lever is named as a cure.

@@ -14,7 +14,7 @@ from sim.games.casino.formulas import atoms_of
 from sim.words import listing
 
 COMMONEST_STEPS, LINKED_STEPS = 8, 6
-COMMON = 0.05  # times made in a game: a rarer gift is hardly felt
+COMMON = 0.05  # times made in a game: a rarer gift is felt less, in proportion
 MOST_BARS = 5
 MOST_ROWS = 20
 BY_OWNER, BY_RIVAL = "Upgraded by its owner", "Upgraded by a rival"
@@ -87,10 +87,12 @@ class Ladders(CasinoArm):
     def given_away(self, low: LowOxide) -> Estimate:
         """How much more each rival gets from the next upgrade than the owner, per point scored.
 
-        Upgrades by pair are not kept by bucket, so the interval takes each trick as independent.
+        Upgrades by pair are not kept by bucket, so the interval takes each trick as independent,
+        and their number as a matter of luck too.
         """
-        net = low.to_rivals / (self.figures.seats - 1) - low.to_owner
-        reach = 2 * (max(low.net_square - net**2, 0) / low.times_made) ** 0.5
+        weight = min(low.times_made / (COMMON * self.figures.games), 1)
+        net = weight * (low.to_rivals / (self.figures.seats - 1) - low.to_owner)
+        reach = weight * 2 * (low.net_square / low.times_made) ** 0.5
         return Estimate(net, net - reach, net + reach).times(1 / max(low.points, 1))
 
 
@@ -205,8 +207,8 @@ def _table(arm: Ladders) -> Table:
 
 
 def _generosity(arm: Ladders) -> Parts:
-    common = [low for low in arm.low_oxides if low.times_made >= COMMON * arm.figures.games]
-    gifts = among({low.formula: arm.given_away(low) for low in common if not low.is_lone_card})
+    compounds = [low for low in arm.low_oxides if not low.is_lone_card]
+    gifts = among({low.formula: arm.given_away(low) for low in compounds})
     gifts = gifts or {"": NO_FAULT}
     return {formula: over(gift, arm.run.thresholds["gift"]) for formula, gift in gifts.items()}
 

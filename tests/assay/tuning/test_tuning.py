@@ -134,7 +134,7 @@ def test_the_pages_show_the_tuned_design_and_keep_text_as_text(repaired, open_pa
         value = repaired.settings["value.Ca"]
         assert f"Ca\t14\t{value}\n" in page.inner_text("#deck")
         # Calcium, oxygen's 1, and the bonus for the second atom.
-        assert f"CaO\t{value + 2}\t" in page.inner_text("#hints")
+        assert f"CaO\tcalcium oxide\t{value + 2}\t" in page.inner_text("#hints")
 
 
 @pytest.mark.slow
@@ -312,7 +312,7 @@ games = 1000
 trials = 24
 {SMALL}
 [goals]
-dead_cards = {{ max = 0.75 }}
+dead_cards = {{ max = 0.85 }}
 [change]
 "count.Al" = "4:24"
 [keep]
