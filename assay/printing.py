@@ -30,9 +30,8 @@ def print(
     database = Database(db)
     check_report_path(Path(output), database, "prototype")
     chosen = design_of(design, set, database, trust_source)
-    return write_whole(
-        Path(output), prototype_page(chosen.variant, language, title or chosen.title)
-    )
+    page = prototype_page(chosen.variant, language, title or chosen.title, edition=chosen.edition)
+    return write_whole(Path(output), page)
 
 
 def prototype_page(
@@ -41,8 +40,9 @@ def prototype_page(
     title: str = "",
     changes: Sequence[str] = (),
     warning: str = "",
+    edition: str = "",
 ) -> str:
     make = review_of(variant.game).prototype
     own_wording = Path(inspect.getfile(make)).parent.glob("wording.toml")
     say = Words(language, *own_wording)
-    return render_prototype(variant, make(variant, say), say, title, changes, warning)
+    return render_prototype(variant, make(variant, say), say, title, changes, warning, edition)

@@ -19,7 +19,7 @@ from analysis.store.reader import LIST_RUNS, StoredRun
 from assay.results import Results
 from sim.errors import AssayError, InputError
 from sim.model.game import Variant
-from sim.model.plan import Arm
+from sim.model.plan import Arm, has_people
 from sim.words import counted, listing
 
 HEADLINES = {"turns": pl.Float64, "scoring_rate": pl.Float64, "first_seat_wins": pl.Float64}
@@ -119,7 +119,7 @@ def history(database: Database) -> pl.DataFrame:
 def _entry(run: RunFigures, latest: dict[str, Arm], number: int, command: str) -> dict[str, Any]:
     main = run.main.base if run.arms else run.all_arms[0]
     arm, variant = main.arm, main.arm.variant
-    parent = re.match(r"assay run --from (\d+)", command)
+    parent = re.match(r"assay (?:run --from|record .* --like) (\d+)\b", command)
     if before := latest.get(parent[1] if parent else variant.game.name):
         changes = changes_between(before, arm)
     else:
@@ -127,6 +127,8 @@ def _entry(run: RunFigures, latest: dict[str, Arm], number: int, command: str) -
         changes = [variant.game.options.phrase(key, variant.rules[key]) for key in options]
     latest[variant.game.name] = latest[str(number)] = arm
     changes = [f"varies {listing(arm.varied)}"] * bool(arm.varied) + changes
+    if has_people(arm):
+        changes = ["played by people", *(c for c in changes if not c.startswith("players:"))]
     more = [f"{len(changes) - MOST_CHANGES:,} more"] * (len(changes) > MOST_CHANGES)
     figures = (
         [main.metric("turns"), main.metric("scoring_rate"), main.seat_wins()[0]] if run.arms else []

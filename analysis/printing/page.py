@@ -22,6 +22,7 @@ def render_prototype(
     title: str = "",
     changes: Sequence[str] = (),
     warning: str = "",
+    edition: str = "",
 ) -> str:
     rules = {**prototype.rules, say("house_rules"): list(map(_in_words, variant.house_rules))}
     rules = {heading: lines for heading, lines in ({say("new"): changes} | rules).items() if lines}
@@ -39,6 +40,7 @@ def render_prototype(
         title=title or prototype.title,
         prototype=prototype,
         warning=warning,
+        edition=edition,
         rules=rules,
         cards=[card for card in prototype.cards for _ in range(card.copies)],
         piles=list(dict.fromkeys(card.pile for card in prototype.cards)),

@@ -167,7 +167,8 @@ def review_run(
     testers, recorded = people.testers_of(run, stored.plan.settings), stored.plan.settings.recorded
     if testers and recorded:
         title = stored.plan.title or f"{run.game.title}: at a real table"
-        sheet = Review(run, title, [], "", sections=[people.recorded_section(recorded)])
+        slips = people.slips(testers, recorded, run.game.lowest_wins)
+        sheet = Review(run, title, slips, "", sections=[people.recorded_section(recorded)])
         return _of_people(sheet, testers, recorded)
     review = _review_of_rules(run, stored, report_of, warnings)
     return _of_people(review, testers, ()) if testers else review
@@ -177,7 +178,7 @@ def _of_people(review: Review, testers: Testers, recorded: Sequence[Played]) -> 
     picture = testers_picture(testers)
     return replace(
         review,
-        warnings=[*people.warnings(testers), *review.warnings],
+        warnings=[*review.warnings, *people.warnings(testers)],
         headline=people.likeness(testers),
         audience=" ".join(people.remarks(testers, recorded)),
         caveats=[],

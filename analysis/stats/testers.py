@@ -22,7 +22,8 @@ from sim.model.plan import Arm, is_person
 from sim.model.totals import Columns
 
 Values = NDArray[np.float64]
-Moments = tuple[float, float, float, int]  # the mean, the next two central moments, and the games
+# The mean, the next two central moments, the games, and the least and the most in any of them.
+Moments = tuple[float, float, float, int, float, float]
 POWER = 0.8  # of the games that it would take to tell two rungs apart
 
 
@@ -34,7 +35,7 @@ class Figure(NamedTuple):
 FIGURES = {
     "turns": Figure("Turns per game"),
     "margin": Figure("Winning margin"),
-    "best_score": Figure("The best score"),
+    "best_score": Figure("Winning score"),
     "scoring_turns": Figure("Scoring turns per game"),
     "lead_changes": Figure("Lead changes per game"),
     "first_seat_wins": Figure("Wins of the first seat", "share"),
@@ -70,7 +71,8 @@ def per_game(games: Columns, people: Arm) -> dict[str, Values]:
 
 def moments_of(values: Values) -> Moments:
     off = values - values.mean()
-    return float(values.mean()), float((off**2).mean()), float((off**3).mean()), len(values)
+    mean, second, third = (float(each.mean()) for each in (values, off**2, off**3))
+    return mean, second, third, len(values), float(values.min()), float(values.max())
 
 
 @dataclass(frozen=True)
@@ -124,12 +126,17 @@ class Testers:
 
     def expected(self, rung: str, figure: str) -> Expected:
         pairs = zip(self.values, self.rungs[rung], strict=True)
-        parts = [(len(own[figure]), *bots[figure]) for own, bots in pairs if figure in own]
+        parts = [(len(own[figure]), *bots[figure][:4]) for own, bots in pairs if figure in own]
         n, mean, second, third, bot_games = np.array(parts).T
         variance = float((n * second * (1 + n / bot_games)).sum())
         skew = float((n * third).sum()) / variance**1.5 if variance > 1e-12 else 0.0
         spread, games = math.sqrt(variance) * (variance > 1e-12), int(n.sum())
         return Expected(float(n @ mean) / games, spread / games, skew, games, int(bot_games.min()))
+
+    def span(self, arm: int, figure: str) -> tuple[float, float]:
+        """Of single games, over all the rungs."""
+        lows, highs = zip(*(each[arm][figure][4:] for each in self.rungs.values()), strict=True)
+        return min(lows), max(highs)
 
     def misfits(self, rung: str) -> list[str]:
         """The figures that this rung could hardly have given, allowing for their number."""

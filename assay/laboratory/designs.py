@@ -1,6 +1,7 @@
 """From a draft to the one arm that it plays, reading nothing outside the lab's folder."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -86,6 +87,17 @@ class Folder:
         study = replace(study, grids=[grid], title="" if first.vary else study.title)
         plan = plan_study(study)
         return Design(draft, study, replace(plan, command=_command(study, plan)), unedited)
+
+    def fitted(self, draft: Draft) -> Draft:
+        """Without edits of rows that their files no longer have. Any other fault is raised."""
+        whole = {key: value for key, value in draft.settings.items() if "." not in key}
+        self.design(draft.with_settings(whole))
+        kept = dict(whole)
+        for key, value in draft.settings.items():
+            with suppress(InputError):
+                self.design(draft.with_settings(kept | {key: value}))
+                kept[key] = value
+        return draft.with_settings(kept)
 
     def admit(self, file: str | Path) -> None:
         path = locate(str(file), Path())

@@ -25,6 +25,9 @@ class Draft(BaseModel, frozen=True):
     games: int | None = None
     seed: int | None = None
 
+    def with_settings(self, settings: Mapping[str, Any]) -> "Draft":
+        return self.model_copy(update={"settings": settings})
+
 
 class Desk(BaseModel):
     """All that is kept for one source."""

@@ -15,6 +15,7 @@ from analysis.stats.comparisons import RunFigures
 from analysis.stats.contrasts import Contrast
 from analysis.stats.estimates import among
 from assay.laboratory.designs import Design, Folder
+from assay.study.grids import dotted
 from assay.study.restoring import TABLE_SUFFIXES
 from sim.games.kit.declarations import CELL
 from sim.model.game import Variant
@@ -28,6 +29,8 @@ MOST_CARDS = 8
 
 def design_panel(design: Design, folder: Folder) -> dict[str, Any]:
     variant, (grid,) = design.variant, design.study.grids
+    sheets = list(_sheets(variant))
+    cells = {cell["key"] for sheet in sheets for row in sheet["rows"] for cell in row["cells"]}
     return {
         "title": design.study.title or variant.game.title,
         "run": design.draft.run,
@@ -40,16 +43,19 @@ def design_panel(design: Design, folder: Folder) -> dict[str, Any]:
         "games": design.line_up.games or grid.games,
         "seed": design.study.seed,
         "edited": list(design.draft.settings),
-        "options": list(_options(variant, folder)),
-        "sheets": list(_sheets(variant)),
+        "has_files": bool(variant.originals or variant.house_rules or variant.game.file),
+        "options": sorted(
+            (each for each in _options(variant, folder) if each["key"] not in cells),
+            key=lambda each: each["key"] not in (*variant.game.components, HOUSE_RULES),
+        ),
+        "sheets": sheets,
     }
 
 
 def _options(variant: Variant, folder: Folder) -> Iterator[dict[str, Any]]:
     game = variant.game
-    for key, value in variant.rules.items():
-        if isinstance(value, dict):
-            continue
+    for key, value in dotted(variant.rules).items():
+        meaning = variant.meaning(key if key in variant.rules else key.partition(".")[0])
         words = (
             list(map(as_typed, game.options.words_of(key)))
             if key in game.options.model_fields
@@ -58,12 +64,13 @@ def _options(variant: Variant, folder: Folder) -> Iterator[dict[str, Any]]:
         is_menu = bool(words) and not game.options.takes_numbers(key)
         if key in game.components:
             words = [*game.components[key].bundled, *folder.files(*TABLE_SUFFIXES)]
+            meaning += " Click to choose a spreadsheet from this folder."
         elif key == HOUSE_RULES:
             words, value = ["none", *folder.files(".py")], ",".join(value) or "none"
         yield {
             "key": key,
             "value": as_typed(value),
-            "help": variant.meaning(key),
+            "help": meaning,
             "choices": words,
             "is_menu": is_menu,
             "is_number": type(value) is int,
@@ -168,7 +175,8 @@ def _worth_chart(run: RunFigures) -> Iterator[Bars]:
         yield Bars(
             id="card-worth",
             title="What a card in the opening hand is worth",
-            note="Percentage points added to the chance of winning, for the cards that stand out.",
+            note="Percentage points added to the chance of winning, surest first. "
+            "Where the thin line crosses 0, it may be luck.",
             categories=list(map(arms[-1].named, cards)),
             series=[
                 Series(

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from analysis.games import review_of
 from assay.runner.training import knowledge_for, with_training
 from assay.table.live import Finished, LiveTable
 from assay.table.match import FRESH_SEEDS
@@ -34,6 +35,8 @@ class Seat:
         self._first_own = 0  # the moves before this one were made in a stored game
         self._pending: int | None = None  # the first part of a decision that has two
         self._remark = ""
+        numbers = review_of(arm.variant.game).tuning.card_numbers(arm.variant)
+        self._values = next((each.present for each in numbers if not each.is_count), {})
 
     @classmethod
     def fresh(
@@ -94,15 +97,10 @@ class Seat:
         with self._at_present_stage():
             if stepper.over or not 0 <= move < stepper.state.n_moves:
                 raise InputError("That is not a legal move now.")
-        choices = [*([] if self._pending is None else [self._pending]), move]
-        if len(choices) == 1 and stepper.engine.has_stages:
-            with stepper.trying(move):
-                has_choice = stepper.state.n_moves > 1
-            if has_choice:
-                self._pending = move
-                return
-            choices.append(0)
-        self._pending = None
+        if self._pending is None and stepper.engine.has_stages:
+            self._pending = move
+            return
+        choices, self._pending = [*([] if self._pending is None else [self._pending]), move], None
         stepper.decide(choices)
         self._let_bots_move()
 
@@ -145,6 +143,7 @@ class Seat:
             "players": self._names,
             "seat": self._own,
             "board": [[c.name, c.row, c.column, c.note, c.is_goal] for c in host.board],
+            "values": self._values,
             "spreads": [[each.label, each.seat, each.look] for each in spreads],
             "step": {
                 "spreads": [each.items for each in spreads],

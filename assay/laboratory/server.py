@@ -96,6 +96,7 @@ def _acts(session: Session) -> dict[str, Callable[..., Any]]:
         "apply": session.apply,
         "step": session.step,
         "reset": session.reset,
+        "follow": session.follow,
         "pin": session.pin,
         "advise": session.advise,
         "keep": session.keep,

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 import threading
 import zipfile
 from collections.abc import Callable, Mapping
@@ -24,7 +25,8 @@ from assay.printing import prototype_page
 from assay.results import Results
 from assay.runner.planning import stored_study
 from assay.runner.run import played_run
-from assay.study.grids import LineUp
+from assay.study.grids import LineUp, dotted
+from assay.study.restoring import as_csv
 from assay.study.studies import Study
 from assay.study.values import read_value
 from assay.table.live import Finished
@@ -33,8 +35,10 @@ from assay.versions import Versions, history
 from assay.watch.films import page_of
 from assay.watch.replays import Replay, find_replays
 from sim.errors import AssayError, InputError
+from sim.model.knowledge import rules_digest
 from sim.model.options import HOUSE_RULES, as_typed, rule_names
 from sim.model.plan import Plan, game_number
+from sim.words import listing
 
 
 class Session:
@@ -53,7 +57,7 @@ class Session:
         self._folder = Folder(lru_cache(8)(self._stored_study))
         self._folder.admit(database.path)
         self._folder.forget(database.path)
-        start = Draft(source=source)
+        self._start = start = Draft(source=source)
         self._desk = self._notebook.desks.get(source) or Desk(draft=start, pinned=start)
         self._design = self._first_design(start)
         self._notebook.desks[source] = self._desk
@@ -62,7 +66,8 @@ class Session:
         with suppress(AssayError):
             self._pinned = self._folder.design(self._desk.pinned)
         self._task: Task | None = None
-        self.state: Mapping[str, Any] = {"version": 0, "figures": None}
+        self._kept: tuple[Design | None, int] = (None, 0)
+        self.state: Mapping[str, Any] = {"version": 0, "figures": None, "dropped": []}
         self.is_closing: Callable[[], bool] = lambda: False
         self._seat: Seat | None = None
         self._recorder: tuple[Seat, Recorder] | None = None
@@ -79,7 +84,7 @@ class Session:
     def _first_design(self, start: Draft) -> Design:
         """Edits that no longer fit their files must not keep the lab from opening."""
         with suppress(AssayError):
-            return self._folder.design(self._desk.draft)
+            return self._folder.design(self._folder.fitted(self._desk.draft))
         return self._folder.design(start)
 
     # The design
@@ -87,6 +92,8 @@ class Session:
     def edit(self, key: str, text: str | None) -> None:
         """With no text, the edit is taken away."""
         with self._desk_lock:
+            if text and re.fullmatch(r"\d{1,3}([, ]000)+", text):
+                text = re.sub(r"\D", "", text)
             draft, value = self._desk.draft, None if text is None else read_value(text)
             if key in ("@players", "@games", "@seed"):
                 update = {key[1:]: text if key == "@players" else value}
@@ -104,21 +111,40 @@ class Session:
             self._refresh()
 
     def reset(self) -> None:
+        """The files in use stay so, unless nothing else is left to drop."""
         with self._desk_lock:
-            self._change(Draft(source=self._desk.draft.source))
+            draft, files = self._desk.draft, self._design.variant.game.components
+            plain = self._start.with_settings(
+                {k: v for k, v in draft.settings.items() if k in files}
+            )
+            self._change(self._start if plain == draft or self.state["file_fault"] else plain)
 
     def reopen(self, run: int) -> None:
         with self._desk_lock:
-            self._change(Draft(source=self._desk.draft.source, run=run))
+            self._change(Draft(source=self._start.source, run=run))
+
+    def follow(self) -> None:
+        """The same rules, over the designer's files as they are now."""
+        with self._desk_lock:
+            design = self._design
+            game, (grid,) = design.variant.game, design.study.grids
+            self._change(
+                Draft(
+                    source=game.file.path if game.file else game.name,
+                    settings=dict(grid.settings),
+                    players=",".join(design.line_up.strategies),
+                    games=design.line_up.games or grid.games,
+                    seed=design.study.seed,
+                )
+            )
 
     def pin(self, run: int | None = None) -> None:
         with self._desk_lock:
-            draft = self._design.draft
-            pinned = (
-                self._design
-                if run is None
-                else self._folder.design(Draft(source=draft.source, run=run))
-            )
+            if run is None and self._kept[0] is self._design:
+                run = self._kept[1]
+            pinned = self._design
+            if run is not None:
+                pinned = self._folder.design(Draft(source=self._start.source, run=run))
             if pinned.variant.game.name != self._design.variant.game.name:
                 raise InputError(
                     f"Run {run} is of another game, so it cannot be pinned to this one."
@@ -135,16 +161,27 @@ class Session:
         design = self._folder.design(draft)
         self._desk.change(Draft(**dict(draft)), field)
         self._take(design)
+        self._update(dropped=[])
 
     def _refresh(self) -> None:
         """With a wrong file, the last good design and its figures stay."""
         try:
-            self._take(self._folder.design(self._desk.draft))
+            self._take(self._present_design())
         except AssayError as error:
+            is_stand_in = self._task is None or self.state["is_stand_in"]
             if self._task is None:
                 self._take(self._design)
             self._notebook.write(self._path)
-            self._update(file_fault=str(error), **self._history())
+            self._update(file_fault=str(error), is_stand_in=is_stand_in, **self._history())
+
+    def _present_design(self) -> Design:
+        draft = self._desk.draft
+        with suppress(InputError):
+            return self._folder.design(draft)
+        self._desk.draft = fitted = self._folder.fitted(draft)
+        gone = listing(key for key in draft.settings if key not in fitted.settings)
+        self._update(dropped=[f"Your edit of {gone} is dropped, since it no longer fits its file."])
+        return self._folder.design(fitted)
 
     def _look_at_files(self) -> None:
         with self._desk_lock:
@@ -162,6 +199,7 @@ class Session:
             changes=changes,
             pinned_run=self._desk.pinned.run,
             file_fault=None,
+            is_stand_in=False,
             fault=None,
             advice=None,
             is_current=wants_advice and self.state["is_current"],
@@ -208,13 +246,18 @@ class Session:
     def keep(self, name: str) -> dict[str, Any]:
         if fault := self.state["file_fault"]:
             raise InputError(f"Mend the file first. {fault}")
-        plan = self._design.plan
+        design, plan = self._design, self._design.plan
         with self._database_lock:
             with played_run(plan, self._database, self._threads, name=name.strip() or None) as run:
                 results = Results(self._database, run)
             results.report()
         with self._desk_lock:
             self._notebook.own_runs.append(_code_digest(plan))
+            self._kept = design, run
+            if design is self._design and self._pinned and not self.state["changes"]:
+                # Unlike a draft, a run stays as it is when the files change.
+                self._desk.pinned = Draft(source=self._start.source, run=run)
+                self._update(pinned_run=run)
             self._notebook.write(self._path)
         return {"run": run}
 
@@ -238,12 +281,21 @@ class Session:
         ):
             for path in archive.restore(run, folder, db=self._database.path):
                 file.write(path, path.relative_to(folder))
+            variant = Results(self._database, run)._stored.plan.arms[0].variant
+            for name in (
+                variant.components if dotted(variant.rules).keys() - variant.rules.keys() else ()
+            ):
+                file.writestr(
+                    f"with-your-edits/{name}.csv", "\ufeff" + as_csv(variant.components[name])
+                )
         return packed.getvalue()
 
     def prototype(self, run: int | None, language: str) -> str:
         with self._desk_lock:
             design = self._design if run is None else self._folder.design(Draft(source="", run=run))
-        return prototype_page(design.variant, language, design.study.title)
+        return prototype_page(
+            design.variant, language, design.study.title, edition=f"#{run}" * bool(run)
+        )
 
     def replay(self, run: int, arm: int, game: int) -> str:
         with self._database_lock:
@@ -256,7 +308,7 @@ class Session:
 
     def _stored_study(self, run: int) -> Study:
         with self._database_lock:
-            return stored_study(self._database, run, self._may_run(run))
+            return stored_study(self._database, run, self._may_run(run), replaces_people=True)
 
     def _may_run(self, run: int) -> bool:
         """Whether its code needs no file to vouch for it. Any such file must be in the folder."""
@@ -271,14 +323,15 @@ class Session:
     # The table
 
     def sit_down(self, rival: str) -> dict[str, Any]:
-        design = self._design
+        variant = self._design.variant
+        sitting = rules_digest(variant, {}), rival
         self._folder.admit_players(LineUp((rival,)))
         with self._seat_lock:
-            if self._seat and self._seat.is_over and self._sitting == (design, rival):
+            if self._seat and self._seat.is_over and self._sitting == sitting:
                 self._seat.next_deal()
             else:
-                self._seat = Seat.fresh(design.variant, rival, self._store)
-                self._sitting = design, rival
+                self._seat = Seat.fresh(variant, rival, self._store)
+                self._sitting = sitting
             return self._seat.view()
 
     def take_over(self, run: int, arm: int, game: int, move: int, rival: str) -> dict[str, Any]:
@@ -317,7 +370,7 @@ def _with_settings(draft: Draft, changes: Mapping[str, Any]) -> Draft:
             *rule_names(settings.get(HOUSE_RULES, []))
         }
         settings = {key: v for key, v in settings.items() if key.partition(".")[0] not in gone}
-    return draft.model_copy(update={"settings": settings})
+    return draft.with_settings(settings)
 
 
 def _code_of(plan: Plan) -> list[tuple[str, str]]:

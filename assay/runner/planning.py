@@ -10,7 +10,7 @@ from typing import Any
 from analysis.store.database import Database
 from analysis.store.reader import read_originals, read_run
 from assay.runner.resumption import playable
-from assay.study.grids import Grid, dotted
+from assay.study.grids import DEFAULT_GAMES, Grid, LineUp, dotted
 from assay.study.plans import plan_study
 from assay.study.stored import study_of
 from assay.study.studies import Study, changed_study, open_study, repeat_command
@@ -91,6 +91,7 @@ class Design:
     grid: Grid
     title: str  # the designer's, if any
     source: str  # the game, study or run
+    edition: str = ""  # a run's name or number
 
     @cached_property
     def variant(self) -> Variant:
@@ -111,6 +112,7 @@ def design_of(
     trust_source: bool,
 ) -> Design:
     """Of a game, a study or a run; by default the latest. Of several variants, it is the first."""
+    edition = ""
     if is_game(str(source)) or str(source).lower().endswith(".toml"):
         study = open_study(str(source), {"set": settings})
     else:
@@ -119,6 +121,7 @@ def design_of(
         with database.reading() as connection:
             stored = read_run(connection, None if source is None else str(source))
             originals, source = read_originals(connection, stored.number), stored.number
+        edition = stored.name or f"#{stored.number}"
         arms = [playable(stored, arm, trust_source) for arm in stored.plan.arms]
         study = changed_study(
             study_of(replace(stored.plan, arms=arms), originals), {"set": settings}
@@ -129,22 +132,30 @@ def design_of(
     if taken:
         log.warning(f"Of its variants, this takes {listing(taken)}. --set chooses another.")
     # The title of a comparison is a question, which does not belong on a card.
-    return Design(grid, "" if taken else study.title, str(source))
+    return Design(grid, "" if taken else study.title, str(source), edition)
 
 
-def stored_study(database: Database, run: int | str | None, trust_source: bool) -> Study:
-    return study_of(*playable_plan(database, run, trust_source))
+def stored_study(
+    database: Database, run: int | str | None, trust_source: bool, *, replaces_people: bool = False
+) -> Study:
+    return study_of(*playable_plan(database, run, trust_source, replaces_people=replaces_people))
 
 
 def playable_plan(
-    database: Database, run: int | str | None, trust_source: bool
+    database: Database, run: int | str | None, trust_source: bool, *, replaces_people: bool = False
 ) -> tuple[Plan, dict[Choice, bytes]]:
     """With the designer's spreadsheets. Its code needs the same trust as to be resumed."""
     with database.reading() as connection:
         stored = read_run(connection, run)
         originals = read_originals(connection, stored.number)
     if any(map(has_people, stored.plan.arms)):
-        raise InputError(f"People played run {stored.number}, so no computer can play it again.")
+        if not replaces_people:
+            raise InputError(
+                f"People played run {stored.number}, so no computer can play it again."
+            )
+        arm = playable(stored, stored.plan.arms[0], trust_source)
+        bots = LineUp(("greedy",)).seated(arm.variant)
+        return Plan([replace(arm, strategies=bots, varied={})], [DEFAULT_GAMES]), originals
     for spec in (spec for arm in stored.plan.arms for spec in arm.strategies):
         check_stored(spec, trust_source=trust_source)
     arms = [playable(stored, arm, trust_source) for arm in stored.plan.arms]

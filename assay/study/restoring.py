@@ -106,7 +106,7 @@ def _setting(option: str, value: Any, grid: Grid, files: Files) -> Any:
     if original := shelf.originals.get((option, value)):
         return files.add(str(path), original, TABLE_SUFFIXES) + f"#{sheet}" * bool(sheet)
     if component.own_file(value):  # from before runs kept whole files
-        return files.add(str(path), _as_csv(shelf.stored_rows[option, value]), [".csv"])
+        return files.add(str(path), as_csv(shelf.stored_rows[option, value]), [".csv"])
     if option in grid.vary:
         return value
     return files.add(option, (data_folder() / component.bundled[value]).read_bytes(), [".csv"])
@@ -136,12 +136,12 @@ def _player(spec: StrategySpec, grid: Grid, files: Files) -> str:
     for key, names in spec.lists.items():
         if Path(str(settings[key])).suffix:
             rows = [{"formula": name} for name in names]
-            settings[key] = files.add(settings[key], _as_csv(rows), [".csv"])
+            settings[key] = files.add(settings[key], as_csv(rows), [".csv"])
     inside = ",".join(f"{key}={as_typed(value)}" for key, value in settings.items())
     return head + f"[{inside}]" * bool(inside)
 
 
-def _as_csv(rows: Sequence[Record]) -> str:
+def as_csv(rows: Sequence[Record]) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(
         text, list({key: None for row in rows for key in row}), lineterminator="\n"

@@ -37,12 +37,14 @@ def _minutes(cell: str) -> float:
     if clock := re.fullmatch(r"(\d{1,2}):(\d\d):(\d\d)", cell):
         hours, minutes, seconds = map(int, clock.groups())
         total = 60 * hours + minutes + seconds / 60
-    elif plain := re.fullmatch(r"(\d{1,4}(?:[.,]\d+)?(?:E[+-]\d\d)?) ?(?:min\w*|мин\w*)?\.?", cell):
+    elif plain := re.fullmatch(
+        r"(?:[~≈] ?)?(\d{1,4}(?:[.,]\d+)?(?:E[+-]\d\d)?) ?(?:min\w*|мин\w*)?\.?", cell
+    ):
         total = float(plain[1].replace(",", "."))
     else:
         total = 0
     if not 0 < total <= 600:
-        raise ValueError(f"'{cell}' is not a number of minutes, up to 600")
+        raise ValueError(f"'{cell}' is not a number of minutes up to 600, such as 12.5")
     return total
 
 

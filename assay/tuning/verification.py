@@ -1,7 +1,5 @@
 """Judging the search's choice on fresh deals, and with a player who has learned each design."""
 
-import csv
-import io
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +15,7 @@ from assay.runner.jobs import local_workers
 from assay.runner.planning import plan_for
 from assay.runner.run import played_run
 from assay.study.grids import LineUp
+from assay.study.restoring import as_csv
 from assay.study.values import as_toml, toml_line
 from assay.tuning.brief import Brief
 from assay.tuning.designs import Design
@@ -184,12 +183,7 @@ def _is_surely_nearer(goal: Goal, rival: Sequence[Estimate], chosen: Sequence[Es
 
 
 def deck_csv(brief: Brief, changes: Mapping[str, Any]) -> str:
-    name, text = brief.tuning.deck, io.StringIO()
-    columns = [column.name for column in brief.game.components[name].layout.columns]
-    writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(brief.variant(changes).components[name])
-    return text.getvalue()
+    return as_csv(brief.variant(changes).components[brief.tuning.deck])
 
 
 def _vacated(line_up: LineUp) -> tuple[str, ...]:

@@ -89,7 +89,10 @@ class Options(BaseModel):
             fault = error.errors()[0]
             if "error" in fault.get("ctx", {}):
                 raise InputError(str(fault["ctx"]["error"])) from None
-            name = str(fault["loc"][0])
+            name, entry, *_ = *map(str, fault["loc"]), ""
+            if isinstance(values[name], dict) and entry in values[name]:
+                takes = cls._schema(name)["additionalProperties"]
+                raise _wrong_value(f"{name}.{entry}", values[name][entry], takes) from None
             raise _wrong_value(name, values[name], cls._schema(name)) from None
 
     @classmethod

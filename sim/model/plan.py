@@ -97,7 +97,7 @@ class Settings(BaseModel, frozen=True, defer_build=True):
     marks: Mapping[int, Sequence[str]] = {}  # by a person's game: taken_back, taken_over
     recorded: Sequence[Played] = ()
     # For people's games: by rung, arm and figure, the moments of bots' games in their places.
-    rungs: Mapping[str, Sequence[Mapping[str, tuple[float, float, float, int]]]] = {}
+    rungs: Mapping[str, Sequence[Mapping[str, tuple[float, float, float, int, float, float]]]] = {}
 
     def without_budget(self) -> "Settings":
         budget = {"precision", "most_deals", "seconds"}

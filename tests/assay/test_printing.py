@@ -151,7 +151,9 @@ def test_a_stored_run_prints_as_it_was_played_after_its_file_is_gone(folder):
     before = text_of("casino", set={"deck": "deck.csv"})
     assay.run("casino", set={"deck": "deck.csv"}, games=20, name="draft")
     Path("deck.csv").unlink()
-    assert text_of("draft") == before
+    stored = text_of("draft")
+    assert stored.count("draft") == 1 + 50
+    assert stored.replace("draft. ", "").replace("draft", "Chemical Casino") == before
     assert before.count("Spark") == 21
 
 

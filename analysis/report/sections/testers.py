@@ -1,6 +1,7 @@
 """People's games beside the bots': whom they resemble, what nothing explains, and their pace."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -46,18 +47,26 @@ def remarks(testers: Testers, recorded: Sequence[Played]) -> list[str]:
     needs = {
         rung: testers.games_to_tell(rung) for rung in testers.consistent if rung != testers.nearest
     }
+    by_games: dict[str, list[str]] = defaultdict(list)
+    for rung, n in needs.items():
+        by_games[f"{float(f'{n:.1g}'):.0f}"] += [rung] * (n < HOPELESS)
     within = [
-        f"from {rung} in about {float(f'{n:.1g}'):.0f} more games"
-        for rung, n in needs.items()
-        if n < HOPELESS
+        f"from {listing(rungs, 'or')} in about {n} more games"
+        for n, rungs in by_games.items()
+        if rungs
     ]
     beyond = listing((rung for rung, n in needs.items() if n >= HOPELESS), "or")
-    lines = [f"The nearest is {testers.nearest}, which could be told {listing(within)}."] * bool(
-        within
-    )
+    lines = [f"The bots, from weak to strong, are {listing(testers.rungs)}."]
+    if within:
+        lines.append(
+            f"On all figures together the nearest is {testers.nearest}, "
+            f"which could be told {listing(within)}."
+        )
     lines += [f"Even {HOPELESS:,} games would hardly tell {testers.nearest} from {beyond}."] * bool(
         beyond
     )
+    if len(testers.consistent) < len(testers.rungs):
+        lines.append(f"For figures of players like them, use `--players {testers.nearest}`.")
     seconds = pace(testers, recorded)
     if seconds.mean:
         guessed = (
@@ -79,6 +88,32 @@ def pace(testers: Testers, recorded: Sequence[Played]) -> Estimate:
     timed = timed or [(g.minutes, usual[g.arm]["turns"][0]) for g in recorded if g.minutes]  # type: ignore[misc]
     minutes, turns = np.array(timed, float).reshape(-1, 2).T
     return Ratio(60 * minutes, turns, np.ones(len(turns))).estimate()
+
+
+def slips(testers: Testers, recorded: Sequence[Played], lowest_wins: bool) -> list[str]:
+    """Games that may be typed wrongly, or were cut short. They are counted all the same."""
+
+    def doubts(game: Played) -> Iterator[str]:
+        best = (min if lowest_wins else max)(game.scores)
+        if all(game.scores[seat] != best for seat in game.winners):
+            yield "its winner does not have the best score"
+        for figure, seen, words in (
+            ("best_score", best, "a winning score of {:,}"),
+            ("turns", game.turns, "{:,} turns"),
+        ):
+            low, high = testers.span(game.arm, figure)
+            if seen is not None and not low <= seen <= high:
+                yield f"no bot's game had {words.format(seen)}"
+
+    odd = [
+        f"{n} ({listing(found)})"
+        for n, game in enumerate(recorded, 1)
+        if (found := list(doubts(game)))
+    ]
+    return [
+        f"Check the sheet's game{'s' * (len(odd) > 1)} {listing(odd, most=5)}. "
+        "A typing slip or an unfinished game would mislead all that follows."
+    ] * bool(odd)
 
 
 def warnings(testers: Testers) -> list[str]:
@@ -143,9 +178,10 @@ def recorded_section(recorded: Sequence[Played]) -> Section:
     table = Table(
         id="recorded-table",
         title="Every game",
-        columns=["Players", "Scores", "Winner", "Turns", "Minutes", "Remark"],
+        columns=["Game", "Players", "Scores", "Winner", "Turns", "Minutes", "Remark"],
         rows=[
             [
+                number,
                 ", ".join(game.players),
                 ", ".join(map(str, game.scores)),
                 listing(game.players[seat] for seat in game.winners),
@@ -153,7 +189,7 @@ def recorded_section(recorded: Sequence[Played]) -> Section:
                 game.minutes,
                 game.remark,
             ]
-            for game in recorded
+            for number, game in enumerate(recorded, 1)
         ],
     )
     return Section("recorded", "The games, as they were noted", [], [table])

@@ -17,6 +17,10 @@ function field(key, label, { choices = [], is_menu: isMenu, is_number: isNumber 
   if (!isMenu && choices.length) {
     box.append(element("datalist", { id: `choices-${key}` }, ...options));
     input.setAttribute("list", `choices-${key}`);
+    // A list of suggestions shows only what matches the text, so a click empties the field.
+    input.onpointerdown = () => {
+      if (input !== document.activeElement && !isNumber) Object.assign(input, { placeholder: input.value, value: "" });
+    };
   }
 
   // One request at a time, so that edits arrive in the order of typing.
@@ -66,7 +70,7 @@ function neighbour(input, way) {
   return next;
 }
 
-const spoken = (key) => key.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+const spoken = (key) => key.replace(/[_.]/g, " ").replace(/^./, (first) => first.toUpperCase());
 
 function optionRow(option) {
   const help = element("span", { className: "note" }, option.help);
@@ -94,9 +98,6 @@ function build(design) {
     element("label", {}, "Games ", field("@games", "Games")),
     element("label", {}, "Seed ", field("@seed", "Seed", { is_number: true })),
   );
-  // A list of suggestions shows only what matches the text, so the players' field empties itself.
-  const { input } = fields.get("@players");
-  input.onfocus = () => Object.assign(input, { placeholder: input.value, value: "" });
   return () => {
     const again = fields.get(focused)?.input;
     again?.focus();

@@ -3,12 +3,13 @@ import { $, ask, attempt, button, element } from "./common.js";
 import { forgetTyping } from "./fields.js";
 
 const ARROWS = { higher: "▲", lower: "▼" };
+const SMALL = ["slight", "about the same"];
 let drawn = "";
 
 function tile({ name, label, meaning, now, pinned, change }) {
   const [, mean, doubt] = now.match(/^(\S+)(.*)$/), unit = now.endsWith("%") && !mean.endsWith("%") ? "%" : "";
   const arrow = ARROWS[change];
-  const beside = change && element("span", { className: arrow ? "moved" : "note" }, arrow ? `${arrow} from ${pinned}` : `was ${pinned}`);
+  const beside = change && element("span", { className: arrow ? "moved" : "note" }, `${arrow ? `${arrow} from` : SMALL.includes(change) ? "much like" : "was"} ${pinned}`);
   const figure = element("span", {}, element("strong", {}, mean + unit), element("small", {}, doubt.replace(/%$/, "")));
   return element("div", { className: "tile", id: `metric-${name}`, title: meaning }, element("span", { className: "note" }, label), figure, beside || null);
 }
@@ -39,9 +40,10 @@ export function drawCharts(charts, isForced = false) {
   });
 }
 
-export function showFigures({ figures, status, is_current: isCurrent, fault, file_fault: fileFault, advice, changes, pinned_run: pinnedRun }) {
+export function showFigures({ figures, status, is_current: isCurrent, fault, file_fault: fileFault, advice, changes, pinned_run: pinnedRun, is_stand_in: isStandIn, dropped }) {
   const wrong = fileFault ?? fault;
-  Object.assign($("#fault"), { hidden: !wrong, textContent: wrong ? `${wrong}\n\n${figures ? "The figures below are the last good ones." : ""}`.trim() : "" });
+  const instead = isStandIn ? "Your edits are kept. Until this is mended, the page shows the design without them." : "The figures below are the last good ones.";
+  Object.assign($("#fault"), { hidden: !wrong, textContent: wrong ? `${wrong}\n\n${figures ? instead : ""}`.trim() : "" });
   const games = figures && isCurrent ? `${figures.games.toLocaleString("en")} games` : "";
   const waiting = status?.words === "Playing" && !figures ? "Compiling the rules, which is slow only the first time" : status?.words;
   $("#status span").textContent = [waiting ?? (isCurrent ? "Final" : ""), games].filter(Boolean).join(" · ");
@@ -57,7 +59,7 @@ export function showFigures({ figures, status, is_current: isCurrent, fault, fil
   $("#figures").hidden = !figures;
   if (!figures) return;
 
-  $("#warnings").replaceChildren(...figures.warnings.map((text) => element("p", { className: "warning" }, text)));
+  $("#warnings").replaceChildren(...[...dropped, ...figures.warnings].map((text) => element("p", { className: "warning" }, text)));
   $("#metrics").replaceChildren(...figures.metrics.map(tile));
   const items = figures.findings.map((each) => finding(each, advice));
   $("#findings").replaceChildren(...(items.length ? items : [element("li", {}, "None is sure so far.")]));

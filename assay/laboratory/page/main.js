@@ -19,15 +19,16 @@ function showView(name) {
 
 const change = (act, values) => attempt(() => forgetTyping().then(() => ask(act, values)));
 for (const tab of document.querySelectorAll("[data-view]")) tab.onclick = () => showView(tab.dataset.view);
-for (const act of ["pin", "reset", "advise"]) $(`#${act}`).onclick = () => change(act);
+for (const act of ["pin", "reset", "follow", "advise"]) $(`#${act}`).onclick = () => change(act);
 $("#undo").onclick = () => change("step", { back: true });
 $("#redo").onclick = () => change("step", { back: false });
+$("#skip").onclick = () => ($("#sheets input") ?? $("#setup input")).focus();
 addEventListener("resize", redrawCharts);
 addEventListener("keydown", (event) => {
   const isOurs = !$("#design").hidden && !event.target.closest("#keep");
-  if (!isOurs || !(event.ctrlKey || event.metaKey) || event.code !== "KeyZ") return;
+  if (!isOurs || !(event.ctrlKey || event.metaKey) || !["KeyZ", "KeyY"].includes(event.code)) return;
   event.preventDefault();
-  change("step", { back: !event.shiftKey });
+  change("step", { back: event.code === "KeyZ" && !event.shiftKey });
 });
 showView(sessionStorage.view ?? "design");
 
@@ -43,6 +44,7 @@ for (;;) {
   document.title = `${title}: Assay lab`;
   [$("#undo").disabled, $("#redo").disabled] = [!state.can_undo, !state.can_redo];
   $("#reset").disabled = !edited.length && !run && !state.file_fault;
+  $("#stored").hidden = !run || !state.design.has_files;
   showDesign(state.design);
   showFigures(state);
 }

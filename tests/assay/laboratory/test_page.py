@@ -89,6 +89,10 @@ def test_edit_compare_undo_and_take_advice(visit):
         turns(page, "Ca: count 12 → 13")
         page.click("#undo")
         turns(page, "This is the pinned design")
+        page.keyboard.press("Control+y")
+        turns(page, "Ca: count 12 → 13")
+        page.click("#undo")
+        turns(page, "This is the pinned design")
 
         page.click("#advise")
         page.locator("#finding-dead_cards").get_by_role("button", name="Apply").first.click()
@@ -161,12 +165,15 @@ def test_versions_and_edits_outlive_a_restart(visit):
             page.click("#run-2 >> text=Print")
         expect(tabs[0].locator(".card")).to_have_count(120)
         with page.expect_download() as download:
-            page.click("#run-1 >> text=Files")
-        assert zipfile.ZipFile(download.value.path()).read("deck.csv").decode() == DECK
+            page.click("#run-2 >> text=Files")
+        files = zipfile.ZipFile(download.value.path())
+        assert files.read("deck.csv").decode() == DECK
+        assert "Ne,0,9" in files.read("with-your-edits/deck.csv").decode()
 
         page.click("#run-1 >> text=Reopen")
         expect(field(page, "count.Ne")).to_have_value("12")
-        assert turns(page, "This is the pinned design") == first
+        assert turns(page, "This is pinned run 1") == first
+        expect(page.locator("#stored")).to_be_visible()
         page.click("#undo")
         assert turns(page, "100 → 60") == last
 

@@ -31,7 +31,9 @@ def shared(tmp_path_factory):
 @pytest.fixture
 def server(shared):
     with chdir(shared.folder):
-        shared.ask("reset")
+        for _ in range(2):
+            shared.ask("reset")
+        Path("deck.csv").write_text(DECK)
         shared.ask("edit", key="@games", text="3000")
         yield shared
 
@@ -108,7 +110,7 @@ def test_a_malformed_request_is_refused(server, body):
     assert server.request("edit", body)[0] == 400
 
 
-@pytest.mark.parametrize("setting", ["hand_size=99", "count.Xx=3", "refill=ful", "target=lots"])
+@pytest.mark.parametrize("setting", ["hand_size=99", "count.Xx=3", "refill=ful", "value.O=lots"])
 def test_a_bad_value_gets_the_command_lines_message_and_changes_nothing(server, cli, setting):
     key, text = setting.split("=")
     assert server.refusal("edit", key=key, text=text) in " ".join(
@@ -137,6 +139,55 @@ def test_shown_and_kept_figures_are_those_of_a_run(server, players):
     assert Path("deck.csv").read_text() == DECK
 
 
+def value_of(state, key):
+    cells = (c for sheet in state["design"]["sheets"] for r in sheet["rows"] for c in r["cells"])
+    return {each["key"]: each["value"] for each in (*cells, *state["design"]["options"])}.get(key)
+
+
+def test_an_edit_goes_with_its_row_and_the_others_stay(server):
+    server.ask("apply", settings={"deck": "deck.csv", "count.Cl": 0, "value.O": 3, "price.H2O": 9})
+    assert value_of(server.final(), "price.H2O") == "9"
+    Path("deck.csv").write_text(DECK.replace("Cl,12,6\n", ""))
+    state = server.until(lambda state: state["dropped"] and not value_of(state, "count.Cl"))
+    assert "count.Cl is dropped" in state["dropped"][0]
+    assert (state["file_fault"], value_of(state, "value.O")) == (None, "3")
+    server.ask("reset")
+    assert server.final()["design"]["edited"] == ["deck"]
+
+
+def test_a_reopened_version_stays_as_it_was_until_told_to_follow_its_files(server):
+    server.ask("apply", settings={"deck": "deck.csv", "value.O": 3})
+    run = server.ask("keep", name="")["run"]
+    Path("deck.csv").write_text(DECK.replace("O,60", "O,50"))
+    server.ask("reopen", run=run)
+    assert value_of(server.final(), "count.O") == "60"
+    server.ask("follow")
+    assert [value_of(server.final(), key) for key in ("count.O", "value.O")] == ["50", "3"]
+
+
+def test_the_rules_of_a_game_that_people_played_can_be_reopened(server):
+    server.ask("edit", key="target", text="20")
+    view = server.ask("sit-down", rival="greedy")
+    while not view["outcome"]:
+        view = server.ask("move", move=0)
+    server.ask("reset")
+    server.ask("reopen", run=server.ask("runs")[0]["run"])
+    assert value_of(server.final(), "target") == "20"
+
+
+def test_a_start_with_a_broken_file_keeps_the_edits_for_when_it_is_mended(folder):
+    Path("deck.csv").write_text(DECK)
+    with lab("casino") as server:
+        server.ask("apply", settings={"deck": "deck.csv", "value.O": 3})
+    Path("deck.csv").write_text(DECK.replace("60", "many"))
+    with lab() as server:
+        state = server.final()
+        assert "'many'" in state["file_fault"]
+        assert state["is_stand_in"]
+        Path("deck.csv").write_text(DECK)
+        assert value_of(server.until(lambda state: not state["file_fault"]), "value.O") == "3"
+
+
 def test_figures_sharpen_and_only_the_last_edit_is_finished(server):
     server.ask("edit", key="@games", text="100000000")
     assert not server.until(lambda state: state["is_current"])["figures"]["is_final"]
@@ -152,6 +203,7 @@ def test_the_seat_is_sent_no_card_of_its_rival(server):
     view = server.ask("sit-down", rival="greedy")
     while not view["outcome"]:
         assert rivals_hands(view) == [[""] * 6]
+        assert view["values"]["N"] == 24
         assert not {"seed", "deal", "deck"} & view.keys()
         view = server.ask("move", move=0)
     assert all(rivals_hands(view)[0])

@@ -98,6 +98,7 @@ def test_the_games_become_a_run_beside_their_design(cli, two_rungs, open_page):
     assert told["testers"]["games"] == 2
     assert told["testers"]["figures"]["turns"]["mean"] == 18  # of the one game that noted them
     assert told["testers"]["figures"]["margin"]["mean"] == 37
+    assert assay.runs(detailed=True)["changes"][1] == "played by people"
     results = assay.load("friday")
     assert results.games.select("scores", "turns").rows() == [([104, 71], 18), ([60, 101], None)]
     assert results.to_dict()["arms"][0]["rules"]["target"] == 90
@@ -119,6 +120,17 @@ def test_a_rule_that_was_played_differently_is_flagged(two_rungs):
     results = assay.record(sheet_of(games_of("greedy", 12, target=200)), like="casino")
     assert "best_score" in results.to_dict()["testers"]["unexplained"]
     assert "A rule may have been played differently" in results.verdict
+
+
+def test_games_that_no_bot_ever_played_are_named(two_rungs):
+    rows = "104,71,,18\n1020,60,,17\n52,113,1,20\n61,58,,9\n101,90,,200\n"
+    results = assay.record(sheet(f"Score 1,Score 2,Winner,Turns\n{rows}"), like="casino")
+    assert results.verdict.startswith(
+        "Warning: Check the sheet's games 2 (no bot's game had a winning score of 1,020), "
+        "3 (its winner does not have the best score), 4 (no bot's game had a winning score of 61) "
+        "and 5 (no bot's game had 200 turns)."
+    )
+    assert "Check" not in assay.record(sheet(TWO_GAMES), like="casino").verdict
 
 
 def test_a_few_games_say_how_many_more_it_would_take(two_rungs, monkeypatch):
