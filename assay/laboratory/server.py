@@ -25,6 +25,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from assay.laboratory.seat import Seat
 from assay.laboratory.session import Session
+from assay.watch.films import page_of
 from sim.errors import AssayError
 
 PAGE = Path(__file__).with_name("page")
@@ -86,10 +87,10 @@ def application(session: Session, port: int) -> tuple[ASGIApp, str]:
 
 def _acts(session: Session) -> dict[str, Callable[..., Any]]:
     def move(move: int) -> Any:
-        return session.at_table(lambda seat: seat.play(move))
+        return session.sitting.at_table(lambda seat: seat.play(move))
 
     def hint(about: str = "") -> Any:
-        return session.at_table(lambda seat: seat.hint(about))
+        return session.sitting.at_table(lambda seat: seat.hint(about))
 
     return {
         "edit": session.edit,
@@ -100,15 +101,15 @@ def _acts(session: Session) -> dict[str, Callable[..., Any]]:
         "pin": session.pin,
         "advise": session.advise,
         "keep": session.keep,
-        "runs": session.runs,
+        "runs": session.runs.listed,
         "reopen": session.reopen,
         "sit-down": session.sit_down,
-        "take-over": session.take_over,
-        "table": lambda: session.at_table(),
+        "take-over": session.sitting.take_over,
+        "table": lambda: session.sitting.at_table(),
         "move": move,
-        "take-back": lambda: session.at_table(Seat.undo),
+        "take-back": lambda: session.sitting.at_table(Seat.undo),
         "hint": hint,
-        "chances": lambda: session.at_table(Seat.chances),
+        "chances": lambda: session.sitting.at_table(Seat.chances),
     }
 
 
@@ -117,17 +118,17 @@ def _documents(session: Session) -> dict[str, Callable[..., Response]]:
         return HTMLResponse(html, headers={"Content-Security-Policy": REPORT_POLICY})
 
     def report(runs: str) -> Response:
-        return as_page(session.report(TypeAdapter(list[int]).validate_python(runs.split(","))))
+        return as_page(session.runs.report(TypeAdapter(list[int]).validate_python(runs.split(","))))
 
     def prototype(run: int | None = None, language: str = "en") -> Response:
         return as_page(session.prototype(run, language))
 
     def replay(run: int, arm: int = 0, game: int = 0) -> Response:
-        return as_page(session.replay(run, arm, game))
+        return as_page(page_of([session.runs.replay(run, arm, game)]))
 
     def files(run: int) -> Response:
         name = {"Content-Disposition": f'attachment; filename="run-{run}.zip"'}
-        return Response(session.files(run), headers=name, media_type="application/zip")
+        return Response(session.runs.files(run), headers=name, media_type="application/zip")
 
     return {"report": report, "print": prototype, "replay": replay, "files": files}
 

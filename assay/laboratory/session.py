@@ -1,60 +1,41 @@
-"""One lab: the design in hand, its figures, its kept versions and a game at the table."""
+"""One lab: the design in hand, and the state that the page shows of it."""
 
-import hashlib
-import io
 import re
 import threading
-import zipfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 from analysis.report.changes import changes_between
 from analysis.store.database import Database
-from analysis.store.reader import read_run
-from assay import archive
 from assay.laboratory.bench import Bench, Task
 from assay.laboratory.designs import Design, Folder
 from assay.laboratory.drafts import Desk, Draft, Notebook
 from assay.laboratory.panels import design_panel
-from assay.laboratory.seat import Seat
+from assay.laboratory.runs import Runs
+from assay.laboratory.sitting import Sitting
 from assay.printing import prototype_page
-from assay.results import Results
-from assay.runner.planning import stored_study
-from assay.runner.run import played_run
-from assay.study.grids import LineUp, dotted
-from assay.study.restoring import as_csv
-from assay.study.studies import Study
 from assay.study.values import read_value
-from assay.table.live import Finished
-from assay.table.recorder import Recorder, as_chunk
-from assay.versions import Versions, history
-from assay.watch.films import page_of
-from assay.watch.replays import Replay, find_replays
 from sim.errors import AssayError, InputError
-from sim.model.knowledge import rules_digest
-from sim.model.options import HOUSE_RULES, as_typed, rule_names
-from sim.model.plan import Plan, game_number
+from sim.model.options import HOUSE_RULES, rule_names
 from sim.words import listing
 
 
 class Session:
-    """Requests come on many threads. The lock of the database is always the last to be taken."""
+    """Requests come on many threads."""
 
     def __init__(
         self, source: str | None, database: Database, threads: int | None, trusts: bool
     ) -> None:
-        self._database, self._threads, self._trusts = database, threads, trusts
-        self._desk_lock, self._database_lock, self._seat_lock = (
-            threading.RLock() for _ in range(3)
-        )
+        self._threads, self._desk_lock = threads, threading.RLock()
         self._path = database.path.with_name(f"{database.path.stem}-lab.json")
         self._notebook = Notebook.read(self._path)
         self._notebook.latest = source = source or self._notebook.latest
-        self._folder = Folder(lru_cache(8)(self._stored_study))
+        self._folder: Folder = Folder(lru_cache(8)(lambda run: self.runs.study(run)))
+        self.runs = Runs(database, self._notebook.own_runs, self._folder.admit, trusts)
+        self.sitting = Sitting(self.runs, self._folder)
         self._folder.admit(database.path)
         self._folder.forget(database.path)
         self._start = start = Draft(source=source)
@@ -69,9 +50,6 @@ class Session:
         self._kept: tuple[Design | None, int] = (None, 0)
         self.state: Mapping[str, Any] = {"version": 0, "figures": None, "dropped": []}
         self.is_closing: Callable[[], bool] = lambda: False
-        self._seat: Seat | None = None
-        self._recorder: tuple[Seat, Recorder] | None = None
-        self._sitting: object = None
         self._bench = Bench(self._publish, self._look_at_files, threads)
         self._refresh()
 
@@ -86,8 +64,6 @@ class Session:
         with suppress(AssayError):
             return self._folder.design(self._folder.fitted(self._desk.draft))
         return self._folder.design(start)
-
-    # The design
 
     def edit(self, key: str, text: str | None) -> None:
         """With no text, the edit is taken away."""
@@ -241,18 +217,12 @@ class Session:
         if any(self.state.get(key, ...) != value for key, value in parts.items()):
             self.state = {**self.state, **parts, "version": self.state["version"] + 1}
 
-    # Versions
-
     def keep(self, name: str) -> dict[str, Any]:
         if fault := self.state["file_fault"]:
             raise InputError(f"Mend the file first. {fault}")
-        design, plan = self._design, self._design.plan
-        with self._database_lock:
-            with played_run(plan, self._database, self._threads, name=name.strip() or None) as run:
-                results = Results(self._database, run)
-            results.report()
+        design = self._design
+        run = self.runs.keep(design.plan, name.strip() or None, self._threads)
         with self._desk_lock:
-            self._notebook.own_runs.append(_code_digest(plan))
             self._kept = design, run
             if design is self._design and self._pinned and not self.state["changes"]:
                 # Unlike a draft, a run stays as it is when the files change.
@@ -261,105 +231,14 @@ class Session:
             self._notebook.write(self._path)
         return {"run": run}
 
-    def runs(self) -> list[dict[str, Any]]:
-        with self._database_lock:
-            frame = history(self._database) if self._database.path.exists() else None
-        return [] if frame is None else frame.drop("started", "command").reverse().to_dicts()
-
-    def report(self, runs: list[int]) -> str:
-        with self._database_lock:
-            each = [Results(self._database, run) for run in runs]
-            results = Versions(each) if len(each) > 1 else each[0]
-            return results._page(results._review)
-
-    def files(self, run: int) -> bytes:
-        packed = io.BytesIO()
-        with (
-            self._database_lock,
-            TemporaryDirectory() as folder,
-            zipfile.ZipFile(packed, "w") as file,
-        ):
-            for path in archive.restore(run, folder, db=self._database.path):
-                file.write(path, path.relative_to(folder))
-            variant = Results(self._database, run)._stored.plan.arms[0].variant
-            for name in (
-                variant.components if dotted(variant.rules).keys() - variant.rules.keys() else ()
-            ):
-                file.writestr(
-                    f"with-your-edits/{name}.csv", "\ufeff" + as_csv(variant.components[name])
-                )
-        return packed.getvalue()
-
     def prototype(self, run: int | None, language: str) -> str:
         with self._desk_lock:
             design = self._design if run is None else self._folder.design(Draft(source="", run=run))
-        return prototype_page(
-            design.variant, language, design.study.title, edition=f"#{run}" * bool(run)
-        )
-
-    def replay(self, run: int, arm: int, game: int) -> str:
-        with self._database_lock:
-            return page_of([self._replay(run, arm, game)])
-
-    def _replay(self, run: int, arm: int, game: int) -> Replay:
-        return next(
-            find_replays(self._database, run, arm, range(game, game + 1), self._may_run(run))
-        )
-
-    def _stored_study(self, run: int) -> Study:
-        with self._database_lock:
-            return stored_study(self._database, run, self._may_run(run), replaces_people=True)
-
-    def _may_run(self, run: int) -> bool:
-        """Whether its code needs no file to vouch for it. Any such file must be in the folder."""
-        with self._database.reading() as connection:
-            plan = read_run(connection, run).plan
-        if _code_digest(plan) in self._notebook.own_runs:
-            return True
-        for path, _ in _code_of(plan):
-            self._folder.admit(path)
-        return self._trusts
-
-    # The table
+        edition = f"#{run}" * bool(run)
+        return prototype_page(design.variant, language, design.study.title, edition=edition)
 
     def sit_down(self, rival: str) -> dict[str, Any]:
-        variant = self._design.variant
-        sitting = rules_digest(variant, {}), rival
-        self._folder.admit_players(LineUp((rival,)))
-        with self._seat_lock:
-            if self._seat and self._seat.is_over and self._sitting == sitting:
-                self._seat.next_deal()
-            else:
-                self._seat = Seat.fresh(variant, rival, self._store)
-                self._sitting = sitting
-            return self._seat.view()
-
-    def take_over(self, run: int, arm: int, game: int, move: int, rival: str) -> dict[str, Any]:
-        self._folder.admit_players(LineUp((rival,)))
-        with self._seat_lock:
-            with self._database_lock:
-                replay = self._replay(run, arm, game)
-            self._seat, self._sitting = Seat.taking_over(replay, move, rival, self._store), None
-            return self._seat.view()
-
-    def at_table(self, act: Callable[[Seat], Any] = lambda seat: None) -> Any:
-        """What the act gives, or else the view after it."""
-        with self._seat_lock:
-            if self._seat is None:
-                return None
-            given = act(self._seat)
-            return self._seat.view() if given is None else given
-
-    def _store(self, seat: Seat, game: Finished) -> str:
-        table = seat.table
-        with self._database_lock:
-            if self._recorder is None or self._recorder[0] is not seat:
-                self._recorder = seat, Recorder(self._database, table.arm, table.seed, "assay lab")
-            recorder, number = self._recorder[1], game_number(table.arm, game.deal)
-            marks = ["taken_back"] * seat.was_taken_back + ["taken_over"] * seat.was_taken_over
-            recorder.store(as_chunk(game, table.arm, table.engine, table.seed), marks)
-        marked = "".join(f", marked as {mark.replace('_', ' ')}" for mark in marks)
-        return f"It is stored as game {number} of run {recorder.run}{marked}."
+        return self.sitting.sit_down(self._design.variant, rival)
 
 
 def _with_settings(draft: Draft, changes: Mapping[str, Any]) -> Draft:
@@ -371,18 +250,3 @@ def _with_settings(draft: Draft, changes: Mapping[str, Any]) -> Draft:
         }
         settings = {key: v for key, v in settings.items() if key.partition(".")[0] not in gone}
     return draft.with_settings(settings)
-
-
-def _code_of(plan: Plan) -> list[tuple[str, str]]:
-    files = [
-        each
-        for arm in plan.arms
-        for each in (arm.variant.game.file, *arm.variant.house_rules)
-        if each
-    ]
-    plug_ins = [spec for arm in plan.arms for spec in arm.strategies if spec.built_in is None]
-    return sorted({(str(each.path), each.source) for each in (*files, *plug_ins)})
-
-
-def _code_digest(plan: Plan) -> str:
-    return hashlib.sha256(as_typed(_code_of(plan)).encode()).hexdigest()

@@ -65,7 +65,7 @@ def remarks(testers: Testers, recorded: Sequence[Played]) -> list[str]:
     lines += [f"Even {HOPELESS:,} games would hardly tell {testers.nearest} from {beyond}."] * bool(
         beyond
     )
-    if len(testers.consistent) < len(testers.rungs):
+    if 0 < len(testers.consistent) < len(testers.rungs):
         lines.append(f"For figures of players like them, use `--players {testers.nearest}`.")
     seconds = pace(testers, recorded)
     if seconds.mean:

@@ -1,0 +1,105 @@
+"""The lab's way into the database, which is open only while one request uses it."""
+
+import hashlib
+import io
+import threading
+import zipfile
+from collections.abc import Callable, Iterator, MutableSequence, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from analysis.store.database import Database
+from analysis.store.reader import read_run
+from assay import archive
+from assay.results import Results
+from assay.runner.planning import stored_study
+from assay.runner.run import played_run
+from assay.study.grids import dotted
+from assay.study.restoring import as_csv
+from assay.study.studies import Study
+from assay.versions import Versions, history
+from assay.watch.replays import Replay, find_replays
+from sim.model.game import Variant
+from sim.model.options import as_typed
+from sim.model.plan import Plan
+
+
+class Runs:
+    """Its lock is always the last to be taken."""
+
+    def __init__(
+        self,
+        database: Database,
+        own_code: MutableSequence[str],
+        admit: Callable[[str], None],
+        trusts: bool,
+    ) -> None:
+        self.database, self.lock = database, threading.RLock()
+        self._own_code, self._admit, self._trusts = own_code, admit, trusts
+
+    def keep(self, plan: Plan, name: str | None, threads: int | None) -> int:
+        with self.lock:
+            with played_run(plan, self.database, threads, name=name) as run:
+                results = Results(self.database, run)
+            results.report()
+            self._own_code.append(_code_digest(plan))
+        return run
+
+    def listed(self) -> list[dict[str, Any]]:
+        with self.lock:
+            frame = history(self.database) if self.database.path.exists() else None
+        return [] if frame is None else frame.drop("started", "command").reverse().to_dicts()
+
+    def report(self, runs: Sequence[int]) -> str:
+        with self.lock:
+            each = [Results(self.database, run) for run in runs]
+            results = Versions(each) if len(each) > 1 else each[0]
+            return results._page(results._review)
+
+    def files(self, run: int) -> bytes:
+        packed = io.BytesIO()
+        with self.lock, TemporaryDirectory() as folder, zipfile.ZipFile(packed, "w") as file:
+            for path in archive.restore(run, folder, db=self.database.path):
+                file.write(path, Path(path).relative_to(folder))
+            for name, text in _edited_sheets(self._plan(run).arms[0].variant):
+                file.writestr(f"with-your-edits/{name}.csv", text.encode("utf-8-sig"))
+        return packed.getvalue()
+
+    def replay(self, run: int, arm: int, game: int) -> Replay:
+        with self.lock:
+            games = range(game, game + 1)
+            return next(find_replays(self.database, run, arm, games, self._may_run(run)))
+
+    def study(self, run: int) -> Study:
+        with self.lock:
+            return stored_study(self.database, run, self._may_run(run), replaces_people=True)
+
+    def _plan(self, run: int) -> Plan:
+        with self.database.reading() as connection:
+            return read_run(connection, run).plan
+
+    def _may_run(self, run: int) -> bool:
+        """Whether its code needs no file to vouch for it. Any such file must be in the folder."""
+        plan = self._plan(run)
+        if _code_digest(plan) in self._own_code:
+            return True
+        for path, _ in _code_of(plan):
+            self._admit(path)
+        return self._trusts
+
+
+def _edited_sheets(variant: Variant) -> Iterator[tuple[str, str]]:
+    if dotted(variant.rules).keys() - variant.rules.keys():
+        yield from ((name, as_csv(rows)) for name, rows in variant.components.items())
+
+
+def _code_of(plan: Plan) -> list[tuple[str, str]]:
+    variants = [arm.variant for arm in plan.arms]
+    files = [each for v in variants for each in (v.game.file, *v.house_rules) if each]
+    plug_ins = [spec for arm in plan.arms for spec in arm.strategies if spec.built_in is None]
+    return sorted({(str(each.path), each.source) for each in (*files, *plug_ins)})
+
+
+def _code_digest(plan: Plan) -> str:
+    return hashlib.sha256(as_typed(_code_of(plan)).encode()).hexdigest()
