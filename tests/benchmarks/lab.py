@@ -46,14 +46,14 @@ def edits():
         yield "the same / `assay run`", f"{ratio:.2f}×", f"which takes {command:.2f} s"
 
         waits = []
-        sizes = [megabytes_after_a_burst(EDITS * burst) for burst in range(3)]
+        sizes = [megabytes_after_a_burst(EDITS * burst) for burst in range(6)]
         yield (
             f"the same straight after {EDITS} quick edits / at rest",
             f"{median(waits) / first:.2f}×",
             ", ".join(f"{wait:.2f} s" for wait in waits),
         )
         yield (
-            f"memory after the third {EDITS} edits / after the first",
+            f"memory after six times {EDITS} edits / after the first {EDITS}",
             f"{sizes[-1] / sizes[0]:.2f}×",
             ", ".join(f"{size:.0f} MB" for size in sizes),
         )
