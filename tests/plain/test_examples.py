@@ -49,6 +49,7 @@ CASINO = {
     "oxidisers": OXIDISERS,
     "finish_round": False,
     "head_start": [],
+    "price": {},
     "max_turns": 5000,
 }
 URANIUM = {
