@@ -16,6 +16,8 @@ from sim.model.components import data_folder
 from tests.helpers.house_rules import written
 from tests.helpers.processes import ROOT, python, query, results_of
 
+pytestmark = pytest.mark.slow
+
 PAGE = (ROOT / "docs/house-rules.md").read_text(encoding="utf-8")
 SWEEP = "house_rules=casino/sweep.py"
 LEAVES_A_MARK = """
@@ -99,7 +101,6 @@ def test_replay_and_resume_use_the_stored_rule_and_need_trust_once_its_file_chan
     assert not Path("mark").exists()
 
 
-@pytest.mark.slow
 def test_a_later_report_runs_no_rule():
     assay.run("casino", set={"house_rules": written(LEAVES_A_MARK)}, games=20)
     Path("mark").unlink()
@@ -150,7 +151,6 @@ def test_games_that_a_rule_keeps_from_ending_are_laid_to_it():
     )
 
 
-@pytest.mark.slow
 def test_tune_turns_a_rules_parameter():
     Path("goals.toml").write_text("""
         game = "casino"

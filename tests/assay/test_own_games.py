@@ -11,7 +11,7 @@ import assay
 from tests.helpers.own_games import CARDS, toy
 from tests.helpers.processes import python, query, results_of
 
-pytestmark = pytest.mark.usefixtures("folder")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("folder")]
 
 
 def test_a_sweep_is_reported_and_its_command_plays_it_again(cli):
@@ -50,7 +50,6 @@ def test_replay_and_resume_use_the_stored_file_and_need_trust_once_it_changes(cl
     assert not Path("mark").exists()
 
 
-@pytest.mark.slow
 def test_drafts_are_reported_and_compared_without_running_them():
     marks = "open('mark', 'w').close()"
     first = assay.run(toy(marks), games=500)
@@ -86,14 +85,12 @@ def test_at_the_keyboard_there_is_a_menu_and_the_rivals_hand_is_hidden(cli):
     assert query("SELECT turns FROM games") == [(4,)]
 
 
-@pytest.mark.slow
 def test_a_tournament_ranks_search_over_chance():
     players = ["random", "ismcts[simulations=50]"]
     ratings = assay.tournament(toy(), players, games=600).ratings.sort("mean")
     assert ratings["strategy"].to_list() == players
 
 
-@pytest.mark.slow
 def test_tune_turns_an_option_to_meet_a_goal_on_a_counter():
     Path("goals.toml").write_text(f"""
         game = "{toy()}"
@@ -108,7 +105,6 @@ def test_tune_turns_an_option_to_meet_a_goal_on_a_counter():
     assert "trained[effort=0.01]@100" in Path("goals/study.toml").read_text(encoding="utf-8")
 
 
-@pytest.mark.slow
 def test_its_pages_open_cleanly(cli, open_page):
     cli("run", toy(), "--games", 200)
     cli("replay", "--output", "replay.html")
@@ -117,7 +113,6 @@ def test_its_pages_open_cleanly(cli, open_page):
             assert "Toy" in page.inner_text("body")
 
 
-@pytest.mark.slow
 def test_a_game_that_scores_only_at_its_end_gets_no_verdict_on_swing():
     game = toy(play="game.next_turn()\nif game.turn > 4:\n    game.win(move.card % 2)")
     verdict = assay.run(game, vary={"size": [1, 5]}, games=2000).verdict

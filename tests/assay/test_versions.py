@@ -14,6 +14,8 @@ from tests.helpers.own_games import toy
 from tests.helpers.processes import query, results_of
 from tests.helpers.strategies import EXAMPLES
 
+pytestmark = pytest.mark.slow
+
 DRAFT = {"O": (60, 1), "H": (24, 2), "Na": (12, 5), "Ca": (12, 5), "Cl": (8, 7), "Ne": (9, 9)}
 DECK = "карты.xlsx#Колода"
 
@@ -124,7 +126,6 @@ RUNS = {
 }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("kind", RUNS)
 def test_any_run_is_played_again_by_from_and_by_its_restored_study(cli, kind):
     toy()

@@ -46,6 +46,7 @@ def test_a_new_folder_plays_the_bundled_components_from_its_own_files(cli, game)
     assert results_of(1)["games"][:20] == results_of(2)["games"]
 
 
+@pytest.mark.slow
 def test_a_new_folder_has_no_faults_even_with_its_suggestions_switched_on(cli):
     cli("init", ".")
     for study in Path().glob("*/study.toml"):

@@ -165,6 +165,7 @@ def test_a_reopened_version_stays_as_it_was_until_told_to_follow_its_files(serve
     assert [value_of(server.final(), key) for key in ("count.O", "value.O")] == ["50", "3"]
 
 
+@pytest.mark.slow
 def test_the_rules_of_a_game_that_people_played_can_be_reopened(server):
     server.ask("edit", key="target", text="20")
     view = server.ask("sit-down", rival="greedy")
@@ -175,6 +176,7 @@ def test_the_rules_of_a_game_that_people_played_can_be_reopened(server):
     assert value_of(server.final(), "target") == "20"
 
 
+@pytest.mark.slow
 def test_a_start_with_a_broken_file_keeps_the_edits_for_when_it_is_mended(folder):
     Path("deck.csv").write_text(DECK)
     with lab("casino") as server:

@@ -68,6 +68,7 @@ def test_refuses_to_add_games_that_would_be_played_differently(cli, edit, cause)
     assert query("SELECT status, planned_deals FROM runs, arms") == [("complete", 20)]
 
 
+@pytest.mark.slow
 def test_stored_code_runs_only_if_it_is_still_the_users_or_is_trusted(cli):
     Path("mine.py").write_text(PLUG_IN)
     cli("run", "casino", "--players", "mine.py", "--games", 4, *QUIET)

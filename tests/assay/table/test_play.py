@@ -126,6 +126,7 @@ def test_a_whole_game_of_casino_with_mistakes_then_ctrl_c(terminal):
     assert assay.load().status == "complete"
 
 
+@pytest.mark.slow
 def test_a_whole_game_of_uranium_between_two_people_then_end_of_input(terminal):
     game = terminal("uranium", "--players", "human:Ann,human:Bob", "--seed", 1, "--set", "goal=Fe")
     assert "Protons:" not in game.screen
@@ -162,7 +163,10 @@ def first_mover(folder, monkeypatch):
     (folder / "first.py").write_text("def choose(view, moves, params, rng):\n    return 0\n")
 
 
-@pytest.mark.parametrize(("game", "setting"), [("casino", "target=40"), ("uranium", "goal=Fe")])
+@pytest.mark.parametrize(
+    ("game", "setting"),
+    [("casino", "target=40"), pytest.param("uranium", "goal=Fe", marks=pytest.mark.slow)],
+)
 def test_a_match_is_stored_as_the_same_games_of_a_run(cli, first_mover, game, setting):
     common = (game, "--set", setting, "--seed", 7)
     flags = ("--players", "me,random,greedy", "--match", 3)

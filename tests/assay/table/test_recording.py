@@ -92,6 +92,7 @@ def test_a_wrong_row_is_named_and_nothing_is_stored(cli, folder, row, cause):
     assert not (folder / "assay.duckdb").exists()
 
 
+@pytest.mark.slow
 def test_the_games_become_a_run_beside_their_design(cli, two_rungs, open_page):
     cli("run", "casino", "--set", "target=90", "--games", 10, "--no-report")
     told = json.loads(cli("record", sheet(TWO_GAMES), "--name", "friday", "--json").stdout)

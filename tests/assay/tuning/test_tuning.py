@@ -97,15 +97,18 @@ def test_an_overpriced_card_and_a_seat_bias_are_repaired(repaired):
     assert {check.verdict for check in repaired.guards if not check.is_stronger} == {Verdict.MET}
 
 
+@pytest.mark.slow
 def test_poor_designs_get_only_a_glance(repaired):
     journal = (repaired.folder / "trials.jsonl").read_text()
     assert journal.count('"glance"') > 2 * journal.count('"full"') > 0
 
 
+@pytest.mark.slow
 def test_a_change_that_does_nothing_is_taken_back(repaired):
     assert repaired.settings.keys() == {"value.Ca", "head_start"}
 
 
+@pytest.mark.slow
 def test_the_study_runs_as_it_is_and_the_repair_holds_on_yet_other_deals(repaired, folder):
     run = assay.run(repaired.folder / "study.toml", players="greedy", games=8000, seed=99)
     before, after = run.to_dict()["arms"]
@@ -116,6 +119,7 @@ def test_the_study_runs_as_it_is_and_the_repair_holds_on_yet_other_deals(repaire
     assert after["rules"]["value"] == {}
 
 
+@pytest.mark.slow
 def test_the_check_has_fresh_deals_and_a_player_trained_for_each_design(repaired):
     database = repaired.folder / "assay.duckdb"
     assert assay.sql("SELECT seed FROM runs", db=database).item() != repaired.brief.file.seed
