@@ -59,6 +59,11 @@ def prepare(spec: StrategySpec, engine: Engine) -> Strategy:
         types += (takes["scratch"].annotation._numba_type_,)
     if "world" in takes:
         types += (engine.state_class._numba_type_, Halt._numba_type_)
+    new_scratch = (
+        partial(module.new_scratch, spec, engine) if "new_scratch" in vars(module) else Struct
+    )
+    if spec.knowledge:
+        new_scratch()  # finds damaged weights before anything is compiled or stored
     traits = {
         "address": address_of(_compiled(module.choose), types),
         "reads_details": reads_details(built_in.source, engine),
@@ -66,11 +71,6 @@ def prepare(spec: StrategySpec, engine: Engine) -> Strategy:
         "searches": "world" in takes,
     }
     params = np.array([spec.params[name] for name in built_in.parameters], np.float64)
-    new_scratch = (
-        partial(module.new_scratch, spec, engine) if "new_scratch" in vars(module) else Struct
-    )
-    if spec.knowledge:
-        new_scratch()  # finds damaged weights before anything is stored
     return ReadyBuiltIn(spec, params, new_scratch, traits)
 
 

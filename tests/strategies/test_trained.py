@@ -132,7 +132,7 @@ def test_a_file_is_a_strategy_and_its_run_outlives_it(cli, folder):
         ("train casino --start uranium.json", "has learned uranium, but the game is casino"),
         ("train casino --start uranium.json --from-scratch", "only one of"),
         ("run casino --players taken.json", "taken.json is not as `assay train` writes it"),
-        pytest.param("run uranium --players cut.json", "damaged", marks=pytest.mark.slow),
+        ("run uranium --players cut.json", "damaged"),
     ],
 )
 def test_wrong_input_is_named(cli, folder, arguments, says):
