@@ -97,9 +97,11 @@ class Cards(Declared):
     """The rows of a spreadsheet. The first column names each; one headed count gives its copies."""
 
     def __init__(self, file: str, /, **columns: type) -> None:
+        kinds = {int, float, bool, str}
         _need(
-            isinstance(file, str) and bool(columns) and {*columns.values()} <= {int, float, str},
-            'write Cards("cards.csv", name=str, value=int), with each column as int, float or str',
+            isinstance(file, str) and bool(columns) and {*columns.values()} <= kinds,
+            'write Cards("cards.csv", name=str, value=int), with each column as int, float, bool '
+            "or str",
         )
         self.file, self.columns = file, columns
         self.extras: dict[str, option | int] = {}
