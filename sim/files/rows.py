@@ -6,14 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from sim.errors import some_of
-from sim.files.headers import ALIAS, CONTAINS, NAME, Header, heading_fit, plain
+from sim.files.headers import ALIAS, CONTAINS, NAME, Header, column_headed, heading_fit, plain
 from sim.files.layouts import Column, Layout, Record
 from sim.files.sheets import Sheet, clean, column_letters
+from sim.files.totals import LABEL, STARTS_WITH_TOTAL, SUM_FORMULA, is_total_of
 
-TOTAL = re.compile(
-    r"((grand|sub) ?)?(totals?|totaux|sum|somme|итого?|всего|сумма)\b", re.IGNORECASE
-)
-MEAN = re.compile(r"(average|avg|mean|median|moyenne|среднее)\b", re.IGNORECASE)
 REMARK = re.compile(r"#(\s|$)")
 # As spreadsheets write them in any language, in a workbook or in the CSV that they save.
 ERROR = re.compile(r"#(N/A|Н/Д|[A-ZА-Я_/0]+[!?])|#{3,}|(Err|Ошибка) ?:\d{3}")
@@ -37,6 +34,8 @@ class Table:
         self.has_repeats = False
         self.records: dict[Any, Record] = {}
         self.faults: list[str] = []
+        # The rows that were read as records, in groups that totals rows divide.
+        self._groups: list[list[list[str]]] = [[]]
         self._first_rows: dict[Any, int] = {}
         self._noted_rows: dict[str, list[int]] = defaultdict(list)  # by note
         self._check_header()
@@ -106,35 +105,35 @@ class Table:
             self.faults.append(f"{self.place} has no rows below its header.")
 
     def _read_row(self, row: int, cells: list[str]) -> None:
+        """A row that could be a record is read or refused, unless its cells prove it is none."""
         key, given = self.layout.key, self._given(cells)
-        first_text = next(filter(None, cells), "")
-        if plain(given[key]) in self._key_headings:
+        if self._is_header(cells, given):
             self._check_repeated_header(row, given)
             return
         broken = self._broken_cells(row, given)
         given |= dict.fromkeys(broken, "")
         record, causes = _read_record(given, broken)
-        filled = self._filled(given)
-        is_list = self.layout.is_list
-        is_summary = is_list and (TOTAL.match(first_text) or MEAN.match(first_text))
-        if REMARK.match(first_text) or TOTAL.match(given[key] or first_text) or is_summary:
-            if not causes or is_summary:
-                self._note(row, f"skipped, as '{first_text[:40]}' marks a remark or a total")
+        first_text = next(filter(None, cells), "")
+        could_be_record = not causes and not self._is_lone_text(cells)
+        if REMARK.match(first_text):
+            if could_be_record:
+                advice = "take away the '# ', or empty the other cells"
+                self._fault(row, f"'{first_text[:40]}' could be a remark or not; {advice}")
         elif row < self.header.row:
             # Titles belong here, but sorting a sheet can put records here too.
-            if not causes:
-                self._fault(row, f"{given[key]} stands above the header; move it")
-        elif not filled and key not in broken:
+            is_one_column = sum(map(bool, self.headings)) == 1
+            if not causes and (could_be_record or is_one_column):
+                advice = "move it, or begin it with '# ' if it is a title"
+                self._fault(row, f"{given[key]} stands above the header; {advice}")
+        elif not self._filled(given) and key not in broken:
             if first_text or broken or (row - 1, self.columns[key]) in (self.sheet.formulas or {}):
                 self._note(row, f"skipped, as there is no {key.name}")
             elif self.sheet.formulas is None:
                 self._note(row, "skipped as empty; if it shows an error, save the file as .xlsx")
-        elif (
-            filled and (is_list or not given[key]) and self._is_last(row) and self._adds_up(filled)
-        ):
-            why = "it is the sum of those above" if is_list else f"there is no {key.name}"
-            self._note(row, f"taken for a totals row, as {why}")
+        elif self._is_totals_row(row, cells, given):
+            self._groups.append([])
         else:
+            self._groups[-1].append(cells)
             if any(cells[len(self.headings) :]):
                 causes.append(
                     "more cells than the header has; put quotes around a cell with a comma"
@@ -146,19 +145,82 @@ class Table:
                 self._fault(row, cause)
             self._note_doubts(row, given, record, broken)
 
+    def _is_lone_text(self, cells: list[str]) -> bool:
+        """Whether a row has one cell, in a table where any text would pass for a name."""
+        return self.layout.key.read is str and sum(map(bool, cells)) == 1
+
+    def _is_header(self, cells: list[str], given: Cells) -> bool:
+        """Whether a row repeats the header. One cell that is like its heading proves nothing."""
+        key = self.layout.key
+        if plain(given[key]) in self._key_headings and not key.accepts(given[key]):
+            return True
+        texts = sorted(cell.casefold() for cell in cells if cell)
+        return len(texts) > 1 and texts == self._sorted_headings
+
     @cached_property
     def _key_headings(self) -> set[str]:
-        """By which a header that is repeated further down is known."""
         key = self.layout.key
-        return set(map(plain, (key.name, *key.aliases, self.headings[self.columns[key]])))
+        names = (key.name, *key.aliases, self.headings[self.columns[key]])
+        return set(map(plain, names)) - {""}
+
+    @cached_property
+    def _sorted_headings(self) -> list[str]:
+        return sorted(heading.casefold() for heading in self.headings if heading)
 
     def _check_repeated_header(self, row: int, given: Cells) -> None:
         """Tables that are pasted one below another may have their columns in another order."""
-        pairs = (
-            (cell, other) for column, cell in given.items() for other in given.keys() - {column}
+        own = {column: self.headings[place] for column, place in self.columns.items()}
+        is_moved = any(
+            plain(cell) != plain(own[column])
+            and heading_fit(cell, column) not in (NAME, ALIAS)
+            and (cell in self.headings or column_headed(cell, self.layout))
+            for column, cell in given.items()
+            if cell
         )
-        if row > self.header.row and any(heading_fit(*pair) in (NAME, ALIAS) for pair in pairs):
+        if row > self.header.row and is_moved:
             self._fault(row, f"a second header, in another order than row {self.header.row}")
+
+    def _is_totals_row(self, row: int, cells: list[str], given: Cells) -> bool:
+        """Whether a row sums up those above it. One that only may do so gets a fault or a note."""
+        key, is_list = self.layout.key, self.layout.is_list
+        if not is_list and STARTS_WITH_TOTAL.match(given[key]) and not key.accepts(given[key]):
+            return True
+        first_text = next(filter(None, cells), "")
+        label = LABEL.fullmatch(given[key]) or LABEL.fullmatch(first_text)
+        has_no_name = not is_list and not given[key]
+        if not label:
+            is_sum = (
+                has_no_name
+                and len(self.records) > 1
+                and self._is_last(row)
+                and all(self._sums(row, cells, None) or [False])
+            )
+            if is_sum:
+                self._note(row, f"taken for a totals row, as there is no {key.name}")
+            return is_sum
+        sums = self._sums(row, cells, label)
+        if has_no_name or (sums and all(sums)):
+            self._note(row, f"skipped, as '{label[0]}' sums up the rows above")
+            return True
+        if any(sums) and self._is_last(row):
+            advice = "delete it if it is one, and move it up if not"
+            self._fault(row, f"'{label[0]}' could be a totals row; {advice}")
+        elif not is_list:
+            self._note(row, f"'{label[0]}' is read as a {key.name}; delete it if it is a total")
+        return False
+
+    def _sums(self, row: int, cells: list[str], label: re.Match[str] | None) -> list[bool]:
+        """For each cell beside a row's label, whether it sums up its column or its group."""
+        is_mean = bool(label and label["mean"])
+        spans = (self._groups[-1], [each for group in self._groups for each in group])
+        sums = []
+        for place, cell in enumerate(cells):
+            if SUM_FORMULA.match((self.sheet.formulas or {}).get((row - 1, place), "")):
+                sums.append(True)
+            elif cell and not (label and cell == label[0]):
+                columns = ([each[place] for each in span if place < len(each)] for span in spans)
+                sums.append(any(is_total_of(cell, above, is_mean=is_mean) for above in columns))
+        return sums
 
     def _given(self, cells: list[str]) -> Cells:
         return {column: cells[i] if i < len(cells) else "" for column, i in self.columns.items()}
@@ -234,15 +296,6 @@ class Table:
     def _is_last(self, row: int) -> bool:
         below = (self.sheet.rows[index] for index in range(row, len(self.sheet.rows)))
         return not any(self._filled(self._given(cells)) for cells in below)
-
-    def _adds_up(self, filled: Cells) -> bool:
-        """Whether each cell holds the sum of its column."""
-        for column, cell in filled.items():
-            above = (record.get(column.name) for record in self.records.values())
-            numbers = [value for value in above if isinstance(value, int)]
-            if len(numbers) < 2 or re.sub(r" |[.,]0+$", "", cell) != str(sum(numbers)):
-                return False
-        return True
 
 
 def _read_record(given: Cells, broken: Cells) -> tuple[Record, list[str]]:

@@ -83,7 +83,6 @@ def test_refuses(text, cause):
         ("formula,,Mass\nH2O,x,18", "these columns are not used: B, 'Mass'"),
         ("formula,cas\nH2O,\n,7647-14-5", "row 3: skipped, as there is no formula"),
         ("formula,Compound\n,Oxides\nH2O,", "row 2: skipped, as there is no formula"),
-        ("cas,formula\n,H2O\n# 2,NaCl", "row 3: skipped, as '# 2' marks a remark"),
         ("formula,name\nH2O,#N/A", "the name in cell B2 is the error #N/A; it is left empty"),
         ("Formula weight,Molecular formula\n18,H2O", "'Molecular formula' is read as 'formula'"),
     ],
