@@ -1,6 +1,7 @@
 """Giving trained players what they have to learn: from those shipped, the cache, or self-play."""
 
 import hashlib
+import os
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from analysis.stats.figures import ArmFigures
 from assay.terminal import Watch, log, steps_progress
+from sim.compiled.cache import keep_newest
 from sim.compiled.jit import cache_folder
 from sim.errors import AssayError
 from sim.files.drafts import write_whole
@@ -29,6 +31,7 @@ FEWEST_EXAM_DEALS = 100
 # A player that starts from another's weights needs only this part of the training.
 FROM_NEARBY = 0.5
 MOST_REMEMBERED = 64
+MOST_CACHED = 200  # files of about 100 KB
 
 
 def with_training(arm: Arm, threads: int | None = None, watch: Watch | None = None) -> Arm:
@@ -72,24 +75,39 @@ def knowledge_for(
     if key not in _learned:
         for oldest in list(_learned)[:-MOST_REMEMBERED]:
             _learned.pop(oldest, None)
-        _learned[key] = _cached(key) or train(variant, restrictions, effort, start, threads, watch)
-        if folder := cache_folder("strategies"):
-            with suppress(AssayError):  # a run does not depend on it
-                write_whole(folder / f"{key}.json", _learned[key])
+        if not (text := _read_cached(key)):
+            text = train(variant, restrictions, effort, start, threads, watch)
+            _write_cached(key, text)
+        _learned[key] = text
     return _learned[key]
 
 
 _learned: dict[str, str] = {}
 
 
-def _cached(key: str) -> str:
-    """The folder's name covers the code that trains. A damaged file is as good as none."""
+def _cache_file(key: str) -> Path | None:
+    """Where a player is cached. The name of the folder above covers the code that trains."""
+    folder = cache_folder("strategies")
+    return folder / "players" / f"{key}.json" if folder else None
+
+
+def _read_cached(key: str) -> str:
+    """A cached player, or nothing if its file is missing or damaged."""
     with suppress(OSError, ValueError, AssayError):
-        if folder := cache_folder("strategies"):
-            text = (folder / f"{key}.json").read_text(encoding="utf-8")
+        if file := _cache_file(key):
+            text = file.read_text(encoding="utf-8")
             read_knowledge(text)
+            os.utime(file)  # so that the players in use are the last to go
             return text
     return ""
+
+
+def _write_cached(key: str, text: str) -> None:
+    with suppress(OSError, AssayError):  # a run does not depend on it
+        if file := _cache_file(key):
+            file.parent.mkdir(exist_ok=True)
+            write_whole(file, text)
+            keep_newest(file.parent, MOST_CACHED)
 
 
 def nearest_shipped(variant: Variant) -> str:

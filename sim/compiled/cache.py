@@ -87,6 +87,23 @@ def cache_named(name: str) -> Path | None:
     return folder
 
 
+def keep_newest(folder: Path, count: int) -> None:
+    """Remove all but the `count` files or folders in `folder` that were modified last.
+
+    Call `os.utime` on an entry when it is used, so that it counts as new.
+    """
+    modified = {}
+    for entry in folder.glob("*"):
+        with suppress(OSError):  # another process has just removed it
+            modified[entry] = entry.stat().st_mtime_ns
+    for entry in sorted(modified, key=modified.__getitem__, reverse=True)[count:]:
+        with suppress(OSError):
+            if entry.is_dir():
+                shutil.rmtree(entry)
+            else:
+                entry.unlink()
+
+
 def _prune(cache: Path) -> None:
     """ASSAY_CACHE may hold a user's own files too, so only folders with names like ours go."""
     for folder in cache.iterdir():

@@ -1,6 +1,7 @@
 """The player that teaches itself: its strength, its files, and what a run keeps of it."""
 
 import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -101,6 +102,27 @@ def test_training_is_the_same_at_any_thread_count_and_is_cached(monkeypatch):
     monkeypatch.delattr(training, "train")
     monkeypatch.setattr(training, "_learned", {})
     assert training.knowledge_for(variant, {}, 0.02, 1) == known
+
+
+def test_the_cache_keeps_only_the_players_used_last(tmp_path, monkeypatch):
+    trained = []
+
+    def train(variant, *_):
+        trained.append(variant.rules["target"])
+        return training.nearest_shipped(variant)
+
+    monkeypatch.setattr(training, "train", train)
+    monkeypatch.setattr(training, "cache_folder", lambda _: tmp_path)
+    monkeypatch.setattr(training, "MOST_CACHED", 2)
+    (tmp_path / "machine code").touch()
+    for target in (50, 60, 50, 70, 50, 60):
+        monkeypatch.setattr(training, "_learned", {})
+        training.knowledge_for(find_game("casino").variant({"target": target}), {}, 1, 1)
+        for file in tmp_path.rglob("*.json"):
+            os.utime(file, (file.stat().st_mtime - 60,) * 2)
+    assert trained == [50, 60, 70, 60]
+    assert len(list(tmp_path.rglob("*.json"))) == 2
+    assert (tmp_path / "machine code").exists()
 
 
 @pytest.mark.slow

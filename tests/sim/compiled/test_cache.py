@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from sim.compiled.cache import cache_named
+from sim.compiled.cache import cache_named, keep_newest
 from tests.helpers.processes import python
 
 DRAW = """
@@ -51,6 +51,19 @@ def test_only_our_own_unused_folders_are_pruned(cache):
         os.utime(cache / name, (time.time() - 30 * 24 * 3600,) * 2)
     cache_named(names[1])
     assert sorted(path.name for path in cache.iterdir()) == sorted(names[1:])
+
+
+def test_only_the_newest_files_and_folders_are_kept(tmp_path):
+    for name in ("old folder", "new folder"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "file").touch()
+    for age, name in enumerate(["new folder", "new file", "old folder", "old file"]):
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (1e9 - age,) * 2)
+    keep_newest(tmp_path, 2)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["new file", "new folder"]
+    assert (tmp_path / "new folder" / "file").exists()
+    keep_newest(tmp_path / "missing", 2)
 
 
 OWN_CLASS = """
