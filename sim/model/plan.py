@@ -65,7 +65,7 @@ class Arm:
     @property
     def is_self_play(self) -> bool:
         """Whether every seat has the same trained player, playing as well as it can."""
-        return self.rotations == 1 and plays_its_best(self.strategies[0])
+        return self.rotations == 1 and all(map(plays_its_best, self.strategies))
 
     @property
     def strategy_names(self) -> list[str]:

@@ -13,8 +13,10 @@ import pytest
 import assay
 from analysis.store.database import Database
 from analysis.store.reader import read_totals
+from assay.runner import rungs
 from assay.table import live
 from assay.table.keyboard import CLEAR_SCREEN_AND_SCROLLBACK
+from sim.play.diary import Diary
 from tests.helpers.games import just_dealt
 
 PROMPT = re.compile(r"(> |Which\? |\[y/N\] |Enter\. )$")
@@ -203,6 +205,15 @@ def test_a_sitting_can_be_replayed_and_reported_but_not_resumed(cli, first_mover
     assert "1st seat (human)" in Path("report.html").read_text("utf-8")
     assert "played by people" in cli("resume", "--games", 100, status=2).stderr
     assert len(assay.load().games) == 2
+
+
+def test_a_game_against_trained_is_no_self_play_whoever_sits_first(cli, first_mover, monkeypatch):
+    monkeypatch.setattr(rungs, "RUNGS", ("random",))
+    cli("play", "casino", *SHORT, "--players", "trained,me", input="y\nn\n")
+    assert len(assay.load(1).games) == 2
+    counters = set(assay.sql("SELECT counter FROM totals")["counter"])
+    assert "seat_wins" in counters
+    assert not counters & Diary._fields.keys()
 
 
 def test_no_store_writes_nothing(cli, folder, first_mover):
