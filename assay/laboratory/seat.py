@@ -15,7 +15,7 @@ from assay.table.people import seat_players
 from assay.watch.chances import Judge
 from assay.watch.narration import say_deal, say_house_rules, say_in_public, say_outcome
 from assay.watch.replays import Replay, outcome_of
-from sim.errors import InputError
+from sim.errors import AssayError, InputError
 from sim.model.game import Variant
 from sim.model.plan import Arm, is_person
 from sim.model.scenes import Spread
@@ -35,6 +35,7 @@ class Seat:
         self._first_own = 0  # the moves before this one were made in a stored game
         self._pending: int | None = None  # the first part of a decision that has two
         self._remark = ""
+        self._failure = ""  # why the game stopped before its end
         numbers = review_of(arm.variant.game).tuning.card_numbers(arm.variant)
         self._values = next((each.present for each in numbers if not each.is_count), {})
 
@@ -74,15 +75,13 @@ class Seat:
         return seat
 
     def begin(self, deal: int, made: Sequence[Sequence[int]] = ()) -> None:
-        self.deal, self._pending, self._remark = deal, None, ""
+        self.deal, self._pending, self._remark, self._failure = deal, None, "", ""
         self._places = self.table.begin(deal)
         self._own = next(
             s for s, p in enumerate(self._places) if is_person(self.table.arm.strategies[p])
         )
         self._names = [self.table.names[place] for place in self._places]
-        for choices in made:
-            self._stepper.decide(choices)
-        self._let_bots_move()
+        self._play_on(made)
 
     def next_deal(self) -> None:
         self.was_taken_back = False
@@ -90,19 +89,23 @@ class Seat:
 
     @property
     def is_over(self) -> bool:
-        return self._stepper.over
+        return self._stepper.over and not self._failure
+
+    @property
+    def _is_to_move(self) -> bool:
+        """The stepper lists the moves of whoever is to move, so only then may they be shown."""
+        return not (self._stepper.over or self._failure) and self._stepper.view.seat == self._own
 
     def play(self, move: int) -> None:
         stepper = self._stepper
         with self._at_present_stage():
-            if stepper.over or not 0 <= move < stepper.state.n_moves:
+            if not self._is_to_move or not 0 <= move < stepper.state.n_moves:
                 raise InputError("That is not a legal move now.")
         if self._pending is None and stepper.engine.has_stages:
             self._pending = move
             return
         choices, self._pending = [*([] if self._pending is None else [self._pending]), move], None
-        stepper.decide(choices)
-        self._let_bots_move()
+        self._play_on([choices])
 
     def undo(self) -> None:
         if self._pending is not None:
@@ -115,15 +118,17 @@ class Seat:
 
     def hint(self, about: str) -> list[str]:
         try:
-            return [] if self.is_over else self.table.host.hint(self._stepper, about)
+            return self.table.host.hint(self._stepper, about) if self._is_to_move else []
         except RefusedError as refusal:
             return [str(refusal)]
 
     def chances(self) -> list[float]:
+        if not self._is_to_move:
+            return []
         variant = self.table.arm.variant
         judge = Judge(knowledge_for(variant, {}, 1, None), variant.game, self._stepper)
         with self._at_present_stage():
-            return [] if self.is_over else judge.chances()
+            return judge.chances()
 
     def view(self) -> dict[str, Any]:
         stepper, host, variant = self._stepper, self.table.host, self.table.arm.variant
@@ -132,10 +137,8 @@ class Seat:
         log = [say_deal(stepper, self._names)] * bool(stepper.opening_events)
         log += [say_in_public(variant.game, made, self._names) for made in stepper.history]
         with self._at_present_stage():
-            moves = [
-                self._offer(move) for move in range(0 if stepper.over else stepper.state.n_moves)
-            ]
-        outcome = stepper.over and say_outcome(
+            moves = list(map(self._offer, range(stepper.state.n_moves if self._is_to_move else 0)))
+        outcome = self.is_over and say_outcome(
             variant.game, outcome_of(stepper, variant.endings), self._names
         )
         return {
@@ -154,13 +157,13 @@ class Seat:
             "moves": moves,
             "has_menu": host.has_menu or self._pending is not None,
             "can_undo": self._pending is not None or bool(self._own_moves()),
-            "outcome": outcome or None,
+            "outcome": self._failure or outcome or None,
             "remark": self._remark,
         }
 
     def _as_seen(self, spread: Spread) -> Spread | None:
         """In a one-file game even the length of a secret row may be secret."""
-        if not spread.is_secret or spread.seat == self._own or self._stepper.over:
+        if not spread.is_secret or spread.seat == self._own or self.is_over:
             return spread
         is_counted = not self.table.arm.variant.game.file
         return replace(spread, items=[""] * len(spread.items)) if is_counted else None
@@ -175,7 +178,7 @@ class Seat:
 
     def _own_moves(self) -> list[int]:
         """Those that can be taken back. A finished game is stored, and stays as it is."""
-        history = [] if self._stepper.over else self._stepper.history
+        history = self._stepper.history if self._is_to_move else []
         return [
             n for n, made in enumerate(history) if made.seat == self._own and n >= self._first_own
         ]
@@ -183,9 +186,16 @@ class Seat:
     def _at_present_stage(self) -> Any:
         return nullcontext() if self._pending is None else self._stepper.trying(self._pending)
 
-    def _let_bots_move(self) -> None:
+    def _play_on(self, decisions: Sequence[Sequence[int]]) -> None:
+        """Make these decisions, then the bots'. An error in a designer's code stops the game."""
         stepper = self._stepper
-        while not stepper.over and stepper.view.seat != self._own:
-            stepper.decide(self.table.bots.choose(self._places[stepper.view.seat]))
+        try:
+            for choices in decisions:
+                stepper.decide(choices)
+            while not stepper.over and stepper.view.seat != self._own:
+                stepper.decide(self.table.bots.choose(self._places[stepper.view.seat]))
+        except AssayError as error:
+            self._failure = f"The game has stopped, and is not stored. {error}"
+            return
         if stepper.over:
             self._remark = self._on_finish(self, self.table.finished(self.deal, self._places))

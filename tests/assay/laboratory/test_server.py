@@ -197,11 +197,12 @@ def test_figures_sharpen_and_only_the_last_edit_is_finished(server):
     assert server.final()["figures"]["games"] == 500
 
 
-def test_the_seat_is_sent_no_card_of_its_rival(server):
-    def rivals_hands(view):
-        spreads = zip(view["spreads"], view["step"]["spreads"], strict=True)
-        return [c for (label, seat, _), c in spreads if label == "Hand" and seat != view["seat"]]
+def rivals_hands(view):
+    spreads = zip(view["spreads"], view["step"]["spreads"], strict=True)
+    return [c for (label, seat, _), c in spreads if label == "Hand" and seat != view["seat"]]
 
+
+def test_the_seat_is_sent_no_card_of_its_rival(server):
     view = server.ask("sit-down", rival="greedy")
     while not view["outcome"]:
         assert rivals_hands(view) == [[""] * 6]
@@ -210,6 +211,25 @@ def test_the_seat_is_sent_no_card_of_its_rival(server):
         view = server.ask("move", move=0)
     assert all(rivals_hands(view)[0])
     assert "not a legal move" in server.refusal("move", move=0)
+
+
+def test_a_rival_that_fails_stops_the_game_and_shows_none_of_its_moves(server):
+    rival = "def choose(view, moves, params, rng):\n    return {}\n"
+    Path("rival.py").write_text(rival.format("0 if view.turn < 3 else 1 // (view.turn * 0)"))
+    view = server.ask("sit-down", rival="rival.py")
+    while not view["outcome"]:
+        view = server.ask("move", move=0)
+    assert view["outcome"].startswith("The game has stopped, and is not stored. Strategy 'rival")
+    assert server.ask("table") == server.ask("take-back") == view
+    assert view["moves"] == server.ask("hint") == server.ask("chances") == []
+    assert rivals_hands(view) == [[""] * 6]
+    assert "not a legal move" in server.refusal("move", move=0)
+
+    Path("rival.py").write_text(rival.format(0))
+    view = server.ask("sit-down", rival="rival.py")
+    while not view["outcome"]:
+        view = server.ask("move", move=0)
+    assert "It is stored as game 0" in view["remark"]
 
 
 def test_a_game_is_marked_if_it_was_taken_back_or_taken_over(server):
