@@ -1,10 +1,11 @@
 """Bots of every strength, in the places where people played."""
 
-import time
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 
@@ -16,14 +17,17 @@ from assay.runner.training import with_training
 from sim.errors import AssayError
 from sim.files.sources import has_run
 from sim.model.plan import TRAINED, Arm, is_person
-from sim.play.dealer import Dealer
+from sim.play.dealer import Dealer, Strategy
 from strategies.catalogue import built_ins_of
+from strategies.plug_ins.plain import PlainPlugIn
 from strategies.specs import check_stored, read_strategy
 
 RUNGS = ("random", "novice", "greedy", "careful", TRAINED)
 SEED = -3  # which no run can have
-GAMES = 4000
-SECONDS = 3.0  # after which a slow opponent's games so far must do
+MOST_GAMES, FEWEST_GAMES = 4000, 100
+# A rung's budget is counted in decisions, so that its figures are the same on any computer.
+MOST_DECISIONS = 2_000_000
+PLAIN_PYTHON_COST = 100  # how many compiled decisions one in plain Python counts as
 
 
 def play_rungs(arms: Sequence[Arm]) -> dict[str, list[dict[str, Moments]]]:
@@ -49,15 +53,18 @@ def _stand_in(rung: str, people: Arm) -> dict[str, Moments]:
     bot = read_strategy(rung, people.variant, Path())
     bots = replace(people, strategies=tuple(bot if is_person(s) else s for s in people.strategies))
     bots = with_training(bots) if rung == TRAINED else bots
-    table = Dealer(job_maker(SEED)(bots))
-    parts = [table.play(deals).games for deals in _batches(GAMES // bots.rotations)]
+    dealer = Dealer(job_maker(SEED)(bots))
+    first = dealer.play(range(math.ceil(FEWEST_GAMES / bots.rotations)))
+    cost = first.games["decisions"].mean() * fmean(map(_cost_of_decision, dealer.job.strategies))
+    deals = int(min(MOST_GAMES, MOST_DECISIONS / max(cost, 1))) // bots.rotations
+    rest = range(first.deals.stop, deals)
+    parts = [first.games, dealer.play(rest).games] if rest else [first.games]
     games = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     return {name: moments_of(values) for name, values in per_game(games, people).items()}
 
 
-def _batches(deals: int) -> Iterator[range]:
-    done, started = 0, time.monotonic()
-    while done < deals and (done < 8 or time.monotonic() - started < SECONDS):
-        batch = range(done, min(2 * done + 2, deals))
-        yield batch
-        done = batch.stop
+def _cost_of_decision(strategy: Strategy) -> float:
+    """In the budget's units. Each simulation of a search counts as a decision."""
+    if isinstance(strategy, PlainPlugIn):
+        return PLAIN_PYTHON_COST
+    return 1 + (strategy.spec.params.get("simulations", 0) if strategy.spec.built_in else 0)

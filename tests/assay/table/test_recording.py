@@ -3,6 +3,8 @@
 import base64
 import json
 import re
+import time
+from itertools import count
 from pathlib import Path
 from statistics import fmean
 
@@ -11,6 +13,7 @@ import pytest
 import assay
 from analysis.stats import testers
 from assay.runner import rungs
+from assay.table.people import seat_players
 from assay.table.recording import rows_of
 from assay.table.score_sheet import read_score_sheet
 from sim.games import find_game
@@ -115,6 +118,22 @@ def test_tables_of_different_sizes_are_compared_each_with_its_own(two_rungs):
     assert query("SELECT arm, count(*) FROM games GROUP BY arm ORDER BY arm") == [(0, 2), (1, 1)]
     first_seat = results.to_dict()["testers"]["rungs"][1]["figures"]["first_seat_wins"]["mean"]
     assert first_seat == pytest.approx((2 / 2 + 1 / 3) / 3, abs=0.04)
+
+
+def test_the_bots_games_do_not_depend_on_the_clock(two_rungs, monkeypatch):
+    people = [seat_players(["me", "me"], CASINO.variant({}))]
+    usual = rungs.play_rungs(people)
+    monkeypatch.setattr(time, "monotonic", count(time.monotonic(), 1000).__next__)
+    assert rungs.play_rungs(people) == usual
+    assert [arm["turns"][3] for (arm,) in usual.values()] == [4000, 4000]
+
+
+@pytest.mark.parametrize(("simulations", "fewest", "most"), [(9, 150, 300), (99, 100, 100)])
+def test_the_bots_play_fewer_games_against_a_search(monkeypatch, simulations, fewest, most):
+    monkeypatch.setattr(rungs, "RUNGS", ("greedy",))
+    monkeypatch.setattr(rungs, "MOST_DECISIONS", 25_000)  # a game has about 20
+    people = seat_players(["me", f"ismcts[simulations={simulations}]"], CASINO.variant({}))
+    assert fewest <= rungs.play_rungs([people])["greedy"][0]["turns"][3] <= most
 
 
 def test_a_rule_that_was_played_differently_is_flagged(two_rungs):
