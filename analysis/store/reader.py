@@ -138,7 +138,7 @@ def _stored_run(connection: DuckDBPyConnection, number: int) -> StoredRun:
 
 
 def read_originals(connection: DuckDBPyConnection, run: int) -> dict[Choice, bytes]:
-    """The designer's own spreadsheets, whole."""
+    """The designer's own sheets, with all their columns. Older runs have whole workbooks."""
     digests = {
         (name, json.loads(row["rules"])[name]): digest
         for row in records(connection, "SELECT rules, components FROM arms WHERE run = ?", [run])

@@ -11,6 +11,7 @@ from assay.study.studies import Study
 from assay.study.values import toml_line
 from sim.errors import InputError
 from sim.files.drafts import write_whole
+from sim.files.sheets import EXTRACT_MARK
 from sim.files.tables import Record, split_sheet_name
 from sim.model.components import data_folder
 from sim.model.options import HOUSE_RULES, as_typed, rule_files
@@ -104,7 +105,9 @@ def _setting(option: str, value: Any, grid: Grid, files: Files) -> Any:
         return value
     path, sheet = split_sheet_name(value)
     if original := shelf.originals.get((option, value)):
-        return files.add(str(path), original, TABLE_SUFFIXES) + f"#{sheet}" * bool(sheet)
+        suffixes = [".xlsx"] if original.endswith(EXTRACT_MARK) else TABLE_SUFFIXES
+        place = files.add(str(path), original, suffixes)
+        return f"{place}#{sheet}" if sheet else place
     if component.own_file(value):  # from before runs kept whole files
         return files.add(str(path), as_csv(shelf.stored_rows[option, value]), [".csv"])
     if option in grid.vary:

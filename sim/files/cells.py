@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -37,7 +38,11 @@ def read_text(path: Path) -> str:
 
 
 def readings(path: Path, sheet_name: str | None = None) -> Iterator[Sheet]:
-    content = read_bytes(path)
+    return sheets_in(path, read_bytes(path), sheet_name)
+
+
+def sheets_in(path: Path, content: bytes, sheet_name: str | None = None) -> Iterator[Sheet]:
+    """The readings of a file's content. The path is only for messages."""
     if content.startswith(WORKBOOK_SIGNATURES):
         from sim.files.workbooks import workbook_sheets  # its libraries are slow to load
 
@@ -49,11 +54,32 @@ def readings(path: Path, sheet_name: str | None = None) -> Iterator[Sheet]:
         # Those that the text lacks would all give the same reading.
         first_lacking = next((mark for mark in SEPARATORS if mark not in text), None)
         for separator in (mark for mark in SEPARATORS if mark in text or mark == first_lacking):
-            lines = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-            try:
-                yield Sheet(list(lines), encoding=encoding)
-            except csv.Error as error:
-                raise InputError(f"{path}, row {lines.line_num}: not a table ({error}).") from None
+            yield _split(path, text, separator, encoding)
+
+
+def _split(path: Path, text: str, separator: str, encoding: str) -> Sheet:
+    lines = io.StringIO(text).readlines()
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows: list[list[str]] = []
+    unclosed, start = set(), 0
+    try:
+        for cells in reader:
+            own_lines, start = lines[start : reader.line_num], reader.line_num
+            if len(own_lines) > 1 and not _quotes_are_closed(own_lines, separator):
+                unclosed.add(len(rows))
+            rows.append(cells)
+    except csv.Error as error:
+        raise InputError(f"{path}, row {reader.line_num}: not a table ({error}).") from None
+    return Sheet(rows, encoding=encoding, separator=separator, unclosed=unclosed)
+
+
+def _quotes_are_closed(lines: list[str], separator: str) -> bool:
+    unpadded = (re.sub(r'" +', '"', line) for line in lines)
+    try:
+        list(csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return False
+    return True
 
 
 def _texts(path: Path, content: bytes) -> dict[str, str]:

@@ -53,6 +53,10 @@ def headers(sheet: Sheet, layout: Layout) -> Iterator[Header]:
             if place not in taken and best.setdefault(column, fit) == fit:
                 places.setdefault(column, []).append(place)
                 taken.add(place)
+        for column, rivals in places.items():
+            # "Count" is surer than "Count (old)".
+            bare = [place for place in rivals if "(" not in cells[place]]
+            places[column] = bare if len(bare) == 1 else rivals
         if places:
             yield Header(row, places, best)
 
@@ -68,9 +72,15 @@ def heading_fit(cell: str, column: Column) -> int | None:
     for fit, known in enumerate(((column.name,), column.aliases, column.synonyms)):
         if heading in map(plain, known):
             return fit
+    is_fit = _is_qualified(heading, column) if column.qualifiers else mentions(cell, column)
+    return CONTAINS if is_fit else None
+
+
+def mentions(cell: str, column: Column) -> bool:
+    """Whether a heading contains one of a column's own."""
     # "Element" may hold the name, but "Element category" does not, and a name can be done without.
     known = (column.name, *column.aliases, *(column.synonyms if column.required else ()))
-    return CONTAINS if any(_contains(cell, word) for word in known) else None
+    return any(_contains(cell, word) for word in known)
 
 
 @lru_cache(maxsize=4096)
@@ -78,6 +88,19 @@ def plain(heading: str) -> str:
     """A heading without its case, accents, punctuation or remark in brackets."""
     letters = unicodedata.normalize("NFKD", re.sub(r"\(.*?\)", "", heading[:100]))
     return "".join(filter(str.isalnum, letters)).upper().translate(LOOK_ALIKES)
+
+
+def _is_qualified(heading: str, column: Column) -> bool:
+    """Whether a plain heading is one of a column's own, with only its qualifiers around."""
+    known = "|".join(map(plain, (column.name, *column.aliases, *column.synonyms)))
+    if not re.search(known, heading):
+        return False
+    words = [*known.split("|"), *map(plain, column.qualifiers)]
+    ends = {0}  # of the runs of such words with which the heading begins
+    for start in range(len(heading)):
+        if start in ends:
+            ends |= {start + len(word) for word in words if heading.startswith(word, start)}
+    return len(heading) in ends
 
 
 def _contains(heading: str, word: str) -> bool:

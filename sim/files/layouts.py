@@ -20,6 +20,11 @@ class Column:
     required: bool = True
     # What to point out about a cell that was read.
     doubts: Callable[[str], Iterable[str]] = lambda cell: ()
+    # The value of an empty cell. Without one, a required column's empty cell is a fault.
+    blank: Any = None
+    # If there are any, a longer heading fits only if its other words are among these.
+    qualifiers: tuple[str, ...] = ()
+    keeps_lines: bool = False
 
     def accepts(self, cell: str) -> bool:
         try:
@@ -50,6 +55,7 @@ class Layout:
     repeats_allowed: bool = False
     keeps_order: bool = False  # so that they come as in the file instead
     is_list: bool = False  # its rows have no names, so each is a thing of its own
+    names_repeat: bool = False  # so each row is a record, whatever its name
     check: Callable[[Record], Iterable[str]] = lambda record: ()  # what is wrong between its cells
     # The column that counts copies. A file may lack it, and have a row for each copy.
     tally: str | None = None
@@ -66,12 +72,31 @@ class Layout:
         return [column for column in self.columns if column.required]
 
 
+def count_column(most: int, *, required: bool, more: tuple[str, ...] = ()) -> Column:
+    """The copies of a card. "Card count" is its heading, and "Player count" is not."""
+    return Column(
+        "count",
+        whole_number(0, most),
+        ("copies", "quantity", "nombre", "quantité", "количество", "кол-во", *more),
+        (
+            *("qty", "amount", "duplication", "duplicates", "number of cards", "number in deck"),
+            *("qté", "nb", "exemplaires", "штук", "шт", "кол", "копий", "число карт"),
+        ),
+        required=required,
+        blank=1,
+        qualifiers=(
+            *("card", "cards", "number", "num", "no", "of", "in", "per", "the", "deck", "total"),
+            *("to", "print", "d", "de", "carte", "cartes", "карт", "карточек", "в", "колоде"),
+        ),
+    )
+
+
 def whole_number(low: int, high: int) -> Callable[[str], int]:
     """A reader of whole numbers as spreadsheets write them: 4, 4.0, 4,0 or 1 000."""
 
     def read(cell: str) -> int:
         text = cell.replace("−", "-").replace("–", "-").removeprefix("'")
-        if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
+        if re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", text):
             raise ValueError(f"'{cell}' could be thousands or decimals; write it with no separator")
         text = re.sub(r"(?<=\d)[ '’](?=\d{3}\b)", "", text).replace(",", ".")
         if not re.fullmatch(r"[+-]?\d{1,30}(\.\d*)?([eE][+-]?\d{1,2})?", text):

@@ -6,14 +6,24 @@ from functools import cached_property
 from typing import Any
 
 from sim.errors import some_of
-from sim.files.headers import ALIAS, CONTAINS, NAME, Header, column_headed, heading_fit, plain
+from sim.files.headers import (
+    ALIAS,
+    CONTAINS,
+    NAME,
+    SYNONYM,
+    Header,
+    column_headed,
+    heading_fit,
+    mentions,
+    plain,
+)
 from sim.files.layouts import Column, Layout, Record
-from sim.files.sheets import Sheet, clean, column_letters
+from sim.files.sheets import ERROR, Address, Sheet, clean, clean_lines, column_letters
 from sim.files.totals import LABEL, STARTS_WITH_TOTAL, SUM_FORMULA, is_total_of
 
 REMARK = re.compile(r"#(\s|$)")
-# As spreadsheets write them in any language, in a workbook or in the CSV that they save.
-ERROR = re.compile(r"#(N/A|Н/Д|[A-ZА-Я_/0]+[!?])|#{3,}|(Err|Ошибка) ?:\d{3}")
+# What people type in a column of numbers, for none.
+NOTHING = re.compile(r"[-‐‑‒–—−]{1,3}|n/?a|н/д", re.IGNORECASE)
 RECALCULATE = "recalculate the workbook in a spreadsheet, and save it"
 
 Cells = dict[Column, str]
@@ -34,6 +44,7 @@ class Table:
         self.has_repeats = False
         self.records: dict[Any, Record] = {}
         self.faults: list[str] = []
+        self.totals_rows: list[int] = []  # from 1
         # The rows that were read as records, in groups that totals rows divide.
         self._groups: list[list[list[str]]] = [[]]
         self._first_rows: dict[Any, int] = {}
@@ -41,6 +52,11 @@ class Table:
         self._check_header()
         if not self.faults:
             self._read_rows()
+
+    @property
+    def rows(self) -> list[Record]:
+        order = self.records if self.layout.keeps_order else sorted(self.records)
+        return [self.records[identity] for identity in order]
 
     @property
     def notes(self) -> list[str]:
@@ -54,12 +70,18 @@ class Table:
             notes.append(f"{self.place} is read, although it is a hidden sheet.")
         if unused := self._unused_columns():
             these = "these columns are" if len(unused) > 1 else "this column is"
-            uses = (
+            uses = [
                 f" To play with {heading}, set {each.option}={each.value}."
                 for each in self.layout.spare
                 for heading in unused
                 if heading_fit(heading, each.column) in (NAME, ALIAS)
-            )
+            ]
+            uses += [
+                f" If {heading} gives the copies of each card, head it '{column.name}'."
+                for column in self.layout.columns
+                for heading in unused
+                if column.qualifiers and column not in self.columns and mentions(heading, column)
+            ]
             notes.append(f"{self.place}: {these} not used: {some_of(unused, 40)}.{''.join(uses)}")
         return notes
 
@@ -67,16 +89,19 @@ class Table:
         self.faults.append(f"{self.place}, row {row}: {cause}.")
 
     def _note(self, row: int, note: str) -> None:
-        self._noted_rows[note].append(row)
+        if row not in self._noted_rows[note][-1:]:
+            self._noted_rows[note].append(row)
 
     def _check_header(self) -> None:
         row = self.header.row
         for column, places in self.header.places.items():
             headings = ", ".join(f"'{self.headings[place]}'" for place in places)
-            if len(places) > 1 and column.required:
+            is_needed = column.required or column.blank is not None
+            is_guess = self.header.fits[column] >= (SYNONYM if column.qualifiers else CONTAINS)
+            if len(places) > 1 and is_needed:
                 cause = f"{len(places)} columns could be '{column.name}' ({headings})"
                 self._fault(row, f"{cause}; give that heading to just one")
-            elif len(places) == 1 and self.header.fits[column] == CONTAINS:
+            elif len(places) == 1 and is_guess:
                 self._note(row, f"{headings} is read as '{column.name}'")
         if self.is_tallied:
             self._note(row, f"there is no column '{self.layout.tally}', so each row counts as one")
@@ -93,7 +118,7 @@ class Table:
 
     def _read_rows(self) -> None:
         for row, raw in enumerate(self.sheet.rows, start=1):
-            if self.sheet.name is None and self._swallows_rows(raw):
+            if self._swallows_rows(row, raw):
                 self._fault(row, "a quotation mark is not closed, and swallows the rows below")
             elif row != self.header.row:
                 self._read_row(row, [clean(cell) for cell in raw])
@@ -110,6 +135,8 @@ class Table:
         if self._is_header(cells, given):
             self._check_repeated_header(row, given)
             return
+        if given[key]:
+            given |= self._cells_as_shown(row)
         broken = self._broken_cells(row, given)
         given |= dict.fromkeys(broken, "")
         record, causes = _read_record(given, broken)
@@ -131,6 +158,7 @@ class Table:
             elif self.sheet.formulas is None:
                 self._note(row, "skipped as empty; if it shows an error, save the file as .xlsx")
         elif self._is_totals_row(row, cells, given):
+            self.totals_rows.append(row)
             self._groups.append([])
         else:
             self._groups[-1].append(cells)
@@ -138,6 +166,9 @@ class Table:
                 causes.append(
                     "more cells than the header has; put quotes around a cell with a comma"
                 )
+            if not causes and self._has_only_a_name(cells, given):
+                advice = "fill in a cell, or begin it with '# ' if it is a remark"
+                causes.append(f"'{given[key][:40]}' has nothing beside it; {advice}")
             causes = causes or list(self.layout.check(record))
             if key.name in record:
                 causes += self._keep(row, given[key], record)
@@ -148,6 +179,13 @@ class Table:
     def _is_lone_text(self, cells: list[str]) -> bool:
         """Whether a row has one cell, in a table where any text would pass for a name."""
         return self.layout.key.read is str and sum(map(bool, cells)) == 1
+
+    def _has_only_a_name(self, cells: list[str], given: Cells) -> bool:
+        """Whether a row may be a subtitle, or an element that is not in the deck."""
+        if self.layout.tally:
+            return len(self._filled(given)) == 1
+        has_numbers = any(column.blank is not None for column in given)
+        return has_numbers and self._is_lone_text(cells) and sum(map(bool, self.headings)) > 2
 
     def _is_header(self, cells: list[str], given: Cells) -> bool:
         """Whether a row repeats the header. One cell that is like its heading proves nothing."""
@@ -202,10 +240,14 @@ class Table:
         if has_no_name or (sums and all(sums)):
             self._note(row, f"skipped, as '{label[0]}' sums up the rows above")
             return True
-        if any(sums) and self._is_last(row):
-            advice = "delete it if it is one, and move it up if not"
+        # A total that is out of date, or was never worked out, would pass for a card's blanks.
+        has_blanks = any(column.blank is not None and not cell for column, cell in given.items())
+        if has_blanks or (any(sums) and self._is_last(row)):
+            remedy = "fill in its empty cells" if has_blanks else "move it up"
+            advice = f"delete it if it is one, and {remedy} if not"
             self._fault(row, f"'{label[0]}' could be a totals row; {advice}")
-        elif not is_list:
+            return True
+        if not is_list:
             self._note(row, f"'{label[0]}' is read as a {key.name}; delete it if it is a total")
         return False
 
@@ -224,6 +266,25 @@ class Table:
 
     def _given(self, cells: list[str]) -> Cells:
         return {column: cells[i] if i < len(cells) else "" for column, i in self.columns.items()}
+
+    def _cells_as_shown(self, row: int) -> Cells:
+        """Those of a row that keep their line breaks, or are merged with a cell above."""
+        shown = {}
+        for column, place in self.columns.items():
+            cells = self.sheet.rows[self._merged_with.get((row - 1, place), row - 1)]
+            if place < len(cells):
+                shown[column] = (clean_lines if column.keeps_lines else clean)(cells[place])
+        return shown
+
+    @cached_property
+    def _merged_with(self) -> dict[Address, int]:
+        """For each cell of the table that is merged with one above it, that one's row from 0."""
+        return {
+            (row, columns.start): rows.start
+            for rows, columns in self.sheet.merged
+            if rows.start >= self.header.row
+            for row in rows[1 : len(self.sheet.rows)]
+        }
 
     def _filled(self, given: Cells) -> Cells:
         """The cells that make a row a record. A guessed optional column may hold subtitles."""
@@ -252,12 +313,25 @@ class Table:
                 broken[column] = (
                     f"{self._cell(row, column)} is {formula}, with no stored result; {RECALCULATE}"
                 )
+            elif self._may_hide_an_error(column, given):
+                broken[column] = (
+                    f"{self._cell(row, column)} is empty or an error, which look alike in this "
+                    "kind of file; fill it in, or save the file as .xlsx"
+                )
         return broken
+
+    def _may_hide_an_error(self, column: Column, given: Cells) -> bool:
+        is_read_as_blank = column.blank is not None and not given[column]
+        return self.sheet.formulas is None and is_read_as_blank and bool(given[self.layout.key])
 
     def _note_doubts(self, row: int, given: Cells, record: Record, broken: Cells) -> None:
         for column, cell in given.items():
-            if column in broken and not column.required:
+            if column in broken and not column.required and column.blank is None:
                 self._note(row, f"{broken[column]}; it is left empty")
+            # An empty cell is the usual way to say no, so that needs no note.
+            if _is_blank(cell, column) and column not in broken and column.blank is not False:
+                what = f"an empty {column.name}" if column.blank else "an empty cell or a dash"
+                self._note(row, f"{what} is read as {column.blank:g}")
             # Programs that write workbooks store 0 for every formula.
             if cell == "0" and (formula := self._formula(row, column)):
                 stored = f"{self._cell(row, column)} is {formula}, whose stored result is 0"
@@ -267,9 +341,9 @@ class Table:
 
     def _keep(self, row: int, name: str, record: Record) -> list[str]:
         """Add a record, or give the cause why it clashes with an earlier one."""
-        identity = (
-            row if self.layout.is_list else self.layout.identity(record[self.layout.key.name])
-        )
+        layout = self.layout
+        is_unique = layout.is_list or layout.names_repeat
+        identity = row if is_unique else layout.identity(record[layout.key.name])
         first = self._first_rows.setdefault(identity, row)
         kept = self.records.setdefault(identity, record)
         self.has_repeats |= first != row
@@ -284,12 +358,17 @@ class Table:
         self._note(row, f"{name} repeats row {first}; it counts once")
         return []
 
-    def _swallows_rows(self, raw: list[str]) -> bool:
+    def _swallows_rows(self, row: int, raw: list[str]) -> bool:
         """Whether a cell runs over lines that are records of their own, and not a long note."""
-        for line in (line for cell in raw for line in cell.split("\n")[1:]):
-            cells = [clean(cell).strip('"') for cell in re.split(r"[,;\t|]", line)]
-            _, causes = _read_record(self._given(cells), {})
-            if not causes:
+        if row - 1 in self.sheet.unclosed:
+            return True
+        # Two stray marks, such as ditto marks, close each other.
+        lines = (line for cell in raw for line in cell.split("\n")[1:])
+        for line in lines if self.sheet.separator else ():
+            cells = [clean(cell) for cell in line.split(self.sheet.separator)]
+            given = self._given(cells)
+            is_whole = len(cells) == len(self.headings) and not _read_record(given, {})[1]
+            if is_whole and any(column.read is not str for column in self._filled(given)):
                 return True
         return False
 
@@ -298,14 +377,26 @@ class Table:
         return not any(self._filled(self._given(cells)) for cells in below)
 
 
+def _is_blank(cell: str, column: Column) -> bool:
+    """Whether a cell stands for its column's blank value. A dash can only stand for 0."""
+    if column.blank is None:
+        return False
+    return not cell or (not column.blank and bool(NOTHING.fullmatch(cell)))
+
+
 def _read_record(given: Cells, broken: Cells) -> tuple[Record, list[str]]:
     record, causes = {}, []
     for column, cell in given.items():
         try:
-            if cell:
+            if column in broken:
+                if column.required or column.blank is not None:
+                    causes.append(broken[column])
+            elif _is_blank(cell, column):
+                record[column.name] = column.blank
+            elif cell:
                 record[column.name] = column.read(cell)
             elif column.required:
-                causes.append(broken.get(column, f"the {column.name} is missing"))
+                causes.append(f"the {column.name} is missing")
         except ValueError as error:
             causes.append(f"{column.name} {error}"[:400])
     return record, causes

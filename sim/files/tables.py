@@ -40,7 +40,11 @@ def first_faults(faults: Sequence[str]) -> list[str]:
 def read_table(location: str | Path, layout: Layout, *, quiet: bool = False) -> list[Record]:
     """Read a file, or one sheet of a workbook given as `book.xlsx#Sheet`."""
     path, sheet_name = split_sheet_name(location)
-    sheets = list(readings(path, sheet_name))
+    return best_table(path, list(readings(path, sheet_name)), layout, quiet=quiet).rows
+
+
+def best_table(path: Path, sheets: list[Sheet], layout: Layout, *, quiet: bool = False) -> Table:
+    """The soundest table among a file's readings. Logs its notes, and raises its faults."""
     tables = _of_one_sheet(path, find_tables(path, sheets, layout, exact=True))
     best = min(tables, key=lambda t: (-len(t.header.exact), len(t.faults)), default=None)
     if best is None or best.faults:
@@ -55,8 +59,7 @@ def read_table(location: str | Path, layout: Layout, *, quiet: bool = False) -> 
         log.warning(note)
     if best.faults:
         raise TableError(*best.faults)
-    order = best.records if layout.keeps_order else sorted(best.records)
-    return [best.records[identity] for identity in order]
+    return best
 
 
 def find_tables(path: Path, sheets: Sequence[Sheet], layout: Layout, *, exact: bool) -> list[Table]:
@@ -71,7 +74,12 @@ def find_tables(path: Path, sheets: Sequence[Sheet], layout: Layout, *, exact: b
             if header.places.keys() >= needed and header.exact.issuperset(layout.required) == exact
         ]
         # A title can be the very word that heads a column; the real header has more of them.
-        whole.sort(key=lambda header: -len(header.exact if exact else header.places))
+        whole.sort(
+            key=lambda header: (
+                -len(header.exact if exact else header.places),
+                sum(map(bool, sheet.rows[header.row - 1])) == 1,
+            )
+        )
         tried = whole[: 1 if exact else MOST_LOOSE_HEADERS]
         tables += [Table(place, sheet, header, layout) for header in tried]
     # With no repeated row, the counts are likelier to be under a heading that we missed.

@@ -14,7 +14,8 @@ import openpyxl
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from sim.errors import InputError, unknown
-from sim.files.sheets import MOST_ROWS, Sheet
+from sim.files import opendocument
+from sim.files.sheets import MOST_ROWS, Area, Sheet
 
 LARGEST_UNPACKED = 100_000_000
 MOST_CELLS = 5_000_000
@@ -27,6 +28,8 @@ def workbook_sheets(path: Path, content: bytes, wanted: str | None) -> list[Shee
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{path} is not a readable workbook ({error}).") from None
     try:
+        if content.startswith(b"PK") and "content.xml" in _archive(content).namelist():
+            return opendocument.with_details(sheets, content)
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions
             typed, stored = (
                 openpyxl.load_workbook(
@@ -37,7 +40,7 @@ def workbook_sheets(path: Path, content: bytes, wanted: str | None) -> list[Shee
             return [
                 _with_formulas(sheet, typed, stored) if sheet.rows else sheet for sheet in sheets
             ]
-    except Exception:  # openpyxl reads only some .xlsx, and has no one error for the rest
+    except Exception:  # openpyxl reads no .xls or .xlsb, and has no one error for what it cannot
         return sheets
 
 
@@ -65,11 +68,25 @@ def _values(path: Path, content: bytes, wanted: str | None) -> Iterator[Sheet]:
             ) from None
         hidden = about.visible != SheetVisibleEnum.Visible and wanted is None
         cells = [[_as_shown(cell) for cell in row] for row in rows]
-        yield Sheet(cells, about.name, hidden=hidden, formulas=None)
+        values = {
+            (row, place): float(cells[row][place]) if isinstance(cell, float) else cell
+            for row, line in enumerate(rows)
+            for place, cell in enumerate(line)
+            if not isinstance(cell, str)
+        }
+        merged = [
+            Area(range(top, bottom + 1), range(left, right + 1))
+            for (top, left), (bottom, right) in sheet.merged_cell_ranges or ()
+        ]
+        yield Sheet(cells, about.name, hidden=hidden, formulas=None, values=values, merged=merged)
+
+
+def _archive(content: bytes) -> zipfile.ZipFile:
+    return zipfile.ZipFile(io.BytesIO(content))
 
 
 def _unpacks_too_large(content: bytes) -> bool:
-    archive = zipfile.ZipFile(io.BytesIO(content))
+    archive = _archive(content)
     if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
         return True
     # Calamine allocates every cell up to the farthest one: gigabytes for one stray entry.
@@ -86,10 +103,12 @@ def _with_formulas(sheet: Sheet, typed: Any, stored: Any) -> Sheet:
     """The sheet with its errors spelled out, given openpyxl's books of formulas and of results."""
     width = len(sheet.rows[0])
     area = {"max_row": min(MOST_ROWS, MOST_CELLS // width) + 1, "max_col": width}
-    rows, formulas = [list(row) for row in sheet.rows], {}
+    rows, formulas, formats = [list(row) for row in sheet.rows], {}, {}
     both = zip(*(book[sheet.name].iter_rows(**area) for book in (typed, stored)), strict=True)
     for row, (entries, results) in enumerate(both):
         for place, (entry, result) in enumerate(zip(entries, results, strict=True)):
+            if (row, place) in sheet.values and entry.number_format not in (None, "General"):
+                formats[row, place] = entry.number_format
             if entry.data_type not in ("e", "f"):
                 continue
             rows += [[""] * width for _ in range(len(rows), row + 1)]
@@ -99,4 +118,4 @@ def _with_formulas(sheet: Sheet, typed: Any, stored: Any) -> Sheet:
                 formulas[row, place] = ""
             else:
                 formulas[row, place] = str(getattr(entry.value, "text", entry.value))
-    return replace(sheet, rows=rows, formulas=formulas)
+    return replace(sheet, rows=rows, formulas=formulas, formats=formats)

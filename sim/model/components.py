@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError, unknown
+from sim.files.cells import read_bytes, sheets_in
 from sim.files.headers import column_headed, plain
-from sim.files.tables import Column, Layout, Record, read_table, split_sheet_name
+from sim.files.rows import Table
+from sim.files.tables import Column, Layout, Record, best_table, split_sheet_name
 
 
 def data_folder() -> Path:
@@ -47,9 +49,23 @@ class Component:
         return self.bundled[choice] if self.is_own else None
 
     def read(self, choice: str, *, quiet: bool = False) -> list[Record]:
-        if choice in self.bundled:
-            return read_table(data_folder() / self.bundled[choice], self.layout, quiet=quiet)
-        path, _ = split_sheet_name(choice)
+        return self.read_file(choice, quiet=quiet)[0].rows
+
+    def read_file(self, choice: str, *, quiet: bool = False) -> tuple[Table, bytes]:
+        """The table of a file, and the bytes that it came from."""
+        location = str(data_folder() / self.bundled[choice]) if choice in self.bundled else choice
+        path, _ = split_sheet_name(location)
+        if choice not in self.bundled:
+            self._check_exists(choice, path)
+        content = read_bytes(path)
+        return self.table_in(location, content, quiet=quiet), content
+
+    def table_in(self, location: str, content: bytes, *, quiet: bool) -> Table:
+        path, sheet_name = split_sheet_name(location)
+        sheets = list(sheets_in(path, content, sheet_name))
+        return best_table(path, sheets, self.layout, quiet=quiet)
+
+    def _check_exists(self, choice: str, path: Path) -> None:
         try:
             exists = path.exists()
         except (OSError, ValueError) as error:
@@ -60,13 +76,13 @@ class Component:
             ]
             known = [*self.bundled, *nearby[:1000]]
             raise unknown(self.layout.what, choice, known, "There is no such file.")
-        return read_table(choice, self.layout, quiet=quiet)
 
     def check_stored(self, rows: Sequence[Record]) -> None:
         """Raise ValueError or LookupError unless a file could have given these rows."""
         layout = self.layout
         names = {layout.identity(row[layout.columns[0].name]) for row in rows}
-        if not 0 < len(names) == len(rows) <= layout.most_rows:
+        has_repeats = len(names) < len(rows) and not layout.names_repeat
+        if has_repeats or not 0 < len(rows) <= layout.most_rows:
             raise ValueError(f"its {layout.what} has too many rows, or none")
         for row, column in product(rows, layout.columns):
             if (column.required or column.name in row) and not isinstance(row[column.name], str):

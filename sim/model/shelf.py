@@ -1,13 +1,14 @@
 """The files behind variants: each is read once, or comes from a run that stored it."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from sim.errors import InputError
-from sim.files.cells import read_bytes
-from sim.files.tables import Column, Record, read_table, split_sheet_name
+from sim.files.cells import WORKBOOK_SIGNATURES
+from sim.files.rows import Table
+from sim.files.sheets import EXTRACT_MARK
+from sim.files.tables import Column, Record
 from sim.model.components import Component
 from sim.model.house_rules import HouseRule
 from sim.model.options import HOUSE_RULES
@@ -17,7 +18,8 @@ Choice = tuple[str, str]  # a component's option, and its value
 
 @dataclass
 class Shelf:
-    originals: dict[Choice, bytes] = field(default_factory=dict)  # a designer's files, whole
+    # For a run to store: a designer's text file, or the one sheet that was read of a workbook.
+    originals: dict[Choice, bytes] = field(default_factory=dict)
     # What a run stored. These stand in for the files, which are then never opened.
     stored_rows: Mapping[Choice, list[Record]] = field(default_factory=dict)
     stored_rules: Mapping[str, HouseRule] = field(default_factory=dict)
@@ -42,23 +44,36 @@ class Shelf:
 
     def _read(self, choice: Choice, component: Component, extra: Collection[str]) -> list[Record]:
         stored, location = self.stored_rows.get(choice), component.own_file(choice[1])
+        if stored and location:
+            self._drop_other_sheets(choice, location, component)
         if stored and all(any(column in row for row in stored) for column in extra):
             return stored
         if stored and location:
-            return self._read_original(choice, component)
+            if choice not in self.originals:
+                raise InputError(
+                    f"The run did not store every column of {choice[1]}. Name the file: "
+                    f"--set {choice[0]}=FILE."
+                )
+            return component.table_in(location, self.originals[choice], quiet=True).rows
         was_read = any(other == choice for other, _ in self._rows)  # for other columns
-        rows = component.read(choice[1], quiet=was_read)
+        table, content = component.read_file(choice[1], quiet=was_read)
         if location and choice not in self.originals:
-            self.originals[choice] = read_bytes(split_sheet_name(location)[0])
-        return rows
+            self.originals[choice] = _to_store(table, content)
+        return table.rows
 
-    def _read_original(self, choice: Choice, component: Component) -> list[Record]:
-        if choice not in self.originals:
-            raise InputError(
-                f"The run did not store every column of {choice[1]}. Name the file: "
-                f"--set {choice[0]}=FILE."
-            )
-        with TemporaryDirectory() as folder:
-            sheet, copy = split_sheet_name(choice[1])[1], Path(folder, f"{choice[0]}.xlsx")
-            copy.write_bytes(self.originals[choice])  # its content, not its name, tells its kind
-            return read_table(f"{copy}#{sheet}" if sheet else copy, component.layout, quiet=True)
+    def _drop_other_sheets(self, choice: Choice, location: str, component: Component) -> None:
+        """An older run stored a whole workbook, which a new run must not store again."""
+        content = self.originals.get(choice, b"")
+        if content.startswith(WORKBOOK_SIGNATURES) and not content.endswith(EXTRACT_MARK):
+            del self.originals[choice]
+            with suppress(InputError):  # the run's stored rows are enough to play
+                table = component.table_in(location, content, quiet=True)
+                self.originals[choice] = _to_store(table, content)
+
+
+def _to_store(table: Table, content: bytes) -> bytes:
+    if not content.startswith(WORKBOOK_SIGNATURES):
+        return content
+    from sim.files.extracts import extract  # its library is slow to load
+
+    return extract(table)

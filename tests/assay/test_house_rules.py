@@ -195,9 +195,10 @@ def test_listed_prices(cli, heading):
 
 def test_listed_prices_need_their_column(cli):
     assert "lacks 'price'" in cli("run", "casino", "--set", "prices=listed", status=2).stderr
-    Path("list.csv").write_text("formula,price\nSiO,30\nCaO,\n")
+    Path("list.csv").write_text("formula,price\nSiO,30\nCaO,free\n")
     flags = ["--set", "prices=listed", "--set", "substances=list.csv"]
-    assert "row 3: the price is missing" in cli("run", "casino", *flags, status=2).stderr
+    refusal = cli("run", "casino", *flags, status=2).stderr
+    assert "row 3: price 'free' is not a number" in refusal
 
 
 def test_the_page_shows_the_examples_as_they_are_and_names_all_that_a_rule_has():

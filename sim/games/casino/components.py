@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sim.elements import ATOMIC_NUMBER, read_symbol
 from sim.errors import InputError, unknown
-from sim.files.layouts import Spare
+from sim.files.layouts import Spare, count_column
 from sim.files.tables import Column, Layout, whole_number
 from sim.games.casino.formulas import atoms_of, formula_doubts, read_formula
 from sim.games.casino.options import HIGHEST_VALUE, MOST_CARDS
@@ -20,33 +20,22 @@ def _by_size_then_atoms(formula: str) -> tuple[int, tuple[tuple[int, int], ...]]
     return atoms.total(), tuple(sorted((ATOMIC_NUMBER[symbol], n) for symbol, n in atoms.items()))
 
 
+_COUNT = count_column(MOST_CARDS, required=True, more=("cards",))
+# A deck needs its counts, so the only heading that has such a word in it is likely to be theirs.
+COUNT = replace(_COUNT, synonyms=(*_COUNT.synonyms, "cartes", "карт"), qualifiers=())
+
 DECK = Component(
     Layout(
         "deck",
         (
             Column("element", read_symbol, ("symbol", "symbole", "элемент", "символ")),
-            Column(
-                "count",
-                whole_number(0, MOST_CARDS),
-                ("cards", "copies", "quantity", "nombre", "quantité", "количество", "кол-во"),
-                (
-                    "qty",
-                    "amount",
-                    "qté",
-                    "nb",
-                    "cartes",
-                    "exemplaires",
-                    "карт",
-                    "штук",
-                    "шт",
-                    "кол",
-                ),
-            ),
+            COUNT,
             Column(
                 "value",
                 whole_number(0, HIGHEST_VALUE),
                 ("points", "valeur", "ценность", "стоимость", "цена", "очки"),
                 ("pts", "score", "price", "cost", "prix", "очков", "баллы", "номинал"),
+                blank=0,
             ),
         ),
         most_rows=len(ATOMIC_NUMBER),
@@ -57,7 +46,9 @@ DECK = Component(
     {"sqrt": "casino/deck.csv", "crust": "casino/deck-crust.csv", "flat": "casino/deck-flat.csv"},
 )
 
-PRICE = Column("price", whole_number(0, MILLION), ("prices", "points", "очки", "цена", "prix"))
+PRICE = Column(
+    "price", whole_number(0, MILLION), ("prices", "points", "очки", "цена", "prix"), blank=0
+)
 
 SUBSTANCES = Component(
     Layout(

@@ -9,7 +9,8 @@ import numpy as np
 from sim.errors import InputError, unknown
 from sim.files.sources import describe
 from sim.games.kit import declarations as kit
-from sim.games.kit.declarations import MOST_CARDS, declared
+from sim.games.kit.declarations import declared
+from sim.games.kit.sheets import name_of, rows_in_play
 from sim.model.game import Variant
 
 
@@ -33,7 +34,7 @@ class Sheet:
 
     def __init__(self, cards: kit.Cards, rows: list[dict[str, Any]], first: int) -> None:
         self._rows = range(first, first + len(rows))
-        self._names = [str(row[next(iter(cards.columns))]) for row in rows]
+        self._names = list(map(name_of, rows))
         self._copies = [row.get("count", 1) for row in rows]
         for name, kind in cards.columns.items():
             cells = (row.get(name, 1 if name == "count" else kind()) for row in rows)
@@ -61,9 +62,9 @@ class Facts:
             value = variant.rules[each.name]
             known[each.name] = each.kind(each.words.get(value, value))
         known |= {move.name: kind for kind, move in enumerate(declared(rules, kit.Move))}
+        rows = rows_in_play(rules, variant)
         for cards in sheets_of(rules):
-            rows = [*variant.components[cards.name], *self._extra_rows(cards)]
-            sheet = known[cards.name] = Sheet(cards, rows, len(self._names))
+            sheet = known[cards.name] = Sheet(cards, rows[cards.name], len(self._names))
             self._names.extend(sheet._names)
             self._copies.extend(sheet._copies)
         for table in declared(rules, kit.table):
@@ -79,17 +80,6 @@ class Facts:
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError(f"game.{name} cannot be changed here")
-
-    def _extra_rows(self, cards: kit.Cards) -> Iterator[dict[str, Any]]:
-        key, kind = next(iter(cards.columns.items()))
-        for name, copies in cards.extras.items():
-            count = self._known[copies.name] if isinstance(copies, kit.option) else copies
-            if kind is not str or not 0 <= count <= MOST_CARDS:
-                raise InputError(
-                    f"{cards.name} cannot have {count:,} of {name}. It takes 0 to {MOST_CARDS:,}, "
-                    "and a first column of text."
-                )
-            yield {key: name, "count": count}
 
     def _worked_out(self, table: kit.table, path: str) -> np.ndarray[Any, Any]:
         try:
