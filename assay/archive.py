@@ -9,6 +9,7 @@ import polars as pl
 
 from analysis.store import exports, writer
 from analysis.store.database import Database
+from analysis.store.deletion import delete_run
 from analysis.store.queries import frame_of
 from analysis.store.reader import LIST_RUNS, find_run, read_originals, read_run
 from assay.results import Results
@@ -72,11 +73,8 @@ def name(run: int | str, name: str | None, *, db: str | Path = DATABASE) -> int:
 
 
 def delete(run: int | str, *, db: str | Path = DATABASE) -> int:
-    """Remove a run for good, and give the number that it had."""
-    with Database(db).writing() as connection:
-        number = find_run(connection, str(run))  # None must not mean the latest here
-        writer.delete_run(connection, number)
-    return number
+    """Remove a run and its bytes from the database, and give the number that it had."""
+    return delete_run(Database(db), run)
 
 
 def export(

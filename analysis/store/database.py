@@ -30,6 +30,7 @@ log = logging.getLogger("assay")
 SIGNATURE, SIGNATURE_AT = b"DUCK", 8
 RETRY_SECONDS = 0.2
 LOG_ENDS = (".wal", ".wal.checkpoint", ".wal.recovery")
+REWRITTEN = '"rewritten.database"'  # DuckDB names a file's own database without dots
 # DuckDB passes on the system's wording, in the user's language, so ask the system for it by code.
 if sys.platform == "win32":
     SIGNS_OF_A_LOCK = [ctypes.FormatError(code) for code in (32, 33)]
@@ -52,6 +53,8 @@ WRITER_SETTINGS: dict[str, Any] = {
     # The engine keeps the cores busy, and DuckDB spends less in all when it has few threads.
     "threads": max(1, (os.cpu_count() or 1) // 4),
 }
+# As these differ from a writer's, DuckDB lets no other thread share a file that is being replaced.
+REWRITER_SETTINGS: dict[str, Any] = {"memory_limit": "1GB"}
 _SEALING = threading.Lock()
 _IN_TRANSACTION: set[int] = set()
 
@@ -83,12 +86,43 @@ class Database:
         self._check_folder()
         if create and not self._has_content():
             self._is_ours = self._create()
-        self._check_ours()
-        with self._connected(read_only=False) as connection:
-            if (version := self._version(connection)) < latest_version():
-                with transaction(connection):
-                    migrate(connection, version)
+        with self._upgraded(WRITER_SETTINGS) as connection:
             yield connection
+
+    @contextmanager
+    def rewriting(self) -> Iterator[DuckDBPyConnection]:
+        """Attach an empty database as `REWRITTEN`, which replaces this one when the block ends.
+
+        The old file is locked throughout, and stays as it is if anything fails.
+        """
+        self._check_folder()
+        file = self._absolute.resolve()
+        draft = file.with_name(f".{file.name[:100].replace('?', '')}.rewritten.part")
+        drafts = [draft, *(_log_of(draft, end) for end in LOG_ENDS)]
+        with self._upgraded(REWRITER_SETTINGS, drafts) as connection:
+            try:
+                _remove(drafts)  # of a rewrite that was killed
+                connection.execute("CHECKPOINT")  # the old log must not reach the new file
+                address = f"duckdb:{draft}".replace("'", "''")
+                connection.execute(f"ATTACH '{address}' AS {REWRITTEN}")
+                shutil.copymode(file, draft)
+                yield connection
+                connection.execute(f"CHECKPOINT {REWRITTEN}; DETACH {REWRITTEN}")
+                try:
+                    draft.replace(file)
+                except PermissionError:  # Windows replaces no file that a program has open
+                    connection.close()
+                    draft.replace(file)
+            except BaseException as error:
+                with suppress(duckdb.Error):
+                    connection.execute(f"DETACH {REWRITTEN}")
+                with suppress(OSError):
+                    _remove(drafts)
+                if isinstance(error, OSError):
+                    raise AssayError(
+                        f"Cannot replace {self.path}, which is as it was: {error.strerror}."
+                    ) from None
+                raise
 
     def check_writable(self) -> None:
         """Refuse now what `writing(create=True)` would refuse after a long preparation."""
@@ -146,8 +180,7 @@ class Database:
         except (duckdb.Error, OSError) as error:
             raise AssayError(f"Cannot create {self.path}: {error}") from error
         finally:
-            for file in (draft, _log_of(draft)):
-                file.unlink(missing_ok=True)
+            _remove([draft, _log_of(draft)])
         return True
 
     def _version(self, connection: DuckDBPyConnection) -> int:
@@ -161,6 +194,18 @@ class Database:
                 f"{latest_version()}). It was left untouched. Upgrade Assay to open it."
             )
         return version
+
+    @contextmanager
+    def _upgraded(
+        self, settings: dict[str, Any], files: Iterable[Path] = ()
+    ) -> Iterator[DuckDBPyConnection]:
+        """A connection for writing, once the file has the latest layout."""
+        self._check_ours()
+        with self._connected(read_only=False, files=files, settings=settings) as connection:
+            if (version := self._version(connection)) < latest_version():
+                with transaction(connection):
+                    migrate(connection, version)
+            yield connection
 
     @contextmanager
     def _upgraded_copy(self) -> Iterator["Database"]:
@@ -179,9 +224,13 @@ class Database:
 
     @contextmanager
     def _connected(
-        self, *, read_only: bool, files: Iterable[str | Path] = ()
+        self,
+        *,
+        read_only: bool,
+        files: Iterable[str | Path] = (),
+        settings: dict[str, Any] | None = None,
     ) -> Iterator[DuckDBPyConnection]:
-        self._open = connection = self._wait_for_connection(read_only)
+        self._open = connection = self._wait_for_connection(read_only, settings or {})
         try:
             with _SEALING:
                 _seal(connection, [*files, *(_log_of(self._absolute, end) for end in LOG_ENDS)])
@@ -197,20 +246,26 @@ class Database:
             with suppress(duckdb.FatalException):
                 connection.close()
 
-    def _wait_for_connection(self, read_only: bool) -> DuckDBPyConnection:
+    def _wait_for_connection(self, read_only: bool, settings: dict[str, Any]) -> DuckDBPyConnection:
         if not self._absolute.exists():
-            raise InputError(f"There is no database {self.path}. `assay run` makes one.")
+            raise self._missing()
         if not self._absolute.is_file():
             raise self._foreign()
         # The prefix stops DuckDB from guessing at CSV or SQLite by name or content.
         address = f"duckdb:{self._absolute}"
         # It would also end up in the name of the folder for what memory cannot hold.
-        settings = SETTINGS | {"temp_directory": f"{self._absolute}.tmp"}
-        settings |= {} if read_only else WRITER_SETTINGS
+        settings = SETTINGS | settings | {"temp_directory": f"{self._absolute}.tmp"}
         said = False
         while True:
             try:
-                return duckdb.connect(address, read_only=read_only, config=settings)
+                inode = self._absolute.stat().st_ino
+                connection = duckdb.connect(address, read_only=read_only, config=settings)
+                if self._absolute.stat().st_ino == inode:
+                    return connection
+                connection.close()  # a rewrite replaced the file between its opening and locking
+                continue
+            except FileNotFoundError:
+                raise self._missing() from None
             except duckdb.ConnectionException:
                 raise AssayError(
                     f"{self.path} is open elsewhere in this program. Close that connection first."
@@ -222,6 +277,9 @@ class Database:
                 log.warning(f"Waiting for {self.path}: another run or a notebook has it open.")
                 said = True
             time.sleep(RETRY_SECONDS)
+
+    def _missing(self) -> InputError:
+        return InputError(f"There is no database {self.path}. `assay run` makes one.")
 
     def _foreign(self) -> InputError:
         return InputError(f"{self.path} is not an Assay database. It was left untouched.")
@@ -245,8 +303,8 @@ class Database:
     def _failure(self, error: duckdb.Error) -> AssayError:
         if is_disk_full(error):
             return AssayError(
-                f"There is no room left on the disk for {self.path}, which is as it was. Even "
-                "deleting a run takes a little: make some room, and try again."
+                f"There is no room left on the disk for {self.path}, which is as it was. Make "
+                "some room, and try again. Deleting a run needs room for a copy of the other runs."
             )
         if isinstance(error, duckdb.PermissionException) or "has been locked" in str(error):
             return InputError(
@@ -261,6 +319,16 @@ def _seal(connection: DuckDBPyConnection, files: Iterable[str | Path]) -> None:
     if connection.execute(IS_SEALED).fetchall() != [(True,)]:
         connection.execute("SET allowed_paths = ?", [list(map(str, files))])
         connection.execute(SEAL)
+
+
+def _remove(files: Iterable[Path]) -> None:
+    for file in files:
+        file.unlink(missing_ok=True)
+
+
+def quoted(name: str) -> str:
+    """A name as SQL takes it."""
+    return '"' + name.replace('"', '""') + '"'
 
 
 def is_disk_full(error: duckdb.Error) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
-from analysis.store.database import is_disk_full
+from analysis.store.database import is_disk_full, quoted
 from sim.errors import AssayError
 from sim.files.drafts import drafting
 from sim.waiting import interruptible
@@ -30,7 +30,7 @@ def exportable_tables(connection: DuckDBPyConnection) -> list[str]:
 
 
 def rows_of_run(connection: DuckDBPyConnection, table: str, run: int) -> DuckDBPyRelation:
-    return connection.sql(f"FROM {_quoted(table)} WHERE run = {run:d}")
+    return connection.sql(f"FROM {quoted(table)} WHERE run = {run:d}")
 
 
 def write_table(
@@ -40,7 +40,7 @@ def write_table(
     rows = rows_of_run(connection, table, run)
     first = [name for name in ORDER if name in rows.columns]
     # Other tables are short, and their leading columns name the row.
-    rows = rows.order(", ".join(map(_quoted, first if "game" in first else rows.columns[:4])))
+    rows = rows.order(", ".join(map(quoted, first if "game" in first else rows.columns[:4])))
     if form == "csv":
         cells = map(_as_cell, rows.columns, map(str, rows.types))
         write = partial(rows.project(", ".join(cells)).write_csv, use_tmp_file=False)
@@ -57,17 +57,13 @@ def write_table(
 
 def _as_cell(name: str, kind: str) -> str:
     """SQL for a column as a spreadsheet should get it: lists as JSON, and text that stays text."""
-    column = _quoted(name)
+    column = quoted(name)
     if kind.endswith("[]"):
         return f"to_json({column}) AS {column}"
     if kind == "VARCHAR":
         starts = ", ".join(str(ord(mark)) for mark in FORMULA_STARTS)
         return f"if(unicode({column}) IN ({starts}), '''' || {column}, {column}) AS {column}"
     return column
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
 
 
 def inert(text: str) -> str:

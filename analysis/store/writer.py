@@ -1,4 +1,4 @@
-"""Storing a plan and its chunks, and naming and deleting runs."""
+"""Storing a plan and its chunks, and naming runs."""
 
 import hashlib
 import json
@@ -40,13 +40,6 @@ UPDATE_STATUS = """
     WHERE run = $run"""
 
 LONGEST_NAME = 100
-
-DELETE_UNUSED_SOURCES = """
-    DELETE FROM sources WHERE digest NOT IN (
-        SELECT unnest(json_extract_string(components, '$.*')) FROM arms
-        UNION SELECT unnest(json_extract_string(players, '$[*].source')) FROM arms
-        UNION SELECT unnest(json_extract_string(players, '$[*].knowledge')) FROM arms)"""
-RUN_TABLES = ("runs", "arms", "chunks", "packed_game_rows", "wide_game_rows", "moves", "total_rows")
 
 
 def store_plan(connection: DuckDBPyConnection, plan: Plan, version: str, name: str | None) -> int:
@@ -258,12 +251,3 @@ def name_run(connection: DuckDBPyConnection, run: int, name: str | None) -> None
     if name is not None:
         check_name(connection, name, run)
     connection.execute("UPDATE runs SET name = ? WHERE run = ?", [name, run])
-
-
-def delete_run(connection: DuckDBPyConnection, run: int) -> None:
-    """Remove all of a run but its number, which old reports and notes may still cite."""
-    with transaction(connection):
-        for table in RUN_TABLES:
-            connection.execute(f"DELETE FROM {table} WHERE run = ?", [run])
-        connection.execute(DELETE_UNUSED_SOURCES)
-        connection.execute("INSERT INTO deleted_runs VALUES (?)", [run])
