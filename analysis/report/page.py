@@ -13,12 +13,12 @@ from markupsafe import Markup
 
 from analysis.report.exhibits import Checkerboard, HeatMap, PeriodicTable, Table, Value
 from analysis.report.films import Gallery
-from analysis.report.privacy import text_without_folders
 from analysis.report.review import Review
 from analysis.report.style import variant_colour
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import NO_FIGURE, Estimate, figure
 from analysis.store.exports import inert
+from analysis.store.paths import text_without_folders
 from analysis.store.reader import StoredRun
 from sim.model.options import as_typed
 from sim.words import capital, listing

@@ -1,16 +1,13 @@
 """A page gets passed around, so it names files without the folders that they lie in."""
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
 from analysis.stats.comparisons import RunFigures
+from analysis.store.paths import short_names
 from sim.model.options import HOUSE_RULES, as_typed
 from sim.model.plan import Arm
-
-# From the root of a path to its last slash. A flag or a quotation mark ends it.
-FOLDERS = re.compile(r"""(?<![^\s'"=,\[])(?:\w:)?[/\\](?:(?! -)[^'",=\n])*[/\\]""")
 
 
 def without_folders(run: RunFigures) -> RunFigures:
@@ -28,13 +25,7 @@ def _paths(arm: Arm) -> list[str]:
 
 
 def _shortener(paths: Iterable[str]) -> Callable[[Any], Any]:
-    """Files of one name keep as many folders as it takes to tell them apart."""
-    parts = {path: re.split(r"[/\\]", path) for path in paths if re.match(r"[/\\]|\w:[/\\]", path)}
-    short = {}
-    for path, own in parts.items():
-        ends = (own[-n:] for n in range(1, len(own) + 1))
-        unique = (end for end in ends if sum(p[-len(end) :] == end for p in parts.values()) == 1)
-        short[path] = "/".join(next(unique, own))
+    short = short_names(paths)
 
     def shorten(value: Any) -> Any:
         return (
@@ -56,8 +47,3 @@ def _shortened(arm: Arm, short: Callable[[Any], Any]) -> Arm:
         strategies=tuple(replace(spec, name=short(spec.name)) for spec in arm.strategies),
         varied={key: short(value) for key, value in arm.varied.items()},
     )
-
-
-def text_without_folders(text: str) -> str:
-    """For a command or a study, where a path may stand anywhere."""
-    return FOLDERS.sub("…/", text)

@@ -103,8 +103,7 @@ class Database:
             try:
                 _remove(drafts)  # of a rewrite that was killed
                 connection.execute("CHECKPOINT")  # the old log must not reach the new file
-                address = f"duckdb:{draft}".replace("'", "''")
-                connection.execute(f"ATTACH '{address}' AS {REWRITTEN}")
+                connection.execute(f"ATTACH {literal(f'duckdb:{draft}')} AS {REWRITTEN}")
                 shutil.copymode(file, draft)
                 yield connection
                 connection.execute(f"CHECKPOINT {REWRITTEN}; DETACH {REWRITTEN}")
@@ -329,6 +328,11 @@ def _remove(files: Iterable[Path]) -> None:
 def quoted(name: str) -> str:
     """A name as SQL takes it."""
     return '"' + name.replace('"', '""') + '"'
+
+
+def literal(text: str) -> str:
+    """A text as SQL takes it, where a parameter cannot stand."""
+    return "'" + text.replace("'", "''") + "'"
 
 
 def is_disk_full(error: duckdb.Error) -> bool:

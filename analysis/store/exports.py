@@ -1,12 +1,17 @@
 """Writing one run's tables as Parquet or CSV files."""
 
+import json
+import re
+from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
-from analysis.store.database import is_disk_full, quoted
+from analysis.store.database import is_disk_full, literal, quoted
+from analysis.store.paths import LEFT_OUT, short_names, text_without_folders
 from sim.errors import AssayError
 from sim.files.drafts import drafting
 from sim.waiting import interruptible
@@ -18,6 +23,13 @@ VIEWS_BY_RUN = """
     SELECT view_name FROM duckdb_views() AS v SEMI JOIN duckdb_columns() AS c
     ON v.view_oid = c.table_oid AND c.column_name = 'run'
     WHERE NOT v.internal AND view_name != 'game_rows' ORDER BY view_name"""
+
+# The columns that may hold a path.
+WITH_PATHS = {
+    "runs": ("command", "study", "settings"),
+    "arms": ("rules", "strategies", "varied", "components", "players"),
+}
+JSON_TEXT = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -38,6 +50,8 @@ def write_table(
 ) -> None:
     """The connection must be allowed the draft of the file."""
     rows = rows_of_run(connection, table, run)
+    if table in WITH_PATHS:
+        rows = _without_folders(rows, WITH_PATHS[table])
     first = [name for name in ORDER if name in rows.columns]
     # Other tables are short, and their leading columns name the row.
     rows = rows.order(", ".join(map(quoted, first if "game" in first else rows.columns[:4])))
@@ -53,6 +67,35 @@ def write_table(
             if is_disk_full(error):
                 raise AssayError(f"There is no room left on the disk for {path}.") from None
             raise
+
+
+def _without_folders(rows: DuckDBPyRelation, columns: Sequence[str]) -> DuckDBPyRelation:
+    """The rows, with each absolute path in these columns cut down to its file's name."""
+    kinds = dict(zip(rows.columns, map(str, rows.types), strict=True))
+    as_json = {name: name if kinds[name] == "JSON" else f"to_json({name})" for name in columns}
+    cells = {
+        name: [cell for (cell,) in rows.project(as_json[name]).distinct().fetchall()]
+        for name in columns
+    }
+    short = short_names(map(json.loads, JSON_TEXT.findall(" ".join(chain(*cells.values())))))
+
+    def shortened(match: re.Match[str]) -> str:
+        text = json.loads(match[0])
+        text = LEFT_OUT + short[text].lstrip("/") if text in short else text_without_folders(text)
+        return json.dumps(text, ensure_ascii=False)
+
+    def replaced(name: str) -> str:
+        if not cells.get(name):
+            return quoted(name)
+        cases = " ".join(
+            f"WHEN {literal(cell)} THEN {literal(JSON_TEXT.sub(shortened, cell))}"
+            for cell in cells[name]
+        )
+        value = f"(CASE {as_json[name]}::VARCHAR {cases} END)::JSON"
+        conversion = "->> '$'" if kinds[name] == "VARCHAR" else f"::{kinds[name]}"
+        return f"{value} {conversion} AS {name}"
+
+    return rows.project(", ".join(map(replaced, rows.columns)))
 
 
 def _as_cell(name: str, kind: str) -> str:

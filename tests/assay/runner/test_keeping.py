@@ -8,6 +8,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+import assay
 from assay import api
 from tests.helpers.processes import query, results_of
 
@@ -96,6 +97,35 @@ def test_exports_the_tables_of_one_run(cli):
     assert games.rows() == query("FROM games WHERE run = 1 ORDER BY game")
     cli("export", 1, "--output", "it's.csv")
     assert [json.loads(row["scores"]) for row in read_csv("it's.csv")] == games["scores"].to_list()
+
+
+def test_an_export_changes_no_cell_that_has_no_path(cli):
+    cli("export", 1)
+    for table in ("runs", "arms"):
+        exported = assay.sql(f"FROM 'assay-run-1/{table}.parquet'")
+        assert exported.equals(assay.sql(f"FROM {table} WHERE run = 1"))
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet"])
+def test_an_export_has_no_folders_but_those_that_tell_files_apart(cli, folder, form):
+    home = folder / "O'Brien - private, 2.0"
+    decks = [home / draft / "deck.csv" for draft in ("old", "new")]
+    for deck in decks:
+        deck.parent.mkdir(parents=True)
+        deck.write_text("element,count,value\nH,30,1\nO,50,1\nC,12,3\n")
+    study, paths = home / "study.toml", json.dumps(list(map(str, decks)))
+    study.write_text(f'game = "casino"\ntitle = "Hit / miss / draw"\nvary.deck = {paths}')
+    cli("run", study, "--games", 2, "--no-report")
+    files = assay.export(format=form)
+    tables = {file.stem: getattr(pl, f"read_{form}")(file) for file in files}
+    everything = str([table.rows() for table in tables.values()])
+    assert [word for word in ("private", "Brien", folder.name) if word in everything] == []
+    assert [json.loads(cell) for cell in tables["arms"]["varied"]] == [
+        {"deck": "…/old/deck.csv"},
+        {"deck": "…/new/deck.csv"},
+    ]
+    assert "…/study.toml" in tables["runs"]["command"][0]
+    assert 'title = "Hit / miss / draw"' in tables["runs"]["study"][0]
 
 
 def test_an_export_replaces_a_file_only_when_told_and_the_database_never(cli, database):

@@ -112,6 +112,15 @@ def test_files_are_restored_whole_with_both_sheets_of_a_workbook(run, names):
         assert Path("restored", name).read_bytes() == Path(name).read_bytes()
 
 
+@pytest.mark.parametrize("run", [WAGER, OWN_FILES, FROM_THE_LAB])
+def test_an_export_has_no_path_to_a_game_a_sheet_or_a_player(run):
+    files = assay.export(run, format="csv")
+    exported = "".join(file.read_text(encoding="utf-8") for file in files)
+    assert "…/" in exported
+    assert "/tmp" not in exported
+    assert "designer/" not in exported
+
+
 def test_a_player_file_plays_the_same_games():
     """Both of the stored run's players had the file's weights, and each deal was played twice."""
     played = assay.run("casino", set={"hand_size": 4}, players="four.json", games=20, seed=1)
