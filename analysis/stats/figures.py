@@ -22,7 +22,7 @@ from sim.model.totals import BUCKETS, WHOLE_WIN, Columns, Count, Totals
 NOTED = {
     "turns": "games_with_turns",
     "rounds": "games_with_turns",
-    "margin": "games",
+    "margin": "games_with_scores",
     "draw_rate": "games",
 }
 NOTHING_COUNTED = Count((), np.zeros((BUCKETS, 0), np.int64))
@@ -86,6 +86,9 @@ class ArmFigures:
     def count(self, counter: str) -> Count:
         if counter == "rounds":
             return Count(("",), self.count("turns").all[:, None] / self.seats)  # type: ignore[arg-type]
+        if counter in ("games_with_scores", "games_with_order"):  # a score sheet may lack either
+            lacking = self.totals.get(counter.replace("with", "without"), NOTHING_COUNTED)
+            return Count(("",), (self.count("games").all - lacking.all)[:, None])
         return self.totals.get(counter) or self.load_details().get(counter, NOTHING_COUNTED)
 
     def ratio(self, name: str) -> Ratio:
@@ -137,7 +140,8 @@ class ArmFigures:
     def win_ratio(self, counter: str, places: list[int]) -> Ratio:
         """The wins of some seats, or of some places in the line-up, together."""
         wins = sum(self.count(counter)[place] for place in places)
-        return self._ratio(np.asarray(wins) / WHOLE_WIN, self.count("games").all, is_share=True)
+        games = self.count("games_with_order").all
+        return self._ratio(np.asarray(wins) / WHOLE_WIN, games, is_share=True)
 
     def places_of(self, strategy: str) -> list[int]:
         return [place for place, name in enumerate(self.arm.strategy_names) if name == strategy]

@@ -45,7 +45,10 @@ FIGURES = {
 
 
 def per_game(games: Columns, people: Arm) -> dict[str, Values]:
-    """Each figure of each game that has it. `people` played them, or are stood in for."""
+    """Each figure of each game that has it. `people` played them, or are stood in for.
+
+    A game has no figure by seat if it is false in the optional column `is_in_order`.
+    """
 
     def column(name: str) -> Values:
         missing = np.full(len(games["game"]), np.nan)
@@ -58,7 +61,7 @@ def per_game(games: Columns, people: Arm) -> dict[str, Values]:
     values = {name: column(name) for name in ("turns", "scoring_turns", "lead_changes")} | {
         "margin": ranked[-1] - ranked[-2],
         "best_score": sign * ranked[-1],
-        "first_seat_wins": shares[0],
+        "first_seat_wins": np.where(games.get("is_in_order", True), shares[0], np.nan),
         "draw_rate": (won.sum(axis=0) > 1).astype(float),
     }
     is_human = np.array(list(map(is_person, people.strategies)))

@@ -267,7 +267,7 @@ def record(
     """Store the games of a real table, and see which bots the players resemble.
 
     \b
-    A row for each game, in order of play. Only the scores are needed:
+    The usual layout has the players in order of play. Scores or a winner will do:
       Player 1,Score 1,Player 2,Score 2,Turns,Minutes,Remark
       Ann,104,Bob,71,18,12,close at first
 

@@ -32,8 +32,8 @@ def record_games(
         check_spelling(name)
     design = design_of(like, settings, database, trust_source)
     games = read_score_sheet(file, design.variant.game)
-    sizes = sorted({len(game.scores) for game in games})
-    games = [game.model_copy(update={"arm": sizes.index(len(game.scores))}) for game in games]
+    sizes = sorted({len(game.players) for game in games})
+    games = [game.model_copy(update={"arm": sizes.index(len(game.players))}) for game in games]
     arms = [
         Arm(
             number,
@@ -59,7 +59,7 @@ def record_games(
 
 
 def rows_of(games: Sequence[Played]) -> Columns:
-    scores = np.array([game.scores for game in games])
+    scores = _scores_of(games)
     return {
         "game": np.arange(len(games)),
         "winners": np.array([sum(1 << seat for seat in game.winners) for game in games]),
@@ -68,10 +68,17 @@ def rows_of(games: Sequence[Played]) -> Columns:
     }
 
 
+def _scores_of(games: Sequence[Played]) -> "np.ma.MaskedArray[Any, Any]":
+    """By game and seat. Those that nobody noted are masked."""
+    scores = [game.scores or [0] * len(game.players) for game in games]
+    return np.ma.array(scores, mask=[[not game.scores] * len(game.players) for game in games])
+
+
 def _chunk(arm: Arm, games: Sequence[Played]) -> Chunk:
     """What nobody noted is left out of the rows, and is counted in no total."""
     seats, sign = range(arm.variant.seats), -1 if arm.variant.game.lowest_wins else 1
-    scores, turns = np.array([g.scores for g in games]), np.array([g.turns or 0 for g in games])
+    scores, turns = _scores_of(games).filled(0), np.array([g.turns or 0 for g in games])
+    is_in_order = np.array([[game.is_in_order] for game in games])
     won = np.array([[seat in game.winners for seat in seats] for game in games])
     is_decided = won.sum(axis=1) == 1
     lead = np.where(won, sign * scores, 0).sum(axis=1) - np.where(won, -np.inf, sign * scores).max(
@@ -80,8 +87,10 @@ def _chunk(arm: Arm, games: Sequence[Played]) -> Chunk:
     wins = WHOLE_WIN * won // won.sum(axis=1, keepdims=True)
     counted = {
         **dict.fromkeys(("games", "deals"), np.ones(len(games))),
-        **dict.fromkeys(("seat_wins", "place_wins"), wins),
-        **dict.fromkeys(("seat_points", "place_points"), scores),
+        **dict.fromkeys(("seat_wins", "place_wins"), wins * is_in_order),
+        **dict.fromkeys(("seat_points", "place_points"), scores * is_in_order),
+        "games_without_order": ~is_in_order[:, 0],
+        "games_without_scores": [not game.scores for game in games],
         "draws": ~is_decided,
         "decided_games": is_decided,
         "margin": np.where(is_decided, lead, 0),

@@ -141,6 +141,8 @@ class Table:
         given |= dict.fromkeys(broken, "")
         record, causes = _read_record(given, broken)
         first_text = next(filter(None, cells), "")
+        if self.layout.is_list and not causes:  # no one cell makes a row of a list a record
+            causes = list(self.layout.check(record))
         could_be_record = not causes and not self._is_lone_text(cells)
         if REMARK.match(first_text):
             if could_be_record:
@@ -170,7 +172,7 @@ class Table:
                 advice = "fill in a cell, or begin it with '# ' if it is a remark"
                 causes.append(f"'{given[key][:40]}' has nothing beside it; {advice}")
             causes = causes or list(self.layout.check(record))
-            if key.name in record:
+            if key.name in record or self.layout.is_list:
                 causes += self._keep(row, given[key], record)
             for cause in causes:
                 self._fault(row, cause)
@@ -178,7 +180,8 @@ class Table:
 
     def _is_lone_text(self, cells: list[str]) -> bool:
         """Whether a row has one cell, in a table where any text would pass for a name."""
-        return self.layout.key.read is str and sum(map(bool, cells)) == 1
+        takes_any_text = self.layout.key.read is str or self.layout.is_list
+        return takes_any_text and sum(map(bool, cells)) == 1
 
     def _has_only_a_name(self, cells: list[str], given: Cells) -> bool:
         """Whether a row may be a subtitle, or an element that is not in the deck."""

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from sim.errors import InputError, nearest
 from sim.files.cells import readings
@@ -13,6 +14,8 @@ from sim.files.rows import Table
 from sim.files.sheets import Sheet, clean
 
 __all__ = ["Column", "Layout", "Record", "whole_number"]
+
+T = TypeVar("T", bound=Table)
 
 log = logging.getLogger("assay")
 
@@ -45,17 +48,17 @@ def read_table(location: str | Path, layout: Layout, *, quiet: bool = False) -> 
 
 def best_table(path: Path, sheets: list[Sheet], layout: Layout, *, quiet: bool = False) -> Table:
     """The soundest table among a file's readings. Logs its notes, and raises its faults."""
-    tables = _of_one_sheet(path, find_tables(path, sheets, layout, exact=True))
+    tables = of_one_sheet(path, find_tables(path, sheets, layout, exact=True))
     best = min(tables, key=lambda t: (-len(t.header.exact), len(t.faults)), default=None)
     if best is None or best.faults:
         # Looser headings get their turn only now, so they never change a table that is sound.
         on_sheet = [sheet for sheet in sheets if best is None or sheet.name == best.sheet.name]
         loose = find_tables(path, on_sheet, layout, exact=False)
-        tables = [best, *loose] if best else _of_one_sheet(path, loose, by_records=True)
+        tables = [best, *loose] if best else of_one_sheet(path, loose, by_records=True)
         if not tables:
             raise _no_header(path, sheets, layout)
         best = min(tables, key=lambda t: (-len(t.header.places), len(t.faults), -len(t.headings)))
-    for note in () if quiet else (*best.notes, *_doubt_of_encoding(best, tables)):
+    for note in () if quiet else (*best.notes, *doubt_of_encoding(best, tables)):
         log.warning(note)
     if best.faults:
         raise TableError(*best.faults)
@@ -102,7 +105,7 @@ def split_sheet_name(location: str | Path) -> tuple[Path, str | None]:
     return (Path(named[1]), named[2]) if named else (Path(location), None)
 
 
-def _of_one_sheet(path: Path, tables: list[Table], *, by_records: bool = False) -> list[Table]:
+def of_one_sheet(path: Path, tables: list[T], *, by_records: bool = False) -> list[T]:
     """A visible sheet comes before a hidden one, and `by_records`, one with records first."""
 
     def standing(table: Table) -> tuple[bool, bool]:
@@ -116,7 +119,7 @@ def _of_one_sheet(path: Path, tables: list[Table], *, by_records: bool = False) 
     return [table for table in tables if table.place in places]
 
 
-def _doubt_of_encoding(best: Table, tables: list[Table]) -> Iterator[str]:
+def doubt_of_encoding(best: Table, tables: Sequence[Table]) -> Iterator[str]:
     """A few words are too little to be sure of a code page, so show what came of the choice."""
     for rival in tables:
         if rival.columns == best.columns and not rival.faults and not best.faults:

@@ -76,9 +76,10 @@ class Played(BaseModel, frozen=True, defer_build=True):
     """A game of a real table, as its score sheet has it."""
 
     arm: int = 0
-    players: Sequence[str]  # in order of play
-    scores: Sequence[int]
+    players: Sequence[str]
+    scores: Sequence[int]  # empty if only the winner was noted
     winners: Sequence[int]
+    is_in_order: bool = True  # whether the players are listed in order of play
     turns: int | None = None
     minutes: float | None = None
     remark: str = ""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from analysis.report.exhibits import Bars, Exhibit, Section, Series, Table
-from analysis.stats.comparisons import RunFigures
+from analysis.stats.comparisons import RUNS, RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.intervals import Ratio
 from analysis.stats.testers import FIGURES, Testers, per_game
@@ -18,11 +18,15 @@ HOPELESS = 1000  # more games
 
 def testers_of(run: RunFigures, settings: Settings) -> Testers | None:
     arms = run.all_arms
+    if RUNS in run.axes:  # several runs side by side, with the settings of just one
+        return None
     if not (settings.rungs and all(each.games and has_people(each.arm) for each in arms)):
         return None
     values = []
     for each in arms:
         games = each.first_games()
+        if recorded := [g.is_in_order for g in settings.recorded if g.arm == each.arm.number]:
+            games["is_in_order"] = np.array(recorded)[games["game"]]
         is_straight = ~np.isin(games["game"], list(settings.marks))
         if not is_straight.any():
             return None
@@ -67,6 +71,7 @@ def remarks(testers: Testers, recorded: Sequence[Played]) -> list[str]:
     )
     if 0 < len(testers.consistent) < len(testers.rungs):
         lines.append(f"For figures of players like them, use `--players {testers.nearest}`.")
+    lines += _gaps(recorded)
     seconds = pace(testers, recorded)
     if seconds.mean:
         guessed = (
@@ -79,6 +84,17 @@ def remarks(testers: Testers, recorded: Sequence[Played]) -> list[str]:
             f"add `--threshold seconds_per_turn={seconds.value:.3g}`."
         )
     return lines
+
+
+def _gaps(recorded: Sequence[Played]) -> Iterator[str]:
+    """The games that some figures leave out, and why."""
+    if unordered := sum(not game.is_in_order for game in recorded):
+        yield (
+            f"No figure by seat comes from the {counted(unordered, 'game')} whose order of play "
+            "is unknown; a column “First player” would give it."
+        )
+    if unscored := sum(not game.scores for game in recorded):
+        yield f"No figure of scores comes from the {counted(unscored, 'game')} with only a winner."
 
 
 def pace(testers: Testers, recorded: Sequence[Played]) -> Estimate:
@@ -94,8 +110,8 @@ def slips(testers: Testers, recorded: Sequence[Played], lowest_wins: bool) -> li
     """Games that may be typed wrongly, or were cut short. They are counted all the same."""
 
     def doubts(game: Played) -> Iterator[str]:
-        best = (min if lowest_wins else max)(game.scores)
-        if all(game.scores[seat] != best for seat in game.winners):
+        best = (min if lowest_wins else max)(game.scores, default=None)
+        if game.scores and all(game.scores[seat] != best for seat in game.winners):
             yield "its winner does not have the best score"
         for figure, seen, words in (
             ("best_score", best, "a winning score of {:,}"),
@@ -182,7 +198,7 @@ def recorded_section(recorded: Sequence[Played]) -> Section:
         rows=[
             [
                 number,
-                ", ".join(game.players),
+                ", ".join(game.players) + ("" if game.is_in_order else " (order unknown)"),
                 ", ".join(map(str, game.scores)),
                 listing(game.players[seat] for seat in game.winners),
                 game.turns,

@@ -209,7 +209,7 @@ def test_a_sitting_can_be_replayed_and_reported_but_not_resumed(cli, first_mover
 
 def test_a_game_against_trained_is_no_self_play_whoever_sits_first(cli, first_mover, monkeypatch):
     monkeypatch.setattr(rungs, "RUNGS", ("random",))
-    cli("play", "casino", *SHORT, "--players", "trained,me", input="y\nn\n")
+    cli("play", "casino", *SHORT, "--players", "trained[effort=0.001],me", input="y\nn\n")
     assert len(assay.load(1).games) == 2
     counters = set(assay.sql("SELECT counter FROM totals")["counter"])
     assert "seat_wins" in counters

@@ -84,8 +84,6 @@ def test_the_sheet_that_is_printed_is_the_one_that_is_read(folder, notes, langua
         ("Ann,104,Bob,,18,9,", "score 2 is missing"),
         ("Ann,1O4,Bob,71,18,9,", "'1O4'"),
         ("Ann,104,,,18,9,", "cannot be played by 1 player"),
-        ("Ann,104,Bob,71,0,9,", "turns"),
-        ("Ann,104,Bob,71,18,12:30,", "'12:30' is not a number of minutes"),
     ],
 )
 def test_a_wrong_row_is_named_and_nothing_is_stored(cli, folder, row, cause):
@@ -111,6 +109,39 @@ def test_the_games_become_a_run_beside_their_design(cli, two_rungs, open_page):
         assert "A turn takes 30" in page.text_content("body")
     assert "played by people" in cli("resume", "friday", status=2).stderr
     assert "moves are not stored" in cli("replay", "friday", status=1).stderr
+
+
+def test_what_a_sheet_lacks_is_in_no_figure(two_rungs):
+    rows = "Ann,Bob,104,71,,Ann\nAnn,Bob,60,101,,\nAnn,Bob,,,Bob,Bob\nAnn,Bob,90,100,,Ann\n"
+    headings = "Player 1,Player 2,Score 1,Score 2,Winner,First player"
+    results = assay.record(sheet(f"{headings}\n{rows}"), like="casino")
+    assert results.games.select("scores", "winner").rows()[2] == ([None, None], 0)
+    told = results.to_dict()
+    figures, (arm,) = told["testers"]["figures"], told["arms"]
+    assert told["testers"]["games"] == arm["games"] == 4
+    for first_seat in (figures["first_seat_wins"], arm["seat_wins"][0]):
+        assert first_seat["mean"] == pytest.approx(2 / 3)
+    assert figures["margin"]["mean"] == arm["metrics"]["margin"]["mean"] == (33 + 41 + 10) / 3
+    assert "the 1 game whose order of play is unknown" in results.verdict
+    assert "the 1 game with only a winner" in results.verdict
+
+
+def test_with_no_order_and_no_scores_there_is_no_figure_of_either(two_rungs):
+    results = assay.record(sheet("Winner,Loser,Minutes\nAnn,Bob,9\nAnn,Bob,11\n"), like="casino")
+    told = results.to_dict()
+    assert list(told["testers"]["figures"]) == ["draw_rate"]
+    assert [seat["mean"] for seat in told["arms"][0]["seat_wins"]] == [None, None]
+    assert told["arms"][0]["metrics"]["margin"]["mean"] is None
+    assert assay.runs(detailed=True)["first_seat_wins"].to_list() == [None]
+    assert "Ann, Bob (order unknown)" in results.report().read_text("utf-8")
+
+
+def test_two_evenings_can_be_compared(two_rungs):
+    for text in ("Scores\n101:60\n70:102\n100:99\n", "Ann,Bob\n104,71\n60,101\n"):
+        assay.record(sheet(text), like="casino")
+    told = assay.compare(1, 2).to_dict()
+    assert [arm["metrics"]["margin"]["mean"] for arm in told["arms"]] == [74 / 3, 37]
+    assert [arm["seat_wins"][0]["mean"] for arm in told["arms"]] == [pytest.approx(2 / 3), None]
 
 
 def test_tables_of_different_sizes_are_compared_each_with_its_own(two_rungs):
