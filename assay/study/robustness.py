@@ -1,6 +1,6 @@
 """Repeating a comparison wherever its answer might flip."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from assay.study.grids import Grid, LineUp
@@ -19,14 +19,27 @@ SENSIBLE = f"{TRAINED}[greed=1]"
 GAMES_FOR_FULL_EFFORT, LEAST_EFFORT = 20_000, 0.02
 
 
-def robustness_grids(base: Grid) -> list[Grid]:
+def robustness_grids(variants: Sequence[Grid]) -> list[Grid]:
+    """Each of a study's variants, followed by its changes. Among several, a change names both."""
+    grids = []
+    for variant in variants:
+        base, *changes = _with_changes(variant)
+        prefix = f"{base.name}, " if len(variants) > 1 else ""
+        grids += [base, *(replace(change, name=prefix + change.name) for change in changes)]
+    return grids
+
+
+def _with_changes(base: Grid) -> list[Grid]:
     """The base with every skill level, then one change at a time: each open reading, player
     count and bundled component. Options that the designer has set or varied stay as they are.
 
     Unless the designer names the players, each change is played by players who have learned it.
     """
     if not base.vary:
-        raise InputError("Robustness repeats a comparison, so vary an option: --vary KEY=V1,V2.")
+        where = f" in '{base.name}'" if base.name else ""
+        raise InputError(
+            f"Robustness repeats a comparison, so vary an option{where}: --vary KEY=V1,V2."
+        )
     line_ups, usual, duel = [*base.line_ups, *_levels(base)], base.line_ups[0], []
     evened = usual
     if not base.has_named_players:
@@ -34,13 +47,15 @@ def robustness_grids(base: Grid) -> list[Grid]:
         evened, duel = LineUp((TRAINED,)), [LineUp((TRAINED, SENSIBLE))]
         usual = LineUp((f"{TRAINED}[effort={effort}]",)) if effort < 1 else evened
         line_ups += [evened, *duel]
-    grids = [replace(base, name="the default rules", line_ups=line_ups)]
+    unnamed = "the rules as set" if base.settings else "the default rules"
+    grids = [replace(base, name=base.name or unnamed, line_ups=line_ups)]
     grids += [
         replace(base, name=name, settings={**base.settings, option: value}, line_ups=[usual])
         for name, option, value in _readings(base.game)
         if option not in base.settings and option not in base.vary
     ]
-    if base.game.length_option and base.game.length_option not in base.vary:
+    length = base.game.length_option
+    if length and length not in base.vary and not base.equal_length:
         name = "equally long games"
         grids.append(replace(base, name=name, equal_length=True, line_ups=[evened, *duel]))
     return grids

@@ -177,7 +177,7 @@ def _with_flags(file: StudyFile, grids: Sequence[Grid], flags: Mapping[str, Any]
     if (limits.precision or limits.seconds) and not keys.has("games"):
         grids = [replace(g, games=DEFAULT_CAP) if g.games == Grid.games else g for g in grids]
     if checked("robustness", keys.robustness, Switch):
-        grids = robustness_grids(grids[0])
+        grids = robustness_grids(grids)
     return Study(
         grids,
         title=file.title,
