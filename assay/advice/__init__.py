@@ -11,6 +11,7 @@ from analysis.store.writer import amend_settings
 from assay.advice.trials import seek_advice
 from assay.results import Results
 from assay.runner.planning import playable_plan
+from assay.runner.training import training_threads
 from assay.shell import DATABASE
 from assay.study.values import checked_threads
 from assay.terminal import log
@@ -84,7 +85,8 @@ def advise(
     """Try single changes against a run's worst findings, and keep the advice for its report."""
     database, threads = Database(db), checked_threads(threads)
     results = Results(database, run, thresholds)
-    findings, advice = results._review.findings, Advice(remedies=[], examined=[], tried=0)
+    with training_threads(threads):  # people's games may still lack their bots
+        findings, advice = results._review.findings, Advice(remedies=[], examined=[], tried=0)
     if findings:
         plan, originals = playable_plan(database, results.run, trust_source)
         advice = seek_advice(plan, originals, findings, results._figures.thresholds, threads)

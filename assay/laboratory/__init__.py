@@ -9,6 +9,7 @@ import uvicorn
 from analysis.store.database import Database
 from assay.laboratory.server import application
 from assay.laboratory.session import Session
+from assay.runner.training import training_threads
 from assay.shell import DATABASE, show
 from assay.study.values import checked_threads, whole
 from sim.errors import InputError
@@ -38,7 +39,8 @@ def lab(
         settings = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none")
         server = uvicorn.Server(settings)
         session.is_closing = lambda: server.should_exit
-        server.run([listener])
+        with training_threads(threads):
+            server.run([listener])
 
 
 def _listen(port: int) -> socket.socket:

@@ -2,7 +2,9 @@
 
 import hashlib
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -32,6 +34,18 @@ FEWEST_EXAM_DEALS = 100
 FROM_NEARBY = 0.5
 MOST_REMEMBERED = 64
 MOST_CACHED = 200  # files of about 100 KB
+
+_THREADS: ContextVar[int | None] = ContextVar("threads for training", default=None)
+
+
+@contextmanager
+def training_threads(threads: int | None) -> Iterator[None]:
+    """Limit all training within the block, however deep, and in the requests that it serves."""
+    token = _THREADS.set(threads)
+    try:
+        yield
+    finally:
+        _THREADS.reset(token)
 
 
 def with_training(arm: Arm, threads: int | None = None, watch: Watch | None = None) -> Arm:
@@ -141,7 +155,7 @@ def train(
             restrictions,
             effort * (FROM_NEARBY if start else 1),
             read_knowledge(start).weights if start else None,
-            threads or available_cores(),
+            threads or _THREADS.get() or available_cores(),
             progress,
         )
     for option in changes.keys() & {*game.components, HOUSE_RULES}:

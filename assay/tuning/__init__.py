@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from assay.printing import prototype_page
+from assay.runner.training import training_threads
 from assay.study.values import checked_threads
 from assay.terminal import log
 from assay.tuning.brief import Brief, open_brief
@@ -26,7 +27,7 @@ def tune(
     brief, threads = open_brief(goals), checked_threads(threads)
     path = Path(output or Path(goals).stem)
     try:
-        with own_folder(path, brief.fingerprint) as folder:
+        with own_folder(path, brief.fingerprint) as folder, training_threads(threads):
             return _check_and_report(brief, find_design(brief, folder, threads), folder, threads)
     except KeyboardInterrupt:
         raise KeyboardInterrupt(
