@@ -46,6 +46,7 @@ class ScoreRows:
 
     def __init__(self, headings: Sequence[Heading], game: Game, has_row_per_player: bool) -> None:
         self._game, self.has_row_per_player = game, has_row_per_player
+        self._allowed_sizes: set[int] = set()
         self._roles = {each.role for each in headings}
         labels = dict.fromkeys(each.seat for each in headings if each.seat is not None)
         self._numbers = sorted(label for label in labels if isinstance(label, int))
@@ -140,7 +141,9 @@ class ScoreRows:
                     f"there are {counted(size, 'score')} for {counted(count, 'player')}"
                 )
         try:
-            self._game.options.from_settings({"seats": size})
+            if size not in self._allowed_sizes:
+                self._game.options.from_settings({"seats": size})
+                self._allowed_sizes.add(size)
         except InputError:
             cause = f"{self._game.title} cannot be played by {counted(size, 'player')}"
             if size == 1:

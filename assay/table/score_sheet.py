@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,7 @@ from sim.model.plan import Played
 log = logging.getLogger("assay")
 
 MOST_GAMES, MOST_SEATS = 10_000, 8
+SAMPLED_CELLS = 100  # to tell a column of scores from one of text
 SCORE = whole_number(-(10**9), 10**9)
 USUAL_HEADINGS = "Player 1, Score 1, Player 2, Score 2, Turns, Minutes"
 # The roles that tell one game from another. A row with nothing else is not yet filled in.
@@ -206,20 +208,21 @@ def _with_results(sheet: Sheet, row: int) -> Headings:
 def _with_people(sheet: Sheet, row: int) -> Headings:
     """A row's headings, if all those with no other meaning have numbers below them."""
     cells = sheet.rows[row - 1]
-    people = {at: each for at, each in people_in(cells).items() if _cells_below(sheet, row, at)}
+    people = {at: each for at, each in people_in(cells).items() if _cells_below(sheet, row, at, 1)}
     if len(people) < 2 or not all(_has_numbers(sheet, row, at) for at in people):
         return {}
     headings = {**read_headings(cells), **people}
     return {} if Heading("player") in headings.values() else headings
 
 
-def _cells_below(sheet: Sheet, row: int, place: int) -> list[str]:
+def _cells_below(sheet: Sheet, row: int, place: int, most: int | None = None) -> list[str]:
+    """A column's filled cells, or the first so many."""
     cells = (clean(cells[place]) for cells in sheet.rows[row:] if place < len(cells))
-    return [cell for cell in cells if cell and not NOTHING.fullmatch(cell)]
+    return list(islice((cell for cell in cells if cell and not NOTHING.fullmatch(cell)), most))
 
 
 def _has_numbers(sheet: Sheet, row: int, place: int) -> bool:
-    return _are_scores(_cells_below(sheet, row, place))
+    return _are_scores(_cells_below(sheet, row, place, SAMPLED_CELLS))
 
 
 def _are_scores(cells: Sequence[str]) -> bool:

@@ -171,7 +171,8 @@ class Table:
             if not causes and self._has_only_a_name(cells, given):
                 advice = "fill in a cell, or begin it with '# ' if it is a remark"
                 causes.append(f"'{given[key][:40]}' has nothing beside it; {advice}")
-            causes = causes or list(self.layout.check(record))
+            if not causes and not self.layout.is_list:
+                causes = list(self.layout.check(record))
             if key.name in record or self.layout.is_list:
                 causes += self._keep(row, given[key], record)
             for cause in causes:
