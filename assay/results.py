@@ -1,12 +1,13 @@
 """A stored run, as a notebook uses it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import polars as pl
+from duckdb import DuckDBPyConnection
 
 from analysis.games import default_thresholds, review_of
 from analysis.report.films import Gallery
@@ -22,6 +23,7 @@ from analysis.store import reader
 from analysis.store.database import Database
 from analysis.store.queries import frame_of
 from analysis.store.reader import StoredRun
+from analysis.store.single_games import read_lengths, read_move_hashes
 from assay.shell import DATABASE, command_line
 from assay.study.grids import MOST_GAMES
 from sim.errors import AssayError, InputError
@@ -32,7 +34,9 @@ from sim.model.totals import Columns, Totals
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-# The one section that needs single games reads only so many, so its cost is bounded.
+T = TypeVar("T")
+
+# The ratings of a sitting need single games, and read only so many, so that their cost is bounded.
 SAMPLE_DEALS = 20_000
 DETAILED_ARMS = 32  # whose long counters are kept in memory at once
 
@@ -54,7 +58,14 @@ class Results:
         plan = self._stored.plan
         details = lru_cache(DETAILED_ARMS)(self._details)
         arms = [
-            ArmFigures(arm, totals[n], partial(details, n), partial(self._first_games, n))
+            ArmFigures(
+                arm,
+                totals[n],
+                load_details=partial(details, n),
+                first_games=partial(self._first_games, n),
+                load_lengths=partial(self._read, read_lengths, n),
+                load_move_hashes=partial(self._read, read_move_hashes, n),
+            )
             for n, arm in enumerate(plan.arms)
         ]
         changes = {**plan.settings.thresholds, **(thresholds or {})}
@@ -191,9 +202,12 @@ class Results:
 
         return example_games(self._database, self._stored, self._review.figures)
 
-    def _details(self, arm: int) -> Totals:
+    def _read(self, read: Callable[[DuckDBPyConnection, int, int], T], arm: int) -> T:
         with self._database.reading() as connection:
-            totals = reader.read_totals(connection, self.run, arm)
+            return read(connection, self.run, arm)
+
+    def _details(self, arm: int) -> Totals:
+        totals = self._read(reader.read_totals, arm)
         if totals and totals["games"].all.sum() != self._figures.all_arms[arm].games:
             raise AssayError(f"Run {self.run} has changed since it was loaded. Load it again.")
         return totals

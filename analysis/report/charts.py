@@ -14,6 +14,7 @@ from analysis.report.exhibits import (
     HeatMap,
     Lines,
     PeriodicTable,
+    Place,
 )
 from analysis.report.style import (
     INK,
@@ -26,6 +27,7 @@ from analysis.report.style import (
     label,
     layout,
     legend_height,
+    place_name,
     rounded,
     series_colour,
     short,
@@ -152,12 +154,19 @@ def _reference(along: str, level: float | None) -> list[dict[str, Any]]:
     )
 
 
+def _position(place: Place) -> float | str:
+    if isinstance(place, range):
+        return place[0] if len(place) == 1 else (place[0] + place[-1]) / 2
+    return place
+
+
 def _lines(chart: Lines) -> Figure:
     traces: list[Figure] = []
     for position, series in enumerate(chart.series):
         colour = series_colour(series.variant, position)
         values = (as_estimate(value, chart.unit) for value in series.values)
-        points = list(zip(series.x or chart.x, values, strict=True))
+        names = {_position(place): place_name(place) for place in series.x or chart.x}
+        points = list(zip(map(_position, series.x or chart.x), values, strict=True))
         if all(not isinstance(x, str) for x, _ in points):
             points.sort(key=lambda point: point[0])
         sure = [(x, value) for x, value in points if value.low is not None]
@@ -169,7 +178,7 @@ def _lines(chart: Lines) -> Figure:
                 "lines+markers" if len(points) <= 40 else "lines",
                 x=(x for x, _ in points),
                 y=(rounded(value.mean) for _, value in points),
-                hints=(f"{series.name} at {x}: {value.in_full()}" for x, value in points),
+                hints=(f"{series.name} at {names[x]}: {v.in_full()}" for x, v in points),
                 name=label(series.name, LEGEND_WIDTH),
                 line={"color": colour, "width": 2.5},
                 # Shapes tell the series apart in print, too.

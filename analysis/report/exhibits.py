@@ -7,6 +7,8 @@ from analysis.stats.estimates import Estimate
 from sim.model.metrics import Unit
 
 Value = Estimate | float | None
+# A place on an axis. A range of turns or rounds is drawn at its middle.
+Place = float | str | range
 
 
 @dataclass(frozen=True)
@@ -14,7 +16,7 @@ class Series:
     name: str
     values: Sequence[Value]
     variant: int | None = None  # gives it that variant's colour
-    x: Sequence[float | str] | None = None  # where it differs from the chart's
+    x: Sequence[Place] | None = None  # where it differs from the chart's
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,6 +85,8 @@ class Checkerboard(Chart):
 
 @dataclass(frozen=True, kw_only=True)
 class PeriodicTable(Chart):
+    """Elements in their places. A value whose interval holds the centre gets its colour."""
+
     values: Mapping[str, Value]  # by symbol; None marks an element in the game with no figure
     centre: float | None = None
     darkest: float | None = None  # where the colours stop, if not at the largest value

@@ -140,7 +140,7 @@ def periodic_table(chart: PeriodicTable) -> Figure:
 
     def layer(symbols: Sequence[str], **look: Any) -> Figure:
         return _cells(
-            z=grid({s: _shade(values[s], chart.centre, len(values)) or 0 for s in symbols}, None),
+            z=grid({s: _shade(values[s], chart.centre, 1) or 0 for s in symbols}, None),
             text=grid({symbol: _element_cell(symbol, values[symbol]) for symbol in symbols}, ""),
             hovertext=grid({s: label(f"{s}: {values[s].in_full()}") for s in symbols}, ""),
             textfont={"size": 11, "color": INK},

@@ -6,7 +6,6 @@ import io
 from collections.abc import Sequence
 from functools import cache
 from importlib import resources
-from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -14,7 +13,7 @@ from markupsafe import Markup
 from analysis.report.exhibits import Checkerboard, HeatMap, PeriodicTable, Table, Value
 from analysis.report.films import Gallery
 from analysis.report.review import Review
-from analysis.report.style import variant_colour
+from analysis.report.style import rounded, variant_colour
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import NO_FIGURE, Estimate, figure
 from analysis.store.exports import inert
@@ -22,6 +21,8 @@ from analysis.store.paths import text_without_folders
 from analysis.store.reader import StoredRun
 from sim.model.options import as_typed
 from sim.words import capital, listing
+
+CSV_UNITS = {"number": (1, ""), "share": (100, "%"), "points": (100, "percentage points")}
 
 
 def render_page(
@@ -89,30 +90,46 @@ def _cell(value: Value | str, signed: bool = False) -> str:
 
 
 def _csv_link(table: Table) -> str:
-    """The table as a file, with each estimate as three columns of plain numbers."""
-    has_interval = [
-        any(isinstance(cell, Estimate) for cell in column)
-        for column in zip(*table.rows, strict=True)
+    """The table as a file of plain numbers, in the units that the page shows."""
+    columns = [
+        column
+        for place, name in enumerate(table.columns)
+        for column in _csv_columns(name, [row[place] for row in table.rows])
     ]
-
-    def spread(cell: Value | str, is_wide: bool) -> list[Any]:
-        if isinstance(cell, Estimate):
-            return [None if x is None else f"{x:.5g}" for x in cell.as_dict().values()]
-        return [inert(cell) if isinstance(cell, str) else cell, *[None, None] * is_wide]
-
     text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(
-        inert(name + suffix)
-        for name, is_wide in zip(table.columns, has_interval, strict=False)
-        for suffix in ["", *[" (low)", " (high)"] * is_wide]
+    csv.writer(text).writerows(
+        [inert(cell) if isinstance(cell, str) else cell for cell in row]
+        for row in zip(*columns, strict=True)
     )
-    for row in table.rows:
-        writer.writerow(
-            part for pair in zip(row, has_interval, strict=True) for part in spread(*pair)
-        )
     # The byte-order mark tells Excel that the file is UTF-8.
     return "data:text/csv;base64," + base64.b64encode(text.getvalue().encode("utf-8-sig")).decode()
+
+
+def _csv_columns(name: str, cells: Sequence[Value | str]) -> list[list[Value | str]]:
+    """A table's column as those of a file, each with its heading first.
+
+    Estimates take three columns. Their unit is in the heading, or in a fourth if it varies by row.
+    """
+    if not any(isinstance(cell, Estimate) for cell in cells):
+        return [[name, *cells]]
+    means, lows, highs, units = zip(*map(_csv_cells, cells), strict=True)
+    used = {unit for mean, unit in zip(means, units, strict=True) if mean is not None}
+    shared = min(used) if len(used) == 1 else ""
+    columns = [
+        [f"{name} ({shared})" if shared else name, *means],
+        [f"{name} (low)", *lows],
+        [f"{name} (high)", *highs],
+    ]
+    return [*columns, [f"{name} (unit)", *units]] if len(used) > 1 else columns
+
+
+def _csv_cells(cell: Value | str) -> tuple[Value | str, float | None, float | None, str]:
+    """The mean, the two ends of its interval, and the unit."""
+    if not isinstance(cell, Estimate):
+        return cell, None, None, ""
+    scale, unit = CSV_UNITS[cell.unit]
+    mean, low, high = map(rounded, cell.times(scale).as_dict().values())
+    return mean, low, high, unit
 
 
 def _arms_table(run: RunFigures) -> Table:

@@ -10,12 +10,12 @@ from analysis.report.sections.versions import WORDS, Version
 from analysis.report.verdict import MIXED, Answer
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.contrasts import contrasts, duels
-from analysis.stats.estimates import Estimate
+from analysis.stats.estimates import Estimate, percent
 from analysis.stats.figures import ArmFigures
 from analysis.stats.ratings import Tournament
 from analysis.stats.testers import FIGURES, Testers
 from sim.model.plan import is_beginner
-from sim.words import capital
+from sim.words import capital, listing
 
 MOST_ROWS, MOST_BARS = 7, 3
 LIMIT_NOTE = "In multiples of the limit, which is the dotted line. Past it, players will feel it."
@@ -86,10 +86,12 @@ def _metric(
 def _skill(run: RunFigures, arms: Sequence[ArmFigures]) -> tuple[str, dict[int, Estimate]]:
     for duel in duels(run):
         if not (duel.is_equal_length or is_beginner(duel.loser)):
-            played = filter(None, (run.under(duel.comparison, each) for each in arms))
-            return "wins of the better player", {
-                run.colour(f): duel.wins(f).estimate() for f in played
-            }
+            played = list(filter(None, (run.under(duel.comparison, each) for each in arms)))
+            label = "wins of the better player"
+            if any(each.seats > 2 for each in played):
+                fair = listing(dict.fromkeys(percent(1 / each.seats) for each in played), "or")
+                label += f" in one seat, where {fair} is fair"
+            return label, {run.colour(f): duel.wins(f).estimate() for f in played}
     return "", {}
 
 

@@ -21,7 +21,7 @@ from analysis.report.sections import testers as people
 from analysis.report.sections.chances import RUNAWAY_LEADER, chances_section, doubts_about_learning
 from analysis.report.sections.fairness import MANY_DRAWS, SEAT_BIAS, fairness_section
 from analysis.report.sections.habits import ONE_LINE, STALLING, habits_section
-from analysis.report.sections.holds import Scope, holds_section, weak_players
+from analysis.report.sections.holds import Scope, holds_section, not_learned, weak_players
 from analysis.report.sections.house import DOMINANT_RULE, house_section, idle_rules, suspects
 from analysis.report.sections.players import (
     ladder_section,
@@ -110,10 +110,26 @@ class Review:
         if self.advice is None or finding.fault.id not in self.advice.examined:
             return []
         told = [
-            say_remedy(each, self.fault_names, briefly=briefly)
+            say_remedy(self._from_this_run(each, finding), self.fault_names, briefly=briefly)
             for each in self.remedies_for(finding)
         ]
         return told or [say_failure(self.advice.tried)]
+
+    def _from_this_run(self, remedy: Remedy, finding: Finding) -> Remedy:
+        """A remedy with the report's own figures, wherever the run played the same rules.
+
+        Advice measures those again on other deals, which would give two figures for one thing.
+        """
+        own = finding.reading.arm.figures
+        if remedy.arm != own.arm.number:
+            return remedy
+        changed = (own.rules | dict(remedy.set), own.arm.strategy_names)
+        played = (
+            each for each in self.figures.arms if (each.rules, each.arm.strategy_names) == changed
+        )
+        after = next((each.metric("turns").value for each in played), remedy.turns[1])
+        turns = (own.metric("turns").value, after)
+        return remedy.model_copy(update={"before": finding.severity, "turns": turns})
 
     def command_for(self, remedy: Remedy) -> str:
         settings = (f"{key}={as_typed(value)}" for key, value in remedy.set.items())
@@ -257,9 +273,9 @@ def _audience(run: RunFigures) -> str:
     if all(each.arm.is_self_play for each in run.main.arms):
         return f"That is for computer players who have learned the game{rests}."
     who = f"That is for {listing(dict.fromkeys(map(run.players, run.main.arms)))}{rests}."
-    return who + " They have not learned the game; add `--players trained`." * bool(
-        weak_players(run)
-    )
+    if not weak_players(run):
+        return who
+    return f"{who} {not_learned(run)}; add `--players trained`."
 
 
 def _review_of_players(run: RunFigures, title: str, warnings: Sequence[str]) -> Review:
@@ -304,8 +320,8 @@ def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
             "goes on."
         )
     if few := [figures for figures in run.arms if figures.deals < FEWEST_DEALS]:
-        deals = counted(min(figures.deals for figures in few), "deal")
-        yield f"With only {deals} for a variant, there are too few games to trust these figures."
+        games = counted(min(figures.games for figures in few), "game")
+        yield f"With only {games} for a variant, there are too few to trust these figures."
     stopped = {run.name(f): f.share_of_games(f.cut_off) for f in run.arms if f.cut_off.any()}
     if stopped:
         shares = listing((f"{share} with {name}" for name, share in stopped.items()), most=3)
@@ -324,9 +340,15 @@ def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
 
 def _identical_games(run: RunFigures) -> Iterator[str]:
     arms, told = run.main.arms[:MOST_COMPARED] if run.arms else [], set()
-    for first in arms:
-        alike = [each for each in arms if each not in told and each.plays_like(first)]
+    for place, first in enumerate(arms):
+        if first in told or first.deals < FEWEST_DEALS:
+            continue
+        alike = [first, *(each for each in arms[place + 1 :] if each.counts_like(first))]
         told.update(alike)
-        if len(alike) > 1 and first.deals >= FEWEST_DEALS:
-            names = listing(map(run.variant_name, alike), most=4)
-            yield f"The games are identical with {names}: the change made no difference at all."
+        if len(alike) == 1:
+            continue
+        names = listing(map(run.variant_name, alike), most=4)
+        if all(each.moves_like(first) for each in alike[1:]):
+            yield f"The games are identical with {names}: every count and every stored move agrees."
+        else:
+            yield f"Every count is the same with {names}, so no figure here tells them apart."

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
-from analysis.report.exhibits import Value
+from analysis.report.exhibits import Place, Value
 from analysis.stats.estimates import Estimate, figure, signed_points
 from sim.model.metrics import Unit
 
@@ -68,6 +68,12 @@ def short(value: Estimate) -> str:
     if value.mean is not None and value.unit == "share":
         return figure(value.mean, "share").replace("under ", "<").replace("over ", ">")
     return str(value)
+
+
+def place_name(place: Place) -> str:
+    if isinstance(place, range):
+        return f"{place[0]:,}" if len(place) == 1 else f"{place[0]:,} to {place[-1]:,}"
+    return str(place)
 
 
 def rounded(value: float | None) -> float | None:

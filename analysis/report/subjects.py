@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-from analysis.report.exhibits import Lines, Series, Value
+from analysis.report.exhibits import Lines, Place, Series, Value
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, among, signed_points
 from analysis.stats.figures import ArmFigures
@@ -14,6 +14,7 @@ from sim.words import capital, counted, listing, seat_name
 
 Sweep = Mapping[int, ArmFigures]  # by the value of one option
 MOST_NAMED = 5
+WORTH_RANGES = "The ranges of worth are wide enough to hold for all the cards at once."
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,11 +60,19 @@ class Subject:
         return self.figures.arm.variant.names.get(key, key)
 
     @cached_property
+    def worth(self) -> dict[str, Estimate]:
+        """Each card's worth, with intervals that hold for all the cards at once.
+
+        Of many cards, one would look best by luck alone. Sentences, charts and tables all use
+        these intervals, so that they agree on which cards are sure.
+        """
+        return among(self.figures.card_worth)
+
+    @property
     def standouts(self) -> tuple[list[str], list[str]]:
-        """The cards that surely help, and that surely hurt. One would look best by luck alone."""
-        cards = among(self.figures.card_worth)
-        good = [card for card in cards if cards[card].is_above(0)]
-        return good, [card for card in reversed(cards) if cards[card].is_below(0)]
+        """The cards that surely help, and those that surely hurt."""
+        good = [card for card, worth in self.worth.items() if worth.is_above(0)]
+        return good, [card for card in reversed(self.worth) if self.worth[card].is_below(0)]
 
     def with_worth(self, cards: Sequence[str], last: str = "and") -> str:
         worth = self.figures.card_worth
@@ -76,12 +85,12 @@ class Subject:
             return []
         return [
             f"Being dealt {self.with_worth(cards, 'or')} surely {verb} the chance of winning, by "
-            "those percentage points."
+            "that many percentage points."
             for cards, verb in zip(self.standouts, ("raises", "lowers"), strict=True)
             if cards
-        ] or ["With this many games, no card is surely better or worse to be dealt."]
+        ] or ["No card is surely better or worse to be dealt, in this many games."]
 
-    def series(self, values: Sequence[Value], x: Sequence[float | str] | None = None) -> Series:
+    def series(self, values: Sequence[Value], x: Sequence[Place] | None = None) -> Series:
         return Series(capital(self.name), values, self.run.colour(self.figures), x)
 
 
@@ -102,6 +111,8 @@ def draws_heading(arms: Iterable[ArmFigures]) -> str:
 
 
 def draws_clause(figures: ArmFigures) -> str:
+    if not figures.count("draws").all.any() and not figures.cut_off.any():
+        return "no game was drawn"
     if not figures.cut_off.any():
         return f"{figures.metric('draw_rate')} of games are drawn"
     cut_off = figures.share_of_games(figures.cut_off)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.contrasts import Change, Contrast, Duel, contrasts, duels
+from analysis.stats.contrasts import Change, Contrast, Duel, contrasts, duels, seat_of
+from analysis.stats.estimates import percent
 from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS
 from sim.model.plan import is_beginner
@@ -74,10 +75,11 @@ def headline(run: RunFigures, given: Sequence[Answer]) -> str:
     if run.rival is None:
         turns = base.metric("turns")
         minutes = max(round(turns.value * run.thresholds["seconds_per_turn"] / 60), 1)
-        return f"A game lasts {turns} turns, or about {counted(minutes, 'minute')}."
+        return f"The average game lasts {turns} turns, or about {counted(minutes, 'minute')}."
     sides = [run.variant_name(figures) for figures in (run.rival, base)]
-    if run.rival.plays_like(base) and base.deals >= FEWEST_DEALS:
-        return f"The games are exactly the same with {listing(reversed(sides), 'as with')}."
+    if base.deals >= FEWEST_DEALS and run.rival.counts_like(base):
+        same = "The games are" if run.rival.moves_like(base) else "Every count is"
+        return f"{same} exactly the same with {listing(reversed(sides), 'as with')}."
     ahead = {side: [each.question for each in given if each.lean == side] for side in sides}
     leans = {answer.lean for answer in given}
     match [(side, _offers(questions)) for side, questions in ahead.items() if questions]:
@@ -184,7 +186,7 @@ def _skill(run: RunFigures) -> Answer:
         return Answer("skill", UNMEASURED, "", remarks=[f"To measure it, add {SKILL_FLAGS}."])
     at_equal_length = {duel.label: duel for duel in played if duel.is_equal_length}
     told = [duel for duel in sensible or played if not duel.is_equal_length]
-    clauses = listing(f"{d.stronger} beats {d.weaker} in {_wins(run, d)}" for d in told)
+    clauses = listing(_duel_clause(run, duel) for duel in told)
     sentence = (
         f"With {run.variant_name(run.rival)}: {clauses}." if run.rival else f"Here {clauses}."
     )
@@ -196,7 +198,7 @@ def _skill(run: RunFigures) -> Answer:
         return Answer("skill", "", sentence)
     changes = {duel: _change(run, duel, run.rival) for duel in told}
     if set(changes.values()) <= {Change.UNLIKE}:
-        why = "A strategy's seats count together, so tables of unlike size do not compare."
+        why = "A fair share depends on the seats, so tables of unlike size do not compare."
         return Answer(
             "skill", "", sentence, remarks=[why] * (run.rival.seats != run.main.base.seats)
         )
@@ -209,7 +211,7 @@ def _skill(run: RunFigures) -> Answer:
         if even and by_length:
             remarks.append(
                 f"Against {duel.weaker}, only the games' length favours {run.variant_name(ahead)}. "
-                f"When they are equally long, {duel.stronger} wins {_wins(run, even)} with "
+                f"When they are equally long, {even.winner} wins {_wins(run, even)} with "
                 f"{run.variant_name(run.rival)}."
             )
     if votes:
@@ -217,9 +219,23 @@ def _skill(run: RunFigures) -> Answer:
     return Answer("skill", UNSURE if Change.UNSURE in changes.values() else SAME, sentence)
 
 
+def _arms_of(run: RunFigures, duel: Duel) -> list[ArmFigures]:
+    """A duel's arms for the variants in focus, the rival's first."""
+    return list(filter(None, (run.under(duel.comparison, each) for each in reversed(run.focus))))
+
+
+def _duel_clause(run: RunFigures, duel: Duel) -> str:
+    arms = _arms_of(run, duel)
+    if all(each.seats == 2 for each in arms):
+        return f"{duel.stronger} beats {duel.weaker} in {_wins(run, duel)}"
+    rest = f"{seat_of(arms[0], duel.weaker)} {arms[0].wins_per_seat(duel.weaker).estimate()}"
+    fair, *others = dict.fromkeys(percent(1 / each.seats) for each in arms)
+    fair += "".join(f" (against {other})" for other in others)
+    return f"{duel.winner} wins {_wins(run, duel)} and {rest}, where {fair} would be fair"
+
+
 def _wins(run: RunFigures, duel: Duel) -> str:
-    arms = filter(None, (run.under(duel.comparison, each) for each in reversed(run.focus)))
-    wins, *others = (duel.wins(figures).estimate() for figures in arms)
+    wins, *others = (duel.wins(figures).estimate() for figures in _arms_of(run, duel))
     return f"{wins} of games" + "".join(f" (against {other})" for other in others)
 
 

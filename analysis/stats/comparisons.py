@@ -98,9 +98,20 @@ class RunFigures:
     @cached_property
     def comparisons(self) -> list[Comparison]:
         """Every repeat of the main comparison: under other rules, or with other players."""
-        return comparisons_along(self.arms, self.axes[0]) or [
-            Comparison(self.axes[0], self.arms[:1])
-        ]
+        arms = list(map(self._with_usual_games, self.arms))
+        return comparisons_along(arms, self.axes[0]) or [Comparison(self.axes[0], arms[:1])]
+
+    def _with_usual_games(self, figures: ArmFigures) -> ArmFigures:
+        """Evening out lengths leaves one variant as it is, and plays it again.
+
+        That arm takes the games of the usual one, so that a report has one figure for both.
+        """
+        arm = figures.arm
+        for usual in self.arms if arm.equal_length else ():
+            is_same = (usual.rules, usual.arm.strategies) == (figures.rules, arm.strategies)
+            if is_same and not usual.arm.equal_length and usual.arm.varied == arm.varied:
+                return replace(usual, arm=arm)
+        return figures
 
     @cached_property
     def main(self) -> Comparison:

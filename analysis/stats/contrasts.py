@@ -103,6 +103,17 @@ class Duel:
         return f"{self.stronger} against {self.weaker}" + " at equal lengths" * self.is_equal_length
 
     @property
+    def winner(self) -> str:
+        """Whose wins `wins` gives, in words."""
+        return seat_of(max(self.comparison.arms, key=lambda each: each.seats), self.stronger)
+
+    @property
+    def fair_share(self) -> float | None:
+        """A seat's wins if skill did not count. Tables of unlike size have none in common."""
+        seats, *others = {each.seats for each in self.comparison.arms}
+        return None if others else 1 / seats
+
+    @property
     def is_equal_length(self) -> bool:
         return self.comparison.base.arm.equal_length
 
@@ -111,7 +122,7 @@ class Duel:
         return next(s for s in self.comparison.base.arm.strategies if s.name == self.weaker)
 
     def wins(self, figures: ArmFigures) -> Ratio:
-        return figures.wins_of(self.stronger)
+        return figures.wins_per_seat(self.stronger)
 
     def difference(self, run: RunFigures, other: ArmFigures) -> tuple[Estimate, Change]:
         base = self.comparison.base
@@ -124,6 +135,11 @@ class Duel:
         return difference, judge(difference, run.thresholds["negligible_share"], deals)
 
 
+def seat_of(figures: ArmFigures, strategy: str) -> str:
+    """What to call one seat of a strategy, which may have several."""
+    return f"each {strategy}" if len(figures.places_of(strategy)) > 1 else strategy
+
+
 def duels(run: RunFigures) -> list[Duel]:
     """The line-ups of two unrestricted strategies that played under the main rules."""
     found = []
@@ -133,8 +149,7 @@ def duels(run: RunFigures) -> list[Duel]:
         is_fair_fight = not any(spec.restrictions for spec in base.arm.strategies)
         if is_duel and is_fair_fight and base.rules == run.main.base.rules:
             per_seat = {
-                name: base.wins_of(name).estimate().value / len(base.places_of(name))
-                for name in base.arm.strategy_names
+                name: base.wins_per_seat(name).estimate().value for name in base.arm.strategy_names
             }
             found.append(
                 Duel(comparison, *sorted(per_seat, key=per_seat.__getitem__, reverse=True))

@@ -79,6 +79,8 @@ class Estimate:
         shown = _digits(mean, digits, signed)
         if self.unit == "share" and mean == 0:
             return f"0% (at most {max(high, 10**-digits):.{digits}f}%)"
+        if self.unit == "share" and self.mean == 1:
+            return f"100% (at least {min(low, 100 - 10**-digits):.{digits}f}%)"
         if abs((high - mean) - (mean - low)) > reach / 2 and reach > 10**-digits:
             return f"{shown}{suffix} ({_digits(low, digits)} to {_digits(high, digits)})"
         return shown + f" ± {max(reach, 10**-digits):,.{digits}f}" * bool(reach) + suffix

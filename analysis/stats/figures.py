@@ -16,7 +16,7 @@ from analysis.stats.intervals import Buckets, Ratio, slope_within_seats
 from sim.model.game import Game
 from sim.model.metrics import CHANCE_METRICS, COMMON_METRICS, Metric
 from sim.model.plan import RECORDED, Arm
-from sim.model.totals import BUCKETS, WHOLE_WIN, Columns, Count, Totals
+from sim.model.totals import BUCKETS, LENGTH_SPANS, WHOLE_WIN, Columns, Count, Totals
 
 # The metrics that a score sheet gives, and what each is divided by. The rest have no figure.
 NOTED = {
@@ -35,6 +35,8 @@ class ArmFigures:
     # The long counters take megabytes, so they are read only when asked for.
     load_details: Callable[[], Totals] = dict
     first_games: Callable[[], Columns] = lambda: {"winners": np.zeros(0)}
+    load_lengths: Callable[[], Count] = lambda: NOTHING_COUNTED
+    load_move_hashes: Callable[[], dict[int, int]] = dict
     _frames: dict[object, pl.DataFrame] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -59,11 +61,39 @@ class ArmFigures:
         """By name, so that two drafts of a designer's game count as one."""
         return self.arm.variant.game.name == game.name
 
-    def plays_like(self, other: "ArmFigures") -> bool:
-        """Whether the games were the very same, as far as every bucket of the main counts shows."""
-        counters = ("games", "turns", "decisions", "lead_changes", "seat_points", "seat_wins")
-        pairs = ((self.count(name).values, other.count(name).values) for name in counters)
-        return all(np.array_equal(*pair) for pair in pairs)
+    def counts_like(self, other: "ArmFigures") -> bool:
+        """Whether all that both arms count agrees, bucket by bucket. The moves may still differ."""
+
+        def agree(first: Totals, second: Totals) -> bool:
+            pairs = ((first[name], second[name]) for name in first.keys() & second.keys())
+            return all(np.array_equal(a[k], b[k]) for a, b in pairs for k in {*a.keys, *b.keys})
+
+        return agree(self.totals, other.totals) and agree(self.load_details(), other.load_details())
+
+    def moves_like(self, other: "ArmFigures") -> bool:
+        """Whether some games have their moves stored in both arms, and all of those agree."""
+        mine, theirs = self.move_hashes, other.move_hashes
+        shared = mine.keys() & theirs.keys()
+        return bool(shared) and all(mine[game] == theirs[game] for game in shared)
+
+    @cached_property
+    def move_hashes(self) -> dict[int, int]:
+        return self.load_move_hashes()
+
+    @cached_property
+    def lengths(self) -> dict[range, Buckets]:
+        """The games by their turns, shortest first. A range is one turn wherever that is known.
+
+        The totals count long games in wider ranges, so those are read from the games' rows.
+        """
+        counted, last = self.count("lengths"), LENGTH_SPANS[-1].stop
+        spans = (*LENGTH_SPANS, range(last, max(self.rules["max_turns"], last) + 1))
+        lengths = {span: counted[span.start] for span in spans if counted[span.start].any()}
+        if any(len(span) > 1 for span in lengths):
+            exact = self.load_lengths()
+            if exact.all.sum() == counted.all.sum():
+                return {range(int(turns), int(turns) + 1): exact[turns] for turns in exact.keys}
+        return lengths
 
     @property
     def seats(self) -> int:
@@ -147,7 +177,13 @@ class ArmFigures:
         return [place for place, name in enumerate(self.arm.strategy_names) if name == strategy]
 
     def wins_of(self, strategy: str) -> Ratio:
+        """The wins of all a strategy's seats together."""
         return self.win_ratio("place_wins", self.places_of(strategy))
+
+    def wins_per_seat(self, strategy: str) -> Ratio:
+        """The wins of one of a strategy's seats, on average. A fair share is 1 / seats."""
+        together = self.wins_of(strategy)
+        return replace(together, top=together.top / len(self.places_of(strategy)))
 
     @cached_property
     def win_frame(self) -> pl.DataFrame:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,8 @@ WHOLE_GAME = 10**9
 CHANCE_BANDS = 10  # in which a chance of winning is set against what came of it
 # Where each bar of a count by turns or rounds begins; the last has no end.
 LENGTH_STEPS = (*range(100), *range(100, 500, 10), *range(500, 5001, 100))
+# The turns or rounds in each of those bars but the last.
+LENGTH_SPANS = tuple(range(start, stop) for start, stop in pairwise(LENGTH_STEPS))
 
 Columns = dict[str, NDArray[Any]]
 

@@ -124,7 +124,7 @@ def test_a_game_that_scores_only_at_its_end_gets_no_verdict_on_swing():
     ("cards", "words"),
     [
         (CARDS, r"Being dealt High \(\+.*raises.*Being dealt Low \(−.*lowers"),
-        (CARDS.replace("Mid,2", "Mid,1").replace("High,3", "High,1"), "no card is surely better"),
+        (CARDS.replace("Mid,2", "Mid,1").replace("High,3", "High,1"), "No card is surely better"),
     ],
 )
 def test_only_cards_that_surely_matter_are_named(cards, words):

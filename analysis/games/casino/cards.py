@@ -12,7 +12,7 @@ from analysis.games.casino.abundance import (
 from analysis.games.casino.arms import CasinoArm
 from analysis.report.exhibits import Bars, PeriodicTable, Section, Series, Table
 from analysis.report.faults import FURTHEST_UNDER, Fault, Parts, under
-from analysis.report.subjects import MOST_NAMED, too_few_games
+from analysis.report.subjects import MOST_NAMED, WORTH_RANGES, too_few_games
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, among, percent
 from sim.games.casino.formulas import atoms_of
@@ -56,10 +56,6 @@ class Cards(CasinoArm):
         used = {element for formula in self.prices for element in atoms_of(formula)}
         return [element for element in self.cards if element not in used]
 
-    @property
-    def worth(self) -> dict[str, Estimate]:
-        return self.figures.card_worth
-
 
 def cards_section(run: RunFigures) -> Section:
     arms = Cards.in_focus(run)
@@ -72,6 +68,7 @@ def cards_section(run: RunFigures) -> Section:
             *map(_worth_chart, arms),
             *(_fates_chart(arm, small=len(arms) > 1) for arm in arms),
             *map(_table, arms),
+            *map(_waits_table, arms),
         ],
     )
 
@@ -136,34 +133,55 @@ def _table(arm: Cards) -> Table:
         id=arm.id("elements"),
         title=arm.title("Every element"),
         note=(
-            "Shares and waits are for each card dealt or drawn. A trailed card may still be "
-            "scored later. Turns in a hand are its holder's; turns on the table are anyone's."
+            "Worth is what a card in the opening hand adds to the chance of winning, in percentage "
+            f"points. {WORTH_RANGES}"
         ),
         columns=[
-            "Element", "Cards", "Value", "Of the deck", "Of the crust", "Drawn per game", "Scored",
-            "Trailed", "Left in a hand", "Left on the table", "Turns in a hand",
-            "Turns on the table", "Worth",
+            "Element", "Worth", "Cards", "Value", "Of the deck", "Of the crust", "Drawn per game",
+            "Scored",
         ],
         rows=[
             [
                 element,
+                arm.worth.get(element),
                 count,
                 value,
                 Estimate(deck[element], unit="share"),
                 Estimate(crust.get(element), unit="share"),
                 arm.figures.per_game(arm.count("element_drawn")[element]),
                 arm.scored[element],
-                arm.share_of_drawn("element_trailed", element),
-                arm.share_of_drawn("element_left_in_hand", element),
-                arm.share_of_drawn("element_left_on_table", element),
-                arm.wait("element_hand_turns", element),
-                arm.wait("element_table_turns", element),
-                arm.worth.get(element),
             ]
             for element, (count, value) in arm.cards.items()
         ],
         folded=True,
         signed=["Worth"],
+    )  # fmt: skip
+
+
+def _waits_table(arm: Cards) -> Table:
+    return Table(
+        id=arm.id("element-waits"),
+        title=arm.title("Where each element's cards wait"),
+        note=(
+            "Shares and turns are for each card dealt or drawn. A trailed card may still be "
+            "scored later. Turns in a hand are its holder's; turns on the table are anyone's."
+        ),
+        columns=[
+            "Element", "Trailed", "Left in a hand", "Left on the table", "Turns in a hand",
+            "Turns on the table",
+        ],
+        rows=[
+            [
+                element,
+                arm.share_of_drawn("element_trailed", element),
+                arm.share_of_drawn("element_left_in_hand", element),
+                arm.share_of_drawn("element_left_on_table", element),
+                arm.wait("element_hand_turns", element),
+                arm.wait("element_table_turns", element),
+            ]
+            for element in arm.cards
+        ],
+        folded=True,
     )  # fmt: skip
 
 

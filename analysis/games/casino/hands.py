@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 from analysis.report.exhibits import Lines, Section, Series
 from analysis.report.faults import ceiling
+from analysis.report.style import place_name
 from analysis.report.subjects import Subject
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.intervals import Buckets
-from sim.model.totals import LENGTH_STEPS
+from sim.model.totals import LENGTH_SPANS
 
 # The curves stop where fewer games than this are left.
 RARE_TURN = 0.05
@@ -63,17 +64,15 @@ def hands_section(run: RunFigures) -> Section:
     return Section("hands", "Hands and the table", paragraphs, [dry, table])
 
 
-def _turns_shown(arm: Subject) -> list[int]:
-    starts = arm.count("turn_starts").by_key()
-    widths = zip(LENGTH_STEPS, (*LENGTH_STEPS[1:], LENGTH_STEPS[-1] + 1), strict=True)
-    least = RARE_TURN * arm.figures.games
-    return [turn for turn, stop in widths if starts.get(str(turn), 0) >= least * (stop - turn)]
+def _turns_shown(arm: Subject) -> list[range]:
+    starts, least = arm.count("turn_starts"), RARE_TURN * arm.figures.games
+    return [turns for turns in LENGTH_SPANS if starts[turns.start].sum() >= least * len(turns)]
 
 
 def _by_turn(arm: Subject, counter: str, ratio: Callable[[Buckets, Buckets], Estimate]) -> Series:
     top, starts = arm.count(counter), arm.count("turn_starts")
     turns = _turns_shown(arm)
-    return arm.series([ratio(top[turn], starts[turn]) for turn in turns], turns)
+    return arm.series([ratio(top[span.start], starts[span.start]) for span in turns], turns)
 
 
 def _summary(arm: Subject) -> str:
@@ -82,10 +81,11 @@ def _summary(arm: Subject) -> str:
         return arm.says("hardly a game gets past the dealer's opening.")
     starts = figures.count("turn_starts")
     first = figures.share(figures.count("turn_dry_hands")[1], starts[1])
-    late = figures.mean(figures.count("turn_table_cards")[turns[-1]], starts[turns[-1]])
+    last = turns[-1]
+    late = figures.mean(figures.count("turn_table_cards")[last.start], starts[last.start])
     return arm.says(
         f"{figures.metric('dry_turn_rate')} of turns begin with no scoring move; on the first "
         f"turn it is {first}.",
         f"The table holds {figures.metric('table_size')} loose cards on average, and {late} in "
-        f"games that reach turn {turns[-1]:,}.",
+        f"games that reach turn {place_name(last)}.",
     )

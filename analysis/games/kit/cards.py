@@ -1,12 +1,12 @@
 """A one-file game's cards: what each is worth in the opening hand, and how it is used."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from statistics import median_low
 
 from analysis.games.levers import Lever, count_levers, is_number, number_lever
 from analysis.report.exhibits import Bars, Exhibit, Section, Table
-from analysis.report.subjects import MOST_NAMED, Subject, too_few_games
+from analysis.report.subjects import MOST_NAMED, WORTH_RANGES, Subject, too_few_games
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent
 from sim.model.game import Variant
@@ -19,10 +19,6 @@ WORTH = "Worth in the opening hand"
 
 
 class Deck(Subject):
-    @property
-    def worth(self) -> dict[str, Estimate]:
-        return self.figures.card_worth
-
     @cached_property
     def uses(self) -> dict[str, Estimate]:
         """Per game, the most used first. A card is used when a move that is made names it."""
@@ -54,7 +50,18 @@ def _summary(arm: Deck) -> str:
     sentences += arm.worth_sentences
     if not used:
         return arm.says("no move names a card.", *sentences)
-    return arm.says(f"moves use {used[0]} most, {arm.uses[used[0]]} times a game.", *sentences)
+    return arm.says(_uses_clause(arm, used), *sentences)
+
+
+def _uses_clause(arm: Deck, used: Sequence[str]) -> str:
+    """The most used card is named only if it is surely ahead of the next."""
+    most, least, uses = arm.uses[used[0]], arm.uses[used[-1]], arm.count("card_uses")
+    leads = (arm.figures.per_game(uses[used[0]] - uses[card]) for card in used[1:2])
+    if all(lead.one_of(len(used)).is_above(0) for lead in leads):
+        return f"moves use {used[0]} most, {most} times a game."
+    times = most if str(most) == str(least) else f"from {least} to {most}"
+    each = "each card" if len(used) == len(arm.uses) else "each card in play"
+    return f"{each} is used {times} times a game."
 
 
 def _worth_chart(arm: Deck) -> Bars:
@@ -64,8 +71,9 @@ def _worth_chart(arm: Deck) -> Bars:
     return Bars(
         id=arm.id("card-worth"),
         title=arm.title("What a card in the opening hand is worth"),
-        note="Percentage points added to the chance of winning, in place of a random other card."
-        + " These are the best and the worst." * is_cut,
+        note="Percentage points added to the chance of winning, in place of a random other card. "
+        + "These are the highest and the lowest. " * is_cut
+        + WORTH_RANGES,
         categories=cards,
         series=[arm.series([arm.worth[card] for card in cards])],
         unit="points",
@@ -80,10 +88,12 @@ def _table(arm: Deck) -> Table:
         note=(
             "A card is used when a move names it. Its user's wins may be a cause or an effect; an "
             f"even share is {percent(1 / arm.figures.seats)}."
+            + f" {WORTH_RANGES}"
+            * bool(arm.worth)
         ),
-        columns=["Card", "Uses per game", "Its user wins", WORTH],
+        columns=["Card", WORTH, "Uses per game", "Its user wins"],
         rows=[
-            [card, uses, arm.wins_of_users(card), arm.worth.get(card)]
+            [card, arm.worth.get(card), uses, arm.wins_of_users(card)]
             for card, uses in list(arm.uses.items())[:MOST_ROWS]
         ],
         folded=len(arm.uses) > MOST_BARS,

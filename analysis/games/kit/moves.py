@@ -31,7 +31,9 @@ def counters_section(run: RunFigures) -> Section | None:
         signed=differences,
     )
     paragraphs = [
-        arm.says(f"a game has {listing(_counted(arm, metric.name) for metric in metrics)}.")
+        arm.says(
+            f"the average game has {listing(_counted(arm, metric.name) for metric in metrics)}."
+        )
         for arm in Subject.in_focus(run)
     ]
     return Section("counters", "What the game counts", paragraphs, [table])

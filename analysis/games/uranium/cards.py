@@ -5,7 +5,7 @@ from itertools import product
 
 from analysis.games.levers import Lever, count_levers
 from analysis.report.exhibits import Bars, Section
-from analysis.report.subjects import Subject, too_few_games
+from analysis.report.subjects import WORTH_RANGES, Subject, too_few_games
 from analysis.stats.comparisons import RunFigures
 from sim.games.uranium.options import SIDES
 from sim.model.game import Variant
@@ -34,9 +34,10 @@ def _chart(arms: Sequence[Subject], side: str) -> Bars:
     return Bars(
         id=f"worth-{side}",
         title=f"What a {side.removesuffix('s')} card is worth",
-        note="Percentage points added to the chance of winning, against a random card.",
+        note="Percentage points added to the chance of winning, against a random card. "
+        + WORTH_RANGES,
         categories=[capital(f"value {value}") for value in values],
-        series=[arm.series([arm.figures.card_worth.get(name) for name in names]) for arm in arms],
+        series=[arm.series([arm.worth.get(name) for name in names]) for arm in arms],
         unit="points",
         small=True,
     )

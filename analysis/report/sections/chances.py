@@ -32,14 +32,16 @@ def chances_section(run: RunFigures) -> Section | None:
         unit="share",
     )
     paragraphs = [
-        "After each move, a trained player knows its chance of winning. The figures on doubt, "
-        "early favourites and decisions that matter rest on those chances, so they are checked.",
-        *(
-            arm.says(f"they are out by {figure(calibration_error(arm.figures), 'points')}.")
-            for arm in arms
-        ),
+        "After each move, a trained player estimates its chance of winning. The figures on "
+        "doubt, early favourites and decisions that matter rest on those chances.",
+        *map(_error_sentence, arms),
     ]
     return Section("chances", "The chance of winning", paragraphs, [chart])
+
+
+def _error_sentence(arm: Subject) -> str:
+    error = figure(calibration_error(arm.figures), "points")
+    return arm.says(f"the chances are out by {error} on average.")
 
 
 def _series(arm: Subject) -> Series:

@@ -9,6 +9,7 @@ from analysis.report.subjects import Subject, draws_clause, draws_heading, seat_
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, among, percent
 from analysis.stats.figures import ArmFigures
+from analysis.stats.intervals import FEWEST_DEALS
 from sim.words import capital, seat_name
 
 MOST_SERIES = 6
@@ -68,13 +69,20 @@ def _chart(run: RunFigures, seats: int, group: Sequence[ArmFigures], small: bool
 
 def _summary(run: RunFigures, figures: ArmFigures) -> str:
     wins, fair, band = figures.seat_wins(), 1 / figures.seats, run.thresholds["seat_bias"]
+    arm, limit = Subject(run, figures), f"{100 * band:g} percentage points"
+    edges = among({str(seat): share.plus(-fair) for seat, share in enumerate(wins)}).values()
     if SEAT_BIAS.read(run, figures).is_sure:
-        reading = "The seats do not win equally often."
+        reading = capital(_bias_clause(arm, ()))
     elif all(share.is_above(fair - band) and share.is_below(fair + band) for share in wins):
-        reading = f"Every seat is within {100 * band:g} points of its fair share."
+        reading = f"Every seat is within {limit} of its fair share."
+    elif figures.deals >= FEWEST_DEALS and any(abs(edge).is_above(0) for edge in edges):
+        reading = (
+            f"{capital(_bias_clause(arm, ()))} The seats surely differ, but it takes more games to "
+            f"say whether one is over {limit} from its fair share."
+        )
     else:
         reading = "It takes more games to say whether the seats are fair."
-    return Subject(run, figures).says(f"{draws_clause(figures)}.", reading)
+    return arm.says(f"{draws_clause(figures)}.", reading)
 
 
 def _bias(arm: Subject) -> Parts:

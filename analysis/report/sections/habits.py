@@ -93,16 +93,21 @@ def habits_section(run: RunFigures, for_beginners: Sequence[str]) -> Section | N
 def _summary(arm: Habits) -> str:
     def named(sign: int) -> str:
         habits = [habit for habit, gap in arm.departures.items() if gap * sign > 0]
-        return listing(map(arm.spoken, habits[:MOST_NAMED]))
+        return listing(f"“{arm.spoken(habit)}”" for habit in habits[:MOST_NAMED])
 
+    commonest, share = next(iter(arm.made.items()))
     passed_up = arm.figures.share(arm.count("points_passed_up").all, arm.moves)
-    commonest, more, less = next(iter(arm.made)), named(+1), named(-1)
+    sentences = [
+        f"They choose {named(sign)} {often} often than greedy players would."
+        for sign, often in ((+1, "more"), (-1, "less"))
+        if named(sign)
+    ]
+    if passed_up.value:
+        sentences.append(f"In {passed_up} of their moves they pass up the most points on offer.")
+    if arm.stalling.value:
+        sentences.append(f"In {arm.stalling} they could score, but end the turn with nothing.")
     return arm.says(
-        f"trained players pass up the most points on offer in {passed_up} of their moves, and in "
-        f"{arm.stalling} they end the turn with nothing when they could score.",
-        f"They are slower than greedy ones to {less}." * bool(less),
-        f"They are quicker to {more}." * bool(more),
-        f"Their commonest move is to {arm.spoken(commonest)} ({arm.made[commonest]}).",
+        f"the trained players' commonest move is “{arm.spoken(commonest)}” ({share}).", *sentences
     )
 
 

@@ -25,7 +25,7 @@ class Fate(Enum):
     UNSURE = "is unsure"
 
 
-MARKS = {Fate.FLIPS: "flips", Fate.UNSURE: "unsure"}
+MARKS = {Fate.FLIPS: "flips", Fate.FADES: "fades", Fate.UNSURE: "unsure"}
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,10 @@ class Effect:
 
     def where(self, fate: Fate) -> list[str]:
         return [repeat.name for repeat, each in self.fates if each is fate]
+
+    def unmeasured(self, tests: Sequence[Repeat]) -> list[str]:
+        measured = [repeat for repeat, _ in self.fates]
+        return [repeat.name for repeat in tests if repeat not in measured]
 
     @property
     def always_holds(self) -> bool:
@@ -106,13 +110,17 @@ class Scope:
         return cls(run, repeat_of(run, run.main), list(filter(None, found)))
 
     @property
-    def effects(self) -> list[Effect]:
+    def tests(self) -> list[Repeat]:
         """Equally long games are meant to remove a difference, so they are no test of one."""
-        tests = [repeat for repeat in self.repeats if not repeat.is_equal_length]
+        return [repeat for repeat in self.repeats if not repeat.is_equal_length]
+
+    @property
+    def effects(self) -> list[Effect]:
+        """The clear changes that count towards the answer. The chart has a column for each."""
         return [
             Effect(usual, fates)
             for column, usual in enumerate(self.main.contrasts if self.main else [])
-            if usual.change.sign and (fates := _fates(usual, column, tests))
+            if usual.livelier and (fates := _fates(usual, column, self.tests))
         ]
 
     def caveat(self) -> str:
@@ -127,11 +135,7 @@ class Scope:
         return " ".join(sentences)
 
     def _is_fragile(self, question: str) -> bool:
-        own = [
-            e
-            for e in self.effects
-            if e.contrast.metric.question == question and e.contrast.livelier
-        ]
+        own = [effect for effect in self.effects if effect.contrast.metric.question == question]
         return bool(own) and all(
             len(effect.where(Fate.FLIPS) + effect.where(Fate.FADES)) > len(effect.fates) / 2
             for effect in own
@@ -140,17 +144,20 @@ class Scope:
     def sentences(self) -> list[str]:
         sentences = [self._who_and_what(), *filter(None, [weak_players(self.run)])]
         sentences += [self._at_equal_length(each) for each in self.repeats if each.is_equal_length]
-        if self.main and all(repeat.is_equal_length for repeat in self.repeats):
-            untried = "other players or readings" + ", nor equal lengths" * self._lengths_differ
+        if self.main and not self.tests:
+            untried = (
+                "other players or readings of the rules"
+                + ", nor equal lengths" * self._lengths_differ
+            )
             sentences.append(
                 f"This run tried no {untried}, and an answer can flip with them: "
                 "`assay robustness` tries them all."
             )
         headlines = [effect for effect in self.effects if effect.contrast.metric.headline]
         if steady := [effect.contrast.effect for effect in headlines if effect.always_holds]:
-            tried = counted(max(len(effect.fates) for effect in headlines), "other setting")
-            sentences.append(f"Holding everywhere ({tried} tried): {listing(steady)}.")
-        return sentences + [_exceptions(effect) for effect in headlines if not effect.always_holds]
+            sentences.append(f"Holding in every other setting that measures it: {listing(steady)}.")
+        shaky = (effect for effect in headlines if not effect.always_holds)
+        return sentences + [_exceptions(effect, self.tests) for effect in shaky]
 
     @property
     def _lengths_differ(self) -> bool:
@@ -186,7 +193,11 @@ class Scope:
         base, rival = repeat.contrasts[0].base, repeat.contrasts[0].other
         setting = self.run.phrase(rival.arm, str(self.run.game.length_option))
         lengths = f"{rival.metric('turns')} against {base.metric('turns')} turns"
-        left = [c for c in repeat.contrasts if c.metric.headline and c.metric.name != "turns"]
+        left = [
+            each
+            for each in repeat.contrasts
+            if each.metric.headline and each.metric.livelier and each.metric.name != "turns"
+        ]
         return (
             f"Played to {setting} to even out the length ({lengths}), the game with "
             f"{self.run.variant_name(rival)} has {effects(left) or 'no clear difference'}."
@@ -197,20 +208,34 @@ def weak_players(run: RunFigures) -> str:
     if any(figures.arm.is_self_play or has_people(figures.arm) for figures in run.arms):
         return ""
     return (
-        "These players have not learned the game, so some of this may describe them and not the "
-        "rules. For players who have, add `--players trained`."
+        f"{not_learned(run)}, so some of this may describe the players and not the rules. For "
+        "trained players in every seat, add `--players trained`."
     )
 
 
-def _exceptions(effect: Effect) -> str:
+def not_learned(run: RunFigures) -> str:
+    """A clause on which of the main comparison's players have not learned the game."""
+    specs = [spec for figures in run.main.arms for spec in figures.arm.strategies]
+    if not any(spec.knowledge for spec in specs):
+        return "These players have not learned the game"
+    untrained = list(dict.fromkeys(spec.name for spec in specs if not spec.knowledge))
+    if not untrained:
+        return "These players do not all play alike"
+    verb = "has" if len(untrained) == 1 else "have"
+    return f"Of these, {listing(untrained)} {verb} not learned the game"
+
+
+def _exceptions(effect: Effect, tests: Sequence[Repeat]) -> str:
     clauses = [
         f"{fate.value} with {listing(effect.where(fate), most=NAMED_SETTINGS)}"
         for fate in (Fate.FLIPS, Fate.FADES, Fate.UNSURE)
         if effect.where(fate)
     ]
+    if unmeasured := effect.unmeasured(tests):
+        clauses.append(f"is not measured with {listing(unmeasured, most=NAMED_SETTINGS)}")
     sentence = (
         f"“{capital(effect.contrast.effect)}” holds in {len(effect.where(Fate.HOLDS))} of "
-        f"{counted(len(effect.fates), 'other setting')}. It {'; it '.join(clauses)}."
+        f"{counted(len(tests), 'other setting')}. It {'; it '.join(clauses)}."
     )
     if effect.is_owed_to_components:
         whose = "our guessed" if effect.contrast.base.arm.variant.guessed_components else "the"
@@ -219,6 +244,8 @@ def _exceptions(effect: Effect) -> str:
 
 
 def holds_section(scope: Scope) -> Section:
+    if scope.run.rival is None:
+        return Section("holds", "Whom these figures are for", scope.sentences(), [])
     if scope.main is None or not scope.repeats:
         return Section("holds", "Where the answer holds", scope.sentences(), [])
     run, rows = scope.run, [scope.main, *scope.repeats]
@@ -228,18 +255,23 @@ def holds_section(scope: Scope) -> Section:
         id="holds-fates",
         title=f"What {rival} brings, and where that fails",
         folded=True,
-        columns=["Effect", "Holds in", "Flips with", "Fades with", "Owed to the components"],
+        columns=[
+            "Effect", "Holds in", "Flips with", "Fades with", "Unsure with", "Not measured with",
+            "Owed to the components",
+        ],
         rows=[
             [
                 capital(effect.contrast.effect),
-                f"{len(effect.where(Fate.HOLDS))} of {len(effect.fates)}",
+                f"{len(effect.where(Fate.HOLDS))} of {len(scope.tests)}",
                 listing(effect.where(Fate.FLIPS)),
                 listing(effect.where(Fate.FADES)),
+                listing(effect.where(Fate.UNSURE)),
+                listing(effect.unmeasured(scope.tests)),
                 "yes" * effect.is_owed_to_components,
             ]
             for effect in scope.effects
         ],
-    )
+    )  # fmt: skip
     figures = Table(
         id="holds-table",
         title="Every setting in figures",
@@ -253,10 +285,12 @@ def holds_section(scope: Scope) -> Section:
         signed=["Difference"],
         folded=True,
     )
+    tried = [f"in {counted(len(scope.tests), 'other setting')}"] if scope.tests else []
+    if len(scope.repeats) > len(scope.tests):
+        tried.append("with games of equal length, to see what is owed to length alone")
     lead = (
-        f"The comparison was repeated in {counted(len(scope.repeats), 'other setting')}. A column "
-        "of one colour is an answer to rely on; a mixed one depends on who plays, or on how the "
-        "rules are read."
+        f"The comparison was repeated {', and also '.join(tried)}. A column of one colour is an "
+        "answer to rely on; a mixed one depends on who plays, or on how the rules are read."
     )
     exhibits = [_chart(run, rows, names), *[fates] * bool(fates.rows), figures]
     return Section("holds", "Where the answer holds", [*scope.sentences(), lead], exhibits)
@@ -267,11 +301,14 @@ def _chart(run: RunFigures, rows: Sequence[Repeat], names: Sequence[str]) -> Che
     judged = [column for column, contrast in enumerate(usual) if contrast.metric.livelier]
     base, rival = (run.variant_name(figures) for figures in run.focus)
 
-    def cell(column: int, contrast: Contrast) -> tuple[str, int | None]:
+    def cell(column: int, repeat: Repeat) -> tuple[str, int | None]:
+        contrast = repeat.contrasts[column]
         if contrast.change is Change.UNLIKE:
             return "", None
         before, after = short(contrast.before), short(contrast.after)
-        mark = MARKS.get(fate_of(usual[column], contrast), "")
+        is_tested = usual[column].livelier and not repeat.is_equal_length
+        is_marked = is_tested or contrast.change is Change.UNSURE
+        mark = MARKS.get(fate_of(usual[column], contrast), "") if is_marked else ""
         colour = run.colour(contrast.livelier) if contrast.livelier else None
         return f"{before.removesuffix('%')}→{after}\n{mark}".strip(), colour
 
@@ -282,6 +319,6 @@ def _chart(run: RunFigures, rows: Sequence[Repeat], names: Sequence[str]) -> Che
         + " † changes the components, not the rules." * any(r.changes_components for r in rows),
         rows=names,
         columns=[usual[column].metric.label for column in judged],
-        cells=[[cell(column, repeat.contrasts[column]) for column in judged] for repeat in rows],
+        cells=[[cell(column, repeat) for column in judged] for repeat in rows],
         legend={run.colour(f): capital(run.variant_name(f)) for f in run.focus} | {None: "Neither"},
     )

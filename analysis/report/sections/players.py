@@ -1,7 +1,7 @@
 """What matches between two strategies tell: about luck, about a rule's worth, about thinking."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import starmap
 
 from analysis.report.exhibits import Bars, Lines, Section, Series, Table
@@ -35,10 +35,10 @@ def luck_section(run: RunFigures) -> Section | None:
 
     chart = Bars(
         id="luck-chart",
-        title="Deals that the same seat wins, whoever sits there",
+        title="How often the same seat wins, whoever sits there",
         note=(
-            "Each deal is played once from every seat. At 100% the cards alone decide; at 0% the "
-            "better player always wins."
+            "Each game is played again with the same luck, until each player has had every seat. "
+            "At 100%, luck and the seat alone decide."
         ),
         categories=[duel.label for duel, _ in found],
         series=[
@@ -52,9 +52,12 @@ def luck_section(run: RunFigures) -> Section | None:
         unit="share",
     )
     sentences = [
-        f"With {duel.label}, the same cards win whoever holds them in "
+        f"With {duel.label} and the same luck, the same seat wins whoever sits there "
         + listing(
-            f"{by_the_deal(arm)} of deals with {run.variant_name(arm)}" for arm in arms if arm
+            f"{by_the_deal(arm)} of the time"
+            + (f" with {run.variant_name(arm)}" if run.rival else "")
+            for arm in arms
+            if arm
         )
         + "."
         for duel, arms in found
@@ -94,15 +97,17 @@ def named_matches_section(run: RunFigures) -> Section | None:
 def ladder_section(run: RunFigures) -> Section | None:
     """One strategy with more and more of a parameter, such as a search budget."""
     by_chart = defaultdict(list)
+    fair_shares: dict[tuple[str, str, str], set[float]] = defaultdict(set)
     sentences = []
     for (name, parameter, rival, rules), rungs in _ladders(run).items():
-        wins = [figures.wins_of(spec.name).estimate() for _, figures, spec in rungs]
+        wins = [figures.wins_per_seat(spec.name).estimate() for _, figures, spec in rungs]
+        fair_shares[name, parameter, rival] |= {1 / figures.seats for _, figures, _ in rungs}
         by_chart[name, parameter, rival].append(
             Series(capital(rules), wins, _colour(run, rungs[0][1]), [x for x, *_ in rungs])
         )
         sentences.append(
             f"With {rules}, {name} wins {wins[0]} against {rival} at {rungs[0][0]:g} {parameter}, "
-            f"and {wins[-1]} at {rungs[-1][0]:g}."
+            f"and {wins[-1]} at {rungs[-1][0]:g}.{_for_one_seat(rungs[0][1])}"
         )
     charts = [
         Lines(
@@ -111,14 +116,24 @@ def ladder_section(run: RunFigures) -> Section | None:
             note="A curve that keeps rising marks a game with more to learn.",
             series=series,
             x_axis=parameter,
-            axis="Share of wins",
+            axis="Share of wins, for one seat",
             unit="share",
-            reference=0.5,
+            reference=_shared(fair_shares[name, parameter, rival]),
             log_x=all(x > 0 for each in series for x in each.x),  # type: ignore[operator, union-attr]
         )
         for number, ((name, parameter, rival), series) in enumerate(by_chart.items())
     ]
     return Section("ladder", "The skill ladder", sentences, charts) if charts else None
+
+
+def _for_one_seat(figures: ArmFigures) -> str:
+    fair = percent(1 / figures.seats)
+    return f" That is for one seat, where {fair} would be fair." if figures.seats > 2 else ""
+
+
+def _shared(fair_shares: Collection[float]) -> float | None:
+    """The fair share of a chart, unless its tables differ in size."""
+    return min(fair_shares) if len(set(fair_shares)) == 1 else None
 
 
 def _ladders(
@@ -162,20 +177,20 @@ def _wins_section(
     if not rows:
         return None
     labels = [capital(label) for label, *_ in rows]
-    wins = [figures.wins_of(spec.name).estimate() for _, figures, spec in rows]
-    fair = [len(f.places_of(spec.name)) / f.seats for _, f, spec in rows]
+    wins = [figures.wins_per_seat(spec.name).estimate() for _, figures, spec in rows]
+    fair = [1 / figures.seats for _, figures, _ in rows]
     sentences = [
-        f"{label}: wins {share}, {_edge(share, even)}."
+        f"{label}: wins {share}{' for one seat' * (even < 0.5)}, {_edge(share, even)}."
         for label, share, even in zip(labels, wins, fair, strict=True)
     ]
     chart = Bars(
         id=f"{id}-chart",
-        title="Share of wins",
+        title="Share of wins, for one seat",
         note=note,
         categories=labels,
         series=[Series("Wins", wins)],
         unit="share",
-        reference=fair[0] if len(set(fair)) == 1 else None,
+        reference=_shared(fair),
     )
     table = Table(
         id=f"{id}-table",

@@ -18,10 +18,10 @@ from analysis.report.subjects import draws_heading
 from analysis.report.verdict import QUESTIONS, Answer
 from analysis.stats.comparisons import Comparison, RunFigures
 from analysis.stats.contrasts import Change, Contrast, Duel, duels
-from analysis.stats.estimates import Estimate
+from analysis.stats.estimates import Estimate, percent
 from sim.model.metrics import Metric, Unit
 from sim.model.options import as_typed
-from sim.words import capital
+from sim.words import capital, listing
 
 DIFFERENCE = "Difference"
 
@@ -120,13 +120,25 @@ def _skill_exhibits(run: RunFigures) -> list[Exhibit]:
             [duel.wins(figures).estimate() for figures in duel.comparison.arms],
             "share",
             id=f"skill-{number}",
-            title=f"Wins of {duel.label}",
-            note="The more the stronger player wins, the more skill counts.",
+            title=_wins_label(duel),
+            note="The more the stronger player wins, the more skill counts."
+            + " The dotted line is a fair share." * bool(duel.fair_share),
+            reference=duel.fair_share,
         )
         for number, duel in enumerate(found)
     ]
     rows = [row for duel in found for row in _duel_rows(run, duel)]
     return [*charts, _table(run, "skill", rows)] if found else []
+
+
+def _wins_label(duel: Duel) -> str:
+    return f"Wins of {duel.winner}{duel.label.removeprefix(duel.stronger)}"
+
+
+def _fair_shares(duel: Duel) -> str:
+    seats = sorted({figures.seats for figures in duel.comparison.arms})
+    shares = listing(f"{percent(1 / n)} with {n} players" for n in seats)
+    return f"A fair share for one seat is {shares}."
 
 
 def _duel_rows(run: RunFigures, duel: Duel) -> Iterator[Row]:
@@ -141,7 +153,7 @@ def _duel_rows(run: RunFigures, duel: Duel) -> Iterator[Row]:
         wins.append(
             Compared(run.variant_name(other), duel.wins(other).estimate(), difference, reading)
         )
-    yield Row(f"Wins of {duel.label}", duel.wins(base).estimate(), wins)
+    yield Row(_wins_label(duel), duel.wins(base).estimate(), wins, _fair_shares(duel))
     draws = _metric_row(run, duel.comparison, base.metrics["draw_rate"])
     yield draws._replace(label=f"… and {draws_heading(duel.comparison.arms).lower()}")
 

@@ -1,95 +1,130 @@
 """The shape of a game: how long it runs, and how the gap between the players grows."""
 
 from collections.abc import Sequence
+from itertools import count
 
 import numpy as np
 
 from analysis.report.exhibits import Lines, Section, Series
+from analysis.report.style import place_name
+from analysis.report.subjects import Subject
 from analysis.stats.comparisons import RunFigures
+from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
-from sim.model.totals import LENGTH_STEPS
-from sim.words import capital
+from sim.model.totals import LENGTH_SPANS
+from sim.words import counted
 
-MOST_SERIES = 6
+MOST_SERIES, MOST_POINTS = 6, 300
 # Charts stop where this share of games is left, since later points rest on very few.
 RARE_LENGTH, RARE_ROUND = 0.001, 0.02
-STEP_WIDTHS = np.diff(LENGTH_STEPS, append=LENGTH_STEPS[-1] + 100)
 
 
 def lengths_section(run: RunFigures) -> Section:
+    arms = _charted(run)
+    width = max(_turns_per_point(arm.figures) for arm in arms)
     lengths = Lines(
         id="lengths-chart",
         title="How many games end at each length",
-        note="A narrow hump means games of a predictable length.",
-        series=[_length_series(run, figures) for figures in _charted(run)],
+        note="The narrower the curve, the more predictable a game's length."
+        + f" Each point counts the games in a range of {width:,} turns." * (width > 1),
+        series=[_length_series(arm, width) for arm in arms],
         x_axis="Turns",
         axis="Share of games",
         unit="share",
     )
-    return Section(
-        "lengths", "Game length", [_length_sentence(run, f) for f in run.focus], [lengths]
-    )
+    sentences = list(map(_length_sentence, Subject.in_focus(run)))
+    return Section("lengths", "Game length", sentences, [lengths])
 
 
-def gap_section(run: RunFigures) -> Section:
-    gaps = {figures: _gap_series(run, figures) for figures in (*_charted(run), *run.focus)}
+def gap_section(run: RunFigures) -> Section | None:
+    """A game in which nobody ever leads on points has no gap to show."""
+    arms = _charted(run)
+    if not any(arm.count("round_gaps").all.any() for arm in arms):
+        return None
     gap = Lines(
         id="gap-chart",
         title="The leader's lead over the runner-up, round by round",
         note=(
-            "Each point averages the games that reach that round. Lopsided games end sooner, so "
-            "the curve can fall: what is left are the close ones."
+            "A round is one turn for each player. Each point averages the games that reach that "
+            "round, so the curve can fall where lopsided games end."
         ),
-        series=[gaps[figures] for figures in _charted(run)],
+        series=[arm.series(list(_gaps(arm).values()), list(_gaps(arm))) for arm in arms],
         x_axis="Round",
         axis="Lead in points",
     )
-    sentences = [
-        f"With {run.name(figures)}, the leader is {gaps[figures].values[0]} points ahead after the "
-        f"first round, and the game is won by {figures.metric('margin')}."
-        for figures in run.focus
-        if gaps[figures].values
-    ]
+    sentences = list(map(_gap_sentence, Subject.in_focus(run)))
     return Section("gap", "How the score gap develops", sentences, [gap])
 
 
-def _charted(run: RunFigures) -> Sequence[ArmFigures]:
-    return run.main.arms if len(run.main.arms) <= MOST_SERIES else run.focus
+def _charted(run: RunFigures) -> Sequence[Subject]:
+    arms = run.main.arms if len(run.main.arms) <= MOST_SERIES else run.focus
+    return [Subject(run, figures) for figures in arms]
 
 
-def _length_at(figures: ArmFigures, share: float) -> int:
-    """The place in LENGTH_STEPS that this share of games does not outlast."""
-    by_step = figures.count("lengths").by_key()
-    games = np.cumsum([by_step.get(str(step), 0) for step in LENGTH_STEPS])
-    return int(np.searchsorted(games, share * games[-1]))
+def _quantile(figures: ArmFigures, share: float) -> range:
+    """The shortest length that this share of games does not outlast."""
+    games = np.cumsum([buckets.sum() for buckets in figures.lengths.values()])
+    return list(figures.lengths)[int(np.searchsorted(games / games[-1], share))]
 
 
-def _length_sentence(run: RunFigures, figures: ArmFigures) -> str:
-    short, middle, long = (LENGTH_STEPS[_length_at(figures, share)] for share in (0.05, 0.5, 0.95))
-    about = "about " * (long >= 100)
-    return (
-        f"With {run.name(figures)}, a typical game lasts {about}{middle} turns, and nine in ten "
-        f"last from {about}{short} to {long}."
+def _length_sentence(arm: Subject) -> str:
+    short, median, long = (_quantile(arm.figures, share) for share in (0.05, 0.5, 0.95))
+    length = counted(median[0], "turn") if len(median) == 1 else f"{place_name(median)} turns"
+    if len(arm.figures.lengths) == 1:
+        return arm.says(f"every game lasts {length}.")
+    if short == long:
+        return arm.says(f"at least nine games in ten last {length}.")
+    return arm.says(
+        f"the median game lasts {length}, and at least nine in ten last from {short[0]:,} to "
+        f"{long[-1]:,}."
     )
 
 
-def _length_series(run: RunFigures, figures: ArmFigures) -> Series:
-    steps = range(_length_at(figures, RARE_LENGTH), _length_at(figures, 1 - RARE_LENGTH) + 1)
-    lengths = figures.count("lengths")
-    shares = [
-        figures.share_of_games(lengths[LENGTH_STEPS[step]]).times(1 / STEP_WIDTHS[step])
-        for step in steps
-    ]
-    x = [LENGTH_STEPS[step] for step in steps]
-    return Series(capital(run.name(figures)), shares, run.colour(figures), x)
+def _lengths_shown(figures: ArmFigures) -> list[range]:
+    first, last = (_quantile(figures, share).start for share in (RARE_LENGTH, 1 - RARE_LENGTH))
+    return [turns for turns in figures.lengths if first <= turns.start <= last]
 
 
-def _gap_series(run: RunFigures, figures: ArmFigures) -> Series:
-    reached, gaps = figures.count("round_checkpoints"), figures.count("round_gaps")
-    rounds = [
-        step
-        for step, width in zip(LENGTH_STEPS, STEP_WIDTHS, strict=True)
-        if reached[step].sum() >= RARE_ROUND * figures.games * width
-    ]
-    values = [figures.mean(gaps[step], reached[step]) for step in rounds]
-    return Series(capital(run.name(figures)), values, run.colour(figures), rounds)
+def _turns_per_point(figures: ArmFigures) -> int:
+    """The least round number that keeps the points few, and splits no range that was counted."""
+    shown = _lengths_shown(figures)
+    counted_in = max((len(turns) for turns in shown if turns in LENGTH_SPANS), default=1)
+    least = max(counted_in, (shown[-1].start - shown[0].start) / MOST_POINTS)
+    widths = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return int(next(width for width in widths if width >= least))
+
+
+def _length_series(arm: Subject, width: int) -> Series:
+    """Lengths at which no game ends get a point too, so that no line runs over them."""
+    shown, none = _lengths_shown(arm.figures), 0 * arm.count("games").all
+    first, last = (turns.start // width for turns in (shown[0], shown[-1]))
+    spans = {n: range(n * width, (n + 1) * width) for n in range(first, last + 1)}
+    games = dict.fromkeys(spans, none)
+    for turns, buckets in arm.figures.lengths.items():
+        if (n := turns.start // width) in spans:
+            games[n] = games[n] + buckets
+            # Without rows, the very longest games are counted in one range.
+            spans[n] = max(spans[n], turns, key=len)
+    return arm.series(list(map(arm.figures.share_of_games, games.values())), list(spans.values()))
+
+
+def _gaps(arm: Subject) -> dict[range, Estimate]:
+    reached, gaps = arm.count("round_checkpoints"), arm.count("round_gaps")
+    return {
+        rounds: arm.figures.mean(gaps[rounds.start], reached[rounds.start])
+        for rounds in LENGTH_SPANS
+        if reached[rounds.start].sum() >= RARE_ROUND * arm.figures.games * len(rounds)
+    }
+
+
+def _gap_sentence(arm: Subject) -> str:
+    """The lead is told half-way through, since in many games the first rounds score nothing."""
+    half = _quantile(arm.figures, 0.5).start // (2 * arm.figures.seats)
+    margin = f"the winning margin averages {arm.metric('margin')} points."
+    for rounds, gap in _gaps(arm).items():
+        if half in rounds and gap.value:
+            return arm.says(
+                f"the lead averages {gap} points after round {place_name(rounds)}, about half-way "
+                f"through the median game, and {margin}"
+            )
+    return arm.says(margin)

@@ -122,7 +122,7 @@ def _sittings_chart(sittings: list[Sitting], number: int) -> Bars:
         id=f"sittings-{number}",
         title="How often the stronger wins, by the way of scoring",
         note=(
-            "The deal passes to the left after each game, and a drawn game is played again. The "
+            "The players take turns to begin, and a drawn game is played again. The "
             "nearer to 100%, the less luck decides."
         ),
         categories=[pair for pair, _ in sittings],

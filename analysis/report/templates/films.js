@@ -78,7 +78,7 @@ function project(article, film) {
     for (const end of ["x1", "x2"]) for (const each of cursors) each.setAttribute(end, step.move / moves);
     find(".film-choices")?.replaceChildren(...step.choices.map(drawChoice));
     const turn = step.turn ? `turn ${number(step.turn)}` : "before the first turn";
-    find(".film-when").textContent = at ? `Move ${number(step.move)} of ${number(moves)}, ${turn}` : "The deal";
+    find(".film-when").textContent = at ? `Move ${number(step.move)} of ${number(moves)}, ${turn}` : "The start";
     find(".film-words").textContent = step.words;
     find(".film-caption").className = `film-caption seat-${step.seat}`;
     find(".film-table").replaceChildren(...drawTable(film, boards[film.board], step, steps[Math.max(at - 1, 0)]));

@@ -174,13 +174,13 @@ def test_element_counters_agree_with_the_moves(logged):
             trailed[cards] += 1
         elif move != "pass":
             scored += atoms_of(subject) if move == "capture" else Counter(cards.split())
-    table = logged.table("elements-0", "Element")
+    table, waits = (logged.table(f"{id}-0", "Element") for id in ("elements", "element-waits"))
     for element, drawn, *counts in logged.rows(
         "SELECT element, drawn, scored, trailed FROM elements"
     ):
         assert counts == [scored[element], trailed[element]]
         assert table[element]["Scored"].mean == pytest.approx(scored[element] / drawn)
-        assert table[element]["Trailed"].mean == pytest.approx(trailed[element] / drawn)
+        assert waits[element]["Trailed"].mean == pytest.approx(trailed[element] / drawn)
     share = scored.total() / logged.one("SELECT sum(drawn) FROM elements")
     assert f"{percent(share)} of the cards drawn end up in a trick" in logged.text("deck")
 
@@ -323,7 +323,9 @@ def test_the_sections_do_not_grow_with_the_games(play):
     def size(report):
         """How many figures there are, however many digits each has."""
         figures = []
-        plain = json.dumps(report.own_sections, default=vars)
+        plain = json.dumps(
+            report.own_sections, default=lambda x: x.start if isinstance(x, range) else vars(x)
+        )
         json.loads(plain, parse_float=figures.append, parse_int=figures.append)
         return len(figures)
 

@@ -64,6 +64,44 @@ def test_the_first_screen_has_the_answer_a_picture_and_three_tested_fixes(main_s
 
 
 @pytest.mark.slow
+def test_the_first_fix_and_each_cards_worth_are_in_view(main_study, open_page):
+    table = f"#elements-{main_study._figures.main.base.arm.number}"
+    with open_page(main_study.report(), width=390) as page:
+        page.set_viewport_size({"width": 390, "height": 720})
+        fix = page.locator("#fixes li").first.bounding_box()
+        assert fix["y"] + fix["height"] <= 720
+        page.click("#open-all")
+        worth = page.locator(f"{table} th", has_text="Worth").bounding_box()
+        assert worth["x"] + worth["width"] <= 390
+
+        page.set_viewport_size({"width": 1280, "height": 720})
+        cut_off = "parts => parts.filter(part => part.scrollWidth > part.clientWidth).length"
+        assert page.eval_on_selector_all("#deck details .scroller", cut_off) == 0
+
+
+@pytest.mark.slow
+def test_the_main_report_has_one_figure_for_one_thing(main_study):
+    report = Report(main_study)
+    review, chart = report.review, report.exhibits["holds-chart"]
+    turns = report.table("pace-table", "Figure")["Turns per game"]["One card per turn"]
+    cells = dict(zip(chart.rows, chart.cells, strict=True))
+    # The unchanged game is also played for the equally long games, and for advice.
+    assert cells["Equally long games"][0][0].startswith(f"{turns}→")
+    assert f"against {turns} turns), the game" in report.text("holds")
+    advice = " ".join(words for each in review.findings for words in review.advice_on(each))
+    assert set(re.findall(r"turns, not ([\d.]*\d)", advice)) == {str(turns)}
+
+    flipping = {
+        name.lower().removesuffix(" †")
+        for name, row in cells.items()
+        if any("flips" in text for text, _ in row)
+    }
+    (named,) = re.findall(r"flip with (.*?)\.", " ".join(review.caveats))
+    assert set(re.split(", | and ", named)) <= flipping
+    assert set(re.findall(r"(\d+) other settings", report.text("holds"))) == {"5"}
+
+
+@pytest.mark.slow
 def test_printing_opens_everything(main_study, open_page):
     with open_page(main_study.report()) as page:
         page.evaluate("dispatchEvent(new Event('beforeprint'))")

@@ -1,0 +1,113 @@
+"""Sentences that must be true of the game in hand, and figures that must mean one thing."""
+
+import base64
+import csv
+import io
+import re
+
+import pytest
+
+import assay
+from analysis.report.exhibits import Table
+from analysis.report.page import _csv_link
+from analysis.stats.estimates import Estimate, percent
+from tests.helpers.reports import Report
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+# Whichever gift is offered, the first seat takes one and wins.
+GIFTS = '''
+"""Take the gift, and win."""
+
+from assay.kit import Game, Move, option
+
+
+class Gifts(Game, seats=(2, 2)):
+    gift = option(1, 1, 9, "The number on the gift.")
+    wrapping = option(1, 1, 9, "It plays no part.")
+
+    TAKE = Move("takes {number}")
+
+    def moves(game):
+        game.offer(game.TAKE, number=game.gift)
+
+    def play(game, move):
+        game.win(game.seat)
+'''
+
+
+@pytest.mark.slow
+def test_games_are_called_identical_only_if_their_moves_are(folder):
+    (folder / "gifts.py").write_text(GIFTS)
+
+    def report(option, **flags):
+        return assay.run("gifts.py", vary={option: [1, 2]}, games=50, **flags)
+
+    assert "The games are identical with wrapping 1 and wrapping 2" in report("wrapping").verdict
+    for results in (report("gift"), report("wrapping", log_moves=0)):
+        assert "Every count is the same" in results.verdict
+        assert not re.search("identical|The games are", results.verdict)
+    assert "gap" not in Report(results).sections
+
+
+def test_games_with_the_same_results_but_other_choices_are_not_alike():
+    first, second = assay.run("casino", vary={"target": [100, 100]}, games=50)._figures.arms
+    assert first.counts_like(second)
+    second.totals["options"].values[0] += 1
+    assert not first.counts_like(second)
+
+
+def test_a_strategy_with_two_seats_is_given_the_wins_of_one():
+    results = assay.run("casino", set={"seats": 3}, players="random,greedy,greedy", games=300)
+    report = Report(results)
+    wins = dict(
+        report.rows(
+            """SELECT strategies[(seat + rotation) % 3 + 1], sum(1 / len(winners)) / 300
+            FROM games JOIN arms USING (run, arm), unnest(winners) AS won(seat) GROUP BY ALL"""
+        )
+    )
+    assert wins["greedy"] > 0.8
+    assert (
+        f"each greedy wins {percent(wins['greedy'] / 2)} of games and random "
+        f"{percent(wins['random'])}, where 33.3% would be fair"
+    ) in results.verdict
+    chart = results.figures["skill-0"]
+    assert chart.data[0].x[0] == pytest.approx(wins["greedy"] / 2, rel=1e-4)
+    assert chart.layout.shapes[0].x0 == pytest.approx(1 / 3)
+
+
+def test_a_trained_player_is_not_said_to_have_not_learned():
+    review = assay.run("casino", players="trained,greedy", games=40, log_moves=0)._review
+    for text in (review.audience, " ".join(review.scope)):
+        assert "Of these, greedy has not learned the game" in text
+
+
+def test_long_games_without_rows_are_told_in_the_ranges_that_were_counted():
+    settings = {"set": {"min_atoms": 50, "dealer_opening": False}, "games": 40, "log_moves": 0}
+    with_rows = Report(assay.run("casino", **settings))
+    (turns,) = with_rows.rows("SELECT DISTINCT turns FROM games")[0]
+    assert turns > 100
+    assert with_rows.text("lengths") == f"Every game lasts {turns} turns."
+
+    without = Report(assay.run("casino", totals_only=True, **settings))
+    span = f"{turns // 10 * 10} to {turns // 10 * 10 + 9}"
+    assert without.text("lengths") == f"Every game lasts {span} turns."
+    (point,) = without.results.figures["lengths-chart"].data[1].hovertext
+    assert f"at {span}: 100%" in point
+
+
+def test_a_saved_table_has_the_units_of_the_page():
+    worth, share = Estimate(0.281, 0.27, 0.292, "points"), Estimate(0.5, 0.4, 0.6, "share")
+    table = Table(
+        id="cards",
+        title="Cards",
+        columns=["Card", "Worth", "Mixed"],
+        rows=[["N", worth, share], ["O", None, Estimate(-2.0, -3.0, -1.0)]],
+    )
+    saved = base64.b64decode(_csv_link(table).partition(",")[2]).decode("utf-8-sig")
+    assert [",".join(row) for row in csv.reader(io.StringIO(saved))] == [
+        "Card,Worth (percentage points),Worth (low),Worth (high),"
+        "Mixed,Mixed (low),Mixed (high),Mixed (unit)",
+        "N,28.1,27.0,29.2,50.0,40.0,60.0,%",
+        "O,,,,-2.0,-3.0,-1.0,",
+    ]
