@@ -1,9 +1,10 @@
 """What a kind of file holds: its columns, and how their cells are read."""
 
-import re
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
+
+from sim.files.numerals import read_number
 
 Record = dict[str, Any]
 
@@ -95,13 +96,7 @@ def whole_number(low: int, high: int) -> Callable[[str], int]:
     """A reader of whole numbers as spreadsheets write them: 4, 4.0, 4,0 or 1 000."""
 
     def read(cell: str) -> int:
-        text = cell.replace("−", "-").replace("–", "-").removeprefix("'")
-        if re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", text):
-            raise ValueError(f"'{cell}' could be thousands or decimals; write it with no separator")
-        text = re.sub(r"(?<=\d)[ '’](?=\d{3}\b)", "", text).replace(",", ".")
-        if not re.fullmatch(r"[+-]?\d{1,30}(\.\d*)?([eE][+-]?\d{1,2})?", text):
-            raise ValueError(f"'{cell}' is not a number")
-        number = float(text)
+        number = read_number(cell, unclear=".,")
         if not number.is_integer() or not low <= number <= high:
             raise ValueError(f"'{cell}' must be a whole number from {low:,} to {high:,}")
         return int(number)

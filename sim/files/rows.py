@@ -22,8 +22,9 @@ from sim.files.sheets import ERROR, Address, Sheet, clean, clean_lines, column_l
 from sim.files.totals import LABEL, STARTS_WITH_TOTAL, SUM_FORMULA, is_total_of
 
 REMARK = re.compile(r"#(\s|$)")
+RULE = re.compile(r"-{3,}")  # a shorter one can be a card's name
 # What people type in a column of numbers, for none.
-NOTHING = re.compile(r"[-‐‑‒–—−]{1,3}|n/?a|н/д", re.IGNORECASE)
+NOTHING = re.compile(r"[-‐‑‒–—−]+|n/?a|н/д", re.IGNORECASE)
 RECALCULATE = "recalculate the workbook in a spreadsheet, and save it"
 
 Cells = dict[Column, str]
@@ -56,7 +57,11 @@ class Table:
     @property
     def rows(self) -> list[Record]:
         order = self.records if self.layout.keeps_order else sorted(self.records)
-        return [self.records[identity] for identity in order]
+        rows = [self.records[identity] for identity in order]
+        # A column of text with nothing in it yet must not look like one that the file lacks.
+        texts = (column.name for column in self.columns if column.keeps_lines)
+        unfilled = {name: "" for name in texts if not any(name in row for row in rows)}
+        return [row | unfilled for row in rows]
 
     @property
     def notes(self) -> list[str]:
@@ -143,7 +148,8 @@ class Table:
         first_text = next(filter(None, cells), "")
         if self.layout.is_list and not causes:  # no one cell makes a row of a list a record
             causes = list(self.layout.check(record))
-        could_be_record = not causes and not self._is_lone_text(cells)
+        is_readable = not causes and not self._is_lone_text(cells)
+        could_be_record = is_readable and not _is_caption(cells, given)
         if REMARK.match(first_text):
             if could_be_record:
                 advice = "take away the '# ', or empty the other cells"
@@ -154,7 +160,9 @@ class Table:
             if not causes and (could_be_record or is_one_column):
                 advice = "move it, or begin it with '# ' if it is a title"
                 self._fault(row, f"{given[key]} stands above the header; {advice}")
-        elif not self._filled(given) and key not in broken:
+            elif is_readable:
+                self._note(row, "skipped, as it stands above the header")
+        elif self._is_unused(given, record) and key not in broken:
             if first_text or broken or (row - 1, self.columns[key]) in (self.sheet.formulas or {}):
                 self._note(row, f"skipped, as there is no {key.name}")
             elif self.sheet.formulas is None:
@@ -178,6 +186,13 @@ class Table:
             for cause in causes:
                 self._fault(row, cause)
             self._note_doubts(row, given, record, broken)
+
+    def _is_unused(self, given: Cells, record: Record) -> bool:
+        """Whether a row holds only what is filled down a sheet: dashes, zeros, unticked boxes."""
+        return all(
+            RULE.fullmatch(cell) or (column.blank is not None and record.get(column.name) == 0)
+            for column, cell in self._filled(given).items()
+        )
 
     def _is_lone_text(self, cells: list[str]) -> bool:
         """Whether a row has one cell, in a table where any text would pass for a name."""
@@ -379,6 +394,12 @@ class Table:
     def _is_last(self, row: int) -> bool:
         below = (self.sheet.rows[index] for index in range(row, len(self.sheet.rows)))
         return not any(self._filled(self._given(cells)) for cells in below)
+
+
+def _is_caption(cells: list[str], given: Cells) -> bool:
+    """Whether a row reads only thanks to its blanks, as "Author, Ann" and "Version, 2" do."""
+    numbers = [cell for column, cell in given.items() if column.blank is not None]
+    return not all(numbers) and (not any(numbers) or sum(map(bool, cells)) <= 2)
 
 
 def _is_blank(cell: str, column: Column) -> bool:

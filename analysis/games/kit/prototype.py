@@ -8,6 +8,7 @@ from analysis.printing.wording import Words
 from analysis.report.exhibits import Table
 from sim.files.tables import Record
 from sim.games.kit.declarations import CELL, Pile, class_in, declared
+from sim.games.kit.sheets import FULL_NAME
 from sim.model.game import Variant
 from sim.model.options import as_typed
 
@@ -59,6 +60,6 @@ def _declared(variant: Variant) -> tuple[list[str], dict[str, list[Record]]]:
 
 
 def _card(row: Record, pile: str) -> Card:
-    (_, face), *cells = row.items()
+    (_, face), *cells = (cell for cell in row.items() if cell[0] != FULL_NAME and cell[1] != "")
     lines = [f"{column}: {value}" for column, value in cells if column != "count"]
     return Card(str(face), row.get("count", 1), lines=lines, pile=pile)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Any
 
+from sim.files.numerals import number_or_none, read_number
 from sim.files.tables import Column, whole_number
 
 # As spreadsheets and people write them, in English, French and Russian.
@@ -27,19 +29,19 @@ def column_of(name: str, kind: type) -> Column:
 def _number_reader(name: str, kind: type, read: Callable[[str], Any]) -> Callable[[str], Any]:
     """Also takes TRUE for 1, and says how a cell that is no such number can be read."""
 
-    def read_number(cell: str) -> Any:
+    def read_cell(cell: str) -> Any:
         if cell.casefold() in (*TRUE_WORDS, *FALSE_WORDS):
             return kind(cell.casefold() in TRUE_WORDS)
         try:
             return read(cell)
         except ValueError as error:
-            if not re.fullmatch(r"[-+−\d.,' ]+%?", cell):
-                raise ValueError(f"{error}; to read the column as text, write {name}=str") from None
             if kind is int and _has_fraction(cell):
                 raise ValueError(f"{error}; for fractions, write {name}=float") from None
+            if number_or_none(cell) is None:
+                raise ValueError(f"{error}; to read the column as text, write {name}=str") from None
             raise
 
-    return read_number
+    return read_cell
 
 
 def _has_fraction(cell: str) -> bool:
@@ -50,18 +52,13 @@ def _has_fraction(cell: str) -> bool:
 
 
 def _decimal(cell: str) -> float:
-    """A reader of numbers such as 2.5, 2,5, 1 000 or 25%."""
-    text = cell.replace("−", "-").replace("–", "-").removeprefix("'")
-    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
-        raise ValueError(
-            f"'{cell}' could be thousands or decimals; write it with no separator, or with a point"
-        )
-    text = re.sub(r"(?<=\d)[ '’](?=\d{3}\b)", "", text).replace(",", ".")
-    if percentage := re.fullmatch(r"([-+]?[\d.]+) ?%", text):
-        text = f"{percentage[1]}e-2"
-    if not re.fullmatch(r"[-+]?(\d{1,15}(\.\d*)?|\.\d+)([eE][-+]?\d{1,2})?", text):
-        raise ValueError(f"'{cell}' is not a number")
-    return float(text)
+    """Also takes a percentage."""
+    if not cell.endswith("%"):
+        return read_number(cell)
+    try:
+        return float(Decimal(repr(read_number(cell[:-1].rstrip()))) / 100)  # 0.7% is exactly 0.007
+    except ValueError:
+        raise ValueError(f"'{cell}' is not a clear percentage, such as 12.5%") from None
 
 
 def _truth(cell: str) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -65,6 +66,28 @@ def workbook(*lines, merge=None):
     return "t.xlsx"
 
 
+def opendocument(*costs):
+    """An .ods file with a card for each cost, which is the XML of a cell."""
+    text = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    lines = [text.format("name") + text.format("cost")]
+    lines += [text.format(f"Card {n}") + cell for n, cell in enumerate(costs)]
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    with zipfile.ZipFile("t.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            '<table:table table:name="Cards">'
+            + "".join(f"<table:table-row>{line}</table:table-row>" for line in lines)
+            + "</table:table></office:spreadsheet></office:body></office:document-content>",
+        )
+    return "t.ods"
+
+
 def test_blank_numbers_are_0_with_one_note(notes):
     found = rows("blank-number.csv", "name=str, wood=int, clay=int")
     assert found == [("Hut", 2, 0, 4), ("Kiln", 0, 3, 2), ("Mill", 1, 0, 2)]
@@ -97,6 +120,30 @@ def test_an_error_or_an_uncalculated_formula_is_no_blank(line, cause):
     assert cause in refusal(workbook(("name", "cost", "count"), line))
 
 
+def test_blank_and_merged_cells_of_an_ods_file_and_of_its_stored_copy():
+    file = opendocument(
+        '<table:table-cell table:number-rows-spanned="2" office:value-type="float" '
+        'office:value="3"><text:p>3</text:p></table:table-cell>',
+        "<table:covered-table-cell/>",
+        '<table:table-cell table:number-columns-repeated="1023"/>',
+        '<table:table-cell table:formula="of:=T(0)"><text:p/></table:table-cell>',
+    )
+    Path("copy.xlsx").write_bytes(variant(file).originals["cards"])
+    assert [cost for _, cost in rows(file)] == [3, 3, 0, 0]
+    assert rows("copy.xlsx") == rows(file)
+
+
+def test_an_error_or_an_uncalculated_formula_in_an_ods_file():
+    file = opendocument(
+        '<table:table-cell table:formula="of:=1/0" office:value-type="string" '
+        'office:string-value=""><text:p>#DIV/0!</text:p></table:table-cell>',
+        '<table:table-cell table:formula="of:=1+1"/>',
+    )
+    error, uncalculated = refusal(file).splitlines()
+    assert "the cost in cell B2 is the error #DIV/0!" in error
+    assert "the cost in cell B3 is =1+1, with no stored result" in uncalculated
+
+
 def test_a_merged_cell_is_no_blank():
     lines = ("name", "cost", "count"), ("Otter", 3, 1), ("Heron", None, 2)
     assert rows(workbook(*lines, merge="B2:B3")) == [("Otter", 3, 1), ("Heron", 3, 2)]
@@ -111,6 +158,41 @@ def test_a_merged_cell_is_no_blank():
 )
 def test_a_subtitle_or_a_wrong_total_is_no_card_with_blanks(row, cause):
     assert cause in refusal(f"name,cost,count\nOtter,1,4\n{row}\nHeron,2,2\n")
+
+
+@pytest.mark.parametrize("row", [",,FALSE,", ",0,FALSE,0", "---,---,---,---"])
+def test_a_row_with_no_name_and_nothing_in_it_is_no_card(row, notes):
+    text = f"name,cost,flying,count\nOtter,0,FALSE,4\n{row}\n{row}\n"
+    assert rows(text, "name=str, cost=int, flying=bool") == [("Otter", 0, False, 4)]
+    assert list(map(without_folder, notes)) == ["t.csv, rows 3, 4: skipped, as there is no name."]
+
+
+@pytest.mark.parametrize("row", [",1,FALSE,0", ",0,TRUE,", ",0,FALSE,2"])
+def test_a_card_with_no_name_is_refused(row):
+    text = f"name,cost,flying,count\nOtter,0,FALSE,4\n{row}\n"
+    assert "row 3: the name is missing" in refusal(text, "name=str, cost=int, flying=bool")
+
+
+def test_a_dash_can_be_a_name():
+    assert rows("name,cost\n+,0\n-,0\n") == [("+", 0), ("-", 0)]
+
+
+@pytest.mark.parametrize(
+    "title", ["Deck size,60", "Author,,,Ann", "Who,,,What,Art", "# Draft,,,old"]
+)
+def test_a_title_is_no_card_with_blanks(title):
+    text = f"{title}\nname,cost,count,text,art\nOtter,1,4,Swims.,\n"
+    assert rows(text, "name=str, cost=int, text=str") == [("Otter", 1, "Swims.", 4)]
+
+
+def test_a_card_with_blanks_above_the_header_is_not_dropped():
+    assert "Hut stands above the header" in refusal(
+        "Hut,,2,Dry\nname,cost,count,text\nOtter,1,4,\n"
+    )
+
+
+def test_a_column_of_text_may_be_empty():
+    assert rows("name,text\nOtter,\n", "name=str, text=str") == [("Otter", "")]
 
 
 def test_text_keeps_its_line_break():
@@ -203,6 +285,14 @@ def test_a_cell_of_another_type_says_how_to_read_its_column():
     assert "for fractions, write cost=float" in refusal("name,cost\nOtter,1.5\n")
 
 
+@pytest.mark.parametrize("cell", ["2+", "(2)", "1/2", "1-3", "$$", "$3$", "1,50,000", "NaN"])
+@pytest.mark.parametrize("kind", ["int", "float"])
+def test_what_only_looks_like_a_number_is_refused(cell, kind):
+    assert f"'{cell}' is not a number" in refusal(
+        f"name;cost\nOtter;{cell}\n", f"name=str, cost={kind}"
+    )
+
+
 @pytest.mark.parametrize("kind", ["int", "float"])
 def test_a_comma_before_three_digits_is_unclear(kind):
     cause = "row 2: value '1,000' could be thousands or decimals"
@@ -210,7 +300,18 @@ def test_a_comma_before_three_digits_is_unclear(kind):
 
 
 @pytest.mark.parametrize(
-    ("cell", "number"), [("2,5", 2.5), ("0,125", 0.125), ("1.125", 1.125), ("25%", 0.25)]
+    ("cell", "number"),
+    [
+        ("2,5", 2.5),
+        ("0,125", 0.125),
+        ("1.125", 1.125),
+        ("0,7 %", 0.007),
+        ("1,500.5", 1500.5),
+        ("1.500,5", 1500.5),
+        ("1,000,000", 1_000_000),
+        ("-$3.50", -3.5),
+        ("1 200,00 €", 1200),
+    ],
 )
 def test_decimals(cell, number):
     assert rows(f"name;cost\nOtter;{cell}\n", "name=str, cost=float") == [("Otter", number)]
