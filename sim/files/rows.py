@@ -418,6 +418,8 @@ def _read_record(given: Cells, broken: Cells) -> tuple[Record, list[str]]:
                     causes.append(broken[column])
             elif _is_blank(cell, column):
                 record[column.name] = column.blank
+            elif column.blank and NOTHING.fullmatch(cell):
+                causes.append(f"{column.name} '{cell}' could be 0 or {column.blank}; write which")
             elif cell:
                 record[column.name] = column.read(cell)
             elif column.required:

@@ -123,7 +123,7 @@ def test_a_wrong_class(parts, words):
         (CARDS.replace("Mid,2", ",2"), "row 3: the name is missing"),
         (CARDS.replace("Mid,2", "Mid,two"), "row 3"),
         (CARDS.replace("1.5", "#N/A"), "row 3"),
-        (CARDS.replace("blue,6", "blue,-"), "row 3: count '-' is not a number"),
+        (CARDS.replace("blue,6", "blue,-"), "row 3: count '-' could be 0 or 1"),
         (CARDS.replace("suit", "colour"), "nothing under 'suit'"),
         (CARDS.replace("rank", "level"), "lacks 'rank'"),
         (CARDS.replace(",6", ",9000"), "the limit is 10,000"),
