@@ -236,7 +236,7 @@ class RunFigures:
         seats_differ = arm.variant.seats != main.variant.seats and not parts
         if names != list(dict.fromkeys(main.strategy_names)) or is_mixed:
             parts.append(players_in_words(arm) if len(names) > 1 else f"{names[0]} players")
-        elif seats_differ and self.axes[0] != "seats":
+        elif seats_differ and self.axes[0] not in ("seats", RUNS):
             parts.append(players_in_words(arm))
         return ", ".join(parts)
 

@@ -112,6 +112,35 @@ def test_a_branch_needs_no_file_unless_it_names_one(cli):
     assert assay.restore(7, "branch")[1].name == "карты.xlsx"
 
 
+def test_runs_of_unlike_sizes_are_compared_in_the_arms_that_they_share(cli):
+    def play(**flags):
+        return assay.run("casino", games=40, log_moves=0, **flags)
+
+    grid = play(vary={"cards_per_turn": [1, "any"], "hand_size": [4, 6]})
+    single = play(set={"cards_per_turn": "any", "count.Al": 6})
+    told = assay.compare(1, 2).to_dict()
+    assert [arm["metrics"]["turns"] for arm in told["arms"]] == [
+        each.to_dict()["arms"][-1]["metrics"]["turns"] for each in (grid, single)
+    ]
+    assert told["versions"][1]["changes"] == ["Al: count 24 → 6"]
+    assert "leaves out 3 arms of run 1" in assay.compare(2, 1).verdict
+
+    play(vary={"hand_size": [6, 5, 4]})
+    rules = [arm["rules"] for arm in assay.compare(1, 3).to_dict()["arms"]]
+    assert [(each["cards_per_turn"], each["hand_size"]) for each in rules] == [(1, 4), (1, 6)] * 2
+
+    play(set={"hand_size": 9})
+    assert "share no arm" in cli("compare", 1, 4, status=2).stderr
+
+
+def test_runs_with_other_numbers_of_seats_go_by_their_names(folder):
+    for name, seats in (("two", 2), ("four", 4)):
+        assay.run("casino", set={"seats": seats}, games=500, name=name, log_moves=0)
+    verdict = assay.compare("two", "four").verdict
+    assert "From two to four: seats: 2 → 4." in verdict
+    assert "- Dead cards: with four, Al (" in verdict
+
+
 SCHOOL = EXAMPLES.parent / "casino/substances-school.csv"
 RUNS = {
     "grid": "run casino --vary count.O=40,60 --vary deck=sqrt,crust "

@@ -200,7 +200,7 @@ def test_two_runs_compare_like_two_variants(cli):
     printed = " ".join(cli("compare", 2, 3).stdout.split())
     assert printed.startswith("What changed: cards_per_turn: 1 → any")
     assert "With run 3: shorter games" in assay.compare(2, 3).verdict
-    assert "differ in size" in cli("compare", 1, 2, status=2).stderr
+    assert assay.compare(1, 3).arms["turns"].to_list() == [assay.load(3).arms["turns"].item()] * 2
 
 
 @pytest.mark.slow

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import polars as pl
@@ -11,13 +12,15 @@ import polars as pl
 from analysis.report.changes import changes_between
 from analysis.report.films import Gallery
 from analysis.report.privacy import without_folders
+from analysis.report.review import Review
 from analysis.stats.comparisons import RUNS, RunFigures
 from analysis.stats.figures import ArmFigures
 from analysis.store.database import Database
 from analysis.store.queries import frame_of
 from analysis.store.reader import LIST_RUNS, StoredRun
 from assay.results import Results
-from sim.errors import AssayError, InputError
+from assay.versions.pairing import common_places, paired_arms
+from sim.errors import AssayError
 from sim.model.game import Variant
 from sim.model.plan import Arm, has_people
 from sim.words import counted, listing
@@ -31,9 +34,25 @@ class Versions(Results):
 
     def __init__(self, runs: Sequence[Results]) -> None:
         self._database, self._runs = runs[0]._database, runs
-        self._stored, self._figures = _side_by_side([(r._stored, r._figures) for r in runs])
+        self._paired = paired_arms([each._stored for each in runs])
+        self._stored, self._figures = _side_by_side(
+            [(each._stored, each._figures) for each in runs], self._paired
+        )
         *earlier, last = (str(each.run) for each in runs)
         self._file_label = f"runs-{'-'.join(earlier[:20])}-and-{last}"
+
+    @cached_property
+    def _review(self) -> Review:
+        review = super()._review
+        left_out = [
+            f"{counted(len(run._stored.plan.arms) - len(arms), 'arm')} of run {run.run}"
+            for run, arms in zip(self._runs, self._paired, strict=True)
+            if len(arms) < len(run._stored.plan.arms)
+        ]
+        if not left_out:
+            return review
+        warning = f"This compares only what the runs share, and leaves out {listing(left_out)}."
+        return replace(review, warnings=[warning, *review.warnings])
 
     @property
     def _repeat_commands(self) -> list[str]:
@@ -47,49 +66,46 @@ class Versions(Results):
         return Gallery([], "Example games are in each run's own report.")
 
 
-def _side_by_side(runs: Sequence[tuple[StoredRun, RunFigures]]) -> tuple[StoredRun, RunFigures]:
-    """Each arm is paired with the other runs' arms of the same number."""
+def _side_by_side(
+    runs: Sequence[tuple[StoredRun, RunFigures]], paired: Sequence[Sequence[Arm]]
+) -> tuple[StoredRun, RunFigures]:
+    """The runs as one, in which the run is what varies. `paired` has the arms to take from each."""
     stored = [run for run, _ in runs]
     first, last = stored[0], stored[-1]
-    for other in stored[1:]:
-        for what, a, b in (
-            ("play different games", first.plan.game.title, other.plan.game.title),
-            ("differ in size", *(counted(len(run.plan.arms), "arm") for run in (first, other))),
-        ):
-            if a != b:
-                raise InputError(f"Runs {first.number} and {other.number} {what}: {a} and {b}.")
-
+    places = common_places(paired)
     arms: list[ArmFigures] = []
     labels: list[str] = []
     # Drafts of a designer's game may have different counters.
     shared = set.intersection(*({m.name for m in run.plan.game.metrics} for run in stored))
-    for run, its in runs:
+    for (run, its), taken in zip(runs, paired, strict=True):
         label = run.name or f"run {run.number}"
-        labels.append(
-            label
-            + " again"
-            * sum(
-                each.startswith(label) and not each.removeprefix(label).replace(" again", "")
-                for each in labels
-            )
-        )
-        for own, template in zip(its.all_arms, first.plan.arms, strict=True):
+        while label in labels:
+            label += " again"
+        labels.append(label)
+        for number, template in zip((arm.number for arm in taken), places, strict=True):
+            own = its.all_arms[number]
             arm = replace(
                 template,
                 number=len(arms),
                 variant=_with_metrics(own.arm.variant, shared),
                 strategies=own.arm.strategies,
-                varied={RUNS: labels[-1], **template.varied},
+                varied={RUNS: label, **template.varied},
             )
             arms.append(replace(own, arm=arm))
     plan = replace(
         last.plan,
         arms=[each.arm for each in arms],
-        deals=[deals for run in stored for deals in run.plan.deals],
+        deals=[
+            run.plan.deals[arm.number]
+            for run, taken in zip(stored, paired, strict=True)
+            for arm in taken
+        ],
         title=f"{first.plan.game.title}: {listing(labels, most=4)}",
         command="\n".join(run.plan.command for run in stored),
         study="",
     )
+    if len(paired[-1]) < len(last.plan.arms):  # its advice may be for an arm that is left out
+        plan = replace(plan, settings=plan.settings.model_copy(update={"advice": None}))
     status = next((run.status for run in stored if run.status != "complete"), "complete")
     return replace(last, plan=plan, status=status), RunFigures(arms, runs[0][1].thresholds)
 
