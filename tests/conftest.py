@@ -113,9 +113,3 @@ def notes():
     log.addFilter(keep)
     yield said
     log.removeFilter(keep)
-
-
-@pytest.fixture
-def unhurried(monkeypatch):
-    """Advice plays all its games however slow the machine, and so comes out the same."""
-    monkeypatch.setattr("assay.advice.trials.Bench._seconds_per_game", lambda _: 1e-9)

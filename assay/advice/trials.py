@@ -1,7 +1,6 @@
 """Testing single changes: a glance at many, a closer look at the best, and proof on fresh deals."""
 
 import math
-import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,12 +12,13 @@ from analysis.report.faults import NO_FAULT, Finding, Reading, Trend
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.figures import ArmFigures
 from analysis.stats.thresholds import Thresholds
+from assay.advice.budget import GLANCE, LOOK, PILOT, PROOF, Stage, affordable_share
 from assay.runner.jobs import local_workers, measure
 from assay.runner.training import taught_like, with_training
 from assay.study.grids import dotted
 from assay.study.stored import grid_of
 from assay.terminal import Watch, steps_progress
-from sim.errors import AssayError, InputError
+from sim.errors import AssayError
 from sim.model.advice import Advice, Effect, Remedy
 from sim.model.options import as_typed
 from sim.model.plan import Arm, Plan
@@ -34,29 +34,7 @@ LENGTH_FACTOR, CARD_LENGTH_FACTOR = 2.5, 5
 # A fault that has fallen this far is safely gone, and no more is to be gained.
 SAFELY_GONE = 0.75
 LEAST_GAIN = 0.04
-SLOWEST = 0.02  # CPU-seconds for a game
-TIMING_SECONDS = 0.15  # a shorter trial would mostly time its own start
 RESULTS = {Trend.FIXED: "fixes", Trend.BETTER: "eases", Trend.WORSE: "worsens", Trend.NEW: "causes"}
-
-
-@dataclass(frozen=True)
-class Stage:
-    """Its deals lie far beyond a run's, and apart from those of the other stages."""
-
-    first_deal: int
-    games: int
-    seconds: float  # slow games are cut to so much CPU time for each change
-
-    def deals(self, seconds_per_game: float, rotations: int) -> range:
-        affordable = max(self.seconds / seconds_per_game, self.games / 20)
-        games = self.games >> max(math.ceil(math.log2(self.games / affordable)), 0)
-        return range(self.first_deal, self.first_deal + max(games // rotations, 1))
-
-
-PILOT = Stage(1 << 36, 32, 1)
-GLANCE = Stage(2 << 36, 4096, 0.4)
-LOOK = Stage(3 << 36, 16_384, 1)
-PROOF = Stage(4 << 36, 65_536, 5)
 
 
 @dataclass(frozen=True)
@@ -85,6 +63,7 @@ class Bench:
     def __init__(
         self,
         arm: Arm,
+        share: float,
         originals: Mapping[Choice, bytes],
         thresholds: Thresholds,
         workers: Workers,
@@ -94,23 +73,8 @@ class Bench:
         self._grid = grid_of({replace(arm, varied={}): 1}, originals)
         self._thresholds = thresholds.changed({"fewest_games": 0})
         self._trials: dict[tuple[str, Stage], Trial | None] = {}
-        self._cost = self._seconds_per_game()
-        if self._cost > SLOWEST:
-            raise InputError(
-                f"At {1 / self._cost:.1f} games a second, these players are too slow to try "
-                "changes with. Play the design again with --players trained."
-            )
-        self._pilot = self._play(self.arm, PILOT.deals(1e-9, arm.rotations))
-
-    def _seconds_per_game(self) -> float:
-        self._play(self.arm, range(1))  # compiles
-        deals = 8
-        while True:
-            started = time.process_time()
-            games = self._play(self.arm, range(deals)).games
-            if (seconds := time.process_time() - started) > TIMING_SECONDS:
-                return seconds / games
-            deals *= 4
+        self._share = share
+        self._pilot = self._play(self.arm, PILOT.deals(1, arm.rotations))
 
     @property
     def tried(self) -> int:
@@ -137,14 +101,14 @@ class Bench:
             variant = grid.game.variant(grid.settings_with(settings, *grid.line_ups), grid.shelf)
             arm = replace(arm, variant=variant, strategies=grid.line_ups[0].seated(variant))
             arm = with_training(arm, threads) if stage is PROOF else taught_like(arm, self.arm)
-            pilot = self._play(arm, PILOT.deals(1e-9, arm.rotations))
+            pilot = self._play(arm, PILOT.deals(1, arm.rotations))
             ratio = max(pilot.metric("turns").value, 1) / max(self._pilot.metric("turns").value, 1)
             if (
                 not 1 / CARD_LENGTH_FACTOR < ratio < CARD_LENGTH_FACTOR
                 or pilot.cut_off.sum() > self._pilot.cut_off.sum()
             ):
                 return None
-        figures = self._play(arm, stage.deals(self._cost, arm.rotations))
+        figures = self._play(arm, stage.deals(self._share, arm.rotations))
         run = RunFigures([figures], self._thresholds)
         faults = review_of(grid.game).all_faults
         return Trial(figures, {fault.id: fault.read(run, figures) for fault in faults})
@@ -176,8 +140,14 @@ def seek_advice(
     ):
         ticks = iter(range(10**9))
         for number, readings in by_arm.items():
+            decisions = readings[0].arm.metric("decisions").value
             bench = Bench(
-                plan.arms[number], originals, thresholds, workers, lambda: show(next(ticks), None)
+                plan.arms[number],
+                affordable_share(plan.arms[number], decisions),
+                originals,
+                thresholds,
+                workers,
+                lambda: show(next(ticks), None),
             )
             for reading in readings:
                 best = _shortlist(bench, reading)[:most_proofs]

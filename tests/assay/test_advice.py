@@ -3,16 +3,19 @@
 import json
 import re
 import shlex
+import time
 
 import pytest
 
 import assay
 from assay.advice import trials
+from assay.advice.budget import PROOF, affordable_share
 from tests.helpers.house_rules import written
 from tests.helpers.own_games import toy
 from tests.helpers.reports import fair_casino
+from tests.helpers.strategies import table
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("unhurried")]
+pytestmark = pytest.mark.slow
 
 
 def faultless(*extra_cards, **changes):
@@ -58,7 +61,20 @@ def test_a_fair_game_gets_no_advice(cli):
     assert "nothing to advise" in cli("advise").stdout
 
 
-def test_a_cure_that_causes_another_fault_says_so(folder):
+def test_the_budget_is_counted_in_decisions(folder):
+    def share(player, decisions):
+        return affordable_share(table("casino", [player]).job.arm, decisions)
+
+    (folder / "plain.py").write_text(
+        "def choose(view, moves, params, rng):\n    import os\n    return 0"
+    )
+    assert [share("greedy", n) for n in (20, 48, 192, 5000)] == [1, 1, 1 / 4, 1 / 20]
+    assert share(folder / "plain.py", 32) == share("ismcts[simulations=14]", 32) == 1 / 10
+    with pytest.raises(assay.InputError, match=r"20,020 decisions.*--players trained"):
+        share("ismcts", 20)
+
+
+def test_a_cure_that_causes_another_fault_says_so(folder, monkeypatch):
     assay.run("uranium", set={"seats": 4}, games=5000)
     advised = assay.advise()
     (cure,) = [each for each in advised.advice if each["set"] == {"finish_round": True}]
@@ -68,6 +84,10 @@ def test_a_cure_that_causes_another_fault_says_so(folder):
     # It is kept with the run, and no other lever is named as a cure.
     assert cure["text"] in assay.load().report().read_text(encoding="utf-8")
     assert cure["text"] in assay.load().verdict
+    # A slower computer with fewer cores gives the same advice, from as many games.
+    for clock in (time.process_time, time.perf_counter):
+        monkeypatch.setattr(time, clock.__name__, lambda clock=clock: 30 * clock())
+    assert cure["games"] == PROOF.games
     assert assay.advise(threads=1).to_dict() == advised.to_dict()
 
 

@@ -57,7 +57,7 @@ def test_the_example_study_is_valid(cli, folder):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", ["tutorial.md", "own-game.md"])
-def test_a_tutorial(page, cli, folder, unhurried):
+def test_a_tutorial(page, cli, folder):
     """Runs its commands in order, after saving each file that it shows."""
     text = (DOCS / page).read_text(encoding="utf-8")
     printed = ""
