@@ -148,6 +148,7 @@ class Results:
             review, told = self._review, {"run": self.run, "status": self.status}
             told |= tables.as_json(self._figures)
             told["findings"] = [finding.as_dict() for finding in review.findings]
+            told |= review.doubts.as_dict()
             if review.versions:
                 told["versions"] = [version.as_dict() for version in review.versions]
             if review.testers:

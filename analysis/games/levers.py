@@ -6,6 +6,7 @@ from typing import Any
 
 from sim.model.game import Variant
 from sim.model.options import HOUSE_RULES, as_typed
+from sim.words import counted
 
 # These say what is played, or guard the computer, and are no way to mend a game.
 NO_LEVERS = ("seats", "max_turns", HOUSE_RULES)
@@ -48,7 +49,8 @@ def either_way(number: float, factors: Sequence[float] = CARD_FACTORS) -> list[f
 
 def count_levers(key: str, card: str, count: int) -> Iterator[Lever]:
     def action(new: int) -> str:
-        return f"{'Cut' if new < count else 'Raise'} {card} from {count:,} to {new:,} cards"
+        verb = "Cut" if new < count else "Raise"
+        return f"{verb} {card} from {count:,} to {counted(new, 'card')}"
 
     yield Lever(key, count, [each for each in either_way(count) if each], action)
     yield from [Lever(key, None, [0], lambda _: f"Take {card} out of the deck", DRASTIC)] * (

@@ -4,6 +4,7 @@ Every fault is measured in multiples of its threshold, with an interval, whether
 it. So the same figure raises a finding, follows it through versions, and tests a cure.
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -15,7 +16,7 @@ from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, among
 from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS
-from sim.words import capital, listing
+from sim.words import capital, counted, listing
 
 S = TypeVar("S", bound=Subject)
 # A severity for each card, seat or whatever else may be at fault. "" is the game as a whole.
@@ -27,6 +28,8 @@ NO_FAULT = Estimate(0, 0, 0)
 MOST_JUDGED = 6
 # A smaller part of a severity is no change that anyone would feel.
 SLIGHT = 0.1
+# A card or substance counts in full when it is this share of all cards or tricks.
+FULL_SHARE = 0.1
 
 
 def over(figure: Estimate, threshold: float) -> Estimate:
@@ -42,6 +45,11 @@ def under(figure: Estimate, threshold: float) -> Estimate:
     return Estimate(mean, low, high)
 
 
+def weight_of(share: Estimate) -> Estimate:
+    """How fully a part counts towards its fault, given its share of the cards or tricks."""
+    return share.times(1 / FULL_SHARE)
+
+
 def main_arms(run: RunFigures) -> Sequence[ArmFigures]:
     return run.main.arms if len(run.main.arms) <= MOST_JUDGED else run.focus
 
@@ -51,19 +59,28 @@ class Fault(Generic[S]):
     id: str  # stable: programs and goals use it
     name: str
     view: type[S]
-    measure: Callable[[S], Parts]  # empty where the fault cannot arise
+    measure: Callable[[S], Parts]  # empty where the games give no figure
     clause: Callable[[S, Sequence[str]], str]  # given those at fault, worst first
     exhibit: str  # how its chart's id begins
     arms: Callable[[RunFigures], Sequence[ArmFigures]] = main_arms
     involved: Callable[[S], Sequence[str]] = lambda arm: ()  # where it is measured as a whole
     # It shows in who wins, whatever the components, and so needs fewer games.
     is_basic: bool = False
+    needs_trained: bool = False
+    applies: Callable[[S], bool] = lambda arm: True  # whether the rules let it arise at all
+    # With a weight for each part, their excesses add up. Without, the worst part is the fault.
+    weight: Callable[[S, str], Estimate] | None = None
 
     def read(self, run: RunFigures, figures: ArmFigures) -> "Reading":
         arm = self.view(run, figures)
-        is_judged = figures.deals >= FEWEST_DEALS and (self.is_basic or arm.has_enough_games)
-        parts = self.measure(arm) if is_judged else {}
-        return Reading(self, arm, {name: p for name, p in parts.items() if p.low is not None})
+        if not self.applies(arm):
+            return Reading(self, arm, {})
+        if self.needs_trained and not figures.arm.is_self_play:
+            return Reading(self, arm, {}, "without trained players in every seat")
+        if figures.deals < FEWEST_DEALS or not (self.is_basic or arm.has_enough_games):
+            return Reading(self, arm, {}, f"in only {counted(figures.games, 'game')}")
+        parts = {name: part for name, part in self.measure(arm).items() if part.low is not None}
+        return Reading(self, arm, parts, "" if parts else "for lack of a figure in these games")
 
 
 def ceiling(
@@ -85,13 +102,18 @@ def _swings(arm: Subject) -> Parts:
     return {card: over(abs(worth), band) for card, worth in among(arm.figures.card_worth).items()}
 
 
+def _weight_in_hands(arm: Subject, card: str) -> Estimate:
+    dealt = arm.count("opening_copies")
+    copies = [dealt[f"{seat}:{card}"] for seat in range(arm.figures.seats)]
+    return weight_of(arm.figures.share(sum(copies, 0 * dealt.all), dealt.all))
+
+
 def _swing_clause(arm: Subject, cards: Sequence[str]) -> str:
     worst, *others = cards
     worth = arm.figures.card_worth[worst]
-    return (
-        f"being dealt {arm.named(worst)} {'raises' if worth.value > 0 else 'lowers'} the chance of "
-        f"winning by {abs(worth)}." + f" Also out of line: {arm.with_worth(others)}." * bool(others)
-    )
+    verb = "raises" if worth.value > 0 else "lowers"
+    clause = f"being dealt {arm.named(worst)} {verb} the chance of winning by {abs(worth)}."
+    return f"{clause} Also out of line: {arm.with_worth(others)}." if others else clause
 
 
 SWINGY_CARDS = Fault(
@@ -101,6 +123,8 @@ SWINGY_CARDS = Fault(
     _swings,
     _swing_clause,
     "card-worth",
+    applies=lambda arm: bool(arm.figures.arm.variant.components),
+    weight=_weight_in_hands,
 )
 
 
@@ -110,6 +134,10 @@ class Trend(StrEnum):
     SAME = "same"
     WORSE = "worse"
     NEW = "new"
+    UNMEASURED = "not measured"
+
+
+GAINS, LOSSES = (Trend.FIXED, Trend.BETTER), (Trend.WORSE, Trend.NEW)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +147,7 @@ class Reading:
     fault: Fault[Any]
     arm: Subject
     parts: Parts
+    unmeasured: str = ""  # why it was not measured, such as "in only 150 games"
 
     @cached_property
     def at_fault(self) -> list[str]:
@@ -130,16 +159,69 @@ class Reading:
     def is_sure(self) -> bool:
         return bool(self.at_fault)
 
+    @property
+    def is_clear(self) -> bool:
+        """Whether it was measured, and is within its limit or too near that to feel."""
+        is_within = self.severity <= 1 and self.estimate.is_below(1 + SLIGHT)
+        return is_within and not self.unmeasured
+
+    @property
+    def is_unsure(self) -> bool:
+        """Whether it was measured, and may lie on either side of its limit."""
+        return not (self.is_sure or self.is_clear or self.unmeasured)
+
     @cached_property
     def estimate(self) -> Estimate:
-        """That of the worst part. Short of a fault it is the surest, since rare ones are noisy."""
-        if self.at_fault:
-            return self.parts[self.at_fault[0]]
-        return max(self.parts.values(), key=lambda part: part.low or 0, default=NO_FAULT)
+        """The severity of the whole. Short of a fault it follows the surest part."""
+        if not self.parts:
+            return NO_FAULT
+        surest = max(self.parts, key=lambda name: self.parts[name].low or 0)
+        return self.estimate_from(self.at_fault or [surest])
+
+    def estimate_from(self, names: Sequence[str]) -> Estimate:
+        """The severity that these parts give. Others may be noise, and only widen the interval."""
+        parts = [self.parts.get(name, NO_FAULT) for name in names]
+        worst = max(parts, key=lambda part: part.value, default=NO_FAULT)
+        highest = max((part.high or 0 for part in self.parts.values()), default=0)
+        if not self._excesses:
+            return Estimate(worst.mean, worst.low, highest)
+        own = [self._excesses[name] for name in names if name in self._excesses]
+        every = self._excesses.values()
+        # The parts' errors are taken as independent, so they add in squares.
+        mean = 1 + sum(each.value for each in own)
+        low = mean - math.hypot(*(each.value - (each.low or 0) for each in own))
+        above = math.hypot(*((each.high or 0) - each.value for each in every))
+        return Estimate(
+            mean if worst.value > 1 else worst.mean,
+            low if any(part.is_above(1) for part in parts) else worst.low,
+            1 + sum(each.value for each in every) + above,
+        )
+
+    @cached_property
+    def _excesses(self) -> Parts:
+        """For each part that may be past the threshold: by how much, times its weight."""
+        if self.fault.weight is None:
+            return {}
+        excesses = {}
+        for name, part in self.parts.items():
+            if (part.high or 0) > 1:
+                weight = self.fault.weight(self.arm, name)
+                ends = zip(part.as_dict().values(), weight.as_dict().values(), strict=True)
+                mean, low, high = (max((end or 0) - 1, 0) * (times or 0) for end, times in ends)
+                excesses[name] = Estimate(mean, low, high)
+        return excesses
 
     @property
     def severity(self) -> float:
         return self.estimate.value
+
+    @property
+    def size_in_words(self) -> str:
+        """The severity, for a chart or a table."""
+        if self.unmeasured:
+            return "not measured"
+        size = f"{max(self.severity, 0):.1f}×"
+        return f"{size}, unsure" if self.is_unsure else size
 
     @property
     def subjects(self) -> list[str]:
@@ -151,21 +233,25 @@ class Reading:
 
     def trend_from(self, before: "Reading") -> Trend:
         """Only a change that is sure, and large enough to feel, is one."""
-        if self.parts and before.parts:
-            if self._is_milder_than(before):
-                return Trend.BETTER if self.severity > 1 else Trend.FIXED
-            if before._is_milder_than(self):
-                return Trend.WORSE if before.severity > 1 else Trend.NEW
+        if self.unmeasured or before.unmeasured:
+            return Trend.UNMEASURED
+        if self._is_milder_than(before):
+            return Trend.FIXED if self.is_clear else Trend.BETTER
+        if before._is_milder_than(self):
+            return Trend.NEW if before.is_clear else Trend.WORSE
         return Trend.SAME
 
-    def _is_milder_than(self, other: "Reading") -> bool:
-        """What was at fault there is looked at here too, so that no noisy part slips by."""
-        if not other.is_sure:
+    def may_be_worse_than(self, before: "Reading") -> bool:
+        """Whether both were measured, and the intervals leave room for a rise that is felt."""
+        if self.unmeasured or before.unmeasured or self.is_clear:
             return False
-        watched = [self.estimate, *(self.parts.get(name, NO_FAULT) for name in other.at_fault[:1])]
-        floor = max(other.parts[name].low or 0 for name in other.at_fault)
+        now, was = self.estimate, before.estimate
+        error = math.hypot((now.high or 0) - now.value, was.value - (was.low or 0))
+        return now.value + error > (1 + SLIGHT) * was.value
+
+    def _is_milder_than(self, other: "Reading") -> bool:
         is_felt = self.severity < (1 - SLIGHT) * other.severity or self.severity <= 1
-        return is_felt and all(part.is_below(floor) for part in watched)
+        return other.is_sure and is_felt and self.estimate.is_below(other.estimate.low or 0)
 
 
 @dataclass(frozen=True)
@@ -187,12 +273,13 @@ class Finding:
     @property
     def clause(self) -> str:
         arm = self.reading.arm
-        return f"with {arm.name}, " * (len(arm.run.arms) > 1) + self.reading.clause
+        clause = self.reading.clause
+        return f"with {arm.name}, {clause}" if len(arm.run.arms) > 1 else clause
 
     @property
     def remarks(self) -> list[str]:
         others = listing((each.arm.name for each in self.others), most=2)
-        remarks = [f"This fault also shows with {others}."] * bool(others)
+        remarks = [f"This fault also shows with {others}."] if others else []
         if self.beginners:
             players = f"{self.beginners.arm.figures.arm.strategy_names[0]} players"
             remarks.append(
@@ -231,6 +318,52 @@ def find(
                 Finding(found[0], found[1:], beginners if beginners and beginners.parts else None)
             )
     return sorted(findings, key=lambda finding: -finding.severity)
+
+
+@dataclass(frozen=True)
+class Doubts:
+    """The faults that a run neither finds nor rules out."""
+
+    unsure: Sequence[Reading] = ()
+    unmeasured: Sequence[Reading] = ()
+
+    @property
+    def sentences(self) -> list[str]:
+        by_reason: dict[str, list[str]] = {}
+        for reading in self.unmeasured:
+            by_reason.setdefault(reading.unmeasured, []).append(reading.fault.name)
+        sentences = [f"Not measured {why}: {quoted(names)}." for why, names in by_reason.items()]
+        if self.unsure:
+            names = quoted((reading.fault.name for reading in self.unsure), "or")
+            sentences.insert(0, f"It takes more games to rule out {names}.")
+        return sentences
+
+    def as_dict(self) -> dict[str, list[str]]:
+        return {
+            "unsure": [reading.fault.id for reading in self.unsure],
+            "not_measured": [reading.fault.id for reading in self.unmeasured],
+        }
+
+
+def find_doubts(
+    run: RunFigures, faults: Iterable[Fault[Any]], arms: Sequence[ArmFigures] | None = None
+) -> Doubts:
+    """What `find` leaves open, in the same arms."""
+    unsure, unmeasured = [], []
+    for fault in faults:
+        readings = [fault.read(run, figures) for figures in arms or fault.arms(run)]
+        if any(each.is_sure for each in readings):
+            continue
+        if reading := next((each for each in readings if each.is_unsure), None):
+            unsure.append(reading)
+        elif reading := next((each for each in readings if each.unmeasured), None):
+            unmeasured.append(reading)
+    return Doubts(unsure, unmeasured)
+
+
+def quoted(names: Iterable[str], last: str = "and") -> str:
+    """Faults' names, as a sentence lists them."""
+    return listing((f"“{name.lower()}”" for name in names), last)
 
 
 def only_for_beginners(run: RunFigures, faults: Iterable[Fault[Any]]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from analysis.report.faults import Fault, Reading
+from analysis.report.faults import GAINS, LOSSES, Fault, Reading
 from analysis.report.sections.versions import WORDS, Version
 from analysis.report.verdict import MIXED, Answer
 from analysis.stats.comparisons import RunFigures
@@ -98,8 +98,7 @@ def _skill(run: RunFigures, arms: Sequence[ArmFigures]) -> tuple[str, dict[int, 
 def faults_picture(run: RunFigures, faults: Iterable[Fault[Any]]) -> Picture:
     """The worst faults of a run with one variant, and those that come nearest to being one."""
     readings = [r for fault in faults if (r := fault.read(run, run.main.base)).parts]
-    known = [each for each in readings if each.is_sure or each.severity <= 1]
-    shown = sorted(known, key=lambda reading: -reading.severity)[:MOST_ROWS]
+    shown = sorted(readings, key=lambda r: (not r.is_sure, -r.severity))[:MOST_ROWS]
     whole = _largest(shown)
     rows = [Row(r.fault.name, [_severity(r, whole, 5 if r.is_sure else None)]) for r in shown]
     return Picture("How large each fault is", rows, {}, LIMIT_NOTE, 1 / whole)
@@ -112,7 +111,7 @@ def versions_picture(run: RunFigures, versions: Sequence[Version]) -> Picture:
     faults = sorted(
         {fault for each in shown for fault in each.trends(first)},
         key=lambda fault: (
-            all(v.trends(first).get(fault, "same") == "same" for v in shown),
+            all(v.trends(first).get(fault) not in (*GAINS, *LOSSES) for v in shown),
             -max(v.readings[fault].severity for v in shown),
             fault,
         ),
@@ -136,8 +135,7 @@ def _largest(readings: Sequence[Reading]) -> float:
 
 
 def _severity(reading: Reading, whole: float, variant: int | None) -> Bar:
-    size = max(reading.severity, 0)
-    return Bar(f"{size:.1f}×" if reading.parts else "not measured", size / whole, variant)
+    return Bar(reading.size_in_words, max(reading.severity, 0) / whole, variant)
 
 
 def ratings_picture(tournament: Tournament) -> Picture:

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from analysis.report.advice import say_failure, say_remedy
 from analysis.report.charts import draw
 from analysis.report.exhibits import Chart, Section
-from analysis.report.faults import Fault, Finding, find, only_for_beginners
+from analysis.report.faults import Doubts, Fault, Finding, find, find_doubts, only_for_beginners
 from analysis.report.pictures import (
     Picture,
     answers_picture,
@@ -91,6 +91,7 @@ class Review:
     scope: Sequence[str] = ()
     sections: Sequence[Section] = ()
     findings: Sequence[Finding] = ()  # worst first
+    doubts: Doubts = field(default_factory=Doubts)
     versions: Sequence[Version] = ()
     faults: Sequence[Fault[Any]] = ()
     advice: Advice | None = None
@@ -256,6 +257,7 @@ def _review_of_rules(
         scope=scope.sentences(),
         sections=list(filter(None, sections)),
         findings=findings,
+        doubts=find_doubts(run.of_first_game, faults, latest),
         versions=versions,
         faults=faults,
         advice=stored.plan.settings.advice,

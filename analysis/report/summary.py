@@ -33,6 +33,7 @@ def in_full(review: Review) -> str:
         [line for each in review.sections if each.id == HOUSE for line in each.paragraphs],
         [*review.scope[:1], *(f"- {sentence}" for sentence in review.scope[1:])],
         [_heading(review), *worst] if worst else [],
+        review.doubts.sentences,
     )
 
 
@@ -49,7 +50,7 @@ def in_brief(review: Review) -> str:
             *(f"- Ratings. {line}" for line in review.ratings),
             *filter(None, [review.audience]),
         ],
-        [_heading(review), *worst, *hint] if worst else [],
+        [_heading(review), *worst, *hint] if worst else review.doubts.sentences,
     )
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from analysis.report.advice import say_failure, say_remedy
+from analysis.report.faults import quoted
 from analysis.store.database import Database
 from analysis.store.writer import amend_settings
 from assay.advice.trials import seek_advice
@@ -18,6 +19,7 @@ from assay.terminal import log
 from sim.errors import AssayError
 from sim.model.advice import Advice
 from sim.model.plan import Settings
+from sim.words import counted
 
 __all__ = ["Advised", "advise"]
 
@@ -49,11 +51,13 @@ class Advised:
             "advice": self.advice,
             "unhelped": [each for each in self._advice.examined if each not in helped],
             "changes_tried": self._advice.tried,
+            "caveats": self._caveats,
         }
 
     def as_text(self) -> str:
         if not self._advice.examined:
-            return f"Run {self.results.run} surely shows no fault, so there is nothing to advise."
+            opening = f"Run {self.results.run} has no finding, so there is nothing to advise."
+            return " ".join([opening, *self._caveats])
         names, told = self.results._review.fault_names, self.to_dict()
         firsts = {each["command"]: each for each in reversed(told["advice"])}
         once = [each for each in told["advice"] if firsts[each["command"]] is each]
@@ -61,8 +65,22 @@ class Advised:
         lines += [
             f"- {names[each]}. {say_failure(self._advice.tried)}" for each in told["unhelped"]
         ]
-        heading = f"Of {self._advice.tried:,} changes tried, these held on fresh deals, best first:"
-        return "\n".join([heading] * bool(told["advice"]) + lines)
+        if told["advice"]:
+            tried = counted(self._advice.tried, "change")
+            lines.insert(0, f"Assay tried {tried}. These held on fresh deals, best first:")
+        return "\n".join([*lines, *self._caveats])
+
+    @property
+    def _caveats(self) -> list[str]:
+        """Sentences on the faults that the advice does not cover."""
+        review = self.results._review
+        if not review.faults:
+            return ["No fault was measured: that takes finished games of bots, in no tournament."]
+        sentences = review.doubts.sentences
+        milder = [f.fault.name for f in review.findings if f.fault.id not in self._advice.examined]
+        if milder:
+            sentences.insert(0, f"No change was sought for the milder findings: {quoted(milder)}.")
+        return sentences
 
     @property
     def _advice(self) -> Advice:

@@ -8,7 +8,7 @@ from typing import Any
 
 from analysis.games import review_of
 from analysis.games.levers import OF_AN_OPTION, Lever, is_number, option_levers
-from analysis.report.faults import NO_FAULT, Finding, Reading, Trend
+from analysis.report.faults import Finding, Reading, Trend
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.figures import ArmFigures
 from analysis.stats.thresholds import Thresholds
@@ -78,7 +78,9 @@ class Bench:
 
     @property
     def tried(self) -> int:
-        return len({settings for settings, _ in self._trials}) - 1
+        """How many changes were played. The design as it stands is none."""
+        played = {settings for (settings, _), trial in self._trials.items() if trial}
+        return len(played - {as_typed({})})
 
     def trial(
         self, settings: Mapping[str, Any], stage: Stage, threads: int | None = None
@@ -149,16 +151,23 @@ def seek_advice(
                 workers,
                 lambda: show(next(ticks), None),
             )
-            for reading in readings:
-                best = _shortlist(bench, reading)[:most_proofs]
-                remedies += _proven(bench, reading, best, number, threads)
+            shortlists = {each: _shortlist(bench, each)[:most_proofs] for each in readings}
+            proven = {
+                each: _proven(bench, each, shortlists[each], number, threads) for each in readings
+            }
+            # A change that was confirmed for one finding may be the only help for another.
+            confirmed = [each.set for found in proven.values() for each in found]
+            others = [c for found in shortlists.values() for c in found if c.settings in confirmed]
+            for reading, found in proven.items():
+                remedies += found or _proven(bench, reading, others, number, threads)
             tried += bench.tried
-    remedies.sort(key=lambda each: (len(each.side_effects), -_worth(each)))
+    remedies.sort(key=_worth, reverse=True)
     examined = [each.fault.id for each in findings[:most_findings]]
     return Advice(remedies=remedies, examined=examined, tried=tried)
 
 
 def _worth(remedy: Remedy) -> float:
+    """How far it lowers the faults that it helps, less how far it raises the others."""
     return sum(_fall(e.before, e.after) for e in (remedy, *remedy.benefits, *remedy.side_effects))
 
 
@@ -214,14 +223,14 @@ def _around(best: Change, seen: Sequence[Change]) -> list[Change]:
 def _merit(bench: Bench, finding: Reading, change: Change, stage: Stage) -> float:
     """The fall of the fault, for all that it costs. Both are logarithms of severities."""
     before, after = bench.trial({}, stage), bench.trial(change.settings, stage)
-    if before is None or after is None or not after.readings[finding.fault.id].parts:
+    if before is None or after is None or after.readings[finding.fault.id].unmeasured:
         return -math.inf
 
     def level(trial: Trial) -> float:
         """Parts that were not at fault count only as far as is sure, or noise would rule."""
-        parts = trial.readings[finding.fault.id].parts
-        watched = (parts.get(name, NO_FAULT).value for name in finding.at_fault)
-        return max([*watched, *(part.low or 0 for part in parts.values())])
+        reading = trial.readings[finding.fault.id]
+        watched = reading.estimate_from(list(dict.fromkeys(finding.at_fault + reading.at_fault)))
+        return max(watched.value, reading.estimate.low or 0)
 
     harm = sum(
         max(
@@ -261,12 +270,22 @@ def _proven(
                 benefits=[each for each in effects.values() if each not in harms],
                 turns=(before.turns, after.turns),
                 games=after.figures.games,
+                may_worsen=[
+                    fault
+                    for fault in _faults_with(Trend.SAME, before, after)
+                    if after.readings[fault].may_be_worse_than(before.readings[fault])
+                ],
+                not_measured=_faults_with(Trend.UNMEASURED, before, after),
             )
             if not any(_is_as_good(each, remedy) for each in remedies):
                 remedies = [*(each for each in remedies if not _is_as_good(remedy, each)), remedy]
             if own.result == "fixes" and not harms:
                 break
     return remedies
+
+
+def _faults_with(trend: Trend, before: Trial, after: Trial) -> list[str]:
+    return [f for f, now in after.readings.items() if now.trend_from(before.readings[f]) is trend]
 
 
 def _is_as_good(one: Remedy, other: Remedy) -> bool:

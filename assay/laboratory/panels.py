@@ -6,7 +6,7 @@ from typing import Any
 from analysis.games import review_of
 from analysis.report.charts import draw
 from analysis.report.exhibits import Bars, Series
-from analysis.report.faults import Trend
+from analysis.report.faults import Trend, find_doubts
 from analysis.report.sections.chances import doubts_about_learning
 from analysis.report.sections.fairness import fairness_section
 from analysis.report.sections.house import idle_rules
@@ -123,6 +123,7 @@ def figures_panel(run: RunFigures) -> dict[str, Any]:
         "findings": sorted(
             _findings(run), key=lambda each: (each["trend"] == Trend.SAME, -each["severity"])
         ),
+        "doubts": find_doubts(run, review_of(now.arm.variant.game).all_faults, [now]).sentences,
         "charts": [
             {"title": c.title, "note": c.note, **draw(c)} for c in charts if isinstance(c, Bars)
         ],
@@ -153,6 +154,8 @@ def _findings(run: RunFigures) -> Iterator[dict[str, Any]]:
         reading = fault.read(run, now)
         before = reading if pinned is now else fault.read(run, pinned)
         trend = reading.trend_from(before)
+        if trend is Trend.UNMEASURED:
+            trend = Trend.SAME  # the page then shows no change, and no size from before
         if reading.is_sure or trend is not Trend.SAME:
             yield {
                 "id": fault.id,

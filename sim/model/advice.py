@@ -23,6 +23,10 @@ class Remedy(Effect, frozen=True):
     benefits: Sequence[Effect]  # the other faults that it helps
     turns: tuple[float, float]  # before and after
     games: int  # that confirmed it
+    # The other faults that may have got worse, and those that were not measured. Advice that was
+    # stored before these were checked has None.
+    may_worsen: Sequence[str] | None = None
+    not_measured: Sequence[str] | None = None
 
 
 class Advice(BaseModel, frozen=True, defer_build=True):

@@ -61,6 +61,13 @@ def test_a_fair_game_gets_no_advice(cli):
     assert "nothing to advise" in cli("advise").stdout
 
 
+def test_too_few_games_for_a_finding_are_no_all_clear(folder):
+    assay.run("casino", games=150, log_moves=0)
+    text = assay.advise().as_text()
+    assert text.startswith("Run 1 has no finding, so there is nothing to advise.")
+    assert "Not measured in only 150 games: “dead cards”" in text
+
+
 def test_the_budget_is_counted_in_decisions(folder):
     def share(player, decisions):
         return affordable_share(table("casino", [player]).job.arm, decisions)
@@ -96,17 +103,24 @@ def test_the_default_deck_gets_the_amount_and_direction_that_work(folder):
     assert "assay advise 1" in assay.load().report().read_text(encoding="utf-8")
     advised = assay.advise()
     cure = best_for("dead_cards", advised)
-    assert re.fullmatch(
-        r"Cut Al from 24 to \d+ cards: that fixes it.*nothing gets worse\.", cure["text"]
+    assert re.match(
+        r"Cut Al from 24 to \d+ cards: that fixes it.*but worsens “gifts to rivals”", cure["text"]
     )
     assert all("value.O" not in each["set"] for each in advised.advice)
 
 
 def test_when_nothing_helps_it_says_so_and_offers_tune(cli):
     cli("run", toy(play="USUAL\ngame.scores[0] += 100"), "--games", 2000)
-    assert re.search(
-        "Seat bias. None of the .* `assay tune`", " ".join(cli("advise").stdout.split())
-    )
+    printed = " ".join(cli("advise").stdout.split())
+    assert "Seat bias. No single change that was tried surely helps. `assay tune`" in printed
+
+
+def test_a_game_with_nothing_to_change_says_so(folder, monkeypatch):
+    monkeypatch.setattr(trials, "option_levers", lambda *_: [])
+    assay.run("casino", set=faultless(head_start=[0, 30]), games=2000, log_moves=0)
+    advised = assay.advise()
+    assert advised.to_dict()["changes_tried"] == 0
+    assert "- Seat bias. Assay found no option or card number" in advised.as_text()
 
 
 def test_a_house_rules_parameter_is_tried(folder):

@@ -176,16 +176,17 @@ def test_any_run_is_played_again_by_from_and_by_its_restored_study(cli, kind):
 def test_named_drafts_are_ranked(folder):
     (folder / "study.toml").write_text("""
         game = "casino"
-        games = 4000
+        games = 20_000
         variants = [
             { name = "as it is", set.head_start = [20, 0] },
             { name = "worse", set.head_start = [60, 0] },
             { name = "mended" },
+            { name = "much the same", set.head_start = [21, 0] },
         ]
     """)
     results = assay.run("study.toml", log_moves=0)
     assert results._review.headline.startswith("Against as it is, mended fixes “seat bias”")
-    assert "From best to worst: mended, as it is, worse." in results.verdict
+    assert "surely change: mended; as it is and much the same (tied); worse." in results.verdict
 
 
 def test_stored_code_and_names_get_no_trust_from_a_branch(cli, folder):

@@ -11,7 +11,7 @@ from analysis.games.casino.abundance import (
 )
 from analysis.games.casino.arms import CasinoArm
 from analysis.report.exhibits import Bars, PeriodicTable, Section, Series, Table
-from analysis.report.faults import FURTHEST_UNDER, Fault, Parts, under
+from analysis.report.faults import FURTHEST_UNDER, Fault, Parts, under, weight_of
 from analysis.report.subjects import MOST_NAMED, WORTH_RANGES, too_few_games
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, among, percent
@@ -191,6 +191,11 @@ def _idleness(arm: Cards) -> Parts:
     return {e: never if e in arm.useless else under(s, level) for e, s in among(arm.scored).items()}
 
 
+def _weight_in_deck(arm: Cards, element: str) -> Estimate:
+    share = deck_shares(arm)[element]
+    return weight_of(Estimate(share, share, share))
+
+
 def _dead_clause(arm: Cards, dead: Sequence[str]) -> str:
     clauses, idle = [], [element for element in dead if element not in arm.useless]
     if useless := list(map(arm.named, arm.useless)):
@@ -205,4 +210,6 @@ def _dead_clause(arm: Cards, dead: Sequence[str]) -> str:
     return "; ".join(clauses) + f". That is {percent(of_deck)} of the deck."
 
 
-DEAD_CARDS = Fault("dead_cards", "Dead cards", Cards, _idleness, _dead_clause, "card-fates")
+DEAD_CARDS = Fault(
+    "dead_cards", "Dead cards", Cards, _idleness, _dead_clause, "card-fates", weight=_weight_in_deck
+)

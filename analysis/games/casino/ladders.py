@@ -7,7 +7,7 @@ from functools import cached_property
 
 from analysis.games.casino.arms import CasinoArm
 from analysis.report.exhibits import Bars, Flow, Section, Series, Table
-from analysis.report.faults import NO_FAULT, Fault, Parts, over
+from analysis.report.faults import NO_FAULT, Fault, Parts, over, weight_of
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, among, figure
 from sim.games.casino.formulas import atoms_of
@@ -224,5 +224,11 @@ def _gift_clause(arm: Ladders, gifts: Sequence[str]) -> str:
 
 
 GIFTS = Fault(
-    "gifts_to_rivals", "Gifts to rivals", Ladders, _generosity, _gift_clause, "low-oxides"
+    "gifts_to_rivals",
+    "Gifts to rivals",
+    Ladders,
+    _generosity,
+    _gift_clause,
+    "low-oxides",
+    weight=lambda arm, formula: weight_of(arm.share_of_tricks([formula])),
 )

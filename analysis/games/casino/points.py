@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from analysis.games.casino.arms import CasinoArm
 from analysis.report.exhibits import Bars, Dots, Exhibit, Section, Table
-from analysis.report.faults import Fault, Parts, ceiling, over
+from analysis.report.faults import Fault, Parts, ceiling, over, weight_of
 from analysis.report.subjects import too_few_games
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
@@ -282,5 +282,11 @@ def _overpaid_clause(arm: Prices, formulas: Sequence[str]) -> str:
 
 
 OVERPAID = Fault(
-    "overpaid_substances", "Overpaid substances", Prices, _overpayment, _overpaid_clause, "prices"
+    "overpaid_substances",
+    "Overpaid substances",
+    Prices,
+    _overpayment,
+    _overpaid_clause,
+    "prices",
+    weight=lambda arm, formula: weight_of(arm.share_of_tricks([formula])),
 )

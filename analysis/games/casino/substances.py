@@ -10,7 +10,7 @@ from analysis.games.casino.arms import CasinoArm
 from analysis.report.exhibits import Bars, Exhibit, Lines, Section, Series, Table
 from analysis.report.faults import Fault, Parts, over
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, percent, share_below
+from analysis.stats.estimates import Estimate, among, percent, share_below
 from sim.games.casino.components import SUBSTANCES
 from sim.games.casino.formulas import atoms_of
 from sim.words import capital, counted, listing
@@ -181,8 +181,15 @@ def _rare(arm: CasinoArm) -> list[str]:
 
 
 def _dominance(arm: CasinoArm) -> Parts:
-    share = over(arm.metric("top_substance_share"), arm.run.thresholds["top_substance"])
-    return {next(iter(_points(arm)), ""): share}
+    shares = {f: arm.share_of_points(f) for f in list(_points(arm))[:TOP_SUBSTANCES]}
+    return {f: over(s, arm.run.thresholds["top_substance"]) for f, s in among(shares).items()}
+
+
+def _dominance_clause(arm: CasinoArm, formulas: Sequence[str]) -> str:
+    top, *others = formulas
+    clause = f"{arm.named(top)} gives {arm.share_of_points(top)} of all points."
+    also = listing((f"{arm.named(f)} ({arm.share_of_points(f)})" for f in others), most=3)
+    return f"{clause} Also past the limit: {also}." if others else clause
 
 
 def _unused_share(arm: CasinoArm) -> Estimate:
@@ -309,10 +316,9 @@ TOP_SUBSTANCE = Fault(
     "One substance dominates",
     CasinoArm,
     _dominance,
-    lambda arm, top: (
-        f"{arm.named(top[0])} gives {arm.metric('top_substance_share')} of all points."
-    ),
+    _dominance_clause,
     "top-substances",
+    weight=lambda arm, formula: Estimate(1, 1, 1),  # a share of all points needs no other weight
 )
 UNUSED = Fault(
     "unused_substances",

@@ -116,4 +116,5 @@ RUNAWAY_LEADER = Fault(
         f"{arm.metric('early_leader_wins')} of games, so the rest is mostly played out."
     ),
     "swing-table",
+    needs_trained=True,
 )

@@ -156,7 +156,9 @@ def _stalling(arm: Habits, _: Sequence[str]) -> str:
     )
 
 
-ONE_LINE = Fault("one_line", "One line of play", Habits, _repetition, _one_line, "habits")
+ONE_LINE = Fault(
+    "one_line", "One line of play", Habits, _repetition, _one_line, "habits", needs_trained=True
+)
 STALLING = Fault(
     "stalling",
     "Stalling pays",
@@ -165,4 +167,5 @@ STALLING = Fault(
     _stalling,
     "habits",
     involved=lambda arm: list(map(_subject, arm.declines))[:MOST_NAMED],
+    needs_trained=True,
 )

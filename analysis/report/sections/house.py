@@ -136,4 +136,5 @@ DOMINANT_RULE = Fault(
     _dominance,
     lambda arm, rules: f"{rules[0]} gives {_shares_of_points(arm)[rules[0]]} of all points.",
     "house-rules-table",
+    applies=lambda arm: bool(_names(arm.figures)),
 )

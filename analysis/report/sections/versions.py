@@ -1,20 +1,22 @@
 """Versions of a design, as stored runs or a study's named drafts: what changed, and what it did."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
-from analysis.report.advice import say_length
+from analysis.report.advice import say_harm, say_length
 from analysis.report.changes import changes_between
 from analysis.report.exhibits import Section, Table
-from analysis.report.faults import Fault, Reading, Trend
+from analysis.report.faults import GAINS, LOSSES, Fault, Reading, Trend, quoted
 from analysis.stats.comparisons import NAMED_VARIANTS, RUNS, RunFigures
 from analysis.stats.figures import ArmFigures
 from sim.words import capital, listing
 
 MOST_VERSIONS = 40
-GAINS, LOSSES = (Trend.FIXED, Trend.BETTER), (Trend.WORSE, Trend.NEW)
-WORDS: dict[Any, str] = {Trend.SAME: "no sure change"}
+WORDS: dict[Any, str] = {Trend.SAME: "no sure change", Trend.UNMEASURED: "not compared"}
 VERBS = {Trend.FIXED: "fixes", Trend.BETTER: "eases", Trend.WORSE: "worsens", Trend.NEW: "brings"}
 
 
@@ -22,9 +24,17 @@ VERBS = {Trend.FIXED: "fixes", Trend.BETTER: "eases", Trend.WORSE: "worsens", Tr
 class Version:
     name: str
     arms: Sequence[ArmFigures]  # the first is in the main comparison
-    readings: Mapping[str, Reading]  # by fault: the worst of its arms
+    by_arm: Mapping[str, Sequence[Reading]]  # by fault
     # A run is set against the one before it, and a draft against the first.
     baseline: "Version | None" = None
+
+    @cached_property
+    def readings(self) -> dict[str, Reading]:
+        """By fault: the worst of its arms. One that was not measured may be the worst."""
+        return {
+            fault: max(readings, key=lambda r: (r.is_sure, bool(r.unmeasured), r.severity))
+            for fault, readings in self.by_arm.items()
+        }
 
     @property
     def changes(self) -> list[str]:
@@ -40,26 +50,53 @@ class Version:
             if reading.is_sure or before[fault].is_sure
         }
 
-    def gain(self, since: "Version") -> int:
-        return sum((t in GAINS) - (t in LOSSES) for t in self.trends(since).values())
+    def sure_changes(self, since: "Version") -> list[str]:
+        """The faults that are surely smaller or larger."""
+        return [fault for fault, trend in self.trends(since).items() if trend in (*GAINS, *LOSSES)]
 
-    def effects(self, since: "Version | None" = None) -> str:
-        """Such as "fixes “dead cards”, and nothing gets worse"; or "" if no fault changes."""
+    def gain(self, since: "Version") -> float:
+        """How far the faults that surely change fall towards their limits, as a sum of logs."""
+        return sum(
+            math.log(max(since.readings[fault].severity, 1) / max(self.readings[fault].severity, 1))
+            for fault in self.sure_changes(since)
+        )
 
-        def told(trends: Sequence[Trend]) -> str:
-            found = self.trends(since).items()
-            names = {
-                t: [self.readings[f].fault.name.lower() for f, each in found if each is t]
-                for t in trends
-            }
+    def not_compared(self, since: "Version") -> list[str]:
+        """The faults that were not measured in some arm of either."""
+        return [
+            fault
+            for fault, readings in self.by_arm.items()
+            if any(each.unmeasured for each in (*readings, *since.by_arm[fault]))
+        ]
+
+    def may_worsen(self, since: "Version") -> list[str]:
+        """The faults that are not surely worse, but may be so in some arm."""
+        changed = self.sure_changes(since)
+        return [
+            fault
+            for fault, readings in self.by_arm.items()
+            if fault not in changed
+            and any(map(Reading.may_be_worse_than, readings, since.by_arm[fault]))
+        ]
+
+    def names(self, faults: Iterable[str]) -> list[str]:
+        return [self.readings[fault].fault.name for fault in faults]
+
+    def effects(self, since: "Version") -> str:
+        """Such as "fixes “dead cards”, but brings “seat bias”"; or "" if no fault changes."""
+        trends = self.trends(since)
+
+        def told(kinds: Sequence[Trend]) -> str:
+            faults = {kind: [f for f, trend in trends.items() if trend is kind] for kind in kinds}
             return listing(
-                f"{VERBS[t]} {listing(f'“{n}”' for n in names[t])}" for t in trends if names[t]
+                f"{VERBS[k]} {quoted(self.names(faults[k]))}" for k in kinds if faults[k]
             )
 
         gains, losses = told(GAINS), told(LOSSES)
-        if gains:
-            return f"{gains}, but {losses}" if losses else f"{gains}, and nothing gets worse"
-        return losses and f"{losses}, and mends nothing"
+        if not gains:
+            return losses
+        risks = self.names(self.may_worsen(since))
+        return f"{gains}, {say_harm(losses, risks, all_measured=not self.not_compared(since))}"
 
     def as_dict(self) -> dict[str, Any]:
         before = (self.baseline or self).readings
@@ -67,13 +104,19 @@ class Version:
             {
                 "id": fault,
                 "result": str(trend),
-                "before": before[fault].severity,
-                "after": self.readings[fault].severity,
+                "before": None if before[fault].unmeasured else before[fault].severity,
+                "after": None if self.readings[fault].unmeasured else self.readings[fault].severity,
             }
             for fault, trend in self.trends().items()
         ]
-        arm = self.arms[0].arm.number
-        return {"name": self.name, "arm": arm, "changes": self.changes, "findings": findings}
+        return {
+            "name": self.name,
+            "arm": self.arms[0].arm.number,
+            "changes": self.changes,
+            "findings": findings,
+            "may_worsen": self.may_worsen(self.baseline) if self.baseline else [],
+            "not_measured": [fault for fault, each in self.readings.items() if each.unmeasured],
+        }
 
 
 def versions_of(run: RunFigures, faults: Sequence[Fault[Any]]) -> list[Version]:
@@ -89,12 +132,7 @@ def versions_of(run: RunFigures, faults: Sequence[Fault[Any]]) -> list[Version]:
     ]
     for figures in run.main.arms:
         arms = [figures, *filter(None, (run.under(each, figures) for each in siblings))]
-        readings = {
-            fault.id: max(
-                (fault.read(run, arm) for arm in arms), key=lambda r: (r.is_sure, r.severity)
-            )
-            for fault in faults
-        }
+        readings = {fault.id: [fault.read(run, arm) for arm in arms] for fault in faults}
         version = Version(run.variant_name(figures), arms, readings)
         if versions:
             version = replace(version, baseline=versions[-1 if run.axes[0] == RUNS else 0])
@@ -103,7 +141,7 @@ def versions_of(run: RunFigures, faults: Sequence[Fault[Any]]) -> list[Version]:
 
 
 def ranked(versions: Sequence[Version]) -> list[Version]:
-    """By how many more faults each mends than it worsens, since the first."""
+    """The versions by their gain since the first, best first."""
     return sorted(versions, key=lambda version: -version.gain(versions[0]))
 
 
@@ -121,15 +159,9 @@ def versions_headline(run: RunFigures, versions: Sequence[Version]) -> str:
 def versions_section(versions: Sequence[Version]) -> Section | None:
     if not versions:
         return None
-    paragraphs = [
-        f"From {each.baseline.name} to {each.name}: {'; '.join(each.changes or ['no change'])}."
-        f" That {each.effects() or 'changes no fault for sure'}."
-        for each in versions
-        if each.baseline
-    ]
-    order = ranked(versions)
-    if len(order) > 2 and order[0].gain(order[-1]) > 0:
-        paragraphs.append(f"From best to worst: {', '.join(each.name for each in order)}.")
+    paragraphs = [_step(each.baseline, each) for each in versions if each.baseline]
+    if order := _order(versions):
+        paragraphs.append(f"From best to worst, by the faults that surely change: {order}.")
     faults = dict.fromkeys(fault for each in versions for fault in each.trends())
     table = Table(
         id="versions-table",
@@ -141,11 +173,38 @@ def versions_section(versions: Sequence[Version]) -> Section | None:
             for fault in faults
         ],
     )
-    return Section("versions", "What changed, and what it did", paragraphs, [table] * bool(faults))
+    return Section(
+        "versions", "What changed, and what it did", paragraphs, [table] if faults else []
+    )
+
+
+def _step(before: Version, after: Version) -> str:
+    """A paragraph on what changed from one version to the next, and what that did."""
+    changes = "; ".join(after.changes) or "nothing in the design"
+    effects = after.effects(before)
+    sentences = [f"From {before.name} to {after.name}: {changes}."]
+    sentences.append(f"That {effects}." if effects else "No measured fault surely changes.")
+    if missed := after.not_compared(before):
+        sentences.append(f"Not compared, for lack of a measurement: {quoted(after.names(missed))}.")
+    return " ".join(sentences)
+
+
+def _order(versions: Sequence[Version]) -> str:
+    """The ranking of three or more, with its ties. It needs the same faults measured in each."""
+    order = ranked(versions)
+    groups = [order[:1]]
+    for better, worse in pairwise(order):
+        if better.gain(worse) > 0:
+            groups.append([])
+        groups[-1].append(worse)
+    missed = {tuple(each.not_compared(each)) for each in versions}
+    if len(versions) < 3 or len(groups) < 2 or len(missed) > 1:
+        return ""
+    names = [[each.name for each in tied] for tied in groups]
+    return "; ".join(f"{listing(tied)} (tied)" if len(tied) > 1 else tied[0] for tied in names)
 
 
 def _cell(version: Version, fault: str) -> str:
     reading, trend = version.readings[fault], version.baseline and version.trends().get(fault)
-    return (
-        f"{reading.severity:.1f}" if reading.parts else "not measured"
-    ) + f", {WORDS.get(trend, trend)}" * bool(trend)
+    size = reading.size_in_words
+    return f"{size}, {WORDS.get(trend, trend)}" if trend and not reading.unmeasured else size

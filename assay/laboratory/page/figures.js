@@ -62,7 +62,8 @@ export function showFigures({ figures, status, is_current: isCurrent, fault, fil
   $("#warnings").replaceChildren(...[...dropped, ...figures.warnings].map((text) => element("p", { className: "warning" }, text)));
   $("#metrics").replaceChildren(...figures.metrics.map(tile));
   const items = figures.findings.map((each) => finding(each, advice));
-  $("#findings").replaceChildren(...(items.length ? items : [element("li", {}, "None is sure so far.")]));
+  $("#findings").replaceChildren(...(items.length ? items : [element("li", {}, "None is sure so far.")]),
+    ...figures.doubts.map((text) => element("li", { className: "note" }, text)));
   $("#advise").disabled = !isCurrent || Boolean(advice) || status?.words.startsWith("Testing") || !figures.findings.some((each) => each.text);
   drawCharts(figures.charts);
 }
