@@ -67,10 +67,14 @@ class Contrast:
     def change(self) -> Change:
         if not all(self.metric.name in each.metrics for each in (self.base, self.other)):
             return Change.UNLIKE
+        deals = min(self.base.deals, self.other.deals)
+        # A figure that so many games leave undefined does not apply, and more would not help.
+        if deals >= FEWEST_DEALS and (self.before.mean is None) != (self.after.mean is None):
+            return Change.UNLIKE
         band = self.thresholds["negligible_ratio"] * abs(self.before.value)
         if self.metric.unit == "share":
             band = self.thresholds["negligible_share"]
-        return judge(self.difference, band, min(self.base.deals, self.other.deals))
+        return judge(self.difference, band, deals)
 
     @property
     def livelier(self) -> ArmFigures | None:
