@@ -11,7 +11,7 @@ import pytest
 
 import assay
 from analysis.games import default_thresholds, review_of
-from analysis.report.faults import Trend, find
+from analysis.report.faults import GAINS, LOSSES, find
 from analysis.report.sections.chances import calibration_error
 from analysis.report.verdict import LENGTH, SAME, UNMEASURED, UNSURE, answers
 from analysis.stats.comparisons import RunFigures
@@ -176,7 +176,7 @@ def test_like_against_like_finds_nothing(game, player, games):
         readings = [(fault.read(run, first), fault.read(run, second)) for fault in faults]
         return (
             any(each.lean not in (SAME, UNSURE, UNMEASURED) for each in answers(run))
-            or any(after.trend_from(before) is not Trend.SAME for before, after in readings)
+            or any(after.trend_from(before) in GAINS + LOSSES for before, after in readings)
             or any(
                 part in real[finding.fault] and real[finding.fault][part].value < 1
                 for finding in find(run, faults)
