@@ -6,7 +6,7 @@ import assay
 from analysis.report.faults import Trend
 from tests.helpers.reports import fair_casino
 
-TUTORIAL_DECK = "O,60,1 H,24,2 C,14,4 Na,12,5 Ca,12,5 Fe,12,6 S,10,6 Cl,8,60 Ne,6,9"
+DECK = "O,60,1 H,24,2 C,14,4 Na,12,5 Ca,12,5 Fe,12,6 S,10,6 Cl,8,60 Ne,6,9"
 
 
 def reading_of(fault, settings, games=1000):
@@ -15,7 +15,7 @@ def reading_of(fault, settings, games=1000):
 
 
 def test_more_copies_of_a_dead_card_are_a_larger_fault(folder):
-    (folder / "deck.csv").write_text("\n".join(["element,count,value", *TUTORIAL_DECK.split()]))
+    (folder / "deck.csv").write_text("\n".join(["element,count,value", *DECK.split()]))
     copies = (6, 70, 1)
     for count in copies:
         assay.run("casino", set={"deck": "deck.csv", "count.Ne": count}, games=1000, log_moves=0)
