@@ -78,7 +78,8 @@ _compiled = cache(entry_point)
 
 
 def prepare_plug_in(spec: StrategySpec, engine: Engine) -> Strategy:
-    module = run_source(spec.source, spec.path or spec.name)
+    path = spec.path or spec.name
+    module = run_source(spec.source, path)
     choose = find_function(module, spec.function)
     names = list(getattr(module, "PARAMS", {}))
     if set(names) != set(spec.params):
@@ -88,7 +89,7 @@ def prepare_plug_in(spec: StrategySpec, engine: Engine) -> Strategy:
         _say_once(module, "has random numbers of its own, so runs may not repeat. Use rng.")
 
     types = usual_types(engine.view_class, engine.moves_class, own=True)
-    compilation = try_compiling(module, spec.function, types)
+    compilation = try_compiling(spec.source, path, spec.function, types, is_strict=spec.is_strict)
     if compilation.obstacle:
         _say_once(
             module,

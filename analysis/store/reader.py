@@ -36,6 +36,8 @@ LIST_RUNS = """
         FROM arms LEFT JOIN (SELECT run, arm, total FROM totals WHERE counter = 'games')
         USING (run, arm) GROUP BY run
     ) USING (run) ORDER BY run"""
+# What holds for code that was stored without saying.
+LENIENT: dict[str, Any] = {"is_strict": False}
 FIRST_GAMES = "FROM game_rows WHERE run = ? AND arm = ? AND game < ? ORDER BY game"
 PACKED = "SELECT arm, counter, key, smallest, width, buckets FROM total_rows"
 ARM_TOTALS = f"{PACKED} WHERE run = $run AND arm = $arm ORDER BY rowid"
@@ -103,9 +105,9 @@ def _stored_run(connection: DuckDBPyConnection, number: int) -> StoredRun:
     def arm(row: dict[str, Any]) -> Arm:
         digests = json.loads(row["components"]).items()
         components = {name: component(d) for name, d in digests if not name.startswith(ORIGINAL)}
-        file = GameFile(**components.pop(GAME_FILE)) if GAME_FILE in components else None
+        file = GameFile(**LENIENT | components.pop(GAME_FILE)) if GAME_FILE in components else None
         game = game_named(row["game_name"], file)
-        rules = [HouseRule(**rule) for rule in components.pop(HOUSE_RULES, [])]
+        rules = [HouseRule(**LENIENT | rule) for rule in components.pop(HOUSE_RULES, [])]
         theirs = {key for rule in rules for key in rule.settings}
         own = {key: value for key, value in json.loads(row["rules"]).items() if key not in theirs}
         players = [
@@ -115,7 +117,7 @@ def _stored_run(connection: DuckDBPyConnection, number: int) -> StoredRun:
         return Arm(
             number=row["arm"],
             variant=Variant(game, game.options.from_settings(own), components, rules),
-            strategies=tuple(StrategySpec(**player) for player in players),
+            strategies=tuple(StrategySpec(**LENIENT | player) for player in players),
             variant_name=row["variant"],
             varied=json.loads(row["varied"]),
             line_up=row["line_up"],

@@ -1,15 +1,13 @@
 """Checking a designer's own game, by playing it."""
 
 import ast
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 
@@ -28,7 +26,7 @@ from sim.words import listing
 from strategies.specs import read_strategy
 
 GAME_CLASS = re.compile(r"^class \w+\(\s*(\w+\.)*Game\b", re.MULTILINE)
-GAMES, FIRST_MOVES, PLAIN_MOVES = 300, 3000, 400
+GAMES, FIRST_MOVES = 300, 3000
 
 
 def is_game_file(path: str | Path) -> bool:
@@ -70,11 +68,8 @@ def _check(variant: Variant, inspection: Inspection) -> Chunk | None:
     try:
         job = job_maker(0, GAMES)(arm)
         whole, later = Dealer(job).play(range(GAMES)), Dealer(job).play(range(GAMES // 2, GAMES))
-        checks = (
-            _wrong_positions(variant, whole, inspection),
-            _unlike_in_plain_python(variant, whole),
-        )
-        fault = next(chain(_unrepeated(whole, later), *checks), None)
+        faults = chain(_unrepeated(whole, later), _wrong_positions(variant, whole, inspection))
+        fault = next(faults, None)
     except RuleError as error:
         fault, whole = str(error), None
     if fault and not inspection.faults:
@@ -101,9 +96,9 @@ def _positions(stepper: Stepper, chunk: Chunk, moves: int) -> Iterator[str]:
 
 def _wrong_positions(variant: Variant, chunk: Chunk, inspection: Inspection) -> Iterator[str]:
     engine = variant.game.engine(variant)
-    stepper, world = Stepper(engine, []), Stepper(engine, [])
+    stepper = Stepper(engine, [])
     state = stepper.state
-    for number, where in enumerate(_positions(stepper, chunk, FIRST_MOVES)):
+    for where in _positions(stepper, chunk, FIRST_MOVES):
         if lost := engine.miscounted(state):
             yield f"in {where}, the piles have too many or too few of {listing(lost, most=5)}."
         (code, copies), *_ = Counter(stepper.codes()).most_common(1)
@@ -117,37 +112,11 @@ def _wrong_positions(variant: Variant, chunk: Chunk, inspection: Inspection) -> 
         stepper.look()
         if _position(stepper) != before:
             yield f"in {where}, moves changed the game. It may only look and offer."
-        world.imagine(state, number)
-        if _offers(world) != _offers(stepper):
-            yield (
-                f"in {where}, the moves on offer give away a secret: they change when "
-                f"{listing(engine.differences(world.state, state), 'or')} does. Make it public, or "
-                "do not read it in moves."
-            )
-
-
-def _offers(stepper: Stepper) -> tuple[list[int], list[int]]:
-    return stepper.codes(), stepper.moves.points.tolist()
 
 
 def _position(stepper: Stepper) -> tuple[Any, ...]:
-    return stepper.state.cells.tolist(), stepper.view.scores.tolist(), _offers(stepper)
-
-
-def _unlike_in_plain_python(variant: Variant, chunk: Chunk) -> Iterator[str]:
-    engine = variant.game.engine(variant)
-    compiled = Stepper(engine, [])
-    engine.is_plain = True
-    plain = Stepper(engine, [])
-    with redirect_stdout(io.StringIO()), patch("sys.breakpointhook", lambda: None):
-        both = (_positions(each, chunk, PLAIN_MOVES) for each in (compiled, plain))
-        for where, _ in zip(*both, strict=True):
-            if _position(plain) != _position(compiled):
-                yield (
-                    f"by {where}, plain Python plays another game than the compiled file. Look for "
-                    "a fraction or a huge number, or a list or array that is kept between moves."
-                )
-                return
+    numbers = stepper.state.cells, stepper.view.scores, stepper.moves.points
+    return stepper.codes(), *(each.tolist() for each in numbers)
 
 
 def _unknown_texts(variant: Variant) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Checking a house rule. It is loaded and compiled, but no game is played."""
+"""Checking a house rule. It is loaded, compiled, and compared with plain Python on a few games."""
 
 import re
 from collections.abc import Mapping

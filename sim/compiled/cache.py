@@ -39,19 +39,15 @@ class CodeCache(NullCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         with suppress(OSError, TypeError, ImportError):  # no such file, or no such class
-            content = self._file(signature, context.codegen()).read_bytes()
-            checksum, saved = content[:CHECKSUM_BYTES], content[CHECKSUM_BYTES:]
-            if checksum == hashlib.sha256(saved).digest():
+            if saved := read_checked(self._file(signature, context.codegen())):
                 rtsys.initialize(context)
                 return CompileResult._rebuild(context, *pickle.loads(saved))
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
         if not result.library.has_dynamic_globals:
-            saved = dumps(result._reduce())
-            with suppress(OSError, TypeError, AssayError):  # a run does not depend on it
-                file = self._file(signature, result.codegen)
-                write_whole(file, hashlib.sha256(saved).digest() + saved)
+            with suppress(OSError, TypeError):
+                write_checked(self._file(signature, result.codegen), dumps(result._reduce()))
 
     def _file(self, signature: Any, codegen: Any) -> Path:
         """The folder's name covers Assay's code, and this a designer's, by its classes' files."""
@@ -60,6 +56,23 @@ class CodeCache(NullCache):  # type: ignore[misc]
         texts = [Path(inspect.getfile(each)).read_bytes() for each in (self._function, *classes)]
         key = repr([list(map(str, arguments)), codegen.magic_tuple(), texts]).encode()
         return self._folder / f"{self._function.__name__}-{hashlib.sha256(key).hexdigest()[:24]}"
+
+
+def read_checked(file: Path) -> bytes | None:
+    """What `write_checked` kept in a file, unless that is missing or damaged."""
+    try:
+        content = file.read_bytes()
+    except OSError:
+        return None
+    checksum, saved = content[:CHECKSUM_BYTES], content[CHECKSUM_BYTES:]
+    return saved if checksum == hashlib.sha256(saved).digest() else None
+
+
+def write_checked(file: Path, content: bytes) -> None:
+    """Keep some bytes with their checksum, if possible: no run depends on it."""
+    with suppress(OSError, AssayError):
+        file.parent.mkdir(exist_ok=True)
+        write_whole(file, hashlib.sha256(content).digest() + content)
 
 
 def source_digest(*folders: Path) -> str:

@@ -14,10 +14,13 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 
 from sim.errors import InputError, unknown
+from sim.files.isolation import Read, check_source, noting_reads, refuse_reads
 
 LARGEST_FILE = 1_000_000
 # A strategy that began as a copy of a built-in imports these, and its runs must still replay.
 MOVED_MODULES = {"sim.state": "sim.play.state", "sim.streams": "sim.play.streams"}
+
+_reads: dict[str, list[Read]] = {}  # by module: what its top level read
 
 
 def locate(file: str, folder: Path) -> Path:
@@ -100,13 +103,20 @@ def run_source(source: str, path: str) -> ModuleType:
         if old in source:
             sys.modules[old] = importlib.import_module(new)
     try:
-        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+        with noting_reads(path) as _reads[module.__name__]:
+            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         del sys.modules[module.__name__]
         raise InputError(f"Cannot load {path}: {describe(error, path)}.") from error
     # A helper that the file compiles for itself would not check its indexes.
     vars(module).update(own_functions(module))
     return module
+
+
+def check_self_contained(source: str, path: str) -> None:
+    """Run a game or a house rule, and raise if it depends on more than its own text."""
+    refuse_reads(path, _reads[run_source(source, path).__name__])
+    check_source(parse_source(source, path), path)
 
 
 def own_functions(module: ModuleType) -> dict[str, FunctionType]:
@@ -125,7 +135,7 @@ def recursion_from(name: str, functions: Mapping[str, FunctionType]) -> str | No
     unseen = {name}
     while unseen:
         caller = unseen.pop()
-        calls[caller] = set(_globals_used(functions[caller].__code__)) & functions.keys()
+        calls[caller] = set(globals_used(functions[caller].__code__)) & functions.keys()
         unseen |= calls[caller] - calls.keys()
     try:
         TopologicalSorter(calls).prepare()
@@ -134,11 +144,12 @@ def recursion_from(name: str, functions: Mapping[str, FunctionType]) -> str | No
     return None
 
 
-def _globals_used(code: CodeType) -> Iterator[str]:
+def globals_used(code: CodeType) -> Iterator[str]:
+    """The global names that a function reads, with those of the functions within it."""
     yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
-            yield from _globals_used(inner)
+            yield from globals_used(inner)
 
 
 def lines_passed(error: BaseException, path: str | None) -> list[int]:

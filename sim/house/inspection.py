@@ -74,8 +74,6 @@ def _wrong_use(
     node: ast.AST, roles: Mapping[str, str], windows: Mapping[str, type], rule: HouseRule
 ) -> Iterator[Remark]:
     match node:
-        case ast.Attribute(ast.Name("np" | "numpy"), "random") | ast.Name("random"):
-            yield node.lineno, "Games must repeat, so use game.chance or game.roll for luck."
         case ast.Subscript(ast.Name("params"), ast.Constant(str(name))):
             known = [option.partition(".")[2] for option in rule.settings]
             if name not in known:

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from numba.extending import overload
+
 from sim.compiled.intrinsics import call
-from sim.compiled.jit import compiled, entry_point, signed
+from sim.compiled.jit import INNER_OPTIONS, compiled, entry_point, signed
 from sim.play.house import (
     ACTS,
     AFTER_MOVE,
@@ -65,11 +67,20 @@ def describe_view(state: Any) -> int:
     return 0
 
 
-@compiled
 def refresh(state: State) -> None:
     """Bring the view's details up to date, if any rule reads them."""
     if state.house.describe:
-        call(state.house.describe, (state,))
+        describe_view(state)
+
+
+@overload(refresh, jit_options=INNER_OPTIONS, strict=False)
+def _refresh(state: Any) -> Any:
+    def by_address(state: State) -> None:
+        """A direct call would compile the description, whether or not a rule needs it."""
+        if state.house.describe:
+            call(state.house.describe, (state,))
+
+    return by_address
 
 
 @compiled

@@ -4,7 +4,7 @@ import logging
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +14,21 @@ import numpy as np
 from sim.compiled.intrinsics import address_of
 from sim.errors import InputError, some_of
 from sim.files.headers import column_headed
-from sim.files.sources import own_functions, recursion_from, run_source
+from sim.files.sources import check_self_contained, run_source
 from sim.house.inspection import doubts_of, faults_of, fields_read, memories_of
+from sim.house.plain import run_plainly
 from sim.house.referee import describe_view
 from sim.house.translation import RuleTranslator, sheets_by_field
 from sim.model.game import Variant
 from sim.model.house_rules import HOOKS, HouseRule
+from sim.play.engine import Engine
 from sim.play.house import House, Rule, Sheet
+from sim.play.state import State
 from sim.play.streams import Stream
+from sim.play.verification import compare_with_plain, once
+from sim.scripts.programs import Program
 from sim.scripts.texts import code_for
+from sim.words import listing
 
 log = logging.getLogger("assay")
 
@@ -45,10 +51,14 @@ class Adapter:
     play: Any
     imagine: Any
 
+    @cached_property
+    def axes(self) -> dict[str, list[int | None]]:
+        return sheets_by_field(list(self.windows.values()), list(self.rows))
+
 
 class Rulebook:
     def __init__(self, adapter: Adapter, variant: Variant, engine: Any) -> None:
-        self._variant = variant
+        self._adapter, self._variant = adapter, variant
         self._rules: list[Rule] = []
         self._sheets: list[Sheet] = []
         self._steps: dict[str, int] = {}
@@ -57,18 +67,17 @@ class Rulebook:
 
     def _prepare(self, adapter: Adapter, variant: Variant, engine: Any) -> None:
         texts: set[str] = set()
-        hooks = [_compiled(_Code(rule), adapter) for rule in variant.house_rules]
+        self._programs = [_compiled(_Code(rule), adapter) for rule in variant.house_rules]
         self._sheets = [
             _sheet(variant, sheet, names(engine), texts) for sheet, names in adapter.rows.items()
         ]
         texts.update(*(_keys(variant, component) for component in variant.game.sheets.values()))
         memories = 0
-        for rule, (addresses, _) in zip(variant.house_rules, hooks, strict=True):
+        for rule, program in zip(variant.house_rules, self._programs, strict=True):
             for line, doubt in doubts_of(rule, texts):
                 _say_once(f"{rule.path}, line {line}: {doubt}")
-            self._rules.append(_rule(rule, addresses, memories, adapter))
+            self._rules.append(_rule(rule, program.addresses, memories, adapter))
             memories += len(self._rules[-1].memories)
-        self._code = hooks  # which keeps it alive
         state, word = adapter.state_class._numba_type_, numba.int64
         self._steps = {
             "set_up": address_of(adapter.set_up, (state, word, word)),
@@ -78,6 +87,15 @@ class Rulebook:
         }
         if any(fields_read(rule) & adapter.details for rule in variant.house_rules):
             self._steps["describe"] = address_of(describe_view, (state,))
+
+    def verify(self, engine: Engine) -> None:
+        """Raise unless the rules play the same compiled and plain. The engine must be complete."""
+        rules, adapter = self._variant.house_rules, self._adapter
+        if rules and all(rule.is_strict for rule in rules):
+            make_plain = partial(run_plainly, windows=adapter.windows, axes=adapter.axes)
+            who = listing(f"House rule '{rule.name}' ({rule.path})" for rule in rules)
+            compare = partial(compare_with_plain, engine, make_plain, _snapshot, who)
+            once(compare, [program.digest for program in self._programs], self._variant.seats)
 
     def new_house(self, moves: int, cards: int = 0) -> House:
         files, sizes = self._variant.house_rules, {"moves": moves, "cards": cards}
@@ -90,7 +108,7 @@ class _Code:
     """A rule whatever its settings, which change nothing that is compiled."""
 
     def __init__(self, rule: HouseRule) -> None:
-        self.rule, self._key = rule, (rule.path, rule.source)
+        self.rule, self._key = rule, (rule.path, rule.source, rule.is_strict)
 
     def __hash__(self) -> int:
         return hash(self._key)
@@ -100,27 +118,24 @@ class _Code:
 
 
 @lru_cache(64)
-def _compiled(code: _Code, adapter: Adapter) -> tuple[list[int], Any]:
-    """Each hook's address, and what keeps the code there alive."""
+def _compiled(code: _Code, adapter: Adapter) -> Program:
     rule = code.rule
     if faults := sorted(set(faults_of(rule, adapter.windows))):
         raise InputError("\n".join(f"{rule.path}, line {line}: {fault}" for line, fault in faults))
-    module = run_source(rule.source, rule.path)
-    plain = own_functions(module)
-    for hook in HOOKS.keys() & plain.keys():
-        if circle := recursion_from(hook, plain):
-            line = plain[circle].__code__.co_firstlineno
-            raise InputError(f"{rule.path}, line {line}: {circle} calls itself. Use a loop.")
-    axes = sheets_by_field(list(adapter.windows.values()), list(adapter.rows))
-    translator = RuleTranslator(module, rule, axes)
-    functions, addresses = translator.compiled_functions(), [0] * len(HOOKS)
-    for place, (hook, arguments) in enumerate(HOOKS.items()):
-        if hook in functions:
-            windows = [adapter.windows[name]._numba_type_ for name in arguments[:-1]]
-            with translator.compiling(hook):
-                types = (House._numba_type_, *windows, PARAMS)
-                addresses[place] = address_of(functions[hook], types)
-    return addresses, functions
+    if rule.is_strict:
+        check_self_contained(rule.source, rule.path)
+    windows = {name: window._numba_type_ for name, window in adapter.windows.items()}
+    signatures = {
+        hook: (House._numba_type_, *(windows[name] for name in arguments[:-1]), PARAMS)
+        for hook, arguments in HOOKS.items()
+    }
+    translator = RuleTranslator(run_source(rule.source, rule.path), rule, adapter.axes)
+    return translator.compile(signatures, layout=adapter.state_class)
+
+
+def _snapshot(state: State) -> tuple[Any, ...]:
+    house = state.house
+    return house.memory.tolist(), house.misses.tolist(), house.counts.tolist(), house.rng.position
 
 
 def _rule(rule: HouseRule, hooks: Sequence[int], first_memory: int, adapter: Adapter) -> Rule:

@@ -3,8 +3,10 @@
 A verb checks all that it is told, since the engine checks nothing.
 """
 
+from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
 from numba.core import types
 from numba.extending import overload
 
@@ -14,7 +16,7 @@ from sim.house.referee import MOST_POINTS, book_points, note
 from sim.play.house import AFTER_DEAL, House
 from sim.play.state import SeatView, State
 from sim.play.streams import LARGEST_CHOICE, below, fraction
-from sim.scripts.guards import LARGEST, MistakeError, about, amount, whole
+from sim.scripts.guards import LARGEST, MistakeError, about, amount, probability, whole
 from sim.scripts.texts import TEXT, code_of, known, text_of
 
 NOTHING = known("")
@@ -76,7 +78,7 @@ class Verbs(RuleView):
 
     def chance(self, share: float) -> bool:
         """True this share of the time."""
-        return fraction(behind(self).house.rng) < share
+        return fraction(behind(self).house.rng) < probability(behind(self).house, share)
 
     def roll(self, sides: int) -> int:
         """A die: a whole number from 1 to `sides`."""
@@ -140,29 +142,33 @@ def end_game(house: House, words: Any, seat: int) -> None:
 
 def row_of(house: House, sheet: int, row: Any) -> int:
     """A row that is given by its name or number. A mask or a list is left to NumPy."""
-    raise TypeError("only compiled code can call this")
+    if isinstance(row, str):
+        return _row_named(house, sheet, row)
+    return _row_numbered(house, sheet, row)
 
 
 @overload(row_of, jit_options=INNER_OPTIONS | {"_nrt": True}, strict=False)
 def _row_of(house: Any, sheet: Any, row: Any) -> Any:
-    def by_name(house: House, sheet: int, row: Any) -> int:
-        names = house.sheets[sheet].names
-        for number in range(len(names)):
-            if names[number] == code_of(row):
-                return number
-        about(house, row)
-        raise MistakeError("this game has no '{text}' of that kind")
-
-    def by_number(house: House, sheet: int, row: Any) -> int:
-        if 0 <= whole(house, row) < len(house.sheets[sheet].names):
-            return int(row)
-        if row == -1:
-            raise MistakeError("the index is −1, as where a move makes nothing. Test for that")
-        raise MistakeError("the index {number} is out of range")
-
     if row == TEXT:
-        return by_name
-    return by_number if isinstance(row, types.Number) else lambda house, sheet, row: row
+        return _row_named
+    return _row_numbered if isinstance(row, types.Number) else lambda house, sheet, row: row
+
+
+def _row_named(house: House, sheet: int, row: Any) -> int:
+    names = house.sheets[sheet].names
+    for number in range(len(names)):
+        if names[number] == code_of(row):
+            return number
+    about(house, row)
+    raise MistakeError("this game has no '{text}' of that kind")
+
+
+def _row_numbered(house: House, sheet: int, row: Any) -> int:
+    if 0 <= whole(house, row) < len(house.sheets[sheet].names):
+        return int(row)
+    if row == -1:
+        raise MistakeError("the index is −1, as where a move makes nothing. Test for that")
+    raise MistakeError("the index {number} is out of range")
 
 
 @compiled
@@ -198,34 +204,41 @@ def column_of(house: House, sheet: int, heading: Any) -> int:
 
 
 def points_returned(house: House, value: Any) -> int:
-    raise TypeError("only compiled code can call this")
+    return _as_points(house, value) if isinstance(value, Real) else _not_points(house, value)
 
 
 def verdict_returned(house: House, value: Any) -> int:
-    raise TypeError("only compiled code can call this")
+    is_truth = isinstance(value, Integral | np.bool_)
+    return _as_verdict(house, value) if is_truth else _not_verdict(house, value)
 
 
 @overload(points_returned, jit_options=INNER_OPTIONS | {"_nrt": True}, strict=False)
 def _points_returned(house: Any, value: Any) -> Any:
-    def checked(house: House, value: Any) -> int:
-        if abs(whole(house, value)) > LARGEST:
-            raise MistakeError("points returned {number}; the limit is a million")
-        return signed(value)
-
-    def refused(house: House, value: Any) -> int:
-        if house.line:
-            raise MistakeError("points must return a number: 0 for no extra points")
-        return 0
-
-    return checked if isinstance(value, types.Integer | types.Float) else refused
+    return _as_points if isinstance(value, types.Integer | types.Float) else _not_points
 
 
 @overload(verdict_returned, jit_options=INNER_OPTIONS | {"_nrt": True}, strict=False)
 def _verdict_returned(house: Any, value: Any) -> Any:
-    def refused(house: House, value: Any) -> int:
-        if house.line:
-            raise MistakeError("allows must return True or False")
-        return 0
+    return _as_verdict if isinstance(value, types.Boolean | types.Integer) else _not_verdict
 
-    is_truth = isinstance(value, types.Boolean | types.Integer)
-    return (lambda house, value: signed(value != 0)) if is_truth else refused
+
+def _as_points(house: House, value: Any) -> int:
+    if abs(whole(house, value)) > LARGEST:
+        raise MistakeError("points returned {number}; the limit is a million")
+    return signed(value)
+
+
+def _not_points(house: House, value: Any) -> int:
+    if house.line:  # always so, but numba needs a way to return
+        raise MistakeError("points must return a number: 0 for no extra points")
+    return 0
+
+
+def _as_verdict(house: House, value: Any) -> int:
+    return signed(value != 0)
+
+
+def _not_verdict(house: House, value: Any) -> int:
+    if house.line:
+        raise MistakeError("allows must return True or False")
+    return 0

@@ -29,7 +29,7 @@ def sheets_by_field(windows: Sequence[type], sheets: Sequence[str]) -> dict[str,
 
 
 class RuleTranslator(Translator):
-    procedures = HOOKS
+    hooks = HOOKS
     guards = {"_points": points_returned, "_verdict": verdict_returned, "_row": row_of}  # noqa: RUF012
     advice = {  # noqa: RUF012
         "keep": "Keep a number with game.remember.",
@@ -44,12 +44,12 @@ class RuleTranslator(Translator):
     def __init__(
         self, module: ModuleType, rule: HouseRule, axes: Mapping[str, Sequence[int | None]]
     ) -> None:
-        super().__init__(module, rule.source, functions_of(rule))
+        super().__init__(module, rule.source, functions_of(rule), is_strict=rule.is_strict)
         self._axes = axes
         self._parameters = [option.partition(".")[2] for option in rule.settings]
 
     def visit_Return(self, node: ast.Return) -> ast.AST:
-        if self._name not in RESULTS:
+        if not self._is_in_hook or self._name not in RESULTS:
             return super().visit_Return(node)
         node.value = call_of(RESULTS[self._name], self.visit(node.value or ast.Constant(None)))
         return node

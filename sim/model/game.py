@@ -22,6 +22,9 @@ class GameFile:
 
     path: str
     source: str
+    # Whether the code is held to Python's meaning. Assay 0.1 did not hold it so, and a run that it
+    # stored must replay and resume as it was played.
+    is_strict: bool = True
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ class HouseRule:
     summary: str  # the first paragraph of its docstring
     defaults: Mapping[str, float]  # by option, such as sweep.bonus
     settings: Mapping[str, float]
+    is_strict: bool = True  # as for a GameFile
 
     @property
     def tree(self) -> ast.Module:

@@ -93,7 +93,6 @@ class House(Trace):
 
     _files: Sequence[HouseRule]
     _game: Game | None = None  # a one-file game has no rules, but uses the trace and the events
-    _raised: BaseException | None = None  # by its code, when that is run as plain Python
 
     @classmethod
     def of(
@@ -122,13 +121,13 @@ class House(Trace):
             events=np.zeros((MOST_EVENTS, 5), np.int64),
             **steps,
         )
-        house._files = files
+        house._files, house.is_lenient = files, not all(file.is_strict for file in files)
         return house
 
     @classmethod
     def of_game(cls, game: Game) -> "House":
         house = cls.of()
-        house._game = game
+        house._game, house.is_lenient = game, not (game.file and game.file.is_strict)
         return house
 
     def name_of(self, rule: int) -> str:

@@ -11,6 +11,7 @@ from sim.scripts.texts import code_of, string_of
 
 MOST_STEPS = 10_000_000
 LARGEST = 1_000_000
+ROUNDING = 1e-9
 
 
 class Trace(Struct):
@@ -21,10 +22,21 @@ class Trace(Struct):
     # What a MistakeError speaks of.
     number: float
     text: int
+    is_lenient: bool  # whether the code is that of a file which is not strict
+    # For hooks that run as plain Python.
+    callback: int
+    answer: int
+    has_failed: bool
+    _callback: Any  # keeps it alive
+    _raised: BaseException | None = None
 
 
 class MistakeError(Exception):
     """Its message has {number} and {text} for those of the trace."""
+
+
+class UnlikePythonError(MistakeError):
+    """Plain Python would go on here, to a result that compiled code cannot give or must not."""
 
 
 def cause_of(error: BaseException, trace: Trace) -> str:
@@ -67,6 +79,14 @@ def amount(trace: Trace, number: Any) -> int:
     if not 0 <= whole(trace, number) <= LARGEST:
         raise MistakeError("an amount is from 0 to 1,000,000, and cannot be {number}")
     return int(trace.number)
+
+
+@compiled
+def probability(trace: Trace, share: float) -> float:
+    trace.number = share
+    if not (-ROUNDING <= share <= 1 + ROUNDING or trace.is_lenient):
+        raise MistakeError("a chance is from 0 to 1, and cannot be {number}. For 25%, write 0.25")
+    return share
 
 
 @compiled

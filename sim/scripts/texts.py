@@ -11,7 +11,6 @@ from numba.core import types
 from numba.core.imputils import lower_constant
 from numba.extending import (
     box,
-    intrinsic,
     lower_builtin,
     models,
     overload,
@@ -78,9 +77,12 @@ type_callable(code_of)(lambda _: lambda text: types.int64 if text == TEXT else N
 lower_builtin(code_of, TextType)(_same_word)
 
 
-@intrinsic
-def text_of(typing: Any, code: Any) -> Any:
-    return TEXT(types.int64), _same_word
+def text_of(code: int) -> str:
+    return string_of(code)
+
+
+type_callable(text_of)(lambda _: lambda code: TEXT(types.int64))
+lower_builtin(text_of, types.int64)(_same_word)
 
 
 @overload(operator.eq, strict=False)

@@ -111,7 +111,9 @@ def select(tree: Tree, node: int, state: State, exploration: float, rng: Stream)
             untried = better_of(untried, move, float(state.points[move]), rng)
             continue
         tree.offers[child] += 1
-        doubt = math.sqrt(tree.logs[tree.offers[child]] / tree.visits[child])
+        # A move that a game lists twice is offered more often than there are simulations.
+        offers = min(tree.offers[child], len(tree.logs) - 1)
+        doubt = math.sqrt(tree.logs[offers] / tree.visits[child])
         promise = 1 + max(state.points[move], 0) / most_points
         bound = tree.rewards[child] / tree.visits[child] + exploration * promise * doubt
         tried = better_of(tried, move, bound, rng)

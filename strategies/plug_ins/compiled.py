@@ -1,10 +1,12 @@
 """A plug-in compiled by numba, with every index checked."""
 
+import ast
 import re
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType
 from typing import Any
 
 import numba
@@ -13,11 +15,12 @@ import numpy as np
 from sim.compiled.intrinsics import address_of
 from sim.compiled.structs import Struct
 from sim.compiled.windows import read_only
-from sim.files.sources import own_functions, recursion_from
+from sim.files.sources import own_functions, recursion_from, run_source
 from sim.model.plan import StrategySpec
 from sim.play.loop import Player
 from sim.play.streams import Stream
-from sim.scripts.translation import CHECKED_OPTIONS
+from sim.scripts import unset
+from sim.scripts.compiler import CHECKED_OPTIONS, jit
 from strategies.kit import Params
 from strategies.plug_ins.plain import Chooser, ask, explain_fault
 
@@ -64,21 +67,26 @@ class CompiledPlugIn:
 
 
 @cache
-def try_compiling(module: ModuleType, name: str, types: tuple[Any, ...]) -> Compilation:
+def try_compiling(
+    source: str, path: str, name: str, types: tuple[Any, ...], *, is_strict: bool
+) -> Compilation:
+    functions = own_functions(run_source(source, path))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
-            return _compile(module, name, types)
+            return _compile(functions, _compiled_copies(source, path, is_strict), name, types)
         # numba has no one class for the ways in which it gives up.
         except Exception as error:
-            return Compilation(obstacle=_obstacle(error, str(module.__file__)))
+            return Compilation(obstacle=_obstacle(error, path))
 
 
-def _compile(module: ModuleType, name: str, types: tuple[Any, ...]) -> Compilation:
-    choose = _compiled_functions(module).get(name)
+def _compile(
+    plain: dict[str, FunctionType], copies: dict[str, Any], name: str, types: tuple[Any, ...]
+) -> Compilation:
+    choose = copies.get(name)
     if choose is None:
         return Compilation(obstacle=f"{name} is not a function defined in the file")
-    if circle := recursion_from(name, own_functions(module)):
+    if circle := recursion_from(name, plain):
         # Compiled code would crash on too deep a recursion, where Python says what happened.
         return Compilation(obstacle=f"{circle} calls itself, which is safe only in Python")
 
@@ -96,13 +104,30 @@ def _compile(module: ModuleType, name: str, types: tuple[Any, ...]) -> Compilati
     return Compilation(address_of(entry, (*types, Bookmark._numba_type_)), code=entry)
 
 
-def _compiled_functions(module: ModuleType) -> dict[str, Any]:
+def _compiled_copies(source: str, path: str, is_strict: bool) -> dict[str, Any]:
     """Copies of the file's functions that call each other compiled. The originals stay plain."""
-    namespace, functions = dict(vars(module)), own_functions(module)
+    module, tree = run_source(source, path), ast.parse(source, path)
+    if is_strict:
+        unset.guard_variables(tree)
+    guarded = {_origin(code): code for code in _codes_in(compile(tree, path, "exec"))}
+    namespace, functions = vars(module) | {unset.GUARD: unset.need}, own_functions(module)
     for name, plain in functions.items():
-        copy = FunctionType(plain.__code__, namespace, name, plain.__defaults__, plain.__closure__)
-        namespace[name] = numba.njit(**CHECKED_OPTIONS, forceinline=True)(copy)
+        code = guarded.get(_origin(plain.__code__), plain.__code__)
+        copy = FunctionType(code, namespace, name, plain.__defaults__, plain.__closure__)
+        namespace[name] = jit(copy, is_strict=is_strict)
     return {name: namespace[name] for name in functions}
+
+
+def _codes_in(code: CodeType) -> Iterator[CodeType]:
+    """The functions that are defined with def, at any depth."""
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType) and inner.co_name.isidentifier():
+            yield inner
+            yield from _codes_in(inner)
+
+
+def _origin(code: CodeType) -> tuple[str, int]:
+    return code.co_name, code.co_firstlineno
 
 
 def _obstacle(error: Exception, path: str) -> str:

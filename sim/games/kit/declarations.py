@@ -62,6 +62,11 @@ def class_in(file: GameFile) -> type[Game]:
     return classes[0]
 
 
+def is_seen(field: "Numbers", file: GameFile) -> bool:
+    """Whether every seat sees a number. In a file that is not strict, they see its counters."""
+    return field.is_seen if file.is_strict else not field.secret
+
+
 def declared(game: type[Game], kind: type[D]) -> list[D]:
     """In the order of the file."""
     return [each for each in vars(game).values() if isinstance(each, kind)]
@@ -140,6 +145,7 @@ class Numbers(Declared):
         _need(is_length, f"a row's length is a plain number from 1 to {LONGEST_ROW:,}")
         _need(of is None or isinstance(of, Cards), "`of` takes some Cards")
         self.length, self.secret, self.of = length, secret, of
+        self.is_seen = not secret  # by every seat
 
     @property
     def is_single(self) -> bool:
@@ -163,11 +169,11 @@ class PerSeat(Numbers):
 
 
 class counter(Number):  # noqa: N801
-    """A number whose mean at a game's end is a metric."""
+    """A number whose mean at a game's end is a metric. No player sees it unless it is public."""
 
-    def __init__(self, help: str = "") -> None:
+    def __init__(self, help: str = "", *, public: bool = False) -> None:
         super().__init__()
-        self.help = help
+        self.help, self.is_seen = help, public
 
 
 class Move(Declared):

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from sim.errors import InputError, unknown
+from sim.files.isolation import noting_reads, refuse_reads
 from sim.files.sources import describe
 from sim.games.kit import declarations as kit
 from sim.games.kit.declarations import declared
 from sim.games.kit.sheets import name_of, rows_in_play
-from sim.model.game import Variant
+from sim.model.game import GameFile, Variant
 
 
 class Cells:
@@ -68,7 +69,7 @@ class Facts:
             self._names.extend(sheet._names)
             self._copies.extend(sheet._copies)
         for table in declared(rules, kit.table):
-            known[table.name] = self._worked_out(table, str(variant.game.file.path))  # type: ignore[union-attr]
+            known[table.name] = self._worked_out(table, variant.game.file)  # type: ignore[arg-type]
 
     def __getattr__(self, name: str) -> Any:
         if name in self._known:
@@ -81,11 +82,15 @@ class Facts:
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError(f"game.{name} cannot be changed here")
 
-    def _worked_out(self, table: kit.table, path: str) -> np.ndarray[Any, Any]:
+    def _worked_out(self, table: kit.table, file: GameFile) -> np.ndarray[Any, Any]:
+        path = file.path
         try:
-            array = np.array(table.function(self))
+            with noting_reads(path) as reads:
+                array = np.array(table.function(self))
         except Exception as error:
             raise InputError(f"{path}: {describe(error, path)}.") from error
+        if file.is_strict:
+            refuse_reads(path, reads)
         if array.dtype.kind not in "biuf" or not 1 <= array.ndim <= 3:
             raise InputError(
                 f"{path}, line {table.function.__code__.co_firstlineno}: the table {table.name} "

@@ -10,10 +10,11 @@ import numpy as np
 from sim.compiled.structs import Cube, Grid, Row
 from sim.compiled.windows import behind, read_only
 from sim.games.kit import declarations as kit
-from sim.games.kit.declarations import declared
+from sim.games.kit.declarations import declared, is_seen
 from sim.games.kit.facts import Facts, Sheet
 from sim.games.kit.piles import EVERYONE, NO_CARD, NOBODY, Pile
 from sim.games.kit.state import Kit
+from sim.model.game import GameFile
 from sim.play.house import House
 from sim.play.state import LegalMoves, SeatView
 from sim.play.streams import Stream
@@ -168,7 +169,7 @@ def _hint(value: Any) -> Any:
 
 
 @cache
-def classes_for(rules: Any, hints: tuple[tuple[str, Any], ...]) -> tuple[Any, Any]:
+def classes_for(rules: Any, file: GameFile, hints: tuple[tuple[str, Any], ...]) -> tuple[Any, Any]:
     """The state's class and the view's.
 
     The engine takes their objects for a plain `Kit` and `KitView`, which they begin like. Only the
@@ -176,7 +177,7 @@ def classes_for(rules: Any, hints: tuple[tuple[str, Any], ...]) -> tuple[Any, An
     """
     serial = next(_serial)
     state: Any = type(f"Own{serial}", (Kit,), {"__annotations__": dict(hints)})
-    members = {name: property(getter) for name, getter in _sights(rules)} | {"__slots__": ()}
+    members = {name: property(getter) for name, getter in _sights(rules, file)} | {"__slots__": ()}
     view: Any = type(f"View{serial}", (KitView,), members, onto=state)
     view.__name__ = "View"  # for messages
     for own, shared in ((state, Kit), (view, KitView)):
@@ -184,12 +185,12 @@ def classes_for(rules: Any, hints: tuple[tuple[str, Any], ...]) -> tuple[Any, An
     return state, view
 
 
-def _sights(rules: type[kit.Game]) -> Iterator[tuple[str, Callable[[Any], Any]]]:
+def _sights(rules: type[kit.Game], file: GameFile) -> Iterator[tuple[str, Callable[[Any], Any]]]:
     """What the mover may know."""
     for kind, move in enumerate(declared(rules, kit.Move)):
         yield move.name, _getter(str(kind))
     for cell, single in enumerate(singles_of(rules)):
-        if not single.secret:
+        if is_seen(single, file):
             yield single.name, _getter(f"int(game.cells[{cell}])")
     for each in vars(rules).values():
         field = f"game.{field_of(each.name)}" if isinstance(each, kit.Declared) else ""

@@ -4,12 +4,14 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, create_model
 
 from sim.errors import InputError
+from sim.files.sources import check_self_contained
 from sim.games.kit import declarations as kit
 from sim.games.kit.declarations import CELL, FIELDS, VERBS, class_in, declared
 from sim.games.kit.sheets import layout_of, settle
@@ -43,7 +45,9 @@ def _options_again(file: GameFile, settings: Mapping[str, Any]) -> Options:
 @cache
 def load_game(file: GameFile) -> Game:
     rules = class_in(file)
-    for fault in _faults(rules):
+    if file.is_strict:
+        check_self_contained(file.source, file.path)
+    for fault in chain(_faults(rules), _clashes(rules) if file.is_strict else ()):
         raise InputError(f"{file.path}: {fault}")
     sheets, folder = declared(rules, kit.Cards), Path(file.path).parent
     has_target = any(o.name == "target" and o.kind is int for o in declared(rules, kit.option))
@@ -109,6 +113,24 @@ def _faults(rules: type[kit.Game]) -> Iterator[str]:
             yield f"give the Cards of {pile.name} a name, on a line of their own in the class."
         elif not any(each.cards is pile.cards and not each.is_per_seat for each in piles):
             yield f"{pile.cards.name} needs a Pile to start in: deck = Pile({pile.cards.name})."
+
+
+def _clashes(rules: type[kit.Game]) -> Iterator[str]:
+    """A strategy's view has names that are made from those of piles and spreadsheets."""
+    owners = {each.name: each.name for each in declared(rules, kit.Declared)}
+    made = [(p.name, "sizes" if p.is_per_seat else "size") for p in declared(rules, kit.Pile)]
+    made += [(each.name, column) for each in declared(rules, kit.Cards) for column in each.columns]
+    for owner, part in made:
+        if (name := f"{owner}_{part}") in owners and not _is_hidden(vars(rules).get(name)):
+            yield (
+                f"view.{name} would mean both {owners[name]} and the {part} of {owner}. Give "
+                f"{owners[name]} another name."
+            )
+        owners[name] = owner
+
+
+def _is_hidden(field: Any) -> bool:
+    return isinstance(field, kit.Number) and not field.is_seen
 
 
 def _options(rules: type[kit.Game], file: GameFile) -> type[Options]:

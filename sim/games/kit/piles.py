@@ -50,7 +50,7 @@ class Pile(Struct):
         if not -self.size <= place < self.size:
             self.trace.text, self.trace.number = self.label, place
             raise MistakeError("{text} has no card at place {number}. Check its len() first")
-        return signed(self.slots[place + self.size if place < 0 else place])
+        return int(signed(self.slots[place + self.size if place < 0 else place]))
 
     def __iter__(self) -> Iterator[int]:
         changes, place = self.changes, 0
@@ -81,7 +81,7 @@ class Pile(Struct):
             raise MistakeError("{text} has too few cards to deal {number}. Check its len() first")
         for _ in range(int(cards)):
             card = move_card(self, self.size - 1, to)
-        return card
+        return int(card)
 
     def give(self, card: int, to: "Pile") -> None:
         """The uppermost such card goes on top of another pile."""

@@ -1,16 +1,12 @@
 """Running a game's functions as plain Python, on the same state and under the same steps."""
 
-import ctypes
-from collections.abc import Callable
 from functools import partial
+from types import FunctionType, MethodType
 from typing import Any
 
-import numba
 import numpy as np
 
-from sim.compiled.intrinsics import address_of, call_python
-from sim.compiled.jit import entry_point
-from sim.files.sources import lines_passed
+from sim.files.sources import run_source
 from sim.games.kit import declarations as kit
 from sim.games.kit import verbs
 from sim.games.kit.declarations import VERBS
@@ -18,15 +14,16 @@ from sim.games.kit.facts import Facts
 from sim.games.kit.fields import field_of, singles_of
 from sim.games.kit.piles import PLAYING
 from sim.games.kit.state import HOOKS, Chosen, Kit
-from sim.play.house import House
+from sim.model.game import GameFile
+from sim.scripts.plain import PlainArray, PlainFile, relay_to, unless_fraction
 
 
 class PlainGame(Facts):
     """The `game` of a function that is not compiled."""
 
-    def __init__(self, facts: Facts, state: Kit) -> None:
+    def __init__(self, facts: Facts, state: Kit, file: PlainFile) -> None:
         cells = {each.name: cell for cell, each in enumerate(singles_of(facts._rules))}
-        vars(self).update(vars(facts), _state=state, _cells=cells)
+        vars(self).update(vars(facts), _state=state, _cells=cells, _file=file)
 
     def __getattr__(self, name: str) -> Any:
         state, member = self._state, vars(self._rules).get(name)
@@ -34,18 +31,27 @@ class PlainGame(Facts):
             return int(state.cells[self._cells[name]])
         if name in VERBS:
             return partial(getattr(verbs, name), state.house, state)
-        if name in ("seat", "turn", "scores"):
-            return getattr(state, "own_scores" if name == "scores" else name)
-        if isinstance(member, kit.Hands):
-            return _Hands(state, getattr(state, field_of(name)))
-        if isinstance(member, kit.Pile | kit.Numbers):
-            return getattr(state, field_of(name))
+        if name in ("seat", "turn"):
+            return getattr(state, name)
+        if name == "scores":
+            return state.own_scores.view(PlainArray)
+        match member:
+            case kit.Hands():
+                return _Hands(state, getattr(state, field_of(name)))
+            case kit.Pile():
+                return getattr(state, field_of(name))
+            case kit.Numbers() | kit.table():
+                return getattr(state, field_of(name)).view(PlainArray)
+            case kit.Cards():
+                return self._known[name]
+            case FunctionType():
+                return MethodType(self._file.copy(member), self)
         return super().__getattr__(name)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name not in self._cells:
             super().__setattr__(name, value)
-        self._state.cells[self._cells[name]] = value
+        self._state.cells[self._cells[name]] = unless_fraction(value)
 
 
 class _Hands:
@@ -59,49 +65,24 @@ class _Hands:
         return str(list(self._piles))
 
 
-class PlainError(Exception):
-    """A C callback cannot raise, so the real exception waits in the trace."""
-
-
-def run_plainly(facts: Facts, state: Kit, path: str) -> None:
+def run_plainly(facts: Facts, state: Kit, file: GameFile, *, is_quiet: bool = False) -> None:
     """Point a state's hooks at Python."""
-    game, house = PlainGame(facts, state), state.house
+    house = state.house
+    plain = PlainFile(run_source(file.source, file.path), house, is_quiet=is_quiet)
+    game = PlainGame(facts, state, plain)
 
-    def answer() -> None:
-        try:
-            with np.errstate(divide="raise"):
-                moves = [_chosen(state, house.code)] if house.hook == PLAYING else []
-                getattr(game, HOOKS[house.hook])(*moves)
-        except BaseException as error:
-            house.line = (lines_passed(error, path) or [state.lines[house.hook]])[-1]
-            house._raised, state.has_failed = error, True
+    def hook() -> int:
+        house.line = state.lines[house.hook]
+        moves = [_chosen(state, house.code)] if house.hook == PLAYING else []
+        getattr(game, HOOKS[house.hook])(*moves)
+        return 0
 
-    callback: Callable[[], None] = ctypes.CFUNCTYPE(None)(answer)
-    state._callback = callback  # which keeps it alive
-    state.callback = ctypes.cast(callback, ctypes.c_void_p).value or 0  # type: ignore[arg-type]
-    types = (House._numba_type_, Kit._numba_type_)
-    for hook, name in enumerate(HOOKS):
-        if name in vars(facts._rules):
-            relay = (_relay_move, (*types, numba.int64)) if hook == PLAYING else (_relay, types)
-            state.hooks[hook] = address_of(*relay)
+    address = relay_to(hook, house, lambda: file.path)
+    state.hooks[:] = [address if name in vars(facts._rules) else 0 for name in HOOKS]
 
 
 def _chosen(state: Kit, move: int) -> Chosen:
     parts = (state.move_kind, state.move_card, state.move_seat, state.move_number, state.points)
     kind, card, seat, number, points = (int(column[move]) for column in parts)
-    cards = state.move_cards[move, : state.move_size[move]].astype(np.int64)
-    return Chosen(kind, card, cards, seat, number, -points if state.lowest_wins else points)  # type: ignore[arg-type]
-
-
-@entry_point
-def _relay(trace: House, game: Kit) -> int:
-    game.has_failed = False
-    call_python(game.callback)
-    if game.has_failed:
-        raise PlainError
-    return 0
-
-
-@entry_point
-def _relay_move(trace: House, game: Kit, move: int) -> int:
-    return _relay(trace, game)
+    cards = state.move_cards[move, : state.move_size[move]].astype(np.int64).view(PlainArray)
+    return Chosen(kind, card, cards, seat, number, -points if state.lowest_wins else points)

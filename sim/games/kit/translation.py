@@ -2,26 +2,25 @@
 
 import ast
 import inspect
-from collections.abc import Collection
 from copy import deepcopy
 from functools import cache
-from graphlib import CycleError, TopologicalSorter
-from typing import Any, NoReturn
+from typing import Any
 
 import numba
 
-from sim.compiled.intrinsics import address_of
 from sim.compiled.windows import read_only
-from sim.errors import InputError, unknown
+from sim.errors import unknown
 from sim.files.sources import parse_source, root_of, run_source
 from sim.games.kit import declarations as kit
 from sim.games.kit import verbs
 from sim.games.kit.declarations import FIELDS, VERBS, declared, parts_of
 from sim.games.kit.fields import field_of, singles_of
+from sim.games.kit.inspection import acts, is_optional, optional_names
 from sim.games.kit.piles import METHODS, Pile
 from sim.games.kit.state import HOOKS, Chosen, chosen
 from sim.model.game import GameFile
 from sim.play.house import House
+from sim.scripts.programs import Program
 from sim.scripts.texts import text_of
 from sim.scripts.translation import Translator, call_of, constant
 
@@ -29,20 +28,18 @@ METHOD = "_method_"  # keeps the class's functions apart from the file's
 SAID = ("card", "seat", "number")
 PILE_INSIDES = Pile._fields.keys() - {"size"}
 IS_FIXED = "cannot be changed. Numbers and scores can; cards move by deal and give, and the turn by"
+PRINTS = "print is left out of a run, so it may only look. Do the rest on a line of its own."
+
+
+def compile_game(rules: Any, file: GameFile, state_class: Any) -> Program:
+    types = (House._numba_type_, state_class._own_type_)
+    signatures = {METHOD + hook: types for hook in HOOKS} | {METHOD + "play": (*types, numba.int64)}
+    return _translator(rules, file).compile(signatures, layout=list(state_class._fields.values()))
 
 
 @cache
-def compile_game(rules: Any, file: GameFile, state_class: Any) -> tuple[list[int], Any]:
-    """Each hook's address, and what keeps the code there alive."""
-    translator = GameTranslator(rules, file)
-    functions, addresses = translator.compiled_functions(), []
-    translator.check_calls()
-    for hook in HOOKS:
-        types = (House._numba_type_, state_class._own_type_, *[numba.int64] * (hook == "play"))
-        with translator.compiling(METHOD + hook):
-            function = functions.get(METHOD + hook)
-            addresses.append(address_of(function, types) if function else 0)
-    return addresses, functions
+def _translator(rules: Any, file: GameFile) -> "GameTranslator":
+    return GameTranslator(rules, file)
 
 
 def _expression(text: str, **parts: ast.expr) -> ast.expr:
@@ -60,9 +57,11 @@ def _expression(text: str, **parts: ast.expr) -> ast.expr:
 
 
 class GameTranslator(Translator):
+    hooks = tuple(METHOD + hook for hook in HOOKS)
     guards = {f"_{name}": getattr(verbs, name) for name in VERBS} | {
         "_seat": verbs.seat_numbered,
         "_row": verbs.row_within,
+        "_present": verbs.present,
         "_named": verbs.row_named,
         "_text": text_of,
         "_chosen": chosen,
@@ -85,62 +84,50 @@ class GameTranslator(Translator):
             if isinstance(line, ast.FunctionDef) and inspect.isfunction(vars(rules)[line.name]):
                 functions.append(method := deepcopy(line))
                 method.name = METHOD + line.name
-        super().__init__(run_source(file.source, file.path), file.source, functions)
+        module = run_source(file.source, file.path)
+        super().__init__(module, file.source, functions, is_strict=file.is_strict)
         self._rules, self._members = rules, vars(rules)
         self._cells = {each.name: cell for cell, each in enumerate(singles_of(rules))}
-        self._calls: dict[str, set[str]] = {name: set() for name in self._functions}
         self._changes: dict[str, int] = {}  # by function: a line that changes the game
-        self._faults: dict[str, InputError] = {}
-        self.procedures = [METHOD + hook for hook in HOOKS]
+        self._optional = optional_names(functions, rules)
         if not classes:
             self._refuse(1, "The game's class must begin at the left margin of the file.")
 
+    def _defined(self, name: str) -> Any:
+        if name.startswith(METHOD):
+            return self._members.get(self._shown(name))
+        return super()._defined(name)
+
+    def _shown(self, name: str) -> str:
+        return name.removeprefix(METHOD)
+
     def check_calls(self) -> None:
-        """Only what the hooks reach is judged, as a table's helpers may be any Python."""
-        used = self._reached(self.procedures)
-        for name in sorted(used & self._faults.keys(), key=lambda n: self._functions[n].lineno):
-            raise self._faults[name]
-        try:
-            TopologicalSorter({name: self._calls[name] - {*self.guards} for name in used}).prepare()
-        except CycleError as circle:
-            name = min(circle.args[1])
-            cause = f"{name.removeprefix(METHOD)} calls itself. Use a loop."
-            self._refuse(self._functions[name].lineno, cause)
-        for name in self._reached([METHOD + "moves"]) & self._changes.keys():
+        super().check_calls()
+        for name in self._reached(METHOD + "moves") & self._changes.keys():
             self._refuse(self._changes[name], "moves may only look and offer. Do this in play.")
-        if not any({"_end", "_win"} & self._calls[name] for name in used):
+        if not any({"_end", "_win"} & called for called in self._calls.values()):
             line = self._functions[METHOD + "play"].lineno
             self._refuse(line, "The game never ends. Call game.end() or game.win(seat) in play.")
         for name, function in self._functions.items():
-            if name.startswith(METHOD) and name not in used:
-                self._check_unused(name.removeprefix(METHOD), function.lineno)
+            if name.startswith(METHOD) and name not in self._calls:
+                self._check_unused(self._shown(name), function.lineno)
 
     def _check_unused(self, name: str, line: int) -> None:
         """It is likely a misspelt hook, unless a table calls it."""
         if not any(f".{name}(" in text for text in self._lines):
             self._refuse(line, str(unknown("function", name, HOOKS, "Nothing calls it.")))
 
-    def _reached(self, names: Collection[str]) -> set[str]:
-        found, pending = set(), [name for name in names if name in self._functions]
-        while pending:
-            found.add(name := pending.pop())
-            pending += self._calls[name] & self._functions.keys() - found
-        return found
-
-    def _refuse(self, line: int, cause: str) -> NoReturn:
-        raise InputError(f"{self.path}, line {line}: {cause}") from None
+    def _reached(self, name: str) -> set[str]:
+        return {name}.union(*map(self._reached, self._calls.get(name, ())))
 
     def function(self, node: ast.FunctionDef) -> ast.FunctionDef:
         names = [argument.arg for argument in node.args.args]
         self._game = names[0] if names and node.name.startswith(METHOD) else "game"
-        try:
-            hook = node.name.removeprefix(METHOD) if node.name in self.procedures else None
-            if hook and len(names) != 1 + (hook == "play"):
-                self._refuse(node.lineno, f"Write: def {hook}(game{', move' * (hook == 'play')}).")
-            translated = super().function(node)
-        except InputError as fault:
-            self._faults[node.name], node.body = fault, [ast.Pass()]
-            return node
+        hook = self._shown(node.name) if node.name in self.hooks else None
+        if hook and len(names) != 1 + (hook == "play"):
+            arguments = "game, move" if hook == "play" else "game"
+            self._refuse(node.lineno, f"Write: def {hook}({arguments}).")
+        translated = super().function(node)
         if hook == "play":  # which the engine calls with the move's place in the list
             move = _expression(f"_chosen({self._game}, _place)")
             translated.args.args[-1].arg = "_place"
@@ -160,6 +147,8 @@ class GameTranslator(Translator):
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
         match node.value:
             case ast.Call(ast.Name("print" | "breakpoint")):
+                if self._is_strict and acts(node.value, self._functions, METHOD):
+                    self._refuse(node.lineno, PRINTS)
                 return ast.Pass()  # they are for `assay step`
             case ast.Attribute(attr=name):
                 self._refuse(node.lineno, f"{name} does nothing without round brackets.")
@@ -176,8 +165,6 @@ class GameTranslator(Translator):
             return verb
         if name and METHOD + name in self._functions:
             node.func, node.args = ast.Name(METHOD + name, ast.Load()), [game, *node.args]
-        if isinstance(node.func, ast.Name) and node.func.id in self._functions:
-            self._calls[self._name].add(node.func.id)
         return super().visit_Call(node)
 
     def _check_verb(self, name: str, node: ast.Call) -> None:
@@ -216,7 +203,15 @@ class GameTranslator(Translator):
         if isinstance(sheet, kit.Cards) and isinstance(inner, ast.Attribute):
             self._check_read(node)
             return self._cell(sheet, inner, self.visit(node.slice))
-        return self.generic_visit(node)
+        node.value, node.slice = self.visit(node.value), self._index(node.slice)
+        return node
+
+    def _index(self, index: ast.expr) -> ast.expr:
+        """Python would take the −1 that stands for no card or seat to mean the last entry."""
+        if isinstance(index, ast.Tuple):
+            return ast.Tuple(list(map(self._index, index.elts)), ast.Load())
+        is_checked = self._is_strict and is_optional(index, self._optional)
+        return call_of("_present", self.visit(index)) if is_checked else self.visit(index)
 
     def _cell(self, sheet: kit.Cards, column: ast.Attribute, card: ast.expr) -> ast.expr:
         if column.attr not in sheet.columns:
@@ -278,11 +273,5 @@ class GameTranslator(Translator):
                 return self._own(field)
         if name in VERBS or inspect.isfunction(member):
             self._refuse(line, f"game.{name} needs round brackets.")
-        self._namespace[f"_constant_{name}"] = constant(member)
+        self._constants[f"_constant_{name}"] = constant(member)
         return ast.Name(f"_constant_{name}", ast.Load())
-
-    def visit_Name(self, node: ast.Name) -> ast.AST:
-        if node.id == "random":
-            ways = "game.roll, game.chance or a pile's shuffle()"
-            self._refuse(node.lineno, f"Games must repeat, so luck is {ways}.")
-        return node

@@ -2,15 +2,16 @@
 
 from typing import Any
 
-from numba.extending import register_jitable
+from numba.core import types
+from numba.extending import overload, register_jitable
 
-from sim.compiled.jit import compiled, signed
+from sim.compiled.jit import INNER_OPTIONS, compiled, signed
 from sim.games.kit.piles import LISTING, NO_CARD, NOBODY, PLAYING, SETTING_UP
 from sim.games.kit.state import Kit
 from sim.house.referee import note
 from sim.play.house import House
 from sim.play.streams import LARGEST_CHOICE
-from sim.scripts.guards import MistakeError, about, whole
+from sim.scripts.guards import MistakeError, UnlikePythonError, about, probability, whole
 from sim.scripts.texts import code_of
 
 MOST_CARDS_IN_MOVE = 32
@@ -77,7 +78,7 @@ def roll(trace: House, game: Kit, sides: int) -> int:
 @compiled
 def chance(trace: House, game: Kit, share: float) -> bool:
     check_acting(trace)
-    return game.luck.random() < share
+    return game.luck.random() < probability(trace, share)
 
 
 @verb
@@ -138,6 +139,21 @@ def card_numbered(trace: House, game: Kit, card: Any) -> int:
     if not 0 <= whole(trace, card) < len(game.copies):
         raise MistakeError("there is no card {number}")
     return int(card)
+
+
+def present(trace: House, index: Any) -> Any:
+    """An index that may stand for no card or seat."""
+    raise TypeError("only compiled code can call this")
+
+
+@overload(present, jit_options=INNER_OPTIONS | {"_nrt": True}, strict=False)
+def _present(trace: Any, index: Any) -> Any:
+    def checked(trace: House, index: int) -> int:
+        if index == NO_CARD:
+            raise UnlikePythonError("the index is −1, for no card or seat. Test for that first")
+        return index
+
+    return checked if isinstance(index, types.Integer) else lambda trace, index: index
 
 
 @compiled

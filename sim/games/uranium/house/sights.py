@@ -177,8 +177,8 @@ def add_stars(game: Uranium, seat: Any, value: Any, change: int) -> None:
     copies = game.stars[owner, star] + change
     if copies >= 0:
         game.stars[owner, star], bit = copies, 1 << star
-        game.stars_held[owner] = game.stars_held[owner] & ~bit | bit * (copies > 0)
-        game.stars_doubled[owner] = game.stars_doubled[owner] & ~bit | bit * (copies > 1)
+        game.stars_held[owner] = signed(game.stars_held[owner]) & ~bit | bit * (copies > 0)
+        game.stars_doubled[owner] = signed(game.stars_doubled[owner]) & ~bit | bit * (copies > 1)
         note(game.house, GIVES_STAR if change > 0 else TAKES_STAR, owner, int(value), 0)
 
 

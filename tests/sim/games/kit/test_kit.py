@@ -91,7 +91,6 @@ def test_a_view_has_all_that_the_mover_knows_and_no_more(every_kind, is_plain):
         "hand": [0, 1, 0],
         "hand_sizes": [3, 3],
         "shown_sizes": [0, 1],
-        "highs": 0,
         "pot": 4,
         "trump": -1,
         "row": [0, 1],

@@ -151,7 +151,7 @@ def test_a_wrong_spreadsheet(cards, words):
             },
             "bet",
         ),
-        ({"play": "USUAL\ngame.highs = 2**62 * game.turn * 4 > 0"}, "plain Python plays another"),
+        ({"play": "USUAL\ngame.highs = 2**62 * game.turn * 4 > 0"}, "a number is too large"),
     ],
 )
 def test_check_finds_what_no_single_game_shows(parts, words):
