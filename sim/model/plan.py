@@ -31,7 +31,7 @@ class StrategySpec:
     version: int = 1  # of a built-in; goes up when it would choose differently
     path: str | None = None  # of a designer's own file
     knowledge: str = field(default="", repr=False)  # a trained player's, once it has some
-    is_strict: bool = True  # as for a GameFile
+    is_strict: bool = field(default=True, compare=False)  # as for a GameFile
 
     @property
     def digest(self) -> str:
