@@ -277,7 +277,7 @@ def _audience(run: RunFigures) -> str:
     who = f"That is for {listing(dict.fromkeys(map(run.players, run.main.arms)))}{rests}."
     if not weak_players(run):
         return who
-    return f"{who} {not_learned(run)}; add `--players trained`."
+    return f"{who} {not_learned(run, 'They')}; add `--players trained`."
 
 
 def _review_of_players(run: RunFigures, title: str, warnings: Sequence[str]) -> Review:

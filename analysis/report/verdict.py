@@ -192,7 +192,10 @@ def _skill(run: RunFigures) -> Answer:
     )
     if not sensible and (run.rival is None or run.rival.seats == run.main.base.seats):
         weak = listing(dict.fromkeys(duel.weaker for duel in played))
-        why = f"Some moves of {weak} are random, so this says little of skill. Add {SKILL_FLAGS}."
+        why = (
+            f"Wins against {weak} say little of skill, since some moves are left to chance. "
+            f"Add {SKILL_FLAGS}."
+        )
         return Answer("skill", UNMEASURED, sentence, remarks=[why])
     if run.rival is None:
         return Answer("skill", "", sentence)

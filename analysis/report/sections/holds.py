@@ -213,14 +213,14 @@ def weak_players(run: RunFigures) -> str:
     )
 
 
-def not_learned(run: RunFigures) -> str:
+def not_learned(run: RunFigures, they: str = "These players") -> str:
     """A clause on which of the main comparison's players have not learned the game."""
     specs = [spec for figures in run.main.arms for spec in figures.arm.strategies]
     if not any(spec.knowledge for spec in specs):
-        return "These players have not learned the game"
+        return f"{they} have not learned the game"
     untrained = list(dict.fromkeys(spec.name for spec in specs if not spec.knowledge))
     if not untrained:
-        return "These players do not all play alike"
+        return f"{they} do not all play alike"
     verb = "has" if len(untrained) == 1 else "have"
     return f"Of these, {listing(untrained)} {verb} not learned the game"
 
