@@ -9,7 +9,7 @@ from typing import Any
 
 from analysis.store.database import Database
 from analysis.store.reader import read_originals, read_run
-from assay.runner.resumption import playable
+from assay.runner.resumption import playable, strict
 from assay.study.grids import DEFAULT_GAMES, Grid, LineUp, dotted
 from assay.study.plans import plan_study
 from assay.study.stored import study_of
@@ -122,7 +122,7 @@ def design_of(
             stored = read_run(connection, None if source is None else str(source))
             originals, source = read_originals(connection, stored.number), stored.number
         edition = stored.name or f"#{stored.number}"
-        arms = [playable(stored, arm, trust_source) for arm in stored.plan.arms]
+        arms = [playable(stored, strict(arm), trust_source) for arm in stored.plan.arms]
         study = changed_study(
             study_of(replace(stored.plan, arms=arms), originals), {"set": settings}
         )
@@ -153,12 +153,12 @@ def playable_plan(
             raise InputError(
                 f"People played run {stored.number}, so no computer can play it again."
             )
-        arm = playable(stored, stored.plan.arms[0], trust_source)
+        arm = playable(stored, strict(stored.plan.arms[0]), trust_source)
         bots = LineUp(("greedy",)).seated(arm.variant)
         return Plan([replace(arm, strategies=bots, varied={})], [DEFAULT_GAMES]), originals
     for spec in (spec for arm in stored.plan.arms for spec in arm.strategies):
         check_stored(spec, trust_source=trust_source)
-    arms = [playable(stored, arm, trust_source) for arm in stored.plan.arms]
+    arms = [playable(stored, strict(arm), trust_source) for arm in stored.plan.arms]
     return replace(stored.plan, arms=arms), originals
 
 

@@ -93,7 +93,34 @@ def _playable_arms(connection: DuckDBPyConnection, run: StoredRun, trust_source:
                 f"Arm {arm.number} no longer plays its first games as run {run.number} stored "
                 "them. The engine, a strategy or the database has changed, so nothing was added."
             )
+    _warn_if_now_refused(run)
     return arms
+
+
+def _warn_if_now_refused(run: StoredRun) -> None:
+    variant = run.plan.arms[0].variant
+    if any(code and not code.is_strict for code in (variant.game.file, *variant.house_rules)):
+        try:
+            variant = playable(run, strict(run.plan.arms[0]), trust_source=True).variant
+            variant.game.engine(variant)
+        except AssayError as error:
+            log.warning(
+                f"Run {run.number} goes on as it began, but its figures may be wrong, and a new "
+                f"run would be refused. {error}"
+            )
+
+
+def strict(arm: Arm) -> Arm:
+    """A stored arm for a new run, whose code is held to Python's meaning whatever stored it."""
+    variant, game = arm.variant, arm.variant.game
+    if game.file:
+        game = replace(game, file=replace(game.file, is_strict=True))
+    rules = [replace(rule, is_strict=True) for rule in variant.house_rules]
+    return replace(
+        arm,
+        variant=Variant(game, variant.options, variant.components, rules),
+        strategies=tuple(replace(spec, is_strict=True) for spec in arm.strategies),
+    )
 
 
 def _plays_as_stored(connection: DuckDBPyConnection, run: StoredRun, arm: Arm) -> bool:

@@ -1,10 +1,13 @@
 """A house rule does what its Python says, or is refused."""
 
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+import assay
 from sim.errors import InputError, RuleError
+from sim.model.house_rules import HouseRule
 from tests.helpers.games import play
 from tests.helpers.house_rules import total, under, written
 
@@ -78,3 +81,18 @@ def test_any_stops_at_the_first_true_value():
 def test_a_rule_that_plain_python_plays_otherwise_is_refused():
     with pytest.raises(RuleError, match=r"'rule'.* plain Python plays another game"):
         play_under(TRUTHS)
+
+
+@pytest.mark.slow
+def test_a_run_from_before_the_checks_resumes_with_a_warning_but_starts_no_new_one(
+    monkeypatch, notes
+):
+    with monkeypatch.context() as patch:
+        lenient = partial(HouseRule, is_strict=False)
+        patch.setattr("sim.model.house_rules.HouseRule", lenient)
+        assay.run("casino", set={"house_rules": written(UNSET, "old")}, games=20, report=None)
+    assay.resume(games=40, report=None)
+    assert assay.sql("SELECT count(*) FROM games").item() == 40
+    with pytest.raises(RuleError, match="bonus has no value yet"):
+        assay.run(from_run=1, report=None)
+    assert [note for note in notes if "a new run would be refused" in note]
