@@ -91,7 +91,10 @@ class CheckedLower(Lower):  # type: ignore[misc]
         elif function is operator.truediv:
             for operand in operands:
                 self._check_conversion(operand, types.float64)
-        return super().lower_expr(result_type, expr)
+        result = super().lower_expr(result_type, expr)
+        if result_type == types.uint64:  # which is what numba makes of two small unsigned numbers
+            self._need(self.builder.icmp_signed(">=", result, WORD(0)), TOO_LARGE)
+        return result
 
     def _call(self, result_type: Any, expr: Any) -> Any:
         callee, signature = self.typeof(expr.func.name), self.fndesc.calltypes[expr]

@@ -61,13 +61,16 @@ def item_type(kind: Any) -> Any:
 
 def _objections(step: Any, type_of: TypeOf) -> Iterator[str]:
     value, made = step.value, item_type(type_of(step.target))
-    if made in (types.uint64, types.float32) or isinstance(made, types.Complex):
+    is_wrapping = getattr(made, "instance_type", None) == types.uint64  # np.uint64 itself
+    if is_wrapping or made == types.float32 or isinstance(made, types.Complex):
         yield "Numbers here are whole and below 2**63, or 64-bit fractions. Use int or float."
     match value.op if isinstance(value, ir.Expr) else None:
         case "binop" | "inplace_binop":
             yield from _to_operator(value.fn, type_of(value.lhs), type_of(value.rhs))
         case "unary" if value.fn is operator.invert and type_of(value.value) == types.boolean:
             yield "~True is -2. For the opposite of a condition, write not."
+        case "unary" if value.fn is operator.neg and not getattr(made, "signed", True):
+            yield "This number cannot be negative. Put int() around it."
         case "getiter" | "exhaust_iter" if isinstance(type_of(value.value), types.Set):
             yield NO_ORDER
         case "getattr":

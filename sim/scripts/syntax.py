@@ -15,7 +15,7 @@ from sim.scripts.operations import NO_ORDER
 
 STATEMENTS = """FunctionDef Return Assign AugAssign AnnAssign For While If Match Raise Assert Expr
     Pass Break Continue Delete Global"""
-EXPRESSIONS = """BoolOp NamedExpr BinOp UnaryOp Lambda IfExp Set ListComp GeneratorExp Compare Call
+EXPRESSIONS = """BoolOp BinOp UnaryOp Lambda IfExp Set ListComp GeneratorExp Compare Call
     Constant Attribute Subscript Starred Name List Tuple Slice MatchValue MatchOr MatchAs"""
 NODES = {getattr(ast, name) for name in (STATEMENTS + " " + EXPRESSIONS).split()}
 NUMBER_TYPES = {
@@ -50,6 +50,7 @@ INSTEAD: Mapping[type, str] = {
     ast.SetComp: "Write set([… for … in …]).",
     ast.Yield: "yield cannot be used here. Return a list.",
     ast.YieldFrom: "yield cannot be used here. Return a list.",
+    ast.NamedExpr: "Set the variable on a line of its own, with =.",
     ast.Nonlocal: "nonlocal cannot be used here. Return the new value.",
     ast.JoinedStr: (
         "Texts cannot be put together, as an f-string does. Write each in full, in plain quotes."
@@ -120,8 +121,6 @@ class SyntaxCheck:
                 return INSTEAD.get(type(node), PLAINLY)
             case ast.GeneratorExp() if _called(parent) not in CONSUMERS:
                 return "Write this with square brackets, as a list."
-            case ast.GeneratorExp() | ast.ListComp() if _has(node, ast.NamedExpr):
-                return ":= cannot be used in a list's for. Write a loop."
             case ast.Delete(targets) if not all(isinstance(t, ast.Subscript) for t in targets):
                 return "A variable cannot be deleted. Leave this line out."
             case ast.MatchAs(name=str()) | ast.MatchValue(ast.Constant(str())):
@@ -173,10 +172,6 @@ def _called(node: ast.AST) -> str | None:
         case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
             return name
     return None
-
-
-def _has(node: ast.AST, kind: type) -> bool:
-    return any(isinstance(each, kind) for each in ast.walk(node))
 
 
 def _is_searched(node: ast.AST, parent: ast.AST) -> bool:

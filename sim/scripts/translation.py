@@ -18,6 +18,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from sim.compiled.intrinsics import address_of
+from sim.compiled.jit import signed
 from sim.errors import InputError
 from sim.scripts import guards, unset
 from sim.scripts.compiler import jit
@@ -33,6 +34,7 @@ GUARDS = {
     "_tick": guards.tick,
     "_back_at": guards.back_at,
     "_whole": guards.whole,
+    "_signed": signed,
     unset.GUARD: unset.need,
 }
 BUILT_INS = {"any": guards.any_of, "all": guards.all_of}
@@ -250,6 +252,8 @@ class Translator(ast.NodeTransformer):
         self.generic_visit(node)
         if name == "range":
             node.args = [call_of("_whole", argument) for argument in node.args]
+        if self._is_strict and name == "int":  # which numba would leave unsigned
+            return ast.Call(ast.Name("_signed", ast.Load()), [node], [])
         if self._is_strict and ast.unparse(node.func).endswith("argsort"):
             # NumPy and numba would each put equal items in an order of its own.
             node.keywords = [each for each in node.keywords if each.arg != "kind"]

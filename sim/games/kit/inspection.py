@@ -63,7 +63,7 @@ def _bindings(
             case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
                 pairs = zip(targets, values, strict=False)
                 yield from ((ast.unparse(target), value) for target, value in pairs)
-            case ast.Assign([ast.Name(name), *_], value) | ast.NamedExpr(ast.Name(name), value):
+            case ast.Assign([ast.Name(name), *_], value):
                 yield name, value
             case ast.For(ast.Name(name), value) | ast.comprehension(ast.Name(name), value):
                 yield name, value

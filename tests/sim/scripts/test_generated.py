@@ -11,7 +11,7 @@ from tests.helpers.scripts import Script
 # Set ASSAY_FUNCTIONS for a longer search.
 FUNCTIONS = int(os.environ.get("ASSAY_FUNCTIONS", "16"))
 INPUTS = [(a, b) for a in (-7, -1, 0, 1, 2, 5, 2**31 + 3, 2**62) for b in (-2, 0, 1, 3, 70)]
-START = "x, y = a, b\nxs = [b, 2, 0]\nrow = np.array([1, b, 3])\n"
+START = "x, y, used = a, b, 0\nif b:\n    z = 4\nxs = [b, 2, 0]\nrow = np.array([1, b, 3])\n"
 ATOMS = "a b x y 0 1 2 3 -1 7 0.5 2.5 True False xs[1] row[1] len(xs)".split()  # noqa: SIM905
 FORMS = [
     *(f"(@ {sign} @)" for sign in ("+", "-", "*", "//", "%", "/", "<", "==", ">=", "and", "or")),
@@ -24,7 +24,9 @@ FORMS = [
     *("(row * @).sum()", "(row // int(@))[1]", "sorted(xs)[1]", "divmod(@, @)[1]"),
 ]
 STATEMENTS = [
-    *("x = @", "y = @", "z = @", "x += @", "y -= @", "x *= @", "x, y = @, @"),
+    # numba does not work out a value that is never used, and so would miss an error in it.
+    *(f"{form}\nused += {form[0]} > 0" for form in ("x = @", "y = @", "z = @", "y -= @", "x *= @")),
+    "x, y = @, @\nused += x > y",
     *("xs[1] = @", "xs[0] += @", "xs.append(@)", "row[1] = int(@)", "row += int(@)"),
     *("if @:\n#", "if @:\n#\nelse:\n#", "for i in range(b % 4):\n#", "if @:\n    return @"),
 ]
@@ -50,7 +52,7 @@ def filled(form, mark, part):
 def generated(seed):
     rng = random.Random(seed)
     lines = [statement(rng, 1) for _ in range(rng.randint(1, 3))]
-    return START + "\n".join([*lines, f"return {expression(rng, 2)} + x + xs[1] + row[1]"])
+    return START + "\n".join([*lines, f"return {expression(rng, 2)} + used + x + xs[1] + row[1]"])
 
 
 def outcome(function, *inputs):

@@ -18,6 +18,7 @@ BUMP = "def bump(calls):\n    calls[0] += 1\n    return calls[0] > 1\n"
         ("return round(1.115, 2) + round(2.675, b) + 1.1**a", ""),
         ("if b:\n    x = 3\nelse:\n    x = 4\nif a:\n    y = 2\nreturn x + y", ""),
         ("row = np.arange(a)\nrow[1:] += row[:-1]\nreturn row[-1] + np.empty(9).sum()*0", ""),
+        ("row = np.full(3, a, np.uint8)\nreturn row.sum() - int(row[0] + row[1]) * 9", ""),
         ("def twice(n):\n    return 2 * n\nreturn twice(a) + (b in KEPT)", "KEPT = {1, 2}"),
         ("return square(a)", "from functools import cache\n@cache\ndef square(n):\n    return n*n"),
     ],
@@ -38,6 +39,7 @@ def test_compiled_code_gives_what_python_gives(body, top):
         ("x = a << 60\nreturn x * a  #!", "too large"),
         ("return (np.arange(a) // (b - 2)).sum()  #!", "ZeroDivisionError"),
         ("return np.arange(a)[np.array([1, 9])].sum()  #!", "out of range"),
+        ("row = np.arange(a).astype(np.uint8)\nreturn row[0] - row[1]  #!", "too large"),
         ("return math.sqrt(-a)  #!", "not defined"),
     ],
 )
