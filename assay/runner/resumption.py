@@ -93,21 +93,23 @@ def _playable_arms(connection: DuckDBPyConnection, run: StoredRun, trust_source:
                 f"Arm {arm.number} no longer plays its first games as run {run.number} stored "
                 "them. The engine, a strategy or the database has changed, so nothing was added."
             )
-    _warn_if_now_refused(run)
+    _warn_if_now_different(connection, run)
     return arms
 
 
-def _warn_if_now_refused(run: StoredRun) -> None:
-    variant = run.plan.arms[0].variant
-    if any(code and not code.is_strict for code in (variant.game.file, *variant.house_rules)):
-        try:
-            variant = playable(run, strict(run.plan.arms[0]), trust_source=True).variant
-            variant.game.engine(variant)
-        except AssayError as error:
-            log.warning(
-                f"Run {run.number} goes on as it began, but its figures may be wrong, and a new "
-                f"run would be refused. {error}"
-            )
+def _warn_if_now_different(connection: DuckDBPyConnection, run: StoredRun) -> None:
+    """A run whose code is not strict may not have played what its Python says."""
+    arm = run.plan.arms[0]
+    files = filter(None, (arm.variant.game.file, *arm.variant.house_rules))
+    if all(file.is_strict for file in files):
+        return
+    try:
+        if _plays_as_stored(connection, run, playable(run, strict(arm), trust_source=True)):
+            return
+        cause = "A new run would play other games."
+    except AssayError as error:
+        cause = f"A new run would be refused: {error}"
+    log.warning(f"Run {run.number} goes on as it began, but its figures may be wrong. {cause}")
 
 
 def strict(arm: Arm) -> Arm:

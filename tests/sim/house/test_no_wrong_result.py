@@ -95,4 +95,4 @@ def test_a_run_from_before_the_checks_resumes_with_a_warning_but_starts_no_new_o
     assert assay.sql("SELECT count(*) FROM games").item() == 40
     with pytest.raises(RuleError, match="bonus has no value yet"):
         assay.run(from_run=1, report=None)
-    assert [note for note in notes if "a new run would be refused" in note]
+    assert [note for note in notes if "A new run would be refused" in note]

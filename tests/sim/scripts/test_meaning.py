@@ -18,7 +18,7 @@ BUMP = "def bump(calls):\n    calls[0] += 1\n    return calls[0] > 1\n"
         ("return round(1.115, 2) + round(2.675, b) + 1.1**a", ""),
         ("if b:\n    x = 3\nelse:\n    x = 4\nif a:\n    y = 2\nreturn x + y", ""),
         ("row = np.arange(a)\nrow[1:] += row[:-1]\nreturn row[-1] + np.empty(9).sum()*0", ""),
-        ("row = np.full(3, a, np.uint8)\nreturn row.sum() - int(row[0] + row[1]) * 9", ""),
+        ("row = np.full(3, a, np.uint8)\nreturn int(row.sum()) - int(row[0] + row[1]) * 9", ""),
         ("def twice(n):\n    return 2 * n\nreturn twice(a) + (b in KEPT)", "KEPT = {1, 2}"),
         ("return square(a)", "from functools import cache\n@cache\ndef square(n):\n    return n*n"),
     ],
