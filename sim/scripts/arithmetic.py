@@ -41,8 +41,9 @@ def _items_of(numbers: Any) -> Any:
 
 def power(base: float, exponent: float) -> float:
     """numba would multiply many times over, which rounds differently."""
-    result = math.pow(float(base), float(exponent))
-    if not math.isfinite(result) and math.isfinite(float(base)) and math.isfinite(float(exponent)):
+    base, exponent = base * 1.0, exponent * 1.0
+    result = math.pow(base, exponent)
+    if not math.isfinite(result) and math.isfinite(base) and math.isfinite(exponent):
         raise MistakeError(UNDEFINED)
     return result
 
@@ -86,7 +87,7 @@ def check_sum(numbers: Any) -> None:
 def check_product(numbers: Any) -> None:
     product = 1.0
     for number in items_of(numbers):
-        product *= abs(float(number))
+        product *= abs(number * 1.0)
         if product >= LARGEST_WHOLE:
             raise UnlikePythonError(TOO_LARGE)
 
@@ -122,7 +123,7 @@ def check_of_store(room: Any) -> Compilable:
         for number in items_of(numbers):
             if not low <= number <= high:
                 raise UnlikePythonError(TOO_LARGE)
-            if number != int(number):
+            if number % 1:
                 raise UnlikePythonError(FRACTION)
 
     return _named(check, room)
@@ -141,10 +142,10 @@ def check_of_items(function: Any, made: Any) -> Compilable | None:
 
     def check(left: Any, right: Any) -> None:
         for one, other in np.nditer((np.asarray(left), np.asarray(right))):
-            second = float(other.item())
+            first, second = one.item() * 1.0, other.item() * 1.0  # float() takes no bool
             if (is_power or is_shift) and second < 0:
                 raise UnlikePythonError(NEGATIVE_POWER)
-            if not low <= estimate(float(one.item()), 2**second if is_shift else second) <= high:
+            if not low <= estimate(first, 2**second if is_shift else second) <= high:
                 raise UnlikePythonError(TOO_LARGE)
 
     return _named(check, function.__name__, made)
