@@ -34,6 +34,8 @@ LENGTH_FACTOR, CARD_LENGTH_FACTOR = 2.5, 5
 # A fault that has fallen this far is safely gone, and no more is to be gained.
 SAFELY_GONE = 0.75
 LEAST_GAIN = 0.04
+# To trade one fault for another of the same size is worse than to leave the game alone.
+HARM_WEIGHT = 2
 RESULTS = {Trend.FIXED: "fixes", Trend.BETTER: "eases", Trend.WORSE: "worsens", Trend.NEW: "causes"}
 
 
@@ -168,7 +170,9 @@ def seek_advice(
 
 def _worth(remedy: Remedy) -> float:
     """How far it lowers the faults that it helps, less how far it raises the others."""
-    return sum(_fall(e.before, e.after) for e in (remedy, *remedy.benefits, *remedy.side_effects))
+    gain = sum(_fall(each.before, each.after) for each in (remedy, *remedy.benefits))
+    harm = sum(_fall(each.after, each.before) for each in remedy.side_effects)
+    return gain - HARM_WEIGHT * harm
 
 
 def _levers(arm: Arm, finding: Reading) -> list[Lever]:
