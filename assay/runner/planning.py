@@ -77,7 +77,8 @@ def _note_files(study: Study, flags: Mapping[str, Any]) -> None:
     own = [option for option, _ in grid.shelf.originals] if grid.shelf else []
     for option in dict.fromkeys(own):
         log.info(
-            f"The {option} is as the run stored it. For a later edit, add --set {option}=FILE."
+            f"This plays the run's own copy of its {option}. To play a later edit, add "
+            f"--set {option}=FILE."
         )
     over = [f"{k}={as_typed(v)}" for k, v in grid.settings.items() if "." in k and k not in named]
     if over and named.keys() & grid.game.components.keys():
