@@ -69,11 +69,19 @@ def test_no_run_can_have_the_deals_of_training(folder, seed):
 @slow
 def test_a_finding_is_told_for_trained_players_and_says_how_beginners_differ(learned):
     finding = learned.findings["Swingy cards"]
-    arm = finding.reading.arm.figures
-    assert (arm.arm.strategy_names, arm.rules["cards_per_turn"]) == (["trained"] * 2, 1)
-    assert finding.reading.subjects[0] == "N"
-    assert 0.24 < arm.card_worth["N"].value < 0.32
-    assert set(finding.beginners.subjects) == {"S", "O"}
+    readings = [finding.reading, *finding.others, finding.beginners]
+    arms = [reading.arm.figures for reading in readings]
+    assert [(each.arm.strategy_names, each.rules["cards_per_turn"]) for each in arms] == [
+        (["trained"] * 2, "any"),
+        (["trained"] * 2, 1),
+        (["greedy"] * 2, "any"),
+    ]
+    assert [reading.subjects[0] for reading in readings[:2]] == ["N", "N"]
+    # N swings most with one card per turn, but the cards together do so with any number.
+    assert arms[0].card_worth["N"].value < arms[1].card_worth["N"].value
+    assert 0.24 < arms[1].card_worth["N"].value < 0.32
+    run = learned.review.figures
+    assert set(finding.fault.read(run, run.beginners_of(arms[1])).subjects) == {"S", "O"}
     assert "Among beginners (greedy players), being dealt" in finding.sentence
     assert "have not learned" not in learned.results.verdict
 
