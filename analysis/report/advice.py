@@ -28,7 +28,7 @@ def say_remedy(remedy: Remedy, names: Mapping[str, str], *, briefly: bool = Fals
         risks = [names.get(fault, fault) for fault in remedy.may_worsen]
         harm = say_harm(harms, risks, all_measured=not remedy.not_measured)
         if remedy.result == "eases" and not briefly:
-            gain += f" from {remedy.before:.1f} to {remedy.after:.1f} times the limit"
+            gain += f" to {remedy.after:.1f} times the limit"
     if briefly:
         return f"{remedy.action}: that {gain}, {harm}."
     if remedy.benefits:

@@ -110,14 +110,16 @@ class Review:
     def advice_on(self, finding: Finding, *, briefly: bool = False) -> list[str]:
         if self.advice is None or finding.fault.id not in self.advice.examined:
             return []
-        told = [
-            say_remedy(self._from_this_run(each, finding), self.fault_names, briefly=briefly)
-            for each in self.remedies_for(finding)
-        ]
+        told = [self.text_of(each, briefly=briefly) for each in self.remedies_for(finding)]
         return told or [say_failure(self.advice.tried)]
 
+    def text_of(self, remedy: Remedy, *, briefly: bool = False) -> str:
+        """A remedy for one of the findings, in words."""
+        finding = next(each for each in self.findings if each.fault.id == remedy.finding)
+        return say_remedy(self._from_this_run(remedy, finding), self.fault_names, briefly=briefly)
+
     def _from_this_run(self, remedy: Remedy, finding: Finding) -> Remedy:
-        """A remedy with the report's own figures, wherever the run played the same rules.
+        """A remedy with the report's own lengths, wherever the run played the same rules.
 
         Advice measures those again on other deals, which would give two figures for one thing.
         """
@@ -130,7 +132,7 @@ class Review:
         )
         after = next((each.metric("turns").value for each in played), remedy.turns[1])
         turns = (own.metric("turns").value, after)
-        return remedy.model_copy(update={"before": finding.severity, "turns": turns})
+        return remedy.model_copy(update={"turns": turns})
 
     def command_for(self, remedy: Remedy) -> str:
         settings = (f"{key}={as_typed(value)}" for key, value in remedy.set.items())

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from analysis.report.advice import say_failure, say_remedy
+from analysis.report.advice import say_failure
 from analysis.report.faults import quoted
 from analysis.store.database import Database
 from analysis.store.writer import amend_settings
@@ -37,7 +37,7 @@ class Advised:
         return [
             remedy.model_dump(mode="json")
             | {
-                "text": say_remedy(remedy, review.fault_names),
+                "text": review.text_of(remedy),
                 "command": review.command_for(remedy),
             }
             for remedy in self._advice.remedies
