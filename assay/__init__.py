@@ -14,29 +14,29 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.2.0"
 
 if TYPE_CHECKING:
-    from assay.advice import advise
     from assay.api import record, replay, resume, robustness, run, tournament, train
     from assay.archive import compare, delete, export, load, name, restore, runs, sql
     from assay.checks import check
+    from assay.design.starter import init
     from assay.laboratory import lab
+    from assay.play.steps import step
     from assay.printing import print as print
     from assay.results import Results
-    from assay.study.starter import init
-    from assay.tuning import tune
-    from assay.watch.steps import step
+    from assay.search.advice import advise
+    from assay.search.tuning import tune
     from sim.errors import AssayError, InputError, RuleError, StrategyError
 
 _HOMES = {
     "assay.api": ("record", "replay", "resume", "robustness", "run", "tournament", "train"),
     "assay.archive": ("compare", "delete", "export", "load", "name", "restore", "runs", "sql"),
-    "assay.advice": ("advise",),
+    "assay.search.advice": ("advise",),
     "assay.checks": ("check",),
     "assay.laboratory": ("lab",),
     "assay.printing": ("print",),
     "assay.results": ("Results",),
-    "assay.study.starter": ("init",),
-    "assay.tuning": ("tune",),
-    "assay.watch.steps": ("step",),
+    "assay.design.starter": ("init",),
+    "assay.search.tuning": ("tune",),
+    "assay.play.steps": ("step",),
     "sim.errors": ("AssayError", "InputError", "RuleError", "StrategyError"),
 }
 # Without `print`, which `from assay import *` would put in the place of Python's own.

@@ -6,17 +6,17 @@ from typing import Any, TypedDict, Unpack
 
 from analysis.store.database import Database
 from analysis.store.reader import find_run
-from assay.advice import advise
+from assay.design.grids import MOST_GAMES
+from assay.design.values import checked_threads, split_list, whole
+from assay.play.recording.storing import record_games
+from assay.play.replays import find_replays
 from assay.results import Results, check_report_path
 from assay.runner import training
 from assay.runner.planning import plan_for
 from assay.runner.resumption import resume_run
 from assay.runner.run import played_run
+from assay.search.advice import advise
 from assay.shell import DATABASE
-from assay.study.grids import MOST_GAMES
-from assay.study.values import checked_threads, split_list, whole
-from assay.table.recording import record_games
-from assay.watch.replays import find_replays
 from sim.errors import InputError, unknown
 from sim.files.drafts import check_destination, write_whole
 from sim.files.sources import locate

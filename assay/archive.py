@@ -12,10 +12,10 @@ from analysis.store.database import Database
 from analysis.store.deletion import delete_run
 from analysis.store.queries import frame_of
 from analysis.store.reader import LIST_RUNS, find_run, read_originals, read_run
+from assay.design.restoring import write_study
+from assay.design.stored import study_of
 from assay.results import Results
 from assay.shell import DATABASE
-from assay.study.restoring import write_study
-from assay.study.stored import study_of
 from assay.versions import Versions, history
 from sim.errors import AssayError, InputError, unknown
 from sim.files.drafts import check_destination, draft_of

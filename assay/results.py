@@ -24,8 +24,8 @@ from analysis.store.database import Database
 from analysis.store.queries import frame_of
 from analysis.store.reader import StoredRun
 from analysis.store.single_games import read_lengths, read_move_hashes
+from assay.design.grids import MOST_GAMES
 from assay.shell import DATABASE, command_line
-from assay.study.grids import MOST_GAMES
 from sim.errors import AssayError, InputError
 from sim.files.drafts import check_destination, write_whole
 from sim.model.plan import has_people
@@ -199,7 +199,7 @@ class Results:
     def _gallery(self) -> Gallery:
         if self._stored.plan.settings.recorded:
             return Gallery([], "")
-        from assay.watch.examples import example_games  # needs numba, which figures do not
+        from assay.play.examples import example_games  # needs numba, which figures do not
 
         return example_games(self._database, self._stored, self._review.figures)
 

@@ -12,9 +12,9 @@ from assay.checks.house_rules import check_house_rule, is_house_rule
 from assay.checks.inspections import Inspection, settings_for
 from assay.checks.strategies import check_plug_in, check_weights, game_of_weights
 from assay.checks.studies import check_study
-from assay.study.forms import plain
-from assay.study.studies import StudyFile, read_toml
-from assay.tuning.brief import open_brief
+from assay.design.forms import plain
+from assay.design.studies import StudyFile, read_toml
+from assay.search.tuning.brief import open_brief
 from sim.errors import InputError, unknown
 from sim.files.tables import split_sheet_name
 from sim.games import find_game, game_names

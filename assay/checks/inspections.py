@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from assay.study.forms import FormError
+from assay.design.forms import FormError
 from sim.errors import InputError
 from sim.files.tables import TableError
 from sim.model.game import Game, Variant

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from assay.checks.inspections import Inspection, settings_for, sound_variant
-from assay.study.plans import plan_study
-from assay.study.studies import Study, open_study
-from assay.study.values import MOST_ARMS
+from assay.design.plans import plan_study
+from assay.design.studies import Study, open_study
+from assay.design.values import MOST_ARMS
 from sim.errors import some_of
 from sim.games import find_game, is_game
 from sim.model.options import as_typed

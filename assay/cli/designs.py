@@ -21,7 +21,7 @@ def init(folder: Annotated[Path, Argument(metavar="DIR", help="Made if it is mis
       assay init my-game
       assay run my-game/casino/study.toml
     """
-    from assay.study import starter
+    from assay.design import starter
 
     written = starter.init(folder)
     for path in starter.starter_files(folder):
@@ -45,7 +45,7 @@ def check(
       assay check my-game
       assay check deck.xlsx substances.csv --set target=300
     """
-    from assay.study.values import read_settings
+    from assay.design.values import read_settings
     from sim.files.tables import first_faults
 
     with plug_ins_aside():
@@ -143,7 +143,7 @@ def print(
       assay print casino --set deck=my.xlsx --language ru
       assay print 3 --output third-draft.html
     """
-    from assay.study.values import read_settings
+    from assay.design.values import read_settings
 
     changes = read_settings("--set", settings)
     with plug_ins_aside():

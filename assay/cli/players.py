@@ -83,7 +83,7 @@ def fit(
       assay fit casino --set cards_per_turn=2 --output two-cards.toml
       assay run casino --set cards_per_turn=2 --players two-cards.toml,greedy
     """
-    from assay.cli.fitting import fit_and_write
+    from assay.search.fitting import fit_and_write
 
     fit_and_write(game, settings, output, effort, from_scratch, seed, threads)
 
@@ -112,7 +112,7 @@ def train(
       assay train casino --set hand_size=8 --output eight.json
       assay run casino --set hand_size=8 --players eight.json,greedy
     """
-    from assay.study.values import read_settings
+    from assay.design.values import read_settings
     from sim.model.knowledge import Record
 
     with plug_ins_aside():
@@ -165,8 +165,8 @@ def replay(
         raise InputError("Give only one of --steps, --output and --json.")
 
     from analysis.store.database import Database
-    from assay.watch import films
-    from assay.watch.replays import find_replays
+    from assay.play import films
+    from assay.play.replays import find_replays
 
     games = range(int(span[1]), int(span[2] or int(span[1]) + 1))
     replays = find_replays(Database(db), run, arm, games, trust_source, chances)
@@ -201,7 +201,7 @@ def step(
     Example:
       assay step pig.py --players random --game 7
     """
-    from assay.study.values import read_settings
+    from assay.design.values import read_settings
 
     changes = read_settings("--set", settings)
     assay.step(game, set=changes, players=players, seed=seed or 0, number=number)
@@ -232,6 +232,6 @@ def play(
       assay play casino --set cards_per_turn=any --players me,careful --match 3
       assay play uranium --players human:Ann,human:Bob,greedy
     """
-    from assay.table.match import sit_down
+    from assay.play.match import sit_down
 
     sit_down(game, settings or [], players, seed, match, None if no_store else db)

@@ -150,8 +150,8 @@ def robustness(
 
 def _play(start: Callable[..., "assay.Results"], given: Mapping[str, Any]) -> None:
     """Turn the flags that the playing commands share into the Python API's keywords."""
-    from assay.study.studies import EVERY_FIGURE
-    from assay.study.values import read_pairs, read_settings, read_value, split_list
+    from assay.design.studies import EVERY_FIGURE
+    from assay.design.values import read_pairs, read_settings, read_value, split_list
 
     _check_report_flags(given["report"], given["no_report"], given["db"])
     named = [text if "=" in text else f"{EVERY_FIGURE}={text}" for text in given["precision"] or []]
@@ -184,7 +184,7 @@ def report(
       assay report 2 --output targets.html
       assay report --json
     """
-    from assay.study.values import read_settings
+    from assay.design.values import read_settings
 
     results = assay.load(run, db=db, thresholds=read_settings("--threshold", threshold))
     _present(results, output, no_report=json and output is None, json=json)
@@ -205,7 +205,7 @@ def compare(
       assay compare 1 2
       assay compare first-draft 4 5
     """
-    from assay.study.values import read_settings
+    from assay.design.values import read_settings
 
     thresholds = read_settings("--threshold", threshold)
     results = assay.compare(first, *later, db=db, thresholds=thresholds)
@@ -229,7 +229,7 @@ def advise(
       assay run casino --players trained
       assay advise
     """
-    from assay.study.values import read_settings
+    from assay.design.values import read_settings
 
     _check_report_flags(report, no_report, db)
     thresholds = read_settings("--threshold", threshold)
@@ -275,7 +275,7 @@ def record(
     Example:
       assay record scores.xlsx --like 3
     """
-    from assay.study.values import read_settings
+    from assay.design.values import read_settings
 
     _check_report_flags(report, no_report, db)
     changes = read_settings("--set", settings)
@@ -330,7 +330,7 @@ def resume(
       assay resume
       assay resume 2 --games 1000000
     """
-    from assay.study.values import read_value
+    from assay.design.values import read_value
 
     _check_report_flags(report, no_report, db)
     with plug_ins_aside():

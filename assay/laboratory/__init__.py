@@ -7,11 +7,11 @@ from pathlib import Path
 import uvicorn
 
 from analysis.store.database import Database
+from assay.design.values import checked_threads, whole
 from assay.laboratory.server import application
 from assay.laboratory.session import Session
 from assay.runner.training import training_threads
 from assay.shell import DATABASE, show
-from assay.study.values import checked_threads, whole
 from sim.errors import InputError
 
 LOOPBACK = "127.0.0.1"

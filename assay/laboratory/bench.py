@@ -12,11 +12,11 @@ from analysis.report.advice import say_failure, say_remedy
 from analysis.report.faults import find
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.figures import ArmFigures
-from assay.advice.trials import seek_advice
 from assay.laboratory.designs import Design
 from assay.laboratory.panels import figures_panel
 from assay.runner.jobs import job_maker
 from assay.runner.training import with_training
+from assay.search.advice.trials import seek_advice
 from assay.terminal import log
 from sim.errors import AssayError
 from sim.model.plan import Arm

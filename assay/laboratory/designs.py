@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from assay.design.grids import Grid, LineUp
+from assay.design.plans import plan_study
+from assay.design.studies import Study, changed_study, open_study, read_toml, repeat_command
 from assay.laboratory.drafts import Draft
-from assay.study.grids import Grid, LineUp
-from assay.study.plans import plan_study
-from assay.study.studies import Study, changed_study, open_study, read_toml, repeat_command
 from sim.errors import InputError
 from sim.files.sources import locate
 from sim.files.tables import split_sheet_name

@@ -14,9 +14,9 @@ from analysis.report.subjects import Subject
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.contrasts import Contrast
 from analysis.stats.estimates import among
+from assay.design.grids import dotted
+from assay.design.restoring import TABLE_SUFFIXES
 from assay.laboratory.designs import Design, Folder
-from assay.study.grids import dotted
-from assay.study.restoring import TABLE_SUFFIXES
 from sim.games.kit.declarations import CELL
 from sim.model.game import Variant
 from sim.model.options import HOUSE_RULES, as_typed

@@ -12,14 +12,14 @@ from typing import Any
 from analysis.store.database import Database
 from analysis.store.reader import read_run
 from assay import archive
+from assay.design.grids import dotted
+from assay.design.restoring import as_csv
+from assay.design.studies import Study
+from assay.play.replays import Replay, find_replays
 from assay.results import Results
 from assay.runner.planning import stored_study
 from assay.runner.run import played_run
-from assay.study.grids import dotted
-from assay.study.restoring import as_csv
-from assay.study.studies import Study
 from assay.versions import Versions, history
-from assay.watch.replays import Replay, find_replays
 from sim.model.game import Variant
 from sim.model.options import as_typed
 from sim.model.plan import Plan

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from analysis.games import review_of
+from assay.play.chances import Judge
+from assay.play.live import Finished, LiveTable
+from assay.play.match import FRESH_SEEDS
+from assay.play.narration import say_deal, say_house_rules, say_in_public, say_outcome
+from assay.play.people import seat_players
+from assay.play.replays import Replay, outcome_of
 from assay.runner.training import knowledge_for, with_training
-from assay.table.live import Finished, LiveTable
-from assay.table.match import FRESH_SEEDS
-from assay.table.people import seat_players
-from assay.watch.chances import Judge
-from assay.watch.narration import say_deal, say_house_rules, say_in_public, say_outcome
-from assay.watch.replays import Replay, outcome_of
 from sim.errors import AssayError, InputError
 from sim.model.game import Variant
 from sim.model.plan import Arm, is_person

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from analysis.report.changes import changes_between
 from analysis.store.database import Database
+from assay.design.values import read_value
 from assay.laboratory.bench import Bench, Task
 from assay.laboratory.designs import Design, Folder
 from assay.laboratory.drafts import Desk, Draft, Notebook
@@ -17,7 +18,6 @@ from assay.laboratory.panels import design_panel
 from assay.laboratory.runs import Runs
 from assay.laboratory.sitting import Sitting
 from assay.printing import prototype_page
-from assay.study.values import read_value
 from sim.errors import AssayError, InputError
 from sim.model.options import HOUSE_RULES, rule_names
 from sim.words import listing

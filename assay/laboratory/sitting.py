@@ -4,12 +4,12 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+from assay.design.grids import LineUp
 from assay.laboratory.designs import Folder
 from assay.laboratory.runs import Runs
 from assay.laboratory.seat import Seat
-from assay.study.grids import LineUp
-from assay.table.live import Finished
-from assay.table.recorder import Recorder, as_chunk
+from assay.play.live import Finished
+from assay.play.recorder import Recorder, as_chunk
 from sim.model.game import Variant
 from sim.model.knowledge import rules_digest
 from sim.model.plan import game_number

@@ -9,11 +9,11 @@ from typing import Any
 
 from analysis.store.database import Database
 from analysis.store.reader import read_originals, read_run
+from assay.design.grids import DEFAULT_GAMES, Grid, LineUp, dotted
+from assay.design.plans import plan_study
+from assay.design.stored import study_of
+from assay.design.studies import Study, changed_study, open_study, repeat_command
 from assay.runner.resumption import playable, strict
-from assay.study.grids import DEFAULT_GAMES, Grid, LineUp, dotted
-from assay.study.plans import plan_study
-from assay.study.stored import study_of
-from assay.study.studies import Study, changed_study, open_study, repeat_command
 from assay.terminal import log
 from sim.errors import InputError, unknown
 from sim.games import game_names, is_game

@@ -15,12 +15,12 @@ from analysis.store.database import Database, is_disk_full
 from analysis.store.reader import StoredRun, read_totals
 from analysis.store.writer import check_spelling, replan, store_chunks, store_plan
 from assay import __version__
+from assay.design.precision import is_precise
 from assay.runner.cluster import Cluster
 from assay.runner.jobs import job_maker
 from assay.runner.pilots import equalise_lengths, fit_to_time
 from assay.runner.training import with_training
 from assay.shell import command_line
-from assay.study.precision import is_precise
 from assay.terminal import games_progress, log
 from sim.errors import AssayError, ClusterError
 from sim.model.plan import Plan

@@ -6,7 +6,7 @@ from typing import Any
 
 from analysis.report.changes import changes_between
 from analysis.store.reader import StoredRun
-from assay.study.grids import dotted
+from assay.design.grids import dotted
 from sim.errors import InputError
 from sim.model.options import as_typed
 from sim.model.plan import Arm

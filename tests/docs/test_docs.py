@@ -6,8 +6,8 @@ import shlex
 import pytest
 
 import assay
-from assay.study.plans import plan_study
-from assay.study.studies import open_study
+from assay.design.plans import plan_study
+from assay.design.studies import open_study
 from tests.docs.tables import DOCS, refreshed
 
 ROOT = DOCS.parent

@@ -12,10 +12,10 @@ import sys
 import threading
 
 from assay import api
+from assay.design.plans import plan_study
+from assay.design.studies import open_study
 from assay.runner import run as running
 from assay.runner.jobs import job_maker
-from assay.study.plans import plan_study
-from assay.study.studies import open_study
 from sim.play import workers
 from sim.play.dealer import Dealer
 

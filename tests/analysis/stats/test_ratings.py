@@ -16,7 +16,7 @@ from analysis.stats.ratings import (
     match_wins,
     point_difference_wins,
 )
-from assay.study.plans import seatings
+from assay.design.plans import seatings
 from sim.games import find_game
 from sim.model.totals import BUCKETS, Count
 from tests.helpers.games import arm_of

@@ -12,7 +12,7 @@ from analysis.stats.contrasts import Change, judge
 from analysis.stats.estimates import Estimate, figure
 from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import Ratio, critical_t, slope_within_seats
-from assay.study.precision import is_precise
+from assay.design.precision import is_precise
 from sim.games import find_game
 from sim.model.totals import Count
 from tests.helpers.games import arm_of, figures_of, table_of

@@ -11,8 +11,8 @@ import pytest
 from plotly.graph_objects import Figure
 
 import assay
-from assay.study.plans import plan_study
-from assay.study.studies import open_study
+from assay.design.plans import plan_study
+from assay.design.studies import open_study
 from tests.helpers.processes import ROOT
 
 REPORTS = ROOT / "reports"

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import assay
-from assay.tuning.brief import open_brief
+from assay.search.tuning.brief import open_brief
 from tests.helpers.processes import python, query, results_of
 
 HERE = Path(__file__).parent

@@ -165,7 +165,7 @@ def tune() -> dict:
     tuned = assay.tune("goals.toml", output="finished", threads=1)
     for page in Path("finished").glob("*.html"):  # large, and written again by the next search
         page.unlink()
-    with patch("assay.tuning.search.Search._final", side_effect=KeyboardInterrupt):
+    with patch("assay.search.tuning.search.Search._final", side_effect=KeyboardInterrupt):
         try:
             assay.tune("goals.toml", output="unfinished", threads=1)
         except KeyboardInterrupt:

@@ -1,0 +1,1 @@
+"""What is to be played: from flags or a file to a plan."""

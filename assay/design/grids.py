@@ -1,0 +1,181 @@
+"""The part of a study that says what is played: options, what varies, and who plays."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import product
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, PlainValidator, ValidationInfo
+
+from assay.design.forms import AnyTable, Form, Switch, between, checked, plain, takes
+from assay.design.values import read_sweep, split_list, whole
+from sim.errors import InputError
+from sim.games import find_game
+from sim.model.game import Game, Variant
+from sim.model.options import HOUSE_RULES, rule_files, rule_names
+from sim.model.plan import StrategySpec
+from sim.model.shelf import Shelf
+from strategies.specs import read_strategy
+
+DEFAULT_GAMES = 100_000
+MOST_GAMES = 10**12
+
+
+@dataclass(frozen=True)
+class LineUp:
+    strategies: tuple[str, ...]
+    folder: Path = Path()  # where its files are
+    games: int | None = None
+    stored: Mapping[str, StrategySpec] = field(default_factory=dict, compare=False)  # for files
+
+    def seated(self, variant: Variant) -> tuple[StrategySpec, ...]:
+        """A strategy for each seat. A short line-up repeats around the table."""
+        if len(self.strategies) > variant.seats:
+            raise InputError(
+                f"The line-up {','.join(self.strategies)} is too long for {variant.seats} seats."
+            )
+        names = (self.strategies * variant.seats)[: variant.seats]
+        specs = {
+            name: self.stored.get(name) or read_strategy(name, variant, self.folder)
+            for name in dict.fromkeys(names)
+        }
+        return tuple(specs[name] for name in names)
+
+
+def read_line_ups(given: Any, folder: Path) -> list[LineUp]:
+    """One line-up, as "a,b" or ["a", "b"], or a list of those."""
+    given = plain(given)
+    if not isinstance(given, list) or all(_is_one_name(item) for item in given):
+        given = [given]
+    return [_read_line_up(entry, folder) for entry in given]
+
+
+def _read_line_up(entry: Any, folder: Path) -> LineUp:
+    """With `@500` at its end, a line-up plays 500 games."""
+    names = split_list(entry) if isinstance(entry, str) else entry
+    if not isinstance(names, list) or not names or not all(map(_is_one_name, names)):
+        raise InputError(f"The players cannot be '{entry}'. Name strategies, as in greedy,random.")
+    own = re.fullmatch(r"(.+?) *@ *([\d_]{0,30}\d)", names[-1])
+    games = whole("games", int(own[2].replace("_", "")), 1, MOST_GAMES) if own else None
+    return LineUp((*names[:-1], own[1] if own else names[-1]), folder, games)
+
+
+def _is_one_name(item: Any) -> bool:
+    return isinstance(item, str) and bool(item) and len(split_list(item)) == 1
+
+
+def _read_entrants(given: Any, info: ValidationInfo[Any]) -> list[LineUp]:
+    if isinstance(given, str):
+        given = split_list(given)
+    names = checked("tournament", given, Annotated[list[Any], takes("a list")])
+    return [_read_line_up([name], info.context["folder"]) for name in names or [""]]
+
+
+def variant_for(game: str, players: int, settings: Mapping[str, Any]) -> Variant:
+    """For a command that plays one table, which has a seat for each player unless that is set."""
+    found = find_game(game)
+    return found.variant({"seats": max(players, found.fewest_seats), **settings})
+
+
+def dotted(table: Mapping[Any, Any]) -> dict[str, Any]:
+    """A table of options, with TOML's reading of `count.O = 60` undone."""
+    flat: dict[str, Any] = {}
+    for option, value in table.items():
+        if isinstance(value, dict):
+            flat |= {f"{option}.{key}": each for key, each in dotted(value).items()}
+        else:
+            flat[str(option)] = value
+    return flat
+
+
+def _read_sweeps(table: Mapping[str, Any]) -> dict[str, list[Any]]:
+    return {option: read_sweep(option, given) for option, given in table.items()}
+
+
+Settings = Annotated[AnyTable, AfterValidator(dotted)]
+Sweeps = Annotated[Settings, AfterValidator(_read_sweeps)]
+Players = Annotated[
+    Sequence[LineUp],
+    PlainValidator(lambda given, info: read_line_ups(given, info.context["folder"])),
+]
+
+
+class GridKeys(Form):
+    """What a study, each of its variants and the flags can all say. The rest is inherited."""
+
+    set: Settings = {}
+    vary: Sweeps = {}
+    players: Players = ()
+    tournament: Annotated[Sequence[LineUp], PlainValidator(_read_entrants)] = ()
+    field: Switch = False
+    games: Annotated[int, *between(1, MOST_GAMES)] = DEFAULT_GAMES
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One named variant: its settings, crossed with the varied options and the line-ups."""
+
+    game: Game
+    name: str = ""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    vary: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    line_ups: Sequence[LineUp] = (LineUp(("greedy", "greedy")),)
+    has_named_players: bool = False
+    entrants: Sequence[LineUp] = ()  # of a tournament, which then makes the line-ups
+    against_field: bool = False
+    games: int = DEFAULT_GAMES
+    equal_length: bool = False
+    house_rules: frozenset[str] = frozenset()  # all that were named, here or in what it inherits
+    shelf: Shelf | None = None  # for a stored design: what its files held
+
+    @property
+    def cell_count(self) -> int:
+        return math.prod(map(len, self.vary.values()))
+
+    def cells(self) -> Iterator[dict[str, Any]]:
+        """Each way to give the varied options their values."""
+        for values in product(*self.vary.values()):
+            yield dict(zip(self.vary, values, strict=True))
+
+    def settings_with(self, changes: Mapping[str, Any], *line_ups: LineUp) -> dict[str, Any]:
+        """Unless the seats are set, there are as many as the longest line-up needs."""
+        seats = max(self.game.fewest_seats, *(len(line_up.strategies) for line_up in line_ups))
+        settings = {"seats": seats, **self.settings, **changes}
+        # A house rule's parameters hold where the rule does.
+        absent = self.house_rules - {*rule_names(settings.get(HOUSE_RULES, []))}
+        absent -= self.game.options.model_fields.keys()
+        return {key: v for key, v in settings.items() if key.partition(".")[0] not in absent}
+
+    def changed(self, keys: GridKeys, folder: Path) -> "Grid":
+        """The keys applied over this grid. They name their files from `folder`."""
+
+        def located(option: str, value: Any) -> Any:
+            if option == HOUSE_RULES and (files := rule_files(value)):
+                paths = [str(folder / Path(file).expanduser()) for file in files]
+                return paths if isinstance(value, list) or len(paths) > 1 else paths[0]
+            component = self.game.components.get(option)
+            is_file = component and isinstance(value, str) and value not in component.bundled
+            return str(folder / Path(value).expanduser()) if is_file else value
+
+        settings = {key: located(key, plain(value)) for key, value in keys.set.items()}
+        vary = {key: [located(key, v) for v in values] for key, values in keys.vary.items()}
+        if both := settings.keys() & vary.keys():
+            raise InputError(f"{min(both)} is both set and varied. Choose one.")
+        if keys.players and keys.tournament:
+            raise InputError("A tournament makes its own line-ups, so it takes no players.")
+        named = [settings.get(HOUSE_RULES, []), *vary.get(HOUSE_RULES, [])]
+        return replace(
+            self,
+            shelf=self.shelf and self.shelf.without({*settings, *vary}),
+            house_rules=self.house_rules.union(*map(rule_names, named)),
+            settings={key: v for key, v in self.settings.items() if key not in vary} | settings,
+            vary={key: v for key, v in self.vary.items() if key not in settings} | vary,
+            line_ups=keys.players or self.line_ups,
+            has_named_players=self.has_named_players or bool(keys.players),
+            entrants=() if keys.players else keys.tournament or self.entrants,
+            against_field=keys.field if keys.has("field") else self.against_field,
+            games=keys.games if keys.has("games") else self.games,
+        )

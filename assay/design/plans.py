@@ -1,0 +1,132 @@
+"""From a study to a plan: every arm checked and numbered, before anything is played or written."""
+
+import math
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
+
+from assay.design.grids import Grid, LineUp
+from assay.design.precision import FIRST_CHECK, check_precision
+from assay.design.studies import Study
+from assay.design.values import MOST_ARMS
+from sim.errors import InputError
+from sim.model.options import HOUSE_RULES, rule_files
+from sim.model.plan import Arm, Plan, Settings
+from sim.model.shelf import Shelf
+
+Seating = tuple[str, ...]
+
+
+def plan_study(study: Study, command: str = "") -> Plan:
+    _check_size(sum(grid.cell_count * len(grid.line_ups) for grid in study.grids))
+    shelf = Shelf()
+    places = [
+        (grid, varied, place, line_up)
+        for grid in study.grids
+        for varied in grid.cells()
+        for place, line_up in enumerate(_line_ups(grid, varied, shelf))
+    ]
+    _check_size(len(places))
+    # A file's notes come from its first reading, which should know of every column that is used.
+    cells = [(grid.game, grid.settings_with(varied, each)) for grid, varied, _, each in places]
+    most_used = sorted(range(len(cells)), key=lambda n: not _reads_more(cells[n][1]))
+    variants = {n: cells[n][0].variant(cells[n][1], places[n][0].shelf or shelf) for n in most_used}
+    if len({game.name for game, _ in cells}) < len({game.file or game.name for game, _ in cells}):
+        raise InputError("Two of the games are files of the same name. Rename one.")
+    arms: list[Arm] = []
+    for number, (grid, varied, place, line_up) in enumerate(places):
+        variant = variants[number]
+        strategies = line_up.seated(variant)
+        arms.append(Arm(number, variant, strategies, grid.name, varied, place, grid.equal_length))
+    games = study.games_by_arm or [line_up.games or grid.games for grid, _, _, line_up in places]
+    if len(games) != len(arms):
+        raise InputError(f"games lists {len(games)} numbers, but there are {len(arms)} arms.")
+    deals = [-(-n // arm.rotations) for n, arm in zip(games, arms, strict=True)]
+
+    settings: dict[str, Any] = {
+        "thresholds": study.thresholds,
+        "totals_only": study.totals_only,
+        "seconds": study.seconds,
+        "tournaments": [grid.name for grid in study.grids if grid.entrants],
+    }
+    if study.precision:
+        check_precision(study.precision, arms)
+        settings |= {"precision": study.precision, "most_deals": deals}
+        deals = [min(most, FIRST_CHECK) for most in deals]
+    return Plan(
+        arms,
+        deals,
+        study.seed,
+        study.logged_games,
+        study.title,
+        command,
+        study.text,
+        Settings(**settings),
+    )
+
+
+def _reads_more(settings: dict[str, Any]) -> bool:
+    return bool(rule_files(settings.get(HOUSE_RULES, [])))
+
+
+def _check_size(arms: int) -> None:
+    if arms > MOST_ARMS:
+        raise InputError(f"That is {arms:,} arms; the limit is {MOST_ARMS:,}. Vary fewer values.")
+
+
+def _line_ups(grid: Grid, varied: dict[str, Any], shelf: Shelf) -> Sequence[LineUp]:
+    """A tournament's table plays as few games as its slowest entrant was given."""
+    if not grid.entrants:
+        return grid.line_ups
+    seats = grid.game.variant(
+        grid.settings_with(varied, *grid.entrants[:1]), grid.shelf or shelf
+    ).seats
+    names = [entrant.strategies[0] for entrant in grid.entrants]
+    limits = {entrant.strategies[0]: entrant.games for entrant in grid.entrants}
+    stored = {name: spec for entrant in grid.entrants for name, spec in entrant.stored.items()}
+    folder = grid.entrants[0].folder
+    return [
+        LineUp(table, folder, min(filter(None, map(limits.get, table)), default=None), stored)
+        for table in seatings(names, seats, field=grid.against_field)
+    ]
+
+
+def seatings(entrants: Sequence[str], seats: int, *, field: bool) -> list[Seating]:
+    """Round robin; or, with `field`, the first entrant against a table of each of the others."""
+    if len(entrants) < 2:
+        raise InputError("A tournament needs two strategies or more, as in: greedy random.")
+    if twice := [name for name in entrants if entrants.count(name) > 1]:
+        raise InputError(f"The tournament names '{twice[0]}' twice.")
+    if field:
+        return [(entrants[0], *[other] * (seats - 1)) for other in entrants[1:]]
+    if math.comb(len(entrants), seats) > MOST_ARMS:
+        raise InputError(
+            f"That tournament has over {MOST_ARMS:,} tables. Enter fewer strategies, or use "
+            "--field."
+        )
+    if len(entrants) < seats:
+        return [each for pair in combinations(entrants, 2) for each in _split_tables(*pair, seats)]
+    return [
+        tuple(table[place] for place in order)
+        for table in combinations(entrants, seats)
+        for order in _balanced_orders(seats)
+    ]
+
+
+def _balanced_orders(seats: int) -> list[tuple[int, ...]]:
+    """Orders around a table in which everyone follows everyone else equally often.
+
+    Walecki's construction: one player sits still, and the rest zigzag around a turning ring.
+    """
+    ring = seats - 1
+    zigzag = [(step + 1) // 2 * (1 if step % 2 else -1) for step in range(ring)]
+    turns = [[1 + (start + offset) % ring for offset in zigzag] for start in range(ring)]
+    return sorted({(0, *order) for turn in turns for order in (turn, turn[::-1])})
+
+
+def _split_tables(first: str, second: str, seats: int) -> list[Seating]:
+    """Too few entrants to fill a table: two share it, with as many seats each over all."""
+    in_turn = tuple((first, second)[seat % 2] for seat in range(seats))
+    if seats % 2:
+        return [in_turn, tuple(first if name == second else second for name in in_turn)]
+    return [in_turn, (first,) * (seats // 2) + (second,) * (seats // 2)]

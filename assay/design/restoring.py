@@ -1,0 +1,154 @@
+"""Writing a stored study back as files that a designer can edit."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from assay.design.grids import Grid, LineUp
+from assay.design.studies import Study
+from assay.design.values import toml_line
+from sim.errors import InputError
+from sim.files.drafts import write_whole
+from sim.files.sheets import EXTRACT_MARK
+from sim.files.tables import Record, split_sheet_name
+from sim.model.components import data_folder
+from sim.model.options import HOUSE_RULES, as_typed, rule_files
+from sim.model.plan import StrategySpec, is_person
+from strategies.specs import take_apart
+from strategies.weights import weights_as_toml
+
+STUDY = "study.toml"
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+
+def write_study(study: Study, folder: Path) -> list[Path]:
+    """Gives the files, the study first. Nothing is written if any would replace another."""
+    files = Files()
+    text = "\n".join(_lines(study, files)) + "\n"
+    paths = {
+        folder / name: file for name, file in ({STUDY: text.encode()} | files.contents).items()
+    }
+    for path, content in paths.items():
+        if path.is_symlink() or (path.exists() and (path.is_dir() or path.read_bytes() != content)):
+            raise InputError(f"{path} is there already, and differs. Choose another folder.")
+    for path, content in paths.items():
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+        write_whole(path, content)
+    return list(paths)
+
+
+class Files:
+    def __init__(self) -> None:
+        self.contents: dict[str, bytes] = {}
+
+    def add(self, path: str, content: str | bytes, suffixes: Sequence[str]) -> str:
+        """Gives its place in the folder. A stranger's database may hold any name."""
+        file = PureWindowsPath(path)
+        stem = "".join(c if c.isprintable() and c not in '<>:"|?*' else "_" for c in file.stem)
+        suffix = file.suffix if file.suffix.lower() in suffixes else suffixes[0]
+        name = (stem.lstrip(".")[:200] or "file") + suffix
+        content = content.encode() if isinstance(content, str) else content
+        taken = {place.lower(): other for place, other in self.contents.items()} | {STUDY: b""}
+        places = [name, *(f"{n + 1}/{name}" for n in range(1, len(taken) + 1))]
+        place = next(each for each in places if taken.get(each.lower(), content) == content)
+        self.contents[place] = content
+        return place
+
+
+def _lines(study: Study, files: Files) -> Iterator[str]:
+    first = study.grids[0]
+    keys = {"game": _game(first, files), "title": study.title, "seed": study.seed}
+    keys |= {"log_moves": study.logged_games, "totals_only": study.totals_only}
+    yield "# Edit this and the files beside it, and play them with `assay run`."
+    yield from (toml_line(key, value) for key, value in keys.items() if value or key == "log_moves")
+    yield from (toml_line(f"thresholds.{key}", value) for key, value in study.thresholds.items())
+    for grid in study.grids:
+        if len(study.grids) > 1 or grid.name:
+            yield from ("", "[[variants]]", toml_line("name", grid.name))
+            yield from [toml_line("game", _game(grid, files))] * (grid.game.name != first.game.name)
+            yield from [toml_line("equal_length", True)] * grid.equal_length
+        yield from _grid_lines(grid, files)
+
+
+def _game(grid: Grid, files: Files) -> str:
+    file = grid.game.file
+    return files.add(file.path, file.source, [".py"]) if file else grid.game.name
+
+
+def _grid_lines(grid: Grid, files: Files) -> Iterator[str]:
+    yield toml_line("games", grid.games)
+    if grid.entrants:
+        yield toml_line("tournament", [_players(each, grid, files)[0] for each in grid.entrants])
+        yield from [toml_line("field", True)] * grid.against_field
+    else:
+        yield toml_line("players", [_players(each, grid, files) for each in grid.line_ups])
+    defaults = {name: grid.game.options.model_fields[name].default for name in grid.game.components}
+    for key, value in (defaults | dict(grid.settings)).items():
+        if key not in grid.vary:
+            yield toml_line(f"set.{key}", _setting(key, value, grid, files))
+    for key, values in grid.vary.items():
+        yield toml_line(f"vary.{key}", [_setting(key, value, grid, files) for value in values])
+
+
+def _setting(option: str, value: Any, grid: Grid, files: Files) -> Any:
+    shelf, component = grid.shelf, grid.game.components.get(option)
+    assert shelf is not None, "a stored study has what its files held"
+    if option == HOUSE_RULES:
+        rules = [shelf.stored_rules[file] for file in rule_files(value)]
+        return [files.add(f"{rule.name}.py", rule.source, [".py"]) for rule in rules] or "none"
+    if component is None:
+        return value
+    path, sheet = split_sheet_name(value)
+    if original := shelf.originals.get((option, value)):
+        suffixes = [".xlsx"] if original.endswith(EXTRACT_MARK) else TABLE_SUFFIXES
+        place = files.add(str(path), original, suffixes)
+        return f"{place}#{sheet}" if sheet else place
+    if component.own_file(value):  # from before runs kept whole files
+        return files.add(str(path), as_csv(shelf.stored_rows[option, value]), [".csv"])
+    if option in grid.vary:
+        return value
+    return files.add(option, (data_folder() / component.bundled[value]).read_bytes(), [".csv"])
+
+
+def _players(line_up: LineUp, grid: Grid, files: Files) -> list[str]:
+    *others, last = (
+        _player(line_up.stored[name], grid, files) if name in line_up.stored else name
+        for name in line_up.strategies
+    )
+    return [*others, last + f"@{line_up.games}" * bool(line_up.games)]
+
+
+def _player(spec: StrategySpec, grid: Grid, files: Files) -> str:
+    if is_person(spec):
+        return "greedy"
+    typed = take_apart(spec.name)
+    head, settings = typed.head, dict(typed.settings)
+    if spec.path and spec.built_in is None:
+        head = files.add(spec.path, spec.source, [".py"])
+        head += f":{spec.function}" * (spec.function != "choose")
+    elif spec.path and spec.knowledge:
+        head = files.add(spec.path, spec.knowledge, [".json"])
+    elif spec.path:
+        weights = weights_as_toml(spec.params, grid.game.name, "As a run stored them.")
+        head = files.add(spec.path, weights, [".toml"])
+    for key, names in spec.lists.items():
+        if Path(str(settings[key])).suffix:
+            rows = [{"formula": name} for name in names]
+            settings[key] = files.add(settings[key], as_csv(rows), [".csv"])
+    inside = ",".join(f"{key}={as_typed(value)}" for key, value in settings.items())
+    return head + f"[{inside}]" * bool(inside)
+
+
+def as_csv(rows: Sequence[Record]) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(
+        text, list({key: None for row in rows for key in row}), lineterminator="\n"
+    )
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()

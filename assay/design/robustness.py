@@ -1,0 +1,77 @@
+"""Repeating a comparison wherever its answer might flip."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from assay.design.grids import Grid, LineUp
+from sim.errors import InputError
+from sim.model.game import Game
+from sim.model.plan import TRAINED
+from strategies.catalogue import built_ins_of
+
+# From beginner to expert, each with how many times fewer games it can afford.
+SKILL_LEVELS = {"novice": 1, "greedy": 1, "careful": 1, "ismcts[simulations=100]": 40}
+FEWEST_GAMES = 100
+DUEL = ("careful", "greedy")
+# Beating this one answers the question of skill.
+SENSIBLE = f"{TRAINED}[greed=1]"
+# A small run should not spend its time on training.
+GAMES_FOR_FULL_EFFORT, LEAST_EFFORT = 20_000, 0.02
+
+
+def robustness_grids(variants: Sequence[Grid]) -> list[Grid]:
+    """Each of a study's variants, followed by its changes. Among several, a change names both."""
+    grids = []
+    for variant in variants:
+        base, *changes = _with_changes(variant)
+        prefix = f"{base.name}, " if len(variants) > 1 else ""
+        grids += [base, *(replace(change, name=prefix + change.name) for change in changes)]
+    return grids
+
+
+def _with_changes(base: Grid) -> list[Grid]:
+    """The base with every skill level, then one change at a time: each open reading, player
+    count and bundled component. Options that the designer has set or varied stay as they are.
+
+    Unless the designer names the players, each change is played by players who have learned it.
+    """
+    if not base.vary:
+        where = f" in '{base.name}'" if base.name else ""
+        raise InputError(
+            f"Robustness repeats a comparison, so vary an option{where}: --vary KEY=V1,V2."
+        )
+    line_ups, usual, duel = [*base.line_ups, *_levels(base)], base.line_ups[0], []
+    evened = usual
+    if not base.has_named_players:
+        effort = round(max(base.games / GAMES_FOR_FULL_EFFORT, LEAST_EFFORT), 2)
+        evened, duel = LineUp((TRAINED,)), [LineUp((TRAINED, SENSIBLE))]
+        usual = LineUp((f"{TRAINED}[effort={effort}]",)) if effort < 1 else evened
+        line_ups += [evened, *duel]
+    unnamed = "the rules as set" if base.settings else "the default rules"
+    grids = [replace(base, name=base.name or unnamed, line_ups=line_ups)]
+    grids += [
+        replace(base, name=name, settings={**base.settings, option: value}, line_ups=[usual])
+        for name, option, value in _readings(base.game)
+        if option not in base.settings and option not in base.vary
+    ]
+    length = base.game.length_option
+    if length and length not in base.vary and not base.equal_length:
+        name = "equally long games"
+        grids.append(replace(base, name=name, equal_length=True, line_ups=[evened, *duel]))
+    return grids
+
+
+def _levels(base: Grid) -> Iterator[LineUp]:
+    present = [set(line_up.strategies) for line_up in base.line_ups]
+    for name, slowness in SKILL_LEVELS.items():
+        if {name} not in present and name.partition("[")[0] in built_ins_of(base.game.name):
+            games = min(base.games, max(base.games // slowness, FEWEST_GAMES))
+            yield LineUp((name,) * len(base.line_ups[0].strategies), games=games)
+    if set(DUEL) not in present and set(DUEL) <= built_ins_of(base.game.name).keys():
+        yield LineUp(DUEL)
+
+
+def _readings(game: Game) -> Iterator[tuple[str, str, object]]:
+    for option in game.options.model_fields:
+        for value in game.options.about(option).readings:
+            yield game.options.phrase(option, value), option, value

@@ -1,0 +1,257 @@
+"""A study says what to play. It comes from a TOML file, from flags, or from both."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, SkipValidation, model_validator
+
+from analysis.games import default_thresholds
+from assay.design.forms import (
+    AnyTable,
+    Form,
+    Positive,
+    Switch,
+    Text,
+    between,
+    checked,
+    naming,
+    plain,
+    takes,
+)
+from assay.design.grids import MOST_GAMES, Grid, GridKeys, LineUp, read_line_ups
+from assay.design.robustness import robustness_grids
+from assay.design.values import whole
+from assay.shell import command_line
+from sim.errors import InputError, unknown
+from sim.files.cells import read_text
+from sim.games import find_game, game_names, is_game
+from sim.model.options import as_typed
+
+DEFAULT_LOGGED_GAMES = 1000
+LARGEST_SEED = 2**63 - 1
+# With a precision or a time budget, `games` is only a cap.
+DEFAULT_CAP = 100_000_000
+# The key of a precision that is asked of every main figure.
+EVERY_FIGURE = "all"
+
+
+def _by_figure(precision: Any) -> Any:
+    return precision if isinstance(precision, dict) else {EVERY_FIGURE: precision}
+
+
+def _all_or_count(logged: Any) -> Any:
+    return MOST_GAMES if logged == "all" else logged
+
+
+def _known_thresholds(thresholds: dict[str, Any]) -> dict[str, Any]:
+    default_thresholds().changed(thresholds)
+    return thresholds
+
+
+def _each_a_table(variants: Any) -> Any:
+    if isinstance(variants, list) and not all(isinstance(each, dict) for each in variants):
+        raise InputError("Each variant is a table that begins with [[variants]].")
+    return variants
+
+
+class FileHeading(Form):
+    """How a study or a goals file begins."""
+
+    game: Text = ""
+    title: Text = ""
+
+    @model_validator(mode="after")
+    def _names_its_game(self) -> Self:
+        if not self.has("game"):
+            raise InputError(f'The file must name its game, as in game = "{game_names()[0]}".')
+        return self
+
+
+class RunKeys(Form):
+    """What a study or the flags say of the whole run."""
+
+    seed: Annotated[int, *between(0, LARGEST_SEED)] = 0
+    log_moves: Annotated[
+        int, *between(0, MOST_GAMES, "log_moves, unless 'all',"), BeforeValidator(_all_or_count)
+    ] = DEFAULT_LOGGED_GAMES
+    totals_only: Switch = False
+    precision: Annotated[dict[Any, Positive], BeforeValidator(_by_figure)] = {}
+    seconds: Positive = 0
+    advise: Switch = False
+    robustness: SkipValidation[bool] = False  # checked once the flags have had their say
+    thresholds: Annotated[AnyTable, AfterValidator(_known_thresholds)] = {}
+
+    @model_validator(mode="after")
+    def _has_one_limit(self) -> Self:
+        if self.has("precision") and self.has("seconds"):
+            raise InputError("Ask for a precision or for a time in seconds, not both.")
+        return self
+
+
+class VariantHeading(Form):
+    name: Text = ""  # by default, its number
+    game: Text = ""  # by default, the study's
+
+
+# Messages list the keys of the last base first.
+class VariantTable(GridKeys, VariantHeading):
+    equal_length: Switch = False
+
+
+class StudyFile(RunKeys, GridKeys, FileHeading):
+    variants: Annotated[list[VariantTable], takes("a list"), BeforeValidator(_each_a_table)] = []
+
+
+class Overrides(RunKeys, GridKeys):
+    """The flags that are named as a study's keys. Others, such as `db`, are not its concern."""
+
+    model_config = ConfigDict(extra="ignore")
+
+
+@dataclass(frozen=True)
+class Study:
+    grids: Sequence[Grid]
+    title: str = ""
+    seed: int = 0
+    logged_games: int = DEFAULT_LOGGED_GAMES
+    totals_only: bool = False
+    precision: Mapping[str, float] = field(default_factory=dict)
+    seconds: float | None = None
+    games_by_arm: Sequence[int] = ()
+    thresholds: Mapping[str, float] = field(default_factory=dict)
+    advise: bool = False
+    text: str = ""
+
+
+def open_study(game_or_file: str | Path, flags: Mapping[str, Any] | None = None) -> Study:
+    """Flags are named as a study's keys, and win over every part of the study."""
+    name, folder = str(game_or_file), Path(game_or_file).parent
+    table, text = ({"game": name}, "") if is_game(name) else read_toml(name, "study")
+    folder = folder if text else Path()
+    with naming(name) if text else nullcontext():
+        file = StudyFile.read(table, folder)
+        grids = _grids(file, folder)
+    return replace(_with_flags(file, grids, flags or {}), text=text)
+
+
+def changed_study(stored: Study, flags: Mapping[str, Any]) -> Study:
+    """A stored run's study, with flags that win over it in the same way."""
+    kept = ("title", "seed", "totals_only", "thresholds")
+    file = StudyFile.model_construct(
+        log_moves=stored.logged_games, **{key: getattr(stored, key) for key in kept}
+    )
+    grids = stored.grids
+    if flags.get("players"):
+        longest = max(len(each.strategies) for each in read_line_ups(flags["players"], Path()))
+        grids = [_with_room_for(longest, grid) for grid in grids]
+    study = _with_flags(file, grids, flags)
+    recounts = any(flags.get(key) for key in ("games", "precision", "seconds", "players"))
+    if recounts or [g.vary for g in study.grids] != [g.vary for g in stored.grids]:
+        return study
+    # Only so are the counts that a precision or a time budget gave kept exactly.
+    arms = sum(grid.cell_count * len(grid.line_ups) for grid in study.grids)
+    is_alike = arms == len(stored.games_by_arm) and not any(g.entrants for g in study.grids)
+    return replace(study, games_by_arm=stored.games_by_arm) if is_alike else study
+
+
+def _with_room_for(players: int, grid: Grid) -> Grid:
+    settings = {key: v for key, v in grid.settings.items() if key != "seats" or v >= players}
+    return replace(grid, settings=settings)
+
+
+def _with_flags(file: StudyFile, grids: Sequence[Grid], flags: Mapping[str, Any]) -> Study:
+    flags = {key: value for key, value in flags.items() if value is not None}
+    games_by_arm, file_sets_limits = [], not flags.keys() & {"precision", "seconds"}
+    if isinstance(flags.get("games"), list | tuple):
+        games_by_arm = [whole("games", games, 1, MOST_GAMES) for games in flags.pop("games")]
+        file_sets_limits = False
+    overrides = Overrides.read(flags)
+    keys = file.model_copy(update={key: v for key, v in overrides if overrides.has(key)})
+    limits = file if file_sets_limits else overrides
+
+    grids = [_overridden(grid, overrides) for grid in grids]
+    if (limits.precision or limits.seconds) and not keys.has("games"):
+        grids = [replace(g, games=DEFAULT_CAP) if g.games == Grid.games else g for g in grids]
+    if checked("robustness", keys.robustness, Switch):
+        grids = robustness_grids(grids)
+    return Study(
+        grids,
+        title=file.title,
+        seed=keys.seed,
+        logged_games=keys.log_moves,
+        totals_only=keys.totals_only,
+        precision=limits.precision,
+        seconds=limits.seconds or None,
+        games_by_arm=games_by_arm,
+        thresholds=dict(file.thresholds) | overrides.thresholds,
+        advise=keys.advise,
+    )
+
+
+def read_toml(name: str, what: str) -> tuple[dict[str, Any], str]:
+    """A file's table, and its text."""
+    path = Path(name)
+    if path.suffix.lower() != ".toml":
+        hint = f"A {what} file ends in .toml; a game, in .py. A deck goes in --set deck=FILE."
+        raise unknown("game", name, game_names(), hint)
+    if not path.exists():
+        raise unknown(what, name, map(str, path.parent.glob("*.toml")), "There is no such file.")
+    text = read_text(path)
+    try:
+        return tomllib.loads(text), text
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}.") from None
+
+
+def _grids(file: StudyFile, folder: Path) -> list[Grid]:
+    base = Grid(find_game(file.game, folder)).changed(file, folder)
+    grids: list[Grid] = []
+    for number, variant in enumerate(file.variants, start=1):
+        name = variant.name if variant.has("name") else f"variant {number}"
+        if any(name == earlier.name for earlier in grids):
+            raise InputError(f"Two variants are named '{name}'.")
+        grid = replace(base, name=name, equal_length=variant.equal_length)
+        if variant.has("game") and variant.game != file.game:
+            # Another game has other options, so it inherits none.
+            grid = replace(grid, game=find_game(variant.game, folder), settings={}, vary={})
+        grids.append(grid.changed(variant, folder))
+    return grids or [base]
+
+
+def _overridden(grid: Grid, overrides: Overrides) -> Grid:
+    def without_own_games(line_ups: Sequence[LineUp]) -> list[LineUp]:
+        return [replace(line_up, games=None) for line_up in line_ups]
+
+    if overrides.has("games"):
+        line_ups, entrants = without_own_games(grid.line_ups), without_own_games(grid.entrants)
+        grid = replace(grid, line_ups=line_ups, entrants=entrants)
+    return grid.changed(overrides, Path())
+
+
+def repeat_command(words: Sequence[str], flags: Mapping[str, Any]) -> str:
+    """`words` begin the command. The flags give the same text however they were typed."""
+    flags = {key: value for key, value in flags.items() if value is not None}
+    games = flags.pop("games", None)
+    keys = Overrides.read(flags)
+    pairs = [("--set", f"{key}={as_typed(plain(value))}") for key, value in keys.set.items()]
+    pairs += [
+        ("--vary", f"{key}={','.join(map(as_typed, each))}") for key, each in keys.vary.items()
+    ]
+    for line_up in keys.players:
+        own_games = f"@{line_up.games}" if line_up.games else ""
+        pairs.append(("--players", ",".join(line_up.strategies) + own_games))
+    if games is not None:
+        pairs.append(("--games", as_typed(plain(games))))
+    for name, reach in keys.precision.items():
+        pairs.append(("--precision", f"{reach:g}" if name == EVERY_FIGURE else f"{name}={reach:g}"))
+    if "log_moves" in flags:
+        pairs.append(("--log-moves", str(flags["log_moves"])))
+    pairs += [("--threshold", f"{key}={value}") for key, value in keys.thresholds.items()]
+    pairs.append(("--seed", str(keys.seed)))
+    pairs += [("--files", flags["files"])] if flags.get("files") else []
+    switches = ["--totals-only"] * keys.totals_only
+    return command_line(["assay", *words, *switches, *(word for pair in pairs for word in pair)])

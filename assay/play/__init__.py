@@ -1,0 +1,1 @@
+"""Single games: played by people, replayed, or recorded from a real table."""

@@ -1,0 +1,134 @@
+"""Choosing the games that a report shows.
+
+They come from each main arm's first logged games, so that no strategy is run and the cost does
+not grow with the run.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import median, pstdev
+
+from analysis.report.films import Film, Gallery
+from analysis.stats.comparisons import RunFigures
+from analysis.store.database import Database
+from analysis.store.reader import StoredRun
+from assay.play.films import film
+from assay.play.replays import Projector, choices_of
+from sim.errors import AssayError
+from sim.files.sources import has_run
+from sim.words import capital, counted, listing
+
+MOST_GAMES = 300
+MOST_MOVES = 10_000  # of all an arm's candidates together
+MOST_MOVES_SHOWN = 60
+
+FIRST_MOVES = f"""
+    WITH logged AS NOT MATERIALIZED (
+        FROM moves WHERE run = $run AND arm = $arm AND game < {MOST_GAMES}
+    ), candidates AS (
+        SELECT game FROM logged GROUP BY game
+        QUALIFY sum(count(*)) OVER (ORDER BY game) - count(*) < {MOST_MOVES}
+            AND count(*) <= {MOST_MOVES}
+    )
+    SELECT game, choice, second_choice FROM logged SEMI JOIN candidates USING (game)
+    ORDER BY game, step"""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    game: int
+    turns: int
+    margin: int  # the winner's score minus the runner-up's; 0 in a draw
+    deficit: int  # the most that the winner was behind after any move; 0 in a draw
+
+
+def example_games(database: Database, run: StoredRun, figures: RunFigures) -> Gallery:
+    """Never fails: without games to show, the gallery's note says why."""
+    films: list[Film] = []
+    pools = []
+    try:
+        with database.reading():
+            for each in figures.focus if figures.arms else []:
+                files = [each.arm.variant.game.file, *each.arm.variant.house_rules]
+                if not all(has_run(file.source, file.path) for file in files if file):
+                    raise AssayError("A report runs no stored code; `assay replay` does.")
+                projector = Projector(database, run, each.arm, trust_source=True)
+                if candidates := list(measure_candidates(projector)):
+                    group = capital(figures.name(each))
+                    films += _film_chosen(projector, choose(candidates), group)
+                    pools.append(len(candidates))
+    except AssayError as error:
+        return Gallery([], f"No example games are shown. {error}")
+    if not films:
+        return Gallery(
+            [],
+            "No example games are shown, as the run has no stored moves, or only very long games.",
+        )
+    sizes = listing(dict.fromkeys(f"{size:,}" for size in pools), "or")
+    pool = "game" if sizes == "1" else f"{sizes} games"
+    return Gallery(
+        films,
+        f"These are chosen from the first {pool} with stored moves"
+        f"{' of each variant' * (len(pools) > 1)}, so the whole run may hold more extreme ones.",
+    )
+
+
+def measure_candidates(projector: Projector) -> Iterator[Candidate]:
+    arm = {"run": projector.run.number, "arm": projector.arm.number}
+    with projector.database.reading() as connection:
+        rows = connection.execute(FIRST_MOVES, arm).fetchall()
+    choices: dict[int, list[int]] = defaultdict(list)
+    for game, first, second in rows:
+        choices[game] += choices_of({"choice": first, "second_choice": second})
+    for game, answers in choices.items():
+        stepper = projector.rewind(game)
+        try:
+            scores = stepper.follow(answers)
+        except IndexError:
+            raise projector.mismatch(game) from None
+        margin = deficit = 0
+        if len(winners := stepper.winners) == 1:
+            final = scores[-1].tolist()
+            margin = final.pop(winners[0]) - max(final)
+            deficit = int((scores.max(axis=1) - scores[:, winners[0]]).max())
+        yield Candidate(game, stepper.view.turn, margin, deficit)
+
+
+def choose(candidates: Sequence[Candidate]) -> dict[str, tuple[int, str]]:
+    """By title, a game's number and why it was chosen. Of equals, the earliest is taken."""
+    turns, margins = [c.turns for c in candidates], [c.margin for c in candidates]
+    usual_turns, turn_spread = median(turns), pstdev(turns) or 1
+    usual_margin, margin_spread = median(margins), pstdev(margins) or 1
+
+    def oddness(c: Candidate) -> float:
+        in_length = abs(c.turns - usual_turns) / turn_spread
+        return in_length + abs(c.margin - usual_margin) / margin_spread
+
+    typical = min(candidates, key=oddness)
+    comeback = max(candidates, key=lambda c: c.deficit)
+    longest = max(candidates, key=lambda c: c.turns)
+    lopsided = max(candidates, key=lambda c: c.margin)
+    usual = f"median length ({usual_turns:g} turns) and winning margin ({usual_margin:g})"
+    chosen = {"Typical": (typical.game, f"It is the nearest to the {usual}.")}
+    if comeback.deficit:
+        chosen["Biggest comeback"] = (comeback.game, f"The winner was {comeback.deficit:,} behind.")
+    if longest.turns > min(turns):
+        chosen["Longest"] = (longest.game, f"It lasted {counted(longest.turns, 'turn')}.")
+    if lopsided.margin > min(margins):
+        chosen["Most lopsided"] = (lopsided.game, f"It was won by {lopsided.margin:,}.")
+    return chosen
+
+
+def _film_chosen(
+    projector: Projector, chosen: dict[str, tuple[int, str]], group: str
+) -> Iterator[Film]:
+    """A game that is chosen twice is shown once, under both titles."""
+    host = projector.arm.variant.game.host(projector.arm.variant)
+    by_game: dict[int, dict[str, str]] = defaultdict(dict)
+    for title, (game, why) in chosen.items():
+        by_game[game][title] = why
+    replays = {replay.game: replay for replay in projector.replay(sorted(by_game))}
+    for game, reasons in by_game.items():
+        title, note = listing(reasons).capitalize(), " ".join(reasons.values())
+        yield film(replays[game], host, title, note, group, MOST_MOVES_SHOWN)

@@ -1,0 +1,137 @@
+"""Replays for a reader: as lines for the terminal, or as films on a page."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from analysis.report.films import Film, Frame, Gallery
+from analysis.report.page import render_replays
+from analysis.store.database import Database
+from assay.play.narration import (
+    say_deal,
+    say_decision,
+    say_house_rules,
+    say_outcome,
+    say_rules,
+    scene_lines,
+)
+from assay.play.replays import Replay
+from assay.shell import DATABASE, command_line
+from sim.errors import InputError
+from sim.files.drafts import check_destination, write_whole
+from sim.play.host import Host
+from sim.words import capital, seat_name
+
+MARKS = {"taken_back": "A move was taken back.", "taken_over": "It began as a stored game."}
+MOST_GAMES_ON_A_PAGE = 50
+MOST_MOVES_ON_A_PAGE = 2000  # of each game
+
+
+def film(replay: Replay, host: Host, title: str, note: str, group: str, most_moves: int) -> Film:
+    names = [f"{seat_name(seat)} ({name})" for seat, name in enumerate(replay.players)]
+    stepper = replay.projector.rewind(replay.game)
+    scores = [stepper.view.scores.tolist()]
+    for made in replay.decisions:
+        stepper.repeat(made)
+        scores.append(stepper.view.scores.tolist())
+    return Film(
+        title=title,
+        note=note,
+        group=group,
+        result=say_outcome(replay.projector.arm.variant.game, replay.outcome, names),
+        command=command_for(replay),
+        players=names,
+        board=host.board,
+        scores=scores,
+        frames=list(frames(replay, host, names, most_moves)),
+    )
+
+
+def frames(replay: Replay, host: Host, names: Sequence[str], most_moves: int) -> Iterator[Frame]:
+    """The deal, then each of the first moves, and always the last."""
+    game, stepper = replay.projector.arm.variant.game, replay.projector.rewind(replay.game)
+    dealt, judge = say_deal(stepper, names), replay.projector.judge
+    yield Frame(0, 0, None, dealt, host.scene(stepper), stepper.view.scores.tolist())
+    for move, made in enumerate(replay.decisions, start=1):
+        is_shown = move <= most_moves or move == len(replay.decisions)
+        choices = judge.choices(made.choices[0]) if judge and is_shown else ()
+        stepper.repeat(made)
+        if is_shown:
+            words, scores = say_decision(game, made, names), stepper.view.scores.tolist()
+            yield Frame(move, made.turn, made.seat, words, host.scene(stepper), scores, choices)
+
+
+def command_for(replay: Replay) -> str:
+    projector = replay.projector
+    words = ["assay", "replay", projector.run.number, "--arm", projector.arm.number]
+    words += ["--game", replay.game]
+    if projector.database.path != DATABASE:
+        # By name alone: a page gets passed around, and should not show its author's folders.
+        words += ["--db", projector.database.path.name]
+    return command_line(words)
+
+
+def in_words(replay: Replay) -> Iterator[str]:
+    game, seats, judge = replay.projector.arm.variant.game, _seats(replay), replay.projector.judge
+    yield _heading(replay)
+    if (stepper := replay.projector.rewind(replay.game)).opening_events:
+        yield f"      {say_deal(stepper, seats)}"
+    for step, made in enumerate(replay.decisions):
+        chance = f" [{judge.chances()[made.choices[0]]:.0%} to win]" if judge else ""
+        yield f"{step:4}  {say_decision(game, made, seats)}{chance}"
+        if judge:
+            stepper.repeat(made)
+    yield capital(say_outcome(game, replay.outcome, seats)) + "\n"
+
+
+def step_by_step(replay: Replay) -> Iterator[str]:
+    variant, seats = replay.projector.arm.variant, _seats(replay)
+    host = variant.game.host(variant)
+    yield _heading(replay)
+    for frame in frames(replay, host, seats, len(replay.decisions)):
+        yield f"\n{frame.move - 1:4}  {frame.words}" if frame.move else f"\n{frame.words}"
+        table = scene_lines(frame.scene, host.board, seats, frame.scores, range(len(seats)))
+        yield from (f"      {line}" for line in table)
+        if frame.choices:
+            yield "      The mover's chance of winning after each legal move:"
+        for each in frame.choices:
+            yield f"      {'*' if each.is_made else ' '} {each.chance:4.0%} {each.words}"
+    yield f"\n{capital(say_outcome(variant.game, replay.outcome, seats))}\n"
+
+
+def write_page(replays: Iterator[Replay], path: Path, database: Database) -> None:
+    check_destination(path, "replay")
+    if path.suffix.lower() not in (".html", ".htm") or path.resolve() == database.path.resolve():
+        raise InputError(f"Cannot write the replay to {path}. Give it a name that ends in .html.")
+    shown = list(islice(replays, MOST_GAMES_ON_A_PAGE + 1))
+    if len(shown) > MOST_GAMES_ON_A_PAGE:
+        raise InputError(f"A page holds at most {MOST_GAMES_ON_A_PAGE} games. Narrow --game.")
+    write_whole(path, page_of(shown))
+
+
+def page_of(shown: Sequence[Replay]) -> str:
+    run, arm = shown[0].projector.run, shown[0].projector.arm
+    host = arm.variant.game.host(arm.variant)
+    films = [
+        film(each, host, f"Game {each.game}", _marks(each), "", MOST_MOVES_ON_A_PAGE)
+        for each in shown
+    ]
+    note = f"{host.aim} It is played with {say_rules(arm.variant)}."
+    note = " ".join([note, *say_house_rules(arm.variant)])
+    return render_replays(Gallery(films, note, None), run)
+
+
+def _seats(replay: Replay) -> list[str]:
+    return [f"seat {seat}" for seat in range(len(replay.players))]
+
+
+def _heading(replay: Replay) -> str:
+    seats = ", ".join(f"seat {seat} {name}" for seat, name in enumerate(replay.players))
+    variant = replay.projector.arm.variant
+    heading = f"{variant.game.title}, game {replay.game}: {seats}"
+    return "\n".join(filter(None, [heading, _marks(replay), *say_house_rules(variant)]))
+
+
+def _marks(replay: Replay) -> str:
+    marks = replay.projector.run.plan.settings.marks.get(replay.game, [])
+    return " ".join(MARKS.get(mark, "") for mark in marks)

@@ -1,0 +1,147 @@
+"""A sitting from its first deal to its last word: one game after another, or a match."""
+
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from analysis.report.sections.testers import likeness, remarks, warnings
+from analysis.stats.testers import FIGURES, Testers, per_game
+from analysis.store.database import Database
+from assay.design.grids import variant_for
+from assay.design.studies import LARGEST_SEED
+from assay.design.values import read_settings, split_list, whole
+from assay.play.keyboard import QuitError, ask, say
+from assay.play.live import Finished, LiveTable
+from assay.play.narration import say_house_rules, say_rules
+from assay.play.people import seat_players
+from assay.play.recorder import Recorder, as_chunk
+from assay.runner.rungs import play_rungs
+from assay.runner.training import with_training
+from assay.shell import command_line
+from assay.terminal import print_table
+from sim.errors import InputError
+from sim.model.plan import game_number
+from sim.model.totals import Chunk
+from sim.words import counted
+
+FRESH_SEEDS = 10**9
+LONGEST_MATCH = 1000
+
+
+def sit_down(
+    game: str,
+    settings: Sequence[str],
+    players: str,
+    seed: int | None,
+    match: int | None,
+    db: Path | None,
+) -> None:
+    """Play at the keyboard, with the flags of `assay play` as they were typed."""
+    line_up = split_list(players)
+    if not all(line_up):
+        raise InputError(f"players cannot be '{players}'. A line-up is like me,greedy.")
+    arm = seat_players(line_up, variant_for(game, len(line_up), read_settings("--set", settings)))
+    arm = with_training(arm)
+    seed = secrets.randbelow(FRESH_SEEDS) if seed is None else whole("seed", seed, 0, LARGEST_SEED)
+    command = ["assay", "play", game, *(w for each in settings for w in ("--set", each))]
+    command += ["--players", players, "--seed", str(seed)]
+    if match is not None:
+        command += ["--match", str(whole("match", match, 1, LONGEST_MATCH))]
+    recorder = None if db is None else Recorder(Database(db), arm, seed, command_line(command))
+    Match(LiveTable(arm, seed), match, recorder).play()
+
+
+class Match:
+    def __init__(
+        self, table: LiveTable, wins_needed: int | None, recorder: Recorder | None
+    ) -> None:
+        self._table, self._wins_needed, self._recorder = table, wins_needed, recorder
+        self._wins, self._points = [0] * len(table.names), [0] * len(table.names)  # by place
+        self._finished: list[Finished] = []
+        self._chunks: list[Chunk] = []
+
+    def play(self) -> None:
+        self._welcome()
+        try:
+            while True:
+                self._finished.append(self._table.play(len(self._finished)))
+                self._note(self._finished[-1])
+                if not self._goes_on():
+                    break
+        except QuitError:
+            pass
+        except KeyboardInterrupt:
+            print()
+            if self._recorder and self._recorder.games < len(self._finished):
+                # It came between a game's end and its storing. A second one gives that game up.
+                self._recorder.store(self._chunk(self._finished[-1]))
+            raise KeyboardInterrupt(f"Interrupted. {self._what_is_kept()}") from None
+        say("", self._what_is_kept())
+        if self._finished:
+            self._compare()
+
+    def _welcome(self) -> None:
+        table, variant = self._table, self._table.arm.variant
+        say(f"{variant.game.title}, with {say_rules(variant)}. The seed is {table.seed}.")
+        if self._wins_needed:
+            say(f"The match goes to the first with {counted(self._wins_needed, 'win')}.")
+        say(table.host.aim, *say_house_rules(variant), "Type a move, or hint, help or quit.")
+
+    def _note(self, game: Finished) -> None:
+        table, chunk = self._table, self._chunk(game)
+        if self._recorder:
+            self._recorder.store(chunk)
+        self._chunks.append(chunk)
+        for seat, place in enumerate(game.places):
+            self._points[place] += game.outcome["scores"][seat]
+            self._wins[place] += seat == game.outcome["winner"]
+        if self._recorder:
+            say(f"To watch it: {self._recorder.replay_command(game_number(table.arm, game.deal))}")
+        if self._wins_needed or game.deal:
+            say(f"Wins: {self._by_name(self._wins)}. Scores in all: {self._by_name(self._points)}.")
+
+    def _chunk(self, game: Finished) -> Chunk:
+        return as_chunk(game, self._table.arm, self._table.engine, self._table.seed)
+
+    def _goes_on(self) -> bool:
+        if self._wins_needed is None:
+            return ask("Another game? [y/N] ").lower() in ("y", "yes")
+        if self._wins_needed in self._wins:
+            say(f"{self._table.names[self._wins.index(self._wins_needed)]} wins the match.")
+            return False
+        ask("The deal passes to the left. Press Enter. ")
+        return True
+
+    def _by_name(self, by_place: Sequence[int]) -> str:
+        pairs = zip(self._table.names, by_place, strict=True)
+        return ", ".join(f"{name} {number:,}" for name, number in pairs)
+
+    def _what_is_kept(self) -> str:
+        if not self._recorder or self._recorder.run is None:
+            return "Nothing was stored."
+        where = f"Run {self._recorder.run} of {self._recorder.database.path}"
+        return f"{where} holds {counted(self._recorder.games, 'finished game')}."
+
+    def _compare(self) -> None:
+        arm = self._table.arm
+        say("", "Playing the same rules with bots in your place. Ctrl-C skips that.")
+        rungs = play_rungs([arm])
+        if self._recorder:
+            self._recorder.keep_rungs(rungs)
+        games = {
+            name: np.concatenate([c.games[name] for c in self._chunks])
+            for name in self._chunks[0].games
+        }
+        testers = Testers([per_game(games, arm)], rungs)
+        rows = (
+            [
+                FIGURES[name].label,
+                testers.estimate(name).in_full(),
+                *(str(testers.expected(rung, name).estimate(FIGURES[name].unit)) for rung in rungs),
+            ]
+            for name in testers.seen
+        )
+        print_table(["", f"Here ({counted(testers.games, 'game')})", *rungs], rows)
+        say(likeness(testers), *warnings(testers), *remarks(testers, ()))

@@ -1,0 +1,224 @@
+"""Playing stored games again, and checking that they come out as they were stored."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from analysis.store.database import Database
+from analysis.store.reader import StoredRun, read_run, records
+from assay.play.chances import Judge
+from assay.play.narration import house_remarks
+from assay.runner.jobs import job_maker
+from assay.runner.resumption import playable
+from assay.runner.training import knowledge_for
+from sim.errors import AssayError, InputError
+from sim.model.plan import Arm, has_people
+from sim.play.dealer import Dealer
+from sim.play.stepper import Decision, Stepper
+from sim.words import listing
+from strategies.specs import check_stored
+
+Record = dict[str, Any]
+
+GAMES_AT_ONCE = 1000
+# The range is what lets DuckDB skip the rest of a large run.
+SOME_GAMES = "WHERE run = $run AND arm = $arm AND game BETWEEN $first AND $last AND game IN $games"
+
+
+@dataclass(frozen=True)
+class Replay:
+    """A stored game that has come out the same again."""
+
+    projector: "Projector"
+    game: int
+    decisions: Sequence[Decision]
+    outcome: Record
+
+    @property
+    def players(self) -> list[str]:
+        """By seat."""
+        arm = self.projector.arm
+        rotation = self.game % arm.rotations
+        return arm.strategy_names[rotation:] + arm.strategy_names[:rotation]
+
+    def as_record(self) -> Record:
+        variant = self.projector.arm.variant
+        return {
+            "game_name": variant.game.name,
+            "game": self.game,
+            "rules": variant.rules,
+            "strategies": self.players,
+            **self.projector.rewind(self.game).piles,
+            "moves": list(map(self._move_record, self.decisions)),
+            **self.outcome,
+        }
+
+    def _move_record(self, made: Decision) -> Record:
+        seats = [f"seat {seat}" for seat in range(len(self.players))]
+        remarks = house_remarks(self.projector.arm.variant.game, made, seats)
+        record = {"seat": made.seat, **made.told, "options": made.options}
+        key = "said" if self.projector.arm.variant.game.file else "house_rules"
+        return record | ({key: remarks} if remarks else {})
+
+
+class Projector:
+    """Shows the games of one stored arm, one at a time."""
+
+    def __init__(self, database: Database, run: StoredRun, arm: Arm, trust_source: bool) -> None:
+        self.database, self.run, self._trust = database, run, trust_source
+        self.arm = playable(run, arm, trust_source)
+        self.knowledge = next(filter(None, (spec.knowledge for spec in arm.strategies)), "")
+
+    @cached_property
+    def _stepper(self) -> Stepper:
+        variant = self.arm.variant
+        return Stepper(variant.game.engine(variant), [s.restrictions for s in self.arm.strategies])
+
+    @cached_property
+    def judge(self) -> Judge | None:
+        if not self.knowledge:
+            return None
+        return Judge(self.knowledge, self.arm.variant.game, self._stepper)
+
+    def rewind(self, game: int) -> Stepper:
+        """The arm's one stepper, with a game just dealt."""
+        self._stepper.deal(self.run.plan.seed, *divmod(game, self.arm.rotations))
+        return self._stepper
+
+    def replay(self, games: Sequence[int]) -> Iterator[Replay]:
+        """Apply the games' stored moves; a game that has none is played again."""
+        for first in range(0, len(games), GAMES_AT_ONCE):
+            batch = games[first : first + GAMES_AT_ONCE]
+            results, moves = self._read(batch)
+            if unlogged := [game for game in batch if game not in moves]:
+                moves = self._play_again(unlogged) | moves
+            for game in batch:
+                yield self._checked(game, moves[game], results.get(game))
+
+    def mismatch(self, game: int) -> AssayError:
+        return AssayError(
+            f"Game {game} of arm {self.arm.number} does not come out as run {self.run.number} "
+            "stored it. The engine, a strategy or the database has changed since, so it is not "
+            "shown."
+        )
+
+    def _read(self, games: Sequence[int]) -> tuple[dict[int, Record], dict[int, list[Record]]]:
+        arm = {"run": self.run.number, "arm": self.arm.number}
+        span = arm | {"first": games[0], "last": games[-1], "games": list(games)}
+        with self.database.reading() as connection:
+            results = records(connection, f"FROM games {SOME_GAMES}", span)
+            moves = records(connection, f"FROM moves {SOME_GAMES} ORDER BY game, step", span)
+        return {row["game"]: row for row in results}, _by_game(moves)
+
+    def _play_again(self, games: Sequence[int]) -> dict[int, list[Record]]:
+        arm = self.arm
+        if has_people(arm):
+            raise AssayError(f"People played game {games[0]}, and its moves are not stored.")
+        for spec in arm.strategies:
+            check_stored(spec, trust_source=self._trust)
+        deals = range(games[0] // arm.rotations, games[-1] // arm.rotations + 1)
+        job = job_maker(self.run.plan.seed, logged_games=deals.stop * arm.rotations)(arm)
+        columns = Dealer(job).play(deals).moves or {}
+        rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+        return _by_game([dict(zip(columns, row, strict=True)) for row in rows])
+
+    def _checked(self, game: int, moves: Sequence[Record], result: Record | None) -> Replay:
+        stepper = self.rewind(game)
+        try:
+            agrees = all(_is_as_stored(stepper.decide(choices_of(row)), row) for row in moves)
+        except IndexError:
+            agrees = False
+        if not (agrees and stepper.over):
+            raise self.mismatch(game)
+        outcome = outcome_of(stepper, self.arm.variant.endings)
+        if result and {**result, **outcome, "decisions": len(moves)} != result:
+            raise self.mismatch(game)
+        return Replay(self, game, stepper.history, outcome)
+
+
+def find_replays(
+    database: Database,
+    wanted: int | str | None,
+    arm_number: int,
+    games: range,
+    trust_source: bool,
+    chances: bool = False,
+) -> Iterator[Replay]:
+    """With `chances`, a player is trained to judge the moves, if none took part."""
+    with database.reading() as connection:
+        run = read_run(connection, wanted)
+        arm = _find_arm(run, arm_number)
+        played = _find_games(connection, run, arm, games)
+    projector = Projector(database, run, arm, trust_source)
+    if chances and not projector.knowledge:
+        projector.knowledge = knowledge_for(projector.arm.variant, {}, 1, None)
+    return projector.replay(played)
+
+
+def choices_of(move: Record) -> list[int]:
+    """The answers in a row of `moves`. A missing first one is given as a move that is not legal."""
+    first, second = move["choice"], move["second_choice"]
+    return [-1 if first is None else first, *([] if second in (None, -1) else [second])]
+
+
+def outcome_of(stepper: Stepper, endings: Sequence[str]) -> Record:
+    return {
+        "scores": stepper.view.scores.tolist(),
+        "winner": stepper.winners[0] if len(stepper.winners) == 1 else None,
+        "winners": stepper.winners,
+        "ending": endings[stepper.state.ending],
+        "turns": stepper.view.turn,
+    }
+
+
+def _is_as_stored(made: Decision, row: Record) -> bool:
+    stored = made.stored
+    return (
+        all(getattr(made, name) == row[name] for name in ("seat", "turn", "points", "options"))
+        and (stored.move, stored.cards) == (row["move"], row["cards"])
+        and stored.subject == (row["subject"] or None)
+        and stored.trick == (None if row["trick"] == -1 else row["trick"])
+    )
+
+
+def _find_arm(run: StoredRun, number: int) -> Arm:
+    arms = run.plan.arms
+    if not 0 <= number < len(arms):
+        raise InputError(
+            f"Run {run.number} has no arm {number}. Its arms are 0 to {len(arms) - 1}."
+        )
+    return arms[number]
+
+
+def _find_games(
+    connection: DuckDBPyConnection, run: StoredRun, arm: Arm, games: range
+) -> Sequence[int]:
+    if not games:
+        raise InputError(f"The range {games.start}:{games.stop} is empty: it leaves out its end.")
+    deals, lacks = run.deals_done[arm.number], f"Arm {arm.number} of run {run.number} has no game"
+    if has_people(arm) and deals:
+        # People play each deal once, so their games' numbers have gaps.
+        query = "SELECT game FROM game_rows WHERE run = ? AND arm = ? ORDER BY game"
+        played = [
+            game for (game,) in connection.execute(query, [run.number, arm.number]).fetchall()
+        ]
+        if found := [game for game in played if game in games]:
+            return found
+        raise InputError(f"{lacks} {games.start}. It has only {listing(played, most=20)}.")
+    stop = deals * arm.rotations
+    if games.start < 0 or games.stop > stop:
+        missing = games.start if games.start < 0 else max(games.start, stop)
+        has = f"Its games are 0 to {stop - 1}." if stop else "It has not played any."
+        raise InputError(f"{lacks} {missing}. {has}")
+    return games
+
+
+def _by_game(moves: Sequence[Record]) -> dict[int, list[Record]]:
+    by_game = defaultdict(list)
+    for move in moves:
+        by_game[move["game"]].append(move)
+    return dict(by_game)

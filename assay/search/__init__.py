@@ -1,0 +1,1 @@
+"""Searching for better designs and players: advice, tuning and fitting."""

@@ -1,0 +1,117 @@
+"""Which single change helps most? See docs/advice.md."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from analysis.report.advice import say_failure
+from analysis.report.faults import quoted
+from analysis.store.database import Database
+from analysis.store.writer import amend_settings
+from assay.design.values import checked_threads
+from assay.results import Results
+from assay.runner.planning import playable_plan
+from assay.runner.training import training_threads
+from assay.search.advice.trials import seek_advice
+from assay.shell import DATABASE
+from assay.terminal import log
+from sim.errors import AssayError
+from sim.model.advice import Advice
+from sim.model.plan import Settings
+from sim.words import counted
+
+__all__ = ["Advised", "advise"]
+
+
+@dataclass(frozen=True, repr=False)
+class Advised:
+    """The result of `assay advise`."""
+
+    results: Results  # the run's, whose report now has the advice
+
+    @property
+    def advice(self) -> list[dict[str, Any]]:
+        """Best first."""
+        review = self.results._review
+        return [
+            remedy.model_dump(mode="json")
+            | {
+                "text": review.text_of(remedy),
+                "command": review.command_for(remedy),
+            }
+            for remedy in self._advice.remedies
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        helped = {remedy.finding for remedy in self._advice.remedies}
+        return {
+            "run": self.results.run,
+            "advice": self.advice,
+            "unhelped": [each for each in self._advice.examined if each not in helped],
+            "changes_tried": self._advice.tried,
+            "caveats": self._caveats,
+        }
+
+    def as_text(self) -> str:
+        if not self._advice.examined:
+            opening = f"Run {self.results.run} has no finding, so there is nothing to advise."
+            return " ".join([opening, *self._caveats])
+        names, told = self.results._review.fault_names, self.to_dict()
+        firsts = {each["command"]: each for each in reversed(told["advice"])}
+        once = [each for each in told["advice"] if firsts[each["command"]] is each]
+        lines = [f"- {names[a['finding']]}. {a['text']}\n    {a['command']}" for a in once]
+        lines += [
+            f"- {names[each]}. {say_failure(self._advice.tried)}" for each in told["unhelped"]
+        ]
+        if told["advice"]:
+            tried = counted(self._advice.tried, "change")
+            lines.insert(0, f"Assay tried {tried}. These held on fresh deals, best first:")
+        return "\n".join([*lines, *self._caveats])
+
+    @property
+    def _caveats(self) -> list[str]:
+        """Sentences on the faults that the advice does not cover."""
+        review = self.results._review
+        if not review.faults:
+            return ["No fault was measured: that takes finished games of bots, in no tournament."]
+        sentences = review.doubts.sentences
+        milder = [f.fault.name for f in review.findings if f.fault.id not in self._advice.examined]
+        if milder:
+            sentences.insert(0, f"No change was sought for the milder findings: {quoted(milder)}.")
+        return sentences
+
+    @property
+    def _advice(self) -> Advice:
+        advice = self.results._review.advice
+        assert advice is not None
+        return advice
+
+    def __repr__(self) -> str:
+        return self.as_text()
+
+
+def advise(
+    run: int | str | None = None,
+    *,
+    db: str | Path = DATABASE,
+    thresholds: Mapping[str, float] | None = None,
+    threads: int | None = None,
+    trust_source: bool = False,
+) -> Advised:
+    """Try single changes against a run's worst findings, and keep the advice for its report."""
+    database, threads = Database(db), checked_threads(threads)
+    results = Results(database, run, thresholds)
+    with training_threads(threads):  # people's games may still lack their bots
+        findings, advice = results._review.findings, Advice(remedies=[], examined=[], tried=0)
+    if findings:
+        plan, originals = playable_plan(database, results.run, trust_source)
+        advice = seek_advice(plan, originals, findings, results._figures.thresholds, threads)
+    results._review = replace(results._review, advice=advice)
+    try:
+        with database.writing() as connection:
+            amend_settings(connection, results.run, Settings(advice=advice))
+    except AssayError as error:
+        log.warning(f"The advice is not kept with the run. {error}")
+    return Advised(results)

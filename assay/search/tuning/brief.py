@@ -1,0 +1,247 @@
+"""A goals file, read and checked: the present design, the goals, and what may change."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, SkipValidation
+
+from analysis.games import CardNumbers, Tuning, review_of
+from assay.design.forms import AnyTable, Form, Positive, Switch, between, checked, naming, takes
+from assay.design.grids import MOST_GAMES, Grid, GridKeys, LineUp, Players, Settings, Sweeps
+from assay.design.plans import plan_study
+from assay.design.studies import LARGEST_SEED, FileHeading, Study, read_toml
+from assay.design.values import whole
+from assay.search.tuning.designs import Constraints, DeckColumn, Dial, Space
+from assay.search.tuning.goals import Goal, read_goals
+from sim.errors import InputError, unknown
+from sim.games import find_game
+from sim.model.game import Game, Variant
+from sim.model.options import HOUSE_RULES
+from sim.model.plan import Arm
+from sim.model.shelf import Shelf
+from strategies.catalogue import identity_of
+from strategies.fitting import MOST_EFFORT
+
+FEWEST_GAMES = 100
+LARGEST_DECK = 10_000
+
+Games = Annotated[int, *between(FEWEST_GAMES, MOST_GAMES)]
+
+
+def _affordable(effort: float) -> float:
+    if effort > MOST_EFFORT:
+        raise InputError(f"fit_effort cannot be {effort:g}. The most is {MOST_EFFORT:,}.")
+    return effort
+
+
+class KeepTable(Form):
+    """What a new deck keeps. These matter, and are checked, only if cards may change."""
+
+    deck_size: SkipValidation[bool | int] = True  # true for the present size
+    abundance_order: SkipValidation[bool] = True
+
+
+class GoalsFile(FileHeading):
+    set: Settings = {}  # the present design
+    players: Players = ()
+    goals: AnyTable = {}  # a `Range` by figure
+    guards: AnyTable = {}
+    change: Sweeps = {}
+    keep: Annotated[KeepTable, takes("a table")] = KeepTable.model_construct()
+    seed: Annotated[int, *between(0, LARGEST_SEED - 2)] = 0
+    trials: Annotated[int, *between(1, 1_000_000)] = 400
+    games: Games = 4000
+    check_games: Games = 100_000
+    stronger_games: Games = 20_000
+    fit_effort: Annotated[Positive, AfterValidator(_affordable)] = 1.0
+
+    # Choosing and checking each have deals of their own.
+    @property
+    def check_seed(self) -> int:
+        return self.seed + 1
+
+
+@dataclass(frozen=True)
+class Brief:
+    file: GoalsFile
+    table: Mapping[str, Any]  # as it was written
+    grid: Grid  # the present design
+    goals: Sequence[Goal]
+    guards: Sequence[Goal]  # the designer's own
+    space: Space
+    _shelf: Shelf = field(default_factory=Shelf)
+
+    @property
+    def game(self) -> Game:
+        return self.grid.game
+
+    @property
+    def tuning(self) -> Tuning:
+        return review_of(self.game).tuning
+
+    @property
+    def title(self) -> str:
+        return self.file.title if self.file.has("title") else f"{self.game.title}, tuned"
+
+    @property
+    def default_guards(self) -> list[str]:
+        """The figures that are guarded without being asked."""
+        figures = ("turns", "draw_rate", self.tuning.stuck_metric)
+        return [name for name in figures if name not in self.file.guards]
+
+    @cached_property
+    def line_ups(self) -> list[LineUp]:
+        return list(dict.fromkeys(goal.line_up for goal in (*self.goals, *self.guards)))
+
+    def variant(self, changes: Mapping[str, Any]) -> Variant:
+        """For the largest table."""
+        return self.game.variant(self.grid.settings_with(changes, *self.line_ups), self._shelf)
+
+    def arms(self, number: int, changes: Mapping[str, Any]) -> Iterator[Arm]:
+        """One for each line-up."""
+        for line_up in self.line_ups:
+            variant = self.game.variant(self.grid.settings_with(changes, line_up), self._shelf)
+            yield Arm(number, variant, line_up.seated(variant))
+
+    def freed(self) -> Iterator[tuple[str, "Brief"]]:
+        """For each default of [keep] that binds: its name, and the brief without it."""
+        columns = [column.constraints for column in self.space.columns]
+        binding = {
+            "abundance_order": any(each.largest_first for each in columns),
+            "deck_size": any(each.total for each in columns),
+        }
+        for key in binding:
+            if binding[key] and key not in self.table.get("keep", {}):
+                keep = self.file.keep.model_copy(update={key: False})
+                space = _read_space(self.file.change, keep, self.variant({}))
+                trials = max(self.file.trials // 2, 1)
+                yield (
+                    key,
+                    replace(
+                        self, file=self.file.model_copy(update={"trials": trials}), space=space
+                    ),
+                )
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with anything that a trial depends on, but not with the file's comments."""
+        arms = list(self.arms(0, {}))
+        players = [(identity_of(s), s.params, s.lists) for arm in arms for s in arm.strategies]
+        essence = [self.table, self.game.version, arms[0].variant.components, players]
+        essence += [self.game.file.source] if self.game.file else []
+        essence += [rule.source for rule in arms[0].variant.house_rules]
+        return hashlib.sha256(json.dumps(essence, default=str).encode()).hexdigest()
+
+
+def open_brief(path: str | Path) -> Brief:
+    if Path(path).suffix.lower() != ".toml":
+        raise InputError(f"'{path}' is not a goals file, whose name ends in .toml.")
+    table, _ = read_toml(str(path), "goals file")
+    with naming(path):
+        return _read_brief(table, Path(path).resolve().parent)
+
+
+def _read_brief(table: dict[str, Any], folder: Path) -> Brief:
+    file = GoalsFile.read(table, folder)
+    keys = GridKeys.model_construct(set=file.set, players=file.players)
+    grid = Grid(find_game(file.game, folder)).changed(keys, folder)
+    plan_study(Study([grid]))  # which refuses a wrong option or player
+    goals = list(read_goals(file.goals, grid, folder))
+    guards = [replace(guard, is_guard=True) for guard in read_goals(file.guards, grid, folder)]
+    if not goals:
+        raise InputError("Give a goal under [goals], as in turns = { min = 20, max = 30 }.")
+    line_ups = [goal.line_up for goal in goals + guards]
+    arms = plan_study(Study([replace(grid, line_ups=line_ups)])).arms
+    largest = max((arm.variant for arm in arms), key=lambda variant: variant.seats)
+    return Brief(file, table, grid, goals, guards, _read_space(file.change, file.keep, largest))
+
+
+def _read_space(change: Mapping[str, Sequence[Any]], keep: KeepTable, present: Variant) -> Space:
+    tuning = review_of(present.game).tuning
+    deck = {numbers.option: numbers for numbers in tuning.card_numbers(present)}
+    dials: dict[str, Dial] = {}
+    lists: dict[str, list[Any]] = {}
+    # A single card's range comes last, to replace the range given for all cards.
+    for key, choices in sorted(change.items(), key=lambda item: "." in item[0]):
+        option, _, card = key.partition(".")
+        if option in deck:
+            found = _card_dials(deck[option], card, choices)
+        elif key not in present.rules:
+            raise unknown("option", key, present.rules)
+        elif key in ("seats", HOUSE_RULES) or key in present.game.components:
+            raise InputError(f"{key} cannot be tuned. Compare its values with assay run --vary.")
+        elif isinstance(present.rules[key], list) and not isinstance(choices[0], list):
+            places = lists[key] = list(present.rules[key])
+            if key in tuning.by_seat:
+                places[:] = (places + [tuning.by_seat[key]] * present.seats)[: present.seats]
+            found = [Dial(key, place, value, choices) for place, value in enumerate(places)]
+        else:
+            found = [Dial(key, None, present.rules[key], choices)]
+        for dial in found[:1]:
+            _check_choices(dial, present)
+        dials |= {dial.key: dial for dial in found}
+    if not dials:
+        raise InputError('Say what may change, under [change], as in hand_size = "4:8".')
+
+    options = {dial.option for dial in dials.values()}
+    columns = [
+        _column(numbers, dials, keep) for numbers in deck.values() if numbers.option in options
+    ]
+    if type(keep.deck_size) is not bool and not any(c.numbers.is_count for c in columns):
+        raise InputError("deck_size is given a number, but [change] lets no card's count change.")
+    return Space(list(dials.values()), columns, lists)
+
+
+def _check_choices(dial: Dial, present: Variant) -> None:
+    """Each choice must suit its option. Whether it suits the other options shows in the search."""
+    house = {key: v for key, v in present.rules.items() if key == HOUSE_RULES}
+    for choice in dial.choices:
+        value = [choice] if isinstance(dial.entry, int) else choice
+        setting = {dial.option if isinstance(dial.entry, int) else dial.key: value}
+        with suppress(InputError):
+            present.game.read_settings(house | setting)
+            continue
+        present.game.read_settings(present.rules | setting)
+
+
+def _card_dials(numbers: CardNumbers, card: str, choices: Sequence[Any]) -> list[Dial]:
+    option = numbers.option
+    if card and card not in numbers.present:
+        raise unknown("card", f"{option}.{card}", [f"{option}.{c}" for c in numbers.present])
+    is_whole = all(type(choice) is int for choice in choices)
+    if not is_whole or list(choices) != list(range(choices[0], choices[0] + len(choices))):
+        raise InputError(f'{option} takes a range of whole numbers with no step, such as "2:20".')
+    cards = [card] if card else list(numbers.present)
+    return [Dial(option, each, numbers.present[each], choices) for each in cards]
+
+
+def _column(numbers: CardNumbers, dials: Mapping[str, Dial], keep: KeepTable) -> DeckColumn:
+    bounds = {}
+    for card, number in numbers.present.items():
+        dial = dials.get(f"{numbers.option}.{card}")
+        bounds[card] = (dial.choices[0], dial.choices[-1]) if dial else (number, number)
+    keeps_order = checked("abundance_order", keep.abundance_order, Switch)
+    order = numbers.largest_first if keeps_order else ()
+    size, total = keep.deck_size, None
+    if size is not False and numbers.is_count:
+        total = sum(numbers.present.values())
+        total = total if size is True else whole("deck_size", size, 1, LARGEST_DECK)
+
+    if Constraints(bounds, order).nearest(numbers.present) is None:
+        raise InputError(
+            f"No {numbers.option} within the ranges of [change] follows the order of abundance. "
+            "Let more cards change, or put abundance_order = false under [keep]."
+        )
+    constraints = Constraints(bounds, order, total)
+    if constraints.nearest(numbers.present) is None:
+        raise InputError(
+            f"The ranges of {numbers.option} under [change] cannot add up to {total:,} cards. "
+            "Widen them, or put deck_size = false under [keep]."
+        )
+    return DeckColumn(numbers, constraints)

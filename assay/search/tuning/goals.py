@@ -1,0 +1,221 @@
+"""A goal is a range for one figure of one line-up. A guard is one that comes before the rest."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from analysis.games import default_thresholds, review_of
+from analysis.report.sections.chances import RUNAWAY_LEADER
+from analysis.report.sections.habits import ONE_LINE, STALLING
+from analysis.stats.comparisons import RunFigures
+from analysis.stats.estimates import Estimate
+from analysis.stats.figures import ArmFigures
+from assay.design.forms import OR_PERCENTAGE, Form, takes
+from assay.design.grids import Grid, LineUp, Players
+from assay.design.values import whole
+from sim.errors import InputError, unknown
+from sim.model.game import Game
+from sim.model.metrics import COMMON_METRICS, Unit
+from sim.model.plan import Arm
+from sim.words import seat_name
+
+SEAT_WINS, STRATEGY_WINS = "seat_wins", "strategy_wins"
+OF_TRAINED_PLAY = (RUNAWAY_LEADER.id, ONE_LINE.id, STALLING.id)
+# The search aims this many half-intervals inside a range, so that its luck does not undo a goal.
+SAFETY = 1.5
+# The miss of a figure that the games do not give, such as comebacks when all are drawn.
+UNMEASURED = 10.0
+
+# By default a game may become this many times longer or shorter,
+LENGTH_FACTOR = 1.5
+# and its shares of draws and of stuck turns may rise by this much.
+SHARE_RISE = 0.1
+
+Amount = Annotated[float, Field(ge=0, le=1e9), takes("a number from 0")]
+Share = Annotated[float, Field(ge=0, le=1), OR_PERCENTAGE, takes('a share, such as "49%" or 0.49')]
+
+
+class Range(Form):
+    """What a figure is given under [goals] or [guards]: one of these, a list of them, or false."""
+
+    min: Amount = -math.inf
+    max: Amount = math.inf
+    within: Amount = 0  # of an even share of the wins
+    seat: Any = None  # checked against each line-up's seats
+    players: Players = ()  # by default, the file's
+
+
+class ShareRange(Range):
+    min: Share = -math.inf
+    max: Share = math.inf
+    within: Share = 0
+
+
+class Verdict(StrEnum):
+    MET = "met"
+    CLOSE = "too close to call"
+    UNMET = "unmet"
+
+    @property
+    def severity(self) -> int:
+        return list(Verdict).index(self)
+
+
+@dataclass(frozen=True)
+class Goal:
+    figure: str
+    label: str
+    unit: Unit
+    line_up: LineUp
+    low: float = -math.inf
+    high: float = math.inf
+    seat: int | None = None  # a goal on seat_wins is for every seat, unless it names one
+    is_guard: bool = False
+
+    def own(self, estimates: Sequence[Estimate]) -> Sequence[Estimate]:
+        """Of a figure's estimates, those that the goal is about."""
+        return estimates if self.seat is None else estimates[self.seat : self.seat + 1]
+
+    def verdict(self, estimates: Sequence[Estimate]) -> Verdict:
+        if any(each.is_below(self.low) or each.is_above(self.high) for each in estimates):
+            return Verdict.UNMET
+        is_inside = all(
+            each.low is not None and self.low <= each.low and (each.high or 0) <= self.high
+            for each in estimates
+        )
+        return Verdict.MET if is_inside else Verdict.CLOSE
+
+    def miss(self, estimates: Sequence[Estimate], narrowing: float = 0.0) -> float:
+        """How far the worst estimate is from safely inside, in steps that compare across goals.
+
+        `narrowing` scales the intervals to those by which the search will finally choose.
+        """
+        return max(self._miss(each, narrowing) for each in estimates)
+
+    def _miss(self, estimate: Estimate, narrowing: float) -> float:
+        if estimate.mean is None or estimate.low is None:
+            return UNMEASURED
+        width = self.high - self.low
+        margin = min(SAFETY * narrowing * estimate.half_width, width / 4)
+        # No figure is below 0, so that end needs no margin.
+        below = self.low + margin - estimate.mean if self.low > 0 else 0.0
+        step = max(min(width, max(self.bounds) / 10), 0.01)
+        return max(below, estimate.mean - self.high + margin, 0.0) / step
+
+    @property
+    def bounds(self) -> list[float]:
+        return [bound for bound in (self.low, self.high) if math.isfinite(bound)]
+
+    @property
+    def subject(self) -> str:
+        return self.label if self.seat is None else f"Wins of the {seat_name(self.seat)}"
+
+    @property
+    def wanted(self) -> str:
+        scale, sign = (100, "%") if self.unit == "share" else (1, "")
+        ends = [f"{float(f'{bound * scale:.4g}'):g}{sign}" for bound in self.bounds]
+        if len(ends) == 2:
+            return " to ".join(ends)
+        return f"at {'least' if math.isfinite(self.low) else 'most'} {ends[0]}"
+
+
+def estimates_of(figures: ArmFigures, figure: str) -> list[Estimate]:
+    """One estimate, or one for each seat."""
+    if figure == SEAT_WINS:
+        return figures.seat_wins()
+    if figure == STRATEGY_WINS:
+        return [figures.wins_of(figures.arm.strategy_names[0]).estimate()]
+    for fault in review_of(figures.arm.variant.game).all_faults:
+        if fault.id == figure and figure not in figures.metrics:
+            thresholds = default_thresholds().changed({"fewest_games": 0})
+            reading = fault.read(RunFigures([figures], thresholds), figures)
+            return [reading.estimate if reading.parts else Estimate(None)]
+    return [figures.metric(figure)]
+
+
+def figures_of(game: Game) -> dict[str, tuple[str, Unit]]:
+    """The label and unit of each figure that a goal can name."""
+    metrics = {metric.name: (metric.label, metric.unit) for metric in COMMON_METRICS + game.metrics}
+    faults: dict[str, tuple[str, Unit]] = {
+        fault.id: (f"{fault.name}, in multiples of the limit", "number")
+        for fault in review_of(game).all_faults
+    }
+    return (
+        faults
+        | metrics
+        | {
+            SEAT_WINS: ("Wins of each seat", "share"),
+            STRATEGY_WINS: ("Wins of the first strategy named", "share"),
+        }
+    )
+
+
+def read_goals(table: Mapping[str, Any], grid: Grid, folder: Path) -> Iterator[Goal]:
+    """A goal for each figure, range and line-up. A figure set to false has none."""
+    figures = figures_of(grid.game)
+    for name, given in table.items():
+        if name not in figures:
+            raise unknown("figure", name, figures)
+        if given is False:
+            continue
+        for entry in given if isinstance(given, list) and given else [given]:
+            if not isinstance(entry, dict):
+                raise InputError(
+                    f"{name} takes a range, as in {name} = {{ min = 0.2, max = 0.3 }}."
+                )
+            label, unit = figures[name]
+            form = ShareRange if unit == "share" else Range
+            wanted = form.read(entry, folder, subject=f"The {{}} of {name}")
+            for line_up in wanted.players or grid.line_ups:
+                if name in OF_TRAINED_PLAY and not _is_self_play(line_up, grid):
+                    raise InputError(
+                        f'Only trained players show {name}. Give it players = "trained".'
+                    )
+                seats = grid.settings_with({}, line_up)["seats"]
+                yield _with_range(Goal(name, label, unit, line_up), wanted, seats)
+
+
+def _is_self_play(line_up: LineUp, grid: Grid) -> bool:
+    variant = grid.game.variant(grid.settings_with({}, line_up))
+    return Arm(0, variant, line_up.seated(variant)).is_self_play
+
+
+def _with_range(goal: Goal, wanted: Range, seats: int) -> Goal:
+    name, low, high = goal.figure, wanted.min, wanted.max
+    if name != SEAT_WINS and (wanted.has("seat") or wanted.has("within")):
+        raise InputError(f"{name} takes min and max. Only {SEAT_WINS} takes within and seat.")
+    if name == STRATEGY_WINS and len(set(goal.line_up.strategies)) == 1:
+        raise InputError(f'{name} needs unlike players, as in players = "greedy,random".')
+    if wanted.has("within") == (wanted.has("min") or wanted.has("max")):
+        raise InputError(
+            f"{name} needs min, max or both{', or else within' * (name == SEAT_WINS)}."
+        )
+    if wanted.has("within"):
+        low, high = max(1 / seats - wanted.within, 0), 1 / seats + wanted.within
+    if low >= high:
+        raise InputError(f"The range of {name} is empty: its min must be below its max.")
+    seat = whole("seat", wanted.seat, 0, seats - 1) if wanted.has("seat") else None
+    return replace(goal, low=low, high=high, seat=seat)
+
+
+def default_guard(
+    game: Game, figure: str, line_up: LineUp, present: float, goals: Sequence[Goal]
+) -> Goal:
+    """A range around the present figure, stretched to wherever a goal asks it to go."""
+    asked = [
+        min(max(present, goal.low), goal.high)
+        for goal in goals
+        if (goal.figure, goal.line_up) == (figure, line_up)
+    ]
+    least, most = min([present, *asked]), max([present, *asked])
+    guard = Goal(figure, *figures_of(game)[figure], line_up, is_guard=True)
+    if guard.unit == "share":
+        return replace(guard, high=round(most + SHARE_RISE, 2))
+    return replace(
+        guard, low=math.floor(least / LENGTH_FACTOR), high=math.ceil(most * LENGTH_FACTOR)
+    )

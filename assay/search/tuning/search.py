@@ -1,0 +1,269 @@
+"""The search: explore, hold a final among the best designs, and take back needless changes.
+
+It turns to the cards only if the options alone fall short, since a new deck is the larger change.
+
+It depends only on the goals file and the trials' figures. So resuming is starting again: the
+stored trials answer at once, up to where the search stopped.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from operator import gt
+from typing import Any
+
+from analysis.stats.estimates import Estimate
+from assay.design.grids import LineUp
+from assay.runner.jobs import local_workers, measure
+from assay.runner.training import taught_like, with_training
+from assay.search.tuning.brief import FEWEST_GAMES, Brief
+from assay.search.tuning.designs import DeckColumn, Design, Space
+from assay.search.tuning.folder import SearchFolder
+from assay.search.tuning.goals import Goal, default_guard, estimates_of
+from assay.search.tuning.proposals import nearer, proposals, steps_back, sweep
+from assay.terminal import steps_progress
+from sim.errors import InputError
+from sim.model.plan import Arm
+from sim.play.workers import Workers
+
+# Of each batch, so many go on from a glance to the full number of games.
+PROMOTED = 4
+FINALISTS = 6
+# With no more dials than this, it is cheap to sweep each of them.
+FEW_DIALS = 8
+SWEEPS = 2
+# The part of the trials that each narrower search gets. The widest has the rest.
+NARROW_PART = 0.15
+# What a goal costs for being missed at all, so that a hopeless one does not drag others down.
+COST_OF_MISSING = 0.5
+NEAR_MISS = 0.25  # a smaller miss may be luck, and pays only part of that
+COST_OF_DISTANCE = 0.002
+# A change is needless if no goal is missed by over this part more without it.
+TOLERANCE = 0.02
+
+Progress = Callable[[int, int, str], None]
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The deals that every design gets at one stage, in multiples of the file's `games`."""
+
+    name: str
+    first: float
+    size: float
+
+    def deals(self, games: int, rotations: int) -> range:
+        deals = max(games, FEWEST_GAMES) / rotations
+        return range(round(self.first * deals), round((self.first + self.size) * deals))
+
+
+GLANCE = Stage("glance", 0, 0.25)
+FULL = Stage("full", 0, 1)
+# The best of many designs owes something to its deals, so the final has new ones.
+FINAL = Stage("final", 1, 4)
+
+
+@dataclass(frozen=True)
+class Trial:
+    design: Design
+    stage: Stage
+    figures: Mapping[LineUp, Mapping[str, Sequence[Sequence[float | None]]]]
+
+    def estimates(self, goal: Goal) -> Sequence[Estimate]:
+        stored = self.figures[goal.line_up][goal.figure]
+        return goal.own([Estimate(mean, low, high, goal.unit) for mean, low, high in stored])
+
+
+class Bench:
+    """Plays designs for their figures. What has been played before is read from the folder."""
+
+    def __init__(self, brief: Brief, workers: Workers, folder: SearchFolder) -> None:
+        self._brief, self._workers, self._folder = brief, workers, folder
+        named = [goal.figure for goal in (*brief.goals, *brief.guards)]
+        self._figures = list(dict.fromkeys([*named, *brief.default_guards]))
+
+    def play(self, designs: Sequence[Design], stage: Stage) -> list[Trial | None]:
+        """None stands for a design that the game refuses, such as a head start above the target."""
+        settings, folder = self._brief.space.settings, self._folder
+        keys: list[dict[str, Any]] = [
+            {"stage": stage.name, "changes": settings(design)} for design in designs
+        ]
+        new = list({repr(key): key for key in keys if not folder.has(key)}.values())
+        results = self._measure([key["changes"] for key in new], stage)
+        for key, result in zip(new, results, strict=True):
+            folder.store(key, result)
+        return [
+            Trial(design, stage, dict(zip(self._brief.line_ups, result, strict=True)))
+            if (result := folder.result(key))
+            else None
+            for design, key in zip(designs, keys, strict=True)
+        ]
+
+    def _measure(self, changes: Sequence[Mapping[str, Any]], stage: Stage) -> list[list[Any]]:
+        tables = [self._arms(number, each) for number, each in enumerate(changes)]
+        results: list[list[Any]] = [[] for _ in changes]
+        for place, line_up in enumerate(self._brief.line_ups):
+            if not (arms := [table[place] for table in tables if table]):
+                break
+            deals = stage.deals(line_up.games or self._brief.file.games, arms[0].rotations)
+            for played in measure(self._workers, arms, deals):
+                results[played.arm.number].append(
+                    {
+                        name: [[e.mean, e.low, e.high] for e in estimates_of(played, name)]
+                        for name in self._figures
+                    }
+                )
+        return results
+
+    def _arms(self, number: int, changes: Mapping[str, Any]) -> list[Arm]:
+        try:
+            arms = list(self._brief.arms(number, changes))
+        except InputError:
+            return []
+        return list(map(taught_like, arms, self._present))
+
+    @cached_property
+    def _present(self) -> list[Arm]:
+        return [with_training(arm) for arm in self._brief.arms(0, {})]
+
+
+@dataclass(frozen=True)
+class Found:
+    design: Design
+    guards: Sequence[Goal]
+    tried: int  # different designs
+    rivals: Sequence[Trial]  # those that got the full number of games
+
+
+def shortfall(trial: Trial, goals: Sequence[Goal]) -> float:
+    """0 if every goal is safely met."""
+    outright = (min(goal.miss(trial.estimates(goal)) / NEAR_MISS, 1) for goal in goals)
+    return sum(map(math.log1p, _misses(trial, goals))) + COST_OF_MISSING * sum(outright)
+
+
+def _misses(trial: Trial, goals: Sequence[Goal]) -> list[float]:
+    narrowing = math.sqrt(trial.stage.size / FINAL.size)
+    return [goal.miss(trial.estimates(goal), narrowing) for goal in goals]
+
+
+class Search:
+    def __init__(self, brief: Brief, bench: Bench, show: Progress) -> None:
+        self._brief, self._space, self._bench, self._show = brief, brief.space, bench, show
+        self._done = 0
+        self._tried: set[str] = set()
+        self._rivals: dict[str, Trial] = {}
+        (present,) = bench.play([self._space.present], FINAL)
+        assert present is not None, "reading the goals file showed that it can be played"
+        self._guards = [*brief.guards, *self._default_guards(present)]
+
+    def run(self) -> Found:
+        start = self._space.allowed(self._space.present)
+        (best,) = self._bench.play([start], FINAL)
+        for columns in self._widening():
+            if best and not any(self._shortfalls(best)):
+                break
+            around, trials = best.design if best else start, self._brief.file.trials
+            is_widest = len(columns) == len(self._space.columns)
+            trials = trials - self._done if is_widest else round(NARROW_PART * trials)
+            self._explore(self._space.narrowed(columns, around), start, max(trials, 1))
+            best = self._final(around)
+        if best is None:
+            raise InputError("The game refuses every design tried. Check the ranges of [change].")
+        if len(self._space.dials) <= FEW_DIALS:
+            best = self._sweep(best)
+        design = self._take_back(best).design
+        return Found(design, self._guards, len(self._tried), list(self._rivals.values()))
+
+    def _widening(self) -> Iterator[Sequence[DeckColumn]]:
+        """The columns that may change beside the options: none, then each alone, then all."""
+        columns = self._space.columns
+        if not all(dial.is_card for dial in self._space.dials):
+            yield []
+        yield from ([column] for column in columns)
+        if len(columns) > 1:
+            yield columns
+
+    def _default_guards(self, present: Trial) -> Iterator[Goal]:
+        brief = self._brief
+        for line_up in brief.line_ups:
+            for figure in brief.default_guards:
+                mean = present.figures[line_up][figure][0][0] or 0
+                yield default_guard(brief.game, figure, line_up, mean, brief.goals)
+
+    def _shortfalls(self, trial: Trial) -> tuple[float, float]:
+        return shortfall(trial, self._guards), shortfall(trial, self._brief.goals)
+
+    def _cost(self, trial: Trial | None) -> tuple[float, float]:
+        """Guards come first: no gain on the goals makes up for one."""
+        if trial is None:
+            return math.inf, math.inf
+        guards, goals = self._shortfalls(trial)
+        return guards, goals + COST_OF_DISTANCE * self._space.distance(trial.design)
+
+    def _explore(self, part: Space, start: Design, trials: int) -> None:
+        source, total = proposals(part, trials, self._brief.file.seed), self._brief.file.trials
+        designs = next(source)
+        with suppress(StopIteration):
+            while True:
+                ranks = self._race([start | design for design in designs])
+                self._done += len(designs)
+                self._show(min(self._done, total), total, self._standing())
+                designs = source.send(ranks)
+
+    def _race(self, designs: Sequence[Design]) -> list[int]:
+        """Each design's rank in its batch. Poor ones get only a glance."""
+        self._tried.update(map(repr, designs))
+        glances = self._bench.play(designs, GLANCE)
+        order = sorted(range(len(designs)), key=lambda i: self._cost(glances[i]))
+        promoted = order[:PROMOTED]
+        played = self._bench.play([designs[i] for i in promoted], FULL)
+        full = dict(zip(promoted, played, strict=True))
+        order[:PROMOTED] = sorted(promoted, key=lambda i: self._cost(full[i]))
+        self._rivals |= {repr(trial.design): trial for trial in played if trial}
+        return [order.index(i) for i in range(len(designs))]
+
+    def _standing(self) -> str:
+        if not self._rivals:
+            return ""
+        best, goals = min(self._rivals.values(), key=self._cost), self._brief.goals
+        reached = sum(not goal.miss(best.estimates(goal)) for goal in goals)
+        return f"(the best design so far reaches {reached} of {len(goals)} goals)"
+
+    def _final(self, holder: Design) -> Trial | None:
+        finalists = sorted(self._rivals.values(), key=self._cost)[:FINALISTS]
+        played = self._bench.play([holder, *(trial.design for trial in finalists)], FINAL)
+        return min(played, key=self._cost)
+
+    def _sweep(self, best: Trial) -> Trial:
+        """CMA-ES moves in small steps, and can run out of trials before a far-off value."""
+        for _ in range(SWEEPS):
+            if not any(self._shortfalls(best)):
+                break
+            for dial in self._space.dials:
+                leader = min(self._rivals.values(), key=self._cost, default=best)
+                self._race(sweep(self._space, leader.design, dial))
+            best = self._final(best.design) or best
+        return best
+
+    def _take_back(self, best: Trial) -> Trial:
+        """Take each step towards the present design for as long as the goals allow."""
+        goals = [*self._guards, *self._brief.goals]
+        limits = [miss * (1 + TOLERANCE) for miss in _misses(best, goals)]
+        steps = list(steps_back(self._space, best.design, self._brief.tuning.by_seat))
+        for done, step in enumerate(steps):
+            self._show(done, len(steps), "(taking back needless changes)")
+            while design := nearer(self._space, best.design, step):
+                (trial,) = self._bench.play([design], FINAL)
+                if trial is None or any(map(gt, _misses(trial, goals), limits)):
+                    break
+                best = trial
+        return best
+
+
+def find_design(
+    brief: Brief, folder: SearchFolder, threads: int | None = None, what: str = "Searching"
+) -> Found:
+    with local_workers(brief.file.seed, threads) as workers, steps_progress(what) as show:
+        return Search(brief, Bench(brief, workers, folder), show).run()

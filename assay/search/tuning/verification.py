@@ -1,0 +1,245 @@
+"""Judging the search's choice on fresh deals, and with a player who has learned each design."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from analysis.report.review import Review
+from analysis.stats.comparisons import players_in_words
+from analysis.stats.estimates import Estimate
+from analysis.store.database import Database
+from assay.design.grids import LineUp
+from assay.design.restoring import as_csv
+from assay.design.values import as_toml, toml_line
+from assay.results import Results
+from assay.runner.jobs import local_workers
+from assay.runner.planning import plan_for
+from assay.runner.run import played_run
+from assay.search.tuning.brief import Brief
+from assay.search.tuning.designs import Design
+from assay.search.tuning.folder import DATABASE, DECK, STUDY, SearchFolder
+from assay.search.tuning.goals import Goal, Verdict, default_guard, estimates_of
+from assay.search.tuning.search import Bench, Found, Stage, Trial, find_design, shortfall
+from sim.model.plan import TRAINED, Arm, StrategySpec
+from strategies.specs import take_apart
+
+BEFORE, AFTER = "the present design", "the tuned design"
+LOGGED_GAMES = 100
+LEAST_EFFORT = 0.001
+
+
+@dataclass(frozen=True)
+class Check:
+    """One goal or guard, with one table of players."""
+
+    goal: Goal
+    arm: Arm
+    is_stronger: bool
+    before: Sequence[Estimate]
+    after: Sequence[Estimate]
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.goal.verdict(self.after)
+
+    @property
+    def has_worsened(self) -> bool:
+        return not self.goal.is_guard and _is_surely_nearer(self.goal, self.before, self.after)
+
+    @property
+    def players(self) -> str:
+        return players_in_words(self.arm)
+
+
+@dataclass(frozen=True)
+class TradeOff:
+    """A design that comes nearer to an unmet goal, and what it gives up for that."""
+
+    goal: Goal
+    trial: Trial
+    lost: Sequence[Goal]
+    lifted: str = ""  # the default of [keep] that it goes against, if any
+
+
+class CheckedRun(Results):
+    """The run of a search's study: the present design's arms, and then the tuned one's."""
+
+    @property
+    def review(self) -> Review:
+        return self._review
+
+    def page(self, review: Review) -> str:
+        return self._page(review)
+
+    def checks(self, brief: Brief, goals: Sequence[Goal]) -> list[Check]:
+        arms, shared = self._figures.all_arms, list(_stronger_line_ups(brief))
+        before, after = arms[: len(arms) // 2], arms[len(arms) // 2 :]
+
+        def check(goal: Goal, place: int) -> Check:
+            was, now = (
+                goal.own(estimates_of(arms[place], goal.figure)) for arms in (before, after)
+            )
+            is_stronger = place >= len(brief.line_ups)
+            if is_stronger and goal.is_guard and goal.figure in brief.default_guards:
+                # A default guard allows so much change, from wherever these players start.
+                goal = default_guard(
+                    brief.game, goal.figure, goal.line_up, was[0].value, brief.goals
+                )
+            return Check(goal, after[place].arm, is_stronger, was, now)
+
+        checks: dict[Any, Check] = {}
+        for goal in goals:
+            stronger = len(brief.line_ups) + shared.index(_vacated(goal.line_up))
+            for place in (brief.line_ups.index(goal.line_up), stronger):
+                made = check(goal, place)
+                # Goals of several line-ups can come to the same check of the stronger one.
+                checks[place, goal.subject, goal.is_guard, made.goal.wanted] = made
+        return sorted(checks.values(), key=lambda each: each.is_stronger)
+
+
+def play_check(
+    brief: Brief, changes: Mapping[str, Any], folder: SearchFolder, threads: int | None
+) -> CheckedRun:
+    """Write the deck and the study, and play that study as `assay run` would."""
+    if not brief.game.file:
+        folder.write(DECK, deck_csv(brief, changes))
+    path = folder.write(STUDY, study_toml(brief, changes))
+    database = Database(folder.path / DATABASE)
+    plan, _ = plan_for(["run", str(path)], {}, database)
+    plan = replace(plan, arms=[_with_plain_names(arm) for arm in plan.arms])
+    with played_run(plan, database, threads) as number:
+        return CheckedRun(database, number)
+
+
+def _with_plain_names(arm: Arm) -> Arm:
+    """Names without folders."""
+
+    def plain(spec: StrategySpec) -> str:
+        return (
+            spec.name.removeprefix(f"{Path(spec.path).parent}{os.sep}") if spec.path else spec.name
+        )
+
+    return replace(arm, strategies=tuple(replace(s, name=plain(s)) for s in arm.strategies))
+
+
+def trade_offs(
+    brief: Brief, found: Found, checks: Sequence[Check], folder: SearchFolder, threads: int | None
+) -> Iterator[TradeOff]:
+    """For each goal that the search missed, the designs that came nearest, on the fresh deals."""
+    own = {check.goal: check for check in checks if not check.is_stronger}
+    fresh = Stage("fresh", 0, brief.file.check_games / brief.file.games)
+    with local_workers(brief.file.check_seed, threads) as workers:
+        bench = Bench(brief, workers, folder)
+        for goal, check in own.items():
+            if goal.is_guard or check.verdict != Verdict.UNMET:
+                continue
+            for trial in filter(None, bench.play(_nearest(goal, brief, found), fresh)):
+                lost = [each.goal for each in own.values() if _does_worse(trial, each)]
+                if _is_surely_nearer(goal, trial.estimates(goal), check.after):
+                    yield TradeOff(goal, trial, lost)
+
+
+def held_back(
+    brief: Brief, checks: Sequence[Check], folder: SearchFolder, threads: int | None
+) -> Iterator[TradeOff]:
+    """For a goal that was missed, a search without each default of [keep] shows if that is why."""
+    own = [check for check in checks if not check.is_stronger]
+    missed = [check for check in own if not check.goal.is_guard and check.verdict != Verdict.MET]
+    fresh = Stage("fresh", 0, brief.file.check_games / brief.file.games)
+    for key, freed in brief.freed() if missed else ():
+        found = find_design(freed, folder, threads, f"Searching without {key}")
+        if brief.space.allowed(found.design) == found.design:
+            continue  # so the default did not bar it
+        with local_workers(brief.file.check_seed, threads) as workers:
+            (trial,) = Bench(freed, workers, folder).play([found.design], fresh)
+        for check in missed:
+            if trial and _is_surely_nearer(check.goal, trial.estimates(check.goal), check.after):
+                yield TradeOff(
+                    check.goal, trial, [c.goal for c in own if _does_worse(trial, c)], key
+                )
+
+
+def _does_worse(trial: Trial, chosen: Check) -> bool:
+    return chosen.goal.verdict(trial.estimates(chosen.goal)).severity > chosen.verdict.severity
+
+
+def _nearest(goal: Goal, brief: Brief, found: Found) -> list[Design]:
+    """The best design for one goal that keeps the guards, and the best of all."""
+    ranked = sorted(
+        found.rivals, key=lambda trial: (shortfall(trial, [goal]), shortfall(trial, brief.goals))
+    )
+    guarded = [trial for trial in ranked if not shortfall(trial, found.guards)]
+    return list({repr(trial.design): trial.design for trial in guarded[:1] + ranked[:1]}.values())
+
+
+def _is_surely_nearer(goal: Goal, rival: Sequence[Estimate], chosen: Sequence[Estimate]) -> bool:
+    """Whether the rival beats the chosen design even at the best end of that one's intervals."""
+    at_best = [
+        replace(each, mean=min(max(goal.low, each.low or 0), each.high or 0)) for each in chosen
+    ]
+    return goal.miss(rival) < goal.miss(at_best)
+
+
+def deck_csv(brief: Brief, changes: Mapping[str, Any]) -> str:
+    return as_csv(brief.variant(changes).components[brief.tuning.deck])
+
+
+def _vacated(line_up: LineUp) -> tuple[str, ...]:
+    """The line-up with a blank, for the stronger player, wherever its first strategy sat."""
+    return tuple("" if each == line_up.strategies[0] else each for each in line_up.strategies)
+
+
+def _stronger_line_ups(brief: Brief) -> dict[tuple[str, ...], LineUp]:
+    """Line-ups that differ only in their first strategy share one stronger line-up."""
+    return {_vacated(line_up): line_up for line_up in brief.line_ups}
+
+
+def _check_games(brief: Brief, line_up: LineUp) -> int:
+    """A line-up with fewer games in the search has as many fewer in the check."""
+    return -(-brief.file.check_games * (line_up.games or brief.file.games) // brief.file.games)
+
+
+def study_toml(brief: Brief, changes: Mapping[str, Any]) -> str:
+    """Each variant has the search's line-ups, and then the stronger ones."""
+    in_deck = {numbers.option for numbers in brief.tuning.card_numbers(brief.variant({}))}
+    file, effort = brief.game.file, brief.file.fit_effort
+    stronger = TRAINED + f"[effort={max(effort, LEAST_EFFORT):g}]" * (effort != 1)
+    tuned = {**brief.grid.settings, **changes} | ({} if file else {brief.tuning.deck: DECK})
+    tuned = {key: value for key, value in tuned.items() if key.partition(".")[0] not in in_deck}
+    lines = [
+        "# Before and after tuning, on deals that the search never saw. Play it with `assay run`.",
+        f"game = {as_toml(file.path if file else brief.game.name)}",
+        f"title = {as_toml(brief.title)}",
+        f"seed = {brief.file.check_seed}",
+        f"log_moves = {LOGGED_GAMES}",
+    ]
+    for name, settings in ((BEFORE, brief.grid.settings), (AFTER, tuned)):
+        players = [_players(u.strategies, u.folder, _check_games(brief, u)) for u in brief.line_ups]
+        players += [
+            _players(names, line_up.folder, brief.file.stronger_games, stronger)
+            for names, line_up in _stronger_line_ups(brief).items()
+        ]
+        lines += ["", "[[variants]]", f"name = {as_toml(name)}", "players = ["]
+        lines += [*(f"    {as_toml(each)}," for each in players), "]", "", "[variants.set]"]
+        lines += [toml_line(key, value) for key, value in settings.items()]
+    return "\n".join(lines) + "\n"
+
+
+def _players(names: Sequence[str], folder: Path, games: int, stronger: str = "") -> list[str]:
+    *others, last = (_from_anywhere(name, folder) if name else stronger for name in names)
+    # A single name in a list of line-ups would be read as one seat of a line-up.
+    return [*(others or [last]), f"{last}@{games}"]
+
+
+def _from_anywhere(strategy: str, folder: Path) -> str:
+    """The strategy with full paths, since the study does not lie beside the goals file."""
+    typed = take_apart(strategy)
+    head, bracket, settings = strategy.partition("[")
+    if Path(typed.head).suffix:
+        head = head.replace(typed.head, str(folder / Path(typed.head).expanduser()), 1)
+    for value in typed.settings.values():
+        if isinstance(value, str) and (folder / value).is_file():
+            settings = settings.replace(value, str(folder / value), 1)
+    return head + bracket + settings

@@ -1,1 +1,0 @@
-"""From flags or a file to a plan."""

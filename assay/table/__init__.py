@@ -1,1 +1,0 @@
-"""`assay play`: people at the keyboard, against each other and the computer."""
