@@ -14,7 +14,7 @@ from sim.scripts.guards import Trace, cause_of
 from sim.scripts.texts import string_of
 
 POINTS, ALLOWS, AFTER_DEAL, AFTER_MOVE, AFTER_TURN, AT_END = range(len(HOOKS))
-# Meanings: docs/house-rules.md.
+# Meanings: docs/database.md.
 COUNTERS = ("games", "offers", "bans", "scores", "acts", "points_given", "points_taken")
 GAMES, OFFERS, BANS, SCORES, ACTS, POINTS_GIVEN, POINTS_TAKEN = range(len(COUNTERS))
 MOST_EVENTS = 40  # that are told of one move
