@@ -18,7 +18,7 @@ from assay.runner.run import played_run
 from assay.search.advice import advise
 from assay.shell import DATABASE
 from sim.errors import InputError, unknown
-from sim.files.drafts import check_destination, write_whole
+from sim.files.atomic_write import check_destination, write_atomically
 from sim.files.sources import locate
 from sim.games import find_game
 from sim.model.knowledge import read_knowledge
@@ -188,6 +188,6 @@ def train(
         text = training.train(variant, {}, effort, first, threads)
     else:
         text = training.knowledge_for(variant, {}, effort, threads)
-    write_whole(path, text)
+    write_atomically(path, text)
     learned = read_knowledge(text).model_dump(include={"effort", "games", "against_greedy"})
     return {"game_name": variant.game.name, "file": str(path), **learned}

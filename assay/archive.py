@@ -18,7 +18,7 @@ from assay.results import Results
 from assay.shell import DATABASE
 from assay.versions import Versions, history
 from sim.errors import AssayError, InputError, unknown
-from sim.files.drafts import check_destination, draft_of
+from sim.files.atomic_write import check_destination, temporary_path
 from sim.games import game_names
 
 
@@ -112,7 +112,7 @@ def export(
     for path in (target, *files.values()):
         _check_free(path, database, overwrite=overwrite or path not in files.values())
     with (
-        database.reading([draft_of(path) for path in files.values()]) as connection,
+        database.reading([temporary_path(path) for path in files.values()]) as connection,
         nullcontext() if _names_a_file(target) else _folder(target),
     ):
         for table, path in files.items():

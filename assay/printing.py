@@ -12,7 +12,7 @@ from analysis.store.database import Database
 from assay.results import check_report_path
 from assay.runner.planning import design_of
 from assay.shell import DATABASE
-from sim.files.drafts import write_whole
+from sim.files.atomic_write import write_atomically
 from sim.model.game import Variant
 
 
@@ -31,7 +31,7 @@ def print(
     check_report_path(Path(output), database, "prototype")
     chosen = design_of(design, set, database, trust_source)
     page = prototype_page(chosen.variant, language, title or chosen.title, edition=chosen.edition)
-    return write_whole(Path(output), page)
+    return write_atomically(Path(output), page)
 
 
 def prototype_page(

@@ -27,7 +27,7 @@ from analysis.store.single_games import read_lengths, read_move_hashes
 from assay.design.grids import MOST_GAMES
 from assay.shell import DATABASE, command_line
 from sim.errors import AssayError, InputError
-from sim.files.drafts import check_destination, write_whole
+from sim.files.atomic_write import check_destination, write_atomically
 from sim.model.plan import has_people
 from sim.model.totals import Columns, Totals
 
@@ -140,7 +140,7 @@ class Results:
         database = self._database.path
         path = Path(path or database.with_name(f"{database.stem}-{self._file_label}.html"))
         check_report_path(path, self._database)
-        return write_whole(path, self._page(self._review))
+        return write_atomically(path, self._page(self._review))
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from sim.errors import InputError
-from sim.files.drafts import write_whole
+from sim.files.atomic_write import write_atomically
 from sim.model.game import Variant
 from sim.model.options import as_typed
 from sim.model.plan import Arm, StrategySpec
@@ -69,7 +69,7 @@ class Fit:
         return weights_as_toml(self.weights, game.name, heading)
 
     def write(self, path: Path) -> None:
-        write_whole(path, self.as_toml())
+        write_atomically(path, self.as_toml())
 
 
 def fit(

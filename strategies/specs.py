@@ -21,7 +21,7 @@ from sim.files.sources import (
     root_of,
     run_source,
 )
-from sim.model.game import Game, Restrictions, Variant
+from sim.model.game import GameSpec, Restrictions, Variant
 from sim.model.knowledge import read_knowledge
 from sim.model.options import as_typed
 from sim.model.parameters import Parameter, read_parameters
@@ -37,7 +37,7 @@ SETTING = re.compile(r"""(?:"[^"]*"|'[^']*'|[^,])+""")
 
 
 @dataclass(frozen=True)
-class Typed:
+class ParsedSpec:
     head: str  # a built-in's name, or a file
     function: str
     settings: dict[str, Any]
@@ -76,7 +76,7 @@ def read_strategy(text: str, variant: Variant, folder: Path) -> StrategySpec:
     return replace(spec, restrictions=restrictions)
 
 
-def knowledge_in(path: Path, game: Game) -> str:
+def knowledge_in(path: Path, game: GameSpec) -> str:
     """The text of a file that `assay train` wrote."""
     text = read_text(path)
     if (meant_for := read_knowledge(text, str(path)).game) != game.name:
@@ -138,7 +138,7 @@ def _built_in(
     name: str,
     built_in: BuiltIn,
     defaults: Mapping[str, float],
-    typed: Typed,
+    typed: ParsedSpec,
     variant: Variant,
     folder: Path,
 ) -> StrategySpec:
@@ -158,7 +158,7 @@ def _built_in(
     )
 
 
-def _plug_in(name: str, typed: Typed, variant: Variant, path: Path) -> StrategySpec:
+def _plug_in(name: str, typed: ParsedSpec, variant: Variant, path: Path) -> StrategySpec:
     source = read_source(path)
     module = run_source(source, str(path))
     find_function(module, typed.function)
@@ -214,7 +214,7 @@ def _check_stored_built_in(spec: StrategySpec, built_in: BuiltIn | None) -> None
     _numbers(spec.name, built_in.parameters, spec.params)
 
 
-def take_apart(text: str) -> Typed:
+def take_apart(text: str) -> ParsedSpec:
     bracketed = WITH_SETTINGS.fullmatch(text)
     head, inside = (bracketed["head"].strip(), bracketed["settings"]) if bracketed else (text, "")
     if head.count("[") != head.count("]") or head.endswith("]"):
@@ -230,8 +230,8 @@ def take_apart(text: str) -> Typed:
             raise InputError(f"Strategy '{text}' sets {key} twice.")
         settings[key] = _value(value)
     if named := WITH_FUNCTION.fullmatch(head):
-        return Typed(named["file"], named["function"], settings)
-    return Typed(head, "choose", settings)
+        return ParsedSpec(named["file"], named["function"], settings)
+    return ParsedSpec(head, "choose", settings)
 
 
 def _value(text: str) -> Any:

@@ -11,7 +11,7 @@ from analysis.printing.parts import Prototype
 from analysis.printing.wording import Words
 from analysis.report.review import GameReport
 from analysis.stats.thresholds import COMMON, PLAYING_TIME, Threshold, Thresholds
-from sim.model.game import Game, Variant
+from sim.model.game import GameSpec, Variant
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class GameReview(GameReport):
     levers_for: Callable[[Variant, str], Iterable[Lever]] = lambda variant, subject: ()
 
 
-def review_of(game: Game) -> GameReview:
+def review_of(game: GameSpec) -> GameReview:
     """All one-file games share `kit`. Any other with no folder gets the common sections alone."""
     return _reviews().get("kit" if game.file else game.name, GameReview())
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from analysis.report.exhibits import Table
 from sim.errors import InputError
 from sim.files.tables import Column
+from sim.model.file_cache import FileCache
 from sim.model.game import Variant
-from sim.model.shelf import Shelf
 
 NAME = Column(
     "name", aliases=("nom", "название"), synonyms=("element", "элемент", "élément"), required=False
@@ -56,8 +56,10 @@ def own_names(variant: Variant, option: str) -> dict[str, str]:
     if option not in variant.originals:
         return {}
     layout = replace(component.layout, columns=(*component.layout.columns, NAME))
-    shelf = Shelf({choice: variant.originals[option]}, {choice: variant.components[option]})
+    file_cache = FileCache(
+        {choice: variant.originals[option]}, {choice: variant.components[option]}
+    )
     with suppress(InputError):
-        rows = shelf.rows(choice, replace(component, layout=layout), [NAME.name])
+        rows = file_cache.rows(choice, replace(component, layout=layout), [NAME.name])
         return {row[layout.key.name]: row[NAME.name] for row in rows if NAME.name in row}
     return {}

@@ -44,9 +44,9 @@ from analysis.stats.intervals import FEWEST_DEALS
 from analysis.stats.testers import Testers
 from analysis.store.reader import StoredRun
 from sim.model.advice import Advice, Remedy
-from sim.model.game import Game
+from sim.model.game import GameSpec
 from sim.model.options import as_typed
-from sim.model.plan import Played
+from sim.model.plan import RecordedGame
 from sim.words import capital, counted, listing
 
 FIRST_DOCSTRING = re.compile(r'"""\s*([^\n"]{1,200})')
@@ -176,7 +176,7 @@ class Review:
 
 
 def review_run(
-    run: RunFigures, stored: StoredRun, report_of: Callable[[Game], GameReport]
+    run: RunFigures, stored: StoredRun, report_of: Callable[[GameSpec], GameReport]
 ) -> Review:
     warnings = list(_warnings(run, stored))
     if not run.arms:
@@ -193,7 +193,7 @@ def review_run(
     return _of_people(review, testers, ()) if testers else review
 
 
-def _of_people(review: Review, testers: Testers, recorded: Sequence[Played]) -> Review:
+def _of_people(review: Review, testers: Testers, recorded: Sequence[RecordedGame]) -> Review:
     picture = testers_picture(testers)
     return replace(
         review,
@@ -211,7 +211,7 @@ def _of_people(review: Review, testers: Testers, recorded: Sequence[Played]) -> 
 def _review_of_rules(
     run: RunFigures,
     stored: StoredRun,
-    report_of: Callable[[Game], GameReport],
+    report_of: Callable[[GameSpec], GameReport],
     warnings: Sequence[str],
 ) -> Review:
     given, scope = answers(run), Scope.of(run)

@@ -10,7 +10,7 @@ from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS
 from analysis.stats.ratings import Tournament
 from analysis.stats.thresholds import Thresholds
-from sim.model.game import Game
+from sim.model.game import GameSpec
 from sim.model.metrics import Metric
 from sim.model.options import as_typed
 from sim.model.plan import Arm, is_beginner
@@ -77,7 +77,7 @@ class RunFigures:
     tournament_variants: Sequence[str] = ()
 
     @property
-    def game(self) -> Game:
+    def game(self) -> GameSpec:
         return self.all_arms[0].arm.variant.game
 
     @cached_property

@@ -13,7 +13,7 @@ import polars as pl
 
 from analysis.stats.estimates import Estimate, estimate_frame, estimate_named, estimates_in
 from analysis.stats.intervals import Buckets, Ratio, slope_within_seats
-from sim.model.game import Game
+from sim.model.game import GameSpec
 from sim.model.metrics import CHANCE_METRICS, COMMON_METRICS, Metric
 from sim.model.plan import RECORDED, Arm
 from sim.model.totals import BUCKETS, LENGTH_SPANS, WHOLE_WIN, Columns, Count, Totals
@@ -57,7 +57,7 @@ class ArmFigures:
         """Whether each deal was played more than once."""
         return self.games > self.deals
 
-    def is_of(self, game: Game) -> bool:
+    def is_of(self, game: GameSpec) -> bool:
         """By name, so that two drafts of a designer's game count as one."""
         return self.arm.variant.game.name == game.name
 

@@ -23,7 +23,7 @@ from duckdb import DuckDBPyConnection
 
 from analysis.store.schema import create_schema, latest_version, migrate, version_of
 from sim.errors import AssayError, InputError
-from sim.files.drafts import check_destination, draft_of
+from sim.files.atomic_write import check_destination, temporary_path
 
 log = logging.getLogger("assay")
 
@@ -161,7 +161,7 @@ class Database:
 
         False if another run got there first.
         """
-        draft = draft_of(self._absolute)
+        draft = temporary_path(self._absolute)
         try:
             with duckdb.connect(f"duckdb:{draft}", config=SETTINGS) as connection:
                 with transaction(connection):

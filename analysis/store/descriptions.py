@@ -6,9 +6,9 @@ from typing import Annotated, Any, NoReturn
 from pydantic import create_model
 
 from sim.errors import InputError
-from sim.files.layouts import Layout
+from sim.files.layouts import FileLayout
 from sim.model.components import Component
-from sim.model.game import Game, GameFile
+from sim.model.game import GameFile, GameSpec
 from sim.model.metrics import Metric
 from sim.model.options import About, Options
 
@@ -24,7 +24,7 @@ FACTS = (
 )
 
 
-def describe(game: Game) -> dict[str, Any]:
+def describe(game: GameSpec) -> dict[str, Any]:
     options = {
         name: [field.default, about.help, about.phrase, list(about.phrases.items())]
         for name, field in game.options.model_fields.items()
@@ -38,7 +38,7 @@ def describe(game: Game) -> dict[str, Any]:
     }
 
 
-def described_game(description: dict[str, Any], file: GameFile | None = None) -> Game:
+def described_game(description: dict[str, Any], file: GameFile | None = None) -> GameSpec:
     """A game that can be reported on, but not played."""
 
     def no_rules(_: object) -> NoReturn:
@@ -48,11 +48,11 @@ def described_game(description: dict[str, Any], file: GameFile | None = None) ->
         name: (Annotated[Any, About(meaning, phrase, dict(phrases))], default)
         for name, (default, meaning, phrase, phrases) in description["options"].items()
     }
-    return Game(
+    return GameSpec(
         **description["facts"],
         options=create_model("StoredOptions", __base__=Options, **fields),
         components={
-            name: Component(Layout(name, (), 0), bundled, is_own=file is not None)
+            name: Component(FileLayout(name, (), 0), bundled, is_own=file is not None)
             for name, bundled in description["components"].items()
         },
         metrics=tuple(Metric(**metric) for metric in description["metrics"]),

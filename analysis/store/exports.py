@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 from analysis.store.database import is_disk_full, literal, quoted
 from analysis.store.paths import LEFT_OUT, short_names, text_without_folders
 from sim.errors import AssayError
-from sim.files.drafts import drafting
+from sim.files.atomic_write import replacing_atomically
 from sim.waiting import interruptible
 
 FORMATS = ("parquet", "csv")
@@ -60,7 +60,7 @@ def write_table(
         write = partial(rows.project(", ".join(cells)).write_csv, use_tmp_file=False)
     else:
         write = partial(rows.write_parquet, compression="zstd", use_tmp_file=False)
-    with drafting(path) as draft:
+    with replacing_atomically(path) as draft:
         try:
             interruptible(lambda: write(str(draft)), connection.interrupt)
         except duckdb.Error as error:

@@ -18,11 +18,11 @@ from analysis.store.descriptions import described_game
 from analysis.store.packing import unpack
 from sim.errors import InputError, unknown
 from sim.games import find_game, game_names
-from sim.model.game import Game, GameFile, Variant
+from sim.model.file_cache import Choice
+from sim.model.game import GameFile, GameSpec, Variant
 from sim.model.house_rules import HouseRule
 from sim.model.options import HOUSE_RULES
 from sim.model.plan import Arm, Plan, Settings, StrategySpec
-from sim.model.shelf import Choice
 from sim.model.totals import SHORT_COUNTER, Count, Totals
 
 GAME_FILE = "game file"  # its key among an arm's components
@@ -96,7 +96,7 @@ def _stored_run(connection: DuckDBPyConnection, number: int) -> StoredRun:
     settings = json.loads(run["settings"])
 
     @cache
-    def game_named(name: str, file: GameFile | None) -> Game:
+    def game_named(name: str, file: GameFile | None) -> GameSpec:
         """One of Assay's own is described afresh, so that old runs get its latest metrics."""
         if name in game_names():
             return find_game(name)

@@ -9,8 +9,8 @@ from sim.errors import InputError
 from sim.files.cells import readings as read_sheets
 from sim.files.tables import find_tables, likeness, split_sheet_name
 from sim.games import find_game, game_names
-from sim.model.game import Game
-from sim.model.shelf import Shelf
+from sim.model.file_cache import FileCache
+from sim.model.game import GameSpec
 
 # A header with this share of a component's columns is taken for a faulty one of that kind.
 LIKELY = 0.5
@@ -40,7 +40,7 @@ def check_tables(paths: Mapping[str, bool], settings: Mapping[str, Any]) -> list
     return inspections
 
 
-def _kinds(path: str, *, was_named: bool) -> list[tuple[Game, str]]:
+def _kinds(path: str, *, was_named: bool) -> list[tuple[GameSpec, str]]:
     """A workbook may hold several."""
     file, sheet_name = split_sheet_name(path)
     sheets = list(read_sheets(file, sheet_name))
@@ -75,15 +75,15 @@ def _no_kind(path: str) -> str:
 
 
 def _check_together(
-    game: Game, files: Sequence[tuple[str, Inspection]], settings: Mapping[str, Any]
+    game: GameSpec, files: Sequence[tuple[str, Inspection]], settings: Mapping[str, Any]
 ) -> None:
     """Each file is paired with the only sound one of each other kind, or else the bundled one."""
-    shelf = Shelf()
+    file_cache = FileCache()
     sound, own = defaultdict(list), settings_for(game, settings)
     for name, inspection in files:
         with inspection.noting():
             options, rules = game.read_settings({**own, name: inspection.path})
-            game.read_component(name, options, rules, shelf)
+            game.read_component(name, options, rules, file_cache)
             sound[name].append(inspection.path)
     companions = {name: paths[0] for name, paths in sound.items() if len(paths) == 1}
     checked = []
@@ -91,6 +91,6 @@ def _check_together(
         chosen = {**companions, **own, name: inspection.path}
         if not inspection.faults and chosen not in checked:
             checked.append(chosen)
-            variant = sound_variant(inspection, game, chosen, shelf)
+            variant = sound_variant(inspection, game, chosen, file_cache)
             for doubt in game.doubts(variant) if variant else ():
                 inspection.doubt(doubt)

@@ -9,10 +9,10 @@ from assay.checks.inspections import Inspection, settings_for, sound_variant
 from sim.errors import InputError
 from sim.files.sources import read_source
 from sim.games import find_game, game_names
-from sim.model.game import Game
+from sim.model.file_cache import FileCache
+from sim.model.game import GameSpec
 from sim.model.house_rules import HOOKS
 from sim.model.options import HOUSE_RULES
-from sim.model.shelf import Shelf
 
 # By its arguments too, so that a misspelt one is found.
 HOOK = re.compile(rf"^def (({'|'.join(HOOKS)})\b|\w+\((view|game)\b[^)]*\bparams\))", re.MULTILINE)
@@ -38,13 +38,13 @@ def check_house_rule(path: str, settings: Mapping[str, Any]) -> Inspection:
     return min(inspections, key=lambda each: (len(each.faults), len(each.doubts)))
 
 
-def _inspect(path: str, game: Game, settings: Mapping[str, Any]) -> Inspection:
+def _inspect(path: str, game: GameSpec, settings: Mapping[str, Any]) -> Inspection:
     """In a game's folder from `assay init`, with the components there, unless others are set."""
     folder = Path(path).absolute().parent
     beside = {name: folder / f"{name}.csv" for name in game.components if folder.name == game.name}
     chosen = {name: str(file) for name, file in beside.items() if file.is_file()}
     chosen |= settings_for(game, {**settings, HOUSE_RULES: path})
     inspection = Inspection(path, f"{game.title} house rule")
-    sound_variant(inspection, game, chosen, Shelf())
+    sound_variant(inspection, game, chosen, FileCache())
     inspection.doubts = [doubt for doubt in inspection.doubts if Path(path).name in doubt]
     return inspection

@@ -9,9 +9,9 @@ from typing import Any
 from assay.design.forms import FormError
 from sim.errors import InputError
 from sim.files.tables import TableError
-from sim.model.game import Game, Variant
+from sim.model.file_cache import FileCache
+from sim.model.game import GameSpec, Variant
 from sim.model.options import HOUSE_RULES, rule_names
-from sim.model.shelf import Shelf
 
 log = logging.getLogger("assay")
 
@@ -63,14 +63,14 @@ class Inspection:
             log.removeFilter(keep)
 
 
-def settings_for(game: Game, settings: Mapping[str, Any]) -> dict[str, Any]:
+def settings_for(game: GameSpec, settings: Mapping[str, Any]) -> dict[str, Any]:
     """Those that are options of this game, or of the house rules among them."""
     options = [*game.options.model_fields, *rule_names(settings.get(HOUSE_RULES, []))]
     return {key: value for key, value in settings.items() if key.partition(".")[0] in options}
 
 
 def sound_variant(
-    inspection: Inspection, game: Game, settings: Mapping[str, Any], shelf: Shelf
+    inspection: Inspection, game: GameSpec, settings: Mapping[str, Any], file_cache: FileCache
 ) -> Variant | None:
     """The variant, or None once the faults of every option and component are noted."""
     sound = _sound_settings(inspection, game, settings)
@@ -78,17 +78,17 @@ def sound_variant(
     read = []
     for name in game.components:
         with inspection.noting():
-            read.append(game.read_component(name, options, rules, shelf))
+            read.append(game.read_component(name, options, rules, file_cache))
     if len(sound) == len(settings) and len(read) == len(game.components):
         with inspection.noting():
-            variant = game.variant(settings, shelf)
+            variant = game.variant(settings, file_cache)
             game.engine(variant)  # which refuses what is past its limits, and wrong house rules
             return variant
     return None
 
 
 def _sound_settings(
-    inspection: Inspection, game: Game, settings: Mapping[str, Any]
+    inspection: Inspection, game: GameSpec, settings: Mapping[str, Any]
 ) -> dict[str, Any]:
     """Note a refusal, drop the setting that it depends on, and try again."""
 

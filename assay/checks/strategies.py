@@ -12,7 +12,7 @@ from assay.checks.inspections import Inspection
 from sim.errors import InputError, nearest, unknown
 from sim.files.sources import read_source, run_source
 from sim.games import find_game, game_names
-from sim.model.game import Game
+from sim.model.game import GameSpec
 from sim.model.parameters import read_parameters
 from sim.words import capital
 from strategies.catalogue import weighted_built_in
@@ -84,7 +84,7 @@ def check_weights(path: str, table: Mapping[str, Any], game: str) -> Inspection:
     return inspection
 
 
-def _unknown_fields(source: str, game: Game) -> Iterator[str]:
+def _unknown_fields(source: str, game: GameSpec) -> Iterator[str]:
     engine = game.engine(game.variant({}))
     fields = {"view": dir(engine.view_class), "moves": dir(engine.moves_class)}
     for node in ast.walk(ast.parse(source)):

@@ -113,7 +113,7 @@ def train(
       assay run casino --set hand_size=8 --players eight.json,greedy
     """
     from assay.design.values import read_settings
-    from sim.model.knowledge import Record
+    from sim.model.knowledge import WinRecord
 
     with plug_ins_aside():
         learned = assay.train(
@@ -125,7 +125,7 @@ def train(
             from_scratch=from_scratch,
             threads=threads,
         )
-    record = Record(**learned["against_greedy"])
+    record = WinRecord(**learned["against_greedy"])
     show(dumps(learned) if json else f"Wrote {output}. {record.in_words()}")
 
 

@@ -14,10 +14,10 @@ from assay.design.forms import AnyTable, Form, Switch, between, checked, plain, 
 from assay.design.values import read_sweep, split_list, whole
 from sim.errors import InputError
 from sim.games import find_game
-from sim.model.game import Game, Variant
+from sim.model.file_cache import FileCache
+from sim.model.game import GameSpec, Variant
 from sim.model.options import HOUSE_RULES, rule_files, rule_names
 from sim.model.plan import StrategySpec
-from sim.model.shelf import Shelf
 from strategies.specs import read_strategy
 
 DEFAULT_GAMES = 100_000
@@ -118,7 +118,7 @@ class GridKeys(Form):
 class Grid:
     """One named variant: its settings, crossed with the varied options and the line-ups."""
 
-    game: Game
+    game: GameSpec
     name: str = ""
     settings: Mapping[str, Any] = field(default_factory=dict)
     vary: Mapping[str, Sequence[Any]] = field(default_factory=dict)
@@ -129,7 +129,7 @@ class Grid:
     games: int = DEFAULT_GAMES
     equal_length: bool = False
     house_rules: frozenset[str] = frozenset()  # all that were named, here or in what it inherits
-    shelf: Shelf | None = None  # for a stored design: what its files held
+    file_cache: FileCache | None = None  # for a stored design: what its files held
 
     @property
     def cell_count(self) -> int:
@@ -169,7 +169,7 @@ class Grid:
         named = [settings.get(HOUSE_RULES, []), *vary.get(HOUSE_RULES, [])]
         return replace(
             self,
-            shelf=self.shelf and self.shelf.without({*settings, *vary}),
+            file_cache=self.file_cache and self.file_cache.without({*settings, *vary}),
             house_rules=self.house_rules.union(*map(rule_names, named)),
             settings={key: v for key, v in self.settings.items() if key not in vary} | settings,
             vary={key: v for key, v in self.vary.items() if key not in settings} | vary,

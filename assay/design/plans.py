@@ -10,27 +10,30 @@ from assay.design.precision import FIRST_CHECK, check_precision
 from assay.design.studies import Study
 from assay.design.values import MOST_ARMS
 from sim.errors import InputError
+from sim.model.file_cache import FileCache
 from sim.model.options import HOUSE_RULES, rule_files
 from sim.model.plan import Arm, Plan, Settings
-from sim.model.shelf import Shelf
 
 Seating = tuple[str, ...]
 
 
 def plan_study(study: Study, command: str = "") -> Plan:
     _check_size(sum(grid.cell_count * len(grid.line_ups) for grid in study.grids))
-    shelf = Shelf()
+    file_cache = FileCache()
     places = [
         (grid, varied, place, line_up)
         for grid in study.grids
         for varied in grid.cells()
-        for place, line_up in enumerate(_line_ups(grid, varied, shelf))
+        for place, line_up in enumerate(_line_ups(grid, varied, file_cache))
     ]
     _check_size(len(places))
     # A file's notes come from its first reading, which should know of every column that is used.
     cells = [(grid.game, grid.settings_with(varied, each)) for grid, varied, _, each in places]
     most_used = sorted(range(len(cells)), key=lambda n: not _reads_more(cells[n][1]))
-    variants = {n: cells[n][0].variant(cells[n][1], places[n][0].shelf or shelf) for n in most_used}
+    variants = {
+        n: cells[n][0].variant(cells[n][1], places[n][0].file_cache or file_cache)
+        for n in most_used
+    }
     if len({game.name for game, _ in cells}) < len({game.file or game.name for game, _ in cells}):
         raise InputError("Two of the games are files of the same name. Rename one.")
     arms: list[Arm] = []
@@ -74,12 +77,12 @@ def _check_size(arms: int) -> None:
         raise InputError(f"That is {arms:,} arms; the limit is {MOST_ARMS:,}. Vary fewer values.")
 
 
-def _line_ups(grid: Grid, varied: dict[str, Any], shelf: Shelf) -> Sequence[LineUp]:
+def _line_ups(grid: Grid, varied: dict[str, Any], file_cache: FileCache) -> Sequence[LineUp]:
     """A tournament's table plays as few games as its slowest entrant was given."""
     if not grid.entrants:
         return grid.line_ups
     seats = grid.game.variant(
-        grid.settings_with(varied, *grid.entrants[:1]), grid.shelf or shelf
+        grid.settings_with(varied, *grid.entrants[:1]), grid.file_cache or file_cache
     ).seats
     names = [entrant.strategies[0] for entrant in grid.entrants]
     limits = {entrant.strategies[0]: entrant.games for entrant in grid.entrants}

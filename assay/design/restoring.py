@@ -10,7 +10,7 @@ from assay.design.grids import Grid, LineUp
 from assay.design.studies import Study
 from assay.design.values import toml_line
 from sim.errors import InputError
-from sim.files.drafts import write_whole
+from sim.files.atomic_write import write_atomically
 from sim.files.sheets import EXTRACT_MARK
 from sim.files.tables import Record, split_sheet_name
 from sim.model.components import data_folder
@@ -38,7 +38,7 @@ def write_study(study: Study, folder: Path) -> list[Path]:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-        write_whole(path, content)
+        write_atomically(path, content)
     return list(paths)
 
 
@@ -96,20 +96,20 @@ def _grid_lines(grid: Grid, files: Files) -> Iterator[str]:
 
 
 def _setting(option: str, value: Any, grid: Grid, files: Files) -> Any:
-    shelf, component = grid.shelf, grid.game.components.get(option)
-    assert shelf is not None, "a stored study has what its files held"
+    file_cache, component = grid.file_cache, grid.game.components.get(option)
+    assert file_cache is not None, "a stored study has what its files held"
     if option == HOUSE_RULES:
-        rules = [shelf.stored_rules[file] for file in rule_files(value)]
+        rules = [file_cache.stored_rules[file] for file in rule_files(value)]
         return [files.add(f"{rule.name}.py", rule.source, [".py"]) for rule in rules] or "none"
     if component is None:
         return value
     path, sheet = split_sheet_name(value)
-    if original := shelf.originals.get((option, value)):
+    if original := file_cache.originals.get((option, value)):
         suffixes = [".xlsx"] if original.endswith(EXTRACT_MARK) else TABLE_SUFFIXES
         place = files.add(str(path), original, suffixes)
         return f"{place}#{sheet}" if sheet else place
     if component.own_file(value):  # from before runs kept whole files
-        return files.add(str(path), as_csv(shelf.stored_rows[option, value]), [".csv"])
+        return files.add(str(path), as_csv(file_cache.stored_rows[option, value]), [".csv"])
     if option in grid.vary:
         return value
     return files.add(option, (data_folder() / component.bundled[value]).read_bytes(), [".csv"])

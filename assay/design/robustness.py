@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from assay.design.grids import Grid, LineUp
 from sim.errors import InputError
-from sim.model.game import Game
+from sim.model.game import GameSpec
 from sim.model.plan import TRAINED
 from strategies.catalogue import built_ins_of
 
@@ -71,7 +71,7 @@ def _levels(base: Grid) -> Iterator[LineUp]:
         yield LineUp(DUEL)
 
 
-def _readings(game: Game) -> Iterator[tuple[str, str, object]]:
+def _readings(game: GameSpec) -> Iterator[tuple[str, str, object]]:
     for option in game.options.model_fields:
         for value in game.options.about(option).readings:
             yield game.options.phrase(option, value), option, value

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sim.errors import InputError
-from sim.files.drafts import write_whole
+from sim.files.atomic_write import write_atomically
 from sim.games import find_game, game_names
 from sim.model.components import data_folder
 
@@ -21,7 +21,7 @@ def init(folder: str | Path) -> list[Path]:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-        written.append(write_whole(path, original.read_bytes()))
+        written.append(write_atomically(path, original.read_bytes()))
     return written
 
 

@@ -7,9 +7,9 @@ from typing import Any
 from assay.design.grids import Grid, LineUp, dotted
 from assay.design.studies import Study
 from sim.errors import InputError
+from sim.model.file_cache import Choice, FileCache
 from sim.model.options import HOUSE_RULES, as_typed, rule_files
 from sim.model.plan import Arm, Plan, StrategySpec
-from sim.model.shelf import Choice, Shelf
 from strategies.specs import take_apart
 
 
@@ -76,7 +76,7 @@ def grid_of(
         games=usual,
         equal_length=first.equal_length,
         house_rules=frozenset(rule.name for arm in arms for rule in arm.variant.house_rules),
-        shelf=_shelf(arms, originals),
+        file_cache=_file_cache(arms, originals),
     )
 
 
@@ -114,10 +114,10 @@ def _is_lone(name: str, arm: Arm) -> bool:
     return first == name and len(set(others)) == 1
 
 
-def _shelf(arms: Sequence[Arm], originals: Mapping[Choice, bytes]) -> Shelf:
+def _file_cache(arms: Sequence[Arm], originals: Mapping[Choice, bytes]) -> FileCache:
     variants = [arm.variant for arm in reversed(arms)]
     rows = {(name, v.rules[name]): rows for v in variants for name, rows in v.components.items()}
-    return Shelf(
+    return FileCache(
         {choice: file for choice, file in originals.items() if choice in rows},
         rows,
         {

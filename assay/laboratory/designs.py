@@ -14,10 +14,10 @@ from sim.errors import InputError
 from sim.files.sources import locate
 from sim.files.tables import split_sheet_name
 from sim.games import game_names, is_game
+from sim.model.file_cache import FileCache
 from sim.model.game import Variant
 from sim.model.options import HOUSE_RULES, rule_files
 from sim.model.plan import Arm, Plan
-from sim.model.shelf import Shelf
 from strategies.specs import take_apart
 
 MOST_GAMES = 100_000  # unless the designer asks for more
@@ -49,14 +49,14 @@ class Folder:
     def __init__(self, stored_study: Callable[[int], Study]) -> None:
         self.root, self._stored_study = Path.cwd().resolve(), stored_study
         self._stamps: dict[Path, object] = {}
-        self._shelf = Shelf()
+        self._file_cache = FileCache()
 
     def has_changed(self) -> bool:
         """Since the last time that it was asked."""
         stamps = {path: _stamp(path) for path in list(self._stamps)}
         if all(self._stamps[path] == stamp for path, stamp in stamps.items()):
             return False
-        self._stamps, self._shelf = self._stamps | stamps, Shelf()
+        self._stamps, self._file_cache = self._stamps | stamps, FileCache()
         return True
 
     def design(self, draft: Draft) -> Design:
@@ -83,7 +83,9 @@ class Folder:
         (grid,) = study.grids
         for file in self._files_of(grid):
             self.admit(file)
-        grid = replace(grid, line_ups=grid.line_ups[:1], shelf=grid.shelf or self._shelf)
+        grid = replace(
+            grid, line_ups=grid.line_ups[:1], file_cache=grid.file_cache or self._file_cache
+        )
         study = replace(study, grids=[grid], title="" if first.vary else study.title)
         plan = plan_study(study)
         return Design(draft, study, replace(plan, command=_command(study, plan)), unedited)
@@ -138,7 +140,7 @@ class Folder:
 
     def _files_of(self, grid: Grid) -> Iterator[str | Path]:
         """Those that would be read. What a run stored is not."""
-        stored = grid.shelf or Shelf()
+        stored = grid.file_cache or FileCache()
         for name, component in grid.game.components.items():
             choice = grid.settings.get(name, grid.game.options.model_fields[name].default)
             is_read = isinstance(choice, str) and (name, choice) not in stored.stored_rows

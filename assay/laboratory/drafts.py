@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from sim.errors import InputError
-from sim.files.drafts import write_whole
+from sim.files.atomic_write import write_atomically
 
 MOST_UNDONE = 500
 # Keystrokes in one field within this time are one edit, for undoing.
@@ -69,4 +69,4 @@ class Notebook(BaseModel):
             ) from None
 
     def write(self, path: Path) -> None:
-        write_whole(path, self.model_dump_json())
+        write_atomically(path, self.model_dump_json())

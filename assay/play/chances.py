@@ -1,14 +1,14 @@
 """What a trained player makes of each move of a game that is being watched."""
 
 from analysis.report.films import Choice
-from sim.model.game import Game
+from sim.model.game import GameSpec
 from sim.play.stepper import Stepper
 from strategies.built_in.trained import network_of
 from strategies.learning.network import chances_of_moves, new_network
 
 
 class Judge:
-    def __init__(self, knowledge: str, game: Game, stepper: Stepper) -> None:
+    def __init__(self, knowledge: str, game: GameSpec, stepper: Stepper) -> None:
         self._game, self._stepper = game, stepper
         self._net = new_network(*network_of(knowledge, stepper.engine))
 

@@ -18,7 +18,7 @@ from assay.play.narration import (
 from assay.play.replays import Replay
 from assay.shell import DATABASE, command_line
 from sim.errors import InputError
-from sim.files.drafts import check_destination, write_whole
+from sim.files.atomic_write import check_destination, write_atomically
 from sim.play.host import Host
 from sim.words import capital, seat_name
 
@@ -106,7 +106,7 @@ def write_page(replays: Iterator[Replay], path: Path, database: Database) -> Non
     shown = list(islice(replays, MOST_GAMES_ON_A_PAGE + 1))
     if len(shown) > MOST_GAMES_ON_A_PAGE:
         raise InputError(f"A page holds at most {MOST_GAMES_ON_A_PAGE} games. Narrow --game.")
-    write_whole(path, page_of(shown))
+    write_atomically(path, page_of(shown))
 
 
 def page_of(shown: Sequence[Replay]) -> str:

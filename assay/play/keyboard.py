@@ -6,7 +6,7 @@ from contextlib import suppress
 from assay.play.narration import say_house_rules
 from assay.shell import show, show_wrapped
 from sim.model.game import Variant
-from sim.play.host import Host, Reading, RefusedError
+from sim.play.host import Host, ParsedInput, RefusedError
 from sim.play.stepper import Stepper
 
 LONGEST_LINE = 200
@@ -59,7 +59,7 @@ def ask_for_move(
 ) -> tuple[int, ...]:
     """Show the table, and go on asking until the answer is one legal move."""
     say(*table)
-    offered: Reading | None = None
+    offered: ParsedInput | None = None
     while True:
         typed = ask("Which? " if offered else f"{name}> ")
         word, _, rest = typed.partition(" ")
@@ -90,7 +90,7 @@ def ask_for_move(
             say(str(refusal))
 
 
-def _read_move(variant: Variant, host: Host, stepper: Stepper, typed: str) -> Reading:
+def _read_move(variant: Variant, host: Host, stepper: Stepper, typed: str) -> ParsedInput:
     """A host knows only the game's own reasons, so a house rule's ban is found by lifting it."""
     try:
         return host.read_move(stepper, typed)
@@ -106,7 +106,7 @@ def _read_move(variant: Variant, host: Host, stepper: Stepper, typed: str) -> Re
     raise RefusedError(" ".join(["That is forbidden.", *reasons]))
 
 
-def _show_ways(reading: Reading) -> None:
+def _show_ways(reading: ParsedInput) -> None:
     say(*(f"  {number}. {way.words}" for number, way in enumerate(reading.ways, start=1)))
     if reading.others:
         say(f"  {reading.others}")

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sim.model.game import Game, Variant
+from sim.model.game import GameSpec, Variant
 from sim.model.scenes import Cell, Scene, Spread
 from sim.play.house import Event
 from sim.play.stepper import MOST_BARRED, Decision, Stepper
@@ -21,18 +21,18 @@ def say_rules(variant: Variant) -> str:
     return listing(phrases) or "the default rules"
 
 
-def say_decision(game: Game, made: Decision, names: Sequence[str]) -> str:
+def say_decision(game: GameSpec, made: Decision, names: Sequence[str]) -> str:
     points = f"  {made.told['points']:+}" if made.told.get("points") else ""
     remarks = "".join(f"  [{remark}]" for remark in house_remarks(game, made, names))
     return f"{names[made.seat]} {game.say_move(made.told)}{points}{remarks}"
 
 
-def say_in_public(game: Game, made: Decision, names: Sequence[str]) -> str:
+def say_in_public(game: GameSpec, made: Decision, names: Sequence[str]) -> str:
     """The moves that were forbidden would give a hand away."""
     return say_decision(game, replace(made, barred={}), names)
 
 
-def house_remarks(game: Game, made: Decision, names: Sequence[str]) -> list[str]:
+def house_remarks(game: GameSpec, made: Decision, names: Sequence[str]) -> list[str]:
     """What the house rules did about a move."""
     bans = [
         f"{rule} forbade: {'; '.join(map(game.say_move, moves[:NAMED_BANS]))}"
@@ -61,7 +61,7 @@ def say_house_rules(variant: Variant) -> list[str]:
     return [line.rstrip(": ") for line in lines]
 
 
-def say_outcome(game: Game, outcome: Mapping[str, Any], names: Sequence[str]) -> str:
+def say_outcome(game: GameSpec, outcome: Mapping[str, Any], names: Sequence[str]) -> str:
     winner, turns = outcome["winner"], counted(outcome["turns"], "turn")
     undecided = "No single winner" if outcome["ending"] == game.endings[-1] else "Draw"
     result = undecided if winner is None else f"{names[winner]} wins"

@@ -17,10 +17,10 @@ from assay.runner.resumption import playable, strict
 from assay.terminal import log
 from sim.errors import InputError, unknown
 from sim.games import game_names, is_game
+from sim.model.file_cache import Choice, FileCache
 from sim.model.game import Variant
 from sim.model.options import as_typed
 from sim.model.plan import Plan, has_people
-from sim.model.shelf import Choice, Shelf
 from sim.words import listing
 from strategies.specs import check_stored
 
@@ -74,7 +74,7 @@ def _planned(words: Sequence[str], flags: dict[str, Any], database: Database) ->
 def _note_files(study: Study, flags: Mapping[str, Any]) -> None:
     """A designer who has edited a file since would expect to see the edit played."""
     grid, named = study.grids[0], dotted(flags.get("set", {}))
-    own = [option for option, _ in grid.shelf.originals] if grid.shelf else []
+    own = [option for option, _ in grid.file_cache.originals] if grid.file_cache else []
     for option in dict.fromkeys(own):
         log.info(
             f"This plays the run's own copy of its {option}. To play a later edit, add "
@@ -96,10 +96,10 @@ class Design:
 
     @cached_property
     def variant(self) -> Variant:
-        return self.grid.game.variant(self._settings, self.grid.shelf)
+        return self.grid.game.variant(self._settings, self.grid.file_cache)
 
     def seated(self, seats: int) -> Variant:
-        return self.grid.game.variant(self._settings | {"seats": seats}, self.grid.shelf)
+        return self.grid.game.variant(self._settings | {"seats": seats}, self.grid.file_cache)
 
     @property
     def _settings(self) -> dict[str, Any]:
@@ -127,7 +127,7 @@ def design_of(
         study = changed_study(
             study_of(replace(stored.plan, arms=arms), originals), {"set": settings}
         )
-    grid = replace(study.grids[0], shelf=study.grids[0].shelf or Shelf())
+    grid = replace(study.grids[0], file_cache=study.grids[0].file_cache or FileCache())
     taken = [grid.name] * (len(study.grids) > 1)
     taken += [grid.game.options.phrase(key, value) for key, value in next(grid.cells()).items()]
     if taken:

@@ -14,10 +14,10 @@ from assay.terminal import Watch, log, steps_progress
 from sim.compiled.cache import keep_newest
 from sim.compiled.jit import cache_folder
 from sim.errors import AssayError
-from sim.files.drafts import write_whole
+from sim.files.atomic_write import write_atomically
 from sim.model.components import data_folder
 from sim.model.game import Restrictions, Variant
-from sim.model.knowledge import Knowledge, Record, read_knowledge, rules_digest
+from sim.model.knowledge import Checkpoint, WinRecord, read_knowledge, rules_digest
 from sim.model.options import HOUSE_RULES
 from sim.model.plan import TRAINED, Arm, StrategySpec
 from sim.play.dealer import Dealer, Job
@@ -120,7 +120,7 @@ def _write_cached(key: str, text: str) -> None:
     with suppress(OSError, AssayError):  # a run does not depend on it
         if file := _cache_file(key):
             file.parent.mkdir(exist_ok=True)
-            write_whole(file, text)
+            write_atomically(file, text)
             keep_newest(file.parent, MOST_CACHED)
 
 
@@ -160,7 +160,7 @@ def train(
         )
     for option in changes.keys() & {*game.components, HOUSE_RULES}:
         changes[option] = "changed"  # a path would show its author's folders
-    knowledge = Knowledge(
+    knowledge = Checkpoint(
         game=game.name,
         changes=changes,
         rules_digest=rules_digest(variant, restrictions),
@@ -174,16 +174,18 @@ def train(
 
 
 def _against_greedy(
-    variant: Variant, engine: Engine, restrictions: Restrictions, knowledge: Knowledge
-) -> Record:
-    pupil, greedy = (
+    variant: Variant, engine: Engine, restrictions: Restrictions, knowledge: Checkpoint
+) -> WinRecord:
+    learner, greedy = (
         replace(read_strategy(name, variant, Path()), restrictions=restrictions)
         for name in (TRAINED, "greedy")
     )
-    line_up = (replace(pupil, knowledge=knowledge.as_text()), *[greedy] * (variant.seats - 1))
+    line_up = (replace(learner, knowledge=knowledge.as_text()), *[greedy] * (variant.seats - 1))
     arm = Arm(0, variant, line_up)
     dealer = Dealer(Job(arm, engine, [prepare(each, engine) for each in line_up], EXAM_SEED, 0))
     dealer.state.is_imagined = True
     deals = max(int(EXAM_DEALS * min(knowledge.effort, 1)), FEWEST_EXAM_DEALS)
     wins = ArmFigures(arm, dealer.play(range(deals)).totals).strategy_wins()[0]
-    return Record(mean=wins.value, low=wins.low or 0, high=wins.high or 1, fair=1 / variant.seats)
+    return WinRecord(
+        mean=wins.value, low=wins.low or 0, high=wins.high or 1, fair=1 / variant.seats
+    )

@@ -8,7 +8,7 @@ from assay.design.values import checked_threads, read_settings, whole
 from assay.shell import show
 from assay.terminal import steps_progress
 from sim.errors import InputError
-from sim.files.drafts import check_destination
+from sim.files.atomic_write import check_destination
 from sim.games import find_game
 from sim.play.workers import available_cores
 from strategies.fitting import fit

@@ -25,7 +25,7 @@ from numba.core.serialize import dumps
 from numba.core.sigutils import normalize_signature
 
 from sim.errors import AssayError
-from sim.files.drafts import write_whole
+from sim.files.atomic_write import write_atomically
 
 CHECKSUM_BYTES = 32
 
@@ -72,7 +72,7 @@ def write_checked(file: Path, content: bytes) -> None:
     """Keep some bytes with their checksum, if possible: no run depends on it."""
     with suppress(OSError, AssayError):
         file.parent.mkdir(exist_ok=True)
-        write_whole(file, hashlib.sha256(content).digest() + content)
+        write_atomically(file, hashlib.sha256(content).digest() + content)
 
 
 def source_digest(*folders: Path) -> str:

@@ -40,7 +40,7 @@ def compiled(function: F) -> F:
     return function
 
 
-class Step(Generic[P, R]):
+class GameStep(Generic[P, R]):
     """A compiled function that each game defines for its own state, like `singledispatch`.
 
     Dispatching on the state's type, rather than passing the rules as arguments, is what lets

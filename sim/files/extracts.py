@@ -15,14 +15,14 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.workbook.child import INVALID_TITLE_REGEX
 from openpyxl.writer.excel import ExcelWriter
 
-from sim.files.rows import Table
+from sim.files.rows import ParsedTable
 from sim.files.sheets import EXTRACT_MARK, clean
 
 # A fixed date makes equal sheets give equal bytes, which a database stores once.
 NO_DATE = datetime(1980, 1, 1)
 
 
-def extract(table: Table) -> bytes:
+def extract(table: ParsedTable) -> bytes:
     """An .xlsx file that reads as the table did, with its number formats and merged cells."""
     sheet, formulas = table.sheet, table.sheet.formulas or {}
     # Without its formulas, a totals row would be wrong after the first edit.

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 
 from sim.elements import LOOK_ALIKES
-from sim.files.layouts import Column, Layout
+from sim.files.layouts import Column, FileLayout
 from sim.files.sheets import Sheet, clean
 
 HEADER_WITHIN = 50
@@ -32,7 +32,7 @@ class Header:
         return {column for column, fit in self.fits.items() if fit <= ALIAS}
 
 
-def headers(sheet: Sheet, layout: Layout) -> Iterator[Header]:
+def headers(sheet: Sheet, layout: FileLayout) -> Iterator[Header]:
     """Each of the first rows that heads any column."""
     for row, cells in enumerate(sheet.rows[:HEADER_WITHIN], start=1):
         fits = sorted(
@@ -61,7 +61,7 @@ def headers(sheet: Sheet, layout: Layout) -> Iterator[Header]:
             yield Header(row, places, best)
 
 
-def column_headed(heading: str, layout: Layout) -> Column | None:
+def column_headed(heading: str, layout: FileLayout) -> Column | None:
     """The column that surely has a heading."""
     sure = (column for column in layout.columns if heading_fit(heading, column) in (NAME, ALIAS))
     return next(sure, None)

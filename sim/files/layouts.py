@@ -36,7 +36,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Spare:
+class ConditionalColumn:
     """A column that is read only when an option has a certain value."""
 
     column: Column
@@ -45,7 +45,7 @@ class Spare:
 
 
 @dataclass(frozen=True)
-class Layout:
+class FileLayout:
     """The first column names the row."""
 
     what: str
@@ -62,7 +62,7 @@ class Layout:
     tally: str | None = None
     # Headings of columns that are for people only, and need no note.
     unread: tuple[str, ...] = ()
-    spare: tuple[Spare, ...] = ()
+    spare: tuple[ConditionalColumn, ...] = ()
 
     @property
     def key(self) -> Column:

@@ -17,7 +17,7 @@ from sim.files.headers import (
     mentions,
     plain,
 )
-from sim.files.layouts import Column, Layout, Record
+from sim.files.layouts import Column, FileLayout, Record
 from sim.files.sheets import ERROR, Address, Sheet, clean, clean_lines, column_letters
 from sim.files.totals import LABEL, STARTS_WITH_TOTAL, SUM_FORMULA, is_total_of
 
@@ -30,10 +30,10 @@ RECALCULATE = "recalculate the workbook in a spreadsheet, and save it"
 Cells = dict[Column, str]
 
 
-class Table:
+class ParsedTable:
     """A sheet, read on the assumption that a given row is its header."""
 
-    def __init__(self, place: str, sheet: Sheet, header: Header, layout: Layout) -> None:
+    def __init__(self, place: str, sheet: Sheet, header: Header, layout: FileLayout) -> None:
         self.place, self.sheet, self.header, self.layout = place, sheet, header, layout
         self.headings = [clean(cell) for cell in sheet.rows[header.row - 1]]
         self.columns = {

@@ -18,7 +18,11 @@ from sim.files.isolation import Read, check_source, noting_reads, refuse_reads
 
 LARGEST_FILE = 1_000_000
 # A strategy that began as a copy of a built-in imports these, and its runs must still replay.
-MOVED_MODULES = {"sim.state": "sim.play.state", "sim.streams": "sim.play.streams"}
+MOVED_MODULES = {
+    "sim.state": "sim.play.state",
+    "sim.streams": "sim.play.streams",
+    "sim.compiled.windows": "sim.compiled.struct_views",
+}
 
 _reads: dict[str, list[Read]] = {}  # by module: what its top level read
 

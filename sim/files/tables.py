@@ -9,13 +9,13 @@ from typing import TypeVar
 from sim.errors import InputError, nearest
 from sim.files.cells import readings
 from sim.files.headers import headers
-from sim.files.layouts import Column, Layout, Record, whole_number
-from sim.files.rows import Table
+from sim.files.layouts import Column, FileLayout, Record, whole_number
+from sim.files.rows import ParsedTable
 from sim.files.sheets import Sheet, clean
 
-__all__ = ["Column", "Layout", "Record", "whole_number"]
+__all__ = ["Column", "FileLayout", "Record", "whole_number"]
 
-T = TypeVar("T", bound=Table)
+T = TypeVar("T", bound=ParsedTable)
 
 log = logging.getLogger("assay")
 
@@ -40,13 +40,15 @@ def first_faults(faults: Sequence[str]) -> list[str]:
     return [*faults[:MOST_FAULTS_SHOWN], *[f"… and {rest:,} more."] * (rest > 0)]
 
 
-def read_table(location: str | Path, layout: Layout, *, quiet: bool = False) -> list[Record]:
+def read_table(location: str | Path, layout: FileLayout, *, quiet: bool = False) -> list[Record]:
     """Read a file, or one sheet of a workbook given as `book.xlsx#Sheet`."""
     path, sheet_name = split_sheet_name(location)
     return best_table(path, list(readings(path, sheet_name)), layout, quiet=quiet).rows
 
 
-def best_table(path: Path, sheets: list[Sheet], layout: Layout, *, quiet: bool = False) -> Table:
+def best_table(
+    path: Path, sheets: list[Sheet], layout: FileLayout, *, quiet: bool = False
+) -> ParsedTable:
     """The soundest table among a file's readings. Logs its notes, and raises its faults."""
     tables = of_one_sheet(path, find_tables(path, sheets, layout, exact=True))
     best = min(tables, key=lambda t: (-len(t.header.exact), len(t.faults)), default=None)
@@ -65,7 +67,9 @@ def best_table(path: Path, sheets: list[Sheet], layout: Layout, *, quiet: bool =
     return best
 
 
-def find_tables(path: Path, sheets: Sequence[Sheet], layout: Layout, *, exact: bool) -> list[Table]:
+def find_tables(
+    path: Path, sheets: Sequence[Sheet], layout: FileLayout, *, exact: bool
+) -> list[ParsedTable]:
     """The likely ways to read the sheets: under names and aliases, or under looser headings."""
     needed = {column for column in layout.required if column.name != layout.tally}
     tables = []
@@ -84,12 +88,12 @@ def find_tables(path: Path, sheets: Sequence[Sheet], layout: Layout, *, exact: b
             )
         )
         tried = whole[: 1 if exact else MOST_LOOSE_HEADERS]
-        tables += [Table(place, sheet, header, layout) for header in tried]
+        tables += [ParsedTable(place, sheet, header, layout) for header in tried]
     # With no repeated row, the counts are likelier to be under a heading that we missed.
     return [table for table in tables if table.has_repeats or not table.is_tallied]
 
 
-def likeness(sheets: Sequence[Sheet], layout: Layout, *, exact: bool) -> float:
+def likeness(sheets: Sequence[Sheet], layout: FileLayout, *, exact: bool) -> float:
     """The share of a layout's required columns that the likeliest header row has."""
     required = set(layout.required)
     found = (
@@ -108,7 +112,7 @@ def split_sheet_name(location: str | Path) -> tuple[Path, str | None]:
 def of_one_sheet(path: Path, tables: list[T], *, by_records: bool = False) -> list[T]:
     """A visible sheet comes before a hidden one, and `by_records`, one with records first."""
 
-    def standing(table: Table) -> tuple[bool, bool]:
+    def standing(table: ParsedTable) -> tuple[bool, bool]:
         return by_records and bool(table.records), not table.sheet.hidden
 
     highest = max(map(standing, tables), default=None)
@@ -119,7 +123,7 @@ def of_one_sheet(path: Path, tables: list[T], *, by_records: bool = False) -> li
     return [table for table in tables if table.place in places]
 
 
-def doubt_of_encoding(best: Table, tables: Sequence[Table]) -> Iterator[str]:
+def doubt_of_encoding(best: ParsedTable, tables: Sequence[ParsedTable]) -> Iterator[str]:
     """A few words are too little to be sure of a code page, so show what came of the choice."""
     for rival in tables:
         if rival.columns == best.columns and not rival.faults and not best.faults:
@@ -133,7 +137,7 @@ def doubt_of_encoding(best: Table, tables: Sequence[Table]) -> Iterator[str]:
                     return
 
 
-def _no_header(path: Path, sheets: list[Sheet], layout: Layout) -> InputError:
+def _no_header(path: Path, sheets: list[Sheet], layout: FileLayout) -> InputError:
     names = [column.name for column in layout.required]
     found = [(header, sheet) for sheet in sheets for header in headers(sheet, layout)]
     message = (

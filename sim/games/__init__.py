@@ -8,7 +8,7 @@ from typing import Any
 
 from sim.errors import InputError, unknown
 from sim.files.sources import locate, read_source
-from sim.model.game import Game, GameFile
+from sim.model.game import GameFile, GameSpec
 
 
 def game_names() -> list[str]:
@@ -19,7 +19,7 @@ def is_game(name: object) -> bool:
     return name in game_names() or (isinstance(name, str) and name.lower().endswith(".py"))
 
 
-def find_game(name: str, folder: Path = Path()) -> Game:
+def find_game(name: str, folder: Path = Path()) -> GameSpec:
     """Its description. The compiled rules are imported only when it is played."""
     if name in game_names():
         return _built_in(name)
@@ -29,23 +29,23 @@ def find_game(name: str, folder: Path = Path()) -> Game:
     return own_game(GameFile(str(path), read_source(path, "game")))
 
 
-def own_game(file: GameFile) -> Game:
+def own_game(file: GameFile) -> GameSpec:
     """This runs the file."""
     if (name := Path(file.path).stem) in game_names():
         raise InputError(f"Rename {file.path}: a game is known by its file, and {name} is taken.")
-    game: Game = importlib.import_module("sim.games.kit.loading").load_game(file)
+    game: GameSpec = importlib.import_module("sim.games.kit.loading").load_game(file)
     return game
 
 
 @cache
-def _built_in(name: str) -> Game:
-    game: Game = importlib.import_module(f"sim.games.{name}.game").GAME
+def _built_in(name: str) -> GameSpec:
+    game: GameSpec = importlib.import_module(f"sim.games.{name}.game").GAME
     return game
 
 
-def _for_worker(game: Game) -> tuple[Any, ...]:
+def _for_worker(game: GameSpec) -> tuple[Any, ...]:
     """A cluster's workers have the built-in games already, so only a name or a file travels."""
     return (own_game, (game.file,)) if game.file else (find_game, (game.name,))
 
 
-copyreg.pickle(Game, _for_worker)
+copyreg.pickle(GameSpec, _for_worker)

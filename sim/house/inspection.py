@@ -11,8 +11,8 @@ from sim.model.house_rules import CELL_READER, HOOKS, HouseRule
 Remark = tuple[int, str]  # a line, and what is wrong there
 
 
-def faults_of(rule: HouseRule, windows: Mapping[str, type]) -> Iterator[Remark]:
-    """`windows` has the classes of view, move and game."""
+def faults_of(rule: HouseRule, view_classes: Mapping[str, type]) -> Iterator[Remark]:
+    """`view_classes` has the classes of view, move and game."""
     functions = functions_of(rule)
     called = {node.id for node in ast.walk(rule.tree) if isinstance(node, ast.Name)}
     for function in functions:
@@ -21,7 +21,7 @@ def faults_of(rule: HouseRule, windows: Mapping[str, type]) -> Iterator[Remark]:
         # A hook's arguments are known by their places, and a helper's by their names.
         roles = dict(zip(names, HOOKS.get(function.name, names), strict=False))
         for node in ast.walk(function):
-            yield from _wrong_use(node, roles, windows, rule)
+            yield from _wrong_use(node, roles, view_classes, rule)
     if not any(function.name in HOOKS for function in functions):
         yield 1, f"It has none of a house rule's functions: {', '.join(HOOKS)}."
     remembered = memories_of(rule)
@@ -71,7 +71,7 @@ def _wrong_function(function: ast.FunctionDef, *, is_called: bool) -> Iterator[R
 
 
 def _wrong_use(
-    node: ast.AST, roles: Mapping[str, str], windows: Mapping[str, type], rule: HouseRule
+    node: ast.AST, roles: Mapping[str, str], view_classes: Mapping[str, type], rule: HouseRule
 ) -> Iterator[Remark]:
     match node:
         case ast.Subscript(ast.Name("params"), ast.Constant(str(name))):
@@ -80,28 +80,30 @@ def _wrong_use(
                 yield node.lineno, str(unknown("parameter", name, known, "PARAMS declares them."))
         case ast.Attribute(ast.Name("params"), name) if f"{rule.name}.{name}" in rule.settings:
             yield node.lineno, f'Write params["{name}"].'
-        case ast.Attribute(ast.Name(owner), _, ast.Store()) if roles.get(owner) in windows:
+        case ast.Attribute(ast.Name(owner), _, ast.Store()) if roles.get(owner) in view_classes:
             yield node.lineno, RuleTranslator.advice["change"]
-        case ast.Attribute(ast.Name(owner), field) if roles.get(owner) in windows:
-            fields = [name for name in dir(windows[roles[owner]]) if not name.startswith("_")]
+        case ast.Attribute(ast.Name(owner), field) if roles.get(owner) in view_classes:
+            fields = [name for name in dir(view_classes[roles[owner]]) if not name.startswith("_")]
             if field not in fields:
-                yield node.lineno, f"{owner} has no {field}.{_way_to(field, fields, windows)}"
-        case ast.Call(ast.Attribute(ast.Name(owner), name)) if roles.get(owner) in windows:
-            member = getattr(windows[roles[owner]], name, None)
+                yield node.lineno, f"{owner} has no {field}.{_way_to(field, fields, view_classes)}"
+        case ast.Call(ast.Attribute(ast.Name(owner), name)) if roles.get(owner) in view_classes:
+            member = getattr(view_classes[roles[owner]], name, None)
             if isinstance(member, property):
                 yield node.lineno, f"{owner}.{name} is not called, so it takes no round brackets."
             elif member:
                 _, *takes = inspect.signature(member).parameters
                 if len(node.args) != len(takes) or node.keywords:
                     yield node.lineno, f"Write {owner}.{name}({', '.join(takes)}), in that order."
-        case ast.Expr(ast.Attribute(ast.Name(owner), name)) if roles.get(owner) in windows:
+        case ast.Expr(ast.Attribute(ast.Name(owner), name)) if roles.get(owner) in view_classes:
             yield node.lineno, f"{owner}.{name} does nothing without round brackets."
 
 
-def _way_to(field: str, fields: Sequence[str], windows: Mapping[str, type]) -> str:
-    if hasattr(windows["game"], field) and not hasattr(windows["view"], field):
+def _way_to(field: str, fields: Sequence[str], view_classes: Mapping[str, type]) -> str:
+    if hasattr(view_classes["game"], field) and not hasattr(view_classes["view"], field):
         return " Only game has it, in the functions that act: after_move and its like."
-    if owner := next((name for name, window in windows.items() if hasattr(window, field)), None):
+    if owner := next(
+        (name for name, view_class in view_classes.items() if hasattr(view_class, field)), None
+    ):
         return f" Did you mean {owner}.{field}?"
     guess = nearest(field, fields)
     return f" Did you mean {guess}?" if guess else f" It has: {', '.join(fields)}."

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sim.files.sources import run_source
-from sim.house.sights import points_returned, row_of, verdict_returned
+from sim.house.views import points_returned, row_of, verdict_returned
 from sim.model.house_rules import HOOKS, HouseRule
 from sim.play.house import House, Rule
 from sim.play.state import State
@@ -17,10 +17,13 @@ RESULTS = {"points": points_returned, "allows": verdict_returned}
 Axes = Mapping[str, Sequence[int | None]]  # by field: the sheet whose rows index each axis
 
 
-def run_plainly(state: State, windows: Mapping[str, Any], axes: Axes) -> None:
+def run_plainly(state: State, view_classes: Mapping[str, Any], axes: Axes) -> None:
     """Point the hooks of a state's house rules at Python, with nothing printed."""
     house, files = state.house, state.house._files
-    given = {name: _PlainWindow(window(state), house, axes) for name, window in windows.items()}
+    given = {
+        name: _PlainView(view_class(state), house, axes)
+        for name, view_class in view_classes.items()
+    }
     params = list(map(_Params, files))
     namespaces = [
         PlainFile(run_source(file.source, file.path), house, is_quiet=True).namespace
@@ -54,14 +57,14 @@ class _Params(list[float]):
         return super().__getitem__(self._names.index(key) if isinstance(key, str) else key)
 
 
-class _PlainWindow:
+class _PlainView:
     """A view, a move or a game, whose arrays take names as indexes."""
 
-    def __init__(self, window: Any, house: House, axes: Axes) -> None:
-        self._window, self._house, self._axes = window, house, axes
+    def __init__(self, view: Any, house: House, axes: Axes) -> None:
+        self._view, self._house, self._axes = view, house, axes
 
     def __getattr__(self, name: str) -> Any:
-        value = getattr(self._window, name)
+        value = getattr(self._view, name)
         if callable(value):
             return lambda *arguments: as_python(value(*arguments))
         if not isinstance(value, np.ndarray):

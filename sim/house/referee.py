@@ -85,7 +85,7 @@ def _refresh(state: Any) -> Any:
 
 @compiled
 def ask(state: State, rule: int, hook: int) -> int:
-    """The view and the move are windows, so to compiled code both are the state's address."""
+    """The view and the move are struct views, so to compiled code both are the state's address."""
     house = state.house
     address, params = house.rules[rule].hooks[hook], house.rules[rule].params
     house.rule, house.hook, house.steps = rule, hook, 0

@@ -22,7 +22,7 @@ from sim.house.translation import RuleTranslator, sheets_by_field
 from sim.model.game import Variant
 from sim.model.house_rules import HOOKS, HouseRule
 from sim.play.engine import Engine
-from sim.play.house import House, Rule, Sheet
+from sim.play.house import ComponentRows, House, Rule
 from sim.play.state import State
 from sim.play.streams import Stream
 from sim.play.verification import compare_with_plain, once
@@ -40,7 +40,7 @@ class Adapter:
     """What a game supplies so that it can have house rules."""
 
     state_class: Any
-    windows: Mapping[str, Any]  # the classes of view, move and game
+    view_classes: Mapping[str, Any]  # the classes of view, move and game
     # By what a rule calls a row of it, in the order of their numbers: the names of a sheet's rows.
     rows: Mapping[str, Callable[[Any], Sequence[str]]]
     details: frozenset[str]  # the view's fields that `describe_moves` fills
@@ -53,14 +53,14 @@ class Adapter:
 
     @cached_property
     def axes(self) -> dict[str, list[int | None]]:
-        return sheets_by_field(list(self.windows.values()), list(self.rows))
+        return sheets_by_field(list(self.view_classes.values()), list(self.rows))
 
 
 class Rulebook:
     def __init__(self, adapter: Adapter, variant: Variant, engine: Any) -> None:
         self._adapter, self._variant = adapter, variant
         self._rules: list[Rule] = []
-        self._sheets: list[Sheet] = []
+        self._sheets: list[ComponentRows] = []
         self._steps: dict[str, int] = {}
         if variant.house_rules:
             self._prepare(adapter, variant, engine)
@@ -92,7 +92,7 @@ class Rulebook:
         """Raise unless the rules play the same compiled and plain. The engine must be complete."""
         rules, adapter = self._variant.house_rules, self._adapter
         if rules and all(rule.is_strict for rule in rules):
-            make_plain = partial(run_plainly, windows=adapter.windows, axes=adapter.axes)
+            make_plain = partial(run_plainly, view_classes=adapter.view_classes, axes=adapter.axes)
             who = listing(f"House rule '{rule.name}' ({rule.path})" for rule in rules)
             compare = partial(compare_with_plain, engine, make_plain, _snapshot, who)
             once(compare, [program.digest for program in self._programs], self._variant.seats)
@@ -120,13 +120,15 @@ class _Code:
 @lru_cache(64)
 def _compiled(code: _Code, adapter: Adapter) -> Program:
     rule = code.rule
-    if faults := sorted(set(faults_of(rule, adapter.windows))):
+    if faults := sorted(set(faults_of(rule, adapter.view_classes))):
         raise InputError("\n".join(f"{rule.path}, line {line}: {fault}" for line, fault in faults))
     if rule.is_strict:
         check_self_contained(rule.source, rule.path)
-    windows = {name: window._numba_type_ for name, window in adapter.windows.items()}
+    view_types = {
+        name: view_class._numba_type_ for name, view_class in adapter.view_classes.items()
+    }
     signatures = {
-        hook: (House._numba_type_, *(windows[name] for name in arguments[:-1]), PARAMS)
+        hook: (House._numba_type_, *(view_types[name] for name in arguments[:-1]), PARAMS)
         for hook, arguments in HOOKS.items()
     }
     translator = RuleTranslator(run_source(rule.source, rule.path), rule, adapter.axes)
@@ -151,13 +153,13 @@ def _rule(rule: HouseRule, hooks: Sequence[int], first_memory: int, adapter: Ada
     )
 
 
-def _sheet(variant: Variant, sheet: str, names: Sequence[str], texts: set[str]) -> Sheet:
+def _sheet(variant: Variant, sheet: str, names: Sequence[str], texts: set[str]) -> ComponentRows:
     """Its cells are added to `texts`."""
     columns = dict(_columns(variant, sheet, names))
     cells = [cell for column in columns.values() for cell in column]
     texts.update(names, cells)
     shape = len(columns), len(names)
-    return Sheet(
+    return ComponentRows(
         names=_codes(names),
         headings=_codes(list(columns)),
         texts=_codes(cells).reshape(shape),

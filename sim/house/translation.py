@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from types import ModuleType
 
-from sim.house.sights import points_returned, row_of, verdict_returned
+from sim.house.views import points_returned, row_of, verdict_returned
 from sim.model.house_rules import HOOKS, HouseRule
 from sim.scripts.translation import Translator, call_of
 
@@ -18,9 +18,15 @@ def functions_of(rule: HouseRule) -> list[ast.FunctionDef]:
     return [line for line in rule.tree.body if isinstance(line, ast.FunctionDef)]
 
 
-def sheets_by_field(windows: Sequence[type], sheets: Sequence[str]) -> dict[str, list[int | None]]:
+def sheets_by_field(
+    view_classes: Sequence[type], sheets: Sequence[str]
+) -> dict[str, list[int | None]]:
     """For each axis of each array, the sheet whose rows index it, if any does."""
-    docs = {name: getattr(window, name).__doc__ or "" for window in windows for name in dir(window)}
+    docs = {
+        name: getattr(view_class, name).__doc__ or ""
+        for view_class in view_classes
+        for name in dir(view_class)
+    }
     return {
         name: [sheets.index(axis) if axis in sheets else None for axis in axes.groups() if axis]
         for name, doc in docs.items()

@@ -9,8 +9,8 @@ from typing import Any
 from sim.errors import InputError, unknown
 from sim.files.cells import read_bytes, sheets_in
 from sim.files.headers import column_headed, plain
-from sim.files.rows import Table
-from sim.files.tables import Column, Layout, Record, best_table, split_sheet_name
+from sim.files.rows import ParsedTable
+from sim.files.tables import Column, FileLayout, Record, best_table, split_sheet_name
 
 
 def data_folder() -> Path:
@@ -23,7 +23,7 @@ def data_folder() -> Path:
 class Component:
     """One kind of file, chosen by the option of the same name."""
 
-    layout: Layout
+    layout: FileLayout
     bundled: Mapping[str, str]  # option value → file in the data folder; the first is the default
     is_own: bool = False  # a designer's game has its default beside it instead
 
@@ -51,7 +51,7 @@ class Component:
     def read(self, choice: str, *, quiet: bool = False) -> list[Record]:
         return self.read_file(choice, quiet=quiet)[0].rows
 
-    def read_file(self, choice: str, *, quiet: bool = False) -> tuple[Table, bytes]:
+    def read_file(self, choice: str, *, quiet: bool = False) -> tuple[ParsedTable, bytes]:
         """The table of a file, and the bytes that it came from."""
         location = str(data_folder() / self.bundled[choice]) if choice in self.bundled else choice
         path, _ = split_sheet_name(location)
@@ -60,7 +60,7 @@ class Component:
         content = read_bytes(path)
         return self.table_in(location, content, quiet=quiet), content
 
-    def table_in(self, location: str, content: bytes, *, quiet: bool) -> Table:
+    def table_in(self, location: str, content: bytes, *, quiet: bool) -> ParsedTable:
         path, sheet_name = split_sheet_name(location)
         sheets = list(sheets_in(path, content, sheet_name))
         return best_table(path, sheets, self.layout, quiet=quiet)

@@ -7,10 +7,10 @@ from typing import Any
 
 from sim.files.tables import Record
 from sim.model.components import Component
+from sim.model.file_cache import FileCache
 from sim.model.house_rules import ENDING, HouseRule, read_house_rules
 from sim.model.metrics import Metric
 from sim.model.options import HOUSE_RULES, Options
-from sim.model.shelf import Shelf
 
 # What a strategy is denied, by the name of the restriction.
 Restrictions = Mapping[str, Any]
@@ -28,7 +28,7 @@ class GameFile:
 
 
 @dataclass(frozen=True)
-class Game:
+class GameSpec:
     name: str
     title: str
     credit: str
@@ -56,20 +56,29 @@ class Game:
     def fewest_seats(self) -> int:
         return int(self.options.model_fields["seats"].default)
 
-    def variant(self, settings: Mapping[str, Any], shelf: Shelf | None = None) -> "Variant":
-        """Check settings and read their components. Variants that share a shelf share readings."""
-        shelf = shelf or Shelf()
-        options, rules = self.read_settings(settings, shelf)
-        components = {n: self.read_component(n, options, rules, shelf) for n in self.components}
+    def variant(
+        self, settings: Mapping[str, Any], file_cache: FileCache | None = None
+    ) -> "Variant":
+        """Check settings and read their components. Variants that share a cache read files once."""
+        file_cache = file_cache or FileCache()
+        options, rules = self.read_settings(settings, file_cache)
+        components = {
+            n: self.read_component(n, options, rules, file_cache) for n in self.components
+        }
         choices = [(name, getattr(options, name)) for name in self.components]
-        originals = {each[0]: shelf.originals[each] for each in choices if each in shelf.originals}
+        originals = {
+            each[0]: file_cache.originals[each] for each in choices if each in file_cache.originals
+        }
         return self.settle(Variant(self, options, components, rules, originals))
 
     def read_settings(
-        self, settings: Mapping[str, Any], shelf: Shelf | None = None
+        self, settings: Mapping[str, Any], file_cache: FileCache | None = None
     ) -> tuple[Any, tuple[HouseRule, ...]]:
         """The game's own options, and the house rules with theirs."""
-        fields, stored = list(self.options.model_fields), shelf.stored_rules if shelf else {}
+        fields, stored = (
+            list(self.options.model_fields),
+            file_cache.stored_rules if file_cache else {},
+        )
         rules = read_house_rules(settings, fields, stored) if HOUSE_RULES in fields else ()
         theirs = {key for rule in rules for key in rule.settings}
         own = {key: value for key, value in settings.items() if key not in theirs}
@@ -82,18 +91,18 @@ class Game:
         return self.components[name].for_options(options).with_headings(headings)
 
     def read_component(
-        self, name: str, options: Any, rules: Sequence[HouseRule], shelf: Shelf
+        self, name: str, options: Any, rules: Sequence[HouseRule], file_cache: FileCache
     ) -> list[Record]:
         component, usual = self.component_for(name, options, rules), self.components[name].layout
         extra = [column.name for column in component.layout.columns if column not in usual.columns]
-        return shelf.rows((name, getattr(options, name)), component, extra)
+        return file_cache.rows((name, getattr(options, name)), component, extra)
 
 
 @dataclass(frozen=True, eq=False)
 class Variant:
     """A game with one setting of its options, and the components that those name."""
 
-    game: Game
+    game: GameSpec
     options: Any
     components: Mapping[str, list[Record]]
     house_rules: Sequence[HouseRule] = ()

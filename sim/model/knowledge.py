@@ -13,7 +13,7 @@ from sim.model.game import Restrictions, Variant
 from sim.model.options import HOUSE_RULES
 
 
-class Record(BaseModel, frozen=True, defer_build=True):
+class WinRecord(BaseModel, frozen=True, defer_build=True):
     """Its share of wins against a table of greedy players, on fresh deals."""
 
     mean: float
@@ -30,14 +30,14 @@ class Record(BaseModel, frozen=True, defer_build=True):
         return wins + ("." if self.shows_learning else ", so it has not surely learned the game.")
 
 
-class Knowledge(BaseModel, frozen=True, defer_build=True):
+class Checkpoint(BaseModel, frozen=True, defer_build=True):
     assay_player: Literal[1] = 1  # the format
     game: str
     changes: Mapping[str, Any]  # the options that were not at their defaults
     rules_digest: str
     effort: float
     games: int  # of self-play
-    against_greedy: Record | None = None
+    against_greedy: WinRecord | None = None
     weights: Mapping[str, str]  # by input and level: half-precision numbers, in Base64
 
     def as_text(self) -> str:
@@ -45,9 +45,9 @@ class Knowledge(BaseModel, frozen=True, defer_build=True):
 
 
 @lru_cache(32)
-def read_knowledge(text: str, where: str = "A trained player") -> Knowledge:
+def read_knowledge(text: str, where: str = "A trained player") -> Checkpoint:
     try:
-        return Knowledge.model_validate_json(text)
+        return Checkpoint.model_validate_json(text)
     except ValidationError as error:
         fault = error.errors()[0]
         cause = ": ".join([*map(str, fault["loc"][:1]), fault["msg"]])

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from sim.model.advice import Advice
-from sim.model.game import Game, Restrictions, Variant
+from sim.model.game import GameSpec, Restrictions, Variant
 
 # Stands where a built-in's key would, so that a person is never taken for stored code to run.
 PERSON = "human"
@@ -73,7 +73,7 @@ class Arm:
         return [strategy.name for strategy in self.strategies]
 
 
-class Played(BaseModel, frozen=True, defer_build=True):
+class RecordedGame(BaseModel, frozen=True, defer_build=True):
     """A game of a real table, as its score sheet has it."""
 
     arm: int = 0
@@ -97,7 +97,7 @@ class Settings(BaseModel, frozen=True, defer_build=True):
     most_deals: Sequence[int] = ()  # by arm, where a precision decides
     advice: Advice | None = None  # once it has been sought
     marks: Mapping[int, Sequence[str]] = {}  # by a person's game: taken_back, taken_over
-    recorded: Sequence[Played] = ()
+    recorded: Sequence[RecordedGame] = ()
     # For people's games: by rung, arm and figure, the moments of bots' games in their places.
     rungs: Mapping[str, Sequence[Mapping[str, tuple[float, float, float, int, float, float]]]] = {}
 
@@ -118,7 +118,7 @@ class Plan:
     settings: Settings = field(default_factory=Settings)
 
     @property
-    def game(self) -> Game:
+    def game(self) -> GameSpec:
         return self.arms[0].variant.game
 
     @property

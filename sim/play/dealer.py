@@ -12,14 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.compiled.jit import ready
-from sim.compiled.windows import behind
+from sim.compiled.struct_views import behind
 from sim.errors import StrategyError
 from sim.model.plan import Arm, StrategySpec
 from sim.model.totals import BUCKETS, Chunk, Columns
-from sim.play.diary import new_diary
 from sim.play.engine import Engine
 from sim.play.loop import Batch, Halt, IllegalMoveError, MoveLog, Outcomes, Player, play_deals
-from sim.play.measures import Race
+from sim.play.measures import LeadTracker
+from sim.play.self_play_stats import new_self_play_stats
 from sim.waiting import interruptible
 
 T = TypeVar("T")
@@ -93,7 +93,7 @@ class Dealer:
             games=rows if self.job.keeps_rows else {},
             moves=_decisions(batch.log, self.job.engine) if batch.log.size else None,
             totals=self.job.engine.name_totals(tally.totals(batch.by_bucket))
-            | batch.diary.totals(batch.diary_by_bucket),
+            | batch.self_play.totals(batch.self_play_by_bucket),
             seconds=self._seconds,
         )
 
@@ -105,19 +105,19 @@ class Dealer:
         arm, tally = self.job.arm, self.job.engine.new_tally()
         games = len(deals) * arm.rotations
         scores = np.empty((arm.variant.seats, games), np.int32)
-        diary, diarist = new_diary(arm, self.job.engine)
+        self_play, self_play_recorder = new_self_play_stats(arm, self.job.engine)
         batch = Batch(
             players=self.players,
             outcomes=Outcomes(**_empty_rows(Outcomes, games) | {"scores": scores}),
             log=MoveLog(
                 **_empty_rows(MoveLog, log_rows), first_unlogged_game=self.job.logged_games
             ),
-            race=Race(),
+            race=LeadTracker(),
             halt=self.halt,
             by_bucket=np.zeros((BUCKETS, len(tally.cells)), np.int64),
-            diary=diary,
-            diary_by_bucket=np.zeros((BUCKETS, len(diary.cells)), np.int64),
-            diarist=diarist,
+            self_play=self_play,
+            self_play_by_bucket=np.zeros((BUCKETS, len(self_play.cells)), np.int64),
+            self_play_recorder=self_play_recorder,
             seed=self.job.seed,
             first_deal=deals.start,
             stop_deal=deals.stop,
@@ -150,12 +150,12 @@ class Asked(NamedTuple):
         return f"Strategy '{self.strategy.spec.name}' ({self.strategy.spec.path or 'built in'})"
 
 
-def watched(call: Callable[[], T], batch: Any, sights: Any, asked: Callable[[], Asked]) -> T:
+def watched(call: Callable[[], T], batch: Any, views: Any, asked: Callable[[], Asked]) -> T:
     """Make a call that asks strategies and house rules, and name one that fails or falls silent.
 
     Nothing can stop an endless loop, so a halt leaves that behind.
     """
-    (view, moves, world), last, since = sights, asked(), time.monotonic()
+    (view, moves, world), last, since = views, asked(), time.monotonic()
 
     def look_in() -> None:
         nonlocal last, since

@@ -12,7 +12,7 @@ MOST_WAYS = 9
 
 
 @dataclass(frozen=True)
-class Way:
+class MoveMatch:
     """A legal move that typed words could mean."""
 
     choices: tuple[int, ...]  # for `Stepper.decide`
@@ -20,8 +20,8 @@ class Way:
 
 
 @dataclass(frozen=True)
-class Reading:
-    ways: Sequence[Way]  # from one to MOST_WAYS
+class ParsedInput:
+    ways: Sequence[MoveMatch]  # from one to MOST_WAYS
     others: str = ""  # how to name the ways that were left out, if any were
 
 
@@ -50,7 +50,7 @@ class Host(Protocol):
 
     def scene(self, stepper: Stepper) -> Scene: ...
 
-    def read_move(self, stepper: Stepper, typed: str) -> Reading:
+    def read_move(self, stepper: Stepper, typed: str) -> ParsedInput:
         """What the seat to move could mean. Raises RefusedError if that is nothing legal."""
 
     def touched_by(self, stepper: Stepper, move: Mapping[str, Any]) -> list[tuple[str, str]]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.compiled.structs import Grid, Index, Row, Struct
 from sim.errors import RuleError
-from sim.model.game import Game
+from sim.model.game import GameSpec
 from sim.model.house_rules import HOOKS, HouseRule
 from sim.play.streams import Stream
 from sim.scripts.guards import Trace, cause_of
@@ -28,7 +28,7 @@ class Rule(Struct, constant=True):
     stages: int  # a bit for each part of a decision at which it is asked about a move
 
 
-class Sheet(Struct, constant=True):
+class ComponentRows(Struct, constant=True):
     """The rows of a component, in the order that the game numbers them."""
 
     names: Row[np.int64]  # texts
@@ -52,7 +52,7 @@ class House(Trace):
     """With no rules, it is empty and never looked into."""
 
     rules: tuple[Rule, ...]
-    sheets: tuple[Sheet, ...]
+    sheets: tuple[ComponentRows, ...]
     n_rules: Index
     # The addresses of the steps that replace the game's own; 0 with no rules.
     set_up: int
@@ -92,14 +92,14 @@ class House(Trace):
     n_events: Index
 
     _files: Sequence[HouseRule]
-    _game: Game | None = None  # a one-file game has no rules, but uses the trace and the events
+    _game: GameSpec | None = None  # a one-file game has no rules, but uses the trace and the events
 
     @classmethod
     def of(
         cls,
         files: Sequence[HouseRule] = (),
         rules: Sequence[Rule] = (),
-        sheets: Sequence[Sheet] = (),
+        sheets: Sequence[ComponentRows] = (),
         *,
         seats: int = 0,
         moves: int = 0,
@@ -125,7 +125,7 @@ class House(Trace):
         return house
 
     @classmethod
-    def of_game(cls, game: Game) -> "House":
+    def of_game(cls, game: GameSpec) -> "House":
         house = cls.of()
         house._game, house.is_lenient = game, not (game.file and game.file.is_strict)
         return house

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.compiled.jit import Step, compiled
+from sim.compiled.jit import GameStep, compiled
 from sim.compiled.structs import Index, Row, Struct
 from sim.play.state import BELOW_ANY_SCORE, State
 from sim.scripts.texts import string_of
@@ -36,32 +36,32 @@ class Inputs(Struct):
     n_changed: Index
 
 
-@Step
+@GameStep
 def note_position(state: Any, inputs: Inputs) -> None:
     """Add the game's own inputs, as they stand before the move."""
 
 
-@Step
+@GameStep
 def note_move(state: Any, move: int, inputs: Inputs) -> None:
     """Add what a listed move would change, short of any luck. It must complete its decision."""
 
 
-@Step
+@GameStep
 def appraise(inputs: Any) -> float:  # type: ignore[empty-body]
     """The learner's step: its odds of winning after the changes added, which it then forgets."""
 
 
-@Step
+@GameStep
 def keep_piece(inputs: Any, piece: int) -> None:
     """The learner's step: keep the changes added under a number, for many moves to share."""
 
 
-@Step
+@GameStep
 def appraise_pieces(inputs: Any, first: int, second: int, third: int) -> float:  # type: ignore[empty-body]
     """The learner's step: its odds after three pieces, no two of which change the same input."""
 
 
-@Step
+@GameStep
 def appraise_moves(state: Any, inputs: Any, odds: Row[np.float64]) -> None:
     """Give each listed move its odds. A decision's first part has those of its best second part."""
 

@@ -9,7 +9,7 @@ from sim.compiled.jit import compiled, entry_point
 from sim.compiled.lanes import prefetch
 from sim.compiled.structs import Grid, Index, Row, Struct
 from sim.model.totals import BUCKETS
-from sim.play.measures import Race, count_decision, count_result, follow_race, start_race
+from sim.play.measures import LeadTracker, count_decision, count_result, follow_race, start_race
 from sim.play.state import (
     State,
     count_game,
@@ -76,12 +76,12 @@ class Batch(Struct):
     players: tuple[Player, ...]
     outcomes: Outcomes
     log: MoveLog
-    race: Race
+    race: LeadTracker
     halt: Halt
     by_bucket: Grid[np.int64]
-    diary: Counters  # empty, unless the players give their chances
-    diary_by_bucket: Grid[np.int64]
-    diarist: int  # the address of `play_and_note`, or 0
+    self_play: Counters  # empty, unless the players give their chances
+    self_play_by_bucket: Grid[np.int64]
+    self_play_recorder: int  # the address of `play_and_note`, or 0
     seed: int
     first_deal: Index
     stop_deal: Index
@@ -110,12 +110,12 @@ def play_deals(batch: Batch, state: Any, view: Any, moves: Any, world: Any, tall
             tally.deals += 1
             tally.deals_won_by_one_seat += count_bits(winners) == 1
         close_bucket(tally, batch.by_bucket[first % BUCKETS])
-        close_bucket(batch.diary, batch.diary_by_bucket[first % BUCKETS])
+        close_bucket(batch.self_play, batch.self_play_by_bucket[first % BUCKETS])
 
 
 @compiled
 def play_game(
-    batch: Batch, deal: int, rotation: int, state: State, sights: Any, tally: Tally
+    batch: Batch, deal: int, rotation: int, state: State, views: Any, tally: Tally
 ) -> None:
     batch.game = deal * batch.rotations + rotation
     state.rotation = rotation
@@ -131,15 +131,15 @@ def play_game(
         batch.place = place_of(state, state.seat)
         player = batch.players[batch.place]
         list_moves(state)
-        move = ask(batch, player, state, sights)
+        move = ask(batch, player, state, views)
         if batch.game < batch.log.first_unlogged_game:
             log_move(batch.log, batch.game, state, move)
         if state.stage == 0:
             decisions += 1
             count_decision(state, tally)
         count_move(state, move, tally)
-        if batch.diarist:
-            call(batch.diarist, (batch.diary, state, move))
+        if batch.self_play_recorder:
+            call(batch.self_play_recorder, (batch.self_play, state, move))
         else:
             play(state, move)
         follow_race(batch.race, state, tally)
@@ -150,8 +150,8 @@ def play_game(
 
 
 @compiled
-def ask(batch: Batch, player: Player, state: State, sights: Any) -> int:
-    view, moves, world = sights
+def ask(batch: Batch, player: Player, state: State, views: Any) -> int:
+    view, moves, world = views
     if player.reads_details:
         describe_moves(state)
     usual = (view, moves, player.params, player.rng)

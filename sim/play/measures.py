@@ -12,7 +12,7 @@ from sim.play.tally import CARD_LANES, Tally
 LAST_LENGTH_STEP = len(LENGTH_STEPS) - 1
 
 
-class Race(Struct):
+class LeadTracker(Struct):
     """The lead, as noted at checkpoints: after each round, and at the end.
 
     Noting it after every turn would mostly count whose turn it was.
@@ -34,12 +34,12 @@ def length_step(length: int) -> int:
 
 
 @compiled
-def start_race(race: Race) -> None:
+def start_race(race: LeadTracker) -> None:
     race.rounds = race.leader = race.leads_since = race.lead_changes = race.leaders_at_halfway = 0
 
 
 @compiled
-def note_checkpoint(race: Race, state: State, now: Standings, ahead: int, turn: int) -> None:
+def note_checkpoint(race: LeadTracker, state: State, now: Standings, ahead: int, turn: int) -> None:
     # `&` and not `and`: these outcomes are too random for the processor to guess.
     takes_lead = (count_bits(ahead) == 1) & (ahead != race.leader)
     race.lead_changes += takes_lead & (race.leader != 0)
@@ -50,7 +50,7 @@ def note_checkpoint(race: Race, state: State, now: Standings, ahead: int, turn: 
 
 
 @compiled
-def count_round(race: Race, now: Standings, tally: Tally) -> None:
+def count_round(race: LeadTracker, now: Standings, tally: Tally) -> None:
     race.rounds += 1
     step = length_step(race.rounds)
     tally.round_checkpoints[step] += 1
@@ -58,7 +58,7 @@ def count_round(race: Race, now: Standings, tally: Tally) -> None:
 
 
 @compiled
-def follow_race(race: Race, state: State, tally: Tally) -> None:
+def follow_race(race: LeadTracker, state: State, tally: Tally) -> None:
     """Note the checkpoints that the last move passed, short of the game's end."""
     while (race.rounds + 1) * state.seats < state.turn:
         now = standings(state)
@@ -74,7 +74,7 @@ def count_decision(state: State, tally: Tally) -> None:
 
 
 @compiled
-def count_result(race: Race, state: State, tally: Tally) -> None:
+def count_result(race: LeadTracker, state: State, tally: Tally) -> None:
     now = standings(state)
     note_checkpoint(race, state, now, state.winners, state.turn)
     if state.turn:

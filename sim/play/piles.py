@@ -10,7 +10,7 @@ from sim.compiled.structs import Index, Row, Struct
 from sim.play.streams import SHUFFLE_STREAM, Stream, below, restart
 
 
-class Pile(Struct):
+class DrawPile(Struct):
     """Cards are numbered by kind. `cards` is a ring: those put under fill the places of those
     drawn, which the top-first Fisher–Yates shuffle never touches again."""
 
@@ -24,12 +24,12 @@ class Pile(Struct):
     unshuffled: Index  # how many cards, from the top, are still to be put in random order
 
 
-def new_pile(counts: Sequence[int], number: int = 0) -> Pile:
+def new_pile(counts: Sequence[int], number: int = 0) -> DrawPile:
     """A game's pile of that number, with so many cards of each kind."""
     cards = np.repeat(np.arange(len(counts)), counts)
     in_order = np.zeros(padded(len(cards), LANE_BYTES), np.uint8)
     in_order[: len(cards)] = cards
-    return Pile(
+    return DrawPile(
         in_order=aligned(in_order),
         cards=aligned(in_order),
         shuffle=Stream(),
@@ -38,7 +38,7 @@ def new_pile(counts: Sequence[int], number: int = 0) -> Pile:
     )
 
 
-def shuffled(pile: Pile, seed: int, deal: int) -> list[int]:
+def shuffled(pile: DrawPile, seed: int, deal: int) -> list[int]:
     """The whole of a deal's shuffle, top first."""
     cards = np.empty(pile.capacity, np.uint8)
     _draw_all(pile, seed, deal, cards)
@@ -46,14 +46,14 @@ def shuffled(pile: Pile, seed: int, deal: int) -> list[int]:
 
 
 @entry_point
-def _draw_all(pile: Pile, seed: int, deal: int, cards: Row[np.uint8]) -> None:
+def _draw_all(pile: DrawPile, seed: int, deal: int, cards: Row[np.uint8]) -> None:
     gather(pile, seed, deal)
     for place in range(len(cards)):
         cards[place] = draw(pile)
 
 
 @compiled
-def gather(pile: Pile, seed: int, deal: int) -> None:
+def gather(pile: DrawPile, seed: int, deal: int) -> None:
     """Take every card back, and start this deal's shuffle."""
     restart(pile.shuffle, seed, pile.stream, deal)
     for at in range(0, pile.capacity, LANE_BYTES):
@@ -63,7 +63,7 @@ def gather(pile: Pile, seed: int, deal: int) -> None:
 
 
 @compiled
-def draw(pile: Pile) -> int:
+def draw(pile: DrawPile) -> int:
     top = pile.top
     place = top
     if pile.unshuffled:
@@ -77,14 +77,14 @@ def draw(pile: Pile) -> int:
 
 
 @compiled
-def put_under(pile: Pile, card: int) -> None:
+def put_under(pile: DrawPile, card: int) -> None:
     bottom = pile.top + pile.size
     pile.cards[bottom if bottom < pile.capacity else bottom - pile.capacity] = card
     pile.size += 1
 
 
 @compiled
-def restack(pile: Pile, counts: Row[np.int16], rng: Stream) -> None:
+def restack(pile: DrawPile, counts: Row[np.int16], rng: Stream) -> None:
     """Make the pile hold so many cards of each kind, in an order that only `rng` decides."""
     size = 0
     for kind in range(len(counts)):

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.compiled.intrinsics import call
-from sim.compiled.jit import Step, compiled, signed
+from sim.compiled.jit import GameStep, compiled, signed
+from sim.compiled.struct_views import StructView, behind, read_only
 from sim.compiled.structs import Grid, Index, Row, Struct
-from sim.compiled.windows import Window, behind, read_only
 from sim.play.house import House
 from sim.play.streams import Stream
 
@@ -40,47 +40,47 @@ class State(Struct):
     is_imagined: bool  # by a search or a learner, so no figure rests on it
 
 
-@Step
+@GameStep
 def deal_game(state: Any, seed: int, deal: int) -> None:
     """Shuffle, deal, and stop at the first decision."""
 
 
-@Step
+@GameStep
 def find_moves(state: Any) -> None:
     """Find the legal moves, in the order that a seed's games depend on."""
 
 
-@Step
+@GameStep
 def describe_moves(state: Any) -> None:
-    """Fill in what only some strategies read: all of the windows beyond their basics."""
+    """Fill in what only some strategies read: all of the views beyond their basics."""
 
 
-@Step
+@GameStep
 def make_move(state: Any, move: int) -> None:
     """Make a listed move, and go on to the next decision or the end."""
 
 
-@Step
+@GameStep
 def move_code(state: Any, move: int) -> int:  # type: ignore[empty-body]
     """A number that names a listed move, whichever other moves are legal."""
 
 
-@Step
+@GameStep
 def move_habit(state: Any, move: int) -> int:  # type: ignore[empty-body]
     """A listed first part's place among `Engine.habits`."""
 
 
-@Step
+@GameStep
 def redeal(world: Any, state: Any, rng: Stream) -> None:
     """Make `world` a copy of `state` in which all that the seat to move cannot see is redealt."""
 
 
-@Step
+@GameStep
 def count_move(state: Any, move: int, tally: Any) -> None:
     """Add a move that is about to be made to the game's own counters."""
 
 
-@Step
+@GameStep
 def count_game(state: Any, tally: Any) -> None:
     """Add a finished game to the game's own counters."""
 
@@ -156,7 +156,7 @@ def standings(state: State) -> Standings:
     return Standings(best, best - second, leaders)
 
 
-class SeatView(Window[Any]):
+class SeatView(StructView[Any]):
     """What a seat may know in every game."""
 
     __slots__ = ()
@@ -187,7 +187,7 @@ class SeatView(Window[Any]):
         return read_only(behind(self).scores)
 
 
-class LegalMoves(Window[Any]):
+class LegalMoves(StructView[Any]):
     """The columns that the legal moves have in every game."""
 
     __slots__ = ()

@@ -22,7 +22,7 @@ NO_ORDER = "A set has no order of its own. Put sorted() around it."
 TypeOf = Callable[[Any], Any]
 
 
-class RefusedError(Exception):
+class RefusedOperationError(Exception):
     """A line that cannot be compiled to mean what it does in Python."""
 
     def __init__(self, line: int, advice: str) -> None:
@@ -44,7 +44,7 @@ class RefuseOperations(FunctionPass):  # type: ignore[misc]
         for block in state.func_ir.blocks.values():
             for step in block.find_insts(ir.Assign):
                 for advice in _objections(step, type_of):
-                    raise RefusedError(step.loc.line, advice)
+                    raise RefusedOperationError(step.loc.line, advice)
         return False
 
 

@@ -23,7 +23,7 @@ from sim.errors import InputError
 from sim.scripts import guards, unset
 from sim.scripts.compiler import jit
 from sim.scripts.generators import as_function
-from sim.scripts.operations import RefusedError
+from sim.scripts.operations import RefusedOperationError
 from sim.scripts.programs import Program, digest_of, program_for
 from sim.scripts.syntax import INSTEAD, NO_TABLE, PLAINLY, SyntaxCheck, variables_of
 from sim.scripts.texts import code_for, known
@@ -164,7 +164,7 @@ class Translator(ast.NodeTransformer):
         try:
             with warnings.catch_warnings(action="ignore"):
                 yield
-        except RefusedError as refusal:
+        except RefusedOperationError as refusal:
             self._cannot_compile(refusal.line, refusal.advice)
         # numba has no one class for the ways in which it gives up.
         except Exception as error:

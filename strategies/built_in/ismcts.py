@@ -14,7 +14,7 @@ from typing import Any
 
 from sim.compiled.intrinsics import count_bits
 from sim.compiled.jit import compiled, signed
-from sim.compiled.windows import behind
+from sim.compiled.struct_views import behind
 from sim.model.plan import StrategySpec
 from sim.play.engine import Engine
 from sim.play.loop import Halt

@@ -34,12 +34,12 @@ USUAL_INPUTS = 100  # of a step
 WORK_OF_ASKING = 40  # as many inputs could be weighed in the time that the rules take
 
 
-class Pupil(Struct):
+class Learner(Struct):
     """One share of the self-play, with the moves that it has yet to learn from."""
 
     net: Network
     rng: Stream
-    slopes: Weights  # of the error, by weight
+    gradients: Weights  # of the error, by weight
     uses: Row[np.float32]  # by row
     deal: Index
     deal_step: Index
@@ -60,9 +60,9 @@ class Pupil(Struct):
     changes: Row[np.int64]  # by input
 
 
-def new_pupil(net: Network, seats: int, **fields: Any) -> Pupil:
+def new_learner(net: Network, seats: int, **fields: Any) -> Learner:
     entries = USUAL_INPUTS * MOST_STEPS + len(net.values)
-    return Pupil(
+    return Learner(
         net=net,
         rng=Stream(),
         seat=np.zeros(MOST_STEPS, np.int64),
@@ -79,76 +79,78 @@ def new_pupil(net: Network, seats: int, **fields: Any) -> Pupil:
 
 
 @entry_point
-def practise(pupil: Pupil, state: Any, work: int) -> None:
+def practise(learner: Learner, state: Any, work: int) -> None:
     """Play on until so much work is done. A game that is under way goes on at the next call."""
-    net = pupil.net
+    net = learner.net
     net.work = 0
     while net.work < work:
         if state.winners:
-            restart(pupil.rng, TRAINING_SEED, 0, pupil.deal)
-            deal(state, TRAINING_SEED, pupil.deal)
-            pupil.deal += pupil.deal_step
+            restart(learner.rng, TRAINING_SEED, 0, learner.deal)
+            deal(state, TRAINING_SEED, learner.deal)
+            learner.deal += learner.deal_step
         list_legal(state)
         judge_moves(net, state)
-        move = best_move(net, state, pupil.rng)
+        move = best_move(net, state, learner.rng)
         if state.stage == 0:
-            pupil.best_chance[pupil.steps] = chance_from(net.odds[move])
-        if fraction(pupil.rng) < pupil.exploration:
-            move = below(pupil.rng, state.n_moves)
-        if state.stage == pupil.last_stage:
-            remember(pupil, state, move)
+            learner.best_chance[learner.steps] = chance_from(net.odds[move])
+        if fraction(learner.rng) < learner.exploration:
+            move = below(learner.rng, state.n_moves)
+        if state.stage == learner.last_stage:
+            record_move(learner, state, move)
         make(state, move)
         net.work += WORK_OF_ASKING
-        is_full = pupil.first_entry[pupil.steps] > USUAL_INPUTS * MOST_STEPS
-        if state.winners or pupil.steps == MOST_STEPS or is_full:
-            learn(pupil, state)
+        is_full = learner.first_entry[learner.steps] > USUAL_INPUTS * MOST_STEPS
+        if state.winners or learner.steps == MOST_STEPS or is_full:
+            learn(learner, state)
 
 
 @compiled
-def remember(pupil: Pupil, state: State, move: int) -> None:
+def record_move(learner: Learner, state: State, move: int) -> None:
     """This uses up the network's sight of the position."""
-    net, step = pupil.net, pupil.steps
+    net, step = learner.net, learner.steps
     note_move(state, move, net)
-    entry, n_changed = pupil.first_entry[step], net.n_changed
+    entry, n_changed = learner.first_entry[step], net.n_changed
     for place in range(n_changed):
-        pupil.changes[net.changed[place]] = net.changes[net.changed[place]]
+        learner.changes[net.changed[place]] = net.changes[net.changed[place]]
     sums = with_changes(net, row(net.position, 0))
-    set_row(pupil.sums, step, sums)
-    pupil.seat[step], pupil.chance[step] = state.seat, chance_from(odds_from(net, sums))
+    set_row(learner.sums, step, sums)
+    learner.seat[step], learner.chance[step] = state.seat, chance_from(odds_from(net, sums))
     for place in range(net.n_in_use + n_changed):
         number = net.in_use[place] if place < net.n_in_use else net.changed[place - net.n_in_use]
-        value = net.values[number] + pupil.changes[number]
-        net.values[number] = pupil.changes[number] = 0
-        pupil.numbers[entry], pupil.values[entry] = number, value
+        value = net.values[number] + learner.changes[number]
+        net.values[number] = learner.changes[number] = 0
+        learner.numbers[entry], learner.values[entry] = number, value
         entry += value != 0
-    pupil.first_entry[step + 1] = entry
-    pupil.steps += 1
+    learner.first_entry[step + 1] = entry
+    learner.steps += 1
 
 
 @compiled
-def learn(pupil: Pupil, state: State) -> None:
-    """Go back through the steps. In a game too long to remember, the latest stand as they are."""
-    slopes, output = pupil.slopes, row(pupil.net.weights, OUTPUT)
+def learn(learner: Learner, state: State) -> None:
+    """Add up the gradients, last step first. If the game goes on, its estimates are targets."""
+    gradients, output = learner.gradients, row(learner.net.weights, OUTPUT)
     for seat in range(state.seats):
-        pupil.targets[seat] = (state.winners >> seat & 1) / max(count_bits(state.winners), 1)
-    for step in range(0 if state.winners else pupil.steps):
-        pupil.targets[pupil.seat[step]] = pupil.chance[step]
-    for step in range(pupil.steps - 1, -1, -1):
-        seat, sums = pupil.seat[step], row(pupil.sums, step)
-        error = pupil.targets[seat] - pupil.chance[step]
-        pupil.targets[seat] = pupil.best_chance[step] + LAMBDA * error
-        set_row(slopes, OUTPUT, row(slopes, OUTPUT) + where_positive(sums, sums) * error)
-        slope = where_positive(sums, output * error)
-        note_slope(pupil, BIAS, slope, 1.0)
-        for entry in range(pupil.first_entry[step], pupil.first_entry[step + 1]):
-            lower, upper, part = rows_around(pupil.net, pupil.numbers[entry], pupil.values[entry])
-            note_slope(pupil, lower, slope, 1 - part)
+        learner.targets[seat] = (state.winners >> seat & 1) / max(count_bits(state.winners), 1)
+    for step in range(0 if state.winners else learner.steps):
+        learner.targets[learner.seat[step]] = learner.chance[step]
+    for step in range(learner.steps - 1, -1, -1):
+        seat, sums = learner.seat[step], row(learner.sums, step)
+        error = learner.targets[seat] - learner.chance[step]
+        learner.targets[seat] = learner.best_chance[step] + LAMBDA * error
+        set_row(gradients, OUTPUT, row(gradients, OUTPUT) + where_positive(sums, sums) * error)
+        gradient = where_positive(sums, output * error)
+        add_gradient(learner, BIAS, gradient, 1.0)
+        for entry in range(learner.first_entry[step], learner.first_entry[step + 1]):
+            lower, upper, part = rows_around(
+                learner.net, learner.numbers[entry], learner.values[entry]
+            )
+            add_gradient(learner, lower, gradient, 1 - part)
             if part:
-                note_slope(pupil, upper, slope, part)
-    pupil.steps = 0
+                add_gradient(learner, upper, gradient, part)
+    learner.steps = 0
 
 
 @compiled
-def note_slope(pupil: Pupil, number: int, slope: Any, share: float) -> None:
-    set_row(pupil.slopes, number, row(pupil.slopes, number) + slope * share)
-    pupil.uses[number] += share
+def add_gradient(learner: Learner, number: int, gradient: Any, share: float) -> None:
+    set_row(learner.gradients, number, row(learner.gradients, number) + gradient * share)
+    learner.uses[number] += share

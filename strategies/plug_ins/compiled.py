@@ -13,8 +13,8 @@ import numba
 import numpy as np
 
 from sim.compiled.intrinsics import address_of
+from sim.compiled.struct_views import read_only
 from sim.compiled.structs import Struct
-from sim.compiled.windows import read_only
 from sim.files.sources import own_functions, recursion_from, run_source
 from sim.model.plan import StrategySpec
 from sim.play.loop import Player
@@ -25,7 +25,7 @@ from strategies.kit import Params
 from strategies.plug_ins.plain import Chooser, ask, explain_fault
 
 
-class Bookmark(Struct):
+class RngPosition(Struct):
     """Where `rng` stood before the last call, so that a call that fails can be made again."""
 
     position: np.uint64
@@ -50,7 +50,7 @@ class CompiledPlugIn:
         return Player(
             params=self.params,
             rng=Stream(),
-            scratch=Bookmark(),
+            scratch=RngPosition(),
             address=self.address,
             reads_details=self.reads_details,
             uses_scratch=True,
@@ -58,7 +58,7 @@ class CompiledPlugIn:
 
     def explain(self, error: Exception, view: Any, moves: Any, player: Player) -> str:
         """Compiled code keeps no traceback, so the call is repeated in plain Python."""
-        assert isinstance(player.scratch, Bookmark)
+        assert isinstance(player.scratch, RngPosition)
         try:
             ask(self.choose, view, moves, self.params, Stream(position=player.scratch.position))
         except Exception as again:
@@ -91,7 +91,7 @@ def _compile(
         return Compilation(obstacle=f"{circle} calls itself, which is safe only in Python")
 
     @numba.njit(**CHECKED_OPTIONS)  # type: ignore[untyped-decorator]
-    def entry(view: Any, moves: Any, params: Params, rng: Stream, bookmark: Bookmark) -> Any:
+    def entry(view: Any, moves: Any, params: Params, rng: Stream, bookmark: RngPosition) -> Any:
         bookmark.position = rng.position
         return choose(view, moves, read_only(params), rng)
 
@@ -101,7 +101,7 @@ def _compile(
     ).return_type
     if not isinstance(getattr(returned, "type", returned), numba.types.Integer):
         return Compilation(obstacle=f"it returns {returned}, not an integer")
-    return Compilation(address_of(entry, (*types, Bookmark._numba_type_)), code=entry)
+    return Compilation(address_of(entry, (*types, RngPosition._numba_type_)), code=entry)
 
 
 def _compiled_copies(source: str, path: str, is_strict: bool) -> dict[str, Any]:

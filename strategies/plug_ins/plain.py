@@ -11,8 +11,8 @@ import numpy as np
 
 from sim.compiled.intrinsics import address_of, call_python
 from sim.compiled.jit import entry_point
+from sim.compiled.struct_views import StructView, behind, own_type, read_only
 from sim.compiled.structs import Struct
-from sim.compiled.windows import Window, behind, own_type, read_only
 from sim.errors import nearest
 from sim.files.sources import describe
 from sim.model.plan import StrategySpec
@@ -37,18 +37,18 @@ class WrongAnswerError(Exception):
 
 
 class Snapshot:
-    """A window for one call. Each column is fetched once, however often a loop names it."""
+    """A view for one call. Each column is fetched once, however often a loop names it."""
 
-    def __init__(self, window: Window[Any]) -> None:
-        vars(self)["_window"] = window
+    def __init__(self, view: StructView[Any]) -> None:
+        vars(self)["_view"] = view
 
     def __getattr__(self, name: str) -> Any:
-        window_class = type(self._window)
-        if not isinstance(getattr(window_class, name, None), property):
-            fields = [field for field in dir(window_class) if not field.startswith("_")]
+        view_class = type(self._view)
+        if not isinstance(getattr(view_class, name, None), property):
+            fields = [field for field in dir(view_class) if not field.startswith("_")]
             guess = f" (the nearest is {near})" if (near := nearest(name, fields)) else ""
-            raise AttributeError(f"there is no {window_class.__name__.lower()}.{name}{guess}")
-        value = vars(self)[name] = getattr(self._window, name)
+            raise AttributeError(f"there is no {view_class.__name__.lower()}.{name}{guess}")
+        value = vars(self)[name] = getattr(self._view, name)
         return value
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -79,7 +79,7 @@ def explain_fault(error: BaseException, path: str | None) -> str:
     return str(error) if isinstance(error, WrongAnswerError) else describe(error, path)
 
 
-class Relay(Struct):
+class PythonCallback(Struct):
     """One player's line to Python. A C callback cannot raise, so its fault waits here."""
 
     _fault: BaseException
@@ -105,25 +105,25 @@ class PlainPlugIn:
 
     def take_place(self, view: Any, moves: Any) -> Player:
         rng = Stream()
-        argument_types = (*usual_types(type(view), type(moves)), Relay._numba_type_)
+        argument_types = (*usual_types(type(view), type(moves)), PythonCallback._numba_type_)
         return Player(
             params=self.params,
             rng=rng,
-            scratch=Relay(self.choose, view, moves, self.params, rng),
+            scratch=PythonCallback(self.choose, view, moves, self.params, rng),
             address=address_of(_ask_python, argument_types),
             reads_details=True,
             uses_scratch=True,
         )
 
     def explain(self, error: Exception, view: Any, moves: Any, player: Player) -> str:
-        assert isinstance(player.scratch, Relay)
+        assert isinstance(player.scratch, PythonCallback)
         if isinstance(fault := player.scratch._fault, KeyboardInterrupt):
             raise fault
         return explain_fault(fault, self.spec.path)
 
 
 @entry_point
-def _ask_python(view: Any, moves: Any, params: Params, rng: Stream, relay: Relay) -> int:
+def _ask_python(view: Any, moves: Any, params: Params, rng: Stream, relay: PythonCallback) -> int:
     relay.answer = NO_ANSWER
     call_python(relay.callback)
     if relay.answer == NO_ANSWER:

@@ -206,7 +206,7 @@ def test_the_page_shows_the_examples_as_they_are_and_names_all_that_a_rule_has()
     blocks = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
     assert len(blocks) > 2
     assert all(block in examples for block in blocks)
-    for name, window in [*CASINO.windows.items(), *URANIUM.windows.items()]:
+    for name, window in [*CASINO.view_classes.items(), *URANIUM.view_classes.items()]:
         as_strategies = dir(CasinoView) + dir(UraniumView) if name != "move" else []
         for field in {field for field in dir(window) if field[0] != "_"} - set(as_strategies):
             assert re.search(rf"`({name}|view|)\.?{field}[`(\[]", PAGE), f"{name}.{field}"

@@ -73,7 +73,7 @@ def test_an_older_run_restores_its_whole_workbook_and_a_branch_stores_one_sheet(
     save()
     whole = Path("book.xlsx").read_bytes()
     with monkeypatch.context() as older:
-        older.setattr("sim.model.shelf._to_store", lambda table, content: content)
+        older.setattr("sim.model.file_cache._to_store", lambda table, content: content)
         run()
     Path("book.xlsx").unlink()
     assay.run(from_run=1)

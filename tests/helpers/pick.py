@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 
 from sim.compiled.structs import Index
-from sim.model.game import Game
+from sim.model.game import GameSpec
 from sim.model.metrics import Metric
 from sim.model.options import About, Options
 from sim.play import state as steps
@@ -109,7 +109,7 @@ class PickEngine:
         return StoredMove("pick", None, "")
 
 
-GAME = Game(
+GAME = GameSpec(
     name="pick",
     title="Pick",
     credit="Pick is made up.",

@@ -14,7 +14,7 @@ from sim.games.kit.state import Kit
 from sim.games.uranium.state import Uranium
 from sim.play import steps
 from sim.play.loop import Batch, ask
-from sim.play.piles import Pile
+from sim.play.piles import DrawPile
 from sim.play.state import list_moves
 from strategies.specs import catalogue
 from tests.helpers.house_rules import EXAMPLES as RULES
@@ -103,7 +103,7 @@ def test_conformance(game: str, rules: dict[str, Any], strategy: str) -> None:
 )
 def test_a_cheat_would_be_caught(game: str, peek: str, tmp_path: Path) -> None:
     (tmp_path / "cheat.py").write_text(
-        "from sim.compiled.windows import behind\n"
+        "from sim.compiled.struct_views import behind\n"
         f"def choose(view, moves, params, rng): return int({peek}) % len(moves.points)"
     )
     assert sees_hidden_cards(game, {}, str(tmp_path / "cheat.py"))
@@ -136,7 +136,7 @@ def _ask(batch: Batch, state: Any, view: Any, moves: Any, world: Any) -> int:
     return ask(batch, batch.players[0], state, (view, moves, world))
 
 
-def exchange(pile: Pile, depth: int, cards: list[int], rng: np.random.Generator) -> list[int]:
+def exchange(pile: DrawPile, depth: int, cards: list[int], rng: np.random.Generator) -> list[int]:
     """Shuffle cards into the top of a pile, and take as many back."""
     places = (pile.top + np.arange(depth)) % pile.capacity
     mixed = rng.permutation([*pile.cards[places].tolist(), *cards])

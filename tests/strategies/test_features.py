@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from sim.compiled.jit import entry_point
-from sim.compiled.windows import behind
+from sim.compiled.struct_views import behind
 from strategies.built_in.casino import careful as casino
 from strategies.built_in.casino.odds import count_cards
 from strategies.built_in.uranium import careful as uranium

@@ -77,10 +77,10 @@ def test_an_imagined_casino_looks_the_same_and_hides_other_cards() -> None:
     rules = ANY | {"seats": 3, "captures_per_turn": 2, "closed_tricks": "return"}
     _, engine = set_up("casino", **rules)
     world, rng, redealt = engine.new_state([{}] * 3), Stream(), 0
-    windows = engine.view_class(world), engine.moves_class(world)
+    views = engine.view_class(world), engine.moves_class(world)
     for stepper in positions("casino", 10, **rules):
         _imagine(world, stepper.state, rng)
-        for real, imagined in zip((stepper.view, stepper.moves), windows, strict=True):
+        for real, imagined in zip((stepper.view, stepper.moves), views, strict=True):
             for field in (name for name in dir(real) if not name.startswith("_")):
                 assert np.array_equal(getattr(real, field), getattr(imagined, field)), field
         known = stepper.state.deck.size - stepper.state.deck.unshuffled

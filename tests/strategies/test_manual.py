@@ -23,8 +23,8 @@ def first_column(*headings: str) -> set[str]:
 @pytest.mark.parametrize("game", game_names())
 def test_it_lists_every_field_and_feature(game: str) -> None:
     _, engine = set_up(game)
-    windows = {"view": engine.view_class, "moves": engine.moves_class}
-    fields = {f"{name}.{f}" for name, window in windows.items() for f in dir(window) if f[0] != "_"}
+    views = {"view": engine.view_class, "moves": engine.moves_class}
+    fields = {f"{name}.{f}" for name, shown in views.items() for f in dir(shown) if f[0] != "_"}
     assert first_column("Fields in every game", f"Fields in {game.title()}") == fields
     assert first_column(f"Features in {game.title()}") == set(weighted_built_in(game).parameters)
 

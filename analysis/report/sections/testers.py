@@ -10,7 +10,7 @@ from analysis.stats.comparisons import RUNS, RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.intervals import Ratio
 from analysis.stats.testers import FIGURES, Testers, per_game
-from sim.model.plan import Played, Settings, has_people
+from sim.model.plan import RecordedGame, Settings, has_people
 from sim.words import counted, listing
 
 HOPELESS = 1000  # more games
@@ -46,7 +46,7 @@ def likeness(testers: Testers) -> str:
     return f"In {games}, these people play like none of the bots. The nearest is {testers.nearest}."
 
 
-def remarks(testers: Testers, recorded: Sequence[Played]) -> list[str]:
+def remarks(testers: Testers, recorded: Sequence[RecordedGame]) -> list[str]:
     """What it would take to know more, and the real pace."""
     needs = {
         rung: testers.games_to_tell(rung) for rung in testers.consistent if rung != testers.nearest
@@ -86,7 +86,7 @@ def remarks(testers: Testers, recorded: Sequence[Played]) -> list[str]:
     return lines
 
 
-def _gaps(recorded: Sequence[Played]) -> Iterator[str]:
+def _gaps(recorded: Sequence[RecordedGame]) -> Iterator[str]:
     """The games that some figures leave out, and why."""
     if unordered := sum(not game.is_in_order for game in recorded):
         yield (
@@ -97,7 +97,7 @@ def _gaps(recorded: Sequence[Played]) -> Iterator[str]:
         yield f"No figure of scores comes from the {counted(unscored, 'game')} with only a winner."
 
 
-def pace(testers: Testers, recorded: Sequence[Played]) -> Estimate:
+def pace(testers: Testers, recorded: Sequence[RecordedGame]) -> Estimate:
     """Seconds for a turn."""
     timed = [(game.minutes, game.turns) for game in recorded if game.minutes and game.turns]
     usual = testers.rungs[testers.nearest]
@@ -106,10 +106,10 @@ def pace(testers: Testers, recorded: Sequence[Played]) -> Estimate:
     return Ratio(60 * minutes, turns, np.ones(len(turns))).estimate()
 
 
-def slips(testers: Testers, recorded: Sequence[Played], lowest_wins: bool) -> list[str]:
+def slips(testers: Testers, recorded: Sequence[RecordedGame], lowest_wins: bool) -> list[str]:
     """Games that may be typed wrongly, or were cut short. They are counted all the same."""
 
-    def doubts(game: Played) -> Iterator[str]:
+    def doubts(game: RecordedGame) -> Iterator[str]:
         best = (min if lowest_wins else max)(game.scores, default=None)
         if game.scores and all(game.scores[seat] != best for seat in game.winners):
             yield "its winner does not have the best score"
@@ -190,7 +190,7 @@ def testers_section(testers: Testers) -> Section:
     return Section("testers", "People beside the bots", paragraphs, exhibits)
 
 
-def recorded_section(recorded: Sequence[Played]) -> Section:
+def recorded_section(recorded: Sequence[RecordedGame]) -> Section:
     table = Table(
         id="recorded-table",
         title="Every game",

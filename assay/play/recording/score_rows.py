@@ -9,8 +9,8 @@ from typing import Any
 from assay.play.recording.headings import SIDES, Heading
 from sim.errors import InputError
 from sim.files.layouts import Record
-from sim.model.game import Game
-from sim.model.plan import Played
+from sim.model.game import GameSpec
+from sim.model.plan import RecordedGame
 from sim.words import counted
 
 DRAW_WORDS = ("draw", "tie", "tied", "ничья", "nul", "nulle", "égalité")
@@ -44,7 +44,9 @@ def _split_names(cell: str) -> list[str]:
 class ScoreRows:
     """Makes games of the rows under some headings. What is wrong in them raises ValueError."""
 
-    def __init__(self, headings: Sequence[Heading], game: Game, has_row_per_player: bool) -> None:
+    def __init__(
+        self, headings: Sequence[Heading], game: GameSpec, has_row_per_player: bool
+    ) -> None:
         self._game, self.has_row_per_player = game, has_row_per_player
         self._allowed_sizes: set[int] = set()
         self._roles = {each.role for each in headings}
@@ -58,7 +60,7 @@ class ScoreRows:
         has_no_numbers = self.has_row_per_player or self._labels != self._numbers
         return not has_no_numbers and not self._roles & {"order", "first player"}
 
-    def played(self, records: Sequence[Record], note: Note) -> Played:
+    def played(self, records: Sequence[Record], note: Note) -> RecordedGame:
         """The game in one row, or in one row for each player."""
         noted = self._shared_cells(records, note)
         if self.has_row_per_player:
@@ -77,7 +79,7 @@ class ScoreRows:
         scores = [score for n in seated if (score := entries[n].score) is not None]
         if 0 < len(scores) < len(entries):
             note("a score is missing, so only the winner is counted")
-        return Played(
+        return RecordedGame(
             players=[entries[n].name or f"Player {n + 1}" for n in seated],
             scores=scores if len(scores) == len(entries) else [],
             winners=[seat for seat, n in enumerate(seated) if n in winners],

@@ -20,13 +20,13 @@ from assay.play.recording.score_rows import ScoreRows, yes_or_no
 from sim.errors import InputError, some_of
 from sim.files.cells import readings
 from sim.files.headers import HEADER_WITHIN, NAME, SYNONYM, Header, plain
-from sim.files.layouts import Column, Layout, Record, whole_number
-from sim.files.rows import NOTHING, Cells, Table
+from sim.files.layouts import Column, FileLayout, Record, whole_number
+from sim.files.rows import NOTHING, Cells, ParsedTable
 from sim.files.sheets import Sheet, clean
 from sim.files.tables import TableError, doubt_of_encoding, of_one_sheet, split_sheet_name
-from sim.model.game import Game
+from sim.model.game import GameSpec
 from sim.model.options import MILLION
-from sim.model.plan import Played
+from sim.model.plan import RecordedGame
 
 log = logging.getLogger("assay")
 
@@ -52,7 +52,7 @@ GAME_NUMBER = re.compile(r".*\d.*|\w")
 Headings = Mapping[int, Heading]  # by place in the row
 
 
-def read_score_sheet(location: str | Path, game: Game) -> list[Played]:
+def read_score_sheet(location: str | Path, game: GameSpec) -> list[RecordedGame]:
     """The games of a file, or of one sheet of a workbook. Logs its notes and raises its faults."""
     path, sheet_name = split_sheet_name(location)
     tables = [table for sheet in readings(path, sheet_name) if (table := _table(path, sheet, game))]
@@ -73,10 +73,12 @@ def read_score_sheet(location: str | Path, game: Game) -> list[Played]:
     return best.games
 
 
-class ScoreTable(Table):
+class ScoreTable(ParsedTable):
     """A sheet that is read as a score sheet, with a given row as its header."""
 
-    def __init__(self, place: str, sheet: Sheet, row: int, headings: Headings, game: Game) -> None:
+    def __init__(
+        self, place: str, sheet: Sheet, row: int, headings: Headings, game: GameSpec
+    ) -> None:
         below = {place: _cells_below(sheet, row, place) for place in headings}
         with_flags = {at: _as_flag(each, below[at]) for at, each in headings.items()}
         has_row_per_player = _has_row_per_player(with_flags, below)
@@ -92,7 +94,9 @@ class ScoreTable(Table):
                 places[self._column(name, heading, below[at])] = [at]
         fits = {c: SYNONYM if headings[at].role in LABELS else NAME for c, (at,) in places.items()}
         most_rows = MOST_GAMES * (MOST_SEATS if self._rows.has_row_per_player else 1)
-        layout = Layout("score sheet", tuple(places), most_rows, is_list=True, check=self._faults)
+        layout = FileLayout(
+            "score sheet", tuple(places), most_rows, is_list=True, check=self._faults
+        )
         titles = [at for at, heading in headings.items() if heading.role in ("title", "game")]
         others, doubts = _other_games(sheet, row, {at: headings[at] for at in titles}, game)
         kept = [[] if n in others else cells for n, cells in enumerate(sheet.rows, 1)]
@@ -145,7 +149,7 @@ class ScoreTable(Table):
                     "give that heading to just one"
                 )
 
-    def _games(self) -> Iterator[Played]:
+    def _games(self) -> Iterator[RecordedGame]:
         for rows in self._rows_of_games():
             records = [_filled(self.records[row]) for row in rows]
             try:
@@ -181,7 +185,7 @@ class ScoreTable(Table):
                 )
 
 
-def _table(path: Path, sheet: Sheet, game: Game) -> ScoreTable | None:
+def _table(path: Path, sheet: Sheet, game: GameSpec) -> ScoreTable | None:
     """The table under the first of the rows with the most headings, if any row has them."""
     rows = range(1, min(len(sheet.rows), HEADER_WITHIN) + 1)
     found = {row: _with_results(sheet, row) or _with_people(sheet, row) for row in rows}
@@ -249,7 +253,7 @@ def _as_flag(heading: Heading, cells: Sequence[str]) -> Heading:
 
 
 def _other_games(
-    sheet: Sheet, row: int, titles: Headings, game: Game
+    sheet: Sheet, row: int, titles: Headings, game: GameSpec
 ) -> tuple[set[int], list[str]]:
     """In a log of several games, the rows of the others; and what is unclear about that."""
     own = {plain(game.title), plain(game.name)} - {""}

@@ -14,7 +14,7 @@ from assay.runner.planning import design_of
 from assay.runner.run import uninterrupted
 from assay.runner.rungs import play_rungs
 from assay.shell import command_line
-from sim.model.plan import RECORDED, Arm, Plan, Played, Settings
+from sim.model.plan import RECORDED, Arm, Plan, RecordedGame, Settings
 from sim.model.totals import BUCKETS, WHOLE_WIN, Chunk, Columns, Count
 
 
@@ -58,7 +58,7 @@ def record_games(
     return run
 
 
-def rows_of(games: Sequence[Played]) -> Columns:
+def rows_of(games: Sequence[RecordedGame]) -> Columns:
     scores = _scores_of(games)
     return {
         "game": np.arange(len(games)),
@@ -68,13 +68,13 @@ def rows_of(games: Sequence[Played]) -> Columns:
     }
 
 
-def _scores_of(games: Sequence[Played]) -> "np.ma.MaskedArray[Any, Any]":
+def _scores_of(games: Sequence[RecordedGame]) -> "np.ma.MaskedArray[Any, Any]":
     """By game and seat. Those that nobody noted are masked."""
     scores = [game.scores or [0] * len(game.players) for game in games]
     return np.ma.array(scores, mask=[[not game.scores] * len(game.players) for game in games])
 
 
-def _chunk(arm: Arm, games: Sequence[Played]) -> Chunk:
+def _chunk(arm: Arm, games: Sequence[RecordedGame]) -> Chunk:
     """What nobody noted is left out of the rows, and is counted in no total."""
     seats, sign = range(arm.variant.seats), -1 if arm.variant.game.lowest_wins else 1
     scores, turns = _scores_of(games).filled(0), np.array([g.turns or 0 for g in games])

@@ -20,9 +20,9 @@ from assay.search.advice.budget import GLANCE, LOOK, PILOT, PROOF, Stage, afford
 from assay.terminal import Watch, steps_progress
 from sim.errors import AssayError
 from sim.model.advice import Advice, Effect, Remedy
+from sim.model.file_cache import Choice
 from sim.model.options import as_typed
 from sim.model.plan import Arm, Plan
-from sim.model.shelf import Choice
 from sim.play.workers import Workers
 
 # Findings, and changes that are put to the proof for each. Retraining costs seconds every time.
@@ -102,7 +102,9 @@ class Bench:
     def _try(self, settings: Mapping[str, Any], stage: Stage, threads: int | None) -> Trial | None:
         grid, arm = self._grid, self.arm
         if settings:
-            variant = grid.game.variant(grid.settings_with(settings, *grid.line_ups), grid.shelf)
+            variant = grid.game.variant(
+                grid.settings_with(settings, *grid.line_ups), grid.file_cache
+            )
             arm = replace(arm, variant=variant, strategies=grid.line_ups[0].seated(variant))
             arm = with_training(arm, threads) if stage is PROOF else taught_like(arm, self.arm)
             pilot = self._play(arm, PILOT.deals(1, arm.rotations))

@@ -21,10 +21,10 @@ from assay.search.tuning.designs import Constraints, DeckColumn, Dial, Space
 from assay.search.tuning.goals import Goal, read_goals
 from sim.errors import InputError, unknown
 from sim.games import find_game
-from sim.model.game import Game, Variant
+from sim.model.file_cache import FileCache
+from sim.model.game import GameSpec, Variant
 from sim.model.options import HOUSE_RULES
 from sim.model.plan import Arm
-from sim.model.shelf import Shelf
 from strategies.catalogue import identity_of
 from strategies.fitting import MOST_EFFORT
 
@@ -75,10 +75,10 @@ class Brief:
     goals: Sequence[Goal]
     guards: Sequence[Goal]  # the designer's own
     space: Space
-    _shelf: Shelf = field(default_factory=Shelf)
+    _file_cache: FileCache = field(default_factory=FileCache)
 
     @property
-    def game(self) -> Game:
+    def game(self) -> GameSpec:
         return self.grid.game
 
     @property
@@ -101,12 +101,12 @@ class Brief:
 
     def variant(self, changes: Mapping[str, Any]) -> Variant:
         """For the largest table."""
-        return self.game.variant(self.grid.settings_with(changes, *self.line_ups), self._shelf)
+        return self.game.variant(self.grid.settings_with(changes, *self.line_ups), self._file_cache)
 
     def arms(self, number: int, changes: Mapping[str, Any]) -> Iterator[Arm]:
         """One for each line-up."""
         for line_up in self.line_ups:
-            variant = self.game.variant(self.grid.settings_with(changes, line_up), self._shelf)
+            variant = self.game.variant(self.grid.settings_with(changes, line_up), self._file_cache)
             yield Arm(number, variant, line_up.seated(variant))
 
     def freed(self) -> Iterator[tuple[str, "Brief"]]:

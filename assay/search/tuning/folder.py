@@ -15,7 +15,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from sim.errors import AssayError, InputError
-from sim.files.drafts import write_whole
+from sim.files.atomic_write import write_atomically
 
 FORMAT = 1
 JOURNAL, LOCK = "trials.jsonl", ".lock"
@@ -75,7 +75,7 @@ class SearchFolder:
         if (entry := (name, _digest(content))) not in self._written:
             self._append({"file": name, "sha256": entry[1]})
             self._written.add(entry)
-        return write_whole(self.path / name, content)
+        return write_atomically(self.path / name, content)
 
     def _open(self) -> None:
         if self._journal.exists():

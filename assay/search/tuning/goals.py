@@ -19,7 +19,7 @@ from assay.design.forms import OR_PERCENTAGE, Form, takes
 from assay.design.grids import Grid, LineUp, Players
 from assay.design.values import whole
 from sim.errors import InputError, unknown
-from sim.model.game import Game
+from sim.model.game import GameSpec
 from sim.model.metrics import COMMON_METRICS, Unit
 from sim.model.plan import Arm
 from sim.words import seat_name
@@ -138,7 +138,7 @@ def estimates_of(figures: ArmFigures, figure: str) -> list[Estimate]:
     return [figures.metric(figure)]
 
 
-def figures_of(game: Game) -> dict[str, tuple[str, Unit]]:
+def figures_of(game: GameSpec) -> dict[str, tuple[str, Unit]]:
     """The label and unit of each figure that a goal can name."""
     metrics = {metric.name: (metric.label, metric.unit) for metric in COMMON_METRICS + game.metrics}
     faults: dict[str, tuple[str, Unit]] = {
@@ -204,7 +204,7 @@ def _with_range(goal: Goal, wanted: Range, seats: int) -> Goal:
 
 
 def default_guard(
-    game: Game, figure: str, line_up: LineUp, present: float, goals: Sequence[Goal]
+    game: GameSpec, figure: str, line_up: LineUp, present: float, goals: Sequence[Goal]
 ) -> Goal:
     """A range around the present figure, stretched to wherever a goal asks it to go."""
     asked = [

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from sim.elements import ATOMIC_NUMBER, read_symbol
 from sim.errors import InputError, unknown
-from sim.files.layouts import Spare, count_column
-from sim.files.tables import Column, Layout, whole_number
+from sim.files.layouts import ConditionalColumn, count_column
+from sim.files.tables import Column, FileLayout, whole_number
 from sim.games.casino.formulas import atoms_of, formula_doubts, read_formula
 from sim.games.casino.options import HIGHEST_VALUE, MOST_CARDS
 from sim.model.components import Component
@@ -25,7 +25,7 @@ _COUNT = count_column(MOST_CARDS, required=True, more=("cards",))
 COUNT = replace(_COUNT, synonyms=(*_COUNT.synonyms, "cartes", "карт"), qualifiers=())
 
 DECK = Component(
-    Layout(
+    FileLayout(
         "deck",
         (
             Column("element", read_symbol, ("symbol", "symbole", "элемент", "символ")),
@@ -51,7 +51,7 @@ PRICE = Column(
 )
 
 SUBSTANCES = Component(
-    Layout(
+    FileLayout(
         "list of substances",
         (
             Column(
@@ -73,7 +73,7 @@ SUBSTANCES = Component(
         identity=_by_size_then_atoms,
         repeats_allowed=True,
         unread=("cas",),
-        spare=(Spare(PRICE, "prices", "listed"),),
+        spare=(ConditionalColumn(PRICE, "prices", "listed"),),
     ),
     {"full": "casino/substances.csv", "school": "casino/substances-school.csv"},
 )

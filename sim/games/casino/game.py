@@ -8,7 +8,7 @@ from sim.games.casino.components import DECK, SUBSTANCES, settle
 from sim.games.casino.formulas import atoms_of, with_subscripts
 from sim.games.casino.metrics import METRICS
 from sim.games.casino.options import ENDINGS, CasinoOptions
-from sim.model.game import Game, Variant
+from sim.model.game import GameSpec, Variant
 
 
 def _engine(variant: Variant) -> Any:
@@ -47,7 +47,7 @@ def _names(variant: Variant) -> dict[str, str]:
     }
 
 
-GAME = Game(
+GAME = GameSpec(
     name="casino",
     title="Chemical Casino",
     credit="Chemical Casino is by Dmitry Lesnoy, with Olga Gulish as scientific consultant.",

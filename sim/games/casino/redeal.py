@@ -8,7 +8,7 @@ from sim.games.casino.recipes import ELEMENT_LANES
 from sim.games.casino.rules import draw_into
 from sim.games.casino.state import Casino, Tricks
 from sim.games.casino.view import count_unseen
-from sim.play.piles import Pile, put_under, restack
+from sim.play.piles import DrawPile, put_under, restack
 from sim.play.state import copy_play, redeal
 from sim.play.streams import Stream
 
@@ -52,7 +52,7 @@ def gather_unseen(world: Casino, game: Casino, rng: Stream) -> None:
 
 
 @compiled
-def card_at(deck: Pile, depth: int) -> int:
+def card_at(deck: DrawPile, depth: int) -> int:
     return int(deck.cards[(deck.top + depth) % deck.capacity])
 
 

@@ -26,7 +26,7 @@ BLOCK_SLOTS = WORD_SLOTS * (LOW_WORDS + HIGH_WORDS)
 TESTS = 4
 
 
-class Dial(Struct, constant=True):
+class RowSelector(Struct, constant=True):
     """How counts of cards pick their rows."""
 
     most: Row[np.int16]  # by element: more cards than this make no difference
@@ -46,7 +46,7 @@ class Splits(Struct, constant=True):
 class Sieve(Struct, constant=True):
     # By block: ROW_WORDS for each row. The first rows are by limit on the hand's cards.
     rows: Grid[np.uint16]
-    dial: Dial
+    dial: RowSelector
     first_held: Index  # if exact, 256 rows follow for each eight elements, by which are held
     splits: Splits
     first_recipe: Row[np.uint32]  # by slot
@@ -55,7 +55,7 @@ class Sieve(Struct, constant=True):
     is_exact: bool  # the rows settle it
 
 
-class Search(Struct):
+class SieveScratch(Struct):
     """Room for one search."""
 
     rows: Row[np.int64]  # by group: where its row begins
@@ -66,9 +66,9 @@ class Search(Struct):
     table: Row[np.uint16]
 
 
-def new_search(width: int) -> Search:
+def new_search(width: int) -> SieveScratch:
     held = np.zeros(width // ELEMENT_LANES, np.uint32)
-    return Search(
+    return SieveScratch(
         rows=aligned(np.zeros(width // GROUP, np.int64)),
         held=held,
         held_eights=held.view(np.uint8),
@@ -80,7 +80,7 @@ def new_search(width: int) -> Search:
 
 @compiled
 def pick_rows(
-    search: Search, sieve: Sieve, hand: Row[np.int16], table: Row[np.int16], limit: int
+    search: SieveScratch, sieve: Sieve, hand: Row[np.int16], table: Row[np.int16], limit: int
 ) -> None:
     for at in strides(len(table), ELEMENT_LANES):
         counts = lanes(table, at)
@@ -95,7 +95,7 @@ def pick_rows(
 
 
 @compiled
-def _rows(dial: Dial, counts: Any, at: int) -> Any:
+def _rows(dial: RowSelector, counts: Any, at: int) -> Any:
     # Each 64-bit number holds the steps of one group, and two folds add them up.
     steps = as_words(least(counts, lanes(dial.most, at)) * lanes(dial.step, at))
     pairs = steps + (steps >> 32)
@@ -104,7 +104,7 @@ def _rows(dial: Dial, counts: Any, at: int) -> Any:
 
 
 @compiled
-def sift_block(search: Search, sieve: Sieve, block: int, limit: int) -> int:
+def sift_block(search: SieveScratch, sieve: Sieve, block: int, limit: int) -> int:
     """Put a block's possible slots in `search.words`, and return a bit for each word with any."""
     rows = sieve.rows[block]
     low, high = _parts(rows, limit * ROW_WORDS)
@@ -131,7 +131,7 @@ def _narrowed(low: Any, high: Any, rows: Row[np.uint16], at: int) -> tuple[Any, 
 
 
 @compiled
-def exact_splits(search: Search, splits: Splits, slot: int, limit: int) -> int:
+def exact_splits(search: SieveScratch, splits: Splits, slot: int, limit: int) -> int:
     left = signed(splits.within[limit, slot])
     tested, allowed = splits.tested[slot], splits.allowed[slot]
     for first in strides(len(tested), TESTS):

@@ -13,7 +13,7 @@ from sim.games.casino.sieve import (
     ROW_WORDS,
     TESTS,
     WORD_SLOTS,
-    Dial,
+    RowSelector,
     Sieve,
     Splits,
 )
@@ -99,7 +99,7 @@ def _splits(recipes: Recipes, first: Row[np.int64], end: Row[np.int64], hand_siz
     )
 
 
-def _add_rows(rows: list[Grid[np.uint16]], needs: Grid[np.int16], room: int) -> Dial:
+def _add_rows(rows: list[Grid[np.uint16]], needs: Grid[np.int16], room: int) -> RowSelector:
     """Append up to `room` rows for each group, given what each slot needs of each element."""
     most = needs.max(axis=0, initial=0)
     step, first = np.zeros_like(most), []
@@ -115,7 +115,9 @@ def _add_rows(rows: list[Grid[np.uint16]], needs: Grid[np.int16], room: int) -> 
             made = (enough[:, None] & made).reshape(-1, made.shape[1])
         first.append(sum(map(len, rows)))
         rows.append(made)
-    return Dial(most=aligned(most), step=aligned(step), first=aligned(np.array(first, np.int64)))
+    return RowSelector(
+        most=aligned(most), step=aligned(step), first=aligned(np.array(first, np.int64))
+    )
 
 
 def _rows_by_held(needs: Grid[np.int16]) -> list[Grid[np.uint16]]:

@@ -6,14 +6,14 @@ from sim.compiled.structs import Grid, Index, Row, Struct
 from sim.games.casino.offers import Offers, Upgrades
 from sim.games.casino.options import ENDINGS
 from sim.games.casino.recipes import Recipes
-from sim.games.casino.sieve import Search, Sieve
-from sim.play.piles import Pile
+from sim.games.casino.sieve import Sieve, SieveScratch
+from sim.play.piles import DrawPile
 from sim.play.state import State
 
 BY_TARGET, BY_CARDS, BY_TURNS = range(len(ENDINGS))
 
 
-class Rules(Struct, constant=True):
+class CasinoRules(Struct, constant=True):
     """The options, as numbers. "Any" is a limit too high to reach."""
 
     recipes: Recipes
@@ -54,8 +54,8 @@ class Tricks(Struct):
     oldest: Index  # no trick before it is open
 
 
-class Details(Struct):
-    """What the windows show beyond their basics; filled only for strategies that read it."""
+class CasinoDetails(Struct):
+    """What the views show beyond their basics; filled only for strategies that read it."""
 
     unseen: Row[np.int16]
     trick_number: Row[np.int64]
@@ -71,12 +71,12 @@ class Details(Struct):
 
 
 class Casino(State):
-    rules: Rules
-    deck: Pile
+    rules: CasinoRules
+    deck: DrawPile
     tricks: Tricks
     offers: Offers
-    search: Search
-    details: Details
+    search: SieveScratch
+    details: CasinoDetails
     hands: Grid[np.int16]  # by seat and element
     held: Row[np.int64]  # by seat
     table: Row[np.int16]  # by element

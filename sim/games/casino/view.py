@@ -4,8 +4,8 @@ import numpy as np
 
 from sim.compiled.jit import compiled, signed
 from sim.compiled.lanes import lanes, put, strides
+from sim.compiled.struct_views import behind, read_only
 from sim.compiled.structs import Grid, Row
-from sim.compiled.windows import behind, read_only
 from sim.games.casino.recipes import ELEMENT_LANES, UPGRADE
 from sim.games.casino.state import Casino
 from sim.play.state import LegalMoves, SeatView, describe_moves, place_of

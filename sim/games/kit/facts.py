@@ -30,7 +30,7 @@ class Cells:
         return iter(self.by_card.values())
 
 
-class Sheet:
+class SheetFacts:
     """A spreadsheet as plain Python sees it. Its rows have numbers that no other's have."""
 
     def __init__(self, cards: kit.Cards, rows: list[dict[str, Any]], first: int) -> None:
@@ -65,7 +65,7 @@ class Facts:
         known |= {move.name: kind for kind, move in enumerate(declared(rules, kit.Move))}
         rows = rows_in_play(rules, variant)
         for cards in sheets_of(rules):
-            sheet = known[cards.name] = Sheet(cards, rows[cards.name], len(self._names))
+            sheet = known[cards.name] = SheetFacts(cards, rows[cards.name], len(self._names))
             self._names.extend(sheet._names)
             self._copies.extend(sheet._copies)
         for table in declared(rules, kit.table):

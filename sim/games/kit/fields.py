@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from sim.compiled.struct_views import behind, read_only
 from sim.compiled.structs import Cube, Grid, Row
-from sim.compiled.windows import behind, read_only
 from sim.games.kit import declarations as kit
 from sim.games.kit.declarations import declared, is_seen
-from sim.games.kit.facts import Facts, Sheet
-from sim.games.kit.piles import EVERYONE, NO_CARD, NOBODY, Pile
+from sim.games.kit.facts import Facts, SheetFacts
+from sim.games.kit.piles import EVERYONE, NO_CARD, NOBODY, CardPile
 from sim.games.kit.state import Kit
 from sim.model.game import GameFile
 from sim.play.house import House
@@ -94,7 +94,7 @@ class Fields:
         self._add_numbers()
         self._add_piles()
 
-    def _add_columns(self, cards: kit.Cards, sheet: Sheet) -> None:
+    def _add_columns(self, cards: kit.Cards, sheet: SheetFacts) -> None:
         self.own[field_of(cards.name)] = np.array([sheet._rows.start, sheet._rows.stop])
         for name, kind in cards.columns.items():
             cells = list(getattr(sheet, name))
@@ -106,7 +106,7 @@ class Fields:
                 cells = list(map(places.__getitem__, cells))
             self.own[field_of(cards.name, name)] = self._by_card(sheet, cells, kind is float)
 
-    def _by_card(self, sheet: Sheet, cells: list[Any], is_float: bool = False) -> Row[Any]:
+    def _by_card(self, sheet: SheetFacts, cells: list[Any], is_float: bool = False) -> Row[Any]:
         column = np.zeros(len(self._facts._names), np.float64 if is_float else np.int64)
         column[sheet._rows.start : sheet._rows.stop] = cells
         return column
@@ -131,14 +131,14 @@ class Fields:
         }
 
     def _add_piles(self) -> None:
-        piles: list[Pile] = []
+        piles: list[CardPile] = []
         for each in declared(self._rules, kit.Pile):
             sheet = self._facts._known[each.cards.name]
             holders = range(self._facts.seats) if each.is_per_seat else [NOBODY]
             slots = np.full((len(holders), sum(sheet._copies) + 1), NO_CARD, np.int16)
             is_filled = any(p.starts_full and p.first_card == sheet._rows.start for p in piles)
             new = [
-                Pile(
+                CardPile(
                     slots=row,
                     trace=self._house,
                     luck=self._luck,
@@ -165,7 +165,7 @@ class Fields:
 def _hint(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return ARRAYS[value.ndim][value.dtype.type]
-    return tuple[Pile, ...] if isinstance(value, tuple) else type(value)
+    return tuple[CardPile, ...] if isinstance(value, tuple) else type(value)
 
 
 @cache
@@ -177,7 +177,9 @@ def classes_for(rules: Any, file: GameFile, hints: tuple[tuple[str, Any], ...]) 
     """
     serial = next(_serial)
     state: Any = type(f"Own{serial}", (Kit,), {"__annotations__": dict(hints)})
-    members = {name: property(getter) for name, getter in _sights(rules, file)} | {"__slots__": ()}
+    members = {name: property(getter) for name, getter in _view_getters(rules, file)} | {
+        "__slots__": ()
+    }
     view: Any = type(f"View{serial}", (KitView,), members, onto=state)
     view.__name__ = "View"  # for messages
     for own, shared in ((state, Kit), (view, KitView)):
@@ -185,7 +187,9 @@ def classes_for(rules: Any, file: GameFile, hints: tuple[tuple[str, Any], ...]) 
     return state, view
 
 
-def _sights(rules: type[kit.Game], file: GameFile) -> Iterator[tuple[str, Callable[[Any], Any]]]:
+def _view_getters(
+    rules: type[kit.Game], file: GameFile
+) -> Iterator[tuple[str, Callable[[Any], Any]]]:
     """What the mover may know."""
     for kind, move in enumerate(declared(rules, kit.Move)):
         yield move.name, _getter(str(kind))

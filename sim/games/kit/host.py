@@ -9,7 +9,7 @@ from sim.games.kit.facts import Facts
 from sim.games.kit.fields import field_of, numbers_in
 from sim.model.game import Variant
 from sim.model.scenes import Cell, Scene, Spread
-from sim.play.host import MOST_WAYS, Reading, RefusedError, Way
+from sim.play.host import MOST_WAYS, MoveMatch, ParsedInput, RefusedError
 from sim.play.stepper import Stepper
 from sim.words import capital, counted
 
@@ -63,16 +63,16 @@ class KitHost:
             names[:-MOST_SHOWN] = [f"({len(names) - MOST_SHOWN:,} more)"]
         return names
 
-    def read_move(self, stepper: Stepper, typed: str) -> Reading:
+    def read_move(self, stepper: Stepper, typed: str) -> ParsedInput:
         menu = _menu(stepper)
         if typed.isdecimal():
             if not 1 <= int(typed) <= len(menu):
                 raise RefusedError(f"Type a number from 1 to {len(menu)}.")
-            return Reading([menu[int(typed) - 1]])
+            return ParsedInput([menu[int(typed) - 1]])
         if not (ways := _with_words(menu, typed)):
             raise RefusedError(f"No move has '{typed}' in it. Type its number, or hint.")
         others = f"and {len(ways) - MOST_WAYS:,} more: add words" * (len(ways) > MOST_WAYS)
-        return Reading(ways[:MOST_WAYS], others)
+        return ParsedInput(ways[:MOST_WAYS], others)
 
     def touched_by(self, stepper: Stepper, move: Mapping[str, Any]) -> list[tuple[str, str]]:
         return [("", card) for card in (move.get("card"), *move.get("cards", [])) if card]
@@ -84,14 +84,14 @@ class KitHost:
         return lines + [more] * (len(ways) > LONGEST_MENU) or [f"No move has '{about}' in it."]
 
 
-def _menu(stepper: Stepper) -> list[Way]:
+def _menu(stepper: Stepper) -> list[MoveMatch]:
     told = map(stepper.tell, range(stepper.state.n_moves))
     return [
-        Way((move,), each["words"] + f"  {each['points']:+}" * bool(each["points"]))
+        MoveMatch((move,), each["words"] + f"  {each['points']:+}" * bool(each["points"]))
         for move, each in enumerate(told)
     ]
 
 
-def _with_words(menu: Sequence[Way], typed: str) -> list[Way]:
+def _with_words(menu: Sequence[MoveMatch], typed: str) -> list[MoveMatch]:
     words = typed.casefold().split()
     return [way for way in menu if all(word in way.words.casefold() for word in words)]

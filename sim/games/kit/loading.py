@@ -16,7 +16,7 @@ from sim.games.kit import declarations as kit
 from sim.games.kit.declarations import CELL, FIELDS, VERBS, class_in, declared
 from sim.games.kit.sheets import layout_of, settle
 from sim.model.components import Component
-from sim.model.game import Game, GameFile, Variant
+from sim.model.game import GameFile, GameSpec, Variant
 from sim.model.metrics import COMMON_METRICS, Metric
 from sim.model.options import HOUSE_RULES, MILLION, About, Options
 from sim.words import capital, listing
@@ -25,7 +25,7 @@ ENDINGS = ("end", "turns")
 MOST_MOVE_KINDS = 60
 
 
-class OwnGame(Game):
+class OwnGame(GameSpec):
     def __reduce__(self) -> tuple[Any, ...]:
         """A Dask worker makes the game, and its classes, again from the source."""
         return load_game, (self.file,)
@@ -43,7 +43,7 @@ def _options_again(file: GameFile, settings: Mapping[str, Any]) -> Options:
 
 
 @cache
-def load_game(file: GameFile) -> Game:
+def load_game(file: GameFile) -> GameSpec:
     rules = class_in(file)
     if file.is_strict:
         check_self_contained(file.source, file.path)

@@ -24,7 +24,7 @@ SETTING_UP, LISTING, PLAYING, GUESSING = range(4)
 METHODS = ("count", "shuffle", "deal", "give", "give_under", "give_all")
 
 
-class Pile(Struct):
+class CardPile(Struct):
     slots: Row[np.int16]  # bottom first, and NO_CARD above the top
     trace: House
     luck: Stream
@@ -73,7 +73,7 @@ class Pile(Struct):
             other = self.luck.integers(place + 1)
             self.slots[place], self.slots[other] = self.slots[other], self.slots[place]
 
-    def deal(self, to: "Pile", cards: int = 1) -> int:
+    def deal(self, to: "CardPile", cards: int = 1) -> int:
         """From the top, one at a time. Gives the last."""
         card = NO_CARD
         if not 0 <= whole(self.trace, cards) <= self.size:
@@ -83,17 +83,17 @@ class Pile(Struct):
             card = move_card(self, self.size - 1, to)
         return int(card)
 
-    def give(self, card: int, to: "Pile") -> None:
+    def give(self, card: int, to: "CardPile") -> None:
         """The uppermost such card goes on top of another pile."""
         move_card(self, place_of_card(self, card), to)
 
-    def give_under(self, card: int, to: "Pile") -> None:
+    def give_under(self, card: int, to: "CardPile") -> None:
         moved = move_card(self, place_of_card(self, card), to)
         for place in range(to.size - 1, 0, -1):
             to.slots[place] = to.slots[place - 1]
         to.slots[0] = moved
 
-    def give_all(self, to: "Pile") -> None:
+    def give_all(self, to: "CardPile") -> None:
         """They keep their order."""
         check_same_deck(self, to)
         size, self.size = self.size, 0
@@ -104,14 +104,14 @@ class Pile(Struct):
 
 
 @compiled
-def note_change(pile: Pile) -> None:
+def note_change(pile: CardPile) -> None:
     if pile.trace.hook == LISTING:
         raise MistakeError("moves may only look and offer. Move cards in play")
     pile.changes += 1
 
 
 @compiled
-def check_same_deck(pile: Pile, to: Pile) -> None:
+def check_same_deck(pile: CardPile, to: CardPile) -> None:
     if pile.first_card != to.first_card:
         pile.trace.text = to.label
         raise MistakeError("{text} holds the cards of another spreadsheet")
@@ -120,7 +120,7 @@ def check_same_deck(pile: Pile, to: Pile) -> None:
 
 
 @compiled
-def place_of_card(pile: Pile, card: int) -> int:
+def place_of_card(pile: CardPile, card: int) -> int:
     for place in range(pile.size - 1, -1, -1):
         if pile.slots[place] == card:
             return place
@@ -129,7 +129,7 @@ def place_of_card(pile: Pile, card: int) -> int:
 
 
 @compiled
-def move_card(pile: Pile, place: int, to: Pile) -> int:
+def move_card(pile: CardPile, place: int, to: CardPile) -> int:
     check_same_deck(pile, to)
     card = pile.slots[place]
     pile.size -= 1
@@ -141,7 +141,7 @@ def move_card(pile: Pile, place: int, to: Pile) -> int:
     return signed(card)
 
 
-def card_in_loop(pile: Pile, place: int, changes: int) -> int:
+def card_in_loop(pile: CardPile, place: int, changes: int) -> int:
     if pile.changes != changes:
         pile.trace.text = pile.label
         raise MistakeError("{text} changed inside a loop over it. Loop over list(...) of it")
@@ -159,7 +159,7 @@ class _Walk(types.SimpleIteratorType):  # type: ignore[misc]
         super().__init__("a loop over a pile", types.int64)
 
 
-Pile._numba_type_ = PILE = PileType(Pile)
+CardPile._numba_type_ = PILE = PileType(CardPile)
 pass_as_pointer(PileType)
 
 
@@ -201,9 +201,9 @@ def _compile(register: Any, method: Any) -> None:
 
 _OPTIONS = {"jit_options": INNER_OPTIONS, "strict": False}
 for _name in METHODS:
-    _compile(overload_method(PileType, _name, **_OPTIONS), getattr(Pile, _name))
-_compile(overload(len, **_OPTIONS), Pile.__len__)
-_compile(overload(bool, **_OPTIONS), Pile.__bool__)
-_compile(overload(operator.contains, **_OPTIONS), Pile.__contains__)
-_compile(overload(operator.getitem, **_OPTIONS), Pile.__getitem__)
+    _compile(overload_method(PileType, _name, **_OPTIONS), getattr(CardPile, _name))
+_compile(overload(len, **_OPTIONS), CardPile.__len__)
+_compile(overload(bool, **_OPTIONS), CardPile.__bool__)
+_compile(overload(operator.contains, **_OPTIONS), CardPile.__contains__)
+_compile(overload(operator.getitem, **_OPTIONS), CardPile.__getitem__)
 _compile(overload(operator.not_, **_OPTIONS), lambda self: self.size == 0)

@@ -7,7 +7,7 @@ from itertools import count, product
 
 from sim.errors import InputError, unknown
 from sim.files.layouts import count_column
-from sim.files.tables import Layout, Record
+from sim.files.tables import FileLayout, Record
 from sim.games.kit import declarations as kit
 from sim.games.kit.columns import column_of
 from sim.games.kit.declarations import CELL, MOST_CARDS, declared
@@ -21,13 +21,13 @@ FULL_NAME = "full name"
 LONGEST_DIFFERENCE = 30  # in a full name
 
 
-def layout_of(cards: kit.Cards) -> Layout:
+def layout_of(cards: kit.Cards) -> FileLayout:
     key, *others = (column_of(name, kind) for name, kind in cards.columns.items())
     key = replace(key, required=True, blank=None, keeps_lines=False)
     columns = (key, *(each for each in others if each.name != "count"), COUNT)
     what = f"spreadsheet of {cards.name}"
     # A row for each copy is allowed, so the rows are held to MOST_ROWS only once they are merged.
-    return Layout(what, columns, MOST_CARDS, keeps_order=True, names_repeat=True)
+    return FileLayout(what, columns, MOST_CARDS, keeps_order=True, names_repeat=True)
 
 
 def name_of(row: Record) -> str:

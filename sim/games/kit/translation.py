@@ -8,7 +8,7 @@ from typing import Any
 
 import numba
 
-from sim.compiled.windows import read_only
+from sim.compiled.struct_views import read_only
 from sim.errors import unknown
 from sim.files.sources import parse_source, root_of, run_source
 from sim.games.kit import declarations as kit
@@ -16,7 +16,7 @@ from sim.games.kit import verbs
 from sim.games.kit.declarations import FIELDS, VERBS, declared, parts_of
 from sim.games.kit.fields import field_of, singles_of
 from sim.games.kit.inspection import acts, is_optional, optional_names
-from sim.games.kit.piles import METHODS, Pile
+from sim.games.kit.piles import METHODS, CardPile
 from sim.games.kit.state import HOOKS, Chosen, chosen
 from sim.model.game import GameFile
 from sim.play.house import House
@@ -26,7 +26,7 @@ from sim.scripts.translation import Translator, call_of, constant
 
 METHOD = "_method_"  # keeps the class's functions apart from the file's
 SAID = ("card", "seat", "number")
-PILE_INSIDES = Pile._fields.keys() - {"size"}
+PILE_INSIDES = CardPile._fields.keys() - {"size"}
 IS_FIXED = "cannot be changed. Numbers and scores can; cards move by deal and give, and the turn by"
 PRINTS = "print is left out of a run, so it may only look. Do the rest on a line of its own."
 

@@ -5,7 +5,7 @@ from math import comb
 
 from sim.elements import ATOMIC_NUMBER, PERIODS, read_symbol
 from sim.errors import InputError
-from sim.files.tables import Column, Layout, Record, whole_number
+from sim.files.tables import Column, FileLayout, Record, whole_number
 from sim.games.uranium.options import HIGHEST_VALUE, MOST_CARDS, SIDES, UraniumOptions
 from sim.model.components import Component
 from sim.model.game import Variant
@@ -18,7 +18,7 @@ PROTON_HEADINGS = ("proton", "протоны", "протонов", "число �
 NEUTRON_HEADINGS = ("neutron", "нейтроны", "нейтронов", "число нейтронов", "nombre de neutrons")
 
 DECK = Component(
-    Layout(
+    FileLayout(
         "deck",
         (
             Column(
@@ -35,7 +35,7 @@ DECK = Component(
 )
 
 BOARD = Component(
-    Layout(
+    FileLayout(
         "board",
         (
             Column("element", read_symbol, ("symbol", "symbole", "элемент", "символ")),

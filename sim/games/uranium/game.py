@@ -7,7 +7,7 @@ from sim.games.uranium.components import BOARD, DECK, settle
 from sim.games.uranium.metrics import METRICS
 from sim.games.uranium.options import ENDINGS, SIDES, UraniumOptions
 from sim.games.uranium.wording import say_move
-from sim.model.game import Game, Variant
+from sim.model.game import GameSpec, Variant
 
 
 def _engine(variant: Variant) -> Any:
@@ -30,7 +30,7 @@ def _names(variant: Variant) -> dict[str, str]:
     return cards | {a["element"]: f"{a['name']} {a['element']}" for a in atoms if a.get("name")}
 
 
-GAME = Game(
+GAME = GameSpec(
     name="uranium",
     title="Uranium",
     credit="Uranium is modelled from its French rule sheet, which names no author.",

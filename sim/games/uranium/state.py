@@ -6,7 +6,7 @@ from sim.compiled.structs import Cube, Grid, Index, Row, Struct
 from sim.games.uranium.arithmetic import Arithmetic
 from sim.games.uranium.handfuls import Handfuls
 from sim.games.uranium.options import ENDINGS
-from sim.play.piles import Pile
+from sim.play.piles import DrawPile
 from sim.play.state import State
 
 BY_GOAL, BY_TURNS = range(len(ENDINGS))
@@ -39,7 +39,7 @@ class Side(Struct):
     """The proton cards, or the neutron cards."""
 
     sums: Arithmetic
-    pile: Pile
+    pile: DrawPile
     counts: Row[np.int16]  # by value: the cards in the game
     hands: Row[np.uint16]  # by seat: a handful
     move_part: Row[np.uint16]  # by legal move: which of the hand's parts it uses up
@@ -49,8 +49,8 @@ class Side(Struct):
     makers: Row[np.uint32]  # the hand's parts that make the chosen atom
 
 
-class Details(Struct):
-    """What the windows show beyond their basics; filled only for strategies that read it."""
+class UraniumDetails(Struct):
+    """What the views show beyond their basics; filled only for strategies that read it."""
 
     hand: Row[np.int16]
     unseen: Row[np.int16]
@@ -65,7 +65,7 @@ class Uranium(State):
     rules: Rules
     protons: Side
     neutrons: Side
-    details: Details
+    details: UraniumDetails
     free: Row[np.int64]  # as a set of atoms; the goal is always in it
     # By seat.
     pawns: Row[np.int64]

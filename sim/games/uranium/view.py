@@ -3,8 +3,8 @@
 import numpy as np
 
 from sim.compiled.jit import compiled, signed
+from sim.compiled.struct_views import behind, read_only
 from sim.compiled.structs import Grid, Row
-from sim.compiled.windows import behind, read_only
 from sim.games.uranium.arithmetic import word_and_bit
 from sim.games.uranium.handfuls import NO_CARDS, Handfuls
 from sim.games.uranium.moves import cards_used

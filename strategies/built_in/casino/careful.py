@@ -88,7 +88,7 @@ PARAMS = {
 ABOVE_ALL = 1e12
 
 
-class Outlook(Struct):
+class CasinoOutlook(Struct):
     """How things would stand after one move."""
 
     odds: Odds
@@ -99,9 +99,9 @@ class Outlook(Struct):
     oxygen: int  # its element's number, or -1 in a deck with none
 
 
-def new_scratch(spec: StrategySpec, engine: CasinoEngine) -> Outlook:
+def new_scratch(spec: StrategySpec, engine: CasinoEngine) -> CasinoOutlook:
     elements = engine.chemistry.elements
-    return Outlook(
+    return CasinoOutlook(
         odds=new_odds(engine),
         features=np.zeros(len(PARAMS)),
         **{name: np.zeros(engine.recipes.width, np.int16) for name in ("hand", "table", "both")},
@@ -109,7 +109,7 @@ def new_scratch(spec: StrategySpec, engine: CasinoEngine) -> Outlook:
     )
 
 
-def choose(view: View, moves: Moves, params: Params, rng: Stream, scratch: Outlook) -> int:
+def choose(view: View, moves: Moves, params: Params, rng: Stream, scratch: CasinoOutlook) -> int:
     count_cards(scratch.odds, view)
     best = NONE_YET
     for move in range(len(moves.points)):
@@ -121,7 +121,7 @@ def choose(view: View, moves: Moves, params: Params, rng: Stream, scratch: Outlo
 
 
 @compiled
-def note_features(view: View, moves: Moves, move: int, after: Outlook) -> None:
+def note_features(view: View, moves: Moves, move: int, after: CasinoOutlook) -> None:
     note_move(moves, move, after)
     note_cards(view, moves, move, after)
     note_table(view, after)
@@ -129,7 +129,7 @@ def note_features(view: View, moves: Moves, move: int, after: Outlook) -> None:
 
 
 @compiled
-def note_move(moves: Moves, move: int, after: Outlook) -> None:
+def note_move(moves: Moves, move: int, after: CasinoOutlook) -> None:
     features, kind = after.features, moves.kind[move]
     features[POINTS], features[CARDS] = moves.points[move], moves.cards[move]
     features[IS_CAPTURE], features[IS_UPGRADE] = kind == CAPTURE, kind == UPGRADE
@@ -137,7 +137,7 @@ def note_move(moves: Moves, move: int, after: Outlook) -> None:
 
 
 @compiled
-def note_cards(view: View, moves: Moves, move: int, after: Outlook) -> None:
+def note_cards(view: View, moves: Moves, move: int, after: CasinoOutlook) -> None:
     features, spent, taken, kinds = after.features, 0, 0, 0
     from_hand, from_table = moves.from_hand[move], moves.from_table[move]
     for element, value in enumerate(view.values):
@@ -155,7 +155,7 @@ def note_cards(view: View, moves: Moves, move: int, after: Outlook) -> None:
 
 
 @compiled
-def note_table(view: View, after: Outlook) -> None:
+def note_table(view: View, after: CasinoOutlook) -> None:
     features, odds = after.features, after.odds
     count_lacking(odds, after.table, odds.table_lacks)
     count_lacking(odds, after.both, odds.both_lack)
@@ -165,7 +165,7 @@ def note_table(view: View, after: Outlook) -> None:
 
 
 @compiled
-def note_trick(view: View, moves: Moves, move: int, after: Outlook) -> None:
+def note_trick(view: View, moves: Moves, move: int, after: CasinoOutlook) -> None:
     features, made = after.features, moves.substance[move]
     features[KEEPS_UPGRADE] = best_upgrade(after.odds, made, after.hand) if made >= 0 else 0
     features[LEAVES_UPGRADE] = upgrade_threat(after.odds, made)[1] if made >= 0 else 0

@@ -4,8 +4,8 @@ import numpy as np
 
 from sim.compiled.intrinsics import count_bits
 from sim.compiled.jit import compiled, signed
+from sim.compiled.struct_views import behind
 from sim.compiled.structs import Row, Struct
-from sim.compiled.windows import behind
 from sim.games.uranium.engine import UraniumEngine
 from sim.games.uranium.handfuls import NO_CARDS
 from sim.games.uranium.moves import next_share
@@ -54,7 +54,7 @@ PARAMS = {
 ) = range(len(PARAMS))
 
 
-class Outlook(Struct):
+class UraniumOutlook(Struct):
     """How things would stand after one move."""
 
     protons: Prospects
@@ -64,9 +64,11 @@ class Outlook(Struct):
     single: int  # those that must be given to one
 
 
-def new_scratch(spec: StrategySpec, engine: UraniumEngine) -> Outlook:
+def new_scratch(spec: StrategySpec, engine: UraniumEngine) -> UraniumOutlook:
     features = np.zeros(len(PARAMS))
-    return Outlook(protons=new_prospects(engine), neutrons=new_prospects(engine), features=features)
+    return UraniumOutlook(
+        protons=new_prospects(engine), neutrons=new_prospects(engine), features=features
+    )
 
 
 def choose(
@@ -74,7 +76,7 @@ def choose(
     moves: Moves,
     params: Params,
     rng: Stream,
-    scratch: Outlook,
+    scratch: UraniumOutlook,
     world: Uranium,
     halt: Halt,
 ) -> int:
@@ -92,7 +94,9 @@ def choose(
 
 
 @compiled
-def best_set(world: Uranium, atom: int, weights: Params, rng: Stream, after: Outlook) -> Best:
+def best_set(
+    world: Uranium, atom: int, weights: Params, rng: Stream, after: UraniumOutlook
+) -> Best:
     note_atom(world, atom, after)
     best = NONE_YET
     for move in range(list_sets(world, atom)):
@@ -103,7 +107,7 @@ def best_set(world: Uranium, atom: int, weights: Params, rng: Stream, after: Out
 
 
 @compiled
-def note_atom(world: Uranium, atom: int, after: Outlook) -> None:
+def note_atom(world: Uranium, atom: int, after: UraniumOutlook) -> None:
     features, rules, seat = after.features, world.rules, world.seat
     held, doubled = signed(world.stars_held[seat]), signed(world.stars_doubled[seat])
     features[POINTS] = features[LAST_PAWN] = features[NEW_STAR] = features[SECOND_STAR] = 0
@@ -119,7 +123,7 @@ def note_atom(world: Uranium, atom: int, after: Outlook) -> None:
 
 
 @compiled
-def note_stars(world: Uranium, after: Outlook) -> None:
+def note_stars(world: Uranium, after: UraniumOutlook) -> None:
     share = 0
     for _ in range(1 << count_bits(after.single)):
         for prospects, side in ((after.protons, world.protons), (after.neutrons, world.neutrons)):
@@ -130,7 +134,7 @@ def note_stars(world: Uranium, after: Outlook) -> None:
 
 
 @compiled
-def note_cards(world: Uranium, move: int, after: Outlook) -> None:
+def note_cards(world: Uranium, move: int, after: UraniumOutlook) -> None:
     handfuls = world.rules.handfuls
     protons = cards_kept(world.protons, world.seat, move)
     neutrons = cards_kept(world.neutrons, world.seat, move)
@@ -140,7 +144,7 @@ def note_cards(world: Uranium, move: int, after: Outlook) -> None:
 
 
 @compiled
-def note_prospects(protons: int, neutrons: int, after: Outlook) -> None:
+def note_prospects(protons: int, neutrons: int, after: UraniumOutlook) -> None:
     """Judge the handfuls kept by the best way to split the single stars between the sides."""
     both = first = second = reach = 0.0
     share = 0

@@ -1,8 +1,8 @@
 """Finds only sums of a few cards, and builds the heaviest atom that it finds."""
 
 from sim.compiled.jit import compiled, signed
+from sim.compiled.struct_views import behind
 from sim.compiled.structs import Struct
-from sim.compiled.windows import behind
 from sim.games.uranium.moves import cards_used
 from sim.games.uranium.state import CHOOSING_ATOM, SWAP, Uranium
 from sim.games.uranium.view import Moves, View

@@ -9,14 +9,14 @@ import time
 from pathlib import Path
 
 import pytest
-from assay.play import live
 
 import assay
 from analysis.store.database import Database
 from analysis.store.reader import read_totals
+from assay.play import live
 from assay.play.keyboard import CLEAR_SCREEN_AND_SCROLLBACK
 from assay.runner import rungs
-from sim.play.diary import Diary
+from sim.play.self_play_stats import SelfPlayStats
 from tests.helpers.games import just_dealt
 
 PROMPT = re.compile(r"(> |Which\? |\[y/N\] |Enter\. )$")
@@ -213,7 +213,7 @@ def test_a_game_against_trained_is_no_self_play_whoever_sits_first(cli, first_mo
     assert len(assay.load(1).games) == 2
     counters = set(assay.sql("SELECT counter FROM totals")["counter"])
     assert "seat_wins" in counters
-    assert not counters & Diary._fields.keys()
+    assert not counters & SelfPlayStats._fields.keys()
 
 
 def test_no_store_writes_nothing(cli, folder, first_mover):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from sim.compiled.jit import entry_point
+from sim.compiled.struct_views import StructView, behind
 from sim.compiled.structs import Grid, Index, Row, Struct
-from sim.compiled.windows import Window, behind
 
 
 class Board(Struct):
@@ -45,7 +45,7 @@ class FineGauge(Gauge):
     is_fine: bool
 
 
-class Reading(Window, onto=Gauge):
+class Reading(StructView, onto=Gauge):
     @property
     def total(self):
         return behind(self).cells[0] + behind(self).level + behind(self).turns

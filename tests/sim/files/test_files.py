@@ -12,10 +12,10 @@ from sim.elements import ATOMIC_NUMBER, SYMBOLS, place_on_table, read_symbol
 from sim.errors import InputError
 from sim.files.cells import LARGEST_FILE
 from sim.files.sheets import MOST_ROWS
-from sim.files.tables import Column, Layout, read_table, whole_number
+from sim.files.tables import Column, FileLayout, read_table, whole_number
 from sim.games.casino.formulas import atoms_of, read_formula
 
-DECK = Layout(
+DECK = FileLayout(
     "deck",
     (
         Column("element", read_symbol, ("элемент",)),
@@ -25,7 +25,7 @@ DECK = Layout(
     most_rows=118,
     identity=ATOMIC_NUMBER.get,
 )
-SUBSTANCES = Layout(
+SUBSTANCES = FileLayout(
     "list of substances",
     (Column("formula", read_formula, ("formulas",)), Column("name", required=False)),
     most_rows=5000,

@@ -8,19 +8,19 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from sim.errors import InputError
-from sim.files.tables import Column, Layout, read_table, whole_number
+from sim.files.tables import Column, FileLayout, read_table, whole_number
 
 pytestmark = pytest.mark.usefixtures("folder")
 
 NUMBER = whole_number(0, 1000)
-CARDS = Layout(
+CARDS = FileLayout(
     "deck",
     (Column("card"), Column("cost", NUMBER), Column("count", NUMBER)),
     most_rows=100,
     keeps_order=True,
 )
-NAMES = Layout("list", (Column("card"),), most_rows=100, keeps_order=True)
-GAMES = Layout(
+NAMES = FileLayout("list", (Column("card"),), most_rows=100, keeps_order=True)
+GAMES = FileLayout(
     "log", (Column("first", NUMBER), Column("second", NUMBER)), most_rows=100, is_list=True
 )
 TWO = "card,cost,count\nOtter,1,4\nHeron,2,2\n"

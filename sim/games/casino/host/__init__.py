@@ -7,11 +7,11 @@ from typing import Any
 from sim.elements import read_symbol
 from sim.games.casino.chemistry import Chemistry
 from sim.games.casino.formulas import atoms_of, with_subscripts
-from sim.games.casino.host.position import Position, cards_of, name_trick
+from sim.games.casino.host.position import CasinoPosition, cards_of, name_trick
 from sim.games.casino.host.typed_moves import read_move
 from sim.model.game import Variant
 from sim.model.scenes import Cell, Scene, Spread
-from sim.play.host import Reading, RefusedError
+from sim.play.host import ParsedInput, RefusedError
 from sim.play.stepper import Stepper
 from sim.words import counted, listing
 
@@ -43,8 +43,8 @@ class CasinoHost:
     def scene(self, stepper: Stepper) -> Scene:
         return draw_scene(stepper, self._chemistry)
 
-    def read_move(self, stepper: Stepper, typed: str) -> Reading:
-        return read_move(Position(stepper, self._chemistry), typed)
+    def read_move(self, stepper: Stepper, typed: str) -> ParsedInput:
+        return read_move(CasinoPosition(stepper, self._chemistry), typed)
 
     def touched_by(self, stepper: Stepper, move: Mapping[str, Any]) -> list[tuple[str, str]]:
         hand = [("Hand", card) for card in move["hand"]]
@@ -57,7 +57,7 @@ class CasinoHost:
     def hint(self, stepper: Stepper, about: str) -> list[str]:
         if about:
             return substances_with(about, self._chemistry)
-        return within_reach(Position(stepper, self._chemistry))
+        return within_reach(CasinoPosition(stepper, self._chemistry))
 
 
 def draw_scene(stepper: Stepper, chemistry: Chemistry) -> Scene:
@@ -89,7 +89,7 @@ def _tricks(stepper: Stepper) -> dict[int, tuple[int, str]]:
     return tricks
 
 
-def within_reach(position: Position) -> list[str]:
+def within_reach(position: CasinoPosition) -> list[str]:
     """Each substance that can be made now, dearest first, then some that want one more card."""
     best_way: dict[tuple[str, int | None], str] = {}
     for move in sorted(position.moves, key=lambda move: (-move["points"], len(move["hand"]))):
@@ -106,7 +106,7 @@ def within_reach(position: Position) -> list[str]:
     return lines
 
 
-def _one_card_short(position: Position) -> list[str]:
+def _one_card_short(position: CasinoPosition) -> list[str]:
     """Captures that one more card on the table would allow."""
     chemistry, options, found = position.chemistry, position.options, []
     by_price = sorted(zip(chemistry.prices.tolist(), chemistry.formulas, strict=True), reverse=True)

@@ -12,7 +12,7 @@ from sim.play.stepper import Stepper
 Move = Mapping[str, Any]  # as a replay's JSON gives it
 
 
-class Position:
+class CasinoPosition:
     def __init__(self, stepper: Stepper, chemistry: Chemistry) -> None:
         view = stepper.view
         self.chemistry, self.options = chemistry, chemistry.variant.options
@@ -53,7 +53,7 @@ def name_trick(number: int, formula: str) -> str:
 
 
 @dataclass(frozen=True)
-class Wish:
+class TypedMove:
     """What was left unsaid is None."""
 
     kind: str | None

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from sim.games.casino.formulas import atoms_of, with_subscripts
-from sim.games.casino.host.position import Position, Wish, name_trick, spell
+from sim.games.casino.host.position import CasinoPosition, TypedMove, name_trick, spell
 from sim.words import counted, listing
 
 
-def why_not(wish: Wish, position: Position) -> str:
+def why_not(wish: TypedMove, position: CasinoPosition) -> str:
     if position.is_opening:
         choices = listing((move.get("substance", "pass") for move in position.moves), "or")
         return (
@@ -36,7 +36,7 @@ def why_not(wish: Wish, position: Position) -> str:
     return reason
 
 
-def _why_not_with_those_cards(wish: Wish, position: Position) -> str:
+def _why_not_with_those_cards(wish: TypedMove, position: CasinoPosition) -> str:
     any_cards = replace(wish, cards=None)
     legal = [position.describe(move) for move in position.moves if any_cards.is_met_by(move)]
     if not legal:
@@ -44,7 +44,7 @@ def _why_not_with_those_cards(wish: Wish, position: Position) -> str:
     return f"Not with those cards. You can {listing(legal, 'or', most=4)}."
 
 
-def _why_no_capture(formula: str, position: Position) -> str:
+def _why_no_capture(formula: str, position: CasinoPosition) -> str:
     atoms, name, options = atoms_of(formula), with_subscripts(formula), position.options
     if atoms.total() < options.min_atoms:
         can_trail = atoms.total() == 1 and atoms <= position.hand
@@ -72,7 +72,7 @@ def _why_no_capture(formula: str, position: Position) -> str:
     )
 
 
-def _why_no_upgrade(wish: Wish, position: Position) -> str:
+def _why_no_upgrade(wish: TypedMove, position: CasinoPosition) -> str:
     if not position.options.upgrades:
         return "These rules have no upgrades (option upgrades)."
     if not position.open_tricks:
@@ -95,7 +95,7 @@ def _why_no_upgrade(wish: Wish, position: Position) -> str:
     return f"{with_subscripts(wish.substance)} {relation} {trick} (option upgrade_rule)."
 
 
-def _why_not_that_trick(number: int, wanted: str | None, position: Position) -> str:
+def _why_not_that_trick(number: int, wanted: str | None, position: CasinoPosition) -> str:
     formula = position.open_tricks[number]
     trick = name_trick(number, formula)
     if any(move.get("trick") == number for move in position.this_turn):
@@ -108,7 +108,7 @@ def _why_not_that_trick(number: int, wanted: str | None, position: Position) -> 
     return f"To upgrade {trick}, your hand lacks {listing(needs, 'or', most=4)}."
 
 
-def _tricks_below(formula: str, position: Position) -> list[int]:
+def _tricks_below(formula: str, position: CasinoPosition) -> list[int]:
     """The open tricks that a substance is a higher oxidation of."""
     higher = position.chemistry.higher_oxidations
     return [number for number, low in position.open_tricks.items() if formula in higher[low]]

@@ -7,9 +7,9 @@ from dataclasses import replace
 from sim.elements import ATOMIC_NUMBER, LOOK_ALIKES, read_symbol
 from sim.errors import nearest
 from sim.games.casino.formulas import TO_DIGITS, atoms_of, read_formula, with_subscripts
-from sim.games.casino.host.position import Position, Wish
+from sim.games.casino.host.position import CasinoPosition, TypedMove
 from sim.games.casino.host.refusals import why_not
-from sim.play.host import MOST_WAYS, Reading, RefusedError, Way
+from sim.play.host import MOST_WAYS, MoveMatch, ParsedInput, RefusedError
 
 MAKING = re.compile(
     r"(?:(?P<kind>capture|upgrade)\b)? *"
@@ -21,10 +21,10 @@ MAKING = re.compile(
 PRICE = re.compile(r" ([+-][0-9]+|\([0-9]+\),?)$")
 
 
-def read_move(position: Position, typed: str) -> Reading:
+def read_move(position: CasinoPosition, typed: str) -> ParsedInput:
     wishes = _wishes(position, PRICE.sub("", " ".join(typed.split())))
     ways = [
-        Way((choice,), position.describe(move))
+        MoveMatch((choice,), position.describe(move))
         for choice, move in sorted(enumerate(position.moves), key=lambda each: -each[1]["points"])
         if any(wish.is_met_by(move) for wish in wishes)
     ]
@@ -32,16 +32,16 @@ def read_move(position: Position, typed: str) -> Reading:
         raise RefusedError(" ".join(dict.fromkeys(why_not(wish, position) for wish in wishes)))
     left_out = len(ways) - MOST_WAYS
     others = f"and {left_out} more: name the substance and your cards, as in CaO with Ca"
-    return Reading(ways[:MOST_WAYS], others * (left_out > 0))
+    return ParsedInput(ways[:MOST_WAYS], others * (left_out > 0))
 
 
-def _wishes(position: Position, typed: str) -> list[Wish]:
+def _wishes(position: CasinoPosition, typed: str) -> list[TypedMove]:
     """Several, where small letters leave the substance open."""
     verb, _, rest = typed.partition(" ")
     if typed.lower() == "pass":
-        return [Wish("pass")]
+        return [TypedMove("pass")]
     if verb.lower() == "trail":
-        return [Wish("trail", cards=_read_cards(rest))]
+        return [TypedMove("trail", cards=_read_cards(rest))]
     parts = MAKING.fullmatch(typed)
     assert parts, "every part of the pattern is optional"
     trick = int(parts["trick"]) if parts["trick"] else None
@@ -50,7 +50,7 @@ def _wishes(position: Position, typed: str) -> list[Wish]:
         raise RefusedError("Name a substance, as in CaO, or a move, as in trail Si or upgrade 2.")
     if trick is not None and kind == "capture":
         raise RefusedError("A capture makes a new trick. Only an upgrade names a trick's number.")
-    wish = Wish(kind if trick is None else "upgrade", None, trick, _read_cards(parts["cards"]))
+    wish = TypedMove(kind if trick is None else "upgrade", None, trick, _read_cards(parts["cards"]))
     if not parts["formula"]:
         return [wish]
     formulas = _read_substance(parts["formula"], position.chemistry.listed)

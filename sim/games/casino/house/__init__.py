@@ -1,12 +1,12 @@
 """Casino under house rules. It is compiled only for a variant that has some."""
 
-from sim.games.casino.house import sights, steps
+from sim.games.casino.house import steps, views
 from sim.games.casino.state import Casino
 from sim.house.rulebook import Adapter
 
 ADAPTER = Adapter(
     Casino,
-    windows={"view": sights.CasinoView, "move": sights.CasinoMove, "game": sights.CasinoGame},
+    view_classes={"view": views.CasinoView, "move": views.CasinoMove, "game": views.CasinoGame},
     rows={
         "element": lambda engine: engine.chemistry.elements,
         "substance": lambda engine: engine.chemistry.formulas,

@@ -5,12 +5,12 @@ from itertools import groupby
 from typing import Any
 
 from sim.elements import place_on_table
-from sim.games.uranium.host.position import Position, cards_of, particles, stars_of
+from sim.games.uranium.host.position import UraniumPosition, cards_of, particles, stars_of
 from sim.games.uranium.host.typed_moves import read_move, why_no_build
 from sim.games.uranium.options import SIDES
 from sim.model.game import Variant
 from sim.model.scenes import Cell, Scene, Spread
-from sim.play.host import Reading
+from sim.play.host import ParsedInput
 from sim.play.stepper import Stepper
 
 
@@ -34,8 +34,8 @@ class UraniumHost:
     def scene(self, stepper: Stepper) -> Scene:
         return draw_scene(stepper)
 
-    def read_move(self, stepper: Stepper, typed: str) -> Reading:
-        return read_move(stepper, Position(stepper, self._variant), typed)
+    def read_move(self, stepper: Stepper, typed: str) -> ParsedInput:
+        return read_move(stepper, UraniumPosition(stepper, self._variant), typed)
 
     def touched_by(self, stepper: Stepper, move: Mapping[str, Any]) -> list[tuple[str, str]]:
         if not move.keys() & SIDES:
@@ -46,7 +46,7 @@ class UraniumHost:
         ]
 
     def hint(self, stepper: Stepper, about: str) -> list[str]:
-        position = Position(stepper, self._variant)
+        position = UraniumPosition(stepper, self._variant)
         return mass_card(position, about) if about else within_reach(position)
 
 
@@ -80,7 +80,7 @@ def draw_scene(stepper: Stepper) -> Scene:
     return Scene(spreads, dict(built))
 
 
-def within_reach(position: Position) -> list[str]:
+def within_reach(position: UraniumPosition) -> list[str]:
     """The atoms that can be built now, heaviest first, by the star that they give."""
     if not position.builds:
         return ["No atom is within reach. Swap some cards, as in swap p 1 1 n 3, or swap all."]
@@ -95,7 +95,7 @@ def within_reach(position: Position) -> list[str]:
     return lines
 
 
-def mass_card(position: Position, typed: str) -> list[str]:
+def mass_card(position: UraniumPosition, typed: str) -> list[str]:
     atom = position.find_atom(typed)
     symbol = atom["element"]
     return [

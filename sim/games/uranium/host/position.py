@@ -16,7 +16,7 @@ from sim.words import counted
 Cards = dict[str, list[int]]  # by side: the values, lowest first
 
 
-class Position:
+class UraniumPosition:
     def __init__(self, stepper: Stepper, variant: Variant) -> None:
         view, board = stepper.view, variant.components["board"]
         self.options = variant.options

@@ -8,10 +8,10 @@ from itertools import combinations
 import numpy as np
 
 from sim.files.tables import Record
-from sim.games.uranium.host.position import Cards, Position, particles, spell
+from sim.games.uranium.host.position import Cards, UraniumPosition, particles, spell
 from sim.games.uranium.options import SIDES
 from sim.games.uranium.wording import say_move
-from sim.play.host import MOST_WAYS, Reading, RefusedError, Way
+from sim.play.host import MOST_WAYS, MoveMatch, ParsedInput, RefusedError
 from sim.play.stepper import Stepper
 from sim.words import listing
 
@@ -22,7 +22,7 @@ FILLERS = ("and", "from", "with")
 HOW_TO_NAME_CARDS = "Name cards by kind and value, as in p 2 2 5 n 1 4."
 
 
-def read_move(stepper: Stepper, position: Position, typed: str) -> Reading:
+def read_move(stepper: Stepper, position: UraniumPosition, typed: str) -> ParsedInput:
     words = re.findall(r"[^\W\d_]+|[0-9]{1,9}|[^\s,]", PARTICLES.sub("", typed).lower())
     verb, *rest = words[words[:1] == ["build"] :] or [""]
     if verb == "swap":
@@ -43,7 +43,7 @@ def read_move(stepper: Stepper, position: Position, typed: str) -> Reading:
     )
 
 
-def _read_swap(stepper: Stepper, position: Position, words: list[str]) -> Reading:
+def _read_swap(stepper: Stepper, position: UraniumPosition, words: list[str]) -> ParsedInput:
     if position.swap is None:
         raise RefusedError(why_no_swap(position))
     cards = position.hand if words == ["all"] else _read_cards(words, position)
@@ -53,7 +53,7 @@ def _read_swap(stepper: Stepper, position: Position, words: list[str]) -> Readin
     return reading
 
 
-def _read_cards(words: list[str], position: Position) -> Cards:
+def _read_cards(words: list[str], position: UraniumPosition) -> Cards:
     """The cards of each side that is named."""
     cards: Cards = {}
     side = None
@@ -72,7 +72,7 @@ def _read_cards(words: list[str], position: Position) -> Cards:
     return cards
 
 
-def _ways(stepper: Stepper, first: int, cards: Cards, name: str) -> Reading | None:
+def _ways(stepper: Stepper, first: int, cards: Cards, name: str) -> ParsedInput | None:
     """The sets of cards for a first choice that agree with those named, the smallest first."""
     with stepper.trying(first):
         moves, view = stepper.moves, stepper.view
@@ -84,18 +84,18 @@ def _ways(stepper: Stepper, first: int, cards: Cards, name: str) -> Reading | No
                 agree &= (moves.from_hand[:, columns] == copies).all(axis=1)
         found = np.flatnonzero(agree)
         shown = found[np.argsort(moves.cards[found], kind="stable")][:MOST_WAYS].tolist()
-        ways = [Way((first, i), say_move(stepper.tell(i)).split(" from ")[-1]) for i in shown]
+        ways = [MoveMatch((first, i), say_move(stepper.tell(i)).split(" from ")[-1]) for i in shown]
     left_out = len(found) - len(ways)
     others = f"and {left_out:,} more: name the cards, as in {name} p 2 5 n 1 4"
-    return Reading(ways, others * (left_out > 0)) if ways else None
+    return ParsedInput(ways, others * (left_out > 0)) if ways else None
 
 
-def why_no_swap(position: Position) -> str:
+def why_no_swap(position: UraniumPosition) -> str:
     atoms = listing(reversed(position.builds), "or", most=4)
     return f"You may swap only when you can build nothing (option swap), and you can build {atoms}."
 
 
-def why_no_build(atom: Record, position: Position) -> str:
+def why_no_build(atom: Record, position: UraniumPosition) -> str:
     symbol, goal = atom["element"], position.options.goal
     if symbol in position.taken:
         return f"{symbol} has been built, and a pawn holds its cell for the rest of the game."
@@ -106,7 +106,7 @@ def why_no_build(atom: Record, position: Position) -> str:
     return " ".join([f"{symbol} needs {particles(atom)}.", *(reasons or [shared_star])])
 
 
-def _why_no_sum(side: str, target: int, position: Position) -> str | None:
+def _why_no_sum(side: str, target: int, position: UraniumPosition) -> str | None:
     cards, stars, options = position.hand[side], sorted(set(position.stars)), position.options
     most_stars = len(stars) if options.stars_per_side == "any" else options.stars_per_side
     totals = _totals(cards, stars, most_stars, options.subtraction)

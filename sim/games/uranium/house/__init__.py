@@ -1,13 +1,13 @@
 """Uranium under house rules. It is compiled only for a variant that has some."""
 
-from sim.games.uranium.house import sights, steps
+from sim.games.uranium.house import steps, views
 from sim.games.uranium.options import SIDES
 from sim.games.uranium.state import Uranium
 from sim.house.rulebook import Adapter
 
 ADAPTER = Adapter(
     Uranium,
-    windows={"view": sights.UraniumView, "move": sights.UraniumMove, "game": sights.UraniumGame},
+    view_classes={"view": views.UraniumView, "move": views.UraniumMove, "game": views.UraniumGame},
     rows={
         "atom": lambda engine: engine.symbols,
         "card": lambda engine: [f"{side[0]}{value}" for side in SIDES for value in engine.values],

@@ -37,9 +37,9 @@ def play_on(stepper, asks, seed):
 
 def all_shown(stepper):
     return {
-        (type(window).__name__, name): np.asarray(getattr(window, name)).tolist()
-        for window in (stepper.view, stepper.moves)
-        for name in dir(window)
+        (type(shown).__name__, name): np.asarray(getattr(shown, name)).tolist()
+        for shown in (stepper.view, stepper.moves)
+        for name in dir(shown)
         if not name.startswith("_")
     }
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from sim.errors import InputError
 from sim.files.cells import WORKBOOK_SIGNATURES
-from sim.files.rows import Table
+from sim.files.rows import ParsedTable
 from sim.files.sheets import EXTRACT_MARK
 from sim.files.tables import Column, Record
 from sim.model.components import Component
@@ -17,7 +17,7 @@ Choice = tuple[str, str]  # a component's option, and its value
 
 
 @dataclass
-class Shelf:
+class FileCache:
     # For a run to store: a designer's text file, or the one sheet that was read of a workbook.
     originals: dict[Choice, bytes] = field(default_factory=dict)
     # What a run stored. These stand in for the files, which are then never opened.
@@ -32,7 +32,7 @@ class Shelf:
             self._rows[key] = self._read(choice, component, extra)
         return self._rows[key]
 
-    def without(self, options: Collection[str]) -> "Shelf":
+    def without(self, options: Collection[str]) -> "FileCache":
         """So that files which are named anew are read anew."""
         return replace(
             self,
@@ -71,7 +71,7 @@ class Shelf:
                 self.originals[choice] = _to_store(table, content)
 
 
-def _to_store(table: Table, content: bytes) -> bytes:
+def _to_store(table: ParsedTable, content: bytes) -> bytes:
     if not content.startswith(WORKBOOK_SIGNATURES):
         return content
     from sim.files.extracts import extract  # its library is slow to load

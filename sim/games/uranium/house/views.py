@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 
 from sim.compiled.jit import compiled, signed
+from sim.compiled.struct_views import behind, read_only
 from sim.compiled.structs import Row
-from sim.compiled.windows import behind, read_only
 from sim.games.uranium.handfuls import NO_CARDS
 from sim.games.uranium.moves import read_code
 from sim.games.uranium.rules import renew_cards
 from sim.games.uranium.state import SWAP, Side, Uranium
 from sim.games.uranium.view import View, spread
 from sim.house.referee import note, refresh
-from sim.house.sights import (
+from sim.house.views import (
     RuleMove,
     RuleView,
     Verbs,

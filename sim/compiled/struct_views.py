@@ -1,6 +1,6 @@
-"""Windows: sights of a struct, which are all that a strategy or a house rule is given.
+"""Restricted views of a struct, which are all that a strategy or a house rule is given.
 
-A window is a class of properties, which work the same compiled and in plain Python; a house rule's
+A view is a class of properties, which work the same compiled and in plain Python; a house rule's
 have methods too. Compiled code cannot reach past them to the struct behind.
 """
 
@@ -21,27 +21,27 @@ from sim.compiled.structs import PointerType, Struct, pass_as_pointer
 S = TypeVar("S", bound=Struct)
 
 
-class WindowType(PointerType):
+class StructViewType(PointerType):
     pass
 
 
-class MethodWindowType(WindowType):
+class MethodViewType(StructViewType):
     """numba finds a method on every type of a class, where it would hide a property."""
 
 
-pass_as_pointer(WindowType)
-pass_as_pointer(MethodWindowType)
+pass_as_pointer(StructViewType)
+pass_as_pointer(MethodViewType)
 
 
-class Window(Generic[S]):
+class StructView(Generic[S]):
     __slots__ = ("_address", "_struct")
-    _numba_type_: ClassVar[WindowType]
+    _numba_type_: ClassVar[StructViewType]
     _onto: ClassVar[type[Struct]]
 
     def __init_subclass__(cls, *, onto: type[Struct] | None = None) -> None:
         public = (getattr(cls, name) for name in dir(cls) if not name.startswith("_"))
         has_methods = any(isinstance(member, FunctionType) for member in public)
-        cls._numba_type_ = (MethodWindowType if has_methods else WindowType)(cls)
+        cls._numba_type_ = (MethodViewType if has_methods else StructViewType)(cls)
         if onto:
             cls._onto = onto
         for name, member in vars(cls).items():
@@ -57,28 +57,28 @@ class Window(Generic[S]):
 
 @cache
 def _compile_property(name: str) -> None:
-    """Once for all windows, since numba keeps only the last definition of each name."""
+    """Once for all views, since numba keeps only the last definition of each name."""
 
-    def getter(self: WindowType) -> Any:
+    def getter(self: StructViewType) -> Any:
         member = getattr(self.python_class, name, None)
         return member.fget if isinstance(member, property) else None
 
     # numba lets a function return an array only with reference counting, which inlining removes.
     options = INNER_OPTIONS | {"_nrt": True}
-    overload_attribute(WindowType, name, jit_options=options, strict=False)(getter)
+    overload_attribute(StructViewType, name, jit_options=options, strict=False)(getter)
 
 
 @cache
 def _compile_method(name: str, n_arguments: int) -> None:
-    """No property of a window with methods may have the same name."""
+    """No property of a view with methods may have the same name."""
 
-    def version(self: WindowType, *_: Any) -> Any:
+    def version(self: StructViewType, *_: Any) -> Any:
         return getattr(self.python_class, name, None)
 
     # numba lays out a call by this signature.
     takes = [Parameter(f"_{n}", Parameter.POSITIONAL_OR_KEYWORD) for n in range(n_arguments)]
     version.__signature__ = Signature(takes)  # type: ignore[attr-defined]
-    overload_method(MethodWindowType, name, jit_options=INNER_OPTIONS, strict=False)(version)
+    overload_method(MethodViewType, name, jit_options=INNER_OPTIONS, strict=False)(version)
 
 
 def own_type(python_class: Any) -> Any:
@@ -86,9 +86,9 @@ def own_type(python_class: Any) -> Any:
     return getattr(python_class, "_own_type_", python_class._numba_type_)
 
 
-def behind(window: Window[S]) -> S:
-    """The struct that a window shows."""
-    return window._struct
+def behind(view: StructView[S]) -> S:
+    """The struct that a view shows."""
+    return view._struct
 
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:
@@ -102,7 +102,7 @@ def _same_value(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return impl_ret_borrowed(context, builder, signature.return_type, args[0])
 
 
-type_callable(behind)(lambda _: lambda window: own_type(window.python_class._onto))
-lower_builtin(behind, WindowType)(_same_value)
+type_callable(behind)(lambda _: lambda view: own_type(view.python_class._onto))
+lower_builtin(behind, StructViewType)(_same_value)
 type_callable(read_only)(lambda _: lambda array: array.copy(readonly=True))
 lower_builtin(read_only, types.Array)(_same_value)

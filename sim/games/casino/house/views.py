@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from sim.compiled.jit import compiled, signed
+from sim.compiled.struct_views import behind, read_only
 from sim.compiled.structs import Grid, Row
-from sim.compiled.windows import behind, read_only
 from sim.games.casino.moves import TRICK_SHIFT
 from sim.games.casino.options import LARGEST_HAND
 from sim.games.casino.recipes import CAPTURE, PASS, TRAIL, UPGRADE
@@ -14,7 +14,7 @@ from sim.games.casino.rules import draw_into
 from sim.games.casino.state import Casino
 from sim.games.casino.view import View
 from sim.house.referee import note, refresh
-from sim.house.sights import (
+from sim.house.views import (
     RuleMove,
     RuleView,
     Verbs,

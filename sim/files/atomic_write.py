@@ -18,28 +18,28 @@ def check_destination(path: Path, what: str) -> None:
         raise InputError(f"Cannot write the {what} to {path}: permission denied.")
 
 
-def draft_of(path: Path) -> Path:
+def temporary_path(path: Path) -> Path:
     return path.resolve().with_name(f".{path.name[:100]}.{os.getpid()}.part")
 
 
 @contextmanager
-def drafting(path: Path) -> Iterator[Path]:
+def replacing_atomically(path: Path) -> Iterator[Path]:
     """Gives a file to write, which takes the place of `path` once it is whole."""
-    draft = draft_of(path)
+    temporary = temporary_path(path)
     try:
         if path.exists() and not path.is_file():
             yield path  # a device or a pipe, which must not be replaced
             return
-        yield draft
-        draft.replace(path.resolve())
+        yield temporary
+        temporary.replace(path.resolve())
     except OSError as error:
         raise AssayError(f"Cannot write {path}: {error.strerror}.") from None
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
 
 
-def write_whole(path: Path, content: str | bytes) -> Path:
-    with drafting(path) as draft:
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+def write_atomically(path: Path, content: str | bytes) -> Path:
+    with replacing_atomically(path) as temporary:
+        temporary.write_bytes(content.encode() if isinstance(content, str) else content)
     return path

@@ -11,7 +11,7 @@ from numba.core import types
 from numba.extending import overload
 
 from sim.compiled.jit import INNER_OPTIONS, compiled, signed
-from sim.compiled.windows import Window, behind
+from sim.compiled.struct_views import StructView, behind
 from sim.house.referee import MOST_POINTS, book_points, note
 from sim.play.house import AFTER_DEAL, House
 from sim.play.state import SeatView, State
@@ -37,7 +37,7 @@ class RuleView(SeatView):
         return int(house.memory[seat_named(behind(self), seat), memory_named(house, name)])
 
 
-class RuleMove(Window[Any]):
+class RuleMove(StructView[Any]):
     __slots__ = ()
 
     @property

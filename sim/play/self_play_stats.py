@@ -21,7 +21,7 @@ from sim.play.tally import Counters, Keys
 EARLY = 3  # a leader is early after one in so many of the game's rounds
 
 
-class Story(Struct):
+class GameProgress(Struct):
     """The game so far."""
 
     chances: Row[np.float64]  # by seat, as it last saw them
@@ -31,7 +31,7 @@ class Story(Struct):
     habit: int  # of the decision in hand
 
 
-class Diary(Counters):
+class SelfPlayStats(Counters):
     """Meanings: docs/database.md."""
 
     chance_moves: Row[np.int64]
@@ -49,10 +49,10 @@ class Diary(Counters):
     settled_at: int
     early_leads: int
     early_leads_won: int
-    story: Story
+    progress: GameProgress
 
 
-def new_diary(arm: Arm, engine: Engine) -> tuple[Counters, int]:
+def new_self_play_stats(arm: Arm, engine: Engine) -> tuple[Counters, int]:
     """The counters, and the address of the function that plays a move and adds to them."""
     if not arm.is_self_play:
         return Counters({}), 0
@@ -64,51 +64,53 @@ def new_diary(arm: Arm, engine: Engine) -> tuple[Counters, int]:
     keys = {f"chance_{name}": bands for name in ("moves", "expected", "won")}
     keys |= {f"habit_{name}": Keys(habits) for name in ("made", "greedy", "declines")}
     keys |= {f"habit_{name}": Keys(habits, False) for name in ("random", "ends_turn", "ruled")}
-    story = Story(
+    progress = GameProgress(
         chances=np.zeros(seats),
         sure_since=np.full(seats, -1, np.int64),
         by_band=np.zeros((seats, CHANCE_BANDS), np.int64),
         favourites=np.full(len(LENGTH_STEPS), -1, np.int64),
     )
-    return Diary(keys, story=story), _diarist(engine.state_class._numba_type_)
+    return SelfPlayStats(keys, progress=progress), _recorder_address(
+        engine.state_class._numba_type_
+    )
 
 
 @cache
-def _diarist(state_type: Any) -> int:
-    return address_of(play_and_note, (Diary._numba_type_, state_type, int64))
+def _recorder_address(state_type: Any) -> int:
+    return address_of(play_and_note, (SelfPlayStats._numba_type_, state_type, int64))
 
 
 @entry_point
-def play_and_note(diary: Diary, state: Any, move: int) -> int:
-    story, turn = diary.story, state.turn
+def play_and_note(stats: SelfPlayStats, state: Any, move: int) -> int:
+    progress, turn = stats.progress, state.turn
     if state.stage == 0:
-        note_chance(diary, state)
-        note_habit(diary, state, move)
+        note_chance(stats, state)
+        note_habit(stats, state, move)
     steps.make(state, move)
     if state.stage == 0:
-        diary.habit_ends_turn[story.habit] += state.turn != turn or state.winners != 0
-        diary.habit_ruled[story.habit] += state.house.n_rules > 0 and state.house.n_events > 0
+        stats.habit_ends_turn[progress.habit] += state.turn != turn or state.winners != 0
+        stats.habit_ruled[progress.habit] += state.house.n_rules > 0 and state.house.n_events > 0
     if state.winners:
-        note_result(diary, state)
+        note_result(stats, state)
     return 0
 
 
 @compiled
-def note_chance(diary: Diary, state: State) -> None:
-    story, seat, chance = diary.story, state.seat, state.chance
+def note_chance(stats: SelfPlayStats, state: State) -> None:
+    progress, seat, chance = stats.progress, state.seat, state.chance
     band = min(int(chance * CHANCE_BANDS), CHANCE_BANDS - 1)
-    story.by_band[seat, band] += 1
-    diary.chance_expected[band] += int(chance * WHOLE_WIN + 0.5)
-    diary.open_decisions += 2 * (1 - SURE) / state.seats < chance < SURE
-    diary.telling_decisions += state.stake >= TELLING
+    progress.by_band[seat, band] += 1
+    stats.chance_expected[band] += int(chance * WHOLE_WIN + 0.5)
+    stats.open_decisions += 2 * (1 - SURE) / state.seats < chance < SURE
+    stats.telling_decisions += state.stake >= TELLING
     if chance < SURE:
-        story.sure_since[seat] = -1
-    elif story.sure_since[seat] < 0:
-        story.sure_since[seat] = state.turn
-    story.chances[seat], favourite = chance, 0
+        progress.sure_since[seat] = -1
+    elif progress.sure_since[seat] < 0:
+        progress.sure_since[seat] = state.turn
+    progress.chances[seat], favourite = chance, 0
     for other in range(state.seats):
-        favourite = other if story.chances[other] > story.chances[favourite] else favourite
-    story.favourites[length_step(round_of(state))] = favourite
+        favourite = other if progress.chances[other] > progress.chances[favourite] else favourite
+    progress.favourites[length_step(round_of(state))] = favourite
 
 
 @compiled
@@ -117,7 +119,7 @@ def round_of(state: State) -> int:
 
 
 @compiled
-def note_habit(diary: Diary, state: Any, move: int) -> None:
+def note_habit(stats: SelfPlayStats, state: Any, move: int) -> None:
     """Set the move beside what a greedy and a random player would do in the very same place."""
     most, ties = BELOW_ANY_SCORE, 0
     for each in range(state.n_moves):
@@ -126,32 +128,32 @@ def note_habit(diary: Diary, state: Any, move: int) -> None:
     by_luck, by_greed, goal = WHOLE_GAME // state.n_moves, WHOLE_GAME // ties, state.goal_move
     for each in range(state.n_moves):
         habit = move_habit(state, each)
-        diary.habit_random[habit] += by_luck
-        diary.habit_greedy[habit] += by_greed * ((state.points[each] == most) & (goal < 0))
+        stats.habit_random[habit] += by_luck
+        stats.habit_greedy[habit] += by_greed * ((state.points[each] == most) & (goal < 0))
     if goal >= 0:
-        diary.habit_greedy[move_habit(state, goal)] += WHOLE_GAME
-    habit = diary.story.habit = move_habit(state, move)
-    diary.habit_made[habit] += 1
-    diary.habit_declines[habit] += state.points[move] <= 0 < most
-    diary.points_passed_up += state.points[move] < most
+        stats.habit_greedy[move_habit(state, goal)] += WHOLE_GAME
+    habit = stats.progress.habit = move_habit(state, move)
+    stats.habit_made[habit] += 1
+    stats.habit_declines[habit] += state.points[move] <= 0 < most
+    stats.points_passed_up += state.points[move] < most
 
 
 @compiled
-def note_result(diary: Diary, state: State) -> None:
-    story = diary.story
+def note_result(stats: SelfPlayStats, state: State) -> None:
+    progress = stats.progress
     if count_bits(state.winners) == 1:
         winner, early = lowest_bit(state.winners), round_of(state) // EARLY
-        favourite = story.favourites[length_step(early)] if early else -1
-        since = story.sure_since[winner]
-        diary.settled_at += WHOLE_GAME if since < 0 else WHOLE_GAME * since // max(state.turn, 1)
-        diary.early_leads += favourite >= 0
-        diary.early_leads_won += favourite == winner
+        favourite = progress.favourites[length_step(early)] if early else -1
+        since = progress.sure_since[winner]
+        stats.settled_at += WHOLE_GAME if since < 0 else WHOLE_GAME * since // max(state.turn, 1)
+        stats.early_leads += favourite >= 0
+        stats.early_leads_won += favourite == winner
     for step in range(length_step(round_of(state)) + 1):
-        story.favourites[step] = -1
+        progress.favourites[step] = -1
     for seat in range(state.seats):
         won = (state.winners >> seat & 1) * WHOLE_WIN // count_bits(state.winners)
-        story.chances[seat], story.sure_since[seat] = 0, -1
+        progress.chances[seat], progress.sure_since[seat] = 0, -1
         for band in range(CHANCE_BANDS):
-            diary.chance_moves[band] += story.by_band[seat, band]
-            diary.chance_won[band] += story.by_band[seat, band] * won
-            story.by_band[seat, band] = 0
+            stats.chance_moves[band] += progress.by_band[seat, band]
+            stats.chance_won[band] += progress.by_band[seat, band] * won
+            progress.by_band[seat, band] = 0
