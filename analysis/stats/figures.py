@@ -15,6 +15,7 @@ from analysis.stats.estimates import Estimate, estimate_frame, estimate_named, e
 from analysis.stats.intervals import Buckets, Ratio, slope_within_seats
 from sim.model.game import GameSpec
 from sim.model.metrics import CHANCE_METRICS, COMMON_METRICS, Metric
+from sim.model.options import MILLION
 from sim.model.plan import RECORDED, Arm
 from sim.model.totals import BUCKETS, LENGTH_SPANS, WHOLE_WIN, Columns, Count, Totals
 
@@ -87,7 +88,8 @@ class ArmFigures:
         The totals count long games in wider ranges, so those are read from the games' rows.
         """
         counted, last = self.count("lengths"), LENGTH_SPANS[-1].stop
-        spans = (*LENGTH_SPANS, range(last, max(self.rules["max_turns"], last) + 1))
+        longest = max(self.rules.get("max_turns", MILLION), last)
+        spans = (*LENGTH_SPANS, range(last, longest + 1))
         lengths = {span: counted[span.start] for span in spans if counted[span.start].any()}
         if any(len(span) > 1 for span in lengths):
             exact = self.load_lengths()
@@ -117,8 +119,11 @@ class ArmFigures:
         if counter == "rounds":
             return Count(("",), self.count("turns").all[:, None] / self.seats)  # type: ignore[arg-type]
         if counter in ("games_with_scores", "games_with_order"):  # a score sheet may lack either
-            lacking = self.totals.get(counter.replace("with", "without"), NOTHING_COUNTED)
-            return Count(("",), (self.count("games").all - lacking.all)[:, None])
+            games, lacking = (
+                self.count("games"),
+                self.totals.get(counter.replace("with", "without")),
+            )
+            return Count(("",), (games.all - lacking.all)[:, None]) if lacking else games
         return self.totals.get(counter) or self.load_details().get(counter, NOTHING_COUNTED)
 
     def ratio(self, name: str) -> Ratio:

@@ -22,7 +22,6 @@ FRACTION = (
     "round() or //. A list of your own can hold fractions if it starts with 0.0"
 )
 NEGATIVE_POWER = "a whole number's negative power is a fraction. Write 2.0 ** n, not 2 ** n"
-DIVISIONS = {operator.truediv, operator.floordiv, operator.mod}
 GROWING = {operator.add, operator.sub, operator.mul, operator.pow, operator.lshift}
 
 Compilable = Callable[..., Any]
@@ -132,8 +131,6 @@ def check_of_store(room: Any) -> Compilable:
 @cache
 def check_of_items(function: Any, made: Any) -> Compilable | None:
     """The check of an operator on arrays that makes items of this type, if it needs one."""
-    if function in DIVISIONS:
-        return _check_divisors
     if function not in GROWING or not isinstance(made, types.Integer):
         return None
     low, high = float(made.minval), float(made.maxval)
@@ -149,12 +146,6 @@ def check_of_items(function: Any, made: Any) -> Compilable | None:
                 raise UnlikePythonError(TOO_LARGE)
 
     return _named(check, function.__name__, made)
-
-
-def _check_divisors(left: Any, right: Any) -> None:
-    for divisor in np.asarray(right).flat:
-        if divisor == 0:
-            raise ZeroDivisionError("division by zero")
 
 
 @cache

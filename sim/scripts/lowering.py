@@ -31,9 +31,6 @@ UFUNCS = {
     np.subtract: operator.sub,
     np.multiply: operator.mul,
     np.power: operator.pow,
-    np.divide: operator.truediv,
-    np.floor_divide: operator.floordiv,
-    np.mod: operator.mod,
 }
 
 

@@ -74,7 +74,7 @@ def relay_to(hook: Callable[[], int], trace: Trace, path: Callable[[], str]) -> 
 
     def answer() -> None:
         try:
-            with np.errstate(divide="raise", over="ignore"):
+            with np.errstate(all="ignore"):  # compiled code is as silent
                 trace.answer = hook()
         except BaseException as error:
             trace.line = (lines_passed(error, path()) or [trace.line or 1])[-1]

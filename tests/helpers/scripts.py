@@ -1,7 +1,6 @@
 """Running one function, `f(a, b)`, both compiled as a designer's is and as plain Python."""
 
 import ast
-import warnings
 from textwrap import dedent, indent
 
 import numba
@@ -47,7 +46,7 @@ class Script:
         return out.item()
 
     def plain(self, a, b):
-        with warnings.catch_warnings(action="error"):  # NumPy only warns of dividing by 0
+        with np.errstate(divide="ignore", invalid="ignore", over="raise"):
             return self.module.f(a, b)
 
     def marked_line(self):

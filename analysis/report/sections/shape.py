@@ -19,8 +19,11 @@ MOST_SERIES, MOST_POINTS = 6, 300
 RARE_LENGTH, RARE_ROUND = 0.001, 0.02
 
 
-def lengths_section(run: RunFigures) -> Section:
-    arms = _charted(run)
+def lengths_section(run: RunFigures) -> Section | None:
+    """A score sheet may not say how long its games were."""
+    arms = [arm for arm in _charted(run) if arm.figures.lengths]
+    if not arms:
+        return None
     width = max(_turns_per_point(arm.figures) for arm in arms)
     lengths = Lines(
         id="lengths-chart",
@@ -32,7 +35,7 @@ def lengths_section(run: RunFigures) -> Section:
         axis="Share of games",
         unit="share",
     )
-    sentences = list(map(_length_sentence, Subject.in_focus(run)))
+    sentences = [_length_sentence(arm) for arm in Subject.in_focus(run) if arm.figures.lengths]
     return Section("lengths", "Game length", sentences, [lengths])
 
 

@@ -19,6 +19,7 @@ BUMP = "def bump(calls):\n    calls[0] += 1\n    return calls[0] > 1\n"
         ("if b:\n    x = 3\nelse:\n    x = 4\nif a:\n    y = 2\nreturn x + y", ""),
         ("row = np.arange(a)\nrow[1:] += row[:-1]\nreturn row[-1] + np.empty(9).sum()*0", ""),
         ("row = np.full(3, a, np.uint8)\nreturn int(row.sum()) - int(row[0] + row[1]) * 9", ""),
+        ("return (np.arange(a) // (b - 2)).sum()", ""),
         ("def twice(n):\n    return 2 * n\nreturn twice(a) + (b in KEPT)", "KEPT = {1, 2}"),
         ("return square(a)", "from functools import cache\n@cache\ndef square(n):\n    return n*n"),
     ],
@@ -37,7 +38,6 @@ def test_compiled_code_gives_what_python_gives(body, top):
         ("xs = [False]\nxs[0] += b  #!\nreturn xs[0]", "True and False cannot hold a number"),
         ("return b ** (1 - b)  #!", "Write 2.0 ** n"),
         ("x = a << 60\nreturn x * a  #!", "too large"),
-        ("return (np.arange(a) // (b - 2)).sum()  #!", "ZeroDivisionError"),
         ("return np.arange(a)[np.array([1, 9])].sum()  #!", "out of range"),
         ("row = np.arange(a).astype(np.uint8)\nreturn row[0] - row[1]  #!", "too large"),
         ("return math.sqrt(-a)  #!", "not defined"),
@@ -45,7 +45,7 @@ def test_compiled_code_gives_what_python_gives(body, top):
 )
 def test_what_would_come_out_otherwise_stops_at_its_line(body, cause):
     script = Script(body).compile()
-    with pytest.raises((MistakeError, ZeroDivisionError, IndexError)) as caught:
+    with pytest.raises((MistakeError, IndexError)) as caught:
         script.compiled(5, 2)
     assert cause in cause_of(caught.value, script.trace)
     assert script.trace.line == script.marked_line()
