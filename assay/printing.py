@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from analysis.games import review_of
+from analysis.games import analysis_of
 from analysis.printing.page import render_prototype
-from analysis.printing.wording import Words
+from analysis.printing.wording import Wording
 from analysis.store.database import Database
 from assay.results import check_report_path
 from assay.runner.planning import design_of
@@ -42,7 +42,7 @@ def prototype_page(
     warning: str = "",
     edition: str = "",
 ) -> str:
-    make = review_of(variant.game).prototype
+    make = analysis_of(variant.game).prototype
     own_wording = Path(inspect.getfile(make)).parent.glob("wording.toml")
-    say = Words(language, *own_wording)
+    say = Wording(language, *own_wording)
     return render_prototype(variant, make(variant, say), say, title, changes, warning, edition)

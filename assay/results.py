@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from analysis.games import default_thresholds, review_of
-from analysis.report.films import Gallery
+from analysis.games import analysis_of, default_thresholds
 from analysis.report.page import render_page
 from analysis.report.privacy import without_folders
+from analysis.report.replays import ReplaySet
 from analysis.report.review import Review, review_run
 from analysis.report.sections.testers import pace
 from analysis.report.summary import in_full
@@ -162,7 +162,7 @@ class Results:
     @cached_property
     def _review(self) -> Review:
         with self._database.reading():
-            review = review_run(without_folders(self._figures), self._with_rungs(), review_of)
+            review = review_run(without_folders(self._figures), self._with_rungs(), analysis_of)
         return replace(review, command=partial(self._command, self._database.path))
 
     def _with_rungs(self) -> StoredRun:
@@ -196,9 +196,9 @@ class Results:
     def _rows_of(self, table: str, order: str) -> pl.DataFrame:
         return self.sql(f"FROM {table} WHERE run = {self.run} ORDER BY {order}")
 
-    def _gallery(self) -> Gallery:
+    def _gallery(self) -> ReplaySet:
         if self._stored.plan.settings.recorded:
-            return Gallery([], "")
+            return ReplaySet([], "")
         from assay.play.examples import example_games  # needs numba, which figures do not
 
         return example_games(self._database, self._stored, self._review.figures)

@@ -18,7 +18,7 @@ from rich.progress import BarColumn, Progress, Task, TextColumn, TimeRemainingCo
 from rich.table import Table
 from rich.text import Text
 
-from analysis.store.exports import inert
+from analysis.store.exports import escape_formula
 from assay.shell import visible
 from sim.words import counted
 
@@ -126,7 +126,7 @@ def print_csv(columns: Sequence[str], rows: Rows) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     shown = visible if sys.stdout.isatty() else str  # a file gets the data as it is
     for row in chain([columns], rows):
-        writer.writerow(shown(inert(c) if isinstance(c, str) else _text(c)) for c in row)
+        writer.writerow(shown(escape_formula(c) if isinstance(c, str) else _text(c)) for c in row)
 
 
 def print_json(columns: Sequence[str], rows: Rows) -> None:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from analysis.games.levers import Lever
+from analysis.games.adjustments import Adjustment
 from analysis.printing.parts import Prototype
-from analysis.printing.wording import Words
+from analysis.printing.wording import Wording
 from analysis.report.review import GameReport
 from analysis.stats.thresholds import COMMON, PLAYING_TIME, Threshold, Thresholds
 from sim.model.game import GameSpec, Variant
@@ -25,14 +25,14 @@ class CardNumbers:
     largest_first: Sequence[str] = ()  # the order that abundance asks of these numbers
 
 
-def options_alone(variant: Variant, say: Words) -> Prototype:
+def options_alone(variant: Variant, say: Wording) -> Prototype:
     """For a game that has not put its rules into words."""
     phrases = [variant.options.phrase(name, value) for name, value in variant.rules.items()]
     return Prototype(variant.game.title, {say("settings"): phrases})
 
 
 @dataclass(frozen=True)
-class Tuning:
+class TuningHints:
     stuck_metric: str = "no_score_rate"  # a default guard watches it
     deck: str = "deck"  # the component that holds the card numbers
     card_numbers: Callable[[Variant], Sequence[CardNumbers]] = lambda variant: ()
@@ -41,29 +41,29 @@ class Tuning:
 
 
 @dataclass(frozen=True)
-class GameReview(GameReport):
-    """A folder's `REVIEW`."""
+class GameAnalysis(GameReport):
+    """A folder's `ANALYSIS`."""
 
     thresholds: Mapping[str, Threshold] = field(default_factory=dict)
-    tuning: Tuning = field(default_factory=Tuning)
+    tuning: TuningHints = field(default_factory=TuningHints)
     # Its fixed wording is in the file wording.toml beside this function.
-    prototype: Callable[[Variant, Words], Prototype] = options_alone
+    prototype: Callable[[Variant, Wording], Prototype] = options_alone
     # The changes to try on a card or the like that a finding names.
-    levers_for: Callable[[Variant, str], Iterable[Lever]] = lambda variant, subject: ()
+    adjustments_for: Callable[[Variant, str], Iterable[Adjustment]] = lambda variant, subject: ()
 
 
-def review_of(game: GameSpec) -> GameReview:
+def analysis_of(game: GameSpec) -> GameAnalysis:
     """All one-file games share `kit`. Any other with no folder gets the common sections alone."""
-    return _reviews().get("kit" if game.file else game.name, GameReview())
+    return _analyses().get("kit" if game.file else game.name, GameAnalysis())
 
 
 def default_thresholds() -> Thresholds:
     """Every game's, since one study can play several games."""
-    own = {name: each for r in _reviews().values() for name, each in r.thresholds.items()}
+    own = {name: each for r in _analyses().values() for name, each in r.thresholds.items()}
     return Thresholds(COMMON | own | PLAYING_TIME)
 
 
 @cache
-def _reviews() -> dict[str, GameReview]:
+def _analyses() -> dict[str, GameAnalysis]:
     names = sorted(path.parent.name for path in Path(__file__).parent.glob("*/__init__.py"))
-    return {name: importlib.import_module(f"{__name__}.{name}").REVIEW for name in names}
+    return {name: importlib.import_module(f"{__name__}.{name}").ANALYSIS for name in names}

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from analysis.printing.parts import Prototype
-from analysis.printing.wording import Words
+from analysis.printing.wording import Wording
 from sim.model.game import Variant
 from sim.model.house_rules import HouseRule
 
@@ -18,7 +18,7 @@ SHEET_GAMES = 16
 def render_prototype(
     variant: Variant,
     prototype: Prototype,
-    say: Words,
+    say: Wording,
     title: str = "",
     changes: Sequence[str] = (),
     warning: str = "",
@@ -51,7 +51,7 @@ def render_prototype(
     )
 
 
-def score_headings(seats: int, say: Words) -> list[str]:
+def score_headings(seats: int, say: Wording) -> list[str]:
     by_seat = [say(key, n=seat + 1) for seat in range(seats) for key in ("player", "score")]
     return [say("game"), *by_seat, *map(say, ("winner", "turns", "minutes", "remark"))]
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from analysis.report.exhibits import Table
+from analysis.report.exhibits import DataTable
 from sim.errors import InputError
 from sim.files.tables import Column
 from sim.model.file_cache import FileCache
@@ -16,7 +16,7 @@ NAME = Column(
 
 
 @dataclass(frozen=True)
-class Card:
+class PrintedCard:
     face: str  # large, in the middle
     copies: int = 1
     corner: Sequence[str] = ()  # what shows when a hand is fanned
@@ -42,8 +42,8 @@ class Prototype:
 
     title: str
     rules: Mapping[str, Sequence[str]]  # sentences, under their headings
-    cards: Sequence[Card] = ()
-    tables: Sequence[Table] = ()
+    cards: Sequence[PrintedCard] = ()
+    tables: Sequence[DataTable] = ()
     board: Sequence[Square] = ()
     board_note: str = ""
     score_note: str = ""  # what to write down as a score, where that is not plain

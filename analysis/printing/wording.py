@@ -12,7 +12,7 @@ COMMON = Path(__file__).with_name("wording.toml")
 
 
 @dataclass(frozen=True)
-class Amount:
+class PluralNumber:
     """`{n:card|cards}` gives the number with the right form. Russian has three."""
 
     number: int
@@ -27,7 +27,7 @@ class Amount:
         return f"{n} {forms.split('|')[form]}" if forms else str(n)
 
 
-class Words:
+class Wording:
     def __init__(self, language: str, *files: Path) -> None:
         if language not in LANGUAGES:
             raise unknown("language", language, LANGUAGES)
@@ -36,5 +36,5 @@ class Words:
         self._texts = {key: texts[language] for table in tables for key, texts in table.items()}
 
     def __call__(self, key: str, **values: Any) -> str:
-        amounts = {k: Amount(v, self.language) for k, v in values.items() if type(v) is int}
+        amounts = {k: PluralNumber(v, self.language) for k, v in values.items() if type(v) is int}
         return str(self._texts[key].format(**values | amounts))

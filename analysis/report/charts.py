@@ -6,21 +6,21 @@ from typing import Any
 
 from analysis.report import maps
 from analysis.report.exhibits import (
-    Bars,
+    BarChart,
     Chart,
-    Checkerboard,
-    Dots,
-    Flow,
     HeatMap,
-    Lines,
+    LineChart,
     PeriodicTable,
     Place,
+    SankeyChart,
+    ScatterChart,
+    TextGrid,
 )
 from analysis.report.style import (
     INK,
     LEGEND_WIDTH,
     OTHER_COLOURS,
-    Figure,
+    PlotlyJson,
     as_estimate,
     axis,
     category_axis,
@@ -42,7 +42,7 @@ LOWEST_PLOT = 68  # Plotly cuts off the axis to keep a plot from being lower
 TITLE_HEIGHT = 44
 
 
-def draw(chart: Chart, *, titled: bool = False) -> Figure:
+def draw(chart: Chart, *, titled: bool = False) -> PlotlyJson:
     figure = DRAWERS[type(chart)](chart)
     if titled:
         page, place = figure["layout"], {"x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 12}}
@@ -54,7 +54,7 @@ def draw(chart: Chart, *, titled: bool = False) -> Figure:
 
 def _scatter(
     mode: str, x: Iterable[Any], y: Iterable[Any], hints: Iterable[str] | None = None, **look: Any
-) -> Figure:
+) -> PlotlyJson:
     """Points, a line or labels. Without hints, it ignores the mouse."""
     trace = {"type": "scatter", "mode": mode, "x": list(x), "y": list(y), "hoverinfo": "skip"}
     if hints is not None:
@@ -62,7 +62,7 @@ def _scatter(
     return trace | look
 
 
-def _bars(chart: Bars) -> Figure:
+def _bars(chart: BarChart) -> PlotlyJson:
     names = [label(name, 16 if chart.small else 24) for name in chart.categories]
     lanes = 1 if chart.stacked else len(chart.series)
     traces, ends = [], [0.0, chart.reference or 0.0]
@@ -127,7 +127,9 @@ def _bars(chart: Bars) -> Figure:
     }
 
 
-def _bar_labels(tips: Sequence[float], rows: Sequence[float], values: Sequence[Estimate]) -> Figure:
+def _bar_labels(
+    tips: Sequence[float], rows: Sequence[float], values: Sequence[Estimate]
+) -> PlotlyJson:
     text = ["\u00a0\u00a0" + label(short(value)) for value in values]
     look = {"textposition": "middle right", "cliponaxis": False, "showlegend": False}
     return _scatter("text", map(rounded, tips), rows, text=text) | look
@@ -160,8 +162,8 @@ def _position(place: Place) -> float | str:
     return place
 
 
-def _lines(chart: Lines) -> Figure:
-    traces: list[Figure] = []
+def _lines(chart: LineChart) -> PlotlyJson:
+    traces: list[PlotlyJson] = []
     for position, series in enumerate(chart.series):
         colour = series_colour(series.variant, position)
         values = (as_estimate(value, chart.unit) for value in series.values)
@@ -208,7 +210,7 @@ def _lines(chart: Lines) -> Figure:
     }
 
 
-def _dots(chart: Dots) -> Figure:
+def _scatter_chart(chart: ScatterChart) -> PlotlyJson:
     named = [name in chart.named for name in chart.labels]
     dots = zip(chart.labels, chart.x, chart.y, strict=True)
     trace = _scatter(
@@ -237,7 +239,7 @@ def _dots(chart: Dots) -> Figure:
     }
 
 
-def _label_places(chart: Dots) -> list[str]:
+def _label_places(chart: ScatterChart) -> list[str]:
     """Labels point away from the trend, and neighbours lean apart."""
     places = [""] * len(chart.labels)
     for side in ("top", "bottom"):
@@ -253,7 +255,7 @@ def _label_places(chart: Dots) -> list[str]:
     return [place or "top center" for place in places]
 
 
-def _flow(chart: Flow) -> Figure:
+def _sankey(chart: SankeyChart) -> PlotlyJson:
     nodes = list(dict.fromkeys(name for link in chart.links for name in link[:2]))
     colours = {kind: tint(series_colour(None, i), 0.55) for i, kind in enumerate(chart.kinds)}
     flow = {
@@ -276,12 +278,12 @@ def _flow(chart: Flow) -> Figure:
     }
 
 
-DRAWERS: dict[type[Chart], Callable[[Any], Figure]] = {
-    Bars: _bars,
-    Lines: _lines,
-    Dots: _dots,
-    Flow: _flow,
+DRAWERS: dict[type[Chart], Callable[[Any], PlotlyJson]] = {
+    BarChart: _bars,
+    LineChart: _lines,
+    ScatterChart: _scatter_chart,
+    SankeyChart: _sankey,
     HeatMap: maps.heat_map,
-    Checkerboard: maps.checkerboard,
+    TextGrid: maps.text_grid,
     PeriodicTable: maps.periodic_table,
 }

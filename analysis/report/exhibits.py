@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from analysis.stats.estimates import Estimate
 from sim.model.metrics import Unit
 
-Value = Estimate | float | None
+FigureValue = Estimate | float | None
 # A place on an axis. A range of turns or rounds is drawn at its middle.
 Place = float | str | range
 
 
 @dataclass(frozen=True)
-class Series:
+class DataSeries:
     name: str
-    values: Sequence[Value]
+    values: Sequence[FigureValue]
     variant: int | None = None  # gives it that variant's colour
     x: Sequence[Place] | None = None  # where it differs from the chart's
 
@@ -35,17 +35,17 @@ class Chart(Exhibit):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Bars(Chart):
+class BarChart(Chart):
     categories: Sequence[str]
-    series: Sequence[Series]
+    series: Sequence[DataSeries]
     reference: float | None = None
     stacked: bool = False
     variants: Sequence[int] | None = None  # colours the bars of a single series
 
 
 @dataclass(frozen=True, kw_only=True)
-class Lines(Chart):
-    series: Sequence[Series]
+class LineChart(Chart):
+    series: Sequence[DataSeries]
     x: Sequence[float | str] = ()  # for the series that have none of their own
     reference: float | None = None
     log_x: bool = False
@@ -53,7 +53,7 @@ class Lines(Chart):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Dots(Chart):
+class ScatterChart(Chart):
     """Points on logarithmic or plain axes. Only the `named` ones carry their label."""
 
     labels: Sequence[str]
@@ -69,12 +69,12 @@ class Dots(Chart):
 class HeatMap(Chart):
     rows: Sequence[str]
     columns: Sequence[str]
-    values: Sequence[Sequence[Value]]
+    values: Sequence[Sequence[FigureValue]]
     centre: float | None = None  # colours diverge from here
 
 
 @dataclass(frozen=True, kw_only=True)
-class Checkerboard(Chart):
+class TextGrid(Chart):
     """Cells of text, each in the colour of the variant that it favours, if any."""
 
     rows: Sequence[str]
@@ -87,22 +87,22 @@ class Checkerboard(Chart):
 class PeriodicTable(Chart):
     """Elements in their places. A value whose interval holds the centre gets its colour."""
 
-    values: Mapping[str, Value]  # by symbol; None marks an element in the game with no figure
+    values: Mapping[str, FigureValue]  # by symbol; None marks an element in the game with no figure
     centre: float | None = None
     darkest: float | None = None  # where the colours stop, if not at the largest value
 
 
 @dataclass(frozen=True, kw_only=True)
-class Flow(Chart):
+class SankeyChart(Chart):
     links: Sequence[tuple[str, str, float, str]]  # from, to, size, kind
     kinds: Sequence[str]  # in the order of their colours
     counts: str = ""  # what a size means, as in "in 100 games"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Table(Exhibit):
+class DataTable(Exhibit):
     columns: Sequence[str]
-    rows: Sequence[Sequence[Value | str]]
+    rows: Sequence[Sequence[FigureValue | str]]
     folded: bool = False  # long tables wait for a click
     signed: Sequence[str] = ()  # the columns that hold differences
     meanings: Mapping[str, str] = field(default_factory=dict)  # of the rows, by their first cell

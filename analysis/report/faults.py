@@ -11,16 +11,16 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from analysis.report.subjects import Subject
+from analysis.report.arms import ReportArm
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, among
+from analysis.stats.estimates import Estimate, simultaneous
 from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS
 from sim.words import capital, counted, listing
 
-S = TypeVar("S", bound=Subject)
+S = TypeVar("S", bound=ReportArm)
 # A severity for each card, seat or whatever else may be at fault. "" is the game as a whole.
-Parts = Mapping[str, Estimate]
+Severities = Mapping[str, Estimate]
 
 # A threshold may be set to 0, and a card may never score, but a severity must stay a number.
 SMALLEST_THRESHOLD, FURTHEST_UNDER = 1e-3, 5
@@ -58,8 +58,8 @@ def main_arms(run: RunFigures) -> Sequence[ArmFigures]:
 class Fault(Generic[S]):
     id: str  # stable: programs and goals use it
     name: str
-    view: type[S]
-    measure: Callable[[S], Parts]  # empty where the games give no figure
+    arm_class: type[S]
+    severities: Callable[[S], Severities]  # empty where the games give no figure
     clause: Callable[[S, Sequence[str]], str]  # given those at fault, worst first
     exhibit: str  # how its chart's id begins
     arms: Callable[[RunFigures], Sequence[ArmFigures]] = main_arms
@@ -71,44 +71,46 @@ class Fault(Generic[S]):
     # With a weight for each part, their excesses add up. Without, the worst part is the fault.
     weight: Callable[[S, str], Estimate] | None = None
 
-    def read(self, run: RunFigures, figures: ArmFigures) -> "Reading":
-        arm = self.view(run, figures)
+    def read(self, run: RunFigures, figures: ArmFigures) -> "Measurement":
+        arm = self.arm_class(run, figures)
         if not self.applies(arm):
-            return Reading(self, arm, {})
+            return Measurement(self, arm, {})
         if self.needs_trained and not figures.arm.is_self_play:
-            return Reading(self, arm, {}, "without trained players in every seat")
+            return Measurement(self, arm, {}, "without trained players in every seat")
         if figures.deals < FEWEST_DEALS or not (self.is_basic or arm.has_enough_games):
-            return Reading(self, arm, {}, f"in only {counted(figures.games, 'game')}")
-        parts = {name: part for name, part in self.measure(arm).items() if part.low is not None}
-        return Reading(self, arm, parts, "" if parts else "for lack of a figure in these games")
+            return Measurement(self, arm, {}, f"in only {counted(figures.games, 'game')}")
+        parts = {name: part for name, part in self.severities(arm).items() if part.low is not None}
+        return Measurement(self, arm, parts, "" if parts else "for lack of a figure in these games")
 
 
-def ceiling(
+def upper_limit_fault(
     id: str, name: str, clause: str, *, metric: str, threshold: str, **more: Any
-) -> Fault[Subject]:
+) -> Fault[ReportArm]:
     """A metric that is too high. In the clause, {} is the metric and {name} one of the rules."""
 
-    def measure(arm: Subject) -> Parts:
+    def severities(arm: ReportArm) -> Severities:
         return {"": over(arm.metric(metric), arm.run.thresholds[threshold])}
 
-    def tell(arm: Subject, _: Sequence[str]) -> str:
+    def tell(arm: ReportArm, _: Sequence[str]) -> str:
         return clause.format(arm.metric(metric), **arm.rules)
 
-    return Fault(id, name, Subject, measure, tell, **more)
+    return Fault(id, name, ReportArm, severities, tell, **more)
 
 
-def _swings(arm: Subject) -> Parts:
+def _swings(arm: ReportArm) -> Severities:
     band = arm.run.thresholds["card_worth"]
-    return {card: over(abs(worth), band) for card, worth in among(arm.figures.card_worth).items()}
+    return {
+        card: over(abs(worth), band) for card, worth in simultaneous(arm.figures.card_worth).items()
+    }
 
 
-def _weight_in_hands(arm: Subject, card: str) -> Estimate:
+def _weight_in_hands(arm: ReportArm, card: str) -> Estimate:
     dealt = arm.count("opening_copies")
     copies = [dealt[f"{seat}:{card}"] for seat in range(arm.figures.seats)]
     return weight_of(arm.figures.share(sum(copies, 0 * dealt.all), dealt.all))
 
 
-def _swing_clause(arm: Subject, cards: Sequence[str]) -> str:
+def _swing_clause(arm: ReportArm, cards: Sequence[str]) -> str:
     worst, *others = cards
     worth = arm.figures.card_worth[worst]
     verb = "raises" if worth.value > 0 else "lowers"
@@ -119,7 +121,7 @@ def _swing_clause(arm: Subject, cards: Sequence[str]) -> str:
 SWINGY_CARDS = Fault(
     "swingy_cards",
     "Swingy cards",
-    Subject,
+    ReportArm,
     _swings,
     _swing_clause,
     "card-worth",
@@ -141,12 +143,12 @@ GAINS, LOSSES = (Trend.FIXED, Trend.BETTER), (Trend.WORSE, Trend.NEW)
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class Measurement:
     """How much of one fault one arm has."""
 
     fault: Fault[Any]
-    arm: Subject
-    parts: Parts
+    arm: ReportArm
+    parts: Severities
     unmeasured: str = ""  # why it was not measured, such as "in only 150 games"
 
     @cached_property
@@ -198,7 +200,7 @@ class Reading:
         )
 
     @cached_property
-    def _excesses(self) -> Parts:
+    def _excesses(self) -> Severities:
         """For each part that may be past the threshold: by how much, times its weight."""
         if self.fault.weight is None:
             return {}
@@ -231,7 +233,7 @@ class Reading:
     def clause(self) -> str:
         return self.fault.clause(self.arm, self.subjects)
 
-    def trend_from(self, before: "Reading") -> Trend:
+    def trend_from(self, before: "Measurement") -> Trend:
         """Only a change that is sure, and large enough to feel, is one."""
         if self.unmeasured or before.unmeasured:
             return Trend.UNMEASURED
@@ -241,7 +243,7 @@ class Reading:
             return Trend.NEW if before.is_clear else Trend.WORSE
         return Trend.SAME
 
-    def may_be_worse_than(self, before: "Reading") -> bool:
+    def may_be_worse_than(self, before: "Measurement") -> bool:
         """Whether both were measured, and the intervals leave room for a rise that is felt."""
         if self.unmeasured or before.unmeasured or self.is_clear:
             return False
@@ -249,7 +251,7 @@ class Reading:
         error = math.hypot((now.high or 0) - now.value, was.value - (was.low or 0))
         return now.value + error > (1 + SLIGHT) * was.value
 
-    def _is_milder_than(self, other: "Reading") -> bool:
+    def _is_milder_than(self, other: "Measurement") -> bool:
         is_felt = self.severity < (1 - SLIGHT) * other.severity or self.severity <= 1
         return other.is_sure and is_felt and self.estimate.is_below(other.estimate.low or 0)
 
@@ -258,22 +260,22 @@ class Reading:
 class Finding:
     """A fault, told of the arm where it is worst."""
 
-    reading: Reading
-    others: Sequence[Reading] = ()  # of the other arms that have it
-    beginners: Reading | None = None  # of the same rules
+    measurement: Measurement
+    others: Sequence[Measurement] = ()  # of the other arms that have it
+    beginners: Measurement | None = None  # of the same rules
 
     @property
     def fault(self) -> Fault[Any]:
-        return self.reading.fault
+        return self.measurement.fault
 
     @property
     def severity(self) -> float:
-        return self.reading.severity
+        return self.measurement.severity
 
     @property
     def clause(self) -> str:
-        arm = self.reading.arm
-        clause = self.reading.clause
+        arm = self.measurement.arm
+        clause = self.measurement.clause
         return f"with {arm.name}, {clause}" if len(arm.run.arms) > 1 else clause
 
     @property
@@ -296,21 +298,21 @@ class Finding:
     def as_dict(self) -> dict[str, Any]:
         return {
             "id": self.fault.id,
-            "subjects": self.reading.subjects,
-            "arm": self.reading.arm.figures.arm.number,
+            "subjects": self.measurement.subjects,
+            "arm": self.measurement.arm.figures.arm.number,
             "severity": self.severity,
             "text": self.sentence,
         }
 
 
-def find(
+def find_faults(
     run: RunFigures, faults: Iterable[Fault[Any]], arms: Sequence[ArmFigures] | None = None
 ) -> list[Finding]:
     """Each fault once, worst first: in these arms, or else in those where it is looked for."""
     findings = []
     for fault in faults:
-        readings = (fault.read(run, figures) for figures in arms or fault.arms(run))
-        found = sorted((each for each in readings if each.is_sure), key=lambda r: -r.severity)
+        measurements = (fault.read(run, figures) for figures in arms or fault.arms(run))
+        found = sorted((each for each in measurements if each.is_sure), key=lambda r: -r.severity)
         if found:
             weaker = run.beginners_of(found[0].arm.figures)
             beginners = weaker and fault.read(run, weaker)
@@ -321,44 +323,44 @@ def find(
 
 
 @dataclass(frozen=True)
-class Doubts:
+class InconclusiveFaults:
     """The faults that a run neither finds nor rules out."""
 
-    unsure: Sequence[Reading] = ()
-    unmeasured: Sequence[Reading] = ()
+    unsure: Sequence[Measurement] = ()
+    unmeasured: Sequence[Measurement] = ()
 
     @property
     def sentences(self) -> list[str]:
         by_reason: dict[str, list[str]] = {}
-        for reading in self.unmeasured:
-            by_reason.setdefault(reading.unmeasured, []).append(reading.fault.name)
+        for measurement in self.unmeasured:
+            by_reason.setdefault(measurement.unmeasured, []).append(measurement.fault.name)
         sentences = [f"Not measured {why}: {quoted(names)}." for why, names in by_reason.items()]
         if self.unsure:
-            names = quoted((reading.fault.name for reading in self.unsure), "or")
+            names = quoted((measurement.fault.name for measurement in self.unsure), "or")
             sentences.insert(0, f"It takes more games to rule out {names}.")
         return sentences
 
     def as_dict(self) -> dict[str, list[str]]:
         return {
-            "unsure": [reading.fault.id for reading in self.unsure],
-            "not_measured": [reading.fault.id for reading in self.unmeasured],
+            "unsure": [measurement.fault.id for measurement in self.unsure],
+            "not_measured": [measurement.fault.id for measurement in self.unmeasured],
         }
 
 
-def find_doubts(
+def find_inconclusive(
     run: RunFigures, faults: Iterable[Fault[Any]], arms: Sequence[ArmFigures] | None = None
-) -> Doubts:
+) -> InconclusiveFaults:
     """What `find` leaves open, in the same arms."""
     unsure, unmeasured = [], []
     for fault in faults:
-        readings = [fault.read(run, figures) for figures in arms or fault.arms(run)]
-        if any(each.is_sure for each in readings):
+        measurements = [fault.read(run, figures) for figures in arms or fault.arms(run)]
+        if any(each.is_sure for each in measurements):
             continue
-        if reading := next((each for each in readings if each.is_unsure), None):
-            unsure.append(reading)
-        elif reading := next((each for each in readings if each.unmeasured), None):
-            unmeasured.append(reading)
-    return Doubts(unsure, unmeasured)
+        if measurement := next((each for each in measurements if each.is_unsure), None):
+            unsure.append(measurement)
+        elif measurement := next((each for each in measurements if each.unmeasured), None):
+            unmeasured.append(measurement)
+    return InconclusiveFaults(unsure, unmeasured)
 
 
 def quoted(names: Iterable[str], last: str = "and") -> str:
@@ -370,7 +372,7 @@ def only_for_beginners(run: RunFigures, faults: Iterable[Fault[Any]]) -> Iterato
     """A sentence for each of these faults that the main comparison's beginners have."""
     weaker = list(filter(None, map(run.beginners_of, run.focus)))
     for fault in faults:
-        found = [reading for each in weaker if (reading := fault.read(run, each)).is_sure]
+        found = [measurement for each in weaker if (measurement := fault.read(run, each)).is_sure]
         if found:
-            worst = max(found, key=lambda reading: reading.severity)
+            worst = max(found, key=lambda measurement: measurement.severity)
             yield f"{fault.name}, for beginners only. {capital(Finding(worst).clause)}"

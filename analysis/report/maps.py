@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from analysis.report.exhibits import Checkerboard, HeatMap, PeriodicTable
+from analysis.report.exhibits import HeatMap, PeriodicTable, TextGrid
 from analysis.report.style import (
     DIVERGING,
     INK,
     LEGEND_WIDTH,
     RISING,
-    Figure,
+    PlotlyJson,
     as_estimate,
     category_axis,
     label,
@@ -27,13 +27,13 @@ NEUTRAL = "#EEF0F2"
 MOST_WRITTEN_CELLS = 150
 
 
-def legend_entry(name: str, colour: str) -> Figure:
+def legend_entry(name: str, colour: str) -> PlotlyJson:
     marker = {"color": colour, "size": 14, "symbol": "square"}
     nowhere = {"type": "scatter", "mode": "markers", "x": [None], "y": [None]}
     return nowhere | {"name": label(name, LEGEND_WIDTH), "marker": marker}
 
 
-def _cells(**trace: Any) -> Figure:
+def _cells(**trace: Any) -> PlotlyJson:
     return {
         "type": "heatmap",
         "xgap": 2,
@@ -60,10 +60,10 @@ def _shade(value: Estimate, centre: float | None, cells: int) -> float | None:
     """What may be luck gets the colour of the centre."""
     if centre is None or value.low is None:
         return rounded(value.mean)
-    return rounded(value.mean) if abs(value.plus(-centre).one_of(cells)).is_above(0) else centre
+    return rounded(value.mean) if abs(value.plus(-centre).bonferroni(cells)).is_above(0) else centre
 
 
-def heat_map(chart: HeatMap) -> Figure:
+def heat_map(chart: HeatMap) -> PlotlyJson:
     values = [[as_estimate(value, chart.unit) for value in row] for row in chart.values]
     cells = len(chart.rows) * len(chart.columns)
     is_written = cells <= MOST_WRITTEN_CELLS
@@ -95,7 +95,7 @@ def heat_map(chart: HeatMap) -> Figure:
     }
 
 
-def checkerboard(chart: Checkerboard) -> Figure:
+def text_grid(chart: TextGrid) -> PlotlyJson:
     colours = {v: NEUTRAL if v is None else tint(variant_colour(v), 0.35) for v in chart.legend}
     shades = list(colours)
     trace = _cells(
@@ -129,7 +129,7 @@ def checkerboard(chart: Checkerboard) -> Figure:
     }
 
 
-def periodic_table(chart: PeriodicTable) -> Figure:
+def periodic_table(chart: PeriodicTable) -> PlotlyJson:
     values = {symbol: as_estimate(value, chart.unit) for symbol, value in chart.values.items()}
     places = {symbol: place_on_table(symbol) for symbol in values}
     height = max((row for row, _ in places.values()), default=1)
@@ -138,7 +138,7 @@ def periodic_table(chart: PeriodicTable) -> Figure:
         by_place = {places[symbol]: cell for symbol, cell in cells.items()}
         return [[by_place.get((r, c), empty) for c in range(1, 19)] for r in range(1, height + 1)]
 
-    def layer(symbols: Sequence[str], **look: Any) -> Figure:
+    def layer(symbols: Sequence[str], **look: Any) -> PlotlyJson:
         return _cells(
             z=grid({s: _shade(values[s], chart.centre, 1) or 0 for s in symbols}, None),
             text=grid({symbol: _element_cell(symbol, values[symbol]) for symbol in symbols}, ""),

@@ -10,13 +10,13 @@ from importlib import resources
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from analysis.report.exhibits import Checkerboard, HeatMap, PeriodicTable, Table, Value
-from analysis.report.films import Gallery
+from analysis.report.exhibits import DataTable, FigureValue, HeatMap, PeriodicTable, TextGrid
+from analysis.report.replays import ReplaySet
 from analysis.report.review import Review
 from analysis.report.style import rounded, variant_colour
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import NO_FIGURE, Estimate, figure
-from analysis.store.exports import inert
+from analysis.store.exports import escape_formula
 from analysis.store.paths import text_without_folders
 from analysis.store.reader import StoredRun
 from sim.model.options import as_typed
@@ -26,7 +26,7 @@ CSV_UNITS = {"number": (1, ""), "share": (100, "%"), "points": (100, "percentage
 
 
 def render_page(
-    review: Review, stored: StoredRun, gallery: Gallery, commands: Sequence[str] = ()
+    review: Review, stored: StoredRun, replay_set: ReplaySet, commands: Sequence[str] = ()
 ) -> str:
     """`commands` play the same games again."""
     run, template = review.figures, _templates().get_template("report.html")
@@ -34,7 +34,7 @@ def render_page(
     return template.render(
         review=review,
         stored=stored,
-        gallery=gallery,
+        replay_set=replay_set,
         commands=commands,
         typed=text_without_folders(stored.plan.command),
         study=text_without_folders(stored.plan.study),
@@ -47,9 +47,9 @@ def render_page(
     )
 
 
-def render_replays(gallery: Gallery, stored: StoredRun) -> str:
-    template = _templates().get_template("replay.html")
-    return template.render(gallery=gallery, stored=stored, game=stored.plan.game)
+def render_replays(replay_set: ReplaySet, stored: StoredRun) -> str:
+    template = _templates().get_template("replay_page.html")
+    return template.render(replay_set=replay_set, stored=stored, game=stored.plan.game)
 
 
 @cache
@@ -64,7 +64,7 @@ def _templates() -> Environment:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     environment.filters |= {"capital": capital, "listing": listing, "cell": _cell}
     environment.filters |= {"colour": variant_colour, "csv_link": _csv_link, "coded": _coded}
-    environment.tests |= {"table": lambda exhibit: isinstance(exhibit, Table), "wide": _is_wide}
+    environment.tests |= {"table": lambda exhibit: isinstance(exhibit, DataTable), "wide": _is_wide}
     return environment
 
 
@@ -78,10 +78,10 @@ def _coded(text: str) -> Markup:
 def _is_wide(exhibit: object) -> bool:
     """Whether a narrow screen should scroll a chart sideways, not squeeze it."""
     is_wide_map = isinstance(exhibit, HeatMap) and len(exhibit.columns) > 5
-    return is_wide_map or isinstance(exhibit, Checkerboard | PeriodicTable)
+    return is_wide_map or isinstance(exhibit, TextGrid | PeriodicTable)
 
 
-def _cell(value: Value | str, signed: bool = False) -> str:
+def _cell(value: FigureValue | str, signed: bool = False) -> str:
     if isinstance(value, Estimate):
         return value.in_full(signed=signed)
     if isinstance(value, float):
@@ -89,7 +89,7 @@ def _cell(value: Value | str, signed: bool = False) -> str:
     return NO_FIGURE if value is None else f"{value:,}" if isinstance(value, int) else value
 
 
-def _csv_link(table: Table) -> str:
+def _csv_link(table: DataTable) -> str:
     """The table as a file of plain numbers, in the units that the page shows."""
     columns = [
         column
@@ -98,14 +98,14 @@ def _csv_link(table: Table) -> str:
     ]
     text = io.StringIO()
     csv.writer(text).writerows(
-        [inert(cell) if isinstance(cell, str) else cell for cell in row]
+        [escape_formula(cell) if isinstance(cell, str) else cell for cell in row]
         for row in zip(*columns, strict=True)
     )
     # The byte-order mark tells Excel that the file is UTF-8.
     return "data:text/csv;base64," + base64.b64encode(text.getvalue().encode("utf-8-sig")).decode()
 
 
-def _csv_columns(name: str, cells: Sequence[Value | str]) -> list[list[Value | str]]:
+def _csv_columns(name: str, cells: Sequence[FigureValue | str]) -> list[list[FigureValue | str]]:
     """A table's column as those of a file, each with its heading first.
 
     Estimates take three columns. Their unit is in the heading, or in a fourth if it varies by row.
@@ -123,7 +123,9 @@ def _csv_columns(name: str, cells: Sequence[Value | str]) -> list[list[Value | s
     return [*columns, [f"{name} (unit)", *units]] if len(used) > 1 else columns
 
 
-def _csv_cells(cell: Value | str) -> tuple[Value | str, float | None, float | None, str]:
+def _csv_cells(
+    cell: FigureValue | str,
+) -> tuple[FigureValue | str, float | None, float | None, str]:
     """The mean, the two ends of its interval, and the unit."""
     if not isinstance(cell, Estimate):
         return cell, None, None, ""
@@ -132,8 +134,8 @@ def _csv_cells(cell: Value | str) -> tuple[Value | str, float | None, float | No
     return mean, low, high, unit
 
 
-def _arms_table(run: RunFigures) -> Table:
-    rows: list[list[Value | str]] = [
+def _arms_table(run: RunFigures) -> DataTable:
+    rows: list[list[FigureValue | str]] = [
         [
             figures.arm.number,
             figures.arm.variant_name,
@@ -148,7 +150,7 @@ def _arms_table(run: RunFigures) -> Table:
         ]
         for figures in run.all_arms
     ]
-    return Table(
+    return DataTable(
         id="arms",
         title="Everything that was played",
         note="The numbers are those that replays and SQL use. Other options are as usual.",
@@ -158,9 +160,9 @@ def _arms_table(run: RunFigures) -> Table:
     )
 
 
-def _options_table(run: RunFigures) -> Table:
+def _options_table(run: RunFigures) -> DataTable:
     variant = run.all_arms[0].arm.variant
-    return Table(
+    return DataTable(
         id="options-used",
         title="Every option of the first variant",
         columns=["Option", "Value", "Meaning"],
@@ -169,8 +171,8 @@ def _options_table(run: RunFigures) -> Table:
     )
 
 
-def _thresholds_table(run: RunFigures) -> Table:
-    return Table(
+def _thresholds_table(run: RunFigures) -> DataTable:
+    return DataTable(
         id="thresholds",
         title="Limits: what counts as a difference or a fault",
         note=(

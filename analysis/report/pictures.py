@@ -5,15 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from analysis.report.faults import GAINS, LOSSES, Fault, Reading
+from analysis.report.faults import GAINS, LOSSES, Fault, Measurement
 from analysis.report.sections.versions import WORDS, Version
 from analysis.report.verdict import MIXED, Answer
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.contrasts import contrasts, duels
+from analysis.stats.contrasts import contrasts, matchups
 from analysis.stats.estimates import Estimate, percent
 from analysis.stats.figures import ArmFigures
 from analysis.stats.ratings import Tournament
-from analysis.stats.testers import FIGURES, Testers
+from analysis.stats.testers import STATISTICS, BaselineComparison
 from sim.model.plan import is_beginner
 from sim.words import capital, listing
 
@@ -29,7 +29,7 @@ class Bar:
 
 
 @dataclass(frozen=True)
-class Row:
+class BarGroup:
     label: str
     bars: Sequence[Bar]
     note: str = ""
@@ -39,7 +39,7 @@ class Row:
 @dataclass(frozen=True)
 class Picture:
     title: str
-    rows: Sequence[Row]
+    rows: Sequence[BarGroup]
     legend: Mapping[int, str]  # by variant
     note: str = ""
     mark: float | None = None  # a dotted line, as a bar's length
@@ -65,7 +65,9 @@ def answers_picture(run: RunFigures, answers: Sequence[Answer]) -> Picture:
                 "" if is_plain else "other figures differ" if answer.lean == MIXED else answer.lean
             )
             rows.append(
-                Row(f"{capital(answer.question)}: {label}", bars_of(figures), note, answer.question)
+                BarGroup(
+                    f"{capital(answer.question)}: {label}", bars_of(figures), note, answer.question
+                )
             )
     legend = {run.colour(each): capital(run.variant_name(each)) for each in arms}
     return Picture("The evidence", rows, legend if len(legend) > 1 else {})
@@ -84,23 +86,23 @@ def _metric(
 
 
 def _skill(run: RunFigures, arms: Sequence[ArmFigures]) -> tuple[str, dict[int, Estimate]]:
-    for duel in duels(run):
-        if not (duel.is_equal_length or is_beginner(duel.loser)):
-            played = list(filter(None, (run.under(duel.comparison, each) for each in arms)))
+    for matchup in matchups(run):
+        if not (matchup.is_equal_length or is_beginner(matchup.loser)):
+            played = list(filter(None, (run.under(matchup.comparison, each) for each in arms)))
             label = "wins of the better player"
             if any(each.seats > 2 for each in played):
                 fair = listing(dict.fromkeys(percent(1 / each.seats) for each in played), "or")
                 label += f" in one seat, where {fair} is fair"
-            return label, {run.colour(f): duel.wins(f).estimate() for f in played}
+            return label, {run.colour(f): matchup.wins(f).estimate() for f in played}
     return "", {}
 
 
 def faults_picture(run: RunFigures, faults: Iterable[Fault[Any]]) -> Picture:
     """The worst faults of a run with one variant, and those that come nearest to being one."""
-    readings = [r for fault in faults if (r := fault.read(run, run.main.base)).parts]
-    shown = sorted(readings, key=lambda r: (not r.is_sure, -r.severity))[:MOST_ROWS]
+    measurements = [r for fault in faults if (r := fault.read(run, run.main.base)).parts]
+    shown = sorted(measurements, key=lambda r: (not r.is_sure, -r.severity))[:MOST_ROWS]
     whole = _largest(shown)
-    rows = [Row(r.fault.name, [_severity(r, whole, 5 if r.is_sure else None)]) for r in shown]
+    rows = [BarGroup(r.fault.name, [_severity(r, whole, 5 if r.is_sure else None)]) for r in shown]
     return Picture("How large each fault is", rows, {}, LIMIT_NOTE, 1 / whole)
 
 
@@ -112,15 +114,15 @@ def versions_picture(run: RunFigures, versions: Sequence[Version]) -> Picture:
         {fault for each in shown for fault in each.trends(first)},
         key=lambda fault: (
             all(v.trends(first).get(fault) not in (*GAINS, *LOSSES) for v in shown),
-            -max(v.readings[fault].severity for v in shown),
+            -max(v.measurements[fault].severity for v in shown),
             fault,
         ),
     )[:MOST_ROWS]
-    whole = _largest([each.readings[fault] for each in shown for fault in faults])
+    whole = _largest([each.measurements[fault] for each in shown for fault in faults])
     rows = [
-        Row(
-            first.readings[fault].fault.name,
-            [_severity(v.readings[fault], whole, run.colour(v.arms[0])) for v in shown],
+        BarGroup(
+            first.measurements[fault].fault.name,
+            [_severity(v.measurements[fault], whole, run.colour(v.arms[0])) for v in shown],
             WORDS.get(trends.get(fault), trends.get(fault, "")),
             "versions",
         )
@@ -130,12 +132,12 @@ def versions_picture(run: RunFigures, versions: Sequence[Version]) -> Picture:
     return Picture("How large each fault is", rows, legend, LIMIT_NOTE, 1 / whole)
 
 
-def _largest(readings: Sequence[Reading]) -> float:
-    return max([1.5, *(each.severity for each in readings)])
+def _largest(measurements: Sequence[Measurement]) -> float:
+    return max([1.5, *(each.severity for each in measurements)])
 
 
-def _severity(reading: Reading, whole: float, variant: int | None) -> Bar:
-    return Bar(reading.size_in_words, max(reading.severity, 0) / whole, variant)
+def _severity(measurement: Measurement, whole: float, variant: int | None) -> Bar:
+    return Bar(measurement.size_in_words, max(measurement.severity, 0) / whole, variant)
 
 
 def ratings_picture(tournament: Tournament) -> Picture:
@@ -143,22 +145,24 @@ def ratings_picture(tournament: Tournament) -> Picture:
     lowest = min(each.value for each in ratings.values()) - 50
     span = max(each.value for each in ratings.values()) - lowest
     rows = [
-        Row(name, [Bar(f"{r.value:z,.0f}", (r.value - lowest) / span, 0)])
+        BarGroup(name, [Bar(f"{r.value:z,.0f}", (r.value - lowest) / span, 0)])
         for name, r in ratings.items()
     ]
     return Picture("Ratings", rows, {}, "A lead of 100 wins about two games in three.")
 
 
-def testers_picture(testers: Testers) -> Picture:
+def testers_picture(testers: BaselineComparison) -> Picture:
     """The figures that set people and bots furthest apart."""
     rows = []
-    misfits = Counter(name for rung in testers.rungs for name in testers.misfits(rung))
+    misfits = Counter(name for baseline in testers.baselines for name in testers.misfits(baseline))
     for name in sorted(testers.seen, key=lambda name: -misfits[name])[:2]:
         means = {"people": testers.estimate(name)}
-        means |= {r: testers.expected(r, name).estimate(FIGURES[name].unit) for r in testers.rungs}
+        means |= {
+            r: testers.expected(r, name).estimate(STATISTICS[name].unit) for r in testers.baselines
+        }
         bars = zip(means, bars_of(dict(enumerate(means.values()))), strict=True)
         named = [
             Bar(f"{bar.text} {who}", 0.8 * bar.length, int(who == "people")) for who, bar in bars
         ]
-        rows.append(Row(FIGURES[name].label, named, link="testers"))
+        rows.append(BarGroup(STATISTICS[name].label, named, link="testers"))
     return Picture("The evidence", rows, {})

@@ -8,7 +8,14 @@ from typing import Any
 from analysis.report.advice import say_failure, say_remedy
 from analysis.report.charts import draw
 from analysis.report.exhibits import Chart, Section
-from analysis.report.faults import Doubts, Fault, Finding, find, find_doubts, only_for_beginners
+from analysis.report.faults import (
+    Fault,
+    Finding,
+    InconclusiveFaults,
+    find_faults,
+    find_inconclusive,
+    only_for_beginners,
+)
 from analysis.report.pictures import (
     Picture,
     answers_picture,
@@ -20,9 +27,8 @@ from analysis.report.pictures import (
 from analysis.report.sections import testers as people
 from analysis.report.sections.chances import RUNAWAY_LEADER, chances_section, doubts_about_learning
 from analysis.report.sections.fairness import MANY_DRAWS, SEAT_BIAS, fairness_section
-from analysis.report.sections.habits import ONE_LINE, STALLING, habits_section
-from analysis.report.sections.holds import Scope, holds_section, not_learned, weak_players
 from analysis.report.sections.house import DOMINANT_RULE, house_section, idle_rules, suspects
+from analysis.report.sections.move_frequencies import ONE_LINE, STALLING, move_frequencies_section
 from analysis.report.sections.players import (
     ladder_section,
     luck_section,
@@ -30,6 +36,12 @@ from analysis.report.sections.players import (
     restricted_section,
 )
 from analysis.report.sections.questions import grid_section, question_sections
+from analysis.report.sections.sensitivity import (
+    Sensitivity,
+    not_learned,
+    sensitivity_section,
+    weak_players,
+)
 from analysis.report.sections.shape import gap_section, lengths_section
 from analysis.report.sections.tournament import standings, title_of, tournament_section
 from analysis.report.sections.versions import (
@@ -41,7 +53,7 @@ from analysis.report.sections.versions import (
 from analysis.report.verdict import Answer, answers, headline, undecided
 from analysis.stats.comparisons import NAMED_VARIANTS, RUNS, RunFigures
 from analysis.stats.intervals import FEWEST_DEALS
-from analysis.stats.testers import Testers
+from analysis.stats.testers import BaselineComparison
 from analysis.store.reader import StoredRun
 from sim.model.advice import Advice, Remedy
 from sim.model.game import GameSpec
@@ -50,7 +62,7 @@ from sim.model.plan import RecordedGame
 from sim.words import capital, counted, listing
 
 FIRST_DOCSTRING = re.compile(r'"""\s*([^\n"]{1,200})')
-GREEDY_PUPIL = "Takes the most points now, and otherwise plays as it has learned."
+GREEDY_LEARNER = "Takes the most points now, and otherwise plays as it has learned."
 MOST_STANDINGS = 4
 MOST_COMPARED = 50
 
@@ -91,11 +103,11 @@ class Review:
     scope: Sequence[str] = ()
     sections: Sequence[Section] = ()
     findings: Sequence[Finding] = ()  # worst first
-    doubts: Doubts = field(default_factory=Doubts)
+    doubts: InconclusiveFaults = field(default_factory=InconclusiveFaults)
     versions: Sequence[Version] = ()
     faults: Sequence[Fault[Any]] = ()
     advice: Advice | None = None
-    testers: Testers | None = None
+    testers: BaselineComparison | None = None
     # Gives a command about the run, from the words before its number and those after.
     command: Callable[[Sequence[str], Sequence[str]], str] | None = None
 
@@ -123,7 +135,7 @@ class Review:
 
         Advice measures those again on other deals, which would give two figures for one thing.
         """
-        own = finding.reading.arm.figures
+        own = finding.measurement.arm.figures
         if remedy.arm != own.arm.number:
             return remedy
         changed = (own.rules | dict(remedy.set), own.arm.strategy_names)
@@ -151,7 +163,7 @@ class Review:
 
     def exhibit_of(self, finding: Finding) -> str:
         """The id of its chart: that of its own arm, where there is one for each."""
-        stem, arm = finding.fault.exhibit, finding.reading.arm
+        stem, arm = finding.fault.exhibit, finding.measurement.arm
         ids = [each.id for section in self.sections for each in section.exhibits]
         alike = [each for each in ids if each.startswith(stem)]
         own = (f"seats-{arm.figures.seats}" if stem == "seats" else arm.id(stem), stem)
@@ -164,7 +176,9 @@ class Review:
         sources = {spec.name.partition("[")[0]: spec.source for spec in specs}
         ideas = {name: FIRST_DOCSTRING.search(source) for name, source in sources.items()}
         told = {name: idea[1].strip() for name, idea in ideas.items() if idea}
-        return told | {s.name: GREEDY_PUPIL for s in specs if s.knowledge and s.params.get("greed")}
+        return told | {
+            s.name: GREEDY_LEARNER for s in specs if s.knowledge and s.params.get("greed")
+        }
 
     def charts(self, *, for_notebook: bool = False) -> dict[str, dict[str, Any]]:
         exhibits = (
@@ -186,19 +200,21 @@ def review_run(
     testers, recorded = people.testers_of(run, stored.plan.settings), stored.plan.settings.recorded
     if testers and recorded:
         title = stored.plan.title or f"{run.game.title}: at a real table"
-        slips = people.slips(testers, recorded, run.game.lowest_wins)
-        sheet = Review(run, title, slips, "", sections=[people.recorded_section(recorded)])
+        suspect_games = people.suspect_games(testers, recorded, run.game.lowest_wins)
+        sheet = Review(run, title, suspect_games, "", sections=[people.recorded_section(recorded)])
         return _of_people(sheet, testers, recorded)
     review = _review_of_rules(run, stored, report_of, warnings)
     return _of_people(review, testers, ()) if testers else review
 
 
-def _of_people(review: Review, testers: Testers, recorded: Sequence[RecordedGame]) -> Review:
+def _of_people(
+    review: Review, testers: BaselineComparison, recorded: Sequence[RecordedGame]
+) -> Review:
     picture = testers_picture(testers)
     return replace(
         review,
         warnings=[*review.warnings, *people.warnings(testers)],
-        headline=people.likeness(testers),
+        headline=people.resemblance(testers),
         audience=" ".join(people.remarks(testers, recorded)),
         caveats=[],
         picture=picture,
@@ -214,21 +230,21 @@ def _review_of_rules(
     report_of: Callable[[GameSpec], GameReport],
     warnings: Sequence[str],
 ) -> Review:
-    given, scope = answers(run), Scope.of(run)
+    given, sensitivity = answers(run), Sensitivity.of(run)
     faults = report_of(run.game).all_faults
     versions = versions_of(run, faults)
     # What an earlier run had, and the latest has not, is nothing to fix.
     latest = versions[-1].arms if versions and run.axes[0] == RUNS else None
-    findings = find(run.of_first_game, faults, latest)
+    findings = find_faults(run.of_first_game, faults, latest)
     unfound = [fault for fault in faults if all(each.fault is not fault for each in findings)]
     sections = [
         versions_section(versions),
         *question_sections(run, given),
         house_section(run),
-        holds_section(scope),
+        sensitivity_section(sensitivity),
         grid_section(run),
         fairness_section(run),
-        habits_section(run, list(only_for_beginners(run.of_first_game, unfound))),
+        move_frequencies_section(run, list(only_for_beginners(run.of_first_game, unfound))),
         chances_section(run),
         lengths_section(run),
         gap_section(run),
@@ -238,7 +254,10 @@ def _review_of_rules(
         *(section(run.of_first_game) for section in report_of(run.game).sections),
     ]
     evidence = picture = answers_picture(run, given)
-    opening, caveats = headline(run, given), [*undecided(given), *filter(None, [scope.caveat()])]
+    opening, caveats = (
+        headline(run, given),
+        [*undecided(given), *filter(None, [sensitivity.caveat()])],
+    )
     if progress := versions_headline(run, versions):
         opening, caveats = progress, [opening]
         evidence = picture = versions_picture(run, versions)
@@ -256,10 +275,10 @@ def _review_of_rules(
         picture=picture,
         evidence=evidence,
         answers=given,
-        scope=scope.sentences(),
+        scope=sensitivity.sentences(),
         sections=list(filter(None, sections)),
         findings=findings,
-        doubts=find_doubts(run.of_first_game, faults, latest),
+        doubts=find_inconclusive(run.of_first_game, faults, latest),
         versions=versions,
         faults=faults,
         advice=stored.plan.settings.advice,

@@ -6,11 +6,11 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
-from analysis.report.exhibits import Place, Value
+from analysis.report.exhibits import FigureValue, Place
 from analysis.stats.estimates import Estimate, figure, signed_points
 from sim.model.metrics import Unit
 
-Figure = dict[str, Any]
+PlotlyJson = dict[str, Any]
 
 # Okabe and Ito's colours, which stay apart under colour blindness, then darker ones of Paul Tol's.
 VARIANT_COLOURS = (
@@ -57,7 +57,7 @@ def _lines(line: str, width: int) -> list[str]:
     return [line] if is_ready else textwrap.wrap(re.sub(r"(?<=\w)\[", " [", line), width)
 
 
-def as_estimate(value: Value, unit: Unit) -> Estimate:
+def as_estimate(value: FigureValue, unit: Unit) -> Estimate:
     return value if isinstance(value, Estimate) else Estimate(value, unit=unit)
 
 

@@ -56,7 +56,7 @@ def in_brief(review: Review) -> str:
 
 def _brief(review: Review, finding: Finding) -> str:
     advice = review.advice_on(finding, briefly=True)[:1]
-    named = listing(map(finding.reading.arm.named, finding.reading.subjects), most=3)
+    named = listing(map(finding.measurement.arm.named, finding.measurement.subjects), most=3)
     if advice:
         return f"- {finding.fault.name}{f' ({named})' * bool(named)}. {advice[0]}"
     return f"- {finding.fault.name}: {finding.clause.partition('. ')[0].removesuffix('.')}."

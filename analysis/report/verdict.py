@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.contrasts import Change, Contrast, Duel, contrasts, duels, seat_of
+from analysis.stats.contrasts import Contrast, Direction, Matchup, contrasts, matchups, seat_of
 from analysis.stats.estimates import percent
 from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS
@@ -133,8 +133,8 @@ def evened(run: RunFigures, usual: Contrast) -> Contrast | None:
     return Contrast(usual.metric, base, other, run.thresholds) if base and other else None
 
 
-def is_owed_to_length(usual: Change, at_equal_length: Change) -> bool:
-    return at_equal_length is not Change.UNSURE and usual.sign not in (0, at_equal_length.sign)
+def is_owed_to_length(usual: Direction, at_equal_length: Direction) -> bool:
+    return at_equal_length is not Direction.UNSURE and usual.sign not in (0, at_equal_length.sign)
 
 
 def _compare(run: RunFigures, rival: ArmFigures, question: str) -> Answer:
@@ -157,7 +157,7 @@ def _compare(run: RunFigures, rival: ArmFigures, question: str) -> Answer:
         for c in told
         if c.difference.mean is not None
     )
-    lean = UNSURE if any(contrast.change is Change.UNSURE for contrast in told) else SAME
+    lean = UNSURE if any(contrast.change is Direction.UNSURE for contrast in told) else SAME
     return Answer(question, lean, f"With {run.variant_name(rival)}: {listing(sizes)}.")
 
 
@@ -180,18 +180,18 @@ def _describe(run: RunFigures, question: str) -> Answer:
 
 def _skill(run: RunFigures) -> Answer:
     """Beating a player who throws cards away at random says little, so that gets no vote."""
-    played = [duel for duel in duels(run) if run.under(duel.comparison, run.main.base)]
-    sensible = [duel for duel in played if not is_beginner(duel.loser)]
+    played = [matchup for matchup in matchups(run) if run.under(matchup.comparison, run.main.base)]
+    sensible = [matchup for matchup in played if not is_beginner(matchup.loser)]
     if not played:
         return Answer("skill", UNMEASURED, "", remarks=[f"To measure it, add {SKILL_FLAGS}."])
-    at_equal_length = {duel.label: duel for duel in played if duel.is_equal_length}
-    told = [duel for duel in sensible or played if not duel.is_equal_length]
-    clauses = listing(_duel_clause(run, duel) for duel in told)
+    at_equal_length = {matchup.label: matchup for matchup in played if matchup.is_equal_length}
+    told = [matchup for matchup in sensible or played if not matchup.is_equal_length]
+    clauses = listing(_matchup_clause(run, matchup) for matchup in told)
     sentence = (
         f"With {run.variant_name(run.rival)}: {clauses}." if run.rival else f"Here {clauses}."
     )
     if not sensible and (run.rival is None or run.rival.seats == run.main.base.seats):
-        weak = listing(dict.fromkeys(duel.weaker for duel in played))
+        weak = listing(dict.fromkeys(matchup.weaker for matchup in played))
         why = (
             f"Wins against {weak} say little of skill, since some moves are left to chance. "
             f"Add {SKILL_FLAGS}."
@@ -199,49 +199,49 @@ def _skill(run: RunFigures) -> Answer:
         return Answer("skill", UNMEASURED, sentence, remarks=[why])
     if run.rival is None:
         return Answer("skill", "", sentence)
-    changes = {duel: _change(run, duel, run.rival) for duel in told}
-    if set(changes.values()) <= {Change.UNLIKE}:
+    changes = {matchup: _change(run, matchup, run.rival) for matchup in told}
+    if set(changes.values()) <= {Direction.UNLIKE}:
         why = "A fair share depends on the seats, so tables of unlike size do not compare."
         return Answer(
             "skill", "", sentence, remarks=[why] * (run.rival.seats != run.main.base.seats)
         )
     votes, remarks = [], []
-    for duel, change in changes.items():
-        even = at_equal_length.get(f"{duel.label} at equal lengths")
+    for matchup, change in changes.items():
+        even = at_equal_length.get(f"{matchup.label} at equal lengths")
         by_length = even is not None and is_owed_to_length(change, _change(run, even, run.rival))
-        ahead = run.rival if change is Change.HIGHER else run.main.base
+        ahead = run.rival if change is Direction.HIGHER else run.main.base
         votes += [(ahead, by_length)] * abs(change.sign)
         if even and by_length:
             remarks.append(
-                f"Against {duel.weaker}, only the games' length favours {run.variant_name(ahead)}. "
-                f"When they are equally long, {even.winner} wins {_wins(run, even)} with "
-                f"{run.variant_name(run.rival)}."
+                f"Against {matchup.weaker}, only the games' length favours "
+                f"{run.variant_name(ahead)}. When they are equally long, {even.winner} wins "
+                f"{_wins(run, even)} with {run.variant_name(run.rival)}."
             )
     if votes:
         return _by_vote(run, Answer("skill", MIXED, sentence, remarks=remarks), votes)
-    return Answer("skill", UNSURE if Change.UNSURE in changes.values() else SAME, sentence)
+    return Answer("skill", UNSURE if Direction.UNSURE in changes.values() else SAME, sentence)
 
 
-def _arms_of(run: RunFigures, duel: Duel) -> list[ArmFigures]:
+def _arms_of(run: RunFigures, matchup: Matchup) -> list[ArmFigures]:
     """A duel's arms for the variants in focus, the rival's first."""
-    return list(filter(None, (run.under(duel.comparison, each) for each in reversed(run.focus))))
+    return list(filter(None, (run.under(matchup.comparison, each) for each in reversed(run.focus))))
 
 
-def _duel_clause(run: RunFigures, duel: Duel) -> str:
-    arms = _arms_of(run, duel)
+def _matchup_clause(run: RunFigures, matchup: Matchup) -> str:
+    arms = _arms_of(run, matchup)
     if all(each.seats == 2 for each in arms):
-        return f"{duel.stronger} beats {duel.weaker} in {_wins(run, duel)}"
-    rest = f"{seat_of(arms[0], duel.weaker)} {arms[0].wins_per_seat(duel.weaker).estimate()}"
+        return f"{matchup.stronger} beats {matchup.weaker} in {_wins(run, matchup)}"
+    rest = f"{seat_of(arms[0], matchup.weaker)} {arms[0].wins_per_seat(matchup.weaker).estimate()}"
     fair, *others = dict.fromkeys(percent(1 / each.seats) for each in arms)
     fair += "".join(f" (against {other})" for other in others)
-    return f"{duel.winner} wins {_wins(run, duel)} and {rest}, where {fair} would be fair"
+    return f"{matchup.winner} wins {_wins(run, matchup)} and {rest}, where {fair} would be fair"
 
 
-def _wins(run: RunFigures, duel: Duel) -> str:
-    wins, *others = (duel.wins(figures).estimate() for figures in _arms_of(run, duel))
+def _wins(run: RunFigures, matchup: Matchup) -> str:
+    wins, *others = (matchup.wins(figures).estimate() for figures in _arms_of(run, matchup))
     return f"{wins} of games" + "".join(f" (against {other})" for other in others)
 
 
-def _change(run: RunFigures, duel: Duel, rival: ArmFigures) -> Change:
-    other = run.under(duel.comparison, rival)
-    return duel.difference(run, other)[1] if other else Change.UNLIKE
+def _change(run: RunFigures, matchup: Matchup, rival: ArmFigures) -> Direction:
+    other = run.under(matchup.comparison, rival)
+    return matchup.difference(run, other)[1] if other else Direction.UNLIKE

@@ -41,7 +41,7 @@ def position(arm: Arm, axis: str) -> Any:
     return arm.variant_name if axis == NAMED_VARIANTS else arm.varied.get(axis)
 
 
-def _unfitness(arm: Arm) -> tuple[bool, ...]:
+def _main_priority(arm: Arm) -> tuple[bool, ...]:
     return arm.rotations > 1, arm.equal_length, not arm.is_self_play
 
 
@@ -118,7 +118,7 @@ class RunFigures:
         """Like players, and trained ones, if there are any. Others say less about a game."""
         rules = self.comparisons[0].base.rules
         alike = [each for each in self.comparisons if each.base.rules == rules]
-        return min(alike, key=lambda each: _unfitness(each.base.arm))
+        return min(alike, key=lambda each: _main_priority(each.base.arm))
 
     @cached_property
     def at_equal_length(self) -> Comparison | None:

@@ -16,7 +16,7 @@ from sim.model.plan import StrategySpec
 COMPARISONS = 40
 
 
-class Change(Enum):
+class Direction(Enum):
     HIGHER = "higher"
     LOWER = "lower"
     NEGLIGIBLE = "about the same"
@@ -26,20 +26,20 @@ class Change(Enum):
 
     @property
     def sign(self) -> int:
-        return {Change.HIGHER: 1, Change.LOWER: -1}.get(self, 0)
+        return {Direction.HIGHER: 1, Direction.LOWER: -1}.get(self, 0)
 
 
-def judge(difference: Estimate, band: float, deals: int) -> Change:
+def judge(difference: Estimate, band: float, deals: int) -> Direction:
     if deals < FEWEST_DEALS:
-        return Change.UNSURE
+        return Direction.UNSURE
     # A figure that is 0 on both sides has no band.
     if band == difference.mean == 0 or (difference.is_above(-band) and difference.is_below(band)):
-        return Change.NEGLIGIBLE
-    if not abs(difference.one_of(COMPARISONS)).is_above(0):
-        return Change.UNSURE
+        return Direction.NEGLIGIBLE
+    if not abs(difference.bonferroni(COMPARISONS)).is_above(0):
+        return Direction.UNSURE
     if abs(difference.value) < band:
-        return Change.SLIGHT
-    return Change.HIGHER if difference.value > 0 else Change.LOWER
+        return Direction.SLIGHT
+    return Direction.HIGHER if difference.value > 0 else Direction.LOWER
 
 
 @dataclass(frozen=True)
@@ -64,13 +64,13 @@ class Contrast:
         return self.other.metric(self.metric.name, minus=self.base)
 
     @cached_property
-    def change(self) -> Change:
+    def change(self) -> Direction:
         if not all(self.metric.name in each.metrics for each in (self.base, self.other)):
-            return Change.UNLIKE
+            return Direction.UNLIKE
         deals = min(self.base.deals, self.other.deals)
         # A figure that so many games leave undefined does not apply, and more would not help.
         if deals >= FEWEST_DEALS and (self.before.mean is None) != (self.after.mean is None):
-            return Change.UNLIKE
+            return Direction.UNLIKE
         band = self.thresholds["negligible_ratio"] * abs(self.before.value)
         if self.metric.unit == "share":
             band = self.thresholds["negligible_share"]
@@ -85,7 +85,7 @@ class Contrast:
     @property
     def effect(self) -> str:
         """What the other arm gives, such as "shorter games"."""
-        return self.metric.more if self.change is Change.HIGHER else self.metric.less
+        return self.metric.more if self.change is Direction.HIGHER else self.metric.less
 
 
 def contrasts(
@@ -95,7 +95,7 @@ def contrasts(
 
 
 @dataclass(frozen=True, eq=False)
-class Duel:
+class Matchup:
     """A line-up of two strategies, along the main axis."""
 
     comparison: Comparison
@@ -128,14 +128,14 @@ class Duel:
     def wins(self, figures: ArmFigures) -> Ratio:
         return figures.wins_per_seat(self.stronger)
 
-    def difference(self, run: RunFigures, other: ArmFigures) -> tuple[Estimate, Change]:
+    def difference(self, run: RunFigures, other: ArmFigures) -> tuple[Estimate, Direction]:
         base = self.comparison.base
         difference = self.wins(other).minus(self.wins(base))
         # Wins at tables of unlike size say nothing about each other.
         alike = base.seats == other.seats
         deals = min(base.deals, other.deals)
         if not alike:
-            return difference, Change.UNLIKE
+            return difference, Direction.UNLIKE
         return difference, judge(difference, run.thresholds["negligible_share"], deals)
 
 
@@ -144,18 +144,18 @@ def seat_of(figures: ArmFigures, strategy: str) -> str:
     return f"each {strategy}" if len(figures.places_of(strategy)) > 1 else strategy
 
 
-def duels(run: RunFigures) -> list[Duel]:
+def matchups(run: RunFigures) -> list[Matchup]:
     """The line-ups of two unrestricted strategies that played under the main rules."""
     found = []
     for comparison in run.comparisons:
         base = comparison.base
-        is_duel = len(set(base.arm.strategy_names)) == 2 and base.arm.rotations > 1
+        is_matchup = len(set(base.arm.strategy_names)) == 2 and base.arm.rotations > 1
         is_fair_fight = not any(spec.restrictions for spec in base.arm.strategies)
-        if is_duel and is_fair_fight and base.rules == run.main.base.rules:
+        if is_matchup and is_fair_fight and base.rules == run.main.base.rules:
             per_seat = {
                 name: base.wins_per_seat(name).estimate().value for name in base.arm.strategy_names
             }
             found.append(
-                Duel(comparison, *sorted(per_seat, key=per_seat.__getitem__, reverse=True))
+                Matchup(comparison, *sorted(per_seat, key=per_seat.__getitem__, reverse=True))
             )
     return found

@@ -9,7 +9,7 @@ import polars as pl
 
 from sim.model.metrics import Unit
 
-DOUBT = 0.05
+ALPHA = 0.05
 NO_FIGURE = "–"
 INTERVAL = {"mean": pl.Float64, "low": pl.Float64, "high": pl.Float64}
 
@@ -52,11 +52,11 @@ class Estimate:
         nearest, furthest = max(self.low, -self.high, 0), max(self.high, -self.low)
         return Estimate(abs(self.mean), nearest, furthest, self.unit)
 
-    def one_of(self, many: int) -> "Estimate":
+    def bonferroni(self, many: int) -> "Estimate":
         """With an interval so wide that those of so many all hold together (Bonferroni)."""
         if self.mean is None or self.low is None or self.high is None:
             return self
-        wider = NormalDist().inv_cdf(DOUBT / 2 / many) / NormalDist().inv_cdf(DOUBT / 2)
+        wider = NormalDist().inv_cdf(ALPHA / 2 / many) / NormalDist().inv_cdf(ALPHA / 2)
         low, high = (self.mean + wider * (end - self.mean) for end in (self.low, self.high))
         return Estimate(self.mean, low, high, self.unit)
 
@@ -86,14 +86,14 @@ class Estimate:
         return shown + f" ± {max(reach, 10**-digits):,.{digits}f}" * bool(reach) + suffix
 
 
-def among(estimates: Mapping[str, Estimate]) -> dict[str, Estimate]:
+def simultaneous(estimates: Mapping[str, Estimate]) -> dict[str, Estimate]:
     """For looking at them all. Of many ordinary intervals, one in twenty would mislead."""
-    return {name: each.one_of(len(estimates)) for name, each in estimates.items()}
+    return {name: each.bonferroni(len(estimates)) for name, each in estimates.items()}
 
 
 def share_below(estimates: Mapping[str, Estimate], level: float) -> Estimate:
     """The share of them that are surely below a level, up to the share that seem to be."""
-    surely = sum(each.is_below(level) for each in among(estimates).values()) / len(estimates)
+    surely = sum(each.is_below(level) for each in simultaneous(estimates).values()) / len(estimates)
     seem = sum(each.value < level for each in estimates.values()) / len(estimates)
     return Estimate(surely, surely, seem, "share")
 

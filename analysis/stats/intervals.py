@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from analysis.stats.estimates import DOUBT, Estimate
+from analysis.stats.estimates import ALPHA, Estimate
 from sim.model.metrics import Unit
 
 Buckets = NDArray[Any]
@@ -27,17 +27,17 @@ class Linearised:
     """A figure, and how far each bucket pulls it. The pulls' squares sum to its variance."""
 
     mean: float
-    pulls: NDArray[np.float64]
+    influences: NDArray[np.float64]
     buckets: int
 
     @property
     def variance(self) -> float:
-        return float(self.pulls @ self.pulls)
+        return float(self.influences @ self.influences)
 
     def __sub__(self, other: "Linearised") -> "Linearised":
         """Buckets pair up, so the luck of shared deals cancels."""
         buckets = min(self.buckets, other.buckets)
-        return Linearised(self.mean - other.mean, self.pulls - other.pulls, buckets)
+        return Linearised(self.mean - other.mean, self.influences - other.influences, buckets)
 
     def estimate(self, unit: Unit = "number") -> Estimate:
         if self.buckets < 2:
@@ -46,9 +46,9 @@ class Linearised:
         return Estimate(self.mean, self.mean - reach, self.mean + reach, unit)
 
 
-def linearise(mean: float, pulls: Buckets, deals: Buckets) -> Linearised:
+def linearise(mean: float, influences: Buckets, deals: Buckets) -> Linearised:
     buckets = int(np.count_nonzero(deals))
-    return Linearised(mean, pulls * math.sqrt(buckets / max(buckets - 1, 1)), buckets)
+    return Linearised(mean, influences * math.sqrt(buckets / max(buckets - 1, 1)), buckets)
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Ratio:
             trials, z = p * (1 - p) / figure.variance, critical_t(figure.buckets)
         else:
             trials = min(float(self.deals.sum()), max(float(self.bottom.sum()), 1.0))
-            z = NormalDist().inv_cdf(1 - DOUBT / 2)
+            z = NormalDist().inv_cdf(1 - ALPHA / 2)
         centre = (p + z * z / (2 * trials)) / (1 + z * z / trials)
         reach = z * math.sqrt(p * (1 - p) / trials + (z / (2 * trials)) ** 2) / (1 + z * z / trials)
         return Estimate(
@@ -121,7 +121,7 @@ class Ratio:
 
 @cache
 def critical_t(buckets: int) -> float:
-    return float(stdtrit(buckets - 1, 1 - DOUBT / 2)) if buckets > 1 else math.nan
+    return float(stdtrit(buckets - 1, 1 - ALPHA / 2)) if buckets > 1 else math.nan
 
 
 def slope_within_seats(
@@ -140,4 +140,4 @@ def slope_within_seats(
         return slope
     # The few who held a rare card can all have lost, which shows no variance at all.
     by_luck = float((mean_y * (1 - mean_y)).mean() / spread.sum())
-    return slope if slope.variance > by_luck else replace(slope, pulls=np.sqrt([by_luck]))
+    return slope if slope.variance > by_luck else replace(slope, influences=np.sqrt([by_luck]))

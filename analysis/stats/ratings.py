@@ -91,7 +91,7 @@ class Tournament:
             ratings[name] = figure.estimate().times(ELO)
         return estimate_frame(ratings.items()).sort("mean", descending=True, maintain_order=True)
 
-    def circles(self) -> list[tuple[str, str, str]]:
+    def cycles(self) -> list[tuple[str, str, str]]:
         """Threesomes in which each surely beats the next, which no rating can express."""
         beats = {
             pair for pair in permutations(self.names, 2) if self.head_to_head(*pair).is_above(0.5)
@@ -132,19 +132,19 @@ def _win_chances(strengths: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 @dataclass(frozen=True)
-class Encounters:
+class HeadToHeadGames:
     """One strategy against one rival, by deal and rotation."""
 
     lead: NDArray[np.int64]  # its points minus the rival's
     won: NDArray[np.bool_]
     lost: NDArray[np.bool_]
 
-    def without(self, group: int) -> "Encounters":
+    def without(self, group: int) -> "HeadToHeadGames":
         kept = np.arange(len(self.lead)) % JACKKNIFE_GROUPS != group
-        return Encounters(self.lead[kept], self.won[kept], self.lost[kept])
+        return HeadToHeadGames(self.lead[kept], self.won[kept], self.lost[kept])
 
 
-def encounters_of(table: ArmFigures, name: str, rival: str) -> Encounters | None:
+def head_to_head_games(table: ArmFigures, name: str, rival: str) -> HeadToHeadGames | None:
     """From the arm's first stored games, if there are enough of them."""
     seats, rotations = table.seats, table.arm.rotations
     games = table.first_games()
@@ -155,25 +155,25 @@ def encounters_of(table: ArmFigures, name: str, rival: str) -> Encounters | None
     scores *= -1 if table.arm.variant.game.lowest_wins else 1
     own, other = ((table.places_of(n)[0] - rows % rotations) % seats for n in (name, rival))
     winners = games["winners"].reshape(-1, rotations)
-    return Encounters(
+    return HeadToHeadGames(
         lead=(scores[own, rows] - scores[other, rows]).reshape(-1, rotations),
         won=winners == 1 << own[:rotations],
         lost=winners == 1 << other[:rotations],
     )
 
 
-def match_wins(encounters: Encounters, wins_needed: int) -> Estimate:
+def match_wins(played: HeadToHeadGames, wins_needed: int) -> Estimate:
     """The chance of reaching so many wins before the rival does. Drawn games count for neither."""
-    return _jackknife(encounters, lambda part: _match_chance(part, wins_needed))
+    return _jackknife(played, lambda part: _match_chance(part, wins_needed))
 
 
-def point_difference_wins(encounters: Encounters, games: int) -> Estimate:
+def point_difference_wins(played: HeadToHeadGames, games: int) -> Estimate:
     """The chance of being ahead on points after so many games. A tie counts half."""
-    return _jackknife(encounters, lambda part: _point_difference_chance(part, games))
+    return _jackknife(played, lambda part: _point_difference_chance(part, games))
 
 
-def _match_chance(encounters: Encounters, needed: int) -> float:
-    won, lost = encounters.won.mean(axis=0), encounters.lost.mean(axis=0)
+def _match_chance(played: HeadToHeadGames, needed: int) -> float:
+    won, lost = played.won.mean(axis=0), played.lost.mean(axis=0)
     if not (won + lost).any():
         return 0.5
     # chances[a, b] is by the rotation to be played next. A draw only moves the rotation on.
@@ -187,9 +187,9 @@ def _match_chance(encounters: Encounters, needed: int) -> float:
     return float(chances[0, 0].mean())
 
 
-def _point_difference_chance(encounters: Encounters, games: int) -> float:
-    step = max(1, -(-2 * int(np.abs(encounters.lead).max()) // MOST_STEPS))
-    leads = np.rint(encounters.lead / step).astype(np.int64)
+def _point_difference_chance(played: HeadToHeadGames, games: int) -> float:
+    step = max(1, -(-2 * int(np.abs(played.lead).max()) // MOST_STEPS))
+    leads = np.rint(played.lead / step).astype(np.int64)
     size = 1 << (2 * games * int(np.abs(leads).max()) + 2).bit_length()
     # On a ring of this size, sums are convolutions and negative sums fill the far half.
     spectra = [
@@ -197,16 +197,18 @@ def _point_difference_chance(encounters: Encounters, games: int) -> float:
     ]
     chance = 0.0
     for first in range(len(spectra)):
-        sitting = np.prod([spectra[(first + game) % len(spectra)] for game in range(games)], axis=0)
-        sums = np.fft.irfft(sitting, size)
+        spectrum = np.prod(
+            [spectra[(first + game) % len(spectra)] for game in range(games)], axis=0
+        )
+        sums = np.fft.irfft(spectrum, size)
         chance += (sums[1 : size // 2].sum() + sums[0] / 2) / len(spectra)
     return chance
 
 
-def _jackknife(encounters: Encounters, chance: Callable[[Encounters], float]) -> Estimate:
-    mean = min(max(chance(encounters), 0.0), 1.0)
-    parts = np.array([chance(encounters.without(group)) for group in range(JACKKNIFE_GROUPS)])
+def _jackknife(played: HeadToHeadGames, chance: Callable[[HeadToHeadGames], float]) -> Estimate:
+    mean = min(max(chance(played), 0.0), 1.0)
+    parts = np.array([chance(played.without(group)) for group in range(JACKKNIFE_GROUPS)])
     reach = critical_t(JACKKNIFE_GROUPS) * float(np.sqrt((JACKKNIFE_GROUPS - 1) * parts.var()))
-    if not (encounters.won.any() and encounters.lost.any()):
-        reach = max(reach, 3 / len(encounters.lead))
+    if not (played.won.any() and played.lost.any()):
+        reach = max(reach, 3 / len(played.lead))
     return Estimate(mean, max(mean - reach, 0.0), min(mean + reach, 1.0), "share")

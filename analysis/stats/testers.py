@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammainc
 
-from analysis.stats.estimates import DOUBT, Estimate
+from analysis.stats.estimates import ALPHA, Estimate
 from analysis.stats.intervals import Ratio
 from sim.model.metrics import Unit
 from sim.model.plan import Arm, is_person
@@ -27,20 +27,20 @@ Moments = tuple[float, float, float, int, float, float]
 POWER = 0.8  # of the games that it would take to tell two rungs apart
 
 
-class Figure(NamedTuple):
+class Statistic(NamedTuple):
     label: str
     unit: Unit = "number"
 
 
-FIGURES = {
-    "turns": Figure("Turns per game"),
-    "margin": Figure("Winning margin"),
-    "best_score": Figure("Winning score"),
-    "scoring_turns": Figure("Scoring turns per game"),
-    "lead_changes": Figure("Lead changes per game"),
-    "first_seat_wins": Figure("Wins of the first seat", "share"),
-    "people_wins": Figure("Wins against the computer", "share"),
-    "draw_rate": Figure("Draws", "share"),
+STATISTICS = {
+    "turns": Statistic("Turns per game"),
+    "margin": Statistic("Winning margin"),
+    "best_score": Statistic("Winning score"),
+    "scoring_turns": Statistic("Scoring turns per game"),
+    "lead_changes": Statistic("Lead changes per game"),
+    "first_seat_wins": Statistic("Wins of the first seat", "share"),
+    "people_wins": Statistic("Wins against the computer", "share"),
+    "draw_rate": Statistic("Draws", "share"),
 }
 
 
@@ -68,7 +68,7 @@ def per_game(games: Columns, people: Arm) -> dict[str, Values]:
     if not is_human.all():
         places = np.add.outer(seats, games["game"] % people.rotations) % len(seats)
         values["people_wins"] = (shares * is_human[places]).sum(axis=0)
-    known = {name: values[name][~np.isnan(values[name])] for name in FIGURES if name in values}
+    known = {name: values[name][~np.isnan(values[name])] for name in STATISTICS if name in values}
     return {name: each for name, each in known.items() if len(each)}
 
 
@@ -79,7 +79,7 @@ def moments_of(values: Values) -> Moments:
 
 
 @dataclass(frozen=True)
-class Expected:
+class SamplingDistribution:
     """What one rung would give for a figure's mean, over games like the testers'."""
 
     mean: float
@@ -89,7 +89,7 @@ class Expected:
     bot_games: int
 
     def estimate(self, unit: Unit) -> Estimate:
-        reach = NormalDist().inv_cdf(1 - DOUBT / 2) * self.spread
+        reach = NormalDist().inv_cdf(1 - ALPHA / 2) * self.spread
         low, high = self.mean - reach, self.mean + reach
         return Estimate(
             self.mean, *((max(low, 0), min(high, 1)) if unit == "share" else (low, high)), unit
@@ -110,13 +110,13 @@ class Expected:
 
 
 @dataclass(frozen=True)
-class Testers:
+class BaselineComparison:
     values: Sequence[Mapping[str, Values]]  # by arm: there is one for each number of seats
-    rungs: Mapping[str, Sequence[Mapping[str, Moments]]]  # from weak to strong, and by arm
+    baselines: Mapping[str, Sequence[Mapping[str, Moments]]]  # from weak to strong, and by arm
 
     @cached_property
     def seen(self) -> dict[str, Values]:
-        parts = {name: [arm[name] for arm in self.values if name in arm] for name in FIGURES}
+        parts = {name: [arm[name] for arm in self.values if name in arm] for name in STATISTICS}
         return {name: np.concatenate(each) for name, each in parts.items() if each}
 
     @property
@@ -125,53 +125,55 @@ class Testers:
 
     def estimate(self, figure: str) -> Estimate:
         ones = np.ones(len(self.seen[figure]))
-        return Ratio(self.seen[figure], ones, ones, FIGURES[figure].unit == "share").estimate()
+        return Ratio(self.seen[figure], ones, ones, STATISTICS[figure].unit == "share").estimate()
 
-    def expected(self, rung: str, figure: str) -> Expected:
-        pairs = zip(self.values, self.rungs[rung], strict=True)
+    def expected(self, baseline: str, figure: str) -> SamplingDistribution:
+        pairs = zip(self.values, self.baselines[baseline], strict=True)
         parts = [(len(own[figure]), *bots[figure][:4]) for own, bots in pairs if figure in own]
         n, mean, second, third, bot_games = np.array(parts).T
         variance = float((n * second * (1 + n / bot_games)).sum())
         skew = float((n * third).sum()) / variance**1.5 if variance > 1e-12 else 0.0
         spread, games = math.sqrt(variance) * (variance > 1e-12), int(n.sum())
-        return Expected(float(n @ mean) / games, spread / games, skew, games, int(bot_games.min()))
+        return SamplingDistribution(
+            float(n @ mean) / games, spread / games, skew, games, int(bot_games.min())
+        )
 
     def span(self, arm: int, figure: str) -> tuple[float, float]:
         """Of single games, over all the rungs."""
-        lows, highs = zip(*(each[arm][figure][4:] for each in self.rungs.values()), strict=True)
+        lows, highs = zip(*(each[arm][figure][4:] for each in self.baselines.values()), strict=True)
         return min(lows), max(highs)
 
-    def misfits(self, rung: str) -> list[str]:
+    def misfits(self, baseline: str) -> list[str]:
         """The figures that this rung could hardly have given, allowing for their number."""
-        return [name for name in self.seen if self._chance(rung, name) < DOUBT / len(self.seen)]
+        return [name for name in self.seen if self._chance(baseline, name) < ALPHA / len(self.seen)]
 
     @cached_property
     def consistent(self) -> list[str]:
-        return [rung for rung in self.rungs if not self.misfits(rung)]
+        return [baseline for baseline in self.baselines if not self.misfits(baseline)]
 
     @cached_property
     def nearest(self) -> str:
-        def surprise(rung: str) -> float:
-            return -sum(math.log(max(self._chance(rung, name), 1e-300)) for name in self.seen)
+        def surprise(baseline: str) -> float:
+            return -sum(math.log(max(self._chance(baseline, name), 1e-300)) for name in self.seen)
 
-        return min(self.consistent or self.rungs, key=surprise)
+        return min(self.consistent or self.baselines, key=surprise)
 
     @cached_property
     def unexplained(self) -> list[str]:
         """The figures that fit no rung, and do not lie between two either."""
 
         def is_outside(name: str) -> bool:
-            means = [self.expected(rung, name).mean for rung in self.rungs]
+            means = [self.expected(baseline, name).mean for baseline in self.baselines]
             return not min(means) < self.seen[name].mean() < max(means)
 
-        misfits = set.intersection(*(set(self.misfits(rung)) for rung in self.rungs))
+        misfits = set.intersection(*(set(self.misfits(baseline)) for baseline in self.baselines))
         return [name for name in self.seen if name in misfits and is_outside(name)]
 
-    def games_to_tell(self, rung: str) -> float:
+    def games_to_tell(self, baseline: str) -> float:
         """How many more would probably rule it out, if the testers do play like the nearest."""
-        z = NormalDist().inv_cdf(1 - DOUBT / 2 / len(self.seen)) + NormalDist().inv_cdf(POWER)
+        z = NormalDist().inv_cdf(1 - ALPHA / 2 / len(self.seen)) + NormalDist().inv_cdf(POWER)
         pairs = [
-            (self.expected(self.nearest, name), self.expected(rung, name)) for name in self.seen
+            (self.expected(self.nearest, name), self.expected(baseline, name)) for name in self.seen
         ]
         times = [
             (z * b.spread / (a.mean - b.mean)) ** 2
@@ -180,14 +182,16 @@ class Testers:
         ]
         return max(min(times, default=math.inf) - 1, 0.5) * self.games
 
-    def _chance(self, rung: str, figure: str) -> float:
-        return self.expected(rung, figure).chance_of(float(self.seen[figure].mean()))
+    def _chance(self, baseline: str, figure: str) -> float:
+        return self.expected(baseline, figure).chance_of(float(self.seen[figure].mean()))
 
     def as_dict(self) -> dict[str, Any]:
-        def more_games(rung: str) -> int | None:
-            is_open = rung in self.consistent and rung != self.nearest
+        def more_games(baseline: str) -> int | None:
+            is_open = baseline in self.consistent and baseline != self.nearest
             return (
-                round(more) if is_open and (more := self.games_to_tell(rung)) < math.inf else None
+                round(more)
+                if is_open and (more := self.games_to_tell(baseline)) < math.inf
+                else None
             )
 
         return {
@@ -198,14 +202,16 @@ class Testers:
             "unexplained": self.unexplained,
             "rungs": [
                 {
-                    "strategy": rung,
-                    "misfits": self.misfits(rung),
-                    "more_games": more_games(rung),
+                    "strategy": baseline,
+                    "misfits": self.misfits(baseline),
+                    "more_games": more_games(baseline),
                     "figures": {
-                        name: self.expected(rung, name).estimate(FIGURES[name].unit).as_dict()
+                        name: self.expected(baseline, name)
+                        .estimate(STATISTICS[name].unit)
+                        .as_dict()
                         for name in self.seen
                     },
                 }
-                for rung in self.rungs
+                for baseline in self.baselines
             ],
         }

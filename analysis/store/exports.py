@@ -109,6 +109,6 @@ def _as_cell(name: str, kind: str) -> str:
     return column
 
 
-def inert(text: str) -> str:
+def escape_formula(text: str) -> str:
     """Spreadsheets run a cell that starts like a formula, unless an apostrophe comes first."""
     return f"'{text}" if text.startswith(FORMULA_STARTS) else text

@@ -7,9 +7,9 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from analysis.games import default_thresholds, review_of
+from analysis.games import analysis_of, default_thresholds
 from analysis.report.advice import say_failure, say_remedy
-from analysis.report.faults import find
+from analysis.report.faults import find_faults
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.figures import ArmFigures
 from assay.laboratory.designs import Design
@@ -145,11 +145,11 @@ class Bench:
 
     def _advise(self, task: Task) -> None:
         run, variant = self._run(task, task.design), task.design.variant
-        faults = review_of(variant.game).all_faults
+        faults = analysis_of(variant.game).all_faults
         advice = seek_advice(
             replace(task.design.plan, arms=[run.arms[0].arm]),
             {(name, variant.rules[name]): file for name, file in variant.originals.items()},
-            find(run, faults),
+            find_faults(run, faults),
             run.thresholds,
             self._threads,
             lambda done, _: self._status(task, f"Testing changes: {done} so far"),

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
-from analysis.games import review_of
+from analysis.games import analysis_of
+from analysis.report.arms import ReportArm
 from analysis.report.charts import draw
-from analysis.report.exhibits import Bars, Series
-from analysis.report.faults import Trend, find_doubts
+from analysis.report.exhibits import BarChart, DataSeries
+from analysis.report.faults import Trend, find_inconclusive
 from analysis.report.sections.chances import doubts_about_learning
 from analysis.report.sections.fairness import fairness_section
 from analysis.report.sections.house import idle_rules
-from analysis.report.subjects import Subject
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.contrasts import Contrast
-from analysis.stats.estimates import among
+from analysis.stats.estimates import simultaneous
 from assay.design.grids import dotted
 from assay.design.restoring import TABLE_SUFFIXES
 from assay.laboratory.designs import Design, Folder
@@ -85,7 +85,7 @@ def _sheets(variant: Variant) -> Iterator[dict[str, Any]]:
             return None if isinstance(value, str) else f"{CELL}.{row}.{column}"
         return f"{column}.{row}" if isinstance(variant.rules.get(column), dict) else None
 
-    deck = review_of(variant.game).tuning.deck
+    deck = analysis_of(variant.game).tuning.deck
     for name, rows in variant.components.items():
         if name != deck and not variant.game.file:
             continue
@@ -123,9 +123,11 @@ def figures_panel(run: RunFigures) -> dict[str, Any]:
         "findings": sorted(
             _findings(run), key=lambda each: (each["trend"] == Trend.SAME, -each["severity"])
         ),
-        "doubts": find_doubts(run, review_of(now.arm.variant.game).all_faults, [now]).sentences,
+        "doubts": find_inconclusive(
+            run, analysis_of(now.arm.variant.game).all_faults, [now]
+        ).sentences,
         "charts": [
-            {"title": c.title, "note": c.note, **draw(c)} for c in charts if isinstance(c, Bars)
+            {"title": c.title, "note": c.note, **draw(c)} for c in charts if isinstance(c, BarChart)
         ],
     }
 
@@ -150,7 +152,7 @@ def _metrics(run: RunFigures) -> Iterator[dict[str, Any]]:
 
 def _findings(run: RunFigures) -> Iterator[dict[str, Any]]:
     pinned, now = run.arms[0], run.arms[-1]
-    for fault in review_of(now.arm.variant.game).all_faults:
+    for fault in analysis_of(now.arm.variant.game).all_faults:
         reading = fault.read(run, now)
         before = reading if pinned is now else fault.read(run, pinned)
         trend = reading.trend_from(before)
@@ -167,22 +169,22 @@ def _findings(run: RunFigures) -> Iterator[dict[str, Any]]:
             }
 
 
-def _worth_chart(run: RunFigures) -> Iterator[Bars]:
+def _worth_chart(run: RunFigures) -> Iterator[BarChart]:
     """The cards that are most surely out of line, in either version."""
-    arms = [Subject(run, figures) for figures in run.arms]
+    arms = [ReportArm(run, figures) for figures in run.arms]
     sizes: dict[str, float] = {}
     for arm in arms:
-        for card, worth in among(arm.figures.card_worth).items():
+        for card, worth in simultaneous(arm.figures.card_worth).items():
             sizes[card] = max(sizes.get(card, -1), abs(worth.value) - worth.half_width)
     if cards := sorted(sizes, key=lambda card: -sizes[card])[:MOST_CARDS]:
-        yield Bars(
+        yield BarChart(
             id="card-worth",
             title="What a card in the opening hand is worth",
             note="Percentage points added to the chance of winning, surest first. "
             "Where the thin line crosses 0, it may be luck.",
             categories=list(map(arms[-1].named, cards)),
             series=[
-                Series(
+                DataSeries(
                     capital(run.variant_name(a.figures)),
                     list(map(a.figures.card_worth.get, cards)),
                     run.colour(a.figures),

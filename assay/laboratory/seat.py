@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from analysis.games import review_of
+from analysis.games import analysis_of
 from assay.play.chances import Judge
 from assay.play.live import Finished, LiveTable
 from assay.play.match import FRESH_SEEDS
@@ -36,7 +36,7 @@ class Seat:
         self._pending: int | None = None  # the first part of a decision that has two
         self._remark = ""
         self._failure = ""  # why the game stopped before its end
-        numbers = review_of(arm.variant.game).tuning.card_numbers(arm.variant)
+        numbers = analysis_of(arm.variant.game).tuning.card_numbers(arm.variant)
         self._values = next((each.present for each in numbers if not each.is_count), {})
 
     @classmethod

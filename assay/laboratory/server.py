@@ -32,7 +32,7 @@ PAGE = Path(__file__).with_name("page")
 REPORT = Path(str(resources.files("analysis.report"))) / "templates"
 ASSETS = {
     **{path.name: path for path in PAGE.glob("*.[cj]s*")},
-    **{name: REPORT / name for name in ("scenes.js", "films.css")},
+    **{name: REPORT / name for name in ("scenes.js", "replays.css")},
     "plotly.js": Path(str(resources.files("plotly"))) / "package_data/plotly.min.js",
 }
 TYPES = {".js": "text/javascript", ".css": "text/css"}

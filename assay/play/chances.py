@@ -1,6 +1,6 @@
 """What a trained player makes of each move of a game that is being watched."""
 
-from analysis.report.films import Choice
+from analysis.report.replays import RatedMove
 from sim.model.game import GameSpec
 from sim.play.stepper import Stepper
 from strategies.built_in.trained import network_of
@@ -18,10 +18,10 @@ class Judge:
         chances_of_moves(self._net, state)
         return list(self._net.odds[: state.n_moves].tolist())
 
-    def choices(self, made: int | None = None) -> list[Choice]:
+    def choices(self, made: int | None = None) -> list[RatedMove]:
         """Best first. Of moves that read alike, the one made or else the best stands for all."""
         chances, by_words = self.chances(), {}
         for move in sorted(range(len(chances)), key=lambda m: (m == made, chances[m])):
             words = self._game.say_move(self._stepper.tell(move))
-            by_words[words] = Choice(words, chances[move], move == made)
+            by_words[words] = RatedMove(words, chances[move], move == made)
         return sorted(by_words.values(), key=lambda choice: -choice.chance)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median, pstdev
 
-from analysis.report.films import Film, Gallery
+from analysis.report.replays import ReplayData, ReplaySet
 from analysis.stats.comparisons import RunFigures
 from analysis.store.database import Database
 from analysis.store.reader import StoredRun
@@ -43,9 +43,9 @@ class Candidate:
     deficit: int  # the most that the winner was behind after any move; 0 in a draw
 
 
-def example_games(database: Database, run: StoredRun, figures: RunFigures) -> Gallery:
+def example_games(database: Database, run: StoredRun, figures: RunFigures) -> ReplaySet:
     """Never fails: without games to show, the gallery's note says why."""
-    films: list[Film] = []
+    films: list[ReplayData] = []
     pools = []
     try:
         with database.reading():
@@ -59,15 +59,15 @@ def example_games(database: Database, run: StoredRun, figures: RunFigures) -> Ga
                     films += _film_chosen(projector, choose(candidates), group)
                     pools.append(len(candidates))
     except AssayError as error:
-        return Gallery([], f"No example games are shown. {error}")
+        return ReplaySet([], f"No example games are shown. {error}")
     if not films:
-        return Gallery(
+        return ReplaySet(
             [],
             "No example games are shown, as the run has no stored moves, or only very long games.",
         )
     sizes = listing(dict.fromkeys(f"{size:,}" for size in pools), "or")
     pool = "game" if sizes == "1" else f"{sizes} games"
-    return Gallery(
+    return ReplaySet(
         films,
         f"These are chosen from the first {pool} with stored moves"
         f"{' of each variant' * (len(pools) > 1)}, so the whole run may hold more extreme ones.",
@@ -122,7 +122,7 @@ def choose(candidates: Sequence[Candidate]) -> dict[str, tuple[int, str]]:
 
 def _film_chosen(
     projector: Projector, chosen: dict[str, tuple[int, str]], group: str
-) -> Iterator[Film]:
+) -> Iterator[ReplayData]:
     """A game that is chosen twice is shown once, under both titles."""
     host = projector.arm.variant.game.host(projector.arm.variant)
     by_game: dict[int, dict[str, str]] = defaultdict(dict)

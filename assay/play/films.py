@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from analysis.report.films import Film, Frame, Gallery
 from analysis.report.page import render_replays
+from analysis.report.replays import ReplayData, ReplaySet, ReplayStep
 from analysis.store.database import Database
 from assay.play.narration import (
     say_deal,
@@ -27,14 +27,16 @@ MOST_GAMES_ON_A_PAGE = 50
 MOST_MOVES_ON_A_PAGE = 2000  # of each game
 
 
-def film(replay: Replay, host: Host, title: str, note: str, group: str, most_moves: int) -> Film:
+def film(
+    replay: Replay, host: Host, title: str, note: str, group: str, most_moves: int
+) -> ReplayData:
     names = [f"{seat_name(seat)} ({name})" for seat, name in enumerate(replay.players)]
     stepper = replay.projector.rewind(replay.game)
     scores = [stepper.view.scores.tolist()]
     for made in replay.decisions:
         stepper.repeat(made)
         scores.append(stepper.view.scores.tolist())
-    return Film(
+    return ReplayData(
         title=title,
         note=note,
         group=group,
@@ -47,18 +49,22 @@ def film(replay: Replay, host: Host, title: str, note: str, group: str, most_mov
     )
 
 
-def frames(replay: Replay, host: Host, names: Sequence[str], most_moves: int) -> Iterator[Frame]:
+def frames(
+    replay: Replay, host: Host, names: Sequence[str], most_moves: int
+) -> Iterator[ReplayStep]:
     """The deal, then each of the first moves, and always the last."""
     game, stepper = replay.projector.arm.variant.game, replay.projector.rewind(replay.game)
     dealt, judge = say_deal(stepper, names), replay.projector.judge
-    yield Frame(0, 0, None, dealt, host.scene(stepper), stepper.view.scores.tolist())
+    yield ReplayStep(0, 0, None, dealt, host.scene(stepper), stepper.view.scores.tolist())
     for move, made in enumerate(replay.decisions, start=1):
         is_shown = move <= most_moves or move == len(replay.decisions)
         choices = judge.choices(made.choices[0]) if judge and is_shown else ()
         stepper.repeat(made)
         if is_shown:
             words, scores = say_decision(game, made, names), stepper.view.scores.tolist()
-            yield Frame(move, made.turn, made.seat, words, host.scene(stepper), scores, choices)
+            yield ReplayStep(
+                move, made.turn, made.seat, words, host.scene(stepper), scores, choices
+            )
 
 
 def command_for(replay: Replay) -> str:
@@ -118,7 +124,7 @@ def page_of(shown: Sequence[Replay]) -> str:
     ]
     note = f"{host.aim} It is played with {say_rules(arm.variant)}."
     note = " ".join([note, *say_house_rules(arm.variant)])
-    return render_replays(Gallery(films, note, None), run)
+    return render_replays(ReplaySet(films, note, None), run)
 
 
 def _seats(replay: Replay) -> list[str]:

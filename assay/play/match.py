@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from analysis.report.sections.testers import likeness, remarks, warnings
-from analysis.stats.testers import FIGURES, Testers, per_game
+from analysis.report.sections.testers import remarks, resemblance, warnings
+from analysis.stats.testers import STATISTICS, BaselineComparison, per_game
 from analysis.store.database import Database
 from assay.design.grids import variant_for
 from assay.design.studies import LARGEST_SEED
@@ -134,14 +134,17 @@ class Match:
             name: np.concatenate([c.games[name] for c in self._chunks])
             for name in self._chunks[0].games
         }
-        testers = Testers([per_game(games, arm)], rungs)
+        testers = BaselineComparison([per_game(games, arm)], rungs)
         rows = (
             [
-                FIGURES[name].label,
+                STATISTICS[name].label,
                 testers.estimate(name).in_full(),
-                *(str(testers.expected(rung, name).estimate(FIGURES[name].unit)) for rung in rungs),
+                *(
+                    str(testers.expected(rung, name).estimate(STATISTICS[name].unit))
+                    for rung in rungs
+                ),
             ]
             for name in testers.seen
         )
         print_table(["", f"Here ({counted(testers.games, 'game')})", *rungs], rows)
-        say(likeness(testers), *warnings(testers), *remarks(testers, ()))
+        say(resemblance(testers), *warnings(testers), *remarks(testers, ()))

@@ -10,8 +10,8 @@ from typing import Any
 import polars as pl
 
 from analysis.report.changes import changes_between
-from analysis.report.films import Gallery
 from analysis.report.privacy import without_folders
+from analysis.report.replays import ReplaySet
 from analysis.report.review import Review
 from analysis.stats.comparisons import RUNS, RunFigures
 from analysis.stats.figures import ArmFigures
@@ -62,8 +62,8 @@ class Versions(Results):
         numbers = [each.run for each in self._runs]
         return self.sql(f"FROM {table} WHERE run IN {numbers} ORDER BY run, {order}")
 
-    def _gallery(self) -> Gallery:
-        return Gallery([], "Example games are in each run's own report.")
+    def _gallery(self) -> ReplaySet:
+        return ReplaySet([], "Example games are in each run's own report.")
 
 
 def _side_by_side(

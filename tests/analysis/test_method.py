@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 import assay
-from analysis.games import default_thresholds, review_of
-from analysis.report.faults import GAINS, LOSSES, find
+from analysis.games import analysis_of, default_thresholds
+from analysis.report.faults import GAINS, LOSSES, find_faults
 from analysis.report.sections.chances import calibration_error
 from analysis.report.verdict import LENGTH, SAME, UNMEASURED, UNSURE, answers
 from analysis.stats.comparisons import RunFigures
@@ -69,7 +69,7 @@ def test_no_run_can_have_the_deals_of_training(folder, seed):
 @slow
 def test_a_finding_is_told_for_trained_players_and_says_how_beginners_differ(learned):
     finding = learned.findings["Swingy cards"]
-    readings = [finding.reading, *finding.others, finding.beginners]
+    readings = [finding.measurement, *finding.others, finding.beginners]
     arms = [reading.arm.figures for reading in readings]
     assert [(each.arm.strategy_names, each.rules["cards_per_turn"]) for each in arms] == [
         (["trained"] * 2, "any"),
@@ -171,7 +171,7 @@ def test_an_effect_of_length_alone_is_called_that(folder):
 def test_like_against_like_finds_nothing(game, player, games):
     """A claim is a side on any question, a fault that has changed, or one that is not there."""
     table = table_of(find_game(game).variant({}), [player])
-    faults, thresholds = review_of(find_game(game)).all_faults, default_thresholds()
+    faults, thresholds = analysis_of(find_game(game)).all_faults, default_thresholds()
     truth = figures_of(table, range(10**6, 10**6 + 100_000))
     real = {fault: fault.read(RunFigures([truth], thresholds), truth).parts for fault in faults}
 
@@ -187,8 +187,8 @@ def test_like_against_like_finds_nothing(game, player, games):
             or any(after.trend_from(before) in GAINS + LOSSES for before, after in readings)
             or any(
                 part in real[finding.fault] and real[finding.fault][part].value < 1
-                for finding in find(run, faults)
-                for part in finding.reading.at_fault
+                for finding in find_faults(run, faults)
+                for part in finding.measurement.at_fault
             )
         )
 
@@ -229,7 +229,7 @@ def test_trained_players_find_an_exploit_that_greedy_ones_cannot_see(folder):
     flags = {"set": {"house_rules": rule}, "games": 2000, "log_moves": 0}
     report = Report(assay.run("casino", players=["greedy,greedy", "trained,trained"], **flags))
     assert "The house rule consolation acts on 100%" in report.findings["Stalling pays"].sentence
-    assert report.findings["A house rule takes over"].reading.subjects == ["consolation"]
+    assert report.findings["A house rule takes over"].measurement.subjects == ["consolation"]
     assert (
         "Stalling pays" not in Report(assay.run("casino", players="trained", games=2000)).findings
     )

@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 import assay
-from analysis.printing.wording import LANGUAGES, Amount
+from analysis.printing.wording import LANGUAGES, PluralNumber
 from sim.games import find_game
 from tests.helpers.own_games import EXAMPLES, toy
 from tests.helpers.processes import ROOT
@@ -171,9 +171,9 @@ def test_every_sentence_is_in_every_language_with_the_same_blanks(file):
 
 
 def test_numbers_take_the_right_form_of_their_noun():
-    russian = [f"{Amount(n, 'ru'):a|b|c}"[-1] for n in (0, 1, 2, 5, 11, 14, 21, 22, 111, 256)]
+    russian = [f"{PluralNumber(n, 'ru'):a|b|c}"[-1] for n in (0, 1, 2, 5, 11, 14, 21, 22, 111, 256)]
     assert "".join(russian) == "cabcccabcc"
-    assert [f"{Amount(0, language):a|b}" for language in ("en", "fr")] == ["0 b", "0 a"]
+    assert [f"{PluralNumber(0, language):a|b}" for language in ("en", "fr")] == ["0 b", "0 a"]
 
 
 def test_a_translation_says_that_a_model_wrote_it(folder):

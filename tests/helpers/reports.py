@@ -4,7 +4,7 @@ import re
 from itertools import product
 from pathlib import Path
 
-from analysis.games import review_of
+from analysis.games import analysis_of
 
 
 def fair_casino(*extra_cards, **changes):
@@ -23,7 +23,7 @@ class Report:
     def __init__(self, results):
         self.results, self.review = results, results._review
         run = self.review.figures
-        self.own_sections = [s for make in review_of(run.game).sections if (s := make(run))]
+        self.own_sections = [s for make in analysis_of(run.game).sections if (s := make(run))]
         self.sections = {section.id: section for section in self.review.sections}
         shown = [exhibit for section in self.review.sections for exhibit in section.exhibits]
         self.exhibits = {exhibit.id: exhibit for exhibit in shown}

@@ -118,7 +118,7 @@ class Audit:
         for text in (*opening, *(answer.sentence for answer in review.answers)):
             self.check_text(text)
         for finding in review.findings:
-            for reading in filter(None, (finding.reading, finding.beginners)):
+            for reading in filter(None, (finding.measurement, finding.beginners)):
                 if reading.is_sure:
                     self.check_text(reading.clause, self.arms[reading.arm.figures.arm.number])
         for row in review.evidence.rows if review.evidence else ():
@@ -163,22 +163,22 @@ def _points(each, drawn):
     """Each (series, key, figures) of an exhibit. A chart's figures are those that Plotly gets."""
     traces = drawn["data"] if drawn else []
     match each:
-        case exhibits.Table():
+        case exhibits.DataTable():
             for row in each.rows:
                 cells = dict(zip(each.columns, row, strict=True))
                 yield row[0], cells, [f for cell in row[1:] for f in _figures_in(cell)]
-        case exhibits.Bars():
+        case exhibits.BarChart():
             bars = [trace for trace in traces if trace["type"] == "bar"]
             for series, trace in zip(each.series, bars, strict=True):
                 for category, value in zip(each.categories, trace["x"], strict=True):
                     yield series.name, category, [value]
-        case exhibits.Lines():
+        case exhibits.LineChart():
             for series, trace in zip(each.series, traces[1::2], strict=True):
                 for x, y, hint in zip(trace["x"], trace["y"], trace["hovertext"], strict=True):
                     span = re.search(r" at (\d+) to (\d+):", hint)
                     assert not span or x == (int(span[1]) + int(span[2])) / 2
                     yield series.name, range(int(span[1]), int(span[2]) + 1) if span else x, [y]
-        case exhibits.HeatMap() | exhibits.Checkerboard():
+        case exhibits.HeatMap() | exhibits.TextGrid():
             for name, row in zip(each.rows, traces[0]["text"], strict=True):
                 for column, text in zip(each.columns, row, strict=True):
                     yield name, column, _figures_in_cell(text)
@@ -187,10 +187,10 @@ def _points(each, drawn):
                 row, column = place_on_table(symbol)
                 text = "".join(trace["text"][row - 1][column - 1] for trace in traces)
                 yield "", symbol, [text.removeprefix(f"<b>{symbol}</b><br>")]
-        case exhibits.Dots():
+        case exhibits.ScatterChart():
             for label, x, y in zip(each.labels, traces[0]["x"], traces[0]["y"], strict=True):
                 yield "", label, [x, y]
-        case exhibits.Flow():
+        case exhibits.SankeyChart():
             nodes, links = traces[0]["node"]["label"], traces[0]["link"]
             parts = (links[part] for part in ("source", "target", "label", "value"))
             for source, target, kind, value in zip(*parts, strict=True):

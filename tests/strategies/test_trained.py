@@ -182,12 +182,12 @@ def test_replays_show_the_chance_of_every_legal_move(cli, folder, open_page):
     cli("replay", "--output", "game.html")
     with open_page(folder / "game.html") as page:
         page.keyboard.press("ArrowRight")
-        rows = page.locator(".film-choices li").all_inner_texts()
+        rows = page.locator(".replay-choices li").all_inner_texts()
         chances = [int(row.partition("%")[0]) for row in rows]
         assert len(rows) == first["options"]
         assert chances == sorted(chances, reverse=True)
-        assert page.inner_text(".film-choices .made") == rows[0]
-        assert page.locator(".film-chances polyline").count() == 2
+        assert page.inner_text(".replay-choices .made") == rows[0]
+        assert page.locator(".replay-chances polyline").count() == 2
     assert f"[{chances[0]}% to win]" in cli("replay").stdout.splitlines()[1]
 
     assay.run("casino", games=5)

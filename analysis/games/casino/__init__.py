@@ -1,8 +1,8 @@
 """Casino's own report sections and thresholds, and what tuning needs to know of it."""
 
-from analysis.games import GameReview
+from analysis.games import GameAnalysis
 from analysis.games.casino import cards, hands, ladders, points, substances, targets
-from analysis.games.casino.levers import levers_for
+from analysis.games.casino.adjustments import adjustments_for
 from analysis.games.casino.prototype import prototype
 from analysis.games.casino.tuning import TUNING
 from analysis.report.faults import SWINGY_CARDS
@@ -34,7 +34,7 @@ THRESHOLDS = {
         0.5, "Casino: a trick is a gift when upgrades give each rival this part of its points, net."
     ),
 }
-REVIEW = GameReview(
+ANALYSIS = GameAnalysis(
     sections=[
         cards.cards_section,
         substances.substances_section,
@@ -60,5 +60,5 @@ REVIEW = GameReview(
     thresholds=THRESHOLDS | RUNS_OUT,
     tuning=TUNING,
     prototype=prototype,
-    levers_for=levers_for,
+    adjustments_for=adjustments_for,
 )

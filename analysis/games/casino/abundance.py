@@ -6,7 +6,7 @@ from functools import cache
 from itertools import combinations
 
 from analysis.games.casino.arms import CasinoArm
-from analysis.report.exhibits import Lines, Series
+from analysis.report.exhibits import DataSeries, LineChart
 from analysis.stats.estimates import percent
 from sim.model.components import data_folder
 
@@ -58,24 +58,24 @@ def _against_nature(arm: CasinoArm) -> str:
     )
 
 
-def abundance_charts(arms: Sequence[CasinoArm]) -> list[Lines]:
+def abundance_charts(arms: Sequence[CasinoArm]) -> list[LineChart]:
     crust, decks = crust_shares(), different_decks(arms)
     elements = [element for element in crust if any(element in arm.cards for arm in decks)]
     if len(elements) < 2:
         return []
 
-    def line(arm: CasinoArm, by_element: dict[str, float]) -> Series:
+    def line(arm: CasinoArm, by_element: dict[str, float]) -> DataSeries:
         values = [by_element.get(element) for element in elements]
-        return arm.series(values) if len(decks) > 1 else Series("The deck", values, 0)
+        return arm.series(values) if len(decks) > 1 else DataSeries("The deck", values, 0)
 
     return [
-        Lines(
+        LineChart(
             id="abundance",
             title="Share of the deck, against nature",
             note="Each line of the grid is ten times the one below.",
             x=elements,
             series=[
-                Series("The Earth's crust", [crust[element] for element in elements]),
+                DataSeries("The Earth's crust", [crust[element] for element in elements]),
                 *(line(arm, deck_shares(arm)) for arm in decks),
             ],
             x_axis="From commonest to rarest in nature",
@@ -83,7 +83,7 @@ def abundance_charts(arms: Sequence[CasinoArm]) -> list[Lines]:
             log_y=True,
             small=True,
         ),
-        Lines(
+        LineChart(
             id="values",
             title="Value of a card",
             note="A line that only rises means that rarer elements pay more.",

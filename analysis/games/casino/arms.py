@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from analysis.report.subjects import MOST_NAMED, Subject
+from analysis.report.arms import MOST_NAMED, ReportArm
 from analysis.stats.estimates import Estimate
 from analysis.stats.intervals import Buckets
 from sim.games.casino.chemistry import Chemistry
@@ -11,7 +11,7 @@ from sim.model.totals import Count
 from sim.words import listing
 
 
-class CasinoArm(Subject):
+class CasinoArm(ReportArm):
     @cached_property
     def chemistry(self) -> Chemistry:
         return Chemistry(self.figures.arm.variant)

@@ -10,11 +10,11 @@ from analysis.games.casino.abundance import (
     deck_shares,
 )
 from analysis.games.casino.arms import CasinoArm
-from analysis.report.exhibits import Bars, PeriodicTable, Section, Series, Table
-from analysis.report.faults import FURTHEST_UNDER, Fault, Parts, under, weight_of
-from analysis.report.subjects import MOST_NAMED, WORTH_RANGES, too_few_games
+from analysis.report.arms import MOST_NAMED, WORTH_RANGES, too_few_games
+from analysis.report.exhibits import BarChart, DataSeries, DataTable, PeriodicTable, Section
+from analysis.report.faults import FURTHEST_UNDER, Fault, Severities, under, weight_of
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, among, percent
+from analysis.stats.estimates import Estimate, percent, simultaneous
 from sim.games.casino.formulas import atoms_of
 from sim.model.totals import Count
 from sim.words import listing
@@ -22,7 +22,7 @@ from sim.words import listing
 MOST_BARS = 30
 
 
-class Cards(CasinoArm):
+class CardStats(CasinoArm):
     @cached_property
     def _scored(self) -> Count:
         """Every card drawn ends in a trick, in a hand or on the table. This keeps the buckets."""
@@ -58,7 +58,7 @@ class Cards(CasinoArm):
 
 
 def cards_section(run: RunFigures) -> Section:
-    arms = Cards.in_focus(run)
+    arms = CardStats.in_focus(run)
     return Section(
         "deck",
         "Deck composition",
@@ -66,14 +66,14 @@ def cards_section(run: RunFigures) -> Section:
         [
             *abundance_charts(arms),
             *map(_worth_chart, arms),
-            *(_fates_chart(arm, small=len(arms) > 1) for arm in arms),
+            *(_destinations_chart(arm, small=len(arms) > 1) for arm in arms),
             *map(_table, arms),
             *map(_waits_table, arms),
         ],
     )
 
 
-def _summary(arm: Cards) -> str:
+def _summary(arm: CardStats) -> str:
     sentences = []
     if arm.useless:
         sentences.append(f"No substance can be made with {listing(arm.useless, 'or', MOST_NAMED)}.")
@@ -91,7 +91,7 @@ def _summary(arm: Cards) -> str:
     return arm.says(f"{arm.scored_overall} of the cards drawn end up in a trick.", *sentences)
 
 
-def _worth_chart(arm: Cards) -> PeriodicTable:
+def _worth_chart(arm: CardStats) -> PeriodicTable:
     return PeriodicTable(
         id=arm.id("card-worth"),
         title=arm.title("What a card in the opening hand is worth"),
@@ -107,19 +107,21 @@ def _worth_chart(arm: Cards) -> PeriodicTable:
     )
 
 
-def _fates_chart(arm: Cards, *, small: bool) -> Bars:
+def _destinations_chart(arm: CardStats, *, small: bool) -> BarChart:
     drawn = [element for element, share in arm.scored.items() if share.mean is not None]
     shown = sorted(drawn, key=lambda element: arm.scored[element].value)[:MOST_BARS]
     cut = f" These are the {MOST_BARS} that score least." * (len(drawn) > MOST_BARS)
-    return Bars(
+    return BarChart(
         id=arm.id("card-fates"),
         title=arm.title("Where a drawn card ends up"),
         note="Dark: in a trick. Pale: still in a hand at the end. Green: left on the table." + cut,
         categories=shown,
         series=[
-            Series("In a trick", [arm.scored[element] for element in shown]),
-            Series("In a hand", [arm.share_of_drawn("element_left_in_hand", e) for e in shown]),
-            Series("On the table", [arm.share_of_drawn("element_left_on_table", e) for e in shown]),
+            DataSeries("In a trick", [arm.scored[element] for element in shown]),
+            DataSeries("In a hand", [arm.share_of_drawn("element_left_in_hand", e) for e in shown]),
+            DataSeries(
+                "On the table", [arm.share_of_drawn("element_left_on_table", e) for e in shown]
+            ),
         ],
         unit="share",
         stacked=True,
@@ -127,9 +129,9 @@ def _fates_chart(arm: Cards, *, small: bool) -> Bars:
     )
 
 
-def _table(arm: Cards) -> Table:
+def _table(arm: CardStats) -> DataTable:
     deck, crust = deck_shares(arm), crust_shares()
-    return Table(
+    return DataTable(
         id=arm.id("elements"),
         title=arm.title("Every element"),
         note=(
@@ -158,8 +160,8 @@ def _table(arm: Cards) -> Table:
     )  # fmt: skip
 
 
-def _waits_table(arm: Cards) -> Table:
-    return Table(
+def _waits_table(arm: CardStats) -> DataTable:
+    return DataTable(
         id=arm.id("element-waits"),
         title=arm.title("Where each element's cards wait"),
         note=(
@@ -185,18 +187,21 @@ def _waits_table(arm: Cards) -> Table:
     )  # fmt: skip
 
 
-def _idleness(arm: Cards) -> Parts:
+def _idleness(arm: CardStats) -> Severities:
     level = arm.run.thresholds["dead_card"] * arm.scored_overall.value
     never = Estimate(FURTHEST_UNDER, FURTHEST_UNDER, FURTHEST_UNDER)
-    return {e: never if e in arm.useless else under(s, level) for e, s in among(arm.scored).items()}
+    return {
+        e: never if e in arm.useless else under(s, level)
+        for e, s in simultaneous(arm.scored).items()
+    }
 
 
-def _weight_in_deck(arm: Cards, element: str) -> Estimate:
+def _weight_in_deck(arm: CardStats, element: str) -> Estimate:
     share = deck_shares(arm)[element]
     return weight_of(Estimate(share, share, share))
 
 
-def _dead_clause(arm: Cards, dead: Sequence[str]) -> str:
+def _dead_clause(arm: CardStats, dead: Sequence[str]) -> str:
     clauses, idle = [], [element for element in dead if element not in arm.useless]
     if useless := list(map(arm.named, arm.useless)):
         clauses.append(f"no substance can be made with {listing(useless, 'or', MOST_NAMED)}")
@@ -211,5 +216,11 @@ def _dead_clause(arm: Cards, dead: Sequence[str]) -> str:
 
 
 DEAD_CARDS = Fault(
-    "dead_cards", "Dead cards", Cards, _idleness, _dead_clause, "card-fates", weight=_weight_in_deck
+    "dead_cards",
+    "Dead cards",
+    CardStats,
+    _idleness,
+    _dead_clause,
+    "card-fates",
+    weight=_weight_in_deck,
 )

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from analysis.report.exhibits import Lines, Section, Series
-from analysis.report.faults import ceiling
+from analysis.report.arms import ReportArm
+from analysis.report.exhibits import DataSeries, LineChart, Section
+from analysis.report.faults import upper_limit_fault
 from analysis.report.style import place_name
-from analysis.report.subjects import Subject
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.intervals import Buckets
@@ -14,7 +14,7 @@ from sim.model.totals import LENGTH_SPANS
 # The curves stop where fewer games than this are left.
 RARE_TURN = 0.05
 
-IDLE_TURNS = ceiling(
+IDLE_TURNS = upper_limit_fault(
     "idle_turns",
     "Idle turns",
     "{} of turns begin with no way to score.",
@@ -22,7 +22,7 @@ IDLE_TURNS = ceiling(
     threshold="dry_turns",
     exhibit="dry-turns",
 )
-CROWDED_TABLE = ceiling(
+CROWDED_TABLE = upper_limit_fault(
     "crowded_table",
     "A crowded table",
     "{} loose cards lie on it at the average turn.",
@@ -30,7 +30,7 @@ CROWDED_TABLE = ceiling(
     threshold="crowded_table",
     exhibit="table-size",
 )
-SOLITAIRE = ceiling(
+SOLITAIRE = upper_limit_fault(
     "solitaire",
     "Near-solitaire",
     "{} of captures ignore the table, so players mostly lay down what they were dealt.",
@@ -41,8 +41,8 @@ SOLITAIRE = ceiling(
 
 
 def hands_section(run: RunFigures) -> Section:
-    arms = Subject.in_focus(run)
-    dry = Lines(
+    arms = ReportArm.in_focus(run)
+    dry = LineChart(
         id="dry-turns",
         title="Turns that begin with no scoring move",
         note="The player can only lay a card down.",
@@ -51,7 +51,7 @@ def hands_section(run: RunFigures) -> Section:
         unit="share",
         small=True,
     )
-    table = Lines(
+    table = LineChart(
         id="table-size",
         title="Loose cards on the table",
         note="Each point averages the games that reach that turn.",
@@ -64,18 +64,20 @@ def hands_section(run: RunFigures) -> Section:
     return Section("hands", "Hands and the table", paragraphs, [dry, table])
 
 
-def _turns_shown(arm: Subject) -> list[range]:
+def _turns_shown(arm: ReportArm) -> list[range]:
     starts, least = arm.count("turn_starts"), RARE_TURN * arm.figures.games
     return [turns for turns in LENGTH_SPANS if starts[turns.start].sum() >= least * len(turns)]
 
 
-def _by_turn(arm: Subject, counter: str, ratio: Callable[[Buckets, Buckets], Estimate]) -> Series:
+def _by_turn(
+    arm: ReportArm, counter: str, ratio: Callable[[Buckets, Buckets], Estimate]
+) -> DataSeries:
     top, starts = arm.count(counter), arm.count("turn_starts")
     turns = _turns_shown(arm)
     return arm.series([ratio(top[span.start], starts[span.start]) for span in turns], turns)
 
 
-def _summary(arm: Subject) -> str:
+def _summary(arm: ReportArm) -> str:
     figures, turns = arm.figures, _turns_shown(arm)
     if not turns:
         return arm.says("hardly a game gets past the dealer's opening.")

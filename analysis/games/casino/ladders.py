@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from analysis.games.casino.arms import CasinoArm
-from analysis.report.exhibits import Bars, Flow, Section, Series, Table
-from analysis.report.faults import NO_FAULT, Fault, Parts, over, weight_of
+from analysis.report.exhibits import BarChart, DataSeries, DataTable, SankeyChart, Section
+from analysis.report.faults import NO_FAULT, Fault, Severities, over, weight_of
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, among, figure
+from analysis.stats.estimates import Estimate, figure, simultaneous
 from sim.games.casino.formulas import atoms_of
 from sim.words import listing
 
@@ -21,7 +21,7 @@ BY_OWNER, BY_RIVAL = "Upgraded by its owner", "Upgraded by a rival"
 
 
 @dataclass(frozen=True)
-class Step:
+class UpgradePair:
     low: str
     high: str
     by_owner: int
@@ -46,27 +46,27 @@ class LowOxide:
         return atoms_of(self.formula).total() == 1
 
 
-class Ladders(CasinoArm):
+class LadderStats(CasinoArm):
     @cached_property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[UpgradePair]:
         """Commonest first."""
         own = Counter(self.count("own_upgrade_pairs").by_key())
         steps = []
         for pair, times in Counter(self.count("upgrade_pairs").by_key()).most_common():
             low, high = pair.split(">")
-            steps.append(Step(low, high, own[pair], times - own[pair]))
+            steps.append(UpgradePair(low, high, own[pair], times - own[pair]))
         return steps
 
     @cached_property
     def low_oxides(self) -> list[LowOxide]:
         """The most upgraded first."""
-        by_low: dict[str, list[Step]] = {}
+        by_low: dict[str, list[UpgradePair]] = {}
         for step in self.steps:
             by_low.setdefault(step.low, []).append(step)
         lows = [self._low_oxide(formula, steps) for formula, steps in by_low.items()]
         return sorted(lows, key=lambda low: -low.owner_upgrades - low.rival_upgrades)
 
-    def _low_oxide(self, formula: str, steps: Sequence[Step]) -> LowOxide:
+    def _low_oxide(self, formula: str, steps: Sequence[UpgradePair]) -> LowOxide:
         made, bonus = self.times_made[formula], self.rules["upgrade_bonus"]
         rivals = self.figures.seats - 1
         squares = (
@@ -97,7 +97,7 @@ class Ladders(CasinoArm):
 
 
 def ladders_section(run: RunFigures) -> Section | None:
-    arms = Ladders.in_focus(run)
+    arms = LadderStats.in_focus(run)
     if not any(arm.rules["upgrades"] for arm in arms):
         return None
     upgrading = [arm for arm in arms if arm.steps]
@@ -105,7 +105,7 @@ def ladders_section(run: RunFigures) -> Section | None:
     return Section("ladders", "Oxidation ladders", list(map(_summary, arms)), exhibits)
 
 
-def _summary(arm: Ladders) -> str:
+def _summary(arm: LadderStats) -> str:
     if not arm.steps:
         return arm.says("no trick was ever upgraded.")
     figures, low = arm.figures, arm.low_oxides[0]
@@ -122,7 +122,7 @@ def _summary(arm: Ladders) -> str:
     )
 
 
-def _lone_cards(arm: Ladders) -> str:
+def _lone_cards(arm: LadderStats) -> str:
     """These would crowd the oxides out of a finding, so they are told of together."""
     lone = [formula for formula in arm.times_made if atoms_of(formula).total() == 1]
     upgraded = [low for low in arm.low_oxides if low.is_lone_card]
@@ -138,16 +138,16 @@ def _lone_cards(arm: Ladders) -> str:
     )
 
 
-def _steps_shown(arm: Ladders) -> list[Step]:
+def _steps_shown(arm: LadderStats) -> list[UpgradePair]:
     """The commonest upgrades, and the commonest rungs above and below those."""
     shown, rest = arm.steps[:COMMONEST_STEPS], arm.steps[COMMONEST_STEPS:]
     lows, highs = {step.low for step in shown}, {step.high for step in shown}
     return shown + [step for step in rest if step.low in highs or step.high in lows][:LINKED_STEPS]
 
 
-def _flow(arm: Ladders) -> Flow:
+def _flow(arm: LadderStats) -> SankeyChart:
     per_hundred = 100 / arm.figures.games
-    return Flow(
+    return SankeyChart(
         id=arm.id("ladders"),
         title=arm.title("The commonest upgrades"),
         note="Tricks climb from left to right. The wider a band, the more often it happens.",
@@ -163,26 +163,26 @@ def _flow(arm: Ladders) -> Flow:
     )
 
 
-def _profit_chart(arm: Ladders) -> Bars:
+def _profit_chart(arm: LadderStats) -> BarChart:
     gifts = GIFTS.read(arm.run, arm.figures).at_fault[:3]
     lows = sorted(arm.low_oxides, key=lambda low: low.formula not in gifts)[:MOST_BARS]
-    return Bars(
+    return BarChart(
         id=arm.id("low-oxides"),
         title=arm.title("Who profits from a low oxide"),
         note="Average points for each one made, counting those that nobody upgrades.",
         categories=[arm.named(low.formula) for low in lows],
         series=[
-            Series("Its owner, by upgrading it", [low.to_owner for low in lows]),
-            Series("Rivals, by upgrading it", [low.to_rivals for low in lows]),
-            Series("Its owner, for making it", [low.points for low in lows]),
+            DataSeries("Its owner, by upgrading it", [low.to_owner for low in lows]),
+            DataSeries("Rivals, by upgrading it", [low.to_rivals for low in lows]),
+            DataSeries("Its owner, for making it", [low.points for low in lows]),
         ],
         axis="Points",
         small=True,
     )
 
 
-def _table(arm: Ladders) -> Table:
-    return Table(
+def _table(arm: LadderStats) -> DataTable:
+    return DataTable(
         id=arm.id("low-oxide-list"),
         title=arm.title("The most upgraded substances"),
         note="Points are averages for each one made, and count only its next upgrade.",
@@ -206,14 +206,14 @@ def _table(arm: Ladders) -> Table:
     )  # fmt: skip
 
 
-def _generosity(arm: Ladders) -> Parts:
+def _generosity(arm: LadderStats) -> Severities:
     compounds = [low for low in arm.low_oxides if not low.is_lone_card]
-    gifts = among({low.formula: arm.given_away(low) for low in compounds})
+    gifts = simultaneous({low.formula: arm.given_away(low) for low in compounds})
     gifts = gifts or {"": NO_FAULT}
     return {formula: over(gift, arm.run.thresholds["gift"]) for formula, gift in gifts.items()}
 
 
-def _gift_clause(arm: Ladders, gifts: Sequence[str]) -> str:
+def _gift_clause(arm: LadderStats, gifts: Sequence[str]) -> str:
     worst = next(low for low in arm.low_oxides if low.formula == gifts[0])
     others = listing(map(arm.named, gifts[1:]), most=3)
     return (
@@ -226,7 +226,7 @@ def _gift_clause(arm: Ladders, gifts: Sequence[str]) -> str:
 GIFTS = Fault(
     "gifts_to_rivals",
     "Gifts to rivals",
-    Ladders,
+    LadderStats,
     _generosity,
     _gift_clause,
     "low-oxides",

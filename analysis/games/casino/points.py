@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.games.casino.arms import CasinoArm
-from analysis.report.exhibits import Bars, Dots, Exhibit, Section, Table
-from analysis.report.faults import Fault, Parts, ceiling, over, weight_of
-from analysis.report.subjects import too_few_games
+from analysis.report.arms import too_few_games
+from analysis.report.exhibits import BarChart, DataTable, Exhibit, ScatterChart, Section
+from analysis.report.faults import Fault, Severities, over, upper_limit_fault, weight_of
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.intervals import Buckets
@@ -34,7 +34,7 @@ SOURCES = {
     "lost to upgrades": "Lost again to an upgrade",
 }
 
-BIG_TRICK = ceiling(
+BIG_TRICK = upper_limit_fault(
     "big_trick",
     "One trick decides",
     "the winner's biggest trick is {} of their score.",
@@ -51,7 +51,7 @@ OUTLIERS_NAMED = 3
 
 
 @dataclass(frozen=True)
-class Priced:
+class PricedSubstance:
     formula: str
     name: str
     price: int
@@ -70,9 +70,9 @@ class Priced:
         return f"{self.name} ({self.price:,} points, not {self.usual_price:,.0f})"
 
 
-class Prices(CasinoArm):
+class PriceStats(CasinoArm):
     @cached_property
-    def priced(self) -> list[Priced]:
+    def priced(self) -> list[PricedSubstance]:
         """Easiest first, without the rare, and those that only the dealer's opening can take."""
         rules, deck = self.rules, {e: count for e, (count, _) in self.cards.items()}
         chances = {
@@ -87,20 +87,20 @@ class Prices(CasinoArm):
         prices = np.array([self.prices[formula] for formula in formulas])
         usual = median_line(-np.log([chances[formula] for formula in formulas]), prices)
         return [
-            Priced(
+            PricedSubstance(
                 formula, self.named(formula), self.prices[formula], chances[formula], usual_price
             )
             for formula, usual_price in zip(formulas, usual.tolist(), strict=True)
         ]
 
-    def furthest(self, sign: int) -> list[Priced]:
+    def furthest(self, sign: int) -> list[PricedSubstance]:
         """Those whose price is most points above (+1) or below (-1) the usual."""
         off = [each for each in self.priced if sign * each.excess >= 1]
         return sorted(off, key=lambda each: -abs(each.excess))[:OUTLIERS_NAMED]
 
 
 def points_section(run: RunFigures) -> Section:
-    arms = Prices.in_focus(run)
+    arms = PriceStats.in_focus(run)
     known = dict.fromkeys([*SOURCES, *(s for arm in arms for s in arm.count("point_sources").keys)])
     sources = [s for s in known if any(a.count("point_sources")[s].any() for a in arms)]
     priced = _different_prices(arms)
@@ -166,8 +166,8 @@ def _summary(arm: CasinoArm) -> str:
     )
 
 
-def _sources_chart(arms: Sequence[CasinoArm], sources: Sequence[str]) -> Bars:
-    return Bars(
+def _sources_chart(arms: Sequence[CasinoArm], sources: Sequence[str]) -> BarChart:
+    return BarChart(
         id="point-sources",
         title="Where the points come from",
         note="Share of all points gained. An upgrade or opening counts whole, with its bonuses.",
@@ -177,11 +177,11 @@ def _sources_chart(arms: Sequence[CasinoArm], sources: Sequence[str]) -> Bars:
     )
 
 
-def _sources_table(arms: Sequence[CasinoArm], sources: Sequence[str]) -> Table:
+def _sources_table(arms: Sequence[CasinoArm], sources: Sequence[str]) -> DataTable:
     def row(label: str, *summed: str) -> list[Estimate | str]:
         return [label, *(arm.figures.per_game(_points(arm, summed)) for arm in arms)]
 
-    return Table(
+    return DataTable(
         id="point-sources-table",
         title="Points per game, by source",
         note="For all players together.",
@@ -191,8 +191,8 @@ def _sources_table(arms: Sequence[CasinoArm], sources: Sequence[str]) -> Table:
     )
 
 
-def _big_trick_chart(arms: Sequence[CasinoArm]) -> Bars:
-    return Bars(
+def _big_trick_chart(arms: Sequence[CasinoArm]) -> BarChart:
+    return BarChart(
         id="big-trick",
         title="The winner's biggest trick",
         note="Where it exceeds the margin, the winner would not have been ahead without it.",
@@ -227,12 +227,12 @@ def median_line(x: NDArray[np.float64], y: NDArray[np.int64]) -> NDArray[np.floa
     return np.asarray(slope * x + np.median(y - slope * x))
 
 
-def _different_prices(arms: Sequence[Prices]) -> Sequence[Prices]:
+def _different_prices(arms: Sequence[PriceStats]) -> Sequence[PriceStats]:
     priced = [arm for arm in arms if arm.priced]
     return priced[:1] if all(arm.priced == arms[0].priced for arm in arms) else priced
 
 
-def _price_paragraph(arm: Prices, *, alone: bool) -> str:
+def _price_paragraph(arm: PriceStats, *, alone: bool) -> str:
     clauses = [
         f"{listing(group)} {'is' if len(group) == 1 else 'are'} furthest {side}"
         for group, side in ((arm.furthest(+1), "above"), (arm.furthest(-1), "below"))
@@ -243,9 +243,9 @@ def _price_paragraph(arm: Prices, *, alone: bool) -> str:
     return capital(clause) if alone else arm.says(clause)
 
 
-def _price_chart(arm: Prices, *, alone: bool) -> Dots:
+def _price_chart(arm: PriceStats, *, alone: bool) -> ScatterChart:
     title = "Price against how hard a substance is to make"
-    return Dots(
+    return ScatterChart(
         id="prices" if alone else arm.id("prices"),
         title=title if alone else arm.title(title),
         note=(
@@ -264,7 +264,7 @@ def _price_chart(arm: Prices, *, alone: bool) -> Dots:
     )
 
 
-def _overpayment(arm: Prices) -> Parts:
+def _overpayment(arm: PriceStats) -> Severities:
     """Too low a price harms nobody much, so only too high a one is a fault."""
     limit = arm.run.thresholds["overpaid"]
     least = SMALLEST_EXCESS * np.median([each.price for each in arm.priced] or [0])
@@ -272,7 +272,7 @@ def _overpayment(arm: Prices) -> Parts:
     return {formula: over(Estimate(x, x, x), limit) for formula, x in times.items()}
 
 
-def _overpaid_clause(arm: Prices, formulas: Sequence[str]) -> str:
+def _overpaid_clause(arm: PriceStats, formulas: Sequence[str]) -> str:
     priced = {each.formula: each for each in arm.priced}
     return (
         f"{listing(map(priced.get, formulas), most=OUTLIERS_NAMED)} "
@@ -284,7 +284,7 @@ def _overpaid_clause(arm: Prices, formulas: Sequence[str]) -> str:
 OVERPAID = Fault(
     "overpaid_substances",
     "Overpaid substances",
-    Prices,
+    PriceStats,
     _overpayment,
     _overpaid_clause,
     "prices",

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from analysis.printing.parts import Card, Prototype, own_names
-from analysis.printing.wording import Words
-from analysis.report.exhibits import Table
+from analysis.printing.parts import PrintedCard, Prototype, own_names
+from analysis.printing.wording import Wording
+from analysis.report.exhibits import DataTable
 from sim.games.casino.chemistry import Chemistry
 from sim.games.casino.formulas import with_subscripts
 from sim.model.game import Variant
 
 
-def prototype(variant: Variant, say: Words) -> Prototype:
+def prototype(variant: Variant, say: Wording) -> Prototype:
     chemistry, names = Chemistry(variant), own_names(variant, "deck")
     rules = {
         "set_up": _set_up(chemistry, say),
@@ -20,7 +20,7 @@ def prototype(variant: Variant, say: Words) -> Prototype:
         "the_end": _end(chemistry, say),
     }
     cards = [
-        Card(
+        PrintedCard(
             symbol,
             card["count"],
             corner=[symbol, str(card["value"])],
@@ -29,7 +29,7 @@ def prototype(variant: Variant, say: Words) -> Prototype:
         for card in variant.components["deck"]
         for symbol in [card["element"]]
     ]
-    deck = Table(
+    deck = DataTable(
         id="deck",
         title=say("deck"),
         columns=list(map(say, ("element", *["name"] * bool(names), "cards", "value"))),
@@ -54,7 +54,7 @@ def _has_upgrades(chemistry: Chemistry) -> bool:
     return len(chemistry.upgrades) > 0 and chemistry.variant.options.max_open_tricks != 0
 
 
-def _set_up(chemistry: Chemistry, say: Words) -> Iterator[str]:
+def _set_up(chemistry: Chemistry, say: Wording) -> Iterator[str]:
     options = chemistry.variant.options
     dealt = say("deal", cards=int(chemistry.counts.sum()), n=options.hand_size)
     yield f"{say('seats', n=options.seats)} {dealt}"
@@ -66,7 +66,7 @@ def _set_up(chemistry: Chemistry, say: Words) -> Iterator[str]:
     yield say("first") + f" {say('opening')}" * _has_opening(chemistry)
 
 
-def _turn(chemistry: Chemistry, say: Words) -> Iterator[str]:
+def _turn(chemistry: Chemistry, say: Wording) -> Iterator[str]:
     options = chemistry.variant.options
     cards, captures = options.cards_per_turn, options.captures_per_turn
     is_limited = cards != "any" and cards < options.hand_size
@@ -94,14 +94,14 @@ def _turn(chemistry: Chemistry, say: Words) -> Iterator[str]:
     yield say("refill", n=options.hand_size) if options.refill == "full" else say("draw_one")
 
 
-def _scoring(chemistry: Chemistry, say: Words) -> Iterator[str]:
+def _scoring(chemistry: Chemistry, say: Wording) -> Iterator[str]:
     options = chemistry.variant.options
     yield say("scores") + f" {say('bonus', n=options.trick_bonus)}" * bool(options.trick_bonus)
     if not chemistry.listed_prices:
         yield say("by_atoms" if options.atom_bonus else "by_values", n=options.atom_bonus)
 
 
-def _upgrades(chemistry: Chemistry, say: Words) -> Iterator[str]:
+def _upgrades(chemistry: Chemistry, say: Wording) -> Iterator[str]:
     options = chemistry.variant.options
     yield say("upgrade")
     bonus = [say("bonus", n=options.upgrade_bonus)] * bool(options.upgrade_bonus)
@@ -111,13 +111,13 @@ def _upgrades(chemistry: Chemistry, say: Words) -> Iterator[str]:
         yield say("oldest", n=options.max_open_tricks)
 
 
-def _end(chemistry: Chemistry, say: Words) -> Iterator[str]:
+def _end(chemistry: Chemistry, say: Wording) -> Iterator[str]:
     options = chemistry.variant.options
     yield say("round_out" if options.finish_round else "at_once", n=options.target)
     yield f"{say('cards_out')} {say('highest_wins')} {say('draw')}"
 
 
-def _hints(chemistry: Chemistry, say: Words) -> Table:
+def _hints(chemistry: Chemistry, say: Wording) -> DataTable:
     variant, options, formulas = chemistry.variant, chemistry.variant.options, chemistry.formulas
     # The bundled names are in English.
     has_names = say.language == "en" or "substances" not in variant.guessed_components
@@ -152,6 +152,6 @@ def _hints(chemistry: Chemistry, say: Words) -> Table:
         )
     columns = ["substance", *["name"] * bool(names), "price", *["upgrades_to"] * bool(higher)]
     note = " ".join(map(say, notes))
-    return Table(
+    return DataTable(
         id="hints", title=say("hints"), note=note, columns=list(map(say, columns)), rows=rows
     )

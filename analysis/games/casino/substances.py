@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 
 from analysis.games.casino.arms import CasinoArm
-from analysis.report.exhibits import Bars, Exhibit, Lines, Section, Series, Table
-from analysis.report.faults import Fault, Parts, over
+from analysis.report.exhibits import BarChart, DataSeries, DataTable, Exhibit, LineChart, Section
+from analysis.report.faults import Fault, Severities, over
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, among, percent, share_below
+from analysis.stats.estimates import Estimate, percent, share_below, simultaneous
 from sim.games.casino.components import SUBSTANCES
 from sim.games.casino.formulas import atoms_of
 from sim.words import capital, counted, listing
@@ -107,9 +107,9 @@ def _summary(arm: CasinoArm) -> str:
     )
 
 
-def _top_chart(arm: CasinoArm, *, small: bool) -> Bars:
+def _top_chart(arm: CasinoArm, *, small: bool) -> BarChart:
     top = [formula for formula in _points(arm) if formula in arm.times_made][:TOP_SUBSTANCES]
-    return Bars(
+    return BarChart(
         id=arm.id("top-substances"),
         title=arm.title("The substances that give most points"),
         note="Share of all points. A star marks those outside the school list.",
@@ -120,10 +120,10 @@ def _top_chart(arm: CasinoArm, *, small: bool) -> Bars:
     )
 
 
-def _variety_chart(arms: Sequence[CasinoArm]) -> Lines:
+def _variety_chart(arms: Sequence[CasinoArm]) -> LineChart:
     # A run cannot say what more games than it played would show.
     charted = [games for games in GAMES_CHARTED if all(games <= arm.figures.games for arm in arms)]
-    return Lines(
+    return LineChart(
         id="variety",
         title="How many different substances players meet",
         note="The flatter the curve, the sooner the game repeats itself.",
@@ -135,7 +135,7 @@ def _variety_chart(arms: Sequence[CasinoArm]) -> Lines:
     )
 
 
-def _unused_table(arm: CasinoArm) -> Table:
+def _unused_table(arm: CasinoArm) -> DataTable:
     groups = {
         "The deck lacks the cards": _unmakeable(arm),
         "Never made in this run": _never_made(arm),
@@ -143,7 +143,7 @@ def _unused_table(arm: CasinoArm) -> Table:
             formula for formula in _rare(arm) if formula in arm.times_made
         ],
     }
-    return Table(
+    return DataTable(
         id=arm.id("unused"),
         title=arm.title("Substances that players will hardly see"),
         columns=["Why", "How many", "Which"],
@@ -152,10 +152,10 @@ def _unused_table(arm: CasinoArm) -> Table:
     )
 
 
-def _table(arm: CasinoArm) -> Table:
+def _table(arm: CasinoArm) -> DataTable:
     class_of = _classes(arm)
     cut = f" These are the first {MOST_ROWS}." * (len(arm.prices) > MOST_ROWS)
-    return Table(
+    return DataTable(
         id=arm.id("substance-list"),
         title=arm.title("Every substance that the deck can make"),
         note="Those that give most points come first." + cut,
@@ -180,9 +180,11 @@ def _rare(arm: CasinoArm) -> list[str]:
     return [formula for formula in arm.prices if games.get(formula, 0) < level]
 
 
-def _dominance(arm: CasinoArm) -> Parts:
+def _dominance(arm: CasinoArm) -> Severities:
     shares = {f: arm.share_of_points(f) for f in list(_points(arm))[:TOP_SUBSTANCES]}
-    return {f: over(s, arm.run.thresholds["top_substance"]) for f, s in among(shares).items()}
+    return {
+        f: over(s, arm.run.thresholds["top_substance"]) for f, s in simultaneous(shares).items()
+    }
 
 
 def _dominance_clause(arm: CasinoArm, formulas: Sequence[str]) -> str:
@@ -237,7 +239,7 @@ def _mix_sentence(arm: CasinoArm) -> str:
     return f"Of all tricks, {pairs} have just two atoms, and {outside}."
 
 
-def _mix_charts(arms: Sequence[CasinoArm]) -> list[Bars]:
+def _mix_charts(arms: Sequence[CasinoArm]) -> list[BarChart]:
     class_of = {arm: _classes(arm) for arm in arms}
     sizes = sorted({_size(formula) for arm in arms for formula in arm.chemistry.listed})
     by_size = _mix_chart(
@@ -251,7 +253,7 @@ def _mix_charts(arms: Sequence[CasinoArm]) -> list[Bars]:
     ]
 
 
-def _school_chart(arms: Sequence[CasinoArm]) -> Bars:
+def _school_chart(arms: Sequence[CasinoArm]) -> BarChart:
     title = "Tricks that a school course would know"
     return _mix_chart(
         arms, "mix-school", title, lambda _, f: FAMILIARITY[is_unfamiliar(f)], FAMILIARITY
@@ -264,7 +266,7 @@ def _mix_chart(
     title: str,
     group_of: Callable[[CasinoArm, str], str],
     order: Sequence[str] = (),
-) -> Bars:
+) -> BarChart:
     groups: dict[CasinoArm, dict[str, list[str]]] = {arm: defaultdict(list) for arm in arms}
     for arm in arms:
         for formula in arm.chemistry.listed:
@@ -277,18 +279,21 @@ def _mix_chart(
     in_list = [len(groups[first][name]) / len(first.chemistry.listed) for name in order]
     played = [arm.series([arm.share_of_tricks(groups[arm][n]) for n in order]) for arm in arms]
     same_list = all(arm.chemistry.listed == first.chemistry.listed for arm in arms)
-    return Bars(
+    return BarChart(
         id=chart_id,
         title=title,
         note="A bar longer than the list's means that play favours that kind.",
         categories=[capital(name) for name in order],
-        series=[Series("Share of the list" if same_list else "The first list", in_list), *played],
+        series=[
+            DataSeries("Share of the list" if same_list else "The first list", in_list),
+            *played,
+        ],
         unit="share",
         small=True,
     )
 
 
-def _crowding_out(arm: CasinoArm) -> Parts:
+def _crowding_out(arm: CasinoArm) -> Severities:
     return {"": over(arm.share_of_tricks(_unfamiliar(arm)), arm.run.thresholds["unfamiliar"])}
 
 

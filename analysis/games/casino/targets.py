@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-from analysis.report.exhibits import Bars, Exhibit, Section, Series, Table
-from analysis.report.faults import ceiling, main_arms
-from analysis.report.subjects import (
-    Subject,
-    Sweep,
+from analysis.report.arms import (
+    ArmsByValue,
+    ReportArm,
     sweep_chart,
     sweeps,
 )
+from analysis.report.exhibits import BarChart, DataSeries, DataTable, Exhibit, Section
+from analysis.report.faults import main_arms, upper_limit_fault
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent
 from analysis.stats.figures import ArmFigures
@@ -20,7 +20,7 @@ RUNS_OUT = "out_of_cards_rate"
 
 
 def targets_section(run: RunFigures) -> Section:
-    arms = Subject.in_focus(run)
+    arms = ReportArm.in_focus(run)
     curves = {name: arms for name, arms in sweeps(run, "target").items() if len(arms) > 1}
     seconds = run.thresholds["seconds_per_turn"]
     pace = (
@@ -49,7 +49,7 @@ def _length(run: RunFigures, figures: ArmFigures) -> str:
     return f"{figures.metric('turns')} turns ({_minutes(run, figures).value:,.0f} minutes)"
 
 
-def _summary(arm: Subject) -> str:
+def _summary(arm: ReportArm) -> str:
     figures = arm.figures
     runs_out = figures.metric(RUNS_OUT)
     return arm.says(
@@ -60,15 +60,15 @@ def _summary(arm: Subject) -> str:
     )
 
 
-def _first_out_of_reach(run: RunFigures, by_target: Sweep) -> int | None:
+def _first_out_of_reach(run: RunFigures, by_target: ArmsByValue) -> int | None:
     for target, figures in by_target.items():
-        is_judged = Subject(run, figures).has_enough_games
+        is_judged = ReportArm(run, figures).has_enough_games
         if is_judged and figures.metric(RUNS_OUT).is_above(run.thresholds["runs_out"]):
             return target
     return None
 
 
-def _curve_summary(run: RunFigures, name: str, by_target: Sweep) -> str:
+def _curve_summary(run: RunFigures, name: str, by_target: ArmsByValue) -> str:
     lowest, *_, highest = by_target
     at_highest, first = by_target[highest].metric(RUNS_OUT), _first_out_of_reach(run, by_target)
     cards = (
@@ -84,7 +84,7 @@ def _curve_summary(run: RunFigures, name: str, by_target: Sweep) -> str:
     )
 
 
-def _charts(run: RunFigures, curves: Mapping[str, Sweep]) -> list[Exhibit]:
+def _charts(run: RunFigures, curves: Mapping[str, ArmsByValue]) -> list[Exhibit]:
     minutes = sweep_chart(
         curves,
         lambda figures: _minutes(run, figures),
@@ -105,8 +105,8 @@ def _charts(run: RunFigures, curves: Mapping[str, Sweep]) -> list[Exhibit]:
     return [minutes, cards]
 
 
-def _table(run: RunFigures, curves: Mapping[str, Sweep]) -> Table:
-    return Table(
+def _table(run: RunFigures, curves: Mapping[str, ArmsByValue]) -> DataTable:
+    return DataTable(
         id="target-table",
         title="Length and ending at every target",
         columns=["Rules", "Target", "Turns", "Minutes", "Target reached", "Cards run out"],
@@ -126,12 +126,12 @@ def _table(run: RunFigures, curves: Mapping[str, Sweep]) -> Table:
     )
 
 
-def _endings_chart(arms: Sequence[Subject]) -> Bars:
-    return Bars(
+def _endings_chart(arms: Sequence[ReportArm]) -> BarChart:
+    return BarChart(
         id="target-cards",
         title="Games in which the cards run out first",
         categories=[capital(arm.name) for arm in arms],
-        series=[Series("Cards run out", [arm.metric(RUNS_OUT) for arm in arms])],
+        series=[DataSeries("Cards run out", [arm.metric(RUNS_OUT) for arm in arms])],
         variants=[arm.run.colour(arm.figures) for arm in arms],
         unit="share",
     )
@@ -143,7 +143,7 @@ def _every_target(run: RunFigures) -> list[ArmFigures]:
     return list(dict.fromkeys([*main_arms(run), *swept]))
 
 
-CARDS_RUN_OUT = ceiling(
+CARDS_RUN_OUT = upper_limit_fault(
     "cards_run_out",
     "The cards run out",
     "{} of games end before anyone has {target:,} points.",

@@ -1,6 +1,6 @@
 """Casino for `assay tune`: the deck's numbers."""
 
-from analysis.games import CardNumbers, Tuning
+from analysis.games import CardNumbers, TuningHints
 from analysis.games.casino.abundance import crust_shares
 from sim.model.game import Variant
 
@@ -21,4 +21,4 @@ def card_numbers(variant: Variant) -> list[CardNumbers]:
     ]
 
 
-TUNING = Tuning(card_numbers=card_numbers, by_seat={"head_start": 0})
+TUNING = TuningHints(card_numbers=card_numbers, by_seat={"head_start": 0})

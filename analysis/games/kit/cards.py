@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from statistics import median_low
 
-from analysis.games.levers import Lever, count_levers, is_number, number_lever
-from analysis.report.exhibits import Bars, Exhibit, Section, Table
-from analysis.report.subjects import MOST_NAMED, WORTH_RANGES, Subject, too_few_games
+from analysis.games.adjustments import Adjustment, count_adjustments, is_number, number_adjustment
+from analysis.report.arms import MOST_NAMED, WORTH_RANGES, ReportArm, too_few_games
+from analysis.report.exhibits import BarChart, DataTable, Exhibit, Section
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent
 from sim.model.game import Variant
@@ -18,7 +18,7 @@ MOST_ROWS = 400
 WORTH = "Worth in the opening hand"
 
 
-class Deck(Subject):
+class DeckStats(ReportArm):
     @cached_property
     def uses(self) -> dict[str, Estimate]:
         """Per game, the most used first. A card is used when a move that is made names it."""
@@ -34,7 +34,7 @@ class Deck(Subject):
 
 
 def cards_section(run: RunFigures) -> Section | None:
-    arms = [arm for arm in Deck.in_focus(run) if arm.uses]
+    arms = [arm for arm in DeckStats.in_focus(run) if arm.uses]
     if not arms:
         return None
     exhibits: list[Exhibit] = [_worth_chart(arm) for arm in arms if arm.worth]
@@ -43,7 +43,7 @@ def cards_section(run: RunFigures) -> Section | None:
     return Section("cards", "The cards", paragraphs, exhibits)
 
 
-def _summary(arm: Deck) -> str:
+def _summary(arm: DeckStats) -> str:
     used = [card for card, uses in arm.uses.items() if uses.value]
     unused = [card for card in arm.uses if card not in used]
     sentences = [f"No move used {listing(unused, 'or', MOST_NAMED)}." * bool(used and unused)]
@@ -53,22 +53,22 @@ def _summary(arm: Deck) -> str:
     return arm.says(_uses_clause(arm, used), *sentences)
 
 
-def _uses_clause(arm: Deck, used: Sequence[str]) -> str:
+def _uses_clause(arm: DeckStats, used: Sequence[str]) -> str:
     """The most used card is named only if it is surely ahead of the next."""
     most, least, uses = arm.uses[used[0]], arm.uses[used[-1]], arm.count("card_uses")
     leads = (arm.figures.per_game(uses[used[0]] - uses[card]) for card in used[1:2])
-    if all(lead.one_of(len(used)).is_above(0) for lead in leads):
+    if all(lead.bonferroni(len(used)).is_above(0) for lead in leads):
         return f"moves use {used[0]} most, {most} times a game."
     times = most if str(most) == str(least) else f"from {least} to {most}"
     each = "each card" if len(used) == len(arm.uses) else "each card in play"
     return f"{each} is used {times} times a game."
 
 
-def _worth_chart(arm: Deck) -> Bars:
+def _worth_chart(arm: DeckStats) -> BarChart:
     cards = list(arm.worth)
     is_cut = len(cards) > MOST_BARS
     cards = cards[: MOST_BARS // 2] + cards[-MOST_BARS // 2 :] if is_cut else cards
-    return Bars(
+    return BarChart(
         id=arm.id("card-worth"),
         title=arm.title("What a card in the opening hand is worth"),
         note="Percentage points added to the chance of winning, in place of a random other card. "
@@ -81,8 +81,8 @@ def _worth_chart(arm: Deck) -> Bars:
     )
 
 
-def _table(arm: Deck) -> Table:
-    return Table(
+def _table(arm: DeckStats) -> DataTable:
+    return DataTable(
         id=arm.id("card-list"),
         title=arm.title("Every card"),
         note=(
@@ -101,13 +101,13 @@ def _table(arm: Deck) -> Table:
     )
 
 
-def levers_for(variant: Variant, subject: str) -> Iterator[Lever]:
+def adjustments_for(variant: Variant, subject: str) -> Iterator[Adjustment]:
     for rows in variant.components.values():
         for row in (row for row in rows if str(next(iter(row.values()))) == subject):
-            yield from count_levers(f"cell.{subject}.count", subject, row.get("count", 1))
+            yield from count_adjustments(f"cell.{subject}.count", subject, row.get("count", 1))
             for column, number in list(row.items())[1:]:
                 if is_number(number) and column != "count":
                     usual = median_low(other[column] for other in rows)
-                    yield number_lever(
+                    yield number_adjustment(
                         f"cell.{subject}.{column}", f"the {column} of {subject}", number, usual
                     )

@@ -1,7 +1,7 @@
 """What a one-file game counts, and how often each kind of move is made."""
 
-from analysis.report.exhibits import Bars, Section, Table
-from analysis.report.subjects import Subject
+from analysis.report.arms import ReportArm
+from analysis.report.exhibits import BarChart, DataTable, Section
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from sim.words import capital, listing
@@ -14,7 +14,7 @@ def counters_section(run: RunFigures) -> Section | None:
         return None
     arms = run.main.arms if len(run.main.arms) <= MOST_COLUMNS else run.focus
     differences = ["Difference"] * (len(arms) == 2)
-    table = Table(
+    table = DataTable(
         id="counters-table",
         title="The game's own counters",
         note="Each is a mean over games, for all players together.",
@@ -34,15 +34,15 @@ def counters_section(run: RunFigures) -> Section | None:
         arm.says(
             f"the average game has {listing(_counted(arm, metric.name) for metric in metrics)}."
         )
-        for arm in Subject.in_focus(run)
+        for arm in ReportArm.in_focus(run)
     ]
     return Section("counters", "What the game counts", paragraphs, [table])
 
 
 def moves_section(run: RunFigures) -> Section:
-    arms = Subject.in_focus(run)
+    arms = ReportArm.in_focus(run)
     kinds = list(dict.fromkeys(kind for arm in arms for kind in arm.count("moves_offered").keys))
-    chart = Bars(
+    chart = BarChart(
         id="move-kinds",
         title="How often each kind of move is made",
         note="Share of all moves.",
@@ -58,22 +58,22 @@ def _named(name: str) -> str:
     return name.replace("_", " ").strip()
 
 
-def _counted(arm: Subject, counter: str) -> str:
+def _counted(arm: ReportArm, counter: str) -> str:
     return f"{arm.metric(counter)} {_named(counter)}"
 
 
-def _share(arm: Subject, kind: str) -> Estimate:
+def _share(arm: ReportArm, kind: str) -> Estimate:
     return arm.figures.share(arm.count("moves_made")[kind], arm.count("decisions").all)
 
 
-def _summary(arm: Subject, kinds: list[str]) -> str:
+def _summary(arm: ReportArm, kinds: list[str]) -> str:
     shares = listing(f"{_named(kind)} ({_share(arm, kind)})" for kind in kinds)
     return arm.says(f"the moves made are {shares}.")
 
 
-def _table(arm: Subject, kinds: list[str]) -> Table:
+def _table(arm: ReportArm, kinds: list[str]) -> DataTable:
     made, offered = arm.count("moves_made"), arm.count("moves_offered")
-    return Table(
+    return DataTable(
         id=arm.id("move-kinds-table"),
         title=arm.title("Each kind of move"),
         columns=["Move", "Per game", "Decisions that offer it", "Made when offered"],

@@ -3,9 +3,9 @@
 import re
 import sys
 
-from analysis.printing.parts import Card, Prototype
-from analysis.printing.wording import Words
-from analysis.report.exhibits import Table
+from analysis.printing.parts import PrintedCard, Prototype
+from analysis.printing.wording import Wording
+from analysis.report.exhibits import DataTable
 from sim.files.tables import Record
 from sim.games.kit.declarations import CELL, Pile, class_in, declared
 from sim.games.kit.sheets import FULL_NAME
@@ -13,7 +13,7 @@ from sim.model.game import Variant
 from sim.model.options import as_typed
 
 
-def prototype(variant: Variant, say: Words) -> Prototype:
+def prototype(variant: Variant, say: Wording) -> Prototype:
     game, (paragraphs, decks) = variant.game, _declared(variant)
     unsaid = {"seats", "max_turns", CELL, *game.components}
     rules = {
@@ -26,7 +26,7 @@ def prototype(variant: Variant, say: Words) -> Prototype:
         say("the_end"): [say("lowest_wins" if game.lowest_wins else "highest_wins")],
     }
     tables = [
-        Table(
+        DataTable(
             id=f"table-{name}",
             title=name,
             columns=columns,
@@ -59,7 +59,7 @@ def _declared(variant: Variant) -> tuple[list[str], dict[str, list[Record]]]:
     return [" ".join(each.split()) for each in re.split(r"\n\s*\n", about) if each.strip()], decks
 
 
-def _card(row: Record, pile: str) -> Card:
+def _card(row: Record, pile: str) -> PrintedCard:
     (_, face), *cells = (cell for cell in row.items() if cell[0] != FULL_NAME and cell[1] != "")
     lines = [f"{column}: {value}" for column, value in cells if column != "count"]
-    return Card(str(face), row.get("count", 1), lines=lines, pile=pile)
+    return PrintedCard(str(face), row.get("count", 1), lines=lines, pile=pile)

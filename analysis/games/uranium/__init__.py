@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from analysis.games import GameReview
+from analysis.games import GameAnalysis
 from analysis.games.uranium.atoms import UNUSED_ATOMS, atoms_section
-from analysis.games.uranium.cards import cards_section, levers_for
+from analysis.games.uranium.cards import adjustments_for, cards_section
 from analysis.games.uranium.prototype import prototype
 from analysis.games.uranium.race import SHORT_RACE, race_section
 from analysis.games.uranium.routes import routes_section
@@ -16,7 +16,7 @@ from analysis.stats.thresholds import RUNS_OUT, Threshold
 THRESHOLDS = {
     "short_race": Threshold(5, "Uranium: reaching the goal in fewer rounds is a fault."),
 }
-REVIEW = GameReview(
+ANALYSIS = GameAnalysis(
     sections=[race_section, atoms_section, routes_section, stuck_section, cards_section],
     faults=[
         SHORT_RACE,
@@ -28,5 +28,5 @@ REVIEW = GameReview(
     thresholds=RUNS_OUT | THRESHOLDS,
     tuning=TUNING,
     prototype=prototype,
-    levers_for=levers_for,
+    adjustments_for=adjustments_for,
 )

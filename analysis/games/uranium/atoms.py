@@ -2,17 +2,17 @@
 
 from functools import cached_property
 
-from analysis.report.exhibits import PeriodicTable, Section, Table
-from analysis.report.faults import Fault, Parts, over
-from analysis.report.subjects import MOST_NAMED, Subject
+from analysis.report.arms import MOST_NAMED, ReportArm
+from analysis.report.exhibits import DataTable, PeriodicTable, Section
+from analysis.report.faults import Fault, Severities, over
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, among, percent, share_below
+from analysis.stats.estimates import Estimate, percent, share_below, simultaneous
 from sim.words import counted, listing
 
 MOST_LISTED = 12
 
 
-class Board(Subject):
+class AtomStats(ReportArm):
     @cached_property
     def atoms(self) -> list[str]:
         return [atom["element"] for atom in self.figures.arm.variant.components["board"]]
@@ -37,7 +37,7 @@ class Board(Subject):
 
 
 def atoms_section(run: RunFigures) -> Section:
-    arms = Board.in_focus(run)
+    arms = AtomStats.in_focus(run)
     return Section(
         "atoms",
         "The atoms that get built",
@@ -46,7 +46,7 @@ def atoms_section(run: RunFigures) -> Section:
     )
 
 
-def _summary(arm: Board) -> str:
+def _summary(arm: AtomStats) -> str:
     built = [atom for atom, share in arm.steps.items() if share.value]
     if not built:
         return arm.says("no atom was built on the way to the goal.")
@@ -66,7 +66,7 @@ def _summary(arm: Board) -> str:
     )
 
 
-def _how_often_chart(arm: Board) -> PeriodicTable:
+def _how_often_chart(arm: AtomStats) -> PeriodicTable:
     return PeriodicTable(
         id=arm.id("atoms-built"),
         title=arm.title("How often each atom is built"),
@@ -79,7 +79,7 @@ def _how_often_chart(arm: Board) -> PeriodicTable:
     )
 
 
-def _when_chart(arm: Board) -> PeriodicTable:
+def _when_chart(arm: AtomStats) -> PeriodicTable:
     return PeriodicTable(
         id=arm.id("atoms-when"),
         title=arm.title("When each atom is built"),
@@ -89,9 +89,9 @@ def _when_chart(arm: Board) -> PeriodicTable:
     )
 
 
-def _table(arm: Board) -> Table:
+def _table(arm: AtomStats) -> DataTable:
     builds, by_winners = arm.count("atom_builds"), arm.count("atom_winner_builds")
-    return Table(
+    return DataTable(
         id=arm.id("atom-list"),
         title=arm.title("Every atom"),
         columns=["Atom", "Share of games", "Average round", "Built by a winner"],
@@ -103,20 +103,20 @@ def _table(arm: Board) -> Table:
     )
 
 
-def _unused(arm: Board) -> Parts:
+def _unused(arm: AtomStats) -> Severities:
     limits = arm.run.thresholds
     return {"": over(share_below(arm.share_of_games, limits["rare"]), limits["unused"])}
 
 
-def _rare(arm: Board) -> list[str]:
-    shares = among(arm.share_of_games)
+def _rare(arm: AtomStats) -> list[str]:
+    shares = simultaneous(arm.share_of_games)
     return [atom for atom in shares if shares[atom].is_below(arm.run.thresholds["rare"])]
 
 
 UNUSED_ATOMS = Fault(
     "unused_atoms",
     "Unused atoms",
-    Board,
+    AtomStats,
     _unused,
     lambda arm, rare: (
         f"{len(rare)} of the board's {len(arm.atoms)} atoms are built in under "

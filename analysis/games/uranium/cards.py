@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from analysis.games.levers import Lever, count_levers
-from analysis.report.exhibits import Bars, Section
-from analysis.report.subjects import WORTH_RANGES, Subject, too_few_games
+from analysis.games.adjustments import Adjustment, count_adjustments
+from analysis.report.arms import WORTH_RANGES, ReportArm, too_few_games
+from analysis.report.exhibits import BarChart, Section
 from analysis.stats.comparisons import RunFigures
 from sim.games.uranium.options import SIDES
 from sim.model.game import Variant
@@ -13,7 +13,7 @@ from sim.words import capital
 
 
 def cards_section(run: RunFigures) -> Section:
-    arms = Subject.in_focus(run)
+    arms = ReportArm.in_focus(run)
     return Section(
         "opening",
         "Cards in the opening hand",
@@ -22,16 +22,16 @@ def cards_section(run: RunFigures) -> Section:
     )
 
 
-def _summary(arm: Subject) -> str:
+def _summary(arm: ReportArm) -> str:
     first, *rest = arm.worth_sentences or ["All opening hands are alike."]
     return arm.says(first[0].lower() + first[1:], *rest)
 
 
-def _chart(arms: Sequence[Subject], side: str) -> Bars:
+def _chart(arms: Sequence[ReportArm], side: str) -> BarChart:
     decks = (arm.figures.arm.variant.components["deck"] for arm in arms)
     values = sorted({row["value"] for deck in decks for row in deck if row[side]})
     names = [f"{value} {side}" for value in values]
-    return Bars(
+    return BarChart(
         id=f"worth-{side}",
         title=f"What a {side.removesuffix('s')} card is worth",
         note="Percentage points added to the chance of winning, against a random card. "
@@ -43,9 +43,9 @@ def _chart(arms: Sequence[Subject], side: str) -> Bars:
     )
 
 
-def levers_for(variant: Variant, subject: str) -> Iterator[Lever]:
+def adjustments_for(variant: Variant, subject: str) -> Iterator[Adjustment]:
     for row, side in product(variant.components["deck"], SIDES):
         if subject == f"{row['value']} {side}":
-            yield from count_levers(
+            yield from count_adjustments(
                 f"{side}.{row['value']}", f"the {side[:-1]} {row['value']}", row[side]
             )

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from analysis.printing.parts import Card, Prototype, Square
-from analysis.printing.wording import Words
-from analysis.report.exhibits import Table
+from analysis.printing.parts import PrintedCard, Prototype, Square
+from analysis.printing.wording import Wording
+from analysis.report.exhibits import DataTable
 from sim.elements import place_on_table
 from sim.files.tables import Record
 from sim.games.uranium.options import SIDES
@@ -17,7 +17,7 @@ CHARGES = {"protons": "p⁺", "neutrons": "n⁰"}  # upside down, a bare p and n
 STARS_ALIKE = 2  # one for the protons and one for the neutrons: a third adds nothing
 
 
-def prototype(variant: Variant, say: Words) -> Prototype:
+def prototype(variant: Variant, say: Wording) -> Prototype:
     board, options = variant.components["board"], variant.options
     rules = {"set_up": _set_up, "a_turn": _turn, "the_end": _end}
     # The bundled names are in English.
@@ -25,7 +25,7 @@ def prototype(variant: Variant, say: Words) -> Prototype:
     names = {atom["element"]: [atom["name"]] for atom in board if has_names and "name" in atom}
     stars = {atom["element"]: f"×{options.stars_by_period[atom['period'] - 1]}" for atom in board}
     del stars[options.goal]
-    hints = Table(
+    hints = DataTable(
         id="hints",
         title=say("hints"),
         columns=list(map(say, ["atom", *["name"] * bool(names), *SIDES, "star"])),
@@ -66,20 +66,20 @@ def prototype(variant: Variant, say: Words) -> Prototype:
     )
 
 
-def _particles(variant: Variant, say: Words) -> Iterator[Card]:
+def _particles(variant: Variant, say: Wording) -> Iterator[PrintedCard]:
     for side in SIDES:
         for row in variant.components["deck"]:
             value = str(row["value"])
-            yield Card(value, row[side], [value, CHARGES[side]], [say(side)], side)
+            yield PrintedCard(value, row[side], [value, CHARGES[side]], [say(side)], side)
 
 
-def _stars(variant: Variant, on_board: Counter[str], say: Words) -> Iterator[Card]:
+def _stars(variant: Variant, on_board: Counter[str], say: Wording) -> Iterator[PrintedCard]:
     most = variant.seats * min(STARS_ALIKE, variant.options.pawns)
     for star, atoms in on_board.items():
-        yield Card(star, min(atoms, most), ["★", star], [say("star")], "stars")
+        yield PrintedCard(star, min(atoms, most), ["★", star], [say("star")], "stars")
 
 
-def _masses(variant: Variant, say: Words) -> Iterator[Card]:
+def _masses(variant: Variant, say: Wording) -> Iterator[PrintedCard]:
     """A set for each player, with the protons on the left, as the rule sheet has them."""
 
     def cells(atom: Record | None) -> list[object]:
@@ -90,21 +90,23 @@ def _masses(variant: Variant, say: Words) -> Iterator[Card]:
         atoms = board[first : first + 2 * ROWS_ON_A_CARD]
         half = -(-len(atoms) // 2)
         rows = [cells(a) + cells(b) for a, b in zip_longest(atoms[:half], atoms[half:])]
-        yield Card(say("mass_card"), variant.seats, pile="masses", rows=[["p", "", "n"] * 2, *rows])
+        yield PrintedCard(
+            say("mass_card"), variant.seats, pile="masses", rows=[["p", "", "n"] * 2, *rows]
+        )
 
 
 def _can_run_out(variant: Variant) -> bool:
     return bool(variant.options.pawns < len(variant.components["board"]))
 
 
-def _set_up(variant: Variant, say: Words) -> Iterator[str]:
+def _set_up(variant: Variant, say: Wording) -> Iterator[str]:
     options = variant.options
     yield f"{say('seats', n=options.seats)} {say('deal', n=options.hand_size)}"
     yield say("pawns" if _can_run_out(variant) else "many_pawns", n=options.pawns)
     yield say("start")
 
 
-def _turn(variant: Variant, say: Words) -> Iterator[str]:
+def _turn(variant: Variant, say: Wording) -> Iterator[str]:
     options, most = variant.options, variant.options.stars_per_side
     yield f"{say('build')} {say('subtracted' if options.subtraction else 'added')}"
     limit = [] if most == "any" else [say("most_stars", n=most)]
@@ -114,7 +116,7 @@ def _turn(variant: Variant, say: Words) -> Iterator[str]:
     yield say("under")
 
 
-def _end(variant: Variant, say: Words) -> Iterator[str]:
+def _end(variant: Variant, say: Wording) -> Iterator[str]:
     options = variant.options
     goal = next(atom for atom in variant.components["board"] if atom["element"] == options.goal)
     name = variant.names.get(options.goal, options.goal)

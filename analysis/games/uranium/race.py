@@ -4,11 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-from analysis.report.exhibits import Bars, Exhibit, Lines, Section, Series, Table
-from analysis.report.faults import Fault, under
-from analysis.report.subjects import (
-    Subject,
-    Sweep,
+from analysis.report.arms import (
+    ArmsByValue,
+    ReportArm,
     draws_clause,
     draws_heading,
     seat_columns,
@@ -17,6 +15,8 @@ from analysis.report.subjects import (
     sweeps,
     too_few_games,
 )
+from analysis.report.exhibits import BarChart, DataSeries, DataTable, Exhibit, LineChart, Section
+from analysis.report.faults import Fault, under
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
@@ -29,27 +29,27 @@ MOST_RULES = 8
 USUAL_SEATS = 4
 
 
-def rule_sets(run: RunFigures) -> dict[str, Sweep]:
+def rule_sets(run: RunFigures) -> dict[str, ArmsByValue]:
     return dict(list(sweeps(run, "seats").items())[:MOST_RULES])
 
 
-def usual_table(by_seats: Sweep) -> ArmFigures:
+def usual_table(by_seats: ArmsByValue) -> ArmFigures:
     """The arm that stands for its rules in a sentence: the nearest to a family's size."""
     return by_seats[min(by_seats, key=lambda seats: abs(seats - USUAL_SEATS))]
 
 
 def seats_chart(
-    rules: Mapping[str, Sweep], figure: Callable[[ArmFigures], Estimate], **labels: Any
-) -> Lines | Bars:
+    rules: Mapping[str, ArmsByValue], figure: Callable[[ArmFigures], Estimate], **labels: Any
+) -> LineChart | BarChart:
     """Curves where the number of players varies, and bars where it does not."""
     if any(len(by_seats) > 1 for by_seats in rules.values()):
         return sweep_chart(rules, figure, x_axis="Players", small=True, **labels)
-    series = Series(labels["title"], [figure(usual_table(each)) for each in rules.values()])
-    return Bars(categories=list(map(capital, rules)), series=[series], small=True, **labels)
+    series = DataSeries(labels["title"], [figure(usual_table(each)) for each in rules.values()])
+    return BarChart(categories=list(map(capital, rules)), series=[series], small=True, **labels)
 
 
 def race_section(run: RunFigures) -> Section:
-    arms = Subject.in_focus(run)
+    arms = ReportArm.in_focus(run)
     rules = rule_sets(run)
     exhibits: list[Exhibit] = [_rounds_chart(arms)]
     if len(run.arms) > 1:
@@ -58,7 +58,7 @@ def race_section(run: RunFigures) -> Section:
     return Section("race", "The race to the goal", paragraphs, exhibits)
 
 
-def _summary(name: str, by_seats: Sweep) -> str:
+def _summary(name: str, by_seats: ArmsByValue) -> str:
     figures = usual_table(by_seats)
     goal, seats = figures.rules["goal"], figures.seats
     rounds = figures.metric("rounds_to_goal")
@@ -77,7 +77,7 @@ def _summary(name: str, by_seats: Sweep) -> str:
     return sentence
 
 
-def _every_arm(rules: Mapping[str, Sweep]) -> list[ArmFigures]:
+def _every_arm(rules: Mapping[str, ArmsByValue]) -> list[ArmFigures]:
     return [figures for by_seats in rules.values() for figures in by_seats.values()]
 
 
@@ -86,7 +86,7 @@ def _first_seat_edge(figures: ArmFigures) -> Estimate:
     return Estimate(share.mean, share.low, share.high)
 
 
-def _comparisons(rules: Mapping[str, Sweep]) -> list[Exhibit]:
+def _comparisons(rules: Mapping[str, ArmsByValue]) -> list[Exhibit]:
     return [
         seats_chart(
             rules,
@@ -114,8 +114,8 @@ def _comparisons(rules: Mapping[str, Sweep]) -> list[Exhibit]:
     ]
 
 
-def _rounds_chart(arms: Sequence[Subject]) -> Lines:
-    return Lines(
+def _rounds_chart(arms: Sequence[ReportArm]) -> LineChart:
+    return LineChart(
         id="goal-rounds",
         title="Games in which the goal is built by each round",
         note="The steeper the curve, the more alike games are in length.",
@@ -126,7 +126,7 @@ def _rounds_chart(arms: Sequence[Subject]) -> Lines:
     )
 
 
-def _built_by_round(arm: Subject) -> Series:
+def _built_by_round(arm: ReportArm) -> DataSeries:
     lengths, games = arm.count("goal_lengths"), arm.count("games").all
     built, enough = 0 * games, MOST_GAMES * lengths.all.sum()
     shares = {}
@@ -138,10 +138,10 @@ def _built_by_round(arm: Subject) -> Series:
     return arm.series(list(shares.values()), list(shares))
 
 
-def _table(rules: Mapping[str, Sweep]) -> Table:
+def _table(rules: Mapping[str, ArmsByValue]) -> DataTable:
     most = max(seats for by_seats in rules.values() for seats in by_seats)
     draws = draws_heading(_every_arm(rules))
-    return Table(
+    return DataTable(
         id="race-table",
         title="Rounds and wins by seat, for every set of rules",
         note="A draw gives each tied seat an equal share of the win.",
@@ -164,7 +164,7 @@ def _table(rules: Mapping[str, Sweep]) -> Table:
 SHORT_RACE = Fault(
     "short_race",
     "A short race",
-    Subject,
+    ReportArm,
     lambda arm: {"": under(arm.metric("rounds_to_goal"), arm.run.thresholds["short_race"])},
     lambda arm, _: (
         f"the winner needs only {arm.metric('rounds_to_goal')} turns to build {arm.rules['goal']}."

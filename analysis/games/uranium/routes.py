@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from analysis.report.exhibits import Bars, Exhibit, HeatMap, Section, Table
-from analysis.report.subjects import Subject
+from analysis.report.arms import ReportArm
+from analysis.report.exhibits import BarChart, DataTable, Exhibit, HeatMap, Section
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent
 from sim.words import capital, listing, ordinal
@@ -16,7 +16,7 @@ RARE_STEP = 0.05
 
 
 def routes_section(run: RunFigures) -> Section:
-    arms = Subject.in_focus(run)
+    arms = ReportArm.in_focus(run)
     won = [arm for arm in arms if _winners(arm)]
     exhibits: list[Exhibit] = [
         *(_stars_chart(arm, small=len(won) > 1) for arm in won),
@@ -26,11 +26,11 @@ def routes_section(run: RunFigures) -> Section:
     return Section("routes", "How winners get there", list(map(_summary, arms)), exhibits)
 
 
-def _winners(arm: Subject) -> int:
+def _winners(arm: ReportArm) -> int:
     return int(arm.count("route_lengths").all.sum())
 
 
-def _star_sets(arm: Subject) -> dict[str, float]:
+def _star_sets(arm: ReportArm) -> dict[str, float]:
     sets = Counter(arm.count("goal_star_sets").by_key())
     return {
         "no star" if stars == "none" else " ".join(f"×{star}" for star in stars.split()): n
@@ -39,7 +39,7 @@ def _star_sets(arm: Subject) -> dict[str, float]:
     }
 
 
-def _steps(arm: Subject) -> list[int]:
+def _steps(arm: ReportArm) -> list[int]:
     lengths = {int(n): winners for n, winners in arm.count("route_lengths").by_key().items()}
     return [
         step
@@ -48,13 +48,13 @@ def _steps(arm: Subject) -> list[int]:
     ]
 
 
-def _atoms_at(arm: Subject, step: int) -> Counter[str]:
+def _atoms_at(arm: ReportArm, step: int) -> Counter[str]:
     """What winners built as their first, second… atom."""
     prefix, built = f"{step}:", arm.count("route_atoms").by_key()
     return Counter({k.removeprefix(prefix): n for k, n in built.items() if k.startswith(prefix)})
 
 
-def _summary(arm: Subject) -> str:
+def _summary(arm: ReportArm) -> str:
     if not _winners(arm):
         return arm.says("nobody built the goal.")
     figures = arm.figures
@@ -72,9 +72,9 @@ def _summary(arm: Subject) -> str:
     )
 
 
-def _stars_chart(arm: Subject, *, small: bool) -> Bars:
+def _stars_chart(arm: ReportArm, *, small: bool) -> BarChart:
     sets = _star_sets(arm)
-    return Bars(
+    return BarChart(
         id=arm.id("stars"),
         title=arm.title("Stars held when the goal is first built"),
         note="The commonest sets. A third copy of a star adds nothing, and is not counted.",
@@ -85,7 +85,7 @@ def _stars_chart(arm: Subject, *, small: bool) -> Bars:
     )
 
 
-def _route_chart(arm: Subject) -> HeatMap:
+def _route_chart(arm: ReportArm) -> HeatMap:
     board, goal = arm.figures.arm.variant.components["board"], arm.rules["goal"]
     stars = arm.rules["stars_by_period"]
     rows = {
@@ -113,10 +113,10 @@ def _route_chart(arm: Subject) -> HeatMap:
     )
 
 
-def _route_table(arm: Subject) -> Table:
+def _route_table(arm: ReportArm) -> DataTable:
     winners = _winners(arm)
     steps = {step: _atoms_at(arm, step) for step in _steps(arm)}
-    return Table(
+    return DataTable(
         id=arm.id("route-atoms"),
         title=arm.title("The winners' commonest atoms, step by step"),
         columns=["Atom", "Winners who build so many", "Commonest, as a share of all winners"],

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from analysis.games.uranium.race import rule_sets, seats_chart, usual_table
+from analysis.report.arms import ArmsByValue
 from analysis.report.exhibits import Section
-from analysis.report.faults import ceiling, main_arms
-from analysis.report.subjects import Sweep
+from analysis.report.faults import main_arms, upper_limit_fault
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.figures import ArmFigures
 from sim.words import capital
@@ -35,7 +35,7 @@ def stuck_section(run: RunFigures) -> Section:
     return Section("stuck", "Stuck, or out of pawns", _summaries(rules), charts)
 
 
-def _summaries(rules: Mapping[str, Sweep]) -> list[str]:
+def _summaries(rules: Mapping[str, ArmsByValue]) -> list[str]:
     """Rules that come out the same share a paragraph."""
     alike = defaultdict(list)
     for name, by_seats in rules.items():
@@ -60,7 +60,7 @@ def _every_reading(run: RunFigures) -> list[ArmFigures]:
     return list(dict.fromkeys([*main_arms(run), *tables]))
 
 
-IDLE_TURNS = ceiling(
+IDLE_TURNS = upper_limit_fault(
     "idle_turns",
     "Idle turns",
     "the player can build nothing in {} of turns.",
@@ -69,7 +69,7 @@ IDLE_TURNS = ceiling(
     exhibit="stuck-turns",
     arms=_every_reading,
 )
-PAWNS_RUN_OUT = ceiling(
+PAWNS_RUN_OUT = upper_limit_fault(
     "pawns_run_out",
     "Pawns run out",
     "someone places their last pawn in {} of games, and can then build only the goal.",

@@ -1,6 +1,6 @@
 """Uranium for `assay tune`: the piles' numbers."""
 
-from analysis.games import CardNumbers, Tuning
+from analysis.games import CardNumbers, TuningHints
 from sim.games.uranium.options import SIDES
 from sim.model.game import Variant
 
@@ -17,4 +17,4 @@ def card_numbers(variant: Variant) -> list[CardNumbers]:
     ]
 
 
-TUNING = Tuning(stuck_metric="stuck_rate", card_numbers=card_numbers)
+TUNING = TuningHints(stuck_metric="stuck_rate", card_numbers=card_numbers)

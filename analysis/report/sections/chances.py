@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from analysis.report.exhibits import Lines, Section, Series
-from analysis.report.faults import Fault, Parts, over
-from analysis.report.subjects import Subject
+from analysis.report.arms import ReportArm
+from analysis.report.exhibits import DataSeries, LineChart, Section
+from analysis.report.faults import Fault, Severities, over
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, among, figure
+from analysis.stats.estimates import Estimate, figure, simultaneous
 from analysis.stats.figures import ArmFigures
 from sim.model.game import Variant
 from sim.model.knowledge import read_knowledge, rules_digest
@@ -19,14 +19,14 @@ MOST_ERROR = 0.05
 
 
 def chances_section(run: RunFigures) -> Section | None:
-    arms = [arm for arm in Subject.in_focus(run) if arm.figures.arm.is_self_play]
+    arms = [arm for arm in ReportArm.in_focus(run) if arm.figures.arm.is_self_play]
     if not arms:
         return None
-    chart = Lines(
+    chart = LineChart(
         id="calibration",
         title="The chances that players gave themselves, and how often they then won",
         note="Honest chances lie along the dark line.",
-        series=[Series("Honest chances", [0.0, 1.0], x=[0, 100]), *map(_series, arms)],
+        series=[DataSeries("Honest chances", [0.0, 1.0], x=[0, 100]), *map(_series, arms)],
         x_axis="Chance given, in %",
         axis="Games won",
         unit="share",
@@ -39,12 +39,12 @@ def chances_section(run: RunFigures) -> Section | None:
     return Section("chances", "The chance of winning", paragraphs, [chart])
 
 
-def _error_sentence(arm: Subject) -> str:
+def _error_sentence(arm: ReportArm) -> str:
     error = figure(calibration_error(arm.figures), "points")
     return arm.says(f"the chances are out by {error} on average.")
 
 
-def _series(arm: Subject) -> Series:
+def _series(arm: ReportArm) -> DataSeries:
     moves, won, expected = (arm.count(f"chance_{name}") for name in ("moves", "won", "expected"))
     x = [round(100 * expected[band].sum() / WHOLE_WIN / moves[band].sum()) for band in moves.keys]
     return arm.series([arm.figures.share(won[b] / WHOLE_WIN, moves[b]) for b in moves.keys], x)
@@ -57,7 +57,9 @@ def calibration_error(figures: ArmFigures, *, surely: bool = False) -> float:
         band: abs(figures.mean((won[band] - expected[band]) / WHOLE_WIN, moves[band]))
         for band in moves.keys
     }
-    sizes = {band: gap.low or 0 if surely else gap.value for band, gap in among(gaps).items()}
+    sizes = {
+        band: gap.low or 0 if surely else gap.value for band, gap in simultaneous(gaps).items()
+    }
     return float(sum(size * moves[band].sum() for band, size in sizes.items()) / moves.all.sum())
 
 
@@ -99,7 +101,7 @@ def _with(run: RunFigures, names: Sequence[str]) -> str:
     return f" with {listing(dict.fromkeys(names), most=3)}" * (len(run.arms) > 1)
 
 
-def _early_lead(arm: Subject) -> Parts:
+def _early_lead(arm: ReportArm) -> Severities:
     """How much of the way from an even chance to certainty the early favourite has come."""
     even = 1 / arm.figures.seats
     edge: Estimate = arm.metric("early_leader_wins").plus(-even).times(1 / (1 - even))
@@ -109,7 +111,7 @@ def _early_lead(arm: Subject) -> Parts:
 RUNAWAY_LEADER = Fault(
     "runaway_leader",
     "A runaway leader",
-    Subject,
+    ReportArm,
     _early_lead,
     lambda arm, _: (
         f"whoever has the best chance after a third of the game wins "

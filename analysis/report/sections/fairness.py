@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from analysis.report.exhibits import Bars, Exhibit, Section, Series, Table
-from analysis.report.faults import Fault, Parts, over
-from analysis.report.subjects import Subject, draws_clause, draws_heading, seat_columns, seat_wins
+from analysis.report.arms import ReportArm, draws_clause, draws_heading, seat_columns, seat_wins
+from analysis.report.exhibits import BarChart, DataSeries, DataTable, Exhibit, Section
+from analysis.report.faults import Fault, Severities, over
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, among, percent
+from analysis.stats.estimates import Estimate, percent, simultaneous
 from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS
 from sim.words import capital, seat_name
@@ -24,7 +24,7 @@ def fairness_section(run: RunFigures) -> Section:
         _chart(run, seats, group, len(by_seats) > 1) for seats, group in sorted(by_seats.items())
     ]
     most_seats = max(by_seats)
-    table = Table(
+    table = DataTable(
         id="seats-table",
         title=f"Wins by seat, and {draws_heading(arms).lower()}",
         note="A draw gives each tied seat an equal share of the win.",
@@ -53,14 +53,16 @@ def _by_seat_count(run: RunFigures) -> list[ArmFigures]:
     return [figures for comparison in (run.main, *alike) for figures in comparison.arms]
 
 
-def _chart(run: RunFigures, seats: int, group: Sequence[ArmFigures], small: bool) -> Bars:
+def _chart(run: RunFigures, seats: int, group: Sequence[ArmFigures], small: bool) -> BarChart:
     shown = group if len(group) <= MOST_SERIES else [group[0], group[-1]]
-    return Bars(
+    return BarChart(
         id=f"seats-{seats}",
         title=f"Share of wins with {seats} players",
         note=f"The dotted line is a fair share, {percent(1 / seats)}.",
         categories=seat_columns(seats),
-        series=[Series(capital(run.variant_name(f)), f.seat_wins(), run.colour(f)) for f in shown],
+        series=[
+            DataSeries(capital(run.variant_name(f)), f.seat_wins(), run.colour(f)) for f in shown
+        ],
         unit="share",
         reference=1 / seats,
         small=small,
@@ -69,8 +71,8 @@ def _chart(run: RunFigures, seats: int, group: Sequence[ArmFigures], small: bool
 
 def _summary(run: RunFigures, figures: ArmFigures) -> str:
     wins, fair, band = figures.seat_wins(), 1 / figures.seats, run.thresholds["seat_bias"]
-    arm, limit = Subject(run, figures), f"{100 * band:g} percentage points"
-    edges = among({str(seat): share.plus(-fair) for seat, share in enumerate(wins)}).values()
+    arm, limit = ReportArm(run, figures), f"{100 * band:g} percentage points"
+    edges = simultaneous({str(seat): share.plus(-fair) for seat, share in enumerate(wins)}).values()
     if SEAT_BIAS.read(run, figures).is_sure:
         reading = capital(_bias_clause(arm, ()))
     elif all(share.is_above(fair - band) and share.is_below(fair + band) for share in wins):
@@ -85,13 +87,13 @@ def _summary(run: RunFigures, figures: ArmFigures) -> str:
     return arm.says(f"{draws_clause(figures)}.", reading)
 
 
-def _bias(arm: Subject) -> Parts:
+def _bias(arm: ReportArm) -> Severities:
     wins, band = arm.figures.seat_wins(), arm.run.thresholds["seat_bias"]
     edges = {seat_name(seat): share.plus(-1 / len(wins)) for seat, share in enumerate(wins)}
-    return {seat: over(abs(edge), band) for seat, edge in among(edges).items()}
+    return {seat: over(abs(edge), band) for seat, edge in simultaneous(edges).items()}
 
 
-def _bias_clause(arm: Subject, _: Sequence[str]) -> str:
+def _bias_clause(arm: ReportArm, _: Sequence[str]) -> str:
     wins = arm.figures.seat_wins()
     best, worst = (pick(range(len(wins)), key=lambda seat: wins[seat].value) for pick in (max, min))
     return (
@@ -105,12 +107,12 @@ def _draws(figures: ArmFigures) -> Estimate:
 
 
 SEAT_BIAS = Fault(
-    "seat_bias", "Seat bias", Subject, _bias, _bias_clause, "seats", _by_seat_count, is_basic=True
+    "seat_bias", "Seat bias", ReportArm, _bias, _bias_clause, "seats", _by_seat_count, is_basic=True
 )
 MANY_DRAWS = Fault(
     "many_draws",
     "Many draws",
-    Subject,
+    ReportArm,
     lambda arm: {"": over(_draws(arm.figures), arm.run.thresholds["draws"])},
     lambda arm, _: f"{_draws(arm.figures)} of games have no single winner.",
     "seats-table",

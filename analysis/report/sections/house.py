@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from analysis.report.exhibits import Section, Table
-from analysis.report.faults import Fault, Parts, over
-from analysis.report.subjects import Subject
+from analysis.report.arms import ReportArm
+from analysis.report.exhibits import DataTable, Section
+from analysis.report.faults import Fault, Severities, over
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, among
+from analysis.stats.estimates import Estimate, simultaneous
 from analysis.stats.figures import ArmFigures
 from sim.model.house_rules import HouseRule
 from sim.words import capital, counted, listing
@@ -33,7 +33,7 @@ def house_section(run: RunFigures) -> Section | None:
         return None
     shown = played[:MOST_ARMS]
     doings = [name for name in DOINGS if any(_per_game(*each, name).value for each in shown)]
-    table = Table(
+    table = DataTable(
         id="house-rules-table",
         title="How often each house rule acts",
         note="After the share of games, each figure is for one game, and all players together.",
@@ -118,21 +118,23 @@ def _names(figures: ArmFigures) -> list[str]:
     return [rule.name for rule in figures.arm.variant.house_rules]
 
 
-def _shares_of_points(arm: Subject) -> dict[str, Estimate]:
+def _shares_of_points(arm: ReportArm) -> dict[str, Estimate]:
     given = arm.count("house_points_given")
     gained = arm.count("seat_points").all + arm.count("house_points_taken").all
     return {rule: arm.figures.share(given[rule], gained) for rule in _names(arm.figures)}
 
 
-def _dominance(arm: Subject) -> Parts:
+def _dominance(arm: ReportArm) -> Severities:
     limit = arm.run.thresholds["rule_points"]
-    return {rule: over(share, limit) for rule, share in among(_shares_of_points(arm)).items()}
+    return {
+        rule: over(share, limit) for rule, share in simultaneous(_shares_of_points(arm)).items()
+    }
 
 
 DOMINANT_RULE = Fault(
     "dominant_rule",
     "A house rule takes over",
-    Subject,
+    ReportArm,
     _dominance,
     lambda arm, rules: f"{rules[0]} gives {_shares_of_points(arm)[rules[0]]} of all points.",
     "house-rules-table",

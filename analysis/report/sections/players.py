@@ -4,27 +4,27 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import starmap
 
-from analysis.report.exhibits import Bars, Lines, Section, Series, Table
-from analysis.report.subjects import draws_heading
+from analysis.report.arms import draws_heading
+from analysis.report.exhibits import BarChart, DataSeries, DataTable, LineChart, Section
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.contrasts import duels
+from analysis.stats.contrasts import matchups
 from analysis.stats.estimates import Estimate, percent
 from analysis.stats.figures import ArmFigures
 from sim.model.options import as_typed
 from sim.model.plan import StrategySpec
 from sim.words import capital, listing
 
-FEWEST_RUNGS = 3
+FEWEST_LEVELS = 3
 
 
 def luck_section(run: RunFigures) -> Section | None:
     found = [
-        (duel, [run.under(duel.comparison, variant) for variant in run.focus])
-        for duel in duels(run)
-        if not duel.is_equal_length
+        (matchup, [run.under(matchup.comparison, variant) for variant in run.focus])
+        for matchup in matchups(run)
+        if not matchup.is_equal_length
     ]
     # People meet a deal only once, so their games cannot tell.
-    found = [(duel, arms) for duel, arms in found if duel.comparison.base.swaps_seats]
+    found = [(matchup, arms) for matchup, arms in found if matchup.comparison.base.swaps_seats]
     if not found:
         return None
 
@@ -33,16 +33,16 @@ def luck_section(run: RunFigures) -> Section | None:
             return None
         return figures.share(figures.count("deals_won_by_one_seat").all, figures.count("deals").all)
 
-    chart = Bars(
+    chart = BarChart(
         id="luck-chart",
         title="How often the same seat wins, whoever sits there",
         note=(
             "Each game is played again with the same luck, until each player has had every seat. "
             "At 100%, luck and the seat alone decide."
         ),
-        categories=[duel.label for duel, _ in found],
+        categories=[matchup.label for matchup, _ in found],
         series=[
-            Series(
+            DataSeries(
                 capital(run.variant_name(variant)),
                 [by_the_deal(arms[i]) for _, arms in found],
                 run.colour(variant),
@@ -52,7 +52,7 @@ def luck_section(run: RunFigures) -> Section | None:
         unit="share",
     )
     sentences = [
-        f"With {duel.label} and the same luck, the same seat wins whoever sits there "
+        f"With {matchup.label} and the same luck, the same seat wins whoever sits there "
         + listing(
             f"{by_the_deal(arm)} of the time"
             + (f" with {run.variant_name(arm)}" if run.rival else "")
@@ -60,7 +60,7 @@ def luck_section(run: RunFigures) -> Section | None:
             if arm
         )
         + "."
-        for duel, arms in found
+        for matchup, arms in found
     ]
     return Section("luck", "Luck against skill", sentences, [chart])
 
@@ -83,7 +83,7 @@ def restricted_section(run: RunFigures) -> Section | None:
 
 def named_matches_section(run: RunFigures) -> Section | None:
     """In a study of strategies, the named variants that are one match each."""
-    on_ladders = {figures for rungs in _ladders(run).values() for _, figures, _ in rungs}
+    on_ladders = {figures for levels in _ladders(run).values() for _, figures, _ in levels}
     rows = []
     for figures in run.arms:
         name, pairs = figures.arm.variant_name, _pairs(figures)
@@ -99,18 +99,18 @@ def ladder_section(run: RunFigures) -> Section | None:
     by_chart = defaultdict(list)
     fair_shares: dict[tuple[str, str, str], set[float]] = defaultdict(set)
     sentences = []
-    for (name, parameter, rival, rules), rungs in _ladders(run).items():
-        wins = [figures.wins_per_seat(spec.name).estimate() for _, figures, spec in rungs]
-        fair_shares[name, parameter, rival] |= {1 / figures.seats for _, figures, _ in rungs}
+    for (name, parameter, rival, rules), levels in _ladders(run).items():
+        wins = [figures.wins_per_seat(spec.name).estimate() for _, figures, spec in levels]
+        fair_shares[name, parameter, rival] |= {1 / figures.seats for _, figures, _ in levels}
         by_chart[name, parameter, rival].append(
-            Series(capital(rules), wins, _colour(run, rungs[0][1]), [x for x, *_ in rungs])
+            DataSeries(capital(rules), wins, _colour(run, levels[0][1]), [x for x, *_ in levels])
         )
         sentences.append(
-            f"With {rules}, {name} wins {wins[0]} against {rival} at {rungs[0][0]:g} {parameter}, "
-            f"and {wins[-1]} at {rungs[-1][0]:g}.{_for_one_seat(rungs[0][1])}"
+            f"With {rules}, {name} wins {wins[0]} against {rival} at {levels[0][0]:g} {parameter}, "
+            f"and {wins[-1]} at {levels[-1][0]:g}.{_for_one_seat(levels[0][1])}"
         )
     charts = [
-        Lines(
+        LineChart(
             id=f"ladder-{number}",
             title=f"Wins of {name} against {rival}",
             note="A curve that keeps rising marks a game with more to learn.",
@@ -139,17 +139,17 @@ def _shared(fair_shares: Collection[float]) -> float | None:
 def _ladders(
     run: RunFigures,
 ) -> dict[tuple[str, str, str, str], list[tuple[float, ArmFigures, StrategySpec]]]:
-    rungs = defaultdict(list)
+    levels = defaultdict(list)
     for figures in run.arms:
         for spec, rival in _pairs(figures):
             for parameter, value in spec.params.items():
                 others = as_typed({key: v for key, v in spec.params.items() if key != parameter})
                 ladder = (spec.name.partition("[")[0], parameter, rival.name, _rules(run, figures))
-                rungs[ladder, others, figures.arm.variant_name].append((value, figures, spec))
+                levels[ladder, others, figures.arm.variant_name].append((value, figures, spec))
     return {
         ladder: sorted(steps, key=lambda step: step[0])
-        for (ladder, *_), steps in rungs.items()
-        if len({value for value, *_ in steps}) >= FEWEST_RUNGS
+        for (ladder, *_), steps in levels.items()
+        if len({value for value, *_ in steps}) >= FEWEST_LEVELS
     }
 
 
@@ -183,16 +183,16 @@ def _wins_section(
         f"{label}: wins {share}{' for one seat' * (even < 0.5)}, {_edge(share, even)}."
         for label, share, even in zip(labels, wins, fair, strict=True)
     ]
-    chart = Bars(
+    chart = BarChart(
         id=f"{id}-chart",
         title="Share of wins, for one seat",
         note=note,
         categories=labels,
-        series=[Series("Wins", wins)],
+        series=[DataSeries("Wins", wins)],
         unit="share",
         reference=_shared(fair),
     )
-    table = Table(
+    table = DataTable(
         id=f"{id}-table",
         title=f"{title}, in figures",
         columns=["Match", "Wins", draws_heading(f for _, f, _ in rows)],

@@ -3,21 +3,21 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from analysis.report.arms import draws_heading
 from analysis.report.exhibits import (
-    Bars,
+    BarChart,
     Chart,
+    DataSeries,
+    DataTable,
     Exhibit,
+    FigureValue,
     HeatMap,
-    Lines,
+    LineChart,
     Section,
-    Series,
-    Table,
-    Value,
 )
-from analysis.report.subjects import draws_heading
 from analysis.report.verdict import QUESTIONS, Answer
 from analysis.stats.comparisons import Comparison, RunFigures
-from analysis.stats.contrasts import Change, Contrast, Duel, duels
+from analysis.stats.contrasts import Contrast, Direction, Matchup, matchups
 from analysis.stats.estimates import Estimate, percent
 from sim.model.metrics import Metric, Unit
 from sim.model.options import as_typed
@@ -26,7 +26,7 @@ from sim.words import capital, listing
 DIFFERENCE = "Difference"
 
 
-class Compared(NamedTuple):
+class ComparedValue(NamedTuple):
     """A variant's figure, set against the base's."""
 
     variant: str
@@ -35,12 +35,12 @@ class Compared(NamedTuple):
     reading: str
 
 
-class Row(NamedTuple):
+class FigureRow(NamedTuple):
     """One figure, in every variant."""
 
     label: str
     base: Estimate
-    others: list[Compared]
+    others: list[ComparedValue]
     meaning: str = ""
 
 
@@ -64,11 +64,13 @@ def _along_axis(
     run: RunFigures, comparison: Comparison, values: Sequence[Estimate], unit: Unit, **labels: Any
 ) -> Exhibit:
     """A small chart of one figure for each variant."""
-    arms, series = comparison.arms, [Series(labels["title"], values)]
+    arms, series = comparison.arms, [DataSeries(labels["title"], values)]
     if _is_sweep(comparison):
         x = [figures.arm.varied[comparison.axis] for figures in arms]
-        return Lines(x=x, series=series, x_axis=comparison.axis, unit=unit, small=True, **labels)
-    return Bars(
+        return LineChart(
+            x=x, series=series, x_axis=comparison.axis, unit=unit, small=True, **labels
+        )
+    return BarChart(
         categories=[capital(run.variant_name(figures)) for figures in arms],
         series=series,
         variants=[run.colour(figures) for figures in arms],
@@ -97,7 +99,7 @@ def _metric_exhibits(run: RunFigures, question: str) -> list[Exhibit]:
     return [*charts, _table(run, question, rows)]
 
 
-def _metric_row(run: RunFigures, comparison: Comparison, metric: Metric) -> Row:
+def _metric_row(run: RunFigures, comparison: Comparison, metric: Metric) -> FigureRow:
     base, *others = comparison.arms
     compared = []
     for other in others:
@@ -106,61 +108,65 @@ def _metric_row(run: RunFigures, comparison: Comparison, metric: Metric) -> Row:
         if contrast.livelier:
             reading = f"more dynamic with {run.variant_name(contrast.livelier)}"
         compared.append(
-            Compared(run.variant_name(other), contrast.after, contrast.difference, reading)
+            ComparedValue(run.variant_name(other), contrast.after, contrast.difference, reading)
         )
-    return Row(metric.label, base.metric(metric.name), compared, metric.meaning)
+    return FigureRow(metric.label, base.metric(metric.name), compared, metric.meaning)
 
 
 def _skill_exhibits(run: RunFigures) -> list[Exhibit]:
-    found = duels(run)
+    found = matchups(run)
     charts = [
         _along_axis(
             run,
-            duel.comparison,
-            [duel.wins(figures).estimate() for figures in duel.comparison.arms],
+            matchup.comparison,
+            [matchup.wins(figures).estimate() for figures in matchup.comparison.arms],
             "share",
             id=f"skill-{number}",
-            title=_wins_label(duel),
+            title=_wins_label(matchup),
             note="The more the stronger player wins, the more skill counts."
-            + " The dotted line is a fair share." * bool(duel.fair_share),
-            reference=duel.fair_share,
+            + " The dotted line is a fair share." * bool(matchup.fair_share),
+            reference=matchup.fair_share,
         )
-        for number, duel in enumerate(found)
+        for number, matchup in enumerate(found)
     ]
-    rows = [row for duel in found for row in _duel_rows(run, duel)]
+    rows = [row for matchup in found for row in _matchup_rows(run, matchup)]
     return [*charts, _table(run, "skill", rows)] if found else []
 
 
-def _wins_label(duel: Duel) -> str:
-    return f"Wins of {duel.winner}{duel.label.removeprefix(duel.stronger)}"
+def _wins_label(matchup: Matchup) -> str:
+    return f"Wins of {matchup.winner}{matchup.label.removeprefix(matchup.stronger)}"
 
 
-def _fair_shares(duel: Duel) -> str:
-    seats = sorted({figures.seats for figures in duel.comparison.arms})
+def _fair_shares(matchup: Matchup) -> str:
+    seats = sorted({figures.seats for figures in matchup.comparison.arms})
     shares = listing(f"{percent(1 / n)} with {n} players" for n in seats)
     return f"A fair share for one seat is {shares}."
 
 
-def _duel_rows(run: RunFigures, duel: Duel) -> Iterator[Row]:
-    base, *others = duel.comparison.arms
+def _matchup_rows(run: RunFigures, matchup: Matchup) -> Iterator[FigureRow]:
+    base, *others = matchup.comparison.arms
     wins = []
     for other in others:
-        difference, change = duel.difference(run, other)
-        winner = other if change is Change.HIGHER else base
+        difference, change = matchup.difference(run, other)
+        winner = other if change is Direction.HIGHER else base
         reading = (
             f"skill counts more with {run.variant_name(winner)}" if change.sign else change.value
         )
         wins.append(
-            Compared(run.variant_name(other), duel.wins(other).estimate(), difference, reading)
+            ComparedValue(
+                run.variant_name(other), matchup.wins(other).estimate(), difference, reading
+            )
         )
-    yield Row(_wins_label(duel), duel.wins(base).estimate(), wins, _fair_shares(duel))
-    draws = _metric_row(run, duel.comparison, base.metrics["draw_rate"])
-    yield draws._replace(label=f"… and {draws_heading(duel.comparison.arms).lower()}")
+    yield FigureRow(
+        _wins_label(matchup), matchup.wins(base).estimate(), wins, _fair_shares(matchup)
+    )
+    draws = _metric_row(run, matchup.comparison, base.metrics["draw_rate"])
+    yield draws._replace(label=f"… and {draws_heading(matchup.comparison.arms).lower()}")
 
 
-def _table(run: RunFigures, question: str, figures: Sequence[Row]) -> Table:
+def _table(run: RunFigures, question: str, figures: Sequence[FigureRow]) -> DataTable:
     names = [capital(run.variant_name(each)) for each in run.main.arms]
-    rows: list[list[Value | str]] = []
+    rows: list[list[FigureValue | str]] = []
     if len(names) == 1:
         columns = ["Figure", names[0]]
         rows = [[label, base] for label, base, *_ in figures]
@@ -172,7 +178,7 @@ def _table(run: RunFigures, question: str, figures: Sequence[Row]) -> Table:
         for label, base, others, _ in figures:
             rows.append([label, names[0], base, None, ""])
             rows += [[label, capital(other.variant), *other[1:]] for other in others]
-    return Table(
+    return DataTable(
         id=f"{question}-table",
         title=f"{capital(question)} in figures",
         note=f"Differences are from “{names[0]}”." * (len(names) > 1),

@@ -5,9 +5,9 @@ from itertools import count
 
 import numpy as np
 
-from analysis.report.exhibits import Lines, Section, Series
+from analysis.report.arms import ReportArm
+from analysis.report.exhibits import DataSeries, LineChart, Section
 from analysis.report.style import place_name
-from analysis.report.subjects import Subject
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
@@ -25,7 +25,7 @@ def lengths_section(run: RunFigures) -> Section | None:
     if not arms:
         return None
     width = max(_turns_per_point(arm.figures) for arm in arms)
-    lengths = Lines(
+    lengths = LineChart(
         id="lengths-chart",
         title="How many games end at each length",
         note="The narrower the curve, the more predictable a game's length."
@@ -35,7 +35,7 @@ def lengths_section(run: RunFigures) -> Section | None:
         axis="Share of games",
         unit="share",
     )
-    sentences = [_length_sentence(arm) for arm in Subject.in_focus(run) if arm.figures.lengths]
+    sentences = [_length_sentence(arm) for arm in ReportArm.in_focus(run) if arm.figures.lengths]
     return Section("lengths", "Game length", sentences, [lengths])
 
 
@@ -44,7 +44,7 @@ def gap_section(run: RunFigures) -> Section | None:
     arms = _charted(run)
     if not any(arm.count("round_gaps").all.any() for arm in arms):
         return None
-    gap = Lines(
+    gap = LineChart(
         id="gap-chart",
         title="The leader's lead over the runner-up, round by round",
         note=(
@@ -55,13 +55,13 @@ def gap_section(run: RunFigures) -> Section | None:
         x_axis="Round",
         axis="Lead in points",
     )
-    sentences = list(map(_gap_sentence, Subject.in_focus(run)))
+    sentences = list(map(_gap_sentence, ReportArm.in_focus(run)))
     return Section("gap", "How the score gap develops", sentences, [gap])
 
 
-def _charted(run: RunFigures) -> Sequence[Subject]:
+def _charted(run: RunFigures) -> Sequence[ReportArm]:
     arms = run.main.arms if len(run.main.arms) <= MOST_SERIES else run.focus
-    return [Subject(run, figures) for figures in arms]
+    return [ReportArm(run, figures) for figures in arms]
 
 
 def _quantile(figures: ArmFigures, share: float) -> range:
@@ -70,7 +70,7 @@ def _quantile(figures: ArmFigures, share: float) -> range:
     return list(figures.lengths)[int(np.searchsorted(games / games[-1], share))]
 
 
-def _length_sentence(arm: Subject) -> str:
+def _length_sentence(arm: ReportArm) -> str:
     short, median, long = (_quantile(arm.figures, share) for share in (0.05, 0.5, 0.95))
     length = counted(median[0], "turn") if len(median) == 1 else f"{place_name(median)} turns"
     if len(arm.figures.lengths) == 1:
@@ -97,7 +97,7 @@ def _turns_per_point(figures: ArmFigures) -> int:
     return int(next(width for width in widths if width >= least))
 
 
-def _length_series(arm: Subject, width: int) -> Series:
+def _length_series(arm: ReportArm, width: int) -> DataSeries:
     """Lengths at which no game ends get a point too, so that no line runs over them."""
     shown, none = _lengths_shown(arm.figures), 0 * arm.count("games").all
     first, last = (turns.start // width for turns in (shown[0], shown[-1]))
@@ -111,7 +111,7 @@ def _length_series(arm: Subject, width: int) -> Series:
     return arm.series(list(map(arm.figures.share_of_games, games.values())), list(spans.values()))
 
 
-def _gaps(arm: Subject) -> dict[range, Estimate]:
+def _gaps(arm: ReportArm) -> dict[range, Estimate]:
     reached, gaps = arm.count("round_checkpoints"), arm.count("round_gaps")
     return {
         rounds: arm.figures.mean(gaps[rounds.start], reached[rounds.start])
@@ -120,7 +120,7 @@ def _gaps(arm: Subject) -> dict[range, Estimate]:
     }
 
 
-def _gap_sentence(arm: Subject) -> str:
+def _gap_sentence(arm: ReportArm) -> str:
     """The lead is told half-way through, since in many games the first rounds score nothing."""
     half = _quantile(arm.figures, 0.5).start // (2 * arm.figures.seats)
     margin = f"the winning margin averages {arm.metric('margin')} points."

@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from analysis.report.exhibits import Bars, Exhibit, Section, Series, Table
+from analysis.report.exhibits import BarChart, DataSeries, DataTable, Exhibit, Section
 from analysis.stats.comparisons import RUNS, RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.intervals import Ratio
-from analysis.stats.testers import FIGURES, Testers, per_game
+from analysis.stats.testers import STATISTICS, BaselineComparison, per_game
 from sim.model.plan import RecordedGame, Settings, has_people
 from sim.words import counted, listing
 
 HOPELESS = 1000  # more games
 
 
-def testers_of(run: RunFigures, settings: Settings) -> Testers | None:
+def testers_of(run: RunFigures, settings: Settings) -> BaselineComparison | None:
     arms = run.all_arms
     if RUNS in run.axes:  # several runs side by side, with the settings of just one
         return None
@@ -31,36 +31,38 @@ def testers_of(run: RunFigures, settings: Settings) -> Testers | None:
         if not is_straight.any():
             return None
         values.append(per_game({name: row[is_straight] for name, row in games.items()}, each.arm))
-    return Testers(values, settings.rungs)
+    return BaselineComparison(values, settings.rungs)
 
 
-def likeness(testers: Testers) -> str:
+def resemblance(testers: BaselineComparison) -> str:
     """The answer, in one sentence."""
     games, like = counted(testers.games, "game"), testers.consistent
-    if len(like) == len(testers.rungs):
+    if len(like) == len(testers.baselines):
         return f"With {games}, these people could be any of the bots."
     if like:
-        others = listing((rung for rung in testers.rungs if rung not in like), "or")
+        others = listing((baseline for baseline in testers.baselines if baseline not in like), "or")
         alike = listing(like, "or")
         return f"In {games}, these people play like {alike} bots, and not like {others} ones."
     return f"In {games}, these people play like none of the bots. The nearest is {testers.nearest}."
 
 
-def remarks(testers: Testers, recorded: Sequence[RecordedGame]) -> list[str]:
+def remarks(testers: BaselineComparison, recorded: Sequence[RecordedGame]) -> list[str]:
     """What it would take to know more, and the real pace."""
     needs = {
-        rung: testers.games_to_tell(rung) for rung in testers.consistent if rung != testers.nearest
+        baseline: testers.games_to_tell(baseline)
+        for baseline in testers.consistent
+        if baseline != testers.nearest
     }
     by_games: dict[str, list[str]] = defaultdict(list)
-    for rung, n in needs.items():
-        by_games[f"{float(f'{n:.1g}'):.0f}"] += [rung] * (n < HOPELESS)
+    for baseline, n in needs.items():
+        by_games[f"{float(f'{n:.1g}'):.0f}"] += [baseline] * (n < HOPELESS)
     within = [
-        f"from {listing(rungs, 'or')} in about {n} more games"
-        for n, rungs in by_games.items()
-        if rungs
+        f"from {listing(baselines, 'or')} in about {n} more games"
+        for n, baselines in by_games.items()
+        if baselines
     ]
-    beyond = listing((rung for rung, n in needs.items() if n >= HOPELESS), "or")
-    lines = [f"The bots, from weak to strong, are {listing(testers.rungs)}."]
+    beyond = listing((baseline for baseline, n in needs.items() if n >= HOPELESS), "or")
+    lines = [f"The bots, from weak to strong, are {listing(testers.baselines)}."]
     if within:
         lines.append(
             f"On all figures together the nearest is {testers.nearest}, "
@@ -69,7 +71,7 @@ def remarks(testers: Testers, recorded: Sequence[RecordedGame]) -> list[str]:
     lines += [f"Even {HOPELESS:,} games would hardly tell {testers.nearest} from {beyond}."] * bool(
         beyond
     )
-    if 0 < len(testers.consistent) < len(testers.rungs):
+    if 0 < len(testers.consistent) < len(testers.baselines):
         lines.append(f"For figures of players like them, use `--players {testers.nearest}`.")
     lines += _gaps(recorded)
     seconds = pace(testers, recorded)
@@ -97,16 +99,18 @@ def _gaps(recorded: Sequence[RecordedGame]) -> Iterator[str]:
         yield f"No figure of scores comes from the {counted(unscored, 'game')} with only a winner."
 
 
-def pace(testers: Testers, recorded: Sequence[RecordedGame]) -> Estimate:
+def pace(testers: BaselineComparison, recorded: Sequence[RecordedGame]) -> Estimate:
     """Seconds for a turn."""
     timed = [(game.minutes, game.turns) for game in recorded if game.minutes and game.turns]
-    usual = testers.rungs[testers.nearest]
+    usual = testers.baselines[testers.nearest]
     timed = timed or [(g.minutes, usual[g.arm]["turns"][0]) for g in recorded if g.minutes]  # type: ignore[misc]
     minutes, turns = np.array(timed, float).reshape(-1, 2).T
     return Ratio(60 * minutes, turns, np.ones(len(turns))).estimate()
 
 
-def slips(testers: Testers, recorded: Sequence[RecordedGame], lowest_wins: bool) -> list[str]:
+def suspect_games(
+    testers: BaselineComparison, recorded: Sequence[RecordedGame], lowest_wins: bool
+) -> list[str]:
     """Games that may be typed wrongly, or were cut short. They are counted all the same."""
 
     def doubts(game: RecordedGame) -> Iterator[str]:
@@ -132,12 +136,16 @@ def slips(testers: Testers, recorded: Sequence[RecordedGame], lowest_wins: bool)
     ] * bool(odd)
 
 
-def warnings(testers: Testers) -> list[str]:
+def warnings(testers: BaselineComparison) -> list[str]:
     def beside(name: str) -> str:
-        means = sorted(testers.expected(rung, name).mean for rung in testers.rungs)
-        low, high = (str(Estimate(mean, unit=FIGURES[name].unit)) for mean in (means[0], means[-1]))
+        means = sorted(testers.expected(baseline, name).mean for baseline in testers.baselines)
+        low, high = (
+            str(Estimate(mean, unit=STATISTICS[name].unit)) for mean in (means[0], means[-1])
+        )
         span = low if low == high else f"{low} to {high}"
-        return f"{FIGURES[name].label.lower()} ({testers.estimate(name)}, where bots give {span})"
+        return (
+            f"{STATISTICS[name].label.lower()} ({testers.estimate(name)}, where bots give {span})"
+        )
 
     if not testers.unexplained:
         return []
@@ -148,33 +156,33 @@ def warnings(testers: Testers) -> list[str]:
     ]
 
 
-def testers_section(testers: Testers) -> Section:
-    names = ["People", *testers.rungs]
+def testers_section(testers: BaselineComparison) -> Section:
+    names = ["People", *testers.baselines]
     rows = {
         name: [
             testers.estimate(name),
-            *(testers.expected(r, name).estimate(FIGURES[name].unit) for r in testers.rungs),
+            *(testers.expected(r, name).estimate(STATISTICS[name].unit) for r in testers.baselines),
         ]
         for name in testers.seen
     }
     exhibits: list[Exhibit] = [
-        Bars(
+        BarChart(
             id=f"testers-{name}",
-            title=FIGURES[name].label,
+            title=STATISTICS[name].label,
             categories=names,
-            series=[Series(FIGURES[name].label, values)],
-            variants=[1, *[0] * len(testers.rungs)],
-            unit=FIGURES[name].unit,
+            series=[DataSeries(STATISTICS[name].label, values)],
+            variants=[1, *[0] * len(testers.baselines)],
+            unit=STATISTICS[name].unit,
             small=True,
         )
         for name, values in rows.items()
     ]
     exhibits.append(
-        Table(
+        DataTable(
             id="testers-table",
             title="People and bots, in figures",
             columns=["Figure", *names],
-            rows=[[FIGURES[name].label, *values] for name, values in rows.items()],
+            rows=[[STATISTICS[name].label, *values] for name, values in rows.items()],
             folded=True,
         )
     )
@@ -182,16 +190,16 @@ def testers_section(testers: Testers) -> Section:
         "The people's thin line shows where their true figure very likely lies. A bot's shows what "
         "it would give in just as few games.",
         *(
-            f"They differ from {rung} in {listing(labels)}."
-            for rung in testers.rungs
-            if (labels := [FIGURES[name].label.lower() for name in testers.misfits(rung)])
+            f"They differ from {baseline} in {listing(labels)}."
+            for baseline in testers.baselines
+            if (labels := [STATISTICS[name].label.lower() for name in testers.misfits(baseline)])
         ),
     ]
     return Section("testers", "People beside the bots", paragraphs, exhibits)
 
 
 def recorded_section(recorded: Sequence[RecordedGame]) -> Section:
-    table = Table(
+    table = DataTable(
         id="recorded-table",
         title="Every game",
         columns=["Game", "Players", "Scores", "Winner", "Turns", "Minutes", "Remark"],

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from analysis.report.exhibits import Bars, Exhibit, HeatMap, Section, Series, Table
-from analysis.report.subjects import draws_heading
+from analysis.report.arms import draws_heading
+from analysis.report.exhibits import BarChart, DataSeries, DataTable, Exhibit, HeatMap, Section
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent
-from analysis.stats.ratings import Tournament, encounters_of, match_wins, point_difference_wins
+from analysis.stats.ratings import Tournament, head_to_head_games, match_wins, point_difference_wins
 from sim.words import capital, listing
 
 # A match to four wins takes about six games, so the two long ways cost the same time.
 SITTING_GAMES, MATCH_WINS = 6, 4
 ONE_GAME = "one game"
 
-Sitting = tuple[str, dict[str, Estimate]]  # a pairing, and the stronger's wins by way of scoring
+MatchOdds = tuple[str, dict[str, Estimate]]  # a pairing, and the stronger's wins by way of scoring
 
 
 def title_of(run: RunFigures, tournament: Tournament) -> str:
@@ -25,15 +25,15 @@ def title_of(run: RunFigures, tournament: Tournament) -> str:
 
 def standings(run: RunFigures, tournament: Tournament) -> str:
     best, second, *_ = tournament.ratings
-    duel = tournament.head_to_head(best, second)
-    if duel.mean is None:
+    lead = tournament.head_to_head(best, second)
+    if lead.mean is None:
         verdict = f"{best} is rated highest, though it never met {second}"
     elif len({round(rating.value, 6) for rating in tournament.ratings.values()}) == 1:
         verdict = "all are rated the same"
-    elif duel.is_above(0.5):
-        verdict = f"{best} is the strongest, and wins {duel} against {second}"
+    elif lead.is_above(0.5):
+        verdict = f"{best} is the strongest, and wins {lead} against {second}"
     else:
-        verdict = f"{best} is rated highest, but is not surely better than {second} ({duel})"
+        verdict = f"{best} is rated highest, but is not surely better than {second} ({lead})"
     return f"{capital(title_of(run, tournament))}: {verdict}."
 
 
@@ -44,10 +44,10 @@ def tournament_section(run: RunFigures, tournament: Tournament, number: int) -> 
     paragraphs += [
         f"The results go round in a circle: {a} beats {b}, {b} beats {c}, and {c} beats {a}. "
         "Ratings cannot show that, so read the head-to-head table."
-        for a, b, c in tournament.circles()[:3]
+        for a, b, c in tournament.cycles()[:3]
     ]
     exhibits: list[Exhibit] = [
-        Bars(
+        BarChart(
             id=f"ratings-{number}",
             title="Ratings",
             note=(
@@ -55,7 +55,7 @@ def tournament_section(run: RunFigures, tournament: Tournament, number: int) -> 
                 "91%."
             ),
             categories=names,
-            series=[Series("Rating", ratings)],
+            series=[DataSeries("Rating", ratings)],
         ),
         HeatMap(
             id=f"head-to-head-{number}",
@@ -70,7 +70,7 @@ def tournament_section(run: RunFigures, tournament: Tournament, number: int) -> 
             unit="share",
             centre=0.5,
         ),
-        Table(
+        DataTable(
             id=f"ratings-table-{number}",
             title="Ratings and head-to-head results in figures",
             columns=[
@@ -86,10 +86,10 @@ def tournament_section(run: RunFigures, tournament: Tournament, number: int) -> 
             folded=True,
         ),
     ]
-    if sittings := list(_sittings(tournament)):
-        exhibits.append(_sittings_chart(sittings, number))
+    if odds := list(_match_odds(tournament)):
+        exhibits.append(_match_odds_chart(odds, number))
         # A pairing that is neither even nor hopeless shows the effect best.
-        telling = min(sittings, key=lambda sitting: abs(sitting[1][ONE_GAME].value - 0.65))
+        telling = min(odds, key=lambda each: abs(each[1][ONE_GAME].value - 0.65))
         paragraphs.append(_luck_sentence(*telling))
     return Section(
         f"tournament-{number}", f"Ratings, {title_of(run, tournament)}", paragraphs, exhibits
@@ -104,11 +104,11 @@ def _draws(tournament: Tournament, name: str) -> Estimate:
     return tables[0].share(draws, games)  # type: ignore[arg-type]
 
 
-def _sittings(tournament: Tournament) -> Iterator[Sitting]:
+def _match_odds(tournament: Tournament) -> Iterator[MatchOdds]:
     """For neighbours in the ratings, how often the stronger wins a sitting scored in each way."""
     for stronger, weaker in pairwise(tournament.ratings):
         tables = tournament.meetings(stronger, weaker)
-        if tables and (met := encounters_of(tables[0], stronger, weaker)):
+        if tables and (met := head_to_head_games(tables[0], stronger, weaker)):
             ways = {ONE_GAME: match_wins(met, 1)}
             if tables[0].arm.variant.game.has_points:
                 summed = point_difference_wins(met, SITTING_GAMES)
@@ -117,18 +117,16 @@ def _sittings(tournament: Tournament) -> Iterator[Sitting]:
             yield f"{stronger} against {weaker}", ways
 
 
-def _sittings_chart(sittings: list[Sitting], number: int) -> Bars:
-    return Bars(
+def _match_odds_chart(odds: list[MatchOdds], number: int) -> BarChart:
+    return BarChart(
         id=f"sittings-{number}",
         title="How often the stronger wins, by the way of scoring",
         note=(
             "The players take turns to begin, and a drawn game is played again. The "
             "nearer to 100%, the less luck decides."
         ),
-        categories=[pair for pair, _ in sittings],
-        series=[
-            Series(capital(way), [wins[way] for _, wins in sittings]) for way in sittings[0][1]
-        ],
+        categories=[pair for pair, _ in odds],
+        series=[DataSeries(capital(way), [wins[way] for _, wins in odds]) for way in odds[0][1]],
         unit="share",
         reference=0.5,
     )

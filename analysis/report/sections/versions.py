@@ -9,8 +9,8 @@ from typing import Any
 
 from analysis.report.advice import say_harm, say_length
 from analysis.report.changes import changes_between
-from analysis.report.exhibits import Section, Table
-from analysis.report.faults import GAINS, LOSSES, Fault, Reading, Trend, quoted
+from analysis.report.exhibits import DataTable, Section
+from analysis.report.faults import GAINS, LOSSES, Fault, Measurement, Trend, quoted
 from analysis.stats.comparisons import NAMED_VARIANTS, RUNS, RunFigures
 from analysis.stats.figures import ArmFigures
 from sim.words import capital, listing
@@ -24,16 +24,16 @@ VERBS = {Trend.FIXED: "fixes", Trend.BETTER: "eases", Trend.WORSE: "worsens", Tr
 class Version:
     name: str
     arms: Sequence[ArmFigures]  # the first is in the main comparison
-    by_arm: Mapping[str, Sequence[Reading]]  # by fault
+    by_arm: Mapping[str, Sequence[Measurement]]  # by fault
     # A run is set against the one before it, and a draft against the first.
     baseline: "Version | None" = None
 
     @cached_property
-    def readings(self) -> dict[str, Reading]:
+    def measurements(self) -> dict[str, Measurement]:
         """By fault: the worst of its arms. One that was not measured may be the worst."""
         return {
-            fault: max(readings, key=lambda r: (r.is_sure, bool(r.unmeasured), r.severity))
-            for fault, readings in self.by_arm.items()
+            fault: max(measurements, key=lambda r: (r.is_sure, bool(r.unmeasured), r.severity))
+            for fault, measurements in self.by_arm.items()
         }
 
     @property
@@ -43,11 +43,11 @@ class Version:
 
     def trends(self, since: "Version | None" = None) -> dict[str, Trend]:
         """For each fault that either has."""
-        before = (since or self.baseline or self).readings
+        before = (since or self.baseline or self).measurements
         return {
-            fault: reading.trend_from(before[fault])
-            for fault, reading in self.readings.items()
-            if reading.is_sure or before[fault].is_sure
+            fault: measurement.trend_from(before[fault])
+            for fault, measurement in self.measurements.items()
+            if measurement.is_sure or before[fault].is_sure
         }
 
     def sure_changes(self, since: "Version") -> list[str]:
@@ -57,7 +57,10 @@ class Version:
     def gain(self, since: "Version") -> float:
         """How far the faults that surely change fall towards their limits, as a sum of logs."""
         return sum(
-            math.log(max(since.readings[fault].severity, 1) / max(self.readings[fault].severity, 1))
+            math.log(
+                max(since.measurements[fault].severity, 1)
+                / max(self.measurements[fault].severity, 1)
+            )
             for fault in self.sure_changes(since)
         )
 
@@ -65,8 +68,8 @@ class Version:
         """The faults that were not measured in some arm of either."""
         return [
             fault
-            for fault, readings in self.by_arm.items()
-            if any(each.unmeasured for each in (*readings, *since.by_arm[fault]))
+            for fault, measurements in self.by_arm.items()
+            if any(each.unmeasured for each in (*measurements, *since.by_arm[fault]))
         ]
 
     def may_worsen(self, since: "Version") -> list[str]:
@@ -74,13 +77,13 @@ class Version:
         changed = self.sure_changes(since)
         return [
             fault
-            for fault, readings in self.by_arm.items()
+            for fault, measurements in self.by_arm.items()
             if fault not in changed
-            and any(map(Reading.may_be_worse_than, readings, since.by_arm[fault]))
+            and any(map(Measurement.may_be_worse_than, measurements, since.by_arm[fault]))
         ]
 
     def names(self, faults: Iterable[str]) -> list[str]:
-        return [self.readings[fault].fault.name for fault in faults]
+        return [self.measurements[fault].fault.name for fault in faults]
 
     def effects(self, since: "Version") -> str:
         """Such as "fixes “dead cards”, but brings “seat bias”"; or "" if no fault changes."""
@@ -99,13 +102,15 @@ class Version:
         return f"{gains}, {say_harm(losses, risks, all_measured=not self.not_compared(since))}"
 
     def as_dict(self) -> dict[str, Any]:
-        before = (self.baseline or self).readings
+        before = (self.baseline or self).measurements
         findings = [
             {
                 "id": fault,
                 "result": str(trend),
                 "before": None if before[fault].unmeasured else before[fault].severity,
-                "after": None if self.readings[fault].unmeasured else self.readings[fault].severity,
+                "after": None
+                if self.measurements[fault].unmeasured
+                else self.measurements[fault].severity,
             }
             for fault, trend in self.trends().items()
         ]
@@ -115,7 +120,7 @@ class Version:
             "changes": self.changes,
             "findings": findings,
             "may_worsen": self.may_worsen(self.baseline) if self.baseline else [],
-            "not_measured": [fault for fault, each in self.readings.items() if each.unmeasured],
+            "not_measured": [fault for fault, each in self.measurements.items() if each.unmeasured],
         }
 
 
@@ -132,8 +137,8 @@ def versions_of(run: RunFigures, faults: Sequence[Fault[Any]]) -> list[Version]:
     ]
     for figures in run.main.arms:
         arms = [figures, *filter(None, (run.under(each, figures) for each in siblings))]
-        readings = {fault.id: [fault.read(run, arm) for arm in arms] for fault in faults}
-        version = Version(run.variant_name(figures), arms, readings)
+        measurements = {fault.id: [fault.read(run, arm) for arm in arms] for fault in faults}
+        version = Version(run.variant_name(figures), arms, measurements)
         if versions:
             version = replace(version, baseline=versions[-1 if run.axes[0] == RUNS else 0])
         versions.append(version)
@@ -163,13 +168,13 @@ def versions_section(versions: Sequence[Version]) -> Section | None:
     if order := _order(versions):
         paragraphs.append(f"From best to worst, by the faults that surely change: {order}.")
     faults = dict.fromkeys(fault for each in versions for fault in each.trends())
-    table = Table(
+    table = DataTable(
         id="versions-table",
         title="Each fault, version by version",
         note="In multiples of its limit: over 1 is a fault. Only a sure change is called one.",
         columns=["Fault", *(capital(each.name) for each in versions)],
         rows=[
-            [versions[0].readings[fault].fault.name, *(_cell(each, fault) for each in versions)]
+            [versions[0].measurements[fault].fault.name, *(_cell(each, fault) for each in versions)]
             for fault in faults
         ],
     )
@@ -205,6 +210,9 @@ def _order(versions: Sequence[Version]) -> str:
 
 
 def _cell(version: Version, fault: str) -> str:
-    reading, trend = version.readings[fault], version.baseline and version.trends().get(fault)
-    size = reading.size_in_words
-    return f"{size}, {WORDS.get(trend, trend)}" if trend and not reading.unmeasured else size
+    measurement, trend = (
+        version.measurements[fault],
+        version.baseline and version.trends().get(fault),
+    )
+    size = measurement.size_in_words
+    return f"{size}, {WORDS.get(trend, trend)}" if trend and not measurement.unmeasured else size

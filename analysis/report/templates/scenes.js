@@ -9,8 +9,8 @@ function make(tag, className, ...children) {
   return element;
 }
 
-function drawSpreads(film, owner, step, before) {
-  return film.spreads.flatMap(([label, seat, look], place) => {
+function drawSpreads(replay, owner, step, before) {
+  return replay.spreads.flatMap(([label, seat, look], place) => {
     if (seat !== owner) return [];
     const old = [...before.spreads[place]];
     const items = step.spreads[place].map((item) => {
@@ -22,25 +22,25 @@ function drawSpreads(film, owner, step, before) {
   });
 }
 
-function drawCells(film, cells, step, before) {
+function drawCells(replay, cells, step, before) {
   return cells.map(([name, row, column, note, isGoal]) => {
     const seat = step.pawns[name] ?? null;
     const cell = make("span", seat === null ? "" : `taken seat-${seat}`, name);
     cell.classList.toggle("goal", isGoal);
     cell.classList.toggle("new", seat !== (before.pawns[name] ?? null));
     cell.style.gridArea = `${row} / ${column}`;
-    cell.title = `${name}: ${note}${seat === null ? "" : `; ${film.players[seat]}`}`;
+    cell.title = `${name}: ${note}${seat === null ? "" : `; ${replay.players[seat]}`}`;
     return cell;
   });
 }
 
-export function drawTable(film, cells, step, before) {
-  const seats = film.players.map((name, seat) => {
-    const score = make("span", "film-score", number(step.scores[seat]));
+export function drawTable(replay, cells, step, before) {
+  const seats = replay.players.map((name, seat) => {
+    const score = make("span", "replay-score", number(step.scores[seat]));
     const heading = make("h4", "", make("span", "", name), score);
-    return make("div", `film-seat seat-${seat}`, heading, ...drawSpreads(film, seat, step, before));
+    return make("div", `replay-seat seat-${seat}`, heading, ...drawSpreads(replay, seat, step, before));
   });
-  const board = make("div", "film-board", ...drawCells(film, cells, step, before));
-  const middle = make("div", "film-middle", ...drawSpreads(film, null, step, before));
+  const board = make("div", "replay-board", ...drawCells(replay, cells, step, before));
+  const middle = make("div", "replay-middle", ...drawSpreads(replay, null, step, before));
   return [board, middle, ...seats].filter((part) => part.hasChildNodes());
 }

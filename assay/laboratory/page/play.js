@@ -26,7 +26,7 @@ function showMoves() {
     move.append(element("span", {}, figures.filter(Boolean).join(" · ")));
     return element("li", {}, move);
   }));
-  for (const cell of document.querySelectorAll("#scene .film-board span")) {
+  for (const cell of document.querySelectorAll("#scene .replay-board span")) {
     cell.classList.toggle("within-reach", showsAll && view.moves.some((move) => fits(move, [["board", cell.textContent]])));
   }
   const what = view.board.length && !view.has_menu ? "an atom" : "cards";
@@ -66,15 +66,15 @@ async function show(next) {
   for (const spread of document.querySelectorAll("#scene .spread:not(.words)")) {
     const where = spread.firstChild.textContent;
     // Where finding the move is the game, a useless card must look like any other.
-    const isWithinReach = !view.has_menu && !view.board.length && spread.matches(`.film-middle .cards, .seat-${view.seat} .cards`);
+    const isWithinReach = !view.has_menu && !view.board.length && spread.matches(`.replay-middle .cards, .seat-${view.seat} .cards`);
     for (const card of spread.querySelectorAll("li")) {
       if (Object.hasOwn(view.values, card.textContent) && spread.matches(".cards")) card.dataset.note = view.values[card.textContent];
       const isUsed = view.moves.some((move) => fits(move, [[where, card.textContent]]));
       if (card.textContent && (isUsed || isWithinReach)) makeChoosable(card, where, card.textContent);
     }
   }
-  document.querySelectorAll("#scene .film-board span").forEach((cell, i) => (cell.dataset.note = view.board[i][3].match(/\d+/g)?.join("/") ?? ""));
-  if (!view.has_menu) for (const cell of document.querySelectorAll("#scene .film-board span:not(.taken)")) makeChoosable(cell, "board", cell.textContent);
+  document.querySelectorAll("#scene .replay-board span").forEach((cell, i) => (cell.dataset.note = view.board[i][3].match(/\d+/g)?.join("/") ?? ""));
+  if (!view.has_menu) for (const cell of document.querySelectorAll("#scene .replay-board span:not(.taken)")) makeChoosable(cell, "board", cell.textContent);
   $("#log").replaceChildren(...view.log.toReversed().map((line) => element("li", {}, line)));
   $("#take-back").disabled = !view.can_undo;
   showHints([view.remark].filter(Boolean));

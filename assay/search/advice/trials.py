@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from analysis.games import review_of
-from analysis.games.levers import OF_AN_OPTION, Lever, is_number, option_levers
-from analysis.report.faults import Finding, Reading, Trend
+from analysis.games import analysis_of
+from analysis.games.adjustments import OPTION_COST, Adjustment, is_number, option_adjustments
+from analysis.report.faults import Finding, Measurement, Trend
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.figures import ArmFigures
 from analysis.stats.thresholds import Thresholds
@@ -27,7 +27,7 @@ from sim.play.workers import Workers
 
 # Findings, and changes that are put to the proof for each. Retraining costs seconds every time.
 USUAL_REACH, TRAINED_REACH = (5, 3), (3, 2)
-SUBJECTS, LEVERS_REFINED, REFINEMENTS = 2, 2, 2
+SUBJECTS, ADJUSTMENTS_REFINED, REFINEMENTS = 2, 2, 2
 # No option may make a game so many times longer or shorter. A card may, up to the second, since
 # its fault may be what cut the game short.
 LENGTH_FACTOR, CARD_LENGTH_FACTOR = 2.5, 5
@@ -41,18 +41,18 @@ RESULTS = {Trend.FIXED: "fixes", Trend.BETTER: "eases", Trend.WORSE: "worsens", 
 
 @dataclass(frozen=True)
 class Change:
-    lever: Lever
+    adjustment: Adjustment
     value: Any
 
     @property
     def settings(self) -> dict[str, Any]:
-        return {self.lever.key: self.lever.setting(self.value)}
+        return {self.adjustment.key: self.adjustment.setting(self.value)}
 
 
 @dataclass(frozen=True)
 class Trial:
     figures: ArmFigures
-    readings: Mapping[str, Reading]
+    measurements: Mapping[str, Measurement]
 
     @property
     def turns(self) -> float:
@@ -116,7 +116,7 @@ class Bench:
                 return None
         figures = self._play(arm, stage.deals(self._share, arm.rotations))
         run = RunFigures([figures], self._thresholds)
-        faults = review_of(grid.game).all_faults
+        faults = analysis_of(grid.game).all_faults
         return Trial(figures, {fault.id: fault.read(run, figures) for fault in faults})
 
     def _play(self, arm: Arm, deals: range) -> ArmFigures:
@@ -132,12 +132,12 @@ def seek_advice(
     watch: Watch | None = None,
 ) -> Advice:
     is_trained = any(
-        spec.knowledge for each in findings for spec in each.reading.arm.figures.arm.strategies
+        spec.knowledge for each in findings for spec in each.measurement.arm.figures.arm.strategies
     )
     most_findings, most_proofs = TRAINED_REACH if is_trained else USUAL_REACH
     by_arm = defaultdict(list)
     for finding in findings[:most_findings]:
-        by_arm[finding.reading.arm.figures.arm.number].append(finding.reading)
+        by_arm[finding.measurement.arm.figures.arm.number].append(finding.measurement)
     remedies: list[Remedy] = []
     tried = 0
     with (
@@ -145,8 +145,8 @@ def seek_advice(
         steps_progress("Trying changes", watch) as show,
     ):
         ticks = iter(range(10**9))
-        for number, readings in by_arm.items():
-            decisions = readings[0].arm.metric("decisions").value
+        for number, measurements in by_arm.items():
+            decisions = measurements[0].arm.metric("decisions").value
             bench = Bench(
                 plan.arms[number],
                 affordable_share(plan.arms[number], decisions),
@@ -155,15 +155,16 @@ def seek_advice(
                 workers,
                 lambda: show(next(ticks), None),
             )
-            shortlists = {each: _shortlist(bench, each)[:most_proofs] for each in readings}
+            shortlists = {each: _shortlist(bench, each)[:most_proofs] for each in measurements}
             proven = {
-                each: _proven(bench, each, shortlists[each], number, threads) for each in readings
+                each: _proven(bench, each, shortlists[each], number, threads)
+                for each in measurements
             }
             # A change that was confirmed for one finding may be the only help for another.
             confirmed = [each.set for found in proven.values() for each in found]
             others = [c for found in shortlists.values() for c in found if c.settings in confirmed]
-            for reading, found in proven.items():
-                remedies += found or _proven(bench, reading, others, number, threads)
+            for measurement, found in proven.items():
+                remedies += found or _proven(bench, measurement, others, number, threads)
             tried += bench.tried
     remedies.sort(key=_worth, reverse=True)
     examined = [each.fault.id for each in findings[:most_findings]]
@@ -177,17 +178,17 @@ def _worth(remedy: Remedy) -> float:
     return gain - HARM_WEIGHT * harm
 
 
-def _levers(arm: Arm, finding: Reading) -> list[Lever]:
+def _adjustments(arm: Arm, finding: Measurement) -> list[Adjustment]:
     """What a study varies is the designer's own question, and is left alone."""
-    variant, review = arm.variant, review_of(arm.variant.game)
-    levers = [*option_levers(variant, review.tuning.by_seat)]
+    variant, review = arm.variant, analysis_of(arm.variant.game)
+    adjustments = [*option_adjustments(variant, review.tuning.by_seat)]
     for subject in finding.subjects[:SUBJECTS]:
-        levers += review.levers_for(variant, subject)
-    return [lever for lever in levers if lever.key not in arm.varied]
+        adjustments += review.adjustments_for(variant, subject)
+    return [adjustment for adjustment in adjustments if adjustment.key not in arm.varied]
 
 
-def _shortlist(bench: Bench, finding: Reading) -> list[Change]:
-    """Best first, and one for each lever."""
+def _shortlist(bench: Bench, finding: Measurement) -> list[Change]:
+    """Best first, and one for each adjustment."""
 
     def best_of(changes: Sequence[Change], stage: Stage) -> tuple[float, Change]:
         merits = [_merit(bench, finding, change, stage) for change in changes]
@@ -195,18 +196,20 @@ def _shortlist(bench: Bench, finding: Reading) -> list[Change]:
 
     present = dotted(bench.arm.variant.rules)
     glanced = []
-    for lever in _levers(bench.arm, finding):
+    for adjustment in _adjustments(bench.arm, finding):
         values = [
             v
-            for v in lever.values
-            if v != lever.present and lever.setting(v) != present.get(lever.key)
+            for v in adjustment.values
+            if v != adjustment.present and adjustment.setting(v) != present.get(adjustment.key)
         ]
-        glanced += [best_of([Change(lever, value) for value in values], GLANCE)] if values else []
+        glanced += (
+            [best_of([Change(adjustment, value) for value in values], GLANCE)] if values else []
+        )
     glanced.sort(key=lambda each: -each[0])
     looked = []
-    for place, (merit, change) in enumerate(glanced[: 2 * LEVERS_REFINED]):
+    for place, (merit, change) in enumerate(glanced[: 2 * ADJUSTMENTS_REFINED]):
         seen = [change]
-        for _ in range(REFINEMENTS if place < LEVERS_REFINED and merit > -LEAST_GAIN else 0):
+        for _ in range(REFINEMENTS if place < ADJUSTMENTS_REFINED and merit > -LEAST_GAIN else 0):
             seen += _around(best_of(seen, LOOK)[1], seen)
         looked.append(best_of(seen, LOOK))
     looked.sort(key=lambda each: -each[0])
@@ -215,39 +218,46 @@ def _shortlist(bench: Bench, finding: Reading) -> list[Change]:
 
 def _around(best: Change, seen: Sequence[Change]) -> list[Change]:
     """The amounts half-way to its neighbours, or a step further out where it has none."""
-    lever, value = best.lever, best.value
-    if not (is_number(value) and is_number(lever.present)):
+    adjustment, value = best.adjustment, best.value
+    if not (is_number(value) and is_number(adjustment.present)):
         return []
-    known = [lever.present, *(each.value for each in seen)]
+    known = [adjustment.present, *(each.value for each in seen)]
     below = max((each for each in known if each < value), default=min(0, 2 * value))
     above = min((each for each in known if each > value), default=max(0, 2 * value))
     halves = [(below + value) / 2, (value + above) / 2]
     amounts = [round(each) if isinstance(value, int) else float(f"{each:.2g}") for each in halves]
-    return [Change(lever, each) for each in dict.fromkeys(amounts) if each not in known and each]
+    return [
+        Change(adjustment, each) for each in dict.fromkeys(amounts) if each not in known and each
+    ]
 
 
-def _merit(bench: Bench, finding: Reading, change: Change, stage: Stage) -> float:
+def _merit(bench: Bench, finding: Measurement, change: Change, stage: Stage) -> float:
     """The fall of the fault, for all that it costs. Both are logarithms of severities."""
     before, after = bench.trial({}, stage), bench.trial(change.settings, stage)
-    if before is None or after is None or after.readings[finding.fault.id].unmeasured:
+    if before is None or after is None or after.measurements[finding.fault.id].unmeasured:
         return -math.inf
 
     def level(trial: Trial) -> float:
         """Parts that were not at fault count only as far as is sure, or noise would rule."""
-        reading = trial.readings[finding.fault.id]
-        watched = reading.estimate_from(list(dict.fromkeys(finding.at_fault + reading.at_fault)))
-        return max(watched.value, reading.estimate.low or 0)
+        measurement = trial.measurements[finding.fault.id]
+        watched = measurement.estimate_from(
+            list(dict.fromkeys(finding.at_fault + measurement.at_fault))
+        )
+        return max(watched.value, measurement.estimate.low or 0)
 
     harm = sum(
         max(
-            math.log(max(reading.estimate.low or 0, 1) / max(before.readings[fault].severity, 1)), 0
+            math.log(
+                max(measurement.estimate.low or 0, 1) / max(before.measurements[fault].severity, 1)
+            ),
+            0,
         )
-        for fault, reading in after.readings.items()
+        for fault, measurement in after.measurements.items()
     )
     stretch = abs(math.log(after.turns / before.turns))
-    if stretch > math.log(LENGTH_FACTOR) and change.lever.cost >= OF_AN_OPTION:
+    if stretch > math.log(LENGTH_FACTOR) and change.adjustment.cost >= OPTION_COST:
         return -math.inf
-    price = harm + 0.2 * stretch + change.lever.cost_of(change.value)
+    price = harm + 0.2 * stretch + change.adjustment.cost_of(change.value)
     return _fall(level(before), level(after)) / (1 + 3 * price)
 
 
@@ -257,7 +267,7 @@ def _fall(before: float, after: float) -> float:
 
 
 def _proven(
-    bench: Bench, finding: Reading, changes: Sequence[Change], arm: int, threads: int | None
+    bench: Bench, finding: Measurement, changes: Sequence[Change], arm: int, threads: int | None
 ) -> list[Remedy]:
     """Those that hold on fresh deals, and add something: less harm, or more of a cure."""
     remedies: list[Remedy] = []
@@ -271,7 +281,7 @@ def _proven(
                 **own.model_dump(),
                 arm=arm,
                 set=change.settings,
-                action=change.lever.action(change.value),
+                action=change.adjustment.action(change.value),
                 side_effects=harms,
                 benefits=[each for each in effects.values() if each not in harms],
                 turns=(before.turns, after.turns),
@@ -279,7 +289,7 @@ def _proven(
                 may_worsen=[
                     fault
                     for fault in _faults_with(Trend.SAME, before, after)
-                    if after.readings[fault].may_be_worse_than(before.readings[fault])
+                    if after.measurements[fault].may_be_worse_than(before.measurements[fault])
                 ],
                 not_measured=_faults_with(Trend.UNMEASURED, before, after),
             )
@@ -291,7 +301,11 @@ def _proven(
 
 
 def _faults_with(trend: Trend, before: Trial, after: Trial) -> list[str]:
-    return [f for f, now in after.readings.items() if now.trend_from(before.readings[f]) is trend]
+    return [
+        f
+        for f, now in after.measurements.items()
+        if now.trend_from(before.measurements[f]) is trend
+    ]
 
 
 def _is_as_good(one: Remedy, other: Remedy) -> bool:
@@ -309,6 +323,6 @@ def _effects(before: Trial, after: Trial) -> dict[str, Effect]:
                 "result": RESULTS[trend],
             }
         )
-        for fault, was in before.readings.items()
-        if (trend := (now := after.readings[fault]).trend_from(was)) in RESULTS
+        for fault, was in before.measurements.items()
+        if (trend := (now := after.measurements[fault]).trend_from(was)) in RESULTS
     }

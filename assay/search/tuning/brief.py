@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, SkipValidation
 
-from analysis.games import CardNumbers, Tuning, review_of
+from analysis.games import CardNumbers, TuningHints, analysis_of
 from assay.design.forms import AnyTable, Form, Positive, Switch, between, checked, naming, takes
 from assay.design.grids import MOST_GAMES, Grid, GridKeys, LineUp, Players, Settings, Sweeps
 from assay.design.plans import plan_study
@@ -82,8 +82,8 @@ class Brief:
         return self.grid.game
 
     @property
-    def tuning(self) -> Tuning:
-        return review_of(self.game).tuning
+    def tuning(self) -> TuningHints:
+        return analysis_of(self.game).tuning
 
     @property
     def title(self) -> str:
@@ -163,7 +163,7 @@ def _read_brief(table: dict[str, Any], folder: Path) -> Brief:
 
 
 def _read_space(change: Mapping[str, Sequence[Any]], keep: KeepTable, present: Variant) -> Space:
-    tuning = review_of(present.game).tuning
+    tuning = analysis_of(present.game).tuning
     deck = {numbers.option: numbers for numbers in tuning.card_numbers(present)}
     dials: dict[str, Dial] = {}
     lists: dict[str, list[Any]] = {}

@@ -9,9 +9,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from analysis.games import default_thresholds, review_of
+from analysis.games import analysis_of, default_thresholds
 from analysis.report.sections.chances import RUNAWAY_LEADER
-from analysis.report.sections.habits import ONE_LINE, STALLING
+from analysis.report.sections.move_frequencies import ONE_LINE, STALLING
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
@@ -130,7 +130,7 @@ def estimates_of(figures: ArmFigures, figure: str) -> list[Estimate]:
         return figures.seat_wins()
     if figure == STRATEGY_WINS:
         return [figures.wins_of(figures.arm.strategy_names[0]).estimate()]
-    for fault in review_of(figures.arm.variant.game).all_faults:
+    for fault in analysis_of(figures.arm.variant.game).all_faults:
         if fault.id == figure and figure not in figures.metrics:
             thresholds = default_thresholds().changed({"fewest_games": 0})
             reading = fault.read(RunFigures([figures], thresholds), figures)
@@ -143,7 +143,7 @@ def figures_of(game: GameSpec) -> dict[str, tuple[str, Unit]]:
     metrics = {metric.name: (metric.label, metric.unit) for metric in COMMON_METRICS + game.metrics}
     faults: dict[str, tuple[str, Unit]] = {
         fault.id: (f"{fault.name}, in multiples of the limit", "number")
-        for fault in review_of(game).all_faults
+        for fault in analysis_of(game).all_faults
     }
     return (
         faults

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from analysis.report.exhibits import Bars, Section, Series, Table
-from analysis.report.faults import find
-from analysis.report.pictures import MOST_ROWS, Picture, Row, bars_of
+from analysis.report.exhibits import BarChart, DataSeries, DataTable, Section
+from analysis.report.faults import find_faults
+from analysis.report.pictures import MOST_ROWS, BarGroup, Picture, bars_of
 from analysis.report.review import Review
 from analysis.stats.estimates import Estimate
 from assay.search.tuning.outcome import Tuned, shown
@@ -25,7 +25,7 @@ def tuning_review(ordinary: Review, tuned: Tuned) -> Review:
         headline=tuned.headline,
         caveats=[line.partition(". ")[0] + "." for line in tuned.constraints],
         picture=_picture(tuned),
-        findings=find(ordinary.figures, ordinary.faults, arms),
+        findings=find_faults(ordinary.figures, ordinary.faults, arms),
         sections=[_changes_section(tuned), _goals_section(tuned), *ordinary.sections],
         command=None,
     )
@@ -39,7 +39,7 @@ def _picture(tuned: Tuned) -> Picture:
         return max(estimates, key=lambda each: abs(each.value - middle))
 
     rows = [
-        Row(
+        BarGroup(
             f"{check.goal.subject}: {check.goal.wanted}, with {check.players}",
             bars_of({0: worst(check, check.before), 1: worst(check, check.after)}),
             check.verdict,
@@ -71,8 +71,8 @@ def _goals_section(tuned: Tuned) -> Section:
     )
 
 
-def _table(name: str, title: str, checks: Sequence[Check]) -> Table:
-    return Table(
+def _table(name: str, title: str, checks: Sequence[Check]) -> DataTable:
+    return DataTable(
         id=name,
         title=title,
         columns=["Figure", "Wanted", "Players", "Before", "After", "Verdict"],
@@ -90,16 +90,16 @@ def _table(name: str, title: str, checks: Sequence[Check]) -> Table:
     )
 
 
-def _chart(number: int, check: Check) -> Bars:
+def _chart(number: int, check: Check) -> BarChart:
     goal, seats = check.goal, len(check.after)
     if seats > 1:
         categories, line, meaning = [seat_name(s) for s in range(seats)], 1 / seats, "an even share"
-        series = [Series(BEFORE, check.before, 0), Series(AFTER, check.after, 1)]
+        series = [DataSeries(BEFORE, check.before, 0), DataSeries(AFTER, check.after, 1)]
     else:
         categories, meaning = ["before", "after"], "the nearest limit"
         line = min(goal.bounds, key=lambda bound: abs(bound - check.after[0].value))
-        series = [Series(goal.subject, [*check.before, *check.after])]
-    return Bars(
+        series = [DataSeries(goal.subject, [*check.before, *check.after])]
+    return BarChart(
         id=f"goal-{number}",
         title=goal.subject,
         note=f"Wanted: {goal.wanted}, with {check.players}. The line is {meaning}.",
@@ -116,13 +116,13 @@ def _changes_section(tuned: Tuned) -> Section:
     space, design = tuned.brief.space, tuned.found.design
     changed = {dial.option for dial in space.changed(design)}
     charts = [
-        Bars(
+        BarChart(
             id=f"changed-{numbers.option}",
             title=numbers.label,
             categories=list(numbers.present),
             series=[
-                Series(BEFORE, list(numbers.present.values()), 0),
-                Series(
+                DataSeries(BEFORE, list(numbers.present.values()), 0),
+                DataSeries(
                     AFTER, [design.get(column.key(c), n) for c, n in numbers.present.items()], 1
                 ),
             ],

@@ -45,7 +45,7 @@ def test_a_fair_game_raises_none_of_the_planted_faults(play):
 def test_an_element_in_no_substance_is_named_dead(play):
     finding = play(set=fair_casino("Ne")).findings["Dead cards"]
     assert "no substance can be made with Ne. That is 11.1% of the deck." in finding.sentence
-    assert finding.reading.subjects == ["Ne"]
+    assert finding.measurement.subjects == ["Ne"]
 
 
 def test_an_element_that_seldom_scores_is_named_dead(play, folder):
@@ -60,13 +60,13 @@ def test_an_element_that_seldom_scores_is_named_dead(play, folder):
 def test_a_card_worth_90_is_named_overpowered(play):
     findings = play(set=fair_casino(**{"value.K": 90, "count.K": 4})).findings
     assert re.search(r": being dealt K raises", findings["Swingy cards"].sentence)
-    assert findings["Swingy cards"].reading.subjects[0] == "K"
+    assert findings["Swingy cards"].measurement.subjects[0] == "K"
     assert "One trick decides" in findings
 
 
 def test_a_dear_common_card_makes_its_substances_overpaid(play):
     finding = play(200, set={"value.Fe": 90}).findings["Overpaid substances"]
-    assert all("Fe" in formula for formula in finding.reading.subjects)
+    assert all("Fe" in formula for formula in finding.measurement.subjects)
 
 
 def test_a_cheap_substance_is_not_overpaid_by_a_few_points(play):

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 import assay
-from analysis.games import review_of
-from analysis.report.films import Gallery
+from analysis.games import analysis_of
 from analysis.report.page import render_page
+from analysis.report.replays import ReplaySet
 from analysis.report.review import review_run
 from analysis.report.summary import in_full
 from sim.model.totals import Count
@@ -45,8 +45,8 @@ def test_a_game_with_no_folder_or_finish_line_gets_the_common_report(folder, tar
     )
     game = replace(results._figures.game, name="other", components={}, metrics=())
     arms = [as_another_game(figures, game) for figures in results._figures.arms]
-    review = review_run(replace(results._figures, all_arms=arms), results._stored, review_of)
-    page = render_page(review, results._stored, Gallery([], "")).partition("<script")[0]
+    review = review_run(replace(results._figures, all_arms=arms), results._stored, analysis_of)
+    page = render_page(review, results._stored, ReplaySet([], "")).partition("<script")[0]
 
     assert [section.id for section in review.sections] == COMMON_SECTIONS
     assert not re.search("–|too few games", in_full(review))

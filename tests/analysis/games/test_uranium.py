@@ -93,7 +93,7 @@ def test_the_usual_game_has_no_swingy_card_and_enough_pawns(play):
 def test_a_card_that_is_the_goal_is_named_swingy(play):
     findings = play(set={"protons.92": 4, "neutrons.73": 40}).findings
     assert "being dealt a proton 92 raises" in findings["Swingy cards"].sentence
-    assert findings["Swingy cards"].reading.subjects[0] == "92 protons"
+    assert findings["Swingy cards"].measurement.subjects[0] == "92 protons"
     assert "A short race" in findings
 
 

@@ -10,7 +10,7 @@ from functools import cache
 import pytest
 
 import assay
-from analysis.report.exhibits import Bars, Series
+from analysis.report.exhibits import BarChart, DataSeries
 from tests.helpers.processes import ROOT
 from tests.helpers.reports import Report
 from tests.sql_checks import casino, common, kit, uranium  # noqa: F401 (they register their checks)
@@ -115,7 +115,9 @@ def test_every_check_is_used(audited):
 
 def test_a_wrong_figure_and_one_without_a_check_are_found(played):
     audit = Audit(played("pig"))
-    chart = Bars(id="new", title="", categories=["1st seat"], series=[Series("These rules", [0.9])])
+    chart = BarChart(
+        id="new", title="", categories=["1st seat"], series=[DataSeries("These rules", [0.9])]
+    )
     drawn = {"data": [{"type": "bar", "x": [0.9]}]}
     audit.check_exhibit(chart, drawn)
     audit.check_text("A new sentence says 12.5%.")

@@ -11,7 +11,7 @@ DECK = "O,60,1 H,24,2 C,14,4 Na,12,5 Ca,12,5 Fe,12,6 S,10,6 Cl,8,60 Ne,6,9"
 
 def reading_of(fault, settings, games=1000):
     review = assay.run("casino", set=settings, games=games, log_moves=0)._review
-    return next(each.reading for each in review.findings if each.fault.id == fault)
+    return next(each.measurement for each in review.findings if each.fault.id == fault)
 
 
 def test_more_copies_of_a_dead_card_are_a_larger_fault(folder):

@@ -8,7 +8,7 @@ import re
 import pytest
 
 import assay
-from analysis.report.exhibits import Table
+from analysis.report.exhibits import DataTable
 from analysis.report.page import _csv_link
 from analysis.stats.estimates import Estimate, percent
 from tests.helpers.reports import Report
@@ -98,7 +98,7 @@ def test_long_games_without_rows_are_told_in_the_ranges_that_were_counted():
 
 def test_a_saved_table_has_the_units_of_the_page():
     worth, share = Estimate(0.281, 0.27, 0.292, "points"), Estimate(0.5, 0.4, 0.6, "share")
-    table = Table(
+    table = DataTable(
         id="cards",
         title="Cards",
         columns=["Card", "Worth", "Mixed"],

@@ -10,9 +10,9 @@ import assay
 from analysis.stats.figures import ArmFigures
 from analysis.stats.ratings import (
     ELO,
-    Encounters,
+    HeadToHeadGames,
     Tournament,
-    encounters_of,
+    head_to_head_games,
     match_wins,
     point_difference_wins,
 )
@@ -81,7 +81,7 @@ def test_a_circle_is_noticed(last, circles):
     rng = np.random.default_rng(0)
     chances = {("greedy", "novice"): 0.7, ("novice", "random"): 0.7, ("random", "greedy"): last}
     assert (
-        Tournament([made_up(pair, p, 500, rng) for pair, p in chances.items()]).circles() == circles
+        Tournament([made_up(pair, p, 500, rng) for pair, p in chances.items()]).cycles() == circles
     )
 
 
@@ -108,7 +108,7 @@ def test_one_against_a_field(cli):
 def test_sittings_worked_by_hand():
     """The player wins three games in four by 1 point, and loses the fourth by 5."""
     lead = np.tile(np.array([1, 1, 1, -5])[:, None], (20, 2))
-    results = Encounters(lead, lead > 0, lead < 0)
+    results = HeadToHeadGames(lead, lead > 0, lead < 0)
     assert match_wins(results, 1).mean == pytest.approx(0.75)
     assert match_wins(results, 2).mean == pytest.approx(0.75**2 * (1 + 2 * 0.25))
     assert point_difference_wins(results, 6).mean == pytest.approx(0.75**6 + 6 * 0.75**5 * 0.25 / 2)
@@ -117,7 +117,7 @@ def test_sittings_worked_by_hand():
 def test_the_deal_passes_to_the_left():
     """Whoever sits first always wins, so two games are level and a match goes to its opener."""
     lead = np.tile([3, -3], (40, 1))
-    results = Encounters(lead, lead > 0, lead < 0)
+    results = HeadToHeadGames(lead, lead > 0, lead < 0)
     assert point_difference_wins(results, 2).mean == pytest.approx(0.5)
     assert match_wins(results, 3).mean == pytest.approx(0.5)
 
@@ -126,5 +126,5 @@ def test_one_game_sittings_match_the_stored_wins(folder):
     results = assay.run("casino", players="greedy,novice,random", games=3000)
     table = results._figures.arms[0]
     wins = [share.mean for share in table.strategy_wins()]
-    single = match_wins(encounters_of(table, "novice", "greedy"), 1)
+    single = match_wins(head_to_head_games(table, "novice", "greedy"), 1)
     assert single.mean == pytest.approx(wins[1] / (wins[0] + wins[1]), abs=0.002)

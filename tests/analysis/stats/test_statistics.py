@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
-from analysis.stats.contrasts import Change, judge
+from analysis.stats.contrasts import Direction, judge
 from analysis.stats.estimates import Estimate, figure
 from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import Ratio, critical_t, slope_within_seats
@@ -76,7 +76,7 @@ def test_a_share_stays_between_none_and_all(buckets):
 
 @pytest.mark.parametrize("many", [1, 2, 24, 324])
 def test_intervals_of_many_are_bonferronis(many):
-    wide = Estimate(5, *stats.norm.interval(0.95, 5, 2)).one_of(many)
+    wide = Estimate(5, *stats.norm.interval(0.95, 5, 2)).bonferroni(many)
     assert ends(wide) == pytest.approx(stats.norm.interval(1 - 0.05 / many, 5, 2))
 
 
@@ -185,13 +185,13 @@ def test_stopping_on_width_keeps_intervals_honest():
 @pytest.mark.parametrize(
     ("low", "high", "deals", "change"),
     [
-        (2, 4, 100, Change.HIGHER),
-        (-4, -2, 100, Change.LOWER),
-        (0.1, 0.3, 100, Change.NEGLIGIBLE),
-        (0.4, 1.2, 100, Change.SLIGHT),
-        (0.1, 5, 100, Change.UNSURE),  # one of so many would often be this far out by luck
-        (-0.5, 3, 100, Change.UNSURE),
-        (2, 4, 5, Change.UNSURE),
+        (2, 4, 100, Direction.HIGHER),
+        (-4, -2, 100, Direction.LOWER),
+        (0.1, 0.3, 100, Direction.NEGLIGIBLE),
+        (0.4, 1.2, 100, Direction.SLIGHT),
+        (0.1, 5, 100, Direction.UNSURE),  # one of so many would often be this far out by luck
+        (-0.5, 3, 100, Direction.UNSURE),
+        (2, 4, 5, Direction.UNSURE),
     ],
 )
 def test_size_comes_before_significance(low, high, deals, change):

@@ -194,7 +194,7 @@ def test_a_whole_game_by_clicking_its_pieces(visit, game, rules):
         return view
 
     def click(where, name):
-        place = {"board": ".film-board", "": ".spread"}.get(where, f".spread:has-text('{where}')")
+        place = {"board": ".replay-board", "": ".spread"}.get(where, f".spread:has-text('{where}')")
         page.locator(f"#scene {place} [aria-pressed=false]:text-is('{name}')").first.click()
 
     with visit(game) as page:

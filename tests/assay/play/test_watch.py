@@ -17,7 +17,7 @@ from sim.games.casino.formulas import with_subscripts
 from tests.helpers.games import just_dealt
 
 LOGGED = 24
-FILM = re.compile(r'<article class="film.*?aria-label="(.*?)">.*?<code>(.*?)</code>', re.DOTALL)
+FILM = re.compile(r'<article class="replay.*?aria-label="(.*?)">.*?<code>(.*?)</code>', re.DOTALL)
 
 
 @pytest.fixture(scope="module")
@@ -91,22 +91,24 @@ def test_long_games_are_cut_short_and_stay_light(folder, open_page):
     record = assay.replay(arm=arm, game=game)
     with open_page(report) as page:
         page.click("nav [href='#examples']")
-        film = page.locator(".film.chosen")
-        assert "cut short" in film.locator(".film-cut").inner_text()
+        film = page.locator(".replay.chosen")
+        assert "cut short" in film.locator(".replay-cut").inner_text()
         assert int(film.locator("input").get_attribute("max")) <= MOST_MOVES_SHOWN + 1
         film.get_by_label("Last step").click()
-        assert film.locator(".film-score").all_inner_texts() == [f"{n:,}" for n in record["scores"]]
-        page.locator("[data-film]").last.click()
+        assert film.locator(".replay-score").all_inner_texts() == [
+            f"{n:,}" for n in record["scores"]
+        ]
+        page.locator("[data-replay]").last.click()
         page.keyboard.press("ArrowRight")
-        assert page.locator(".film:visible .film-when").inner_text().startswith("Move 1 of")
-        assert page.locator(".film").last.is_visible()
+        assert page.locator(".replay:visible .replay-when").inner_text().startswith("Move 1 of")
+        assert page.locator(".replay").last.is_visible()
 
 
 def shown(page):
     """The table as the browser has it: by label, one sorted list for each spread."""
     return page.evaluate("""() => {
         const shown = {};
-        for (const spread of document.querySelectorAll(".film.chosen .spread")) {
+        for (const spread of document.querySelectorAll(".replay.chosen .spread")) {
             const items = [...spread.querySelectorAll("li")].map((item) => item.textContent);
             (shown[spread.firstChild.textContent] ??= []).push(items.sort());
         }
@@ -137,12 +139,12 @@ def test_stepping_through_casino_shows_the_table_hands_and_tricks(cli, db, folde
                 )
                 for seat in range(2)
             ]
-            assert page.locator(".film-score").all_inner_texts() == list(map(str, twin.scores))
-            words = page.locator(".film-words").inner_text()
+            assert page.locator(".replay-score").all_inner_texts() == list(map(str, twin.scores))
+            words = page.locator(".replay-words").inner_text()
             assert move["move"] in words
             assert with_subscripts(move.get("substance", "")) in words
-        assert re.search("[₂₃₄]", page.locator(".film-moves").inner_text())
-        assert page.locator(".film-cut").is_hidden()
+        assert re.search("[₂₃₄]", page.locator(".replay-moves").inner_text())
+        assert page.locator(".replay-cut").is_hidden()
 
         page.keyboard.press("ArrowRight")
         page.keyboard.press("ArrowLeft")
@@ -163,11 +165,11 @@ def test_uranium_has_its_board_and_fits_a_phone(cli, db, folder, open_page):
             page.keyboard.press("ArrowRight")
             twin.play(move)
         for seat, built in enumerate(twin.built):
-            cells = page.locator(f".film.chosen .film-board .seat-{seat}").all_inner_texts()
+            cells = page.locator(f".replay.chosen .replay-board .seat-{seat}").all_inner_texts()
             assert sorted(cells) == sorted(built)
         assert shown(page)["Protons"] == [sorted(map(str, h["protons"])) for h in twin.hands]
         assert shown(page)["Stars"] == [sorted(f"×{n}" for n in stars) for stars in twin.stars]
-        assert page.locator(".film.chosen .goal").inner_text() == "U"
+        assert page.locator(".replay.chosen .goal").inner_text() == "U"
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
@@ -182,5 +184,5 @@ def test_a_users_text_stays_text(cli, db, folder, open_page):
     cli("replay", 2, "--output", "game.html")
     with open_page(folder / "game.html") as page:
         page.keyboard.press("ArrowRight")
-        assert name in page.locator(".film-words").inner_text()
+        assert name in page.locator(".replay-words").inner_text()
         assert page.locator("img, b").count() == 0

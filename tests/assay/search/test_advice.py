@@ -116,7 +116,7 @@ def test_when_nothing_helps_it_says_so_and_offers_tune(cli):
 
 
 def test_a_game_with_nothing_to_change_says_so(folder, monkeypatch):
-    monkeypatch.setattr(trials, "option_levers", lambda *_: [])
+    monkeypatch.setattr(trials, "option_adjustments", lambda *_: [])
     assay.run("casino", set=faultless(head_start=[0, 30]), games=2000, log_moves=0)
     advised = assay.advise()
     assert advised.to_dict()["changes_tried"] == 0

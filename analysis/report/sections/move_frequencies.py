@@ -6,11 +6,11 @@ A habit is a kind of move with what it is done to, such as "trail:Si".
 from collections.abc import Sequence
 from functools import cached_property
 
-from analysis.report.exhibits import Bars, Section, Series
-from analysis.report.faults import Fault, Parts, over
-from analysis.report.subjects import Subject
+from analysis.report.arms import ReportArm
+from analysis.report.exhibits import BarChart, DataSeries, Section
+from analysis.report.faults import Fault, Severities, over
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, among, percent
+from analysis.stats.estimates import Estimate, percent, simultaneous
 from analysis.stats.intervals import Buckets
 from sim.model.totals import WHOLE_GAME
 from sim.words import capital, listing
@@ -22,7 +22,7 @@ TIMES_RANDOM = 3
 ENDS_TURN = 0.95
 
 
-class Habits(Subject):
+class MoveFrequencies(ReportArm):
     @property
     def moves(self) -> Buckets:
         return self.count("habit_made").all
@@ -31,29 +31,29 @@ class Habits(Subject):
     def made(self) -> dict[str, Estimate]:
         """Shares of all moves, commonest first."""
         made = self.count("habit_made")
-        habits = sorted(made.keys, key=lambda habit: -made[habit].sum())
-        return {habit: self.figures.share(made[habit], self.moves) for habit in habits}
+        moves = sorted(made.keys, key=lambda move: -made[move].sum())
+        return {move: self.figures.share(made[move], self.moves) for move in moves}
 
-    def by_greed(self, habit: str) -> Estimate:
-        return self.figures.share(self.count("habit_greedy")[habit] / WHOLE_GAME, self.moves)
+    def greedy_share(self, move: str) -> Estimate:
+        return self.figures.share(self.count("habit_greedy")[move] / WHOLE_GAME, self.moves)
 
-    def by_luck(self, habit: str) -> float:
-        return float(self.count("habit_random")[habit].sum() / WHOLE_GAME / self.moves.sum())
+    def random_share(self, move: str) -> float:
+        return float(self.count("habit_random")[move].sum() / WHOLE_GAME / self.moves.sum())
 
-    def part_that(self, counter: str, habits: Sequence[str]) -> float:
-        top, bottom = (sum(self.count(c)[h].sum() for h in habits) for c in (counter, "habit_made"))
+    def part_that(self, counter: str, moves: Sequence[str]) -> float:
+        top, bottom = (sum(self.count(c)[h].sum() for h in moves) for c in (counter, "habit_made"))
         return float(top / max(bottom, 1))
 
     @cached_property
-    def departures(self) -> dict[str, float]:
+    def differences_from_greedy(self) -> dict[str, float]:
         """How much more of the moves a habit takes than with greedy, if that is sure."""
         made, greedy = self.count("habit_made"), self.count("habit_greedy")
         gaps = {
-            habit: self.figures.mean(made[habit] - greedy[habit] / WHOLE_GAME, self.moves)
-            for habit in dict.fromkeys(made.keys + greedy.keys)
+            move: self.figures.mean(made[move] - greedy[move] / WHOLE_GAME, self.moves)
+            for move in dict.fromkeys(made.keys + greedy.keys)
         }
         band = self.run.thresholds["negligible_share"] / 2
-        sure = {h: g.value for h, g in among(gaps).items() if abs(g).is_above(0)}
+        sure = {h: g.value for h, g in simultaneous(gaps).items() if abs(g).is_above(0)}
         return {
             h: sure[h] for h in sorted(sure, key=lambda h: -abs(sure[h])) if abs(sure[h]) > band
         }
@@ -69,31 +69,31 @@ class Habits(Subject):
     def stalling(self) -> Estimate:
         return self.figures.share(sum(self.declines.values(), 0 * self.moves), self.moves)
 
-    def spoken(self, habit: str) -> str:
-        verb, _, subject = habit.partition(":")
+    def in_words(self, move: str) -> str:
+        verb, _, subject = move.partition(":")
         return f"{verb.replace('_', ' ')} {self.named(subject)}".strip()
 
-    def blame(self, habits: Sequence[str]) -> str:
+    def house_rule_sentence(self, moves: Sequence[str]) -> str:
         """A sentence on the house rules, if they are behind these moves."""
-        ruled = self.part_that("habit_ruled", habits)
+        ruled = self.part_that("habit_ruled", moves)
         names = listing((rule.name for rule in self.figures.arm.variant.house_rules), "or")
         return f" The house rule {names} acts on {percent(ruled)} of those moves." * (ruled > 0.5)
 
 
-def habits_section(run: RunFigures, for_beginners: Sequence[str]) -> Section | None:
-    arms = [arm for arm in Habits.in_focus(run) if arm.made]
+def move_frequencies_section(run: RunFigures, for_beginners: Sequence[str]) -> Section | None:
+    arms = [arm for arm in MoveFrequencies.in_focus(run) if arm.made]
     if not arms:
         return None
-    charts = [_chart(arm, small=len(arms) > 1) for arm in arms if arm.departures]
+    charts = [_chart(arm, small=len(arms) > 1) for arm in arms if arm.differences_from_greedy]
     return Section(
         "habits", "How good players play", [*map(_summary, arms), *for_beginners], charts
     )
 
 
-def _summary(arm: Habits) -> str:
+def _summary(arm: MoveFrequencies) -> str:
     def named(sign: int) -> str:
-        habits = [habit for habit, gap in arm.departures.items() if gap * sign > 0]
-        return listing(f"“{arm.spoken(habit)}”" for habit in habits[:MOST_NAMED])
+        moves = [move for move, gap in arm.differences_from_greedy.items() if gap * sign > 0]
+        return listing(f"“{arm.in_words(move)}”" for move in moves[:MOST_NAMED])
 
     commonest, share = next(iter(arm.made.items()))
     passed_up = arm.figures.share(arm.count("points_passed_up").all, arm.moves)
@@ -107,62 +107,69 @@ def _summary(arm: Habits) -> str:
     if arm.stalling.value:
         sentences.append(f"In {arm.stalling} they could score, but end the turn with nothing.")
     return arm.says(
-        f"the trained players' commonest move is “{arm.spoken(commonest)}” ({share}).", *sentences
+        f"the trained players' commonest move is “{arm.in_words(commonest)}” ({share}).", *sentences
     )
 
 
-def _chart(arm: Habits, *, small: bool) -> Bars:
-    habits = list(arm.departures)[:MOST_BARS]
-    trained = [arm.made.get(habit, 0.0) for habit in habits]
-    return Bars(
+def _chart(arm: MoveFrequencies, *, small: bool) -> BarChart:
+    moves = list(arm.differences_from_greedy)[:MOST_BARS]
+    trained = [arm.made.get(move, 0.0) for move in moves]
+    return BarChart(
         id=arm.id("habits"),
         title=arm.title("Where trained players differ most from greedy ones"),
         note="Share of all moves, in the very same positions.",
-        categories=[capital(arm.spoken(habit)) for habit in habits],
+        categories=[capital(arm.in_words(move)) for move in moves],
         series=[
-            Series("Trained", trained, arm.run.colour(arm.figures)),
-            Series("Greedy", list(map(arm.by_greed, habits))),
+            DataSeries("Trained", trained, arm.run.colour(arm.figures)),
+            DataSeries("Greedy", list(map(arm.greedy_share, moves))),
         ],
         unit="share",
         small=small,
     )
 
 
-def _subject(habit: str) -> str:
-    return habit.partition(":")[2] or habit.removesuffix(":")
+def _subject(move: str) -> str:
+    return move.partition(":")[2] or move.removesuffix(":")
 
 
-def _repetition(arm: Habits) -> Parts:
+def _repetition(arm: MoveFrequencies) -> Severities:
     limit = arm.run.thresholds["one_line"]
     return {
-        _subject(habit): over(share, max(limit, TIMES_RANDOM * arm.by_luck(habit)))
-        for habit, share in reversed(among(arm.made).items())
+        _subject(move): over(share, max(limit, TIMES_RANDOM * arm.random_share(move)))
+        for move, share in reversed(simultaneous(arm.made).items())
     }
 
 
-def _one_line(arm: Habits, at_fault: Sequence[str]) -> str:
-    habit = next(each for each in arm.made if _subject(each) == at_fault[0])
+def _one_line(arm: MoveFrequencies, at_fault: Sequence[str]) -> str:
+    move = next(each for each in arm.made if _subject(each) == at_fault[0])
     return (
-        f"good players {arm.spoken(habit)} in {arm.made[habit]} of their moves, where greedy ones "
-        f"would in {arm.by_greed(habit)}.{arm.blame([habit])}"
+        f"good players {arm.in_words(move)} in {arm.made[move]} of their moves, where greedy ones "
+        f"would in {arm.greedy_share(move)}.{arm.house_rule_sentence([move])}"
     )
 
 
-def _stalling(arm: Habits, _: Sequence[str]) -> str:
-    habits = list(arm.declines)[:MOST_NAMED]
+def _stalling(arm: MoveFrequencies, _: Sequence[str]) -> str:
+    moves = list(arm.declines)[:MOST_NAMED]
     return (
         f"in {arm.stalling} of their moves, good players could score but end the turn with "
-        f"nothing. Most often they {listing(map(arm.spoken, habits), 'or')}.{arm.blame(habits[:1])}"
+        f"nothing. Most often they {listing(map(arm.in_words, moves), 'or')}."
+        f"{arm.house_rule_sentence(moves[:1])}"
     )
 
 
 ONE_LINE = Fault(
-    "one_line", "One line of play", Habits, _repetition, _one_line, "habits", needs_trained=True
+    "one_line",
+    "One line of play",
+    MoveFrequencies,
+    _repetition,
+    _one_line,
+    "habits",
+    needs_trained=True,
 )
 STALLING = Fault(
     "stalling",
     "Stalling pays",
-    Habits,
+    MoveFrequencies,
     lambda arm: {"": over(arm.stalling, arm.run.thresholds["stalling"])} if arm.made else {},
     _stalling,
     "habits",

@@ -5,20 +5,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-from analysis.report.exhibits import Lines, Place, Series, Value
+from analysis.report.exhibits import DataSeries, FigureValue, LineChart, Place
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, among, signed_points
+from analysis.stats.estimates import Estimate, signed_points, simultaneous
 from analysis.stats.figures import ArmFigures
 from sim.model.totals import Count
 from sim.words import capital, counted, listing, seat_name
 
-Sweep = Mapping[int, ArmFigures]  # by the value of one option
+ArmsByValue = Mapping[int, ArmFigures]  # by the value of one option
 MOST_NAMED = 5
 WORTH_RANGES = "The ranges of worth are wide enough to hold for all the cards at once."
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class ReportArm:
     run: RunFigures
     figures: ArmFigures
 
@@ -66,7 +66,7 @@ class Subject:
         Of many cards, one would look best by luck alone. Sentences, charts and tables all use
         these intervals, so that they agree on which cards are sure.
         """
-        return among(self.figures.card_worth)
+        return simultaneous(self.figures.card_worth)
 
     @property
     def standouts(self) -> tuple[list[str], list[str]]:
@@ -90,11 +90,11 @@ class Subject:
             if cards
         ] or ["No card is surely better or worse to be dealt, in this many games."]
 
-    def series(self, values: Sequence[Value], x: Sequence[Place] | None = None) -> Series:
-        return Series(capital(self.name), values, self.run.colour(self.figures), x)
+    def series(self, values: Sequence[FigureValue], x: Sequence[Place] | None = None) -> DataSeries:
+        return DataSeries(capital(self.name), values, self.run.colour(self.figures), x)
 
 
-def too_few_games(subjects: Sequence[Subject]) -> list[str]:
+def too_few_games(subjects: Sequence[ReportArm]) -> list[str]:
     """A paragraph that says why no fault is named, if that is the reason."""
     few = [subject.figures.games for subject in subjects if not subject.has_enough_games]
     if not few:
@@ -123,22 +123,22 @@ def seat_columns(seats: int) -> list[str]:
     return [capital(seat_name(seat)) for seat in range(seats)]
 
 
-def seat_wins(figures: ArmFigures, columns: int) -> list[Value]:
+def seat_wins(figures: ArmFigures, columns: int) -> list[FigureValue]:
     """For a table that larger games share."""
     return [*figures.seat_wins(), *[None] * (columns - figures.seats)]
 
 
 def sweep_chart(
-    curves: Mapping[str, Sweep], figure: Callable[[ArmFigures], Estimate], **labels: Any
-) -> Lines:
+    curves: Mapping[str, ArmsByValue], figure: Callable[[ArmFigures], Estimate], **labels: Any
+) -> LineChart:
     series = [
-        Series(capital(name), list(map(figure, arms.values())), x=list(arms))
+        DataSeries(capital(name), list(map(figure, arms.values())), x=list(arms))
         for name, arms in curves.items()
     ]
-    return Lines(series=series, **labels)
+    return LineChart(series=series, **labels)
 
 
-def sweeps(run: RunFigures, option: str) -> dict[str, Sweep]:
+def sweeps(run: RunFigures, option: str) -> dict[str, ArmsByValue]:
     """The arms that are alike but for one option: by what sets them apart, then by its value."""
     groups: dict[str, dict[Any, ArmFigures]] = {}
     for figures in run.arms:

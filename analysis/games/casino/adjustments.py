@@ -3,27 +3,34 @@
 from collections.abc import Iterator
 from statistics import median_low
 
-from analysis.games.levers import DRASTIC, Lever, count_levers, number_lever
+from analysis.games.adjustments import (
+    DRASTIC_COST,
+    Adjustment,
+    count_adjustments,
+    number_adjustment,
+)
 from sim.games.casino.chemistry import Chemistry
 from sim.games.casino.formulas import atoms_of
 from sim.model.game import Variant
 
 
-def levers_for(variant: Variant, subject: str) -> Iterator[Lever]:
+def adjustments_for(variant: Variant, subject: str) -> Iterator[Adjustment]:
     deck = {card["element"]: card for card in variant.components["deck"]}
     chemistry, name = Chemistry(variant), variant.names.get(subject, subject)
     is_substance = subject in chemistry.formulas and subject not in deck
     if is_substance:
         price = int(chemistry.prices[chemistry.formulas.index(subject)])
-        yield number_lever(f"price.{subject}", f"the price of {name}", price)
+        yield number_adjustment(f"price.{subject}", f"the price of {name}", price)
         struck = [*variant.rules["without"], subject]
-        yield Lever("without", None, [struck], lambda _: f"Strike {name} from the list", DRASTIC)
+        yield Adjustment(
+            "without", None, [struck], lambda _: f"Strike {name} from the list", DRASTIC_COST
+        )
     usual = median_low(card["value"] for card in deck.values())
     for element in filter(deck.__contains__, atoms_of(subject) if is_substance else [subject]):
         card = deck[element]
-        yield from count_levers(f"count.{element}", element, card["count"])
+        yield from count_adjustments(f"count.{element}", element, card["count"])
         if variant.rules["prices"] == "computed":
             far_lower = [usual, usual // 2] * (card["value"] > 2 * usual)
-            yield number_lever(
+            yield number_adjustment(
                 f"value.{element}", f"the value of {element}", card["value"], *far_lower
             )

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from analysis.report.exhibits import Checkerboard, Section, Table
+from analysis.report.exhibits import DataTable, Section, TextGrid
 from analysis.report.style import short
 from analysis.report.verdict import QUESTIONS, effects
 from analysis.stats.comparisons import Comparison, RunFigures
-from analysis.stats.contrasts import Change, Contrast, contrasts
+from analysis.stats.contrasts import Contrast, Direction, contrasts
 from sim.model.plan import has_people
 from sim.words import capital, counted, listing
 
@@ -18,18 +18,18 @@ NAMED_SETTINGS = 3
 FADED = 0.2
 
 
-class Fate(Enum):
+class Robustness(Enum):
     HOLDS = "holds"
     FLIPS = "flips"
     FADES = "fades"
     UNSURE = "is unsure"
 
 
-MARKS = {Fate.FLIPS: "flips", Fate.FADES: "fades", Fate.UNSURE: "unsure"}
+MARKS = {Robustness.FLIPS: "flips", Robustness.FADES: "fades", Robustness.UNSURE: "unsure"}
 
 
 @dataclass(frozen=True)
-class Repeat:
+class Replication:
     name: str
     contrasts: Sequence[Contrast]
     changes_components: bool
@@ -40,43 +40,46 @@ class Repeat:
 
 
 @dataclass(frozen=True)
-class Effect:
+class TestedEffect:
     """A clear change in the main comparison, and what becomes of it in each other setting."""
 
     contrast: Contrast
-    fates: Sequence[tuple[Repeat, Fate]]
+    results: Sequence[tuple[Replication, Robustness]]
 
-    def where(self, fate: Fate) -> list[str]:
-        return [repeat.name for repeat, each in self.fates if each is fate]
+    def where(self, result: Robustness) -> list[str]:
+        return [repeat.name for repeat, each in self.results if each is result]
 
-    def unmeasured(self, tests: Sequence[Repeat]) -> list[str]:
-        measured = [repeat for repeat, _ in self.fates]
+    def unmeasured(self, tests: Sequence[Replication]) -> list[str]:
+        measured = [repeat for repeat, _ in self.results]
         return [repeat.name for repeat in tests if repeat not in measured]
 
     @property
     def always_holds(self) -> bool:
-        return len(self.where(Fate.HOLDS)) == len(self.fates)
+        return len(self.where(Robustness.HOLDS)) == len(self.results)
 
     @property
     def is_owed_to_components(self) -> bool:
         return any(
-            r.changes_components and fate in (Fate.FLIPS, Fate.FADES) for r, fate in self.fates
+            r.changes_components and result in (Robustness.FLIPS, Robustness.FADES)
+            for r, result in self.results
         )
 
 
-def fate_of(usual: Contrast, repeated: Contrast) -> Fate:
-    if repeated.change is Change.UNSURE:
-        return Fate.UNSURE
+def robustness_of(usual: Contrast, repeated: Contrast) -> Robustness:
+    if repeated.change is Direction.UNSURE:
+        return Robustness.UNSURE
     if repeated.change.sign * usual.change.sign < 0:
-        return Fate.FLIPS
+        return Robustness.FLIPS
     has_shrunk = _size(repeated) < FADED * _size(usual)
-    return Fate.FADES if has_shrunk or not repeated.change.sign else Fate.HOLDS
+    return Robustness.FADES if has_shrunk or not repeated.change.sign else Robustness.HOLDS
 
 
-def _fates(usual: Contrast, column: int, tests: Sequence[Repeat]) -> list[tuple[Repeat, Fate]]:
+def _results(
+    usual: Contrast, column: int, tests: Sequence[Replication]
+) -> list[tuple[Replication, Robustness]]:
     """Weak players know no chances of winning, so they are no test of the figures made of those."""
-    measured = [each for each in tests if each.contrasts[column].change is not Change.UNLIKE]
-    return [(each, fate_of(usual, each.contrasts[column])) for each in measured]
+    measured = [each for each in tests if each.contrasts[column].change is not Direction.UNLIKE]
+    return [(each, robustness_of(usual, each.contrasts[column])) for each in measured]
 
 
 def _size(contrast: Contrast) -> float:
@@ -84,14 +87,14 @@ def _size(contrast: Contrast) -> float:
     return abs(contrast.difference.value) / scale
 
 
-def repeat_of(run: RunFigures, comparison: Comparison) -> Repeat | None:
+def replication_of(run: RunFigures, comparison: Comparison) -> Replication | None:
     """The main comparison's two variants in another comparison, if it has both."""
     by_colour = {run.colour(figures): figures for figures in comparison.arms}
     pair = [by_colour[colour] for colour in map(run.colour, run.focus) if colour in by_colour]
     if len(pair) < 2:
         return None
     usual = run.main.base.rules
-    return Repeat(
+    return Replication(
         name=run.setting(pair[0]) or "the main comparison",
         contrasts=contrasts(run, pair[0], pair[1]),
         changes_components=any(pair[0].rules[name] != usual[name] for name in run.game.components),
@@ -99,33 +102,33 @@ def repeat_of(run: RunFigures, comparison: Comparison) -> Repeat | None:
 
 
 @dataclass(frozen=True)
-class Scope:
+class Sensitivity:
     run: RunFigures
-    main: Repeat | None
-    repeats: Sequence[Repeat]
+    main: Replication | None
+    repeats: Sequence[Replication]
 
     @classmethod
-    def of(cls, run: RunFigures) -> "Scope":
-        found = (repeat_of(run, comparison) for comparison in run.repeats)
-        return cls(run, repeat_of(run, run.main), list(filter(None, found)))
+    def of(cls, run: RunFigures) -> "Sensitivity":
+        found = (replication_of(run, comparison) for comparison in run.repeats)
+        return cls(run, replication_of(run, run.main), list(filter(None, found)))
 
     @property
-    def tests(self) -> list[Repeat]:
+    def tests(self) -> list[Replication]:
         """Equally long games are meant to remove a difference, so they are no test of one."""
         return [repeat for repeat in self.repeats if not repeat.is_equal_length]
 
     @property
-    def effects(self) -> list[Effect]:
+    def effects(self) -> list[TestedEffect]:
         """The clear changes that count towards the answer. The chart has a column for each."""
         return [
-            Effect(usual, fates)
+            TestedEffect(usual, results)
             for column, usual in enumerate(self.main.contrasts if self.main else [])
-            if usual.livelier and (fates := _fates(usual, column, self.tests))
+            if usual.livelier and (results := _results(usual, column, self.tests))
         ]
 
     def caveat(self) -> str:
         """For the headline: the questions whose answer is fragile, and what overturns most."""
-        flips = Counter(name for effect in self.effects for name in effect.where(Fate.FLIPS))
+        flips = Counter(name for effect in self.effects for name in effect.where(Robustness.FLIPS))
         names = listing((name for name, _ in flips.most_common()), most=NAMED_SETTINGS)
         sentences = [f"Parts of this answer flip with {names}."] * bool(flips)
         if fragile := [question for question in QUESTIONS if self._is_fragile(question)]:
@@ -137,7 +140,8 @@ class Scope:
     def _is_fragile(self, question: str) -> bool:
         own = [effect for effect in self.effects if effect.contrast.metric.question == question]
         return bool(own) and all(
-            len(effect.where(Fate.FLIPS) + effect.where(Fate.FADES)) > len(effect.fates) / 2
+            len(effect.where(Robustness.FLIPS) + effect.where(Robustness.FADES))
+            > len(effect.results) / 2
             for effect in own
         )
 
@@ -189,7 +193,7 @@ class Scope:
             )
         return sentence
 
-    def _at_equal_length(self, repeat: Repeat) -> str:
+    def _at_equal_length(self, repeat: Replication) -> str:
         base, rival = repeat.contrasts[0].base, repeat.contrasts[0].other
         setting = self.run.phrase(rival.arm, str(self.run.game.length_option))
         lengths = f"{rival.metric('turns')} against {base.metric('turns')} turns"
@@ -225,16 +229,16 @@ def not_learned(run: RunFigures, they: str = "These players") -> str:
     return f"Of these, {listing(untrained)} {verb} not learned the game"
 
 
-def _exceptions(effect: Effect, tests: Sequence[Repeat]) -> str:
+def _exceptions(effect: TestedEffect, tests: Sequence[Replication]) -> str:
     clauses = [
-        f"{fate.value} with {listing(effect.where(fate), most=NAMED_SETTINGS)}"
-        for fate in (Fate.FLIPS, Fate.FADES, Fate.UNSURE)
-        if effect.where(fate)
+        f"{result.value} with {listing(effect.where(result), most=NAMED_SETTINGS)}"
+        for result in (Robustness.FLIPS, Robustness.FADES, Robustness.UNSURE)
+        if effect.where(result)
     ]
     if unmeasured := effect.unmeasured(tests):
         clauses.append(f"is not measured with {listing(unmeasured, most=NAMED_SETTINGS)}")
     sentence = (
-        f"“{capital(effect.contrast.effect)}” holds in {len(effect.where(Fate.HOLDS))} of "
+        f"“{capital(effect.contrast.effect)}” holds in {len(effect.where(Robustness.HOLDS))} of "
         f"{counted(len(tests), 'other setting')}. It {'; it '.join(clauses)}."
     )
     if effect.is_owed_to_components:
@@ -243,15 +247,15 @@ def _exceptions(effect: Effect, tests: Sequence[Repeat]) -> str:
     return sentence
 
 
-def holds_section(scope: Scope) -> Section:
-    if scope.run.rival is None:
-        return Section("holds", "Whom these figures are for", scope.sentences(), [])
-    if scope.main is None or not scope.repeats:
-        return Section("holds", "Where the answer holds", scope.sentences(), [])
-    run, rows = scope.run, [scope.main, *scope.repeats]
+def sensitivity_section(sensitivity: Sensitivity) -> Section:
+    if sensitivity.run.rival is None:
+        return Section("holds", "Whom these figures are for", sensitivity.sentences(), [])
+    if sensitivity.main is None or not sensitivity.repeats:
+        return Section("holds", "Where the answer holds", sensitivity.sentences(), [])
+    run, rows = sensitivity.run, [sensitivity.main, *sensitivity.repeats]
     base, rival = (run.variant_name(figures) for figures in run.focus)
     names = [capital(repeat.name) + " †" * repeat.changes_components for repeat in rows]
-    fates = Table(
+    results = DataTable(
         id="holds-fates",
         title=f"What {rival} brings, and where that fails",
         folded=True,
@@ -262,17 +266,17 @@ def holds_section(scope: Scope) -> Section:
         rows=[
             [
                 capital(effect.contrast.effect),
-                f"{len(effect.where(Fate.HOLDS))} of {len(scope.tests)}",
-                listing(effect.where(Fate.FLIPS)),
-                listing(effect.where(Fate.FADES)),
-                listing(effect.where(Fate.UNSURE)),
-                listing(effect.unmeasured(scope.tests)),
+                f"{len(effect.where(Robustness.HOLDS))} of {len(sensitivity.tests)}",
+                listing(effect.where(Robustness.FLIPS)),
+                listing(effect.where(Robustness.FADES)),
+                listing(effect.where(Robustness.UNSURE)),
+                listing(effect.unmeasured(sensitivity.tests)),
                 "yes" * effect.is_owed_to_components,
             ]
-            for effect in scope.effects
+            for effect in sensitivity.effects
         ],
     )  # fmt: skip
-    figures = Table(
+    figures = DataTable(
         id="holds-table",
         title="Every setting in figures",
         columns=["Setting", "Figure", capital(base), capital(rival), "Difference"],
@@ -280,39 +284,39 @@ def holds_section(scope: Scope) -> Section:
             [name, contrast.metric.label, contrast.before, contrast.after, contrast.difference]
             for name, repeat in zip(names, rows, strict=True)
             for contrast in repeat.contrasts
-            if contrast.change is not Change.UNLIKE
+            if contrast.change is not Direction.UNLIKE
         ],
         signed=["Difference"],
         folded=True,
     )
-    tried = [f"in {counted(len(scope.tests), 'other setting')}"] if scope.tests else []
-    if len(scope.repeats) > len(scope.tests):
+    tried = [f"in {counted(len(sensitivity.tests), 'other setting')}"] if sensitivity.tests else []
+    if len(sensitivity.repeats) > len(sensitivity.tests):
         tried.append("with games of equal length, to see what is owed to length alone")
     lead = (
         f"The comparison was repeated {', and also '.join(tried)}. A column of one colour is an "
         "answer to rely on; a mixed one depends on who plays, or on how the rules are read."
     )
-    exhibits = [_chart(run, rows, names), *[fates] * bool(fates.rows), figures]
-    return Section("holds", "Where the answer holds", [*scope.sentences(), lead], exhibits)
+    exhibits = [_chart(run, rows, names), *[results] * bool(results.rows), figures]
+    return Section("holds", "Where the answer holds", [*sensitivity.sentences(), lead], exhibits)
 
 
-def _chart(run: RunFigures, rows: Sequence[Repeat], names: Sequence[str]) -> Checkerboard:
+def _chart(run: RunFigures, rows: Sequence[Replication], names: Sequence[str]) -> TextGrid:
     usual = rows[0].contrasts
     judged = [column for column, contrast in enumerate(usual) if contrast.metric.livelier]
     base, rival = (run.variant_name(figures) for figures in run.focus)
 
-    def cell(column: int, repeat: Repeat) -> tuple[str, int | None]:
+    def cell(column: int, repeat: Replication) -> tuple[str, int | None]:
         contrast = repeat.contrasts[column]
-        if contrast.change is Change.UNLIKE:
+        if contrast.change is Direction.UNLIKE:
             return "", None
         before, after = short(contrast.before), short(contrast.after)
         is_tested = usual[column].livelier and not repeat.is_equal_length
-        is_marked = is_tested or contrast.change is Change.UNSURE
-        mark = MARKS.get(fate_of(usual[column], contrast), "") if is_marked else ""
+        is_marked = is_tested or contrast.change is Direction.UNSURE
+        mark = MARKS.get(robustness_of(usual[column], contrast), "") if is_marked else ""
         colour = run.colour(contrast.livelier) if contrast.livelier else None
         return f"{before.removesuffix('%')}→{after}\n{mark}".strip(), colour
 
-    return Checkerboard(
+    return TextGrid(
         id="holds-chart",
         title="Which variant is the more dynamic, setting by setting",
         note=f"Each cell reads: {base} → {rival}. Its colour is that of the more dynamic one."

@@ -14,7 +14,7 @@ WITH_CHOICES = 4  # times as much
 
 
 @dataclass(frozen=True)
-class Choice:
+class RatedMove:
     """A legal move, with the mover's chance of winning after it."""
 
     words: str
@@ -23,7 +23,7 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Frame:
+class ReplayStep:
     """The table after a move. Move 0 is the deal."""
 
     move: int
@@ -32,11 +32,11 @@ class Frame:
     words: str
     scene: Scene
     scores: Sequence[int]
-    choices: Sequence[Choice] = ()  # that the mover had, if a trained player judged them
+    choices: Sequence[RatedMove] = ()  # that the mover had, if a trained player judged them
 
 
 @dataclass(frozen=True)
-class Film:
+class ReplayData:
     title: str
     note: str
     group: str  # films of one group are of the same variant
@@ -45,35 +45,35 @@ class Film:
     players: Sequence[str]  # by seat
     board: Sequence[Cell]
     scores: Sequence[Sequence[int]]  # after the deal and after every move, by seat
-    frames: Sequence[Frame]  # from the deal on, perhaps with a gap before the last
+    frames: Sequence[ReplayStep]  # from the deal on, perhaps with a gap before the last
 
 
 @dataclass(frozen=True)
-class Gallery:
-    films: Sequence[Film]
+class ReplaySet:
+    replays: Sequence[ReplayData]
     note: str
     most_bytes: int | None = REPORT_BYTES
 
     def as_data(self) -> dict[str, Any]:
-        """What `films.js` reads."""
-        boards = list(dict.fromkeys(tuple(film.board) for film in self.films))
-        room = self.most_bytes and self.most_bytes // len(self.films)
-        if room and any(film.frames[-1].choices for film in self.films):
+        """What `replays.js` reads."""
+        boards = list(dict.fromkeys(tuple(replay.board) for replay in self.replays))
+        room = self.most_bytes and self.most_bytes // len(self.replays)
+        if room and any(replay.frames[-1].choices for replay in self.replays):
             room *= WITH_CHOICES
         return {
             "boards": [
                 [[cell.name, cell.row, cell.column, cell.note, cell.is_goal] for cell in board]
                 for board in boards
             ],
-            "films": [
+            "replays": [
                 {
-                    "players": film.players,
-                    "board": boards.index(tuple(film.board)),
-                    "spreads": [[s.label, s.seat, s.look] for s in film.frames[0].scene.spreads],
-                    "race": _thinned(film.scores),
-                    "steps": list(_changes(_cut_to_fit(film.frames, room))),
+                    "players": replay.players,
+                    "board": boards.index(tuple(replay.board)),
+                    "spreads": [[s.label, s.seat, s.look] for s in replay.frames[0].scene.spreads],
+                    "race": _thinned(replay.scores),
+                    "steps": list(_changes(_cut_to_fit(replay.frames, room))),
                 }
-                for film in self.films
+                for replay in self.replays
             ],
         }
 
@@ -85,7 +85,7 @@ def _thinned(scores: Sequence[Sequence[int]]) -> list[list[int]]:
     return [[move, *scores[move]] for move in moves]
 
 
-def _cut_to_fit(frames: Sequence[Frame], room: int | None) -> Sequence[Frame]:
+def _cut_to_fit(frames: Sequence[ReplayStep], room: int | None) -> Sequence[ReplayStep]:
     """As many frames from the start as there is room for, and the last."""
     if room is not None:
         for kept, step in enumerate(_changes(frames)):
@@ -95,7 +95,7 @@ def _cut_to_fit(frames: Sequence[Frame], room: int | None) -> Sequence[Frame]:
     return frames
 
 
-def _changes(frames: Sequence[Frame]) -> Iterator[list[Any]]:
+def _changes(frames: Sequence[ReplayStep]) -> Iterator[list[Any]]:
     """Each frame, with only those spreads and pawns that differ from the frame before."""
     before: Scene | None = None
     for frame in frames:

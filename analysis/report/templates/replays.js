@@ -1,6 +1,6 @@
 // This follows scenes.js, in one script.
-const { boards, films } = JSON.parse(document.getElementById("films").textContent);
-const articles = [...document.querySelectorAll(".film")];
+const { boards, replays } = JSON.parse(document.getElementById("replays").textContent);
+const articles = [...document.querySelectorAll(".replay")];
 const KEYS = { ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last" };
 
 function shape(svg, tag, attributes) {
@@ -29,9 +29,9 @@ function drawRace(article, { race, players }) {
   players.forEach((name, seat) => {
     const points = race.map((row) => `${row[0] / moves},${depth(row[seat + 1])}`).join(" ");
     shape(svg, "polyline", { points, class: `seat-${seat}` });
-    article.querySelector(".film-legend").append(make("span", `seat-${seat}`, name));
+    article.querySelector(".replay-legend").append(make("span", `seat-${seat}`, name));
   });
-  article.querySelector(".film-top").textContent = `Score, from ${number(bottom)} to ${number(top)}`;
+  article.querySelector(".replay-top").textContent = `Score, from ${number(bottom)} to ${number(top)}`;
   return shape(svg, "line", { y1: 0, y2: 1 });
 }
 
@@ -54,19 +54,19 @@ function drawChoice([words, chance, isMade]) {
 
 function listMoves(article, steps) {
   const items = steps.slice(1).map(({ move, words }) => Object.assign(make("li", "", words), { value: move }));
-  article.querySelector(".film-moves ol").append(...items);
+  article.querySelector(".replay-moves ol").append(...items);
   const shown = steps.at(-2).move, moves = steps.at(-1).move;
-  const note = article.querySelector(".film-cut");
+  const note = article.querySelector(".replay-cut");
   note.hidden = shown === moves - 1;
   note.textContent = `This long game is cut short: after move ${number(shown)} the steps jump to move ${number(moves)}, its last. Add --steps to the command below to see them all.`;
 }
 
-// Brings a film to life, and gives the function that its buttons and the keys call.
-function project(article, film) {
+// Draws a replay, and gives the function that its buttons and the keys call.
+function mount(article, replay) {
   const find = (selector) => article.querySelector(selector);
-  const steps = unpack(film.steps), last = steps.length - 1, moves = steps[last].move;
-  const slider = find("input"), cursors = [drawRace(article, film)];
-  if (find(".film-chances")) cursors.push(drawChances(find(".film-chances"), steps, film.players));
+  const steps = unpack(replay.steps), last = steps.length - 1, moves = steps[last].move;
+  const slider = find("input"), cursors = [drawRace(article, replay)];
+  if (find(".replay-chances")) cursors.push(drawChances(find(".replay-chances"), steps, replay.players));
   const target = (way) => {
     const at = slider.valueAsNumber;
     return { first: 0, back: Math.max(at - 1, 0), next: Math.min(at + 1, last), last }[way];
@@ -76,12 +76,12 @@ function project(article, film) {
     const step = steps[at];
     slider.value = at;
     for (const end of ["x1", "x2"]) for (const each of cursors) each.setAttribute(end, step.move / moves);
-    find(".film-choices")?.replaceChildren(...step.choices.map(drawChoice));
+    find(".replay-choices")?.replaceChildren(...step.choices.map(drawChoice));
     const turn = step.turn ? `turn ${number(step.turn)}` : "before the first turn";
-    find(".film-when").textContent = at ? `Move ${number(step.move)} of ${number(moves)}, ${turn}` : "The start";
-    find(".film-words").textContent = step.words;
-    find(".film-caption").className = `film-caption seat-${step.seat}`;
-    find(".film-table").replaceChildren(...drawTable(film, boards[film.board], step, steps[Math.max(at - 1, 0)]));
+    find(".replay-when").textContent = at ? `Move ${number(step.move)} of ${number(moves)}, ${turn}` : "The start";
+    find(".replay-words").textContent = step.words;
+    find(".replay-caption").className = `replay-caption seat-${step.seat}`;
+    find(".replay-table").replaceChildren(...drawTable(replay, boards[replay.board], step, steps[Math.max(at - 1, 0)]));
     for (const button of buttons) button.ariaDisabled = target(button.dataset.go) === at;
   }
 
@@ -89,7 +89,7 @@ function project(article, film) {
   const go = (way) => show(target(way));
   for (const button of buttons) button.addEventListener("click", () => go(button.dataset.go));
   slider.addEventListener("input", () => show(slider.valueAsNumber));
-  find(".film-race").addEventListener("click", (event) => {
+  find(".replay-race").addEventListener("click", (event) => {
     const { left, width } = event.currentTarget.getBoundingClientRect();
     const move = Math.min(Math.round((moves * (event.clientX - left)) / width), moves);
     show(steps.findIndex((step) => step.move >= move));
@@ -100,24 +100,24 @@ function project(article, film) {
   return go;
 }
 
-const steppers = articles.map((article, i) => project(article, films[i]));
-const tabs = [...document.querySelectorAll("[data-film]")];
-const standsAlone = document.body.classList.contains("replay");
+const steppers = articles.map((article, i) => mount(article, replays[i]));
+const tabs = [...document.querySelectorAll("[data-replay]")];
+const standsAlone = document.body.classList.contains("replay-page");
 let chosen = 0;
 
 for (const tab of tabs) {
   tab.addEventListener("click", () => {
-    chosen = Number(tab.dataset.film);
+    chosen = Number(tab.dataset.replay);
     tabs.forEach((each, i) => (each.ariaPressed = i === chosen));
     articles.forEach((each, i) => each.classList.toggle("chosen", i === chosen));
   });
 }
 
 // In a report the keys belong to the page until the reader has clicked among the games.
-(standsAlone ? document : document.querySelector(".gallery")).addEventListener("keydown", (event) => {
+(standsAlone ? document : document.querySelector(".replays")).addEventListener("keydown", (event) => {
   if (!KEYS[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   steppers[chosen](KEYS[event.key]);
 });
 
-if (standsAlone) for (const list of document.querySelectorAll(".film-moves")) list.open = true;
+if (standsAlone) for (const list of document.querySelectorAll(".replay-moves")) list.open = true;

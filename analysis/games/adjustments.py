@@ -9,22 +9,22 @@ from sim.model.options import HOUSE_RULES, as_typed
 from sim.words import counted
 
 # These say what is played, or guard the computer, and are no way to mend a game.
-NO_LEVERS = ("seats", "max_turns", HOUSE_RULES)
+NOT_ADJUSTABLE = ("seats", "max_turns", HOUSE_RULES)
 OPTION_FACTORS, CARD_FACTORS = (2 / 3, 3 / 2), (1 / 3, 2)
 FROM_NOTHING, HEAD_STARTS = (1, 4), (3, 12)
 # How unwelcome a change is, beside its effects: 0.1 is as bad as worsening a fault by a tenth.
-UNDOING, OF_A_CULPRIT, OF_AN_OPTION, DRASTIC = 0.0, 0.03, 0.1, 0.25
+UNDO_COST, CARD_COST, OPTION_COST, DRASTIC_COST = 0.0, 0.03, 0.1, 0.25
 
 
 @dataclass(frozen=True, eq=False)
-class Lever:
+class Adjustment:
     """One thing to change. A number can also take values between those that are tried first."""
 
     key: str
     present: Any
     values: Sequence[Any]
     action: Callable[[Any], str]
-    cost: float = OF_A_CULPRIT
+    cost: float = CARD_COST
     setting: Callable[[Any], Any] = lambda value: value  # for `--set`
 
     def cost_of(self, value: Any) -> float:
@@ -47,31 +47,31 @@ def either_way(number: float, factors: Sequence[float] = CARD_FACTORS) -> list[f
     return [min(lower, number - 1), max(higher, number + 1)]
 
 
-def count_levers(key: str, card: str, count: int) -> Iterator[Lever]:
+def count_adjustments(key: str, card: str, count: int) -> Iterator[Adjustment]:
     def action(new: int) -> str:
         verb = "Cut" if new < count else "Raise"
         return f"{verb} {card} from {count:,} to {counted(new, 'card')}"
 
-    yield Lever(key, count, [each for each in either_way(count) if each], action)
-    yield from [Lever(key, None, [0], lambda _: f"Take {card} out of the deck", DRASTIC)] * (
-        count > 0
-    )
+    yield Adjustment(key, count, [each for each in either_way(count) if each], action)
+    yield from [
+        Adjustment(key, None, [0], lambda _: f"Take {card} out of the deck", DRASTIC_COST)
+    ] * (count > 0)
 
 
-def number_lever(key: str, what: str, number: float, *others: float) -> Lever:
+def number_adjustment(key: str, what: str, number: float, *others: float) -> Adjustment:
     def action(new: float) -> str:
         return f"{'Lower' if new < number else 'Raise'} {what} from {number:,g} to {new:,g}"
 
-    return Lever(key, number, [*either_way(number), *others], action)
+    return Adjustment(key, number, [*either_way(number), *others], action)
 
 
-def option_levers(variant: Variant, by_seat: Mapping[str, int]) -> Iterator[Lever]:
+def option_adjustments(variant: Variant, by_seat: Mapping[str, int]) -> Iterator[Adjustment]:
     """Each option either way, back to its default, and to the other readings of the rules."""
     options = variant.game.options
     usual = {name: field.default for name, field in options.model_fields.items()}
     usual |= {key: value for rule in variant.house_rules for key, value in rule.defaults.items()}
     for key, present in variant.rules.items():
-        if key in NO_LEVERS or isinstance(present, dict):
+        if key in NOT_ADJUSTABLE or isinstance(present, dict):
             continue
 
         def action(new: Any, key: str = key, present: Any = present) -> str:
@@ -86,35 +86,40 @@ def option_levers(variant: Variant, by_seat: Mapping[str, int]) -> Iterator[Leve
             guessed = (
                 variant.game.components[key].bundled if key in variant.guessed_components else {}
             )
-            yield Lever(key, present, list(guessed), action, DRASTIC)
+            yield Adjustment(key, present, list(guessed), action, DRASTIC_COST)
             continue
         if present != usual[key]:
-            yield Lever(key, present, [usual[key]], action, UNDOING)
+            yield Adjustment(key, present, [usual[key]], action, UNDO_COST)
         if key in by_seat:
-            yield from _seat_levers(key, present, variant.seats, by_seat[key], action)
+            yield from _seat_adjustments(key, present, variant.seats, by_seat[key], action)
         elif is_number(present):
             words = options.words_of(key) if key in options.model_fields else [0]
-            yield Lever(
-                key, present, [*either_way(present, OPTION_FACTORS), *words], action, OF_AN_OPTION
+            yield Adjustment(
+                key, present, [*either_way(present, OPTION_FACTORS), *words], action, OPTION_COST
             )
         else:
-            yield Lever(
+            yield Adjustment(
                 key,
                 present,
                 [*options.words_of(key), *options.about(key).readings],
                 action,
-                OF_AN_OPTION,
+                OPTION_COST,
             )
     files = variant.rules.get(HOUSE_RULES, [])
     for file, rule in zip(files, variant.house_rules, strict=True):
         rest = [other for other in files if other != file] or "none"
-        drop = f"Drop the house rule {rule.name}"
-        yield Lever(HOUSE_RULES, as_typed(files), [rest], lambda _, text=drop: text, DRASTIC)  # type: ignore[misc]
+        yield _dropping(rule.name, files, rest)
 
 
-def _seat_levers(
+def _dropping(rule: str, files: Sequence[str], rest: Sequence[str] | str) -> Adjustment:
+    """The adjustment that drops one house rule, and keeps the `rest` of the files."""
+    action = f"Drop the house rule {rule}"
+    return Adjustment(HOUSE_RULES, as_typed(files), [rest], lambda _: action, DRASTIC_COST)
+
+
+def _seat_adjustments(
     key: str, present: list[int], seats: int, unlisted: int, action: Callable[[Any], str]
-) -> Iterator[Lever]:
+) -> Iterator[Adjustment]:
     places = (present + [unlisted] * seats)[:seats]
     for seat, number in enumerate(places):
 
@@ -125,4 +130,4 @@ def _seat_levers(
             return action(setting(new))
 
         values = either_way(number) if number else HEAD_STARTS
-        yield Lever(key, number, values, words, OF_AN_OPTION, setting)
+        yield Adjustment(key, number, values, words, OPTION_COST, setting)
