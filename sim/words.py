@@ -12,7 +12,7 @@ def listing(items: Iterable[object], last: str = "and", most: int = 100) -> str:
 
 
 def counted(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'s' * (n != 1)}"
+    return f"{n:,} {noun}" if n == 1 else f"{n:,} {noun}s"
 
 
 def seat_name(seat: int) -> str:

@@ -91,7 +91,7 @@ def ready(function: Any, *structs: Any) -> None:
 def cache_folder(package: str) -> Path | None:
     """A folder named after what the machine code depends on, or None if it cannot be written."""
     digest = source_digest(SIM_FOLDER, SIM_FOLDER.parent / package)
-    checked = "-checked" * bool(numba.config.BOUNDSCHECK)
+    checked = "-checked" if numba.config.BOUNDSCHECK else ""
     return cache_named(f"{digest}-{numba.__version__}-{sys.implementation.cache_tag}{checked}")
 
 

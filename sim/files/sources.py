@@ -166,7 +166,9 @@ def describe(error: BaseException, path: str | None) -> str:
     lines, message = lines_passed(error, path), str(error)
     if isinstance(error, SyntaxError) and error.lineno and error.filename == path:
         lines, message = [error.lineno], error.msg
-    told = type(error).__name__ + f": {' '.join(message.split()).rstrip('.')}" * bool(message)
+    told = type(error).__name__
+    if message:
+        told += f": {' '.join(message.split()).rstrip('.')}"
     if path and _imports_a_neighbour(error, Path(path).parent):
         told += ". Keep it to one file, since a run stores only that: copy in what it needs"
     return f"line {lines[-1]} raised {told}" if lines else told
@@ -192,6 +194,6 @@ def compared_texts(source: str) -> Iterator[tuple[ast.Compare, str]]:
         if isinstance(node, ast.Compare):
             is_equality = isinstance(node.ops[0], ast.Eq | ast.NotEq)
             for side in (node.left, *node.comparators):
-                for each in getattr(side, "elts", [side] * is_equality):
+                for each in getattr(side, "elts", [side] if is_equality else []):
                     if isinstance(each, ast.Constant) and isinstance(each.value, str):
                         yield node, each.value

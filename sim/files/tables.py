@@ -37,7 +37,10 @@ class NoHeaderError(InputError):
 
 def first_faults(faults: Sequence[str]) -> list[str]:
     rest = len(faults) - MOST_FAULTS_SHOWN
-    return [*faults[:MOST_FAULTS_SHOWN], *[f"… and {rest:,} more."] * (rest > 0)]
+    shown = list(faults[:MOST_FAULTS_SHOWN])
+    if rest > 0:
+        shown.append(f"… and {rest:,} more.")
+    return shown
 
 
 def read_table(location: str | Path, layout: FileLayout, *, quiet: bool = False) -> list[Record]:
@@ -141,8 +144,8 @@ def _no_header(path: Path, sheets: list[Sheet], layout: FileLayout) -> InputErro
     names = [column.name for column in layout.required]
     found = [(header, sheet) for sheet in sheets for header in headers(sheet, layout)]
     message = (
-        f"{path} has no {'complete ' * bool(found)}header row for a {layout.what}, which needs the "
-        f"column{'s' * (len(names) > 1)} {', '.join(names)}."
+        f"{path} has no {'complete ' if found else ''}header row for a {layout.what}, "
+        f"which needs the column{'s' if len(names) > 1 else ''} {', '.join(names)}."
     )
     if found:
         header, sheet = max(found, key=lambda each: len(each[0].places))

@@ -120,7 +120,7 @@ class Variant:
 
     @property
     def endings(self) -> tuple[str, ...]:
-        return (*self.game.endings, *[ENDING] * bool(self.house_rules))
+        return (*self.game.endings, ENDING) if self.house_rules else tuple(self.game.endings)
 
     def meaning(self, option: str) -> str:
         owner = next((rule.name for rule in self.house_rules if option in rule.settings), None)

@@ -75,7 +75,7 @@ class Options(BaseModel):
         for key, value in settings.items():
             name, dotted, entry = key.partition(".")
             if name not in cls.model_fields:
-                hint = f" For a parameter of {name}.py, set {HOUSE_RULES} too." * bool(dotted)
+                hint = f" For a parameter of {name}.py, set {HOUSE_RULES} too." if dotted else ""
                 raise unknown("option", key, cls.model_fields, WHERE_LISTED + hint)
             if dotted and not isinstance(cls.model_fields[name].default, dict):
                 raise unknown("option", key, [name])
@@ -114,7 +114,7 @@ class Options(BaseModel):
         owner, _, entry = key.partition(".")
         if key == HOUSE_RULES:
             names = rule_names(value)
-            some = f"the house rule{'s' * (len(names) > 1)} {listing(names)}"
+            some = f"the house rule{'s' if len(names) > 1 else ''} {listing(names)}"
             return some if names else "no house rule"
         if owner not in cls.model_fields:  # but a house rule
             return f"{owner} {entry} {as_typed(value)}"
@@ -193,4 +193,4 @@ def _wrong_value(name: str, value: Any, schema: dict[str, Any]) -> InputError:
             guess = f"[{value}]"
         elif guess is None:
             guess = nearest(as_typed(value), _words(kind), cutoff=0.6)
-    return InputError(message + f" Did you mean {guess}?" * (guess is not None))
+    return InputError(message if guess is None else f"{message} Did you mean {guess}?")

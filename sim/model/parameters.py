@@ -29,8 +29,11 @@ class Parameter:
     @property
     def allowed(self) -> str:
         words = "a whole number" if self.whole else "a number"
-        words += f" from {self.low:,}" * (self.low > -math.inf)
-        return words + f" up to {self.high:,}" * (self.high < math.inf)
+        if self.low > -math.inf:
+            words += f" from {self.low:,}"
+        if self.high < math.inf:
+            words += f" up to {self.high:,}"
+        return words
 
     def check(self, value: Any, owner: str, kind: str = "strategy") -> float:
         if is_number(value) and self.low <= value <= self.high and not (self.whole and value % 1):

@@ -141,7 +141,7 @@ class House(Trace):
                 string_of(words).format(
                     seat="{seat}",
                     number=f"{number:,}",
-                    s="s" * (number != 1),
+                    s="" if number == 1 else "s",
                     **dict.fromkeys(("name", "card"), string_of(name) if name else ""),
                 ),
                 seat,
@@ -163,6 +163,6 @@ class House(Trace):
             who, path = self._game.title, self._game.file.path
         else:
             who, path = f"House rule '{self.name_of(self.rule)}'", self._files[self.rule].path
-        advice = STEP * bool(self._game and not self._raised)
+        advice = STEP if self._game and not self._raised else ""
         cause = cause_of(error, self)
         return RuleError(f"{who} ({path}, line {line}) failed in {where}: {cause}.{advice}")

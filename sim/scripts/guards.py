@@ -46,7 +46,7 @@ def cause_of(error: BaseException, trace: Trace) -> str:
     if isinstance(error, IndexError) and "card" not in str(error):
         return "an index is out of range (IndexError). They run from 0 to len() − 1"
     said = " ".join(str(error).split()).rstrip(".")
-    return f"it raised {type(error).__name__}" + f": {said}" * bool(said)
+    return f"it raised {type(error).__name__}" + (f": {said}" if said else "")
 
 
 @compiled

@@ -96,7 +96,9 @@ class CheckedLower(Lower):  # type: ignore[misc]
     def _call(self, result_type: Any, expr: Any) -> Any:
         callee, signature = self.typeof(expr.func.name), self.fndesc.calltypes[expr]
         function, made = getattr(callee, "typing_key", None), bare(signature.return_type)
-        given = [expr.func] * isinstance(callee, types.BoundFunction) + list(expr.args)
+        given = list(expr.args)
+        if isinstance(callee, types.BoundFunction):
+            given.insert(0, expr.func)
         if function is round and len(given) == 2 and isinstance(made, types.Float):
             return self._instead(arithmetic.round_to, given, made, result_type)
         if function is pow and len(given) == 2 and isinstance(made, types.Float):

@@ -40,7 +40,7 @@ def _names(variant: Variant) -> dict[str, str]:
     """Ours are in English, and the formula says more, so only a designer's own names are used."""
     is_own = "substances" not in variant.guessed_components
     return {
-        row["formula"]: f"{row.get('name') or ''} ".lstrip() * is_own
+        row["formula"]: (f"{row.get('name') or ''} ".lstrip() if is_own else "")
         + with_subscripts(row["formula"])
         for row in variant.components["substances"]
         if atoms_of(row["formula"]).total() > 1

@@ -142,7 +142,7 @@ class Fields:
                     slots=row,
                     trace=self._house,
                     luck=self._luck,
-                    label=code_for(each.name + f"[{holder}]" * each.is_per_seat),
+                    label=code_for(f"{each.name}[{holder}]" if each.is_per_seat else each.name),
                     first_card=sheet._rows.start,
                     stop_card=sheet._rows.stop,
                     seen_by=EVERYONE if each.public else holder,

@@ -71,7 +71,7 @@ class KitHost:
             return ParsedInput([menu[int(typed) - 1]])
         if not (ways := _with_words(menu, typed)):
             raise RefusedError(f"No move has '{typed}' in it. Type its number, or hint.")
-        others = f"and {len(ways) - MOST_WAYS:,} more: add words" * (len(ways) > MOST_WAYS)
+        others = f"and {len(ways) - MOST_WAYS:,} more: add words" if len(ways) > MOST_WAYS else ""
         return ParsedInput(ways[:MOST_WAYS], others)
 
     def touched_by(self, stepper: Stepper, move: Mapping[str, Any]) -> list[tuple[str, str]]:
@@ -81,13 +81,15 @@ class KitHost:
         ways = _with_words(_menu(stepper), about)
         lines = [f"  {way.choices[0] + 1}. {way.words}" for way in ways[:LONGEST_MENU]]
         more = f"  and {len(ways) - LONGEST_MENU:,} more: type hint and some words"
-        return lines + [more] * (len(ways) > LONGEST_MENU) or [f"No move has '{about}' in it."]
+        if len(ways) > LONGEST_MENU:
+            return [*lines, more]
+        return lines or [f"No move has '{about}' in it."]
 
 
 def _menu(stepper: Stepper) -> list[MoveMatch]:
     told = map(stepper.tell, range(stepper.state.n_moves))
     return [
-        MoveMatch((move,), each["words"] + f"  {each['points']:+}" * bool(each["points"]))
+        MoveMatch((move,), each["words"] + (f"  {each['points']:+}" if each["points"] else ""))
         for move, each in enumerate(told)
     ]
 

@@ -175,7 +175,9 @@ class GameTranslator(Translator):
             takes = list(signature.parameters.values())[2:]
             odd = (each.arg for each in node.keywords if each.arg not in signature.parameters)
             lacks = "".join(f"game.{name} has no {each}=. " for each in odd)
-            shown = (each.name + "=…" * (each.default is not each.empty) for each in takes)
+            shown = (
+                each.name if each.default is each.empty else f"{each.name}=…" for each in takes
+            )
             self._refuse(node.lineno, f"{lacks}Write game.{name}({', '.join(shown)}).")
         match name, node.args:
             case "say", [ast.Constant(str(words)), *_]:

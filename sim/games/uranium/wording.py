@@ -18,7 +18,7 @@ def say_move(move: Mapping[str, Any]) -> str:
         cards = [f"{side} {' '.join(map(str, move[side]))}" for side in sides]
         return f"swaps {' and '.join(cards) or 'cards'}"
     sums = [f"{side} {write_sum(move[side])}" for side in sides]
-    return f"builds {move['atom']}" + f" from {' and '.join(sums)}" * bool(sums)
+    return f"builds {move['atom']}" + (f" from {' and '.join(sums)}" if sums else "")
 
 
 def write_sum(laid: Sequence[Sequence[int]]) -> str:

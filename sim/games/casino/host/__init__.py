@@ -100,7 +100,7 @@ def within_reach(position: CasinoPosition) -> list[str]:
         lines[MOST_MOVES:] = [f"and {len(lines) - MOST_MOVES} that score no more than these"]
     if not lines:
         can_pass = any(move["move"] == "pass" for move in position.moves)
-        lines = [f"No substance is within reach. Trail a card{', or pass' * can_pass}."]
+        lines = [f"No substance is within reach. Trail a card{', or pass' if can_pass else ''}."]
     if not position.is_opening and (near_misses := _one_card_short(position)):
         lines.append(f"One card short: {', '.join(near_misses)}.")
     return lines

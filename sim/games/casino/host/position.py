@@ -31,7 +31,7 @@ class CasinoPosition:
         cards, made = " ".join(move["hand"]), with_subscripts(move.get("substance", ""))
         match move["move"]:
             case "capture":
-                words = f"capture {made}" + f" with {cards}" * bool(cards)
+                words = f"capture {made} with {cards}" if cards else f"capture {made}"
             case "upgrade":
                 trick = name_trick(move["trick"], self.open_tricks[move["trick"]])
                 words = f"upgrade {trick} to {made} with {cards}"

@@ -51,14 +51,14 @@ def _why_no_capture(formula: str, position: CasinoPosition) -> str:
         return (
             f"{name} has {counted(atoms.total(), 'atom')}, and a capture needs at least "
             f"{options.min_atoms} (option min_atoms)."
-        ) + f" To lay the card on the table, type trail {spell(atoms)}." * can_trail
+        ) + (f" To lay the card on the table, type trail {spell(atoms)}." if can_trail else "")
     if absent := [symbol for symbol in atoms if symbol not in position.chemistry.elements]:
         return f"{name} needs {listing(absent)}, which this deck does not have."
     if lacking := atoms - position.hand - position.table:
         return f"To capture {name}, your hand and the table together lack {spell(lacking)}."
     from_hand = atoms - position.table
     if from_hand.total() > position.cards_allowed:
-        more = " more in this turn" * bool(position.cards_spent)
+        more = " more in this turn" if position.cards_spent else ""
         return (
             f"Capturing {name} takes {from_hand.total()} cards from your hand "
             f"({spell(from_hand)}), and you may play only {position.cards_allowed}{more} "

@@ -85,7 +85,7 @@ def within_reach(position: UraniumPosition) -> list[str]:
     if not position.builds:
         return ["No atom is within reach. Swap some cards, as in swap p 1 1 n 3, or swap all."]
     goal = position.options.goal
-    lines = [f"The goal, {goal}, is within reach!"] * (goal in position.builds)
+    lines = [f"The goal, {goal}, is within reach!"] if goal in position.builds else []
     lines.append("Within reach, with protons/neutrons:")
     atoms = [position.atoms[symbol] for symbol in reversed(position.builds)]
     for star, group in groupby(atoms, position.star_for):
