@@ -18,7 +18,7 @@ from sim.files.sources import check_self_contained, run_source
 from sim.house.inspection import doubts_of, faults_of, fields_read, memories_of
 from sim.house.plain import run_plainly
 from sim.house.referee import describe_view
-from sim.house.translation import RuleTranslator, sheets_by_field
+from sim.house.translation import RuleTranslator
 from sim.model.game import Variant
 from sim.model.house_rules import HOOKS, HouseRule
 from sim.play.engine import Engine
@@ -43,6 +43,8 @@ class Adapter:
     view_classes: Mapping[str, Any]  # the classes of view, move and game
     # By what a rule calls a row of it, in the order of their numbers: the names of a sheet's rows.
     rows: Mapping[str, Callable[[Any], Sequence[str]]]
+    # For each array that takes names as indexes: the key of `rows` for each axis, or None.
+    indexed_by: Mapping[str, Sequence[str | None]]
     details: frozenset[str]  # the view's fields that `describe_moves` fills
     second_stage: frozenset[str]  # the move's fields that only a decision's second part has
     # The steps, which are entry points.
@@ -53,7 +55,12 @@ class Adapter:
 
     @cached_property
     def axes(self) -> dict[str, list[int | None]]:
-        return sheets_by_field(list(self.view_classes.values()), list(self.rows))
+        """`indexed_by`, with each sheet given by its number."""
+        sheets = list(self.rows)
+        return {
+            field: [None if axis is None else sheets.index(axis) for axis in axes]
+            for field, axes in self.indexed_by.items()
+        }
 
 
 class Rulebook:

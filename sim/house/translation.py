@@ -1,7 +1,6 @@
 """The rewrites that only a house rule needs: names as indexes, and checked results."""
 
 import ast
-import re
 from collections.abc import Mapping, Sequence
 from types import ModuleType
 
@@ -10,28 +9,10 @@ from sim.model.house_rules import HOOKS, HouseRule
 from sim.scripts.translation import Translator, call_of
 
 RESULTS = {"points": "_points", "allows": "_verdict"}
-# A field's docstring says what indexes it.
-AXES = re.compile(r"By (\w+)(?: and (\w+))?")
 
 
 def functions_of(rule: HouseRule) -> list[ast.FunctionDef]:
     return [line for line in rule.tree.body if isinstance(line, ast.FunctionDef)]
-
-
-def sheets_by_field(
-    view_classes: Sequence[type], sheets: Sequence[str]
-) -> dict[str, list[int | None]]:
-    """For each axis of each array, the sheet whose rows index it, if any does."""
-    docs = {
-        name: getattr(view_class, name).__doc__ or ""
-        for view_class in view_classes
-        for name in dir(view_class)
-    }
-    return {
-        name: [sheets.index(axis) if axis in sheets else None for axis in axes.groups() if axis]
-        for name, doc in docs.items()
-        if (axes := AXES.match(doc))
-    }
 
 
 class RuleTranslator(Translator):
