@@ -33,6 +33,8 @@ class ListParameter:
 
 @dataclass(frozen=True)
 class BuiltIn:
+    """What a built-in strategy's file declares."""
+
     name: str
     key: str  # its module within `built_in`, which is how a spec names it
     games: tuple[str, ...]

@@ -52,6 +52,8 @@ class WinRate:
 
 @dataclass(frozen=True)
 class Fit:
+    """Fitted weights, and how well they play."""
+
     variant: Variant
     seed: int
     effort: float
@@ -168,7 +170,10 @@ class _Arena:
 
 
 def _win_rate(totals: Totals) -> WinRate:
-    """The delta method over buckets of deals, widened to behave when all are won or lost."""
+    """A win rate and its interval.
+
+    The delta method over buckets of deals, widened to behave when all are won or lost.
+    """
     played = totals["games"].all > 0
     games, wins = totals["games"].all[played], totals["place_wins"][0][played] / WHOLE_WIN
     n, mean = int(games.sum()), float(wins.sum() / games.sum())

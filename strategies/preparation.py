@@ -33,6 +33,8 @@ log = logging.getLogger("assay")
 
 @dataclass
 class ReadyBuiltIn:
+    """A built-in strategy, compiled and ready to play."""
+
     spec: StrategySpec
     params: Params
     new_scratch: Callable[[], Struct]

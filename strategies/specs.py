@@ -38,6 +38,8 @@ SETTING = re.compile(r"""(?:"[^"]*"|'[^']*'|[^,])+""")
 
 @dataclass(frozen=True)
 class ParsedSpec:
+    """A strategy as it was typed, split into its parts."""
+
     head: str  # a built-in's name, or a file
     function: str
     settings: dict[str, Any]
@@ -108,7 +110,10 @@ def find_function(module: ModuleType, name: str) -> Any:
 
 
 def text_comparisons(source: str) -> Iterator[str]:
-    """The view and the moves hold only numbers, so comparing one with a text cannot work."""
+    """Report each comparison of the view or the moves with a text.
+
+    The view and the moves hold only numbers, so comparing one with a text cannot work.
+    """
     numbers = {"view", "moves"}
     for node in ast.walk(ast.parse(source)):
         match node:

@@ -34,6 +34,8 @@ KEPT_SECONDS = 14 * 24 * 3600  # after a folder's last use
 
 
 class CodeCache(NullCache):  # type: ignore[misc]
+    """The cached machine code of one function, in the form that numba asks for."""
+
     def __init__(self, function: Any, folder: Path) -> None:
         self._function, self._folder = function, folder
 

@@ -1,4 +1,4 @@
-"""Single steps that numba has no word for."""
+"""Machine-level operations that numba lacks, such as counting bits and calling an address."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""Work on many numbers at once.
+"""SIMD operations on whole numbers.
 
 A `Lanes` value is up to 64 bytes of an array, held in registers. Arithmetic and `least` work lane
 by lane, with another value or a plain number; a comparison gives one bit for each lane. LLVM turns
@@ -45,6 +45,8 @@ def aligned(array: NDArray[Any], to: int = LANE_BYTES) -> NDArray[Any]:
 
 
 class Lanes(types.Type):  # type: ignore[misc]
+    """numba's type for a SIMD vector of whole numbers."""
+
     def __init__(self, dtype: Any, count: int | None = None) -> None:
         self.dtype = dtype
         self.count = count or LANE_BYTES * 8 // dtype.bitwidth

@@ -22,11 +22,14 @@ S = TypeVar("S", bound=Struct)
 
 
 class StructViewType(PointerType):
-    pass
+    """numba's type for a `StructView`."""
 
 
 class MethodViewType(StructViewType):
-    """numba finds a method on every type of a class, where it would hide a property."""
+    """numba's type for a view that has methods.
+
+    numba finds a method on every type of a class, where it would hide a property.
+    """
 
 
 pass_as_pointer(StructViewType)
@@ -34,6 +37,8 @@ pass_as_pointer(MethodViewType)
 
 
 class StructView(Generic[S]):
+    """The base of a class that shows part of a struct, through properties and methods."""
+
     __slots__ = ("_address", "_struct")
     _numba_type_: ClassVar[StructViewType]
     _onto: ClassVar[type[Struct]]
@@ -57,7 +62,10 @@ class StructView(Generic[S]):
 
 @cache
 def _compile_property(name: str) -> None:
-    """Once for all views, since numba keeps only the last definition of each name."""
+    """Make a property available to compiled code.
+
+    This is done once for all views, since numba keeps only the last definition of each name.
+    """
 
     def getter(self: StructViewType) -> Any:
         member = getattr(self.python_class, name, None)
@@ -70,7 +78,10 @@ def _compile_property(name: str) -> None:
 
 @cache
 def _compile_method(name: str, n_arguments: int) -> None:
-    """No property of a view with methods may have the same name."""
+    """Make a method available to compiled code.
+
+    No property of a view with methods may have the same name.
+    """
 
     def version(self: StructViewType, *_: Any) -> Any:
         return getattr(self.python_class, name, None)

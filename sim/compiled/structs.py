@@ -59,7 +59,7 @@ class PointerType(types.Type):  # type: ignore[misc]
 
 
 class StructType(PointerType):
-    pass
+    """numba's type for a `Struct`."""
 
 
 @dataclass
@@ -112,6 +112,8 @@ class Field:
 
 
 class Struct:
+    """The base of a record whose annotated fields Python and compiled code share."""
+
     _numba_type_: ClassVar[StructType]
     _fields: ClassVar[dict[str, Field]] = {}
     _numbers: ClassVar[int] = 0
@@ -187,6 +189,8 @@ pass_as_pointer(StructType)
 
 @infer_getattr
 class _FieldTypes(AttributeTemplate):  # type: ignore[misc]
+    """Tells numba the type of each field of a struct."""
+
     key = StructType
 
     def generic_resolve(self, struct: StructType, name: str) -> Any:

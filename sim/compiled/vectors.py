@@ -19,7 +19,7 @@ INDEX = ir.IntType(32)
 
 
 class VectorType(types.Type):  # type: ignore[misc]
-    pass
+    """numba's type for a SIMD vector of WIDTH floats."""
 
 
 VECTOR = VectorType("Vector")

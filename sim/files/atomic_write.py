@@ -1,4 +1,4 @@
-"""Writing a file so that a full disk or Ctrl-C leaves the old one as it was."""
+"""Atomic writes: a full disk or Ctrl-C leaves the old file as it was."""
 
 import os
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from sim.errors import AssayError, InputError
 
 
 def check_destination(path: Path, what: str) -> None:
+    """Raise a clear error if `path` cannot be written. `what` names the file in the message."""
     folder = path.absolute().parent
     if path.is_dir():
         raise InputError(f"Cannot write the {what} to {path}: that is a folder.")

@@ -23,6 +23,8 @@ SHORTEST_RUN_IN_WORD = 7
 
 @dataclass(frozen=True)
 class Header:
+    """A row taken as the header: where each column is, and how well its heading fits."""
+
     row: int  # from 1
     places: dict[Column, list[int]]  # several, if the headings fit equally well
     fits: dict[Column, int]
@@ -113,7 +115,7 @@ def _contains(heading: str, word: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _words(heading: str) -> str:
-    """Its plain words, with a space on each side of each."""
+    """A heading's plain words, with a space on each side of each."""
     words = re.split(r"[\W_]+|(?<=[a-zа-я])(?=[A-ZА-Я])", clean(heading[:100]))
     return f" {' '.join(plain(word) for word in words if word)} "
 

@@ -39,6 +39,8 @@ LUCK = "Games must repeat, so take luck from game.roll, game.chance or a pile's 
 
 
 class Read(NamedTuple):
+    """Something outside itself that a designer's file read, and the line that read it."""
+
     line: int
     what: str
 

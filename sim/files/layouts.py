@@ -11,7 +11,10 @@ Record = dict[str, Any]
 
 @dataclass(frozen=True)
 class Column:
-    """`read` turns a cell into a value, or raises ValueError with the cause."""
+    """One column of a spreadsheet: its headings, and how its cells are read.
+
+    `read` turns a cell into a value, or raises ValueError with the cause.
+    """
 
     name: str
     read: Callable[[str], Any] = str
@@ -46,7 +49,10 @@ class ConditionalColumn:
 
 @dataclass(frozen=True)
 class FileLayout:
-    """The first column names the row."""
+    """The columns of one kind of file, and the rules for its rows.
+
+    The first column names the row.
+    """
 
     what: str
     columns: tuple[Column, ...]

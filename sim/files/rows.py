@@ -67,8 +67,8 @@ class ParsedTable:
     def notes(self) -> list[str]:
         """Rows with the same note share it."""
         notes = [
-            f"{self.place}, row{'s' if len(rows) > 1 else ''} {some_of(list(map(str, rows)))}: {note}"
-            + ("" if note.endswith("?") else ".")
+            f"{self.place}, row{'s' if len(rows) > 1 else ''} "
+            f"{some_of(list(map(str, rows)))}: {note}" + ("" if note.endswith("?") else ".")
             for note, rows in self._noted_rows.items()
         ]
         if self.sheet.hidden:

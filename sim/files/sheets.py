@@ -20,6 +20,8 @@ Address = tuple[int, int]  # a row and a column, from 0
 
 
 class Area(NamedTuple):
+    """A rectangle of cells."""
+
     rows: range
     columns: range
 

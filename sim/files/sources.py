@@ -52,7 +52,7 @@ def read_source(path: Path, what: str = "strategy") -> str:
 
 @lru_cache(64)
 def parse_source(source: str, path: str) -> ast.Module:
-    """The tree is shared, so it must not be changed."""
+    """Parse a designer's file. The tree is shared, so it must not be changed."""
     try:
         return ast.parse(source, path)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
@@ -100,6 +100,7 @@ def _module_name(source: str, path: str) -> str:
 
 @cache
 def run_source(source: str, path: str) -> ModuleType:
+    """Run a designer's file once, as a module of its own."""
     module = ModuleType(_module_name(source, path))
     module.__file__ = path
     sys.modules[module.__name__] = module

@@ -24,7 +24,7 @@ MOST_LOOSE_HEADERS = 4
 
 
 class TableError(InputError):
-    """The message shows the first faults, and `faults` has them all."""
+    """A spreadsheet has faults. The message shows the first faults, and `faults` has them all."""
 
     def __init__(self, *faults: str) -> None:
         super().__init__("\n".join(first_faults(faults)))
@@ -32,7 +32,7 @@ class TableError(InputError):
 
 
 class NoHeaderError(InputError):
-    pass
+    """No row of a file has all the required headings."""
 
 
 def first_faults(faults: Sequence[str]) -> list[str]:
@@ -127,7 +127,10 @@ def of_one_sheet(path: Path, tables: list[T], *, by_records: bool = False) -> li
 
 
 def doubt_of_encoding(best: ParsedTable, tables: Sequence[ParsedTable]) -> Iterator[str]:
-    """A few words are too little to be sure of a code page, so show what came of the choice."""
+    """Warn if another encoding reads the file as well, but gives other text.
+
+    A few words are too little to be sure of a code page.
+    """
     for rival in tables:
         if rival.columns == best.columns and not rival.faults and not best.faults:
             for identity, record in best.records.items():

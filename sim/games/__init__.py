@@ -20,7 +20,7 @@ def is_game(name: object) -> bool:
 
 
 def find_game(name: str, folder: Path = Path()) -> GameSpec:
-    """Its description. The compiled rules are imported only when it is played."""
+    """A game by its name or file. Its compiled rules are imported only when it is played."""
     if name in game_names():
         return _built_in(name)
     if not is_game(name):
@@ -30,7 +30,7 @@ def find_game(name: str, folder: Path = Path()) -> GameSpec:
 
 
 def own_game(file: GameFile) -> GameSpec:
-    """This runs the file."""
+    """Load a designer's game, which runs its file."""
     if (name := Path(file.path).stem) in game_names():
         raise InputError(f"Rename {file.path}: a game is known by its file, and {name} is taken.")
     game: GameSpec = importlib.import_module("sim.games.kit.loading").load_game(file)
@@ -44,7 +44,10 @@ def _built_in(name: str) -> GameSpec:
 
 
 def _for_worker(game: GameSpec) -> tuple[Any, ...]:
-    """A cluster's workers have the built-in games already, so only a name or a file travels."""
+    """Say how to pickle a game.
+
+    A cluster's workers have the built-in games already, so only a name or a file travels.
+    """
     return (own_game, (game.file,)) if game.file else (find_game, (game.name,))
 
 

@@ -12,7 +12,7 @@ Remark = tuple[int, str]  # a line, and what is wrong there
 
 
 def faults_of(rule: HouseRule, view_classes: Mapping[str, type]) -> Iterator[Remark]:
-    """`view_classes` has the classes of view, move and game."""
+    """The errors in a rule's source. `view_classes` has the classes of view, move and game."""
     functions = functions_of(rule)
     called = {node.id for node in ast.walk(rule.tree) if isinstance(node, ast.Name)}
     for function in functions:
@@ -31,7 +31,10 @@ def faults_of(rule: HouseRule, view_classes: Mapping[str, type]) -> Iterator[Rem
 
 
 def doubts_of(rule: HouseRule, texts: Collection[str]) -> Iterator[Remark]:
-    """`texts` are all the names and cells that the rule could meet."""
+    """The warnings about a rule's source.
+
+    `texts` are all the names and cells that the rule could meet.
+    """
     for function in functions_of(rule):
         if function.name in RESULTS and not _always_returns(function.body):
             yield function.lineno, f"{function.name} may return nothing, which stops a run."
@@ -47,7 +50,7 @@ def memories_of(rule: HouseRule) -> list[str]:
 
 
 def fields_read(rule: HouseRule, *, by_judging: bool = False) -> set[str]:
-    """`by_judging` leaves out the hooks that act."""
+    """The attributes that a rule's functions name. `by_judging` leaves out the hooks that act."""
     acting = HOOKS.keys() - RESULTS.keys() if by_judging else set()
     nodes = (node for f in functions_of(rule) if f.name not in acting for node in ast.walk(f))
     return {node.attr for node in nodes if isinstance(node, ast.Attribute)}

@@ -78,6 +78,8 @@ class _PlainView:
 
 
 class _NamedArray(PlainArray):
+    """An array that also takes a row's name as an index."""
+
     rows: Sequence[Any] = ()  # by axis: what finds the row that has a name
 
     def __getitem__(self, index: Any) -> Any:

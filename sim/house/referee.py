@@ -33,7 +33,10 @@ DEDUCTS = known("takes {number} point{s} off the move")
 
 @compiled
 def begin_game(state: State, seed: int, deal: int) -> None:
-    """A rule's luck belongs to the deal, so every rotation and every variant meets the same."""
+    """Reset the house rules for a new game.
+
+    A rule's luck belongs to the deal, so every rotation and every variant meets the same.
+    """
     house = state.house
     restart(house.rng, seed, HOUSE_STREAM, deal)
     house.odd_turns = house.winners = house.n_events = 0
@@ -85,7 +88,10 @@ def _refresh(state: Any) -> Any:
 
 @compiled
 def ask(state: State, rule: int, hook: int) -> int:
-    """The view and the move are struct views, so to compiled code both are the state's address."""
+    """Call one hook of one rule.
+
+    The view and the move are struct views, so to compiled code both are the state's address.
+    """
     house = state.house
     address, params = house.rules[rule].hooks[hook], house.rules[rule].params
     house.rule, house.hook, house.steps = rule, hook, 0
@@ -172,7 +178,7 @@ def book_points(house: House, seat: int, points: int) -> None:
 
 @compiled
 def note(house: House, words: Any, seat: int, number: int, name: int) -> None:
-    """The running rule has done something."""
+    """Log something that the running rule has done."""
     house.has_acted = True
     if house.n_events < MOST_EVENTS:
         event = house.events[house.n_events]
@@ -221,7 +227,10 @@ def check_begun(state: State) -> None:
 
 @compiled
 def finish(state: State, ending: int, by_score: bool) -> None:
-    """If the game is over, the rules have the last word. `ending` is theirs, if they ended it."""
+    """Run the rules' last hook if the game is over, and settle the winners.
+
+    `ending` is the ending to record if a rule ended the game.
+    """
     house = state.house
     if house.is_ended:
         state.ending, by_score = ending, True

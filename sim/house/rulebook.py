@@ -64,6 +64,8 @@ class Adapter:
 
 
 class Rulebook:
+    """The checked and compiled house rules of one variant."""
+
     def __init__(self, adapter: Adapter, variant: Variant, engine: Any) -> None:
         self._adapter, self._variant = adapter, variant
         self._rules: list[Rule] = []
@@ -112,7 +114,7 @@ class Rulebook:
 
 
 class _Code:
-    """A rule whatever its settings, which change nothing that is compiled."""
+    """A rule as a cache key. Its settings are ignored, since they change no compiled code."""
 
     def __init__(self, rule: HouseRule) -> None:
         self.rule, self._key = rule, (rule.path, rule.source, rule.is_strict)
@@ -161,7 +163,7 @@ def _rule(rule: HouseRule, hooks: Sequence[int], first_memory: int, adapter: Ada
 
 
 def _sheet(variant: Variant, sheet: str, names: Sequence[str], texts: set[str]) -> ComponentRows:
-    """Its cells are added to `texts`."""
+    """A component's rows as compiled code reads them. Its cells are added to `texts`."""
     columns = dict(_columns(variant, sheet, names))
     cells = [cell for column in columns.values() for cell in column]
     texts.update(names, cells)

@@ -16,6 +16,8 @@ def functions_of(rule: HouseRule) -> list[ast.FunctionDef]:
 
 
 class RuleTranslator(Translator):
+    """The `Translator` for the hooks of a house rule."""
+
     hooks = HOOKS
     guards = {"_points": points_returned, "_verdict": verdict_returned, "_row": row_of}  # noqa: RUF012
     advice = {  # noqa: RUF012

@@ -29,6 +29,8 @@ WINS = known("ends the game, with {seat} as a winner")
 
 
 class RuleView(SeatView):
+    """The part of a house rule's `view` that every game has."""
+
     __slots__ = ()
 
     def recall(self, seat: int, name: str) -> int:
@@ -38,6 +40,8 @@ class RuleView(SeatView):
 
 
 class RuleMove(StructView[Any]):
+    """The part of a house rule's `move` that every game has."""
+
     __slots__ = ()
 
     @property
@@ -47,6 +51,8 @@ class RuleMove(StructView[Any]):
 
 
 class Verbs(RuleView):
+    """What a house rule can do to any game."""
+
     __slots__ = ()
 
     def give_points(self, seat: int, points: int) -> None:

@@ -16,6 +16,8 @@ class Effect(BaseModel, frozen=True, defer_build=True):
 
 
 class Remedy(Effect, frozen=True):
+    """A tested change of settings, with its effect on the fault and on the others."""
+
     arm: int
     set: Mapping[str, Any]
     action: str  # such as "Cut Al from 24 cards to 8"
@@ -30,6 +32,8 @@ class Remedy(Effect, frozen=True):
 
 
 class Advice(BaseModel, frozen=True, defer_build=True):
+    """The remedies that were found for a run, and how much was searched."""
+
     remedies: Sequence[Remedy]  # best first
     examined: Sequence[str]  # the findings
     tried: int  # changes

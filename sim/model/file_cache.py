@@ -18,6 +18,8 @@ Choice = tuple[str, str]  # a component's option, and its value
 
 @dataclass
 class FileCache:
+    """The components and house rules that variants share, so that each file is read once."""
+
     # For a run to store: a designer's text file, or the one sheet that was read of a workbook.
     originals: dict[Choice, bytes] = field(default_factory=dict)
     # What a run stored. These stand in for the files, which are then never opened.
@@ -26,14 +28,17 @@ class FileCache:
     _rows: dict[tuple[Choice, tuple[Column, ...]], list[Record]] = field(default_factory=dict)
 
     def rows(self, choice: Choice, component: Component, extra: Collection[str]) -> list[Record]:
-        """`extra` names the columns that only some options and house rules ask for."""
+        """A component's rows.
+
+        `extra` names the columns that only some options and house rules ask for.
+        """
         key = choice, component.layout.columns
         if key not in self._rows:
             self._rows[key] = self._read(choice, component, extra)
         return self._rows[key]
 
     def without(self, options: Collection[str]) -> "FileCache":
-        """So that files which are named anew are read anew."""
+        """A copy that forgets the files of these options, so that they are read again."""
         return replace(
             self,
             originals={c: file for c, file in self.originals.items() if c[0] not in options},

@@ -29,6 +29,8 @@ class GameFile:
 
 @dataclass(frozen=True)
 class GameSpec:
+    """A game's description: its options, components and metrics, and how to get its engine."""
+
     name: str
     title: str
     credit: str

@@ -29,6 +29,8 @@ CELL_READER = re.compile(r"(?:(\w+)_)?(text|number)")
 
 @dataclass(frozen=True)
 class HouseRule:
+    """A house rule's source, with its parameters and their settings."""
+
     name: str  # its file's, without .py
     path: str
     source: str

@@ -14,7 +14,7 @@ from sim.model.options import HOUSE_RULES
 
 
 class WinRecord(BaseModel, frozen=True, defer_build=True):
-    """Its share of wins against a table of greedy players, on fresh deals."""
+    """A trained player's share of wins against greedy players, on fresh deals."""
 
     mean: float
     low: float
@@ -31,6 +31,8 @@ class WinRecord(BaseModel, frozen=True, defer_build=True):
 
 
 class Checkpoint(BaseModel, frozen=True, defer_build=True):
+    """A trained player's weights, with the rules and the effort that it was trained with."""
+
     assay_player: Literal[1] = 1  # the format
     game: str
     changes: Mapping[str, Any]  # the options that were not at their defaults

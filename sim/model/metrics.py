@@ -14,6 +14,8 @@ Unit = Literal["number", "share", "points"]
 
 @dataclass(frozen=True)
 class Metric:
+    """A figure that is one counter divided by another, with the words that reports use for it."""
+
     name: str
     label: str
     meaning: str

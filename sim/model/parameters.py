@@ -49,7 +49,10 @@ def is_number(value: Any) -> bool:
 
 
 def read_parameters(declared: Any, file: str) -> dict[str, Parameter]:
-    """Each entry of `PARAMS` is a default, or a dict with the default, limits and help."""
+    """Check and read a file's parameters.
+
+    Each entry of `PARAMS` is a default, or a dict with the default, limits and help.
+    """
     if not isinstance(declared, Mapping) or not all(isinstance(name, str) for name in declared):
         raise InputError(f"PARAMS in {file} must be a dict, such as {{'caution': 0.5}}.")
     parameters = {}

@@ -48,6 +48,8 @@ RECORDED = StrategySpec("people", source="Played at a table.", function="", buil
 
 @dataclass(frozen=True, eq=False)
 class Arm:
+    """One variant of the rules, played by one line-up."""
+
     number: int
     variant: Variant
     strategies: tuple[StrategySpec, ...]  # one for each place in the line-up
@@ -108,6 +110,8 @@ class Settings(BaseModel, frozen=True, defer_build=True):
 
 @dataclass(frozen=True)
 class Plan:
+    """Everything that a run is to play: its arms, deals and seed."""
+
     arms: Sequence[Arm]
     deals: Sequence[int]  # by arm
     seed: int = 0

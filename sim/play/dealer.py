@@ -56,7 +56,7 @@ class Job:
 
 
 class HaltedError(Exception):
-    pass
+    """Play was stopped at another thread's request."""
 
 
 class Dealer:
@@ -142,6 +142,8 @@ class Dealer:
 
 
 class Asked(NamedTuple):
+    """The strategy that is being asked for a move, and where, for error messages."""
+
     strategy: Strategy
     player: Player
     where: str

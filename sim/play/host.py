@@ -21,6 +21,8 @@ class MoveMatch:
 
 @dataclass(frozen=True)
 class ParsedInput:
+    """The legal moves that typed words could mean."""
+
     ways: Sequence[MoveMatch]  # from one to MOST_WAYS
     others: str = ""  # how to name the ways that were left out, if any were
 

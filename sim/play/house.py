@@ -21,6 +21,8 @@ MOST_EVENTS = 40  # that are told of one move
 
 
 class Rule(Struct, constant=True):
+    """One house rule in play: the addresses of its hooks, and its parameters."""
+
     hooks: Row[np.int64]  # their addresses; 0 for one that it lacks
     params: Row[np.float64]
     memories: Row[np.int64]  # the texts by which it remembers
@@ -49,7 +51,10 @@ class Event(NamedTuple):
 
 
 class House(Trace):
-    """With no rules, it is empty and never looked into."""
+    """The house rules of a game in play, with their memory and events.
+
+    With no rules, it is empty and never looked into.
+    """
 
     rules: tuple[Rule, ...]
     sheets: tuple[ComponentRows, ...]

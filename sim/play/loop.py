@@ -93,7 +93,7 @@ class Batch(Struct):
 
 
 class IllegalMoveError(Exception):
-    pass
+    """A strategy chose a move that is not in the list."""
 
 
 @entry_point
@@ -179,7 +179,10 @@ def log_move(log: MoveLog, game: int, state: State, move: int) -> None:
 
 @compiled
 def expect_outcome(batch: Batch, state: State) -> None:
-    """A bucket's rows lie far apart, so each must come from memory."""
+    """Prefetch the row that this game's outcome will be written to.
+
+    A bucket's rows lie far apart, so each must come from memory.
+    """
     outcomes, row = batch.outcomes, batch.game - batch.first_deal * batch.rotations
     prefetch(outcomes.winners, row)
     prefetch(outcomes.ending, row)

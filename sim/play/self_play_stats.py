@@ -1,4 +1,4 @@
-"""What is counted only when trained players meet: their chances of winning, and their habits."""
+"""Statistics of self-play: trained players' chances of winning, and their move frequencies."""
 
 from functools import cache
 from typing import Any
@@ -22,7 +22,7 @@ EARLY = 3  # a leader is early after one in so many of the game's rounds
 
 
 class GameProgress(Struct):
-    """The game so far."""
+    """What must be remembered of the current game until its result is known."""
 
     chances: Row[np.float64]  # by seat, as it last saw them
     sure_since: Row[np.int64]  # by seat: a turn, or −1
@@ -32,7 +32,7 @@ class GameProgress(Struct):
 
 
 class SelfPlayStats(Counters):
-    """Meanings: docs/database.md."""
+    """The counters that are kept only when trained players meet. Meanings: docs/database.md."""
 
     chance_moves: Row[np.int64]
     chance_expected: Row[np.int64]
@@ -82,6 +82,7 @@ def _recorder_address(state_type: Any) -> int:
 
 @entry_point
 def play_and_note(stats: SelfPlayStats, state: Any, move: int) -> int:
+    """Make a move, and add it to the statistics."""
     progress, turn = stats.progress, state.turn
     if state.stage == 0:
         note_chance(stats, state)

@@ -15,6 +15,8 @@ BELOW_ANY_SCORE = -(1 << 62)
 
 
 class State(Struct):
+    """The base of every game's state: the fields that the play loop reads."""
+
     house: House
     scores: Row[np.int64]
     points: Row[np.int32]  # of each legal move, after `list_moves`
@@ -141,6 +143,8 @@ def copy_play(world: State, state: State) -> None:
 
 
 class Standings(NamedTuple):
+    """Who leads, and by how much."""
+
     top_score: int
     lead: int  # over the runner-up
     leaders: int  # one bit for each seat with the top score

@@ -22,6 +22,8 @@ CHUNKS_PER_WORKER = 3
 
 
 class Workers(Protocol):
+    """Something that plays chunks of deals: local threads, or a cluster."""
+
     chunk_seconds: float
 
     @property

@@ -39,7 +39,7 @@ def _items_of(numbers: Any) -> Any:
 
 
 def power(base: float, exponent: float) -> float:
-    """numba would multiply many times over, which rounds differently."""
+    """Python's `**` for floats. numba would multiply many times over, which rounds differently."""
     base, exponent = base * 1.0, exponent * 1.0
     result = math.pow(base, exponent)
     if not math.isfinite(result) and math.isfinite(base) and math.isfinite(exponent):
@@ -55,7 +55,10 @@ def check_power(base: int, exponent: int) -> None:
 
 
 def round_to(number: float, digits: int) -> float:
-    """numba rounds 1.115 * 100, which has become 111.5, and Python the exact 111.4999…"""
+    """Python's `round` to a number of digits.
+
+    numba rounds 1.115 * 100, which has become 111.5, and Python the exact 111.4999…
+    """
     scale = math.pow(10.0, float(abs(digits)))
     scaled = number * scale if digits >= 0 else number / scale
     if not abs(scaled) < LARGEST_EXACT:

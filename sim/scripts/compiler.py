@@ -21,6 +21,8 @@ CHECKED_OPTIONS = ENGINE_OPTIONS | {
 
 
 class StrictCompiler(CompilerBase):  # type: ignore[misc]
+    """numba's pipeline, with the passes that refuse and check operations."""
+
     def define_pipelines(self) -> list[Any]:
         pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
         # The rewrites would fuse the operations on arrays, which must be checked one by one.

@@ -59,7 +59,7 @@ def tick(trace: Trace, line: int) -> None:
 
 @register_jitable(_nrt=True, forceinline=True)  # the result may be counted memory
 def back_at(trace: Trace, line: int, result: Any) -> Any:
-    """A call of the file's own function has returned."""
+    """Restore the trace's line after a call of the file's own function, and pass on its result."""
     trace.line = line
     return result
 

@@ -42,6 +42,8 @@ class Value(NamedTuple):
 
 
 class CheckedLower(Lower):  # type: ignore[misc]
+    """Generates a function's machine code, with checks around its operations."""
+
     def lower_inst(self, step: Any) -> None:
         if isinstance(step, ir.Assign) and isinstance(step.value, ir.Var):
             self._check_conversion(step.value, self.typeof(step.target.name))
@@ -167,7 +169,10 @@ class CheckedLower(Lower):  # type: ignore[misc]
             self._run(check, [self._value(each) for each in operands])
 
     def _check_index(self, target: Any, index: Any) -> None:
-        """numba checks an index that is a number, but not one that is an array or a list."""
+        """Check the bounds of an index.
+
+        numba checks an index that is a number, but not one that is an array or a list.
+        """
         if index is None or not isinstance(self._type(target), types.Array):
             return
         whole = self._value(index)
@@ -262,5 +267,7 @@ class CheckedLower(Lower):  # type: ignore[misc]
 
 @register_pass(mutates_CFG=True, analysis_only=False)
 class CheckedLowering(NativeLowering):  # type: ignore[misc]
+    """The compiler pass that uses `CheckedLower`."""
+
     _name = "checked_lowering"
     lowering_class = CheckedLower

@@ -32,6 +32,8 @@ class RefusedOperationError(Exception):
 
 @register_pass(mutates_CFG=False, analysis_only=True)
 class RefuseOperations(FunctionPass):  # type: ignore[misc]
+    """The compiler pass that refuses those operations, once types are inferred."""
+
     _name = "refuse_operations"
 
     def __init__(self) -> None:

@@ -25,6 +25,8 @@ _STRINGS: dict[int, str] = {}
 
 
 class TextType(types.Type):  # type: ignore[misc]
+    """numba's type for a text, which is held as its code."""
+
     def __init__(self) -> None:
         super().__init__("text")
 
@@ -40,7 +42,10 @@ typeof_impl.register(Text)(lambda text, context: TEXT)
 
 
 def code_for(string: str) -> int:
-    """The same in every process, since compiled code is kept."""
+    """The number that stands for a string.
+
+    It is the same in every process, since compiled code is cached.
+    """
     code = int.from_bytes(hashlib.sha256(string.encode(errors="replace")).digest()[:7])
     _STRINGS[code] = str(string)
     return code

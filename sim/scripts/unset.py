@@ -108,6 +108,8 @@ def _test(name: str) -> ast.expr:
 
 
 class _Flagger(ast.NodeTransformer):
+    """Adds a flag for each variable that may be unset, and tests it at each read."""
+
     def __init__(self, names: set[str], reads: Sequence[ast.Name]) -> None:
         self._names, self._reads = names, set(reads)
 

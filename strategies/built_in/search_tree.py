@@ -11,6 +11,8 @@ SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Tree(Struct):
+    """The nodes of a Monte Carlo search tree, as columns."""
+
     slots: Row[np.uint32]  # the hash table: a power of two long, and at most a quarter full
     logs: Row[np.float64]  # of each count that a node can reach
     luck: Stream  # for the redeal and the moves beyond the tree

@@ -1,4 +1,4 @@
-"""Playing against oneself, and noting how the weights should change.
+"""Self-play, and the gradients that follow from it.
 
 Each move's chance of winning is drawn towards that of the same seat's best next move, and its last
 one towards the result. This is temporal-difference learning, TD(λ), after Sutton.
@@ -106,7 +106,7 @@ def practise(learner: Learner, state: Any, work: int) -> None:
 
 @compiled
 def record_move(learner: Learner, state: State, move: int) -> None:
-    """This uses up the network's sight of the position."""
+    """Record a move for the next update. Clears the position's cached features."""
     net, step = learner.net, learner.steps
     note_move(state, move, net)
     entry, n_changed = learner.first_entry[step], net.n_changed

@@ -33,6 +33,8 @@ class RngPosition(Struct):
 
 @dataclass(frozen=True)
 class Compilation:
+    """The result of trying to compile a plug-in."""
+
     address: int = 0
     obstacle: str | None = None  # why there is no address
     code: Any = None  # keeps what is at the address alive
@@ -40,6 +42,8 @@ class Compilation:
 
 @dataclass
 class CompiledPlugIn:
+    """A designer's strategy, ready to play as machine code."""
+
     spec: StrategySpec
     choose: Chooser
     params: Params

@@ -33,7 +33,7 @@ def usual_types(view_class: Any, moves_class: Any, *, own: bool = False) -> tupl
 
 
 class WrongAnswerError(Exception):
-    pass
+    """A plug-in returned something that is not a legal move's number."""
 
 
 class Snapshot:
@@ -80,7 +80,10 @@ def explain_fault(error: BaseException, path: str | None) -> str:
 
 
 class PythonCallback(Struct):
-    """One player's line to Python. A C callback cannot raise, so its fault waits here."""
+    """Calls one player's Python function from compiled code.
+
+    A C callback cannot raise, so its exception is kept here.
+    """
 
     _fault: BaseException
     callback: int
@@ -99,6 +102,8 @@ class PythonCallback(Struct):
 
 @dataclass
 class PlainPlugIn:
+    """A designer's strategy, ready to play as plain Python."""
+
     spec: StrategySpec
     choose: Chooser
     params: Params

@@ -88,7 +88,10 @@ def _target_out_of_reach(chemistry: Chemistry) -> Iterator[str]:
 
 
 def _most_points(chemistry: Chemistry) -> int:
-    """A bound: the deck is shared out at best, and each trick climbs its richest upgrades."""
+    """An upper bound on the points in a game.
+
+    The deck is shared out at best, and each trick climbs its richest upgrades.
+    """
     from scipy.optimize import linprog
 
     options = chemistry.variant.options

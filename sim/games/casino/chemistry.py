@@ -16,7 +16,10 @@ from sim.model.game import Variant
 
 @dataclass(frozen=True)
 class Chemistry:
-    """Elements are numbered in order of atomic number; substances by size, then by atoms."""
+    """A variant's elements, substances, prices and upgrades, as arrays.
+
+    Elements are numbered in order of atomic number; substances by size, then by atoms.
+    """
 
     variant: Variant
 

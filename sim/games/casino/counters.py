@@ -31,6 +31,8 @@ class Pending(Struct):
 
 
 class CasinoTally(Tally):
+    """Casino's counters, beside those of every game."""
+
     made: Row[np.int64]  # by `cell`: openings, captures and upgrades by substance; trails; passes
     substance_games: Row[np.int64]
     upgrade_pairs: Row[np.int64]

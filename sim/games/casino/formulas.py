@@ -178,7 +178,10 @@ def _with_l(text: str) -> str:
 
 
 def _is_plausible(atoms: Counter[str]) -> bool:
-    """Only a fullerene or an organic formula commonly has dozens of atoms of one element."""
+    """Whether these counts of atoms could be meant.
+
+    Only a fullerene or an organic formula commonly has dozens of atoms of one element.
+    """
     carbon, hydrogen = atoms["C"], atoms["H"]
     is_organic = carbon <= 3 * hydrogen and 0 < hydrogen <= 2 * (carbon + atoms["Si"]) + 4
     return is_organic or carbon == atoms.total()

@@ -26,7 +26,10 @@ HAND, TABLE, TRICKS, KIND, DECK, HELD, AT_RISK, MADE, TRAILED = range(
 
 
 def groups(chemistry: Chemistry) -> list[Group]:
-    """A house rule may reward any one move, so under one each has an input of its own."""
+    """The learner's groups of inputs.
+
+    A house rule may reward any one move, so under one each has an input of its own.
+    """
     elements, formulas, has_rules = (
         chemistry.elements,
         chemistry.formulas,

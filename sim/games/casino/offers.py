@@ -36,6 +36,8 @@ from sim.games.casino.recipes import ELEMENT_LANES, UPGRADE, Recipes
 
 
 class Upgrades(Struct, constant=True):
+    """What each upgrade needs, as questions: does the hand hold so many of an element?"""
+
     element: Row[np.int8]  # by question
     copies: Row[np.int8]
     asked: Row[np.uint32]  # by recipe: a bit for each question that must be answered yes
@@ -44,7 +46,7 @@ class Upgrades(Struct, constant=True):
 
 
 class Offers(Struct):
-    """In the order in which their tricks were last made."""
+    """The upgrades of the open tricks, in the order in which those tricks were last made."""
 
     trick: Row[np.uint32]
     recipe: Row[np.uint32]

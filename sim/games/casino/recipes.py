@@ -24,6 +24,8 @@ ELEMENT_LANES = 32
 
 
 class Recipes(Struct, constant=True):
+    """Every possible move of a variant, as columns indexed by the recipe's number."""
+
     kind: Row[np.uint8]
     substance: Row[np.int32]  # what it makes, or -1
     points: Row[np.int32]
@@ -121,7 +123,10 @@ def _count_splits(atoms: tuple[int, ...], most: int) -> float:
 
 @lru_cache(maxsize=4096)
 def _splits(atoms: tuple[int, ...], most: int) -> NDArray[np.int16]:
-    """In dictionary order, so the first takes nothing from the hand."""
+    """Every way to take up to `most` of these atoms from the hand.
+
+    They come in dictionary order, so the first takes nothing.
+    """
     if not atoms:
         return np.zeros((1, 0), np.int16)
     rests = [_splits(atoms[1:], most - n) for n in range(min(atoms[0], most) + 1)]

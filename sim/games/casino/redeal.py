@@ -1,4 +1,4 @@
-"""A game of Casino as the seat to move might imagine it, for search to play on."""
+"""Determinization for Casino: dealing again the cards that the mover cannot see."""
 
 from sim.compiled.jit import compiled
 from sim.compiled.lanes import lanes, put, strides

@@ -44,6 +44,8 @@ class Splits(Struct, constant=True):
 
 
 class Sieve(Struct, constant=True):
+    """Bit tables that say which captures are possible with given counts of cards."""
+
     # By block: ROW_WORDS for each row. The first rows are by limit on the hand's cards.
     rows: Grid[np.uint16]
     dial: RowSelector
@@ -56,7 +58,7 @@ class Sieve(Struct, constant=True):
 
 
 class SieveScratch(Struct):
-    """Room for one search."""
+    """Working memory for one pass through the sieve."""
 
     rows: Row[np.int64]  # by group: where its row begins
     held: Row[np.uint32]  # a bit for each element in the hand

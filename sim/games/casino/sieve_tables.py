@@ -136,6 +136,9 @@ def _as_rows(by_slot: Grid[np.bool_]) -> Grid[np.uint16]:
 
 
 def _as_words(flags: NDArray[np.bool_]) -> NDArray[np.uint16]:
-    """The last axis is whole words, so packing all in one go gives the same, and is quicker."""
+    """Pack flags into 16-bit words.
+
+    The last axis is whole words, so packing all in one go gives the same, and is quicker.
+    """
     words = np.packbits(flags, bitorder="little").view("<u2")
     return words.reshape(*flags.shape[:-1], flags.shape[-1] // WORD_SLOTS)

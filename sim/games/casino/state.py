@@ -71,6 +71,8 @@ class CasinoDetails(Struct):
 
 
 class Casino(State):
+    """The state of one game of Casino."""
+
     rules: CasinoRules
     deck: DrawPile
     tricks: Tricks

@@ -12,6 +12,8 @@ from sim.play.state import LegalMoves, SeatView, describe_moves, place_of
 
 
 class View(SeatView, onto=Casino):
+    """The mover's observation: the `view` that a strategy is given in Casino."""
+
     __slots__ = ()
 
     @property
@@ -109,6 +111,8 @@ class View(SeatView, onto=Casino):
 
 
 class Moves(LegalMoves, onto=Casino):
+    """The legal moves as columns: the `moves` that a strategy is given in Casino."""
+
     __slots__ = ()
 
     @property

@@ -27,7 +27,10 @@ def column_of(name: str, kind: type) -> Column:
 
 
 def _number_reader(name: str, kind: type, read: Callable[[str], Any]) -> Callable[[str], Any]:
-    """Also takes TRUE for 1, and says how a cell that is no such number can be read."""
+    """A reader of a number column's cells.
+
+    It also takes TRUE for 1, and says how a cell that is no such number can be read.
+    """
 
     def read_cell(cell: str) -> Any:
         if cell.casefold() in (*TRUE_WORDS, *FALSE_WORDS):
@@ -52,7 +55,7 @@ def _has_fraction(cell: str) -> bool:
 
 
 def _decimal(cell: str) -> float:
-    """Also takes a percentage."""
+    """Read a decimal number or a percentage."""
     if not cell.endswith("%"):
         return read_number(cell)
     try:

@@ -47,7 +47,7 @@ class Game:
 
 
 def class_in(file: GameFile) -> type[Game]:
-    """This runs the file."""
+    """Run a designer's file, and return the game's class in it."""
     module = run_source(file.source, file.path)
     classes = [
         each

@@ -102,6 +102,9 @@ class Facts:
 
 
 def sheets_of(rules: type[kit.Game]) -> list[kit.Cards]:
-    """Those whose cards lie in piles come first, and so get the lowest numbers."""
+    """A game's spreadsheets.
+
+    Those whose cards lie in piles come first, and so get the lowest numbers.
+    """
     dealt = [pile.cards for pile in declared(rules, kit.Pile)]
     return sorted(declared(rules, kit.Cards), key=lambda cards: cards not in dealt)

@@ -25,7 +25,7 @@ _serial = count()
 
 
 def field_of(*names: str) -> str:
-    """No name of a designer's can then meet one of the engine's."""
+    """The state's field for a declared name, prefixed so that it cannot clash with the engine's."""
     return "__".join(("own", *names))
 
 
@@ -42,6 +42,8 @@ def numbers_in(state: Kit, rules: type[kit.Game], field: kit.Numbers) -> Any:
 
 
 class KitView(SeatView, onto=Kit):
+    """The base of the `view` that a strategy is given in a one-file game."""
+
     __slots__ = ()
 
     @property
@@ -51,6 +53,8 @@ class KitView(SeatView, onto=Kit):
 
 
 class KitMoves(LegalMoves, onto=Kit):
+    """The legal moves as columns: the `moves` that a strategy is given in a one-file game."""
+
     __slots__ = ()
 
     @property
@@ -221,7 +225,10 @@ def _view_getters(
 
 
 def _getter(expression: str) -> Callable[[Any], Any]:
-    """numba must know a field's name when it compiles, so the function is made from text."""
+    """A function that evaluates an expression.
+
+    numba must know a field's name when it compiles, so the function is made from text.
+    """
     names: dict[str, Any] = {"behind": behind, "read_only": read_only}
     exec(f"def getter(self):\n    game = behind(self)\n    return {expression}", names)
     return names["getter"]  # type: ignore[no-any-return]

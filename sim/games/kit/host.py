@@ -18,6 +18,8 @@ MOST_SHOWN = 30  # of a public pile, from the top
 
 
 class KitHost:
+    """The `Host` of one variant of a one-file game."""
+
     board: Sequence[Cell] = ()
     has_menu = True
     phrases: Mapping[str, str] = {

@@ -26,6 +26,8 @@ MOST_MOVE_KINDS = 60
 
 
 class OwnGame(GameSpec):
+    """The `GameSpec` of a designer's one-file game."""
+
     def __reduce__(self) -> tuple[Any, ...]:
         """A Dask worker makes the game, and its classes, again from the source."""
         return load_game, (self.file,)

@@ -25,6 +25,8 @@ METHODS = ("count", "shuffle", "deal", "give", "give_under", "give_all")
 
 
 class CardPile(Struct):
+    """A pile or hand in play: its cards in order, who holds it and who sees it."""
+
     slots: Row[np.int16]  # bottom first, and NO_CARD above the top
     trace: House
     luck: Stream
@@ -94,7 +96,7 @@ class CardPile(Struct):
         to.slots[0] = moved
 
     def give_all(self, to: "CardPile") -> None:
-        """They keep their order."""
+        """Move every card to another pile, in the same order."""
         check_same_deck(self, to)
         size, self.size = self.size, 0
         for place in range(size):
@@ -149,12 +151,16 @@ def card_in_loop(pile: CardPile, place: int, changes: int) -> int:
 
 
 class PileType(StructType, types.IterableType):  # type: ignore[misc]
+    """numba's type for a `CardPile`, which can be iterated over."""
+
     @property
     def iterator_type(self) -> Any:
         return _Walk()
 
 
 class _Walk(types.SimpleIteratorType):  # type: ignore[misc]
+    """numba's type for an iterator over a pile."""
+
     def __init__(self) -> None:
         super().__init__("a loop over a pile", types.int64)
 

@@ -55,6 +55,8 @@ class PlainGame(Facts):
 
 
 class _Hands:
+    """A pile for each seat, with the seat's number checked as in compiled code."""
+
     def __init__(self, state: Kit, piles: Any) -> None:
         self._state, self._piles = state, piles
 

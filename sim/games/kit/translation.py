@@ -57,6 +57,8 @@ def _expression(text: str, **parts: ast.expr) -> ast.expr:
 
 
 class GameTranslator(Translator):
+    """The `Translator` for the functions of a one-file game."""
+
     hooks = tuple(METHOD + hook for hook in HOOKS)
     guards = {f"_{name}": getattr(verbs, name) for name in VERBS} | {
         "_seat": verbs.seat_numbered,
@@ -113,7 +115,7 @@ class GameTranslator(Translator):
                 self._check_unused(self._shown(name), function.lineno)
 
     def _check_unused(self, name: str, line: int) -> None:
-        """It is likely a misspelt hook, unless a table calls it."""
+        """Refuse a function that nothing calls, which is likely a misspelt hook."""
         if not any(f".{name}(" in text for text in self._lines):
             self._refuse(line, str(unknown("function", name, HOOKS, "Nothing calls it.")))
 

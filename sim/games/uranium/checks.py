@@ -44,12 +44,13 @@ def _unlike_nature(board: Sequence[Record]) -> Iterator[str]:
 
 
 def _atoms_within_reach(variant: Variant) -> set[str]:
-    """A generous reckoning, with any hand and no end of pawns: what it leaves out is impossible."""
+    """The atoms that could be built with any hand and unlimited pawns. The rest are impossible."""
     options, board, deck = variant.options, variant.components["board"], variant.components["deck"]
     stars: set[int] = set()
     while True:
         factors = [1, *stars]
-        factors += [-factor for factor in factors] * options.subtraction
+        if options.subtraction:
+            factors += [-factor for factor in factors]
         atoms = board
         for side in SIDES:
             pile = {row["value"]: row[side] for row in deck}

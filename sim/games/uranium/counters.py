@@ -22,7 +22,7 @@ USEFUL_COPIES = 2
 
 
 class UraniumTally(Tally):
-    """Meanings: docs/database.md."""
+    """Uranium's counters. Meanings: docs/database.md."""
 
     atom_builds: Row[np.int64]
     atom_rounds: Row[np.int64]

@@ -13,7 +13,7 @@ from sim.games.uranium.options import SIDES, UraniumOptions
 
 
 class Sum(NamedTuple):
-    """Of two sums, the one that sorts first is the simpler."""
+    """The factors for some cards. Of two sums, the one that sorts first is the simpler."""
 
     subtracted: int = 0
     multiplied: int = 0

@@ -39,7 +39,10 @@ LIGHT, HEAVY, CHOSEN = range(2, 5)  # in a row of `pairs`
 
 
 def groups(variant: Variant, star_values: Sequence[int]) -> list[Group]:
-    """A house rule may reward any one atom, so under one each has an input of its own."""
+    """The learner's groups of inputs.
+
+    A house rule may reward any one atom, so under one each has an input of its own.
+    """
     seats, values = range(variant.seats), [row["value"] for row in variant.components["deck"]]
     atoms = [atom["element"] for atom in variant.components["board"]]
     return [

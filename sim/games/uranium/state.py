@@ -62,6 +62,8 @@ class UraniumDetails(Struct):
 
 
 class Uranium(State):
+    """The state of one game of Uranium."""
+
     rules: Rules
     protons: Side
     neutrons: Side

@@ -13,6 +13,8 @@ from sim.play.state import LegalMoves, SeatView, describe_moves
 
 
 class View(SeatView, onto=Uranium):
+    """The mover's observation: the `view` that a strategy is given in Uranium."""
+
     __slots__ = ()
 
     @property
@@ -87,6 +89,8 @@ class View(SeatView, onto=Uranium):
 
 
 class Moves(LegalMoves, onto=Uranium):
+    """The legal moves as columns: the `moves` that a strategy is given in Uranium."""
+
     __slots__ = ()
 
     @property

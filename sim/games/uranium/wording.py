@@ -7,6 +7,8 @@ from sim.games.uranium.options import SIDES
 
 
 class Term(NamedTuple):
+    """One term of a written sum."""
+
     is_subtracted: bool
     text: str
 

@@ -37,6 +37,8 @@ MISSED = -(1 << 40)
 
 
 class Knowledge(Struct):
+    """Which substances the novice knows."""
+
     known: Row[np.uint8]  # by substance
 
 

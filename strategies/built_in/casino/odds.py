@@ -24,6 +24,8 @@ class Needs(Struct, constant=True):
 
 
 class Odds(Struct):
+    """The tables and working memory for counting cards."""
+
     # The substances that can be captured, dearest first.
     captures: Needs
     atoms: Grid[np.int16]  # by element, then row

@@ -23,6 +23,8 @@ MOST_SUBSTANCES = 40
 
 
 class CasinoHost:
+    """The `Host` of one variant of Casino."""
+
     board: Sequence[Cell] = ()
     has_menu = False
     phrases: Mapping[str, str] = {

@@ -13,6 +13,8 @@ Move = Mapping[str, Any]  # as a replay's JSON gives it
 
 
 class CasinoPosition:
+    """The mover's observation and legal moves, by name."""
+
     def __init__(self, stepper: Stepper, chemistry: Chemistry) -> None:
         view = stepper.view
         self.chemistry, self.options = chemistry, chemistry.variant.options
@@ -54,7 +56,7 @@ def name_trick(number: int, formula: str) -> str:
 
 @dataclass(frozen=True)
 class TypedMove:
-    """What was left unsaid is None."""
+    """A move as far as a person has typed it. What was left unsaid is None."""
 
     kind: str | None
     substance: str | None = None

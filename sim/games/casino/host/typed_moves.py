@@ -65,7 +65,10 @@ def _read_cards(typed: str | None) -> Counter[str] | None:
 
 
 def _read_substance(typed: str, listed: list[str]) -> list[str]:
-    """Only atom counts matter, so OCa is CaO. Failing that, letter case does not matter."""
+    """The listed substances that a typed formula could mean.
+
+    Only atom counts matter, so OCa is CaO. Failing that, letter case does not matter.
+    """
     try:
         formula = read_formula(typed)
     except ValueError as error:

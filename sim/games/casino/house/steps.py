@@ -113,7 +113,10 @@ def has_more_moves(game: Casino, kind: int) -> bool:
 
 @compiled
 def is_over(game: Casino) -> bool:
-    """A rule can take anyone to the target, and not only the mover."""
+    """Whether the game is over, after ending it if a seat has reached the target.
+
+    A rule can take anyone to the target, and not only the mover.
+    """
     if not game.rules.finish_round and standings(game).top_score >= game.finish_line:
         end_game(game, BY_TARGET)
     return game.winners != 0 or game.house.is_ended

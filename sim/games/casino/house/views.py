@@ -41,6 +41,8 @@ CLEARS = known("takes {name} off the table")
 
 
 class CasinoView(View, RuleView, onto=Casino):
+    """The `view` that a house rule is given in Casino."""
+
     __slots__ = ()
 
     def symbol_of(self, element: int) -> Any:
@@ -75,6 +77,8 @@ class CasinoView(View, RuleView, onto=Casino):
 
 
 class CasinoMove(RuleMove, onto=Casino):
+    """The `move` that a house rule is given in Casino."""
+
     __slots__ = ()
 
     @property
@@ -153,6 +157,8 @@ class CasinoMove(RuleMove, onto=Casino):
 
 
 class CasinoGame(CasinoView, Verbs, onto=Casino):
+    """The `game` that a house rule is given in Casino: every hand, and the verbs."""
+
     __slots__ = ()
 
     @property
@@ -255,13 +261,17 @@ def take_card(game: Casino, cards: Row[np.int16], element: Any) -> int:
 
 @compiled
 def put_back(game: Casino, card: int) -> None:
-    """It counts as never drawn, since the counters follow each drawn card to its end."""
+    """Put a card under the deck.
+
+    It counts as never drawn, since the counters follow each drawn card to its end.
+    """
     put_under(game.deck, card)
     game.drawn[card] -= 1
 
 
 @compiled
 def changed(game: Casino, words: Any, seat: int, cards: int, element: int) -> None:
+    """Log what a verb did, if it moved any cards, and refresh the derived fields."""
     if cards:
         note(game.house, words, seat, cards, code_of(name_in(game.house, ELEMENTS, element)))
         refresh(game)

@@ -15,6 +15,8 @@ from sim.play.stepper import Stepper
 
 
 class UraniumHost:
+    """The `Host` of one variant of Uranium."""
+
     has_menu = False
     phrases: Mapping[str, str] = {
         "Hf": "build that atom (hafnium or its protons, as in build 72, will do)",

@@ -17,6 +17,8 @@ Cards = dict[str, list[int]]  # by side: the values, lowest first
 
 
 class UraniumPosition:
+    """The mover's observation and legal moves, by name."""
+
     def __init__(self, stepper: Stepper, variant: Variant) -> None:
         view, board = stepper.view, variant.components["board"]
         self.options = variant.options

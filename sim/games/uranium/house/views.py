@@ -36,6 +36,8 @@ DISCARDS_HAND = known("makes {seat} discard the hand, and draw another")
 
 
 class UraniumView(View, RuleView, onto=Uranium):
+    """The `view` that a house rule is given in Uranium."""
+
     __slots__ = ()
 
     def symbol_of(self, atom: int) -> Any:
@@ -60,6 +62,8 @@ class UraniumView(View, RuleView, onto=Uranium):
 
 
 class UraniumMove(RuleMove, onto=Uranium):
+    """The `move` that a house rule is given in Uranium."""
+
     __slots__ = ()
 
     @property
@@ -118,6 +122,8 @@ class UraniumMove(RuleMove, onto=Uranium):
 
 
 class UraniumGame(UraniumView, Verbs, onto=Uranium):
+    """The `game` that a house rule is given in Uranium: the view, and the verbs."""
+
     __slots__ = ()
 
     def give_star(self, seat: int, value: int) -> None:
