@@ -53,9 +53,8 @@ def count_adjustments(key: str, card: str, count: int) -> Iterator[Adjustment]:
         return f"{verb} {card} from {count:,} to {counted(new, 'card')}"
 
     yield Adjustment(key, count, [each for each in either_way(count) if each], action)
-    yield from [
-        Adjustment(key, None, [0], lambda _: f"Take {card} out of the deck", DRASTIC_COST)
-    ] * (count > 0)
+    if count > 0:
+        yield Adjustment(key, None, [0], lambda _: f"Take {card} out of the deck", DRASTIC_COST)
 
 
 def number_adjustment(key: str, what: str, number: float, *others: float) -> Adjustment:

@@ -64,7 +64,8 @@ def _as_link(headings: Sequence[str]) -> str:
 
 def _in_words(rule: HouseRule) -> str:
     numbers = ", ".join(f"{key.partition('.')[2]} = {n:g}" for key, n in rule.settings.items())
-    return (rule.summary or f"{rule.name}.py") + f" ({numbers})" * bool(numbers)
+    summary = rule.summary or f"{rule.name}.py"
+    return f"{summary} ({numbers})" if numbers else summary
 
 
 def _fitted(lines: Sequence[str] | str, width: float, height: float, most: float) -> str:

@@ -173,4 +173,6 @@ def _differences(arms: Sequence[ArmFigures], swept: str) -> Iterator[str]:
             if name in unlike - {swept}
             and (name in varied or name in figures.arm.variant.changed_options)
         ]
-        yield listing(parts + [f"{_players(figures)} play"] * players_differ) or "the main rules"
+        if players_differ:
+            parts.append(f"{_players(figures)} play")
+        yield listing(parts) or "the main rules"

@@ -46,15 +46,9 @@ def _option_changes(old: Variant, new: Variant) -> Iterator[str]:
                 if was.get(entry) != value.get(entry) and not is_in_row:
                     yield f"{key}.{entry}: {was.get(entry, 'usual')} → {value.get(entry, 'usual')}"
         elif was != value and key == HOUSE_RULES:
-            if (
-                len(
-                    phrases := list(
-                        dict.fromkeys(new.game.options.phrase(key, v) for v in (was, value))
-                    )
-                )
-                > 1
-            ):
-                yield " → ".join(phrases)
+            before, after = (new.game.options.phrase(key, files) for files in (was, value))
+            if before != after:
+                yield f"{before} → {after}"
         elif was != value:
             yield f"{key}: {as_typed(was)} → {as_typed(value)}"
 

@@ -105,8 +105,10 @@ def _bars(chart: BarChart) -> PlotlyJson:
     row_height = max(
         22 * lanes + 6, 17 * max((name.count("<br>") + 1 for name in names), default=1) + 6
     )
-    bars_height = max(max(row_height, 40 * (len(names) < 4)) * len(names), LOWEST_PLOT)
-    height = 36 + bars_height + 24 * bool(chart.axis)
+    if len(names) < 4:
+        row_height = max(row_height, 40)
+    bars_height = max(row_height * len(names), LOWEST_PLOT)
+    height = 36 + bars_height + (24 if chart.axis else 0)
     return {
         "data": traces,
         "layout": layout(
@@ -218,7 +220,9 @@ def _scatter_chart(chart: ScatterChart) -> PlotlyJson:
         x=map(rounded, chart.x),
         y=map(rounded, chart.y),
         hints=(f"{name}: {x:,.3g}, {y:,.3g}" for name, x, y in dots),
-        text=[label(name) * shown for name, shown in zip(chart.labels, named, strict=True)],
+        text=[
+            label(name) if shown else "" for name, shown in zip(chart.labels, named, strict=True)
+        ],
         textposition=_label_places(chart),
         cliponaxis=False,
         marker={"size": 8, "color": [INK if n else tint(OTHER_COLOURS[0], 0.3) for n in named]},

@@ -70,7 +70,8 @@ def heat_map(chart: HeatMap) -> PlotlyJson:
     trace = _cells(
         z=[[_shade(value, chart.centre, cells) for value in row] for row in values],
         text=[
-            [label(short(v)) * (is_written and v.mean is not None) for v in row] for row in values
+            [label(short(v)) if is_written and v.mean is not None else "" for v in row]
+            for row in values
         ],
         hovertext=[
             [

@@ -7,7 +7,7 @@ from typing import Any
 
 from analysis.report.advice import say_failure, say_remedy
 from analysis.report.charts import draw
-from analysis.report.exhibits import Chart, Section
+from analysis.report.exhibits import Chart, Exhibit, Section
 from analysis.report.faults import (
     Fault,
     Finding,
@@ -181,11 +181,11 @@ class Review:
         }
 
     def charts(self, *, for_notebook: bool = False) -> dict[str, dict[str, Any]]:
-        exhibits = (
-            exhibit
-            for section in self.sections
-            for exhibit in [*section.for_notebooks] * for_notebook + [*section.exhibits]
-        )
+        exhibits: list[Exhibit] = []
+        for section in self.sections:
+            if for_notebook:
+                exhibits += section.for_notebooks
+            exhibits += section.exhibits
         return {e.id: draw(e, titled=for_notebook) for e in exhibits if isinstance(e, Chart)}
 
 
@@ -292,7 +292,7 @@ def _changes(versions: Sequence[Version]) -> list[str]:
 def _audience(run: RunFigures) -> str:
     base = run.main.base
     guessed = listing(base.arm.variant.guessed_components)
-    rests = f", with our guess at the {guessed}" * bool(guessed)
+    rests = f", with our guess at the {guessed}" if guessed else ""
     if all(each.arm.is_self_play for each in run.main.arms):
         return f"That is for computer players who have learned the game{rests}."
     who = f"That is for {listing(dict.fromkeys(map(run.players, run.main.arms)))}{rests}."

@@ -13,7 +13,7 @@ MOST_FINDINGS, MOST_CHANGES, MOST_ROWS = 3, 4, 5
 
 def in_full(review: Review) -> str:
     answers = [
-        f"- {capital(answer.question)}{f' ({answer.lean})' * bool(answer.lean)}. "
+        f"- {capital(answer.question)}{_bracketed(answer.lean)}. "
         + " ".join([answer.sentence, *answer.remarks]).strip()
         for answer in review.answers
     ]
@@ -26,7 +26,7 @@ def in_full(review: Review) -> str:
         [line for each in review.sections if each.id == "versions" for line in each.paragraphs],
         [
             " ".join([review.headline, *review.caveats]),
-            *[review.audience] * bool(review.testers),
+            *([review.audience] if review.testers else []),
             *answers,
             *(f"- Ratings. {line}" for line in review.ratings),
         ],
@@ -38,13 +38,16 @@ def in_full(review: Review) -> str:
 
 
 def in_brief(review: Review) -> str:
-    changes = [*review.changes[:MOST_CHANGES], *["…"] * (len(review.changes) > MOST_CHANGES)]
+    changes = "; ".join(review.changes[:MOST_CHANGES])
+    if len(review.changes) > MOST_CHANGES:
+        changes += "; …"
+    changed = [f"What changed: {changes}"] if review.changes else []
     worst = [_brief(review, finding) for finding in review.findings[:MOST_FINDINGS]]
-    hint = [review.advice_hint] * bool(review.advice_hint)
+    hint = [review.advice_hint] if review.advice_hint else []
     return _joined(
         _warnings(review),
         [
-            *[f"What changed: {'; '.join(changes)}"] * bool(changes),
+            *changed,
             review.headline,
             *_rows(review.evidence),
             *(f"- Ratings. {line}" for line in review.ratings),
@@ -58,18 +61,21 @@ def _brief(review: Review, finding: Finding) -> str:
     advice = review.advice_on(finding, briefly=True)[:1]
     named = listing(map(finding.measurement.arm.named, finding.measurement.subjects), most=3)
     if advice:
-        return f"- {finding.fault.name}{f' ({named})' * bool(named)}. {advice[0]}"
+        return f"- {finding.fault.name}{_bracketed(named)}. {advice[0]}"
     return f"- {finding.fault.name}: {finding.clause.partition('. ')[0].removesuffix('.')}."
 
 
 def _rows(picture: Picture | None) -> Iterator[str]:
     if picture and picture.rows and picture.legend:
-        yield " / ".join(picture.legend.values()) + ", in multiples of a fault's limit" * bool(
-            picture.mark
-        )
+        legend = " / ".join(picture.legend.values())
+        yield f"{legend}, in multiples of a fault's limit" if picture.mark else legend
     for row in picture.rows[:MOST_ROWS] if picture else ():
-        note = f" ({row.note})" * bool(row.note)
+        note = _bracketed(row.note)
         yield f"- {row.label}: {' / '.join(bar.text for bar in row.bars)}{note}"
+
+
+def _bracketed(text: str) -> str:
+    return f" ({text})" if text else ""
 
 
 def _warnings(review: Review) -> list[str]:

@@ -145,10 +145,9 @@ def _compare(run: RunFigures, rival: ArmFigures, question: str) -> Answer:
     ]
     told = [each for each in found if each.metric.livelier or question != "suspense"]
     sentence = f"With {run.variant_name(rival)}: {effects(told)}."
-    owed = listing(f"“{each.effect}”" for each in by_length)
-    remarks = [f"Length alone gives {owed}: that goes when the games are equally long."] * bool(
-        owed
-    )
+    remarks = []
+    if owed := listing(f"“{each.effect}”" for each in by_length):
+        remarks.append(f"Length alone gives {owed}: that goes when the games are equally long.")
     if voters:
         votes = [(each.livelier, each in by_length) for each in voters if each.livelier]
         return _by_vote(run, Answer(question, MIXED, sentence, remarks=remarks), votes)
@@ -203,14 +202,15 @@ def _skill(run: RunFigures) -> Answer:
     if set(changes.values()) <= {Direction.UNLIKE}:
         why = "A fair share depends on the seats, so tables of unlike size do not compare."
         return Answer(
-            "skill", "", sentence, remarks=[why] * (run.rival.seats != run.main.base.seats)
+            "skill", "", sentence, remarks=[why] if run.rival.seats != run.main.base.seats else []
         )
     votes, remarks = [], []
     for matchup, change in changes.items():
         even = at_equal_length.get(f"{matchup.label} at equal lengths")
         by_length = even is not None and is_owed_to_length(change, _change(run, even, run.rival))
         ahead = run.rival if change is Direction.HIGHER else run.main.base
-        votes += [(ahead, by_length)] * abs(change.sign)
+        if change.sign:
+            votes.append((ahead, by_length))
         if even and by_length:
             remarks.append(
                 f"Against {matchup.weaker}, only the games' length favours "

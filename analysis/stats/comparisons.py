@@ -65,7 +65,9 @@ def players_in_words(arm: Arm) -> str:
     if len(set(names)) == 1:
         return f"{NUMBER_WORDS[len(names)]} {names[0]} players"
     seats = Counter(names)
-    return " against ".join(f"{NUMBER_WORDS[n]} " * (n > 1) + name for name, n in seats.items())
+    return " against ".join(
+        f"{NUMBER_WORDS[n]} {name}" if n > 1 else name for name, n in seats.items()
+    )
 
 
 @dataclass(frozen=True)
@@ -226,7 +228,8 @@ class RunFigures:
         """What, apart from the main axis, sets an arm apart from the main comparison."""
         arm, main = figures.arm, self.main.base.arm
         is_named = self.axes[0] != NAMED_VARIANTS and arm.variant_name != main.variant_name
-        parts = [arm.variant_name] * is_named + [
+        parts = [arm.variant_name] if is_named else []
+        parts += [
             self.phrase(arm, option)
             for option, value in arm.varied.items()
             if option != self.axes[0] and value != main.varied.get(option)
@@ -241,7 +244,7 @@ class RunFigures:
         return ", ".join(parts)
 
     def name(self, figures: ArmFigures) -> str:
-        on_axis = [self.variant_name(figures)] * (len(self._positions) > 1)
+        on_axis = [self.variant_name(figures)] if len(self._positions) > 1 else []
         setting = self.setting(figures)
         # An arm that is off the axis goes by its variant's name, which its setting has too.
         parts = [part for part in on_axis if not f"{setting}, ".startswith(f"{part}, ")]

@@ -104,7 +104,8 @@ class Matchup:
 
     @property
     def label(self) -> str:
-        return f"{self.stronger} against {self.weaker}" + " at equal lengths" * self.is_equal_length
+        label = f"{self.stronger} against {self.weaker}"
+        return f"{label} at equal lengths" if self.is_equal_length else label
 
     @property
     def winner(self) -> str:

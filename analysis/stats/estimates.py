@@ -83,7 +83,9 @@ class Estimate:
             return f"100% (at least {min(low, 100 - 10**-digits):.{digits}f}%)"
         if abs((high - mean) - (mean - low)) > reach / 2 and reach > 10**-digits:
             return f"{shown}{suffix} ({_digits(low, digits)} to {_digits(high, digits)})"
-        return shown + f" ± {max(reach, 10**-digits):,.{digits}f}" * bool(reach) + suffix
+        if reach:
+            shown += f" ± {max(reach, 10**-digits):,.{digits}f}"
+        return shown + suffix
 
 
 def simultaneous(estimates: Mapping[str, Estimate]) -> dict[str, Estimate]:
@@ -118,14 +120,21 @@ _SCALES = {"number": (1, ""), "share": (100, "%"), "points": (100, " pts")}
 def figure(value: float, unit: Unit = "number") -> str:
     """A number rounded for a sentence. A share never rounds to none or all unless it is."""
     if unit == "number":
-        return _digits(
-            value, sum(abs(value) < limit for limit in (100, 3)) + (0 < abs(value) < 0.2)
-        )
+        return _digits(value, _decimals(abs(value)))
     if unit == "points":
         return _digits(100 * value, 1) + " percentage points"
     if 0 < value < 0.0005 or 0.9995 < value < 1:
         return "under 0.1%" if value < 0.5 else "over 99.9%"
     return _digits(100 * value, 1).removesuffix(".0") + "%"
+
+
+def _decimals(size: float) -> int:
+    """How many decimals a number of this size gets in a sentence."""
+    if 0 < size < 0.2:
+        return 3
+    if size < 3:
+        return 2
+    return 1 if size < 100 else 0
 
 
 def percent(share: float) -> str:
@@ -138,4 +147,5 @@ def signed_points(share: float) -> str:
 
 
 def _digits(value: float, digits: int, signed: bool = False) -> str:
-    return f"{value:{'+' * signed}z,.{digits}f}".replace("-", "−")
+    sign = "+" if signed else ""
+    return f"{value:{sign}z,.{digits}f}".replace("-", "−")

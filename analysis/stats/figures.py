@@ -107,7 +107,7 @@ class ArmFigures:
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:
-        chances = CHANCE_METRICS * self.arm.is_self_play
+        chances = CHANCE_METRICS if self.arm.is_self_play else ()
         metrics = {m.name: m for m in COMMON_METRICS + self.arm.variant.game.metrics + chances}
         if self.arm.strategies[0] == RECORDED:
             return {

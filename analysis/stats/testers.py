@@ -133,7 +133,8 @@ class BaselineComparison:
         n, mean, second, third, bot_games = np.array(parts).T
         variance = float((n * second * (1 + n / bot_games)).sum())
         skew = float((n * third).sum()) / variance**1.5 if variance > 1e-12 else 0.0
-        spread, games = math.sqrt(variance) * (variance > 1e-12), int(n.sum())
+        spread = math.sqrt(variance) if variance > 1e-12 else 0.0
+        games = int(n.sum())
         return SamplingDistribution(
             float(n @ mean) / games, spread / games, skew, games, int(bot_games.min())
         )

@@ -51,9 +51,10 @@ def _against_nature(arm: CasinoArm) -> str:
             f"rarer {rare} only {value[rare]}."
         )
     times = deck[boosted] / crust[boosted]
+    decimals = 1 if times < 10 else 0
     return (
         f"{commonest} is {percent(deck[commonest])} of the cards and {percent(crust[commonest])} "
-        f"of the atoms in the Earth's crust, while {boosted} is {times:,.{int(times < 10)}f} times "
+        f"of the atoms in the Earth's crust, while {boosted} is {times:,.{decimals}f} times "
         f"as common as in nature. {order}"
     )
 

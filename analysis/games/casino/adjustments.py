@@ -30,7 +30,7 @@ def adjustments_for(variant: Variant, subject: str) -> Iterator[Adjustment]:
         card = deck[element]
         yield from count_adjustments(f"count.{element}", element, card["count"])
         if variant.rules["prices"] == "computed":
-            far_lower = [usual, usual // 2] * (card["value"] > 2 * usual)
+            far_lower = [usual, usual // 2] if card["value"] > 2 * usual else []
             yield number_adjustment(
                 f"value.{element}", f"the value of {element}", card["value"], *far_lower
             )

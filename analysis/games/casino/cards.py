@@ -110,7 +110,7 @@ def _worth_chart(arm: CardStats) -> PeriodicTable:
 def _destinations_chart(arm: CardStats, *, small: bool) -> BarChart:
     drawn = [element for element, share in arm.scored.items() if share.mean is not None]
     shown = sorted(drawn, key=lambda element: arm.scored[element].value)[:MOST_BARS]
-    cut = f" These are the {MOST_BARS} that score least." * (len(drawn) > MOST_BARS)
+    cut = f" These are the {MOST_BARS} that score least." if len(drawn) > MOST_BARS else ""
     return BarChart(
         id=arm.id("card-fates"),
         title=arm.title("Where a drawn card ends up"),
@@ -207,9 +207,9 @@ def _dead_clause(arm: CardStats, dead: Sequence[str]) -> str:
         clauses.append(f"no substance can be made with {listing(useless, 'or', MOST_NAMED)}")
     if idle:
         shares = listing((f"{arm.named(e)} ({arm.scored[e]})" for e in idle), most=MOST_NAMED)
+        verb = "ends" if len(idle) == 1 else "end"
         clauses.append(
-            f"{shares} seldom end{'s' * (len(idle) == 1)} up in a trick, against "
-            f"{arm.scored_overall} of all cards drawn"
+            f"{shares} seldom {verb} up in a trick, against {arm.scored_overall} of all cards drawn"
         )
     of_deck = sum(deck_shares(arm)[element] for element in dead)
     return "; ".join(clauses) + f". That is {percent(of_deck)} of the deck."

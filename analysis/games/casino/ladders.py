@@ -215,12 +215,14 @@ def _generosity(arm: LadderStats) -> Severities:
 
 def _gift_clause(arm: LadderStats, gifts: Sequence[str]) -> str:
     worst = next(low for low in arm.low_oxides if low.formula == gifts[0])
-    others = listing(map(arm.named, gifts[1:]), most=3)
-    return (
+    clause = (
         f"{arm.named(worst.formula)} scores {figure(worst.points)}, and its next upgrade then "
         f"brings rivals {figure(worst.to_rivals)} points on average but its owner only "
-        f"{figure(worst.to_owner)}." + f" It is much the same with {others}." * bool(others)
+        f"{figure(worst.to_owner)}."
     )
+    if others := listing(map(arm.named, gifts[1:]), most=3):
+        clause += f" It is much the same with {others}."
+    return clause
 
 
 GIFTS = Fault(

@@ -158,11 +158,14 @@ def _summary(arm: CasinoArm) -> str:
         f"atom and trick bonuses {_share(arm, 'atom bonus', 'trick bonus')}"
     )
     house = [source for source in arm.count("point_sources").keys if source.startswith("house")]
+    sentences = [f"The {s} gives {_share(arm, s)}." for s in house if _points(arm, [s]).any()]
+    if big.mean is not None:
+        sentences.append(
+            f"The winner's biggest trick is {big} of their score, and is larger than the winning "
+            f"margin in {_won_by_one_trick(arm)} of wins."
+        )
     return arm.says(
-        f"{captures}, upgrades {upgrades} and the dealer's opening {opening}.",
-        *(f"The {s} gives {_share(arm, s)}." for s in house if _points(arm, [s]).any()),
-        f"The winner's biggest trick is {big} of their score, and is larger than the winning "
-        f"margin in {_won_by_one_trick(arm)} of wins." * (big.mean is not None),
+        f"{captures}, upgrades {upgrades} and the dealer's opening {opening}.", *sentences
     )
 
 
@@ -216,7 +219,7 @@ def chance_of_holding(atoms: Mapping[str, int], deck: Mapping[str, int], cards: 
 @lru_cache(maxsize=1024)
 def _ways(copies: int, fewest: int, most: int) -> NDArray[np.float64]:
     """Of drawing each number of the copies up to `most`, where under `fewest` does not count."""
-    return np.array([float(comb(copies, n)) * (n >= fewest) for n in range(most + 1)])
+    return np.array([float(comb(copies, n)) if n >= fewest else 0.0 for n in range(most + 1)])
 
 
 def median_line(x: NDArray[np.float64], y: NDArray[np.int64]) -> NDArray[np.float64]:
@@ -274,11 +277,9 @@ def _overpayment(arm: PriceStats) -> Severities:
 
 def _overpaid_clause(arm: PriceStats, formulas: Sequence[str]) -> str:
     priced = {each.formula: each for each in arm.priced}
-    return (
-        f"{listing(map(priced.get, formulas), most=OUTLIERS_NAMED)} "
-        f"pay{'s' * (len(formulas) == 1)} far more than is usual for substances that are as hard "
-        "to make."
-    )
+    names = listing(map(priced.get, formulas), most=OUTLIERS_NAMED)
+    verb = "pays" if len(formulas) == 1 else "pay"
+    return f"{names} {verb} far more than is usual for substances that are as hard to make."
 
 
 OVERPAID = Fault(

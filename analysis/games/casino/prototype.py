@@ -29,19 +29,25 @@ def prototype(variant: Variant, say: Wording) -> Prototype:
         for card in variant.components["deck"]
         for symbol in [card["element"]]
     ]
-    deck = DataTable(
-        id="deck",
-        title=say("deck"),
-        columns=list(map(say, ("element", *["name"] * bool(names), "cards", "value"))),
-        rows=[
-            [c["element"], *[names.get(c["element"], "")] * bool(names), c["count"], c["value"]]
-            for c in variant.components["deck"]
-            if c["count"]
-        ],
-    )
+    deck = _deck_table(variant, names, say)
     by_heading = {say(heading): list(lines) for heading, lines in rules.items()}
     return Prototype(
         say("title"), by_heading, cards, [_hints(chemistry, say), deck], credit=say("credit")
+    )
+
+
+def _deck_table(variant: Variant, names: dict[str, str], say: Wording) -> DataTable:
+    columns = ["element", "name", "cards", "value"] if names else ["element", "cards", "value"]
+    cards = [
+        {**card, "name": names.get(card["element"], ""), "cards": card["count"]}
+        for card in variant.components["deck"]
+        if card["count"]
+    ]
+    return DataTable(
+        id="deck",
+        title=say("deck"),
+        columns=list(map(say, columns)),
+        rows=[[card[column] for column in columns] for card in cards],
     )
 
 
@@ -63,21 +69,17 @@ def _set_up(chemistry: Chemistry, say: Wording) -> Iterator[str]:
     for seat, points in enumerate(options.head_start[: options.seats], start=1):
         if points:
             yield say("head_start", seat=seat, n=points)
-    yield say("first") + f" {say('opening')}" * _has_opening(chemistry)
+    yield f"{say('first')} {say('opening')}" if _has_opening(chemistry) else say("first")
 
 
 def _turn(chemistry: Chemistry, say: Wording) -> Iterator[str]:
     options = chemistry.variant.options
     cards, captures = options.cards_per_turn, options.captures_per_turn
     is_limited = cards != "any" and cards < options.hand_size
-    hand = say(
-        "one_card"
-        if 1 in (cards, options.hand_size)
-        else "some_cards"
-        if is_limited
-        else "any_cards",
-        n=cards,
-    )
+    if 1 in (cards, options.hand_size):
+        hand = say("one_card", n=cards)
+    else:
+        hand = say("some_cards" if is_limited else "any_cards", n=cards)
     table = say(
         "least_table" if options.min_table_cards else "any_table", n=options.min_table_cards
     )
@@ -89,14 +91,17 @@ def _turn(chemistry: Chemistry, say: Wording) -> Iterator[str]:
     yield " ".join(capture)
     if 1 not in (captures, cards, options.hand_size):
         several = say("any_captures" if captures == "any" else "some_captures", n=captures)
-        yield several + f" {say('shared_limit', n=cards)}" * is_limited
-    yield say("trail") + f" {say('must')}" * options.must_capture
+        yield f"{several} {say('shared_limit', n=cards)}" if is_limited else several
+    yield f"{say('trail')} {say('must')}" if options.must_capture else say("trail")
     yield say("refill", n=options.hand_size) if options.refill == "full" else say("draw_one")
 
 
 def _scoring(chemistry: Chemistry, say: Wording) -> Iterator[str]:
     options = chemistry.variant.options
-    yield say("scores") + f" {say('bonus', n=options.trick_bonus)}" * bool(options.trick_bonus)
+    scores = say("scores")
+    if options.trick_bonus:
+        scores += f" {say('bonus', n=options.trick_bonus)}"
+    yield scores
     if not chemistry.listed_prices:
         yield say("by_atoms" if options.atom_bonus else "by_values", n=options.atom_bonus)
 
@@ -104,7 +109,7 @@ def _scoring(chemistry: Chemistry, say: Wording) -> Iterator[str]:
 def _upgrades(chemistry: Chemistry, say: Wording) -> Iterator[str]:
     options = chemistry.variant.options
     yield say("upgrade")
-    bonus = [say("bonus", n=options.upgrade_bonus)] * bool(options.upgrade_bonus)
+    bonus = [say("bonus", n=options.upgrade_bonus)] if options.upgrade_bonus else []
     yield " ".join([say("take"), *bonus, say("loses" if options.upgrade_steals else "keeps")])
     yield f"{say('closes')} {say(options.closed_tricks)}"
     if options.max_open_tricks != "any":
@@ -128,6 +133,9 @@ def _hints(chemistry: Chemistry, say: Wording) -> DataTable:
     }
     higher = chemistry.higher_oxidations if _has_upgrades(chemistry) else {}
     by_upgrade = {high for highs in higher.values() for high in highs}
+    columns = ["substance", "name", "price"] if names else ["substance", "price"]
+    if higher:
+        columns.append("upgrades_to")
     rows, notes = [], {}
     for formula, price, size in sorted(
         zip(formulas, chemistry.prices.tolist(), chemistry.sizes, strict=True)
@@ -146,11 +154,13 @@ def _hints(chemistry: Chemistry, say: Wording) -> DataTable:
         ]
         if any(high not in formulas for high in higher.get(formula, [])):
             notes["out_of_reach"] = ""
-        name, upgrades = [names.get(formula, "")], [", ".join(highs)]
-        rows.append(
-            [with_subscripts(formula) + mark, *name * bool(names), price, *upgrades * bool(higher)]
-        )
-    columns = ["substance", *["name"] * bool(names), "price", *["upgrades_to"] * bool(higher)]
+        cells = {
+            "substance": with_subscripts(formula) + mark,
+            "name": names.get(formula, ""),
+            "price": price,
+            "upgrades_to": ", ".join(highs),
+        }
+        rows.append([cells[column] for column in columns])
     note = " ".join(map(say, notes))
     return DataTable(
         id="hints", title=say("hints"), note=note, columns=list(map(say, columns)), rows=rows

@@ -96,10 +96,10 @@ def _summary(arm: CasinoArm) -> str:
     variety = f"a game shows {arm.metric('distinct_substances')} different substances"
     if arm.has_enough_games:
         variety += f", and an evening of {evening:g} games shows {met_in(arm, evening)}"
+    leaders = f"Half of all points come from {len(half):,} of the {listed}: {arm.listed(half)}."
     return arm.says(
         f"{variety}.",
-        f"Half of all points come from {len(half):,} of the {listed}: {arm.listed(half)}."
-        * bool(running[-1]),
+        leaders if running[-1] else "",
         f"The deck lacks the cards for {len(_unmakeable(arm)):,}, and "
         f"{len(_never_made(arm)):,} more never appeared in "
         f"{counted(arm.figures.games, 'game')}.",
@@ -113,7 +113,9 @@ def _top_chart(arm: CasinoArm, *, small: bool) -> BarChart:
         id=arm.id("top-substances"),
         title=arm.title("The substances that give most points"),
         note="Share of all points. A star marks those outside the school list.",
-        categories=[arm.named(formula) + " *" * is_unfamiliar(formula) for formula in top],
+        categories=[
+            arm.named(formula) + (" *" if is_unfamiliar(formula) else "") for formula in top
+        ],
         series=[arm.series([arm.share_of_points(formula) for formula in top])],
         unit="share",
         small=small,
@@ -154,7 +156,7 @@ def _unused_table(arm: CasinoArm) -> DataTable:
 
 def _table(arm: CasinoArm) -> DataTable:
     class_of = _classes(arm)
-    cut = f" These are the first {MOST_ROWS}." * (len(arm.prices) > MOST_ROWS)
+    cut = f" These are the first {MOST_ROWS}." if len(arm.prices) > MOST_ROWS else ""
     return DataTable(
         id=arm.id("substance-list"),
         title=arm.title("Every substance that the deck can make"),
@@ -205,12 +207,13 @@ def _unused_share(arm: CasinoArm) -> Estimate:
 def _unused_clause(arm: CasinoArm, _: Sequence[str]) -> str:
     share, listed, unmakeable = _unused_share(arm), len(arm.chemistry.listed), len(_unmakeable(arm))
     rare, level = round(share.value * listed) - unmakeable, percent(arm.run.thresholds["rare"])
-    return (
+    clause = (
         f"players will hardly see {share} of the list. Of its {listed:,}, the deck cannot make "
         f"{unmakeable:,}"
-        + f", and at least {rare:,} more appear in under {level} of games" * bool(rare)
-        + "."
     )
+    if rare:
+        clause += f", and at least {rare:,} more appear in under {level} of games"
+    return f"{clause}."
 
 
 def _classes(arm: CasinoArm) -> dict[str, str]:

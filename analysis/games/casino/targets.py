@@ -30,7 +30,7 @@ def targets_section(run: RunFigures) -> Section:
     if not curves:
         paragraphs = [*map(_summary, arms), pace]
         runs_out = any(arm.metric(RUNS_OUT).value for arm in arms)
-        charts = [_endings_chart(arms)] * runs_out
+        charts = [_endings_chart(arms)] if runs_out else []
         return Section("targets", "Playing time", paragraphs, charts)
     shown = dict(list(curves.items())[:MOST_CURVES])
     return Section(

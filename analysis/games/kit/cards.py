@@ -46,7 +46,9 @@ def cards_section(run: RunFigures) -> Section | None:
 def _summary(arm: DeckStats) -> str:
     used = [card for card, uses in arm.uses.items() if uses.value]
     unused = [card for card in arm.uses if card not in used]
-    sentences = [f"No move used {listing(unused, 'or', MOST_NAMED)}." * bool(used and unused)]
+    sentences = []
+    if used and unused:
+        sentences.append(f"No move used {listing(unused, 'or', MOST_NAMED)}.")
     sentences += arm.worth_sentences
     if not used:
         return arm.says("no move names a card.", *sentences)
@@ -72,7 +74,7 @@ def _worth_chart(arm: DeckStats) -> BarChart:
         id=arm.id("card-worth"),
         title=arm.title("What a card in the opening hand is worth"),
         note="Percentage points added to the chance of winning, in place of a random other card. "
-        + "These are the highest and the lowest. " * is_cut
+        + ("These are the highest and the lowest. " if is_cut else "")
         + WORTH_RANGES,
         categories=cards,
         series=[arm.series([arm.worth[card] for card in cards])],
@@ -82,15 +84,14 @@ def _worth_chart(arm: DeckStats) -> BarChart:
 
 
 def _table(arm: DeckStats) -> DataTable:
+    note = (
+        "A card is used when a move names it. Its user's wins may be a cause or an effect; an "
+        f"even share is {percent(1 / arm.figures.seats)}."
+    )
     return DataTable(
         id=arm.id("card-list"),
         title=arm.title("Every card"),
-        note=(
-            "A card is used when a move names it. Its user's wins may be a cause or an effect; an "
-            f"even share is {percent(1 / arm.figures.seats)}."
-            + f" {WORTH_RANGES}"
-            * bool(arm.worth)
-        ),
+        note=f"{note} {WORTH_RANGES}" if arm.worth else note,
         columns=["Card", WORTH, "Uses per game", "Its user wins"],
         rows=[
             [card, arm.worth.get(card), uses, arm.wins_of_users(card)]

@@ -13,7 +13,7 @@ def counters_section(run: RunFigures) -> Section | None:
     if not (metrics := run.game.metrics):
         return None
     arms = run.main.arms if len(run.main.arms) <= MOST_COLUMNS else run.focus
-    differences = ["Difference"] * (len(arms) == 2)
+    differences = ["Difference"] if len(arms) == 2 else []
     table = DataTable(
         id="counters-table",
         title="The game's own counters",

@@ -55,15 +55,15 @@ def _summary(arm: AtomStats) -> str:
     per_game = arm.figures.per_game(arm.count("atom_builds").all)
     favourites = listing(f"{arm.named(atom)} ({arm.steps[atom]})" for atom in built[:3])
     games = counted(arm.figures.games, "game")
-    return arm.says(
-        f"a game builds {per_game} atoms, on a board of {len(arm.atoms)}.",
-        f"Short of the goal, the most games see {favourites}.",
-        f"Never built in {games}: {listing(never, most=MOST_LISTED)}."
-        if never
-        else "Every atom was built at least once.",
-        f"Built in under {percent(arm.run.thresholds['rare'])} of games: "
-        f"{listing(rare, most=MOST_LISTED)}." * bool(rare),
-    )
+    sentences = [f"Short of the goal, the most games see {favourites}."]
+    if never:
+        sentences.append(f"Never built in {games}: {listing(never, most=MOST_LISTED)}.")
+    else:
+        sentences.append("Every atom was built at least once.")
+    if rare:
+        level = percent(arm.run.thresholds["rare"])
+        sentences.append(f"Built in under {level} of games: {listing(rare, most=MOST_LISTED)}.")
+    return arm.says(f"a game builds {per_game} atoms, on a board of {len(arm.atoms)}.", *sentences)
 
 
 def _how_often_chart(arm: AtomStats) -> PeriodicTable:

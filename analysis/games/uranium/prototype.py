@@ -25,14 +25,15 @@ def prototype(variant: Variant, say: Wording) -> Prototype:
     names = {atom["element"]: [atom["name"]] for atom in board if has_names and "name" in atom}
     stars = {atom["element"]: f"×{options.stars_by_period[atom['period'] - 1]}" for atom in board}
     del stars[options.goal]
+    name_column, no_name = (["name"], [""]) if names else ([], [])
     hints = DataTable(
         id="hints",
         title=say("hints"),
-        columns=list(map(say, ["atom", *["name"] * bool(names), *SIDES, "star"])),
+        columns=list(map(say, ["atom", *name_column, *SIDES, "star"])),
         rows=[
             [
                 a["element"],
-                *names.get(a["element"], [""] * bool(names)),
+                *names.get(a["element"], no_name),
                 a["protons"],
                 a["neutrons"],
                 stars.get(a["element"], ""),
@@ -109,9 +110,13 @@ def _set_up(variant: Variant, say: Wording) -> Iterator[str]:
 def _turn(variant: Variant, say: Wording) -> Iterator[str]:
     options, most = variant.options, variant.options.stars_per_side
     yield f"{say('build')} {say('subtracted' if options.subtraction else 'added')}"
-    limit = [] if most == "any" else [say("most_stars", n=most)]
-    yield " ".join([say("stars"), *limit, *[say("not_nested")] * (most != 1)])
-    yield say("cell") + f" {say('no_pawn')}" * _can_run_out(variant)
+    stars = [say("stars")]
+    if most != "any":
+        stars.append(say("most_stars", n=most))
+    if most != 1:
+        stars.append(say("not_nested"))
+    yield " ".join(stars)
+    yield f"{say('cell')} {say('no_pawn')}" if _can_run_out(variant) else say("cell")
     yield say(options.swap)
     yield say("under")
 

@@ -68,7 +68,7 @@ def _summary(arm: ReportArm) -> str:
     return arm.says(
         f"a winner builds {atoms} atoms, the goal included, and most often begins with {opening} "
         f"({percent(times / _winners(arm))} of winners).",
-        f"Whoever first builds the goal holds {held} of games." * bool(held),
+        f"Whoever first builds the goal holds {held} of games." if held else "",
     )
 
 

@@ -98,7 +98,7 @@ def _doubts(spec: StrategySpec, variant: Variant) -> Iterator[tuple[str, str]]:
 
 
 def _with(run: RunFigures, names: Sequence[str]) -> str:
-    return f" with {listing(dict.fromkeys(names), most=3)}" * (len(run.arms) > 1)
+    return f" with {listing(dict.fromkeys(names), most=3)}" if len(run.arms) > 1 else ""
 
 
 def _early_lead(arm: ReportArm) -> Severities:

@@ -64,9 +64,8 @@ def idle_rules(run: RunFigures) -> Iterator[str]:
             if not _has_acted(figures, rule):
                 idle.setdefault(rule.name, []).append(figures)
     for name, arms in idle.items():
-        where = f" with {listing(map(run.name, arms), most=3)}" * any(
-            name in _names(each) and each not in arms for each in run.arms
-        )
+        acts_elsewhere = any(name in _names(each) and each not in arms for each in run.arms)
+        where = f" with {listing(map(run.name, arms), most=3)}" if acts_elsewhere else ""
         games = counted(sum(figures.games for figures in arms), "game")
         yield f"The house rule {name} never acted{where}, in {games}."
 
@@ -101,17 +100,20 @@ def _per_game(figures: ArmFigures, rule: HouseRule, counter: str) -> Estimate:
 
 
 def _summary(run: RunFigures, figures: ArmFigures, rule: HouseRule) -> str:
-    opening = f"House rule {rule.name}: " + f"“{rule.summary}” " * bool(rule.summary)
+    opening = f"House rule {rule.name}: "
+    if rule.summary:
+        opening += f"“{rule.summary}” "
     if not _has_acted(figures, rule):
         return f"{opening}It never acted."
     per_game = {name: _per_game(figures, rule, name) for name in DOINGS}
     clauses = [DOINGS[name][1].format(figure) for name, figure in per_game.items() if figure.value]
     is_one_of_several = sum(rule.name in _names(each) for each in run.arms) > 1
     subject = f"With {run.name(figures)}, it" if is_one_of_several else "It"
-    return (
+    summary = (
         f"{opening}{subject} acts in {_share_of_games(figures, rule)} of games. "
         f"In an average game it {listing(clauses)}."
-    ) + NAMES_WINNERS * (".win(" in rule.source)
+    )
+    return summary + NAMES_WINNERS if ".win(" in rule.source else summary
 
 
 def _names(figures: ArmFigures) -> list[str]:

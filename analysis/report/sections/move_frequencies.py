@@ -76,8 +76,10 @@ class MoveFrequencies(ReportArm):
     def house_rule_sentence(self, moves: Sequence[str]) -> str:
         """A sentence on the house rules, if they are behind these moves."""
         ruled = self.part_that("habit_ruled", moves)
+        if ruled <= 0.5:
+            return ""
         names = listing((rule.name for rule in self.figures.arm.variant.house_rules), "or")
-        return f" The house rule {names} acts on {percent(ruled)} of those moves." * (ruled > 0.5)
+        return f" The house rule {names} acts on {percent(ruled)} of those moves."
 
 
 def move_frequencies_section(run: RunFigures, for_beginners: Sequence[str]) -> Section | None:

@@ -180,7 +180,7 @@ def _wins_section(
     wins = [figures.wins_per_seat(spec.name).estimate() for _, figures, spec in rows]
     fair = [1 / figures.seats for _, figures, _ in rows]
     sentences = [
-        f"{label}: wins {share}{' for one seat' * (even < 0.5)}, {_edge(share, even)}."
+        f"{label}: wins {share}{' for one seat' if even < 0.5 else ''}, {_edge(share, even)}."
         for label, share, even in zip(labels, wins, fair, strict=True)
     ]
     chart = BarChart(

@@ -124,7 +124,7 @@ def _skill_exhibits(run: RunFigures) -> list[Exhibit]:
             id=f"skill-{number}",
             title=_wins_label(matchup),
             note="The more the stronger player wins, the more skill counts."
-            + " The dotted line is a fair share." * bool(matchup.fair_share),
+            + (" The dotted line is a fair share." if matchup.fair_share else ""),
             reference=matchup.fair_share,
         )
         for number, matchup in enumerate(found)
@@ -181,7 +181,7 @@ def _table(run: RunFigures, question: str, figures: Sequence[FigureRow]) -> Data
     return DataTable(
         id=f"{question}-table",
         title=f"{capital(question)} in figures",
-        note=f"Differences are from “{names[0]}”." * (len(names) > 1),
+        note=f"Differences are from “{names[0]}”." if len(names) > 1 else "",
         meanings={row.label: row.meaning for row in figures if row.meaning},
         columns=columns,
         rows=rows,
@@ -227,7 +227,8 @@ def grid_section(run: RunFigures) -> Section | None:
     ]
     sentences = []
     for metric in metrics[:3]:
-        low, *_, high = sorted([*cells.values()] * 2, key=lambda f: f.metric(metric.name).value)
+        ranked = sorted(cells.values(), key=lambda f: f.metric(metric.name).value)
+        low, high = ranked[0], ranked[-1]
         sentences.append(
             f"{metric.label}: from {low.metric(metric.name)} with {run.name(low)}, "
             f"to {high.metric(metric.name)} with {run.name(high)}."

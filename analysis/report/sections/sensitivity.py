@@ -130,7 +130,7 @@ class Sensitivity:
         """For the headline: the questions whose answer is fragile, and what overturns most."""
         flips = Counter(name for effect in self.effects for name in effect.where(Robustness.FLIPS))
         names = listing((name for name, _ in flips.most_common()), most=NAMED_SETTINGS)
-        sentences = [f"Parts of this answer flip with {names}."] * bool(flips)
+        sentences = [f"Parts of this answer flip with {names}."] if flips else []
         if fragile := [question for question in QUESTIONS if self._is_fragile(question)]:
             sentences.append(
                 f"On {listing(fragile)}, it fails in most of the other settings tried."
@@ -149,10 +149,9 @@ class Sensitivity:
         sentences = [self._who_and_what(), *filter(None, [weak_players(self.run)])]
         sentences += [self._at_equal_length(each) for each in self.repeats if each.is_equal_length]
         if self.main and not self.tests:
-            untried = (
-                "other players or readings of the rules"
-                + ", nor equal lengths" * self._lengths_differ
-            )
+            untried = "other players or readings of the rules"
+            if self._lengths_differ:
+                untried += ", nor equal lengths"
             sentences.append(
                 f"This run tried no {untried}, and an answer can flip with them: "
                 "`assay robustness` tries them all."
@@ -254,7 +253,7 @@ def sensitivity_section(sensitivity: Sensitivity) -> Section:
         return Section("holds", "Where the answer holds", sensitivity.sentences(), [])
     run, rows = sensitivity.run, [sensitivity.main, *sensitivity.repeats]
     base, rival = (run.variant_name(figures) for figures in run.focus)
-    names = [capital(repeat.name) + " †" * repeat.changes_components for repeat in rows]
+    names = [capital(repeat.name) + (" †" if repeat.changes_components else "") for repeat in rows]
     results = DataTable(
         id="holds-fates",
         title=f"What {rival} brings, and where that fails",
@@ -271,7 +270,7 @@ def sensitivity_section(sensitivity: Sensitivity) -> Section:
                 listing(effect.where(Robustness.FADES)),
                 listing(effect.where(Robustness.UNSURE)),
                 listing(effect.unmeasured(sensitivity.tests)),
-                "yes" * effect.is_owed_to_components,
+                "yes" if effect.is_owed_to_components else "",
             ]
             for effect in sensitivity.effects
         ],
@@ -296,7 +295,8 @@ def sensitivity_section(sensitivity: Sensitivity) -> Section:
         f"The comparison was repeated {', and also '.join(tried)}. A column of one colour is an "
         "answer to rely on; a mixed one depends on who plays, or on how the rules are read."
     )
-    exhibits = [_chart(run, rows, names), *[results] * bool(results.rows), figures]
+    tables = [results, figures] if results.rows else [figures]
+    exhibits = [_chart(run, rows, names), *tables]
     return Section("holds", "Where the answer holds", [*sensitivity.sentences(), lead], exhibits)
 
 
@@ -320,7 +320,11 @@ def _chart(run: RunFigures, rows: Sequence[Replication], names: Sequence[str]) -
         id="holds-chart",
         title="Which variant is the more dynamic, setting by setting",
         note=f"Each cell reads: {base} → {rival}. Its colour is that of the more dynamic one."
-        + " † changes the components, not the rules." * any(r.changes_components for r in rows),
+        + (
+            " † changes the components, not the rules."
+            if any(r.changes_components for r in rows)
+            else ""
+        ),
         rows=names,
         columns=[usual[column].metric.label for column in judged],
         cells=[[cell(column, repeat) for column in judged] for repeat in rows],

@@ -29,7 +29,7 @@ def lengths_section(run: RunFigures) -> Section | None:
         id="lengths-chart",
         title="How many games end at each length",
         note="The narrower the curve, the more predictable a game's length."
-        + f" Each point counts the games in a range of {width:,} turns." * (width > 1),
+        + (f" Each point counts the games in a range of {width:,} turns." if width > 1 else ""),
         series=[_length_series(arm, width) for arm in arms],
         x_axis="Turns",
         axis="Share of games",

@@ -55,11 +55,11 @@ def remarks(testers: BaselineComparison, recorded: Sequence[RecordedGame]) -> li
     }
     by_games: dict[str, list[str]] = defaultdict(list)
     for baseline, n in needs.items():
-        by_games[f"{float(f'{n:.1g}'):.0f}"] += [baseline] * (n < HOPELESS)
+        if n < HOPELESS:
+            by_games[f"{float(f'{n:.1g}'):.0f}"].append(baseline)
     within = [
         f"from {listing(baselines, 'or')} in about {n} more games"
         for n, baselines in by_games.items()
-        if baselines
     ]
     beyond = listing((baseline for baseline, n in needs.items() if n >= HOPELESS), "or")
     lines = [f"The bots, from weak to strong, are {listing(testers.baselines)}."]
@@ -68,9 +68,8 @@ def remarks(testers: BaselineComparison, recorded: Sequence[RecordedGame]) -> li
             f"On all figures together the nearest is {testers.nearest}, "
             f"which could be told {listing(within)}."
         )
-    lines += [f"Even {HOPELESS:,} games would hardly tell {testers.nearest} from {beyond}."] * bool(
-        beyond
-    )
+    if beyond:
+        lines.append(f"Even {HOPELESS:,} games would hardly tell {testers.nearest} from {beyond}.")
     if 0 < len(testers.consistent) < len(testers.baselines):
         lines.append(f"For figures of players like them, use `--players {testers.nearest}`.")
     lines += _gaps(recorded)
@@ -130,10 +129,13 @@ def suspect_games(
         for n, game in enumerate(recorded, 1)
         if (found := list(doubts(game)))
     ]
+    if not odd:
+        return []
+    noun = "games" if len(odd) > 1 else "game"
     return [
-        f"Check the sheet's game{'s' * (len(odd) > 1)} {listing(odd, most=5)}. "
+        f"Check the sheet's {noun} {listing(odd, most=5)}. "
         "A typing slip or an unfinished game would mislead all that follows."
-    ] * bool(odd)
+    ]
 
 
 def warnings(testers: BaselineComparison) -> list[str]:
@@ -149,7 +151,7 @@ def warnings(testers: BaselineComparison) -> list[str]:
 
     if not testers.unexplained:
         return []
-    rounds = " Or were rounds counted, and not turns?" * ("turns" in testers.unexplained)
+    rounds = " Or were rounds counted, and not turns?" if "turns" in testers.unexplained else ""
     return [
         f"No bot explains {listing(map(beside, testers.unexplained))}. A rule may have been played "
         f"differently, so ask before you trust these games.{rounds}"
