@@ -16,7 +16,7 @@ from sim.model.game import GameSpec, Variant
 
 @dataclass(frozen=True)
 class CardNumbers:
-    """One column of the deck, which a dotted option changes a card at a time."""
+    """One numeric column of the deck, which options such as `count.O` change card by card."""
 
     option: str
     label: str
@@ -26,13 +26,15 @@ class CardNumbers:
 
 
 def options_alone(variant: Variant, say: Wording) -> Prototype:
-    """For a game that has not put its rules into words."""
+    """The default prototype: a list of the options, for a game with no written rules."""
     phrases = [variant.options.phrase(name, value) for name, value in variant.rules.items()]
     return Prototype(variant.game.title, {say("settings"): phrases})
 
 
 @dataclass(frozen=True)
 class TuningHints:
+    """What `assay tune` and `assay advise` need to know about a game."""
+
     stuck_metric: str = "no_score_rate"  # a default guard watches it
     deck: str = "deck"  # the component that holds the card numbers
     card_numbers: Callable[[Variant], Sequence[CardNumbers]] = lambda variant: ()
@@ -42,7 +44,7 @@ class TuningHints:
 
 @dataclass(frozen=True)
 class GameAnalysis(GameReport):
-    """A folder's `ANALYSIS`."""
+    """All that analysis knows about one game. Each folder here exports one as `ANALYSIS`."""
 
     thresholds: Mapping[str, Threshold] = field(default_factory=dict)
     tuning: TuningHints = field(default_factory=TuningHints)
@@ -53,12 +55,12 @@ class GameAnalysis(GameReport):
 
 
 def analysis_of(game: GameSpec) -> GameAnalysis:
-    """All one-file games share `kit`. Any other with no folder gets the common sections alone."""
+    """A game's own analysis. One-file games share `kit`; one with no folder gets the defaults."""
     return _analyses().get("kit" if game.file else game.name, GameAnalysis())
 
 
 def default_thresholds() -> Thresholds:
-    """Every game's, since one study can play several games."""
+    """The thresholds of all games together, since one study can play several games."""
     own = {name: each for r in _analyses().values() for name, each in r.thresholds.items()}
     return Thresholds(COMMON | own | PLAYING_TIME)
 

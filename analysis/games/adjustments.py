@@ -1,4 +1,4 @@
-"""The single changes that are worth trying on a design."""
+"""The single changes to a design that `assay advise` tries."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,10 @@ UNDO_COST, CARD_COST, OPTION_COST, DRASTIC_COST = 0.0, 0.03, 0.1, 0.25
 
 @dataclass(frozen=True, eq=False)
 class Adjustment:
-    """One thing to change. A number can also take values between those that are tried first."""
+    """One option or card number to change, with the values to try and the words for each.
+
+    A number can also take values between those that are tried first.
+    """
 
     key: str
     present: Any
@@ -28,6 +31,7 @@ class Adjustment:
     setting: Callable[[Any], Any] = lambda value: value  # for `--set`
 
     def cost_of(self, value: Any) -> float:
+        """How unwelcome the change to this value is. A larger step costs a little more."""
         if not (is_number(value) and is_number(self.present)):
             return self.cost
         size = abs(value - self.present) / (abs(value) + abs(self.present))
@@ -39,6 +43,7 @@ def is_number(value: Any) -> bool:
 
 
 def either_way(number: float, factors: Sequence[float] = CARD_FACTORS) -> list[float]:
+    """A lower and a higher value to try for a number."""
     if not number:
         return list(FROM_NOTHING)
     if isinstance(number, float):
@@ -48,6 +53,8 @@ def either_way(number: float, factors: Sequence[float] = CARD_FACTORS) -> list[f
 
 
 def count_adjustments(key: str, card: str, count: int) -> Iterator[Adjustment]:
+    """The changes to a card's number of copies: fewer, more, or none."""
+
     def action(new: int) -> str:
         verb = "Cut" if new < count else "Raise"
         return f"{verb} {card} from {count:,} to {counted(new, 'card')}"
@@ -58,6 +65,8 @@ def count_adjustments(key: str, card: str, count: int) -> Iterator[Adjustment]:
 
 
 def number_adjustment(key: str, what: str, number: float, *others: float) -> Adjustment:
+    """The change that lowers or raises a number. `others` are further values to try."""
+
     def action(new: float) -> str:
         return f"{'Lower' if new < number else 'Raise'} {what} from {number:,g} to {new:,g}"
 
@@ -65,7 +74,7 @@ def number_adjustment(key: str, what: str, number: float, *others: float) -> Adj
 
 
 def option_adjustments(variant: Variant, by_seat: Mapping[str, int]) -> Iterator[Adjustment]:
-    """Each option either way, back to its default, and to the other readings of the rules."""
+    """The changes to each option: up, down, back to its default, or to another reading."""
     options = variant.game.options
     usual = {name: field.default for name, field in options.model_fields.items()}
     usual |= {key: value for rule in variant.house_rules for key, value in rule.defaults.items()}
@@ -119,6 +128,7 @@ def _dropping(rule: str, files: Sequence[str], rest: Sequence[str] | str) -> Adj
 def _seat_adjustments(
     key: str, present: list[int], seats: int, unlisted: int, action: Callable[[Any], str]
 ) -> Iterator[Adjustment]:
+    """The changes to an option that lists a number for each seat, one seat at a time."""
     places = (present + [unlisted] * seats)[:seats]
     for seat, number in enumerate(places):
 

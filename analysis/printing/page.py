@@ -1,4 +1,4 @@
-"""The page itself. It fits both A4 and Letter."""
+"""Renders a prototype as one HTML page, which prints on both A4 and Letter."""
 
 import base64
 import csv
@@ -24,6 +24,7 @@ def render_prototype(
     warning: str = "",
     edition: str = "",
 ) -> str:
+    """The HTML of a prototype. `changes` lists what is new since an earlier design."""
     rules = {**prototype.rules, say("house_rules"): list(map(_in_words, variant.house_rules))}
     rules = {heading: lines for heading, lines in ({say("new"): changes} | rules).items() if lines}
     headings = score_headings(variant.seats, say)
@@ -57,12 +58,14 @@ def score_headings(seats: int, say: Wording) -> list[str]:
 
 
 def _as_link(headings: Sequence[str]) -> str:
+    """A link that holds an empty score sheet as a CSV file."""
     text = io.StringIO()
     csv.writer(text).writerow(headings)
     return "data:text/csv;base64," + base64.b64encode(text.getvalue().encode("utf-8-sig")).decode()
 
 
 def _in_words(rule: HouseRule) -> str:
+    """A house rule's summary, with its settings."""
     numbers = ", ".join(f"{key.partition('.')[2]} = {n:g}" for key, n in rule.settings.items())
     summary = rule.summary or f"{rule.name}.py"
     return f"{summary} ({numbers})" if numbers else summary

@@ -17,6 +17,8 @@ NAME = Column(
 
 @dataclass(frozen=True)
 class PrintedCard:
+    """One kind of card to print and cut out."""
+
     face: str  # large, in the middle
     copies: int = 1
     corner: Sequence[str] = ()  # what shows when a hand is fanned
@@ -51,7 +53,7 @@ class Prototype:
 
 
 def own_names(variant: Variant, option: str) -> dict[str, str]:
-    """From a column of the designer's file that playing does not read."""
+    """The cards' names, from a column of the designer's file that playing does not read."""
     component, choice = variant.game.components[option], (option, variant.rules[option])
     if option not in variant.originals:
         return {}

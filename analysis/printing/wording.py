@@ -13,7 +13,7 @@ COMMON = Path(__file__).with_name("wording.toml")
 
 @dataclass(frozen=True)
 class PluralNumber:
-    """`{n:card|cards}` gives the number with the right form. Russian has three."""
+    """A number that formats with the right plural, as in `{n:card|cards}`. Russian has three."""
 
     number: int
     language: str
@@ -28,6 +28,8 @@ class PluralNumber:
 
 
 class Wording:
+    """The printed sentences of one language. Call it with a key and the values to fill in."""
+
     def __init__(self, language: str, *files: Path) -> None:
         if language not in LANGUAGES:
             raise unknown("language", language, LANGUAGES)

@@ -1,4 +1,4 @@
-"""Tested advice, in words."""
+"""Puts tested advice into words."""
 
 from collections.abc import Mapping, Sequence
 
@@ -48,13 +48,14 @@ def say_harm(harms: str, risks: Sequence[str], *, all_measured: bool) -> str:
 
 
 def say_length(before: float, after: float) -> str:
+    """A sentence on the change in a game's length, or "" if it is slight."""
     if abs(after - before) <= FELT_LENGTH * before:
         return ""
     return f" Games then last {figure(after)} turns, not {figure(before)}."
 
 
 def say_failure(tried: int) -> str:
-    """For a finding that got no advice. `tried` counts the changes for all findings together."""
+    """The sentence for a finding with no advice. `tried` counts the changes for all findings."""
     if tried < 1:
         return "Assay found no option or card number that it could change for this."
     return "No single change that was tried surely helps. `assay tune` combines changes."

@@ -1,4 +1,4 @@
-"""What sections are written with: an arm as they speak of it, and sweeps."""
+"""What report sections are written with: `ReportArm`, shared phrases, and sweeps of an option."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,11 +19,17 @@ WORTH_RANGES = "The ranges of worth are wide enough to hold for all the cards at
 
 @dataclass(frozen=True, eq=False)
 class ReportArm:
+    """One arm of a run, with the helpers that name it in sentences, titles and charts.
+
+    A section subclasses it to add statistics of its own.
+    """
+
     run: RunFigures
     figures: ArmFigures
 
     @classmethod
     def in_focus(cls, run: RunFigures) -> list[Self]:
+        """One for each arm that sentences describe: the base, and its rival if there is one."""
         return [cls(run, figures) for figures in run.focus]
 
     @property
@@ -45,6 +51,7 @@ class ReportArm:
         return self.figures.metric(name)
 
     def id(self, stem: str) -> str:
+        """The id of an exhibit that there is one of for each arm."""
         return f"{stem}-{self.figures.arm.number}"
 
     def title(self, text: str) -> str:
@@ -75,6 +82,7 @@ class ReportArm:
         return good, [card for card in reversed(self.worth) if self.worth[card].is_below(0)]
 
     def with_worth(self, cards: Sequence[str], last: str = "and") -> str:
+        """A list of cards, each with its worth in brackets."""
         worth = self.figures.card_worth
         named = (f"{self.named(card)} ({signed_points(worth[card].value)})" for card in cards)
         return listing(named, last, MOST_NAMED)
@@ -91,6 +99,7 @@ class ReportArm:
         ] or ["No card is surely better or worse to be dealt, in this many games."]
 
     def series(self, values: Sequence[FigureValue], x: Sequence[Place] | None = None) -> DataSeries:
+        """A chart's series, with this arm's name and colour."""
         return DataSeries(capital(self.name), values, self.run.colour(self.figures), x)
 
 
@@ -124,13 +133,14 @@ def seat_columns(seats: int) -> list[str]:
 
 
 def seat_wins(figures: ArmFigures, columns: int) -> list[FigureValue]:
-    """For a table that larger games share."""
+    """The wins by seat, padded with empty cells to so many columns."""
     return [*figures.seat_wins(), *[None] * (columns - figures.seats)]
 
 
 def sweep_chart(
     curves: Mapping[str, ArmsByValue], figure: Callable[[ArmFigures], Estimate], **labels: Any
 ) -> LineChart:
+    """A chart of one figure against an option's value, with a curve for each group of arms."""
     series = [
         DataSeries(capital(name), list(map(figure, arms.values())), x=list(arms))
         for name, arms in curves.items()

@@ -1,4 +1,4 @@
-"""What sets one design apart from another, down to the card."""
+"""Lists the differences between two designs, down to single cards."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -13,7 +13,7 @@ MOST_LISTED = 40
 
 
 def changes_between(before: Arm, after: Arm) -> list[str]:
-    """A short line for each."""
+    """A short line for each change of an option, a card, a file or a player."""
     old, new = before.variant, after.variant
     lines = list(_option_changes(old, new))
     for name, rows in new.components.items():
@@ -35,7 +35,7 @@ def changes_between(before: Arm, after: Arm) -> list[str]:
 
 
 def _option_changes(old: Variant, new: Variant) -> Iterator[str]:
-    """A file's name is no change, and an option such as count.O is told in its card's row."""
+    """The changed options. A file's name is no change, and `count.O` shows in its card's row."""
     for key, value in new.rules.items():
         was = old.rules.get(key, value)
         if key in new.components and old.components.get(key) == new.components[key]:
@@ -54,6 +54,7 @@ def _option_changes(old: Variant, new: Variant) -> Iterator[str]:
 
 
 def _is_in_row(variant: Variant, option: str, entry: str) -> bool:
+    """Whether the value of a dotted option, such as `count.O`, shows in its card's row."""
     name, _, column = entry.partition(".")
     rows = (row for rows in variant.components.values() for row in rows)
     cells = [row.get(column or option) for row in rows if str(next(iter(row.values()))) == name]
@@ -61,6 +62,7 @@ def _is_in_row(variant: Variant, option: str, entry: str) -> bool:
 
 
 def _cell_changes(name: str, old: Sequence[Record], new: Sequence[Record]) -> Iterator[str]:
+    """The changed cells of one component, then its new and removed rows."""
     before, after = ({str(next(iter(row.values()))): row for row in rows} for rows in (old, new))
     for key in filter(before.__contains__, after):
         for column in {**before[key], **after[key]}:

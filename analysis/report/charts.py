@@ -1,4 +1,4 @@
-"""Drawing exhibits as Plotly figures. They are plain dicts, since Plotly's classes are slow."""
+"""Draws charts as Plotly figures. They are plain dicts, since Plotly's classes are slow."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import cycle
@@ -43,6 +43,7 @@ TITLE_HEIGHT = 44
 
 
 def draw(chart: Chart, *, titled: bool = False) -> PlotlyJson:
+    """The Plotly figure of a chart. The page sets its own titles; a notebook needs `titled`."""
     figure = DRAWERS[type(chart)](chart)
     if titled:
         page, place = figure["layout"], {"x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 12}}
@@ -55,7 +56,7 @@ def draw(chart: Chart, *, titled: bool = False) -> PlotlyJson:
 def _scatter(
     mode: str, x: Iterable[Any], y: Iterable[Any], hints: Iterable[str] | None = None, **look: Any
 ) -> PlotlyJson:
-    """Points, a line or labels. Without hints, it ignores the mouse."""
+    """A trace of points, a line or labels. Without hints, it ignores the mouse."""
     trace = {"type": "scatter", "mode": mode, "x": list(x), "y": list(y), "hoverinfo": "skip"}
     if hints is not None:
         trace |= {"hovertext": list(map(label, hints)), "hoverinfo": "text"}
@@ -138,6 +139,7 @@ def _bar_labels(
 
 
 def _whiskers(values: Sequence[Estimate]) -> dict[str, Any]:
+    """Plotly's error bars for these intervals."""
     return {
         "type": "data",
         "visible": any(value.high is not None for value in values),
@@ -151,6 +153,7 @@ def _whiskers(values: Sequence[Estimate]) -> dict[str, Any]:
 
 
 def _reference(along: str, level: float | None) -> list[dict[str, Any]]:
+    """A dotted line across the chart at this level, or none."""
     across = "y" if along == "x" else "x"
     ends = {f"{along}0": level, f"{along}1": level, f"{across}0": 0, f"{across}1": 1}
     return (
@@ -244,7 +247,7 @@ def _scatter_chart(chart: ScatterChart) -> PlotlyJson:
 
 
 def _label_places(chart: ScatterChart) -> list[str]:
-    """Labels point away from the trend, and neighbours lean apart."""
+    """Where each point's label goes: away from the trend, and apart from its neighbours."""
     places = [""] * len(chart.labels)
     for side in ("top", "bottom"):
         named = [

@@ -13,6 +13,8 @@ Place = float | str | range
 
 @dataclass(frozen=True)
 class DataSeries:
+    """The values of one curve or one set of bars."""
+
     name: str
     values: Sequence[FigureValue]
     variant: int | None = None  # gives it that variant's colour
@@ -21,6 +23,8 @@ class DataSeries:
 
 @dataclass(frozen=True, kw_only=True)
 class Exhibit:
+    """A chart or a table."""
+
     id: str
     title: str
     note: str = ""  # how to read it
@@ -28,6 +32,8 @@ class Exhibit:
 
 @dataclass(frozen=True, kw_only=True)
 class Chart(Exhibit):
+    """What all kinds of chart have in common."""
+
     axis: str = ""  # the title of its values, or of a heat map's rows
     x_axis: str = ""
     unit: Unit = "number"
@@ -36,6 +42,8 @@ class Chart(Exhibit):
 
 @dataclass(frozen=True, kw_only=True)
 class BarChart(Chart):
+    """Horizontal bars with their intervals. `reference` draws a dotted line."""
+
     categories: Sequence[str]
     series: Sequence[DataSeries]
     reference: float | None = None
@@ -45,6 +53,8 @@ class BarChart(Chart):
 
 @dataclass(frozen=True, kw_only=True)
 class LineChart(Chart):
+    """Curves with their intervals as bands. `reference` draws a dotted line."""
+
     series: Sequence[DataSeries]
     x: Sequence[float | str] = ()  # for the series that have none of their own
     reference: float | None = None
@@ -67,6 +77,8 @@ class ScatterChart(Chart):
 
 @dataclass(frozen=True, kw_only=True)
 class HeatMap(Chart):
+    """A grid of numbers, each coloured by its size."""
+
     rows: Sequence[str]
     columns: Sequence[str]
     values: Sequence[Sequence[FigureValue]]
@@ -94,6 +106,8 @@ class PeriodicTable(Chart):
 
 @dataclass(frozen=True, kw_only=True)
 class SankeyChart(Chart):
+    """Flows between named nodes, as bands as wide as their sizes."""
+
     links: Sequence[tuple[str, str, float, str]]  # from, to, size, kind
     kinds: Sequence[str]  # in the order of their colours
     counts: str = ""  # what a size means, as in "in 100 games"
@@ -101,6 +115,8 @@ class SankeyChart(Chart):
 
 @dataclass(frozen=True, kw_only=True)
 class DataTable(Exhibit):
+    """A table, which the page also offers as a CSV file."""
+
     columns: Sequence[str]
     rows: Sequence[Sequence[FigureValue | str]]
     folded: bool = False  # long tables wait for a click
@@ -110,6 +126,8 @@ class DataTable(Exhibit):
 
 @dataclass(frozen=True)
 class Section:
+    """One part of a report: its paragraphs, then its exhibits."""
+
     id: str
     title: str
     paragraphs: Sequence[str]

@@ -33,12 +33,12 @@ FULL_SHARE = 0.1
 
 
 def over(figure: Estimate, threshold: float) -> Estimate:
-    """The severity of too much."""
+    """The severity of a figure that is too high: its multiple of the threshold."""
     return replace(figure.times(1 / max(threshold, SMALLEST_THRESHOLD)), unit="number")
 
 
 def under(figure: Estimate, threshold: float) -> Estimate:
-    """The severity of too little."""
+    """The severity of a figure that is too low: the threshold's multiple of it."""
     ends = (figure.mean, figure.high, figure.low)
     least = max(threshold, SMALLEST_THRESHOLD) / FURTHEST_UNDER
     mean, low, high = (None if end is None else threshold / max(end, least) for end in ends)
@@ -51,11 +51,14 @@ def weight_of(share: Estimate) -> Estimate:
 
 
 def main_arms(run: RunFigures) -> Sequence[ArmFigures]:
+    """The arms where faults are usually looked for: those of the main comparison."""
     return run.main.arms if len(run.main.arms) <= MOST_JUDGED else run.focus
 
 
 @dataclass(frozen=True)
 class Fault(Generic[S]):
+    """A kind of design flaw, such as seat bias: how to measure it, and how to describe it."""
+
     id: str  # stable: programs and goals use it
     name: str
     arm_class: type[S]
@@ -72,6 +75,7 @@ class Fault(Generic[S]):
     weight: Callable[[S, str], Estimate] | None = None
 
     def read(self, run: RunFigures, figures: ArmFigures) -> "Measurement":
+        """Measure this fault in one arm, or say why that cannot be done."""
         arm = self.arm_class(run, figures)
         if not self.applies(arm):
             return Measurement(self, arm, {})
@@ -86,7 +90,10 @@ class Fault(Generic[S]):
 def upper_limit_fault(
     id: str, name: str, clause: str, *, metric: str, threshold: str, **more: Any
 ) -> Fault[ReportArm]:
-    """A metric that is too high. In the clause, {} is the metric and {name} one of the rules."""
+    """The fault of a metric that is too high.
+
+    In `clause`, {} stands for the metric, and {name} for the option of that name.
+    """
 
     def severities(arm: ReportArm) -> Severities:
         return {"": over(arm.metric(metric), arm.run.thresholds[threshold])}
@@ -98,6 +105,7 @@ def upper_limit_fault(
 
 
 def _swings(arm: ReportArm) -> Severities:
+    """The severity of "swingy cards" for each card."""
     band = arm.run.thresholds["card_worth"]
     return {
         card: over(abs(worth), band) for card, worth in simultaneous(arm.figures.card_worth).items()
@@ -131,6 +139,8 @@ SWINGY_CARDS = Fault(
 
 
 class Trend(StrEnum):
+    """How a fault changed from one version of a design to another."""
+
     FIXED = "fixed"
     BETTER = "better"
     SAME = "same"
@@ -174,7 +184,7 @@ class Measurement:
 
     @cached_property
     def estimate(self) -> Estimate:
-        """The severity of the whole. Short of a fault it follows the surest part."""
+        """The severity of the whole fault. With no part surely at fault, the surest part's."""
         if not self.parts:
             return NO_FAULT
         surest = max(self.parts, key=lambda name: self.parts[name].low or 0)
@@ -227,6 +237,7 @@ class Measurement:
 
     @property
     def subjects(self) -> list[str]:
+        """The cards, seats or the like that the fault is about."""
         return list(filter(None, self.at_fault)) or list(self.fault.involved(self.arm))
 
     @property
@@ -234,7 +245,7 @@ class Measurement:
         return self.fault.clause(self.arm, self.subjects)
 
     def trend_from(self, before: "Measurement") -> Trend:
-        """Only a change that is sure, and large enough to feel, is one."""
+        """How the fault changed. Only a change that is sure, and large enough to feel, counts."""
         if self.unmeasured or before.unmeasured:
             return Trend.UNMEASURED
         if self._is_milder_than(before):
@@ -258,7 +269,7 @@ class Measurement:
 
 @dataclass(frozen=True)
 class Finding:
-    """A fault, told of the arm where it is worst."""
+    """A fault that a run surely has, described for the arm where it is worst."""
 
     measurement: Measurement
     others: Sequence[Measurement] = ()  # of the other arms that have it
@@ -308,7 +319,7 @@ class Finding:
 def find_faults(
     run: RunFigures, faults: Iterable[Fault[Any]], arms: Sequence[ArmFigures] | None = None
 ) -> list[Finding]:
-    """Each fault once, worst first: in these arms, or else in those where it is looked for."""
+    """The findings, one for each fault and worst first. `arms` overrides where to look."""
     findings = []
     for fault in faults:
         measurements = (fault.read(run, figures) for figures in arms or fault.arms(run))
@@ -350,7 +361,7 @@ class InconclusiveFaults:
 def find_inconclusive(
     run: RunFigures, faults: Iterable[Fault[Any]], arms: Sequence[ArmFigures] | None = None
 ) -> InconclusiveFaults:
-    """What `find` leaves open, in the same arms."""
+    """The faults that `find_faults` neither finds nor rules out, in the same arms."""
     unsure, unmeasured = [], []
     for fault in faults:
         measurements = [fault.read(run, figures) for figures in arms or fault.arms(run)]

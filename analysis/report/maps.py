@@ -1,4 +1,4 @@
-"""Charts made of coloured cells."""
+"""Draws the charts that are made of coloured cells: heat maps, text grids and periodic tables."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -28,6 +28,7 @@ MOST_WRITTEN_CELLS = 150
 
 
 def legend_entry(name: str, colour: str) -> PlotlyJson:
+    """An empty trace, which only adds a colour to the legend."""
     marker = {"color": colour, "size": 14, "symbol": "square"}
     nowhere = {"type": "scatter", "mode": "markers", "x": [None], "y": [None]}
     return nowhere | {"name": label(name, LEGEND_WIDTH), "marker": marker}
@@ -57,7 +58,7 @@ def _scale(unit: Unit, centre: float | None, title: str = "") -> dict[str, Any]:
 
 
 def _shade(value: Estimate, centre: float | None, cells: int) -> float | None:
-    """What may be luck gets the colour of the centre."""
+    """The value that colours a cell: the centre, unless the cell surely differs from it."""
     if centre is None or value.low is None:
         return rounded(value.mean)
     return rounded(value.mean) if abs(value.plus(-centre).bonferroni(cells)).is_above(0) else centre

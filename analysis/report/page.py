@@ -1,4 +1,4 @@
-"""Reports, replays and handouts, each as one HTML file that needs no network."""
+"""Renders reports and replays, each as one HTML file that needs no network."""
 
 import base64
 import csv
@@ -28,7 +28,7 @@ CSV_UNITS = {"number": (1, ""), "share": (100, "%"), "points": (100, "percentage
 def render_page(
     review: Review, stored: StoredRun, replay_set: ReplaySet, commands: Sequence[str] = ()
 ) -> str:
-    """`commands` play the same games again."""
+    """The HTML of a report. `commands` are those that play the same games again."""
     run, template = review.figures, _templates().get_template("report.html")
     guessed = dict.fromkeys(name for f in run.all_arms for name in f.arm.variant.guessed_components)
     return template.render(
@@ -69,7 +69,7 @@ def _templates() -> Environment:
 
 
 def _coded(text: str) -> Markup:
-    """What stands between backticks is set as code."""
+    """The text as HTML, with what stands between backticks set as code."""
     parts = text.split("`")
     code = Markup("<code>{}</code>")
     return Markup().join(code.format(part) if n % 2 else part for n, part in enumerate(parts))
@@ -90,7 +90,7 @@ def _cell(value: FigureValue | str, signed: bool = False) -> str:
 
 
 def _csv_link(table: DataTable) -> str:
-    """The table as a file of plain numbers, in the units that the page shows."""
+    """A link that holds the table as a CSV file of plain numbers, in the page's units."""
     columns = [
         column
         for place, name in enumerate(table.columns)

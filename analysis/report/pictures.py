@@ -30,6 +30,8 @@ class Bar:
 
 @dataclass(frozen=True)
 class BarGroup:
+    """One row of the picture: a label, and a bar for each variant."""
+
     label: str
     bars: Sequence[Bar]
     note: str = ""
@@ -38,6 +40,8 @@ class BarGroup:
 
 @dataclass(frozen=True)
 class Picture:
+    """The summary chart at the top of a report. It is plain HTML, and also prints as text."""
+
     title: str
     rows: Sequence[BarGroup]
     legend: Mapping[int, str]  # by variant
@@ -46,13 +50,13 @@ class Picture:
 
 
 def bars_of(figures: Mapping[int, Estimate]) -> list[Bar]:
-    """By variant. A share fills its part of the row, and of other figures the largest fills it."""
+    """A bar for each variant's figure. Shares are drawn out of 100%, and others of the largest."""
     whole = max(1 if each.unit == "share" else abs(each.value) for each in figures.values()) or 1
     return [Bar(str(each), abs(each.value) / whole, variant) for variant, each in figures.items()]
 
 
 def answers_picture(run: RunFigures, answers: Sequence[Answer]) -> Picture:
-    """For each question, the figure that speaks for its answer."""
+    """A picture of the figure that best supports each question's answer."""
     arms = run.main.arms if len(run.main.arms) <= MOST_BARS else run.focus
     rows = []
     for answer in answers:
@@ -76,6 +80,7 @@ def answers_picture(run: RunFigures, answers: Sequence[Answer]) -> Picture:
 def _metric(
     run: RunFigures, arms: Sequence[ArmFigures], answer: Answer
 ) -> tuple[str, dict[int, Estimate]]:
+    """The label of the metric that best supports an answer, and its value by variant."""
     found = contrasts(run, run.main.base, run.rival, answer.question) if run.rival else []
     agreeing = [c.metric for c in found if c.livelier and run.colour(c.livelier) == answer.variant]
     metric = next(each for each in agreeing or run.metrics_on(answer.question) if each.livelier)
@@ -86,6 +91,7 @@ def _metric(
 
 
 def _skill(run: RunFigures, arms: Sequence[ArmFigures]) -> tuple[str, dict[int, Estimate]]:
+    """A label for the better player's wins, and their share by variant."""
     for matchup in matchups(run):
         if not (matchup.is_equal_length or is_beginner(matchup.loser)):
             played = list(filter(None, (run.under(matchup.comparison, each) for each in arms)))
@@ -107,6 +113,7 @@ def faults_picture(run: RunFigures, faults: Iterable[Fault[Any]]) -> Picture:
 
 
 def versions_picture(run: RunFigures, versions: Sequence[Version]) -> Picture:
+    """A picture of the faults' sizes in each version, with those that changed first."""
     first, last = versions[0], versions[-1]
     shown = versions if len(versions) <= MOST_BARS else [first, last]
     trends = last.trends(first) if len(shown) == 2 or last.baseline is not first else {}

@@ -1,4 +1,4 @@
-"""A page gets passed around, so it names files without the folders that they lie in."""
+"""Removes folders from the file names in a report, since the page gets passed around."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -11,6 +11,7 @@ from sim.model.plan import Arm
 
 
 def without_folders(run: RunFigures) -> RunFigures:
+    """The same figures, with every absolute path cut down to its file's name."""
     names = [text for each in run.all_arms for text in _paths(each.arm)]
     short = _shortener(names)
     if all(short(name) == name for name in names):

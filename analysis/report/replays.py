@@ -1,4 +1,4 @@
-"""Games to step through, packed small for a page. `assay` films them; nothing is played here."""
+"""Replays of games, packed small for the page's viewer. `assay` plays them; nothing here does."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ class RatedMove:
 
 @dataclass(frozen=True)
 class ReplayStep:
-    """The table after a move. Move 0 is the deal."""
+    """The position after one move of a replay. Move 0 is the deal."""
 
     move: int
     turn: int
@@ -37,9 +37,11 @@ class ReplayStep:
 
 @dataclass(frozen=True)
 class ReplayData:
+    """One game, as the page's viewer steps through it."""
+
     title: str
     note: str
-    group: str  # films of one group are of the same variant
+    group: str  # replays of one group are of the same variant
     result: str
     command: str  # that replays it
     players: Sequence[str]  # by seat
@@ -50,12 +52,14 @@ class ReplayData:
 
 @dataclass(frozen=True)
 class ReplaySet:
+    """The replays on one page, with a note on how they were chosen or why there are none."""
+
     replays: Sequence[ReplayData]
     note: str
     most_bytes: int | None = REPORT_BYTES
 
     def as_data(self) -> dict[str, Any]:
-        """What `replays.js` reads."""
+        """The JSON that `replays.js` reads."""
         boards = list(dict.fromkeys(tuple(replay.board) for replay in self.replays))
         room = self.most_bytes and self.most_bytes // len(self.replays)
         if room and any(replay.frames[-1].choices for replay in self.replays):

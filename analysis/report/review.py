@@ -1,4 +1,4 @@
-"""All that a report says about a run, in order."""
+"""Works out all that a report says about a run, as a `Review`."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -89,6 +89,8 @@ class GameReport:
 
 @dataclass(frozen=True)
 class Review:
+    """The content of a report, which `page.py` renders as HTML and `summary.py` as text."""
+
     figures: RunFigures
     title: str
     warnings: Sequence[str]
@@ -120,6 +122,7 @@ class Review:
         return [each for each in remedies if each.finding == finding.fault.id]
 
     def advice_on(self, finding: Finding, *, briefly: bool = False) -> list[str]:
+        """The sentences of tested advice on a finding. There are none if it was not examined."""
         if self.advice is None or finding.fault.id not in self.advice.examined:
             return []
         told = [self.text_of(each, briefly=briefly) for each in self.remedies_for(finding)]
@@ -147,6 +150,7 @@ class Review:
         return remedy.model_copy(update={"turns": turns})
 
     def command_for(self, remedy: Remedy) -> str:
+        """The command that plays the run again with a remedy adopted."""
         settings = (f"{key}={as_typed(value)}" for key, value in remedy.set.items())
         flags = [word for setting in settings for word in ("--set", setting)]
         return self.command(["run", "--from"], flags) if self.command else ""
@@ -162,7 +166,7 @@ class Review:
         return [finding for finding in self.findings if self.exhibit_of(finding) in ids]
 
     def exhibit_of(self, finding: Finding) -> str:
-        """The id of its chart: that of its own arm, where there is one for each."""
+        """The id of a finding's chart: that of its own arm, where each arm has one."""
         stem, arm = finding.fault.exhibit, finding.measurement.arm
         ids = [each.id for section in self.sections for each in section.exhibits]
         alike = [each for each in ids if each.startswith(stem)]
@@ -181,6 +185,7 @@ class Review:
         }
 
     def charts(self, *, for_notebook: bool = False) -> dict[str, dict[str, Any]]:
+        """Every chart as a Plotly figure, by its id."""
         exhibits: list[Exhibit] = []
         for section in self.sections:
             if for_notebook:
@@ -192,6 +197,7 @@ class Review:
 def review_run(
     run: RunFigures, stored: StoredRun, report_of: Callable[[GameSpec], GameReport]
 ) -> Review:
+    """Review a run: of rules, of a tournament, or of people's games."""
     warnings = list(_warnings(run, stored))
     if not run.arms:
         return Review(run, stored.plan.title or run.game.title, warnings, "No game has finished.")
@@ -210,6 +216,7 @@ def review_run(
 def _of_people(
     review: Review, testers: BaselineComparison, recorded: Sequence[RecordedGame]
 ) -> Review:
+    """The review, with the comparison of people and bots as its opening."""
     picture = testers_picture(testers)
     return replace(
         review,
@@ -230,6 +237,7 @@ def _review_of_rules(
     report_of: Callable[[GameSpec], GameReport],
     warnings: Sequence[str],
 ) -> Review:
+    """The usual review: the five questions, the faults, and every section."""
     given, sensitivity = answers(run), Sensitivity.of(run)
     faults = report_of(run.game).all_faults
     versions = versions_of(run, faults)
@@ -290,6 +298,7 @@ def _changes(versions: Sequence[Version]) -> list[str]:
 
 
 def _audience(run: RunFigures) -> str:
+    """The sentence that says which players the headline holds for."""
     base = run.main.base
     guessed = listing(base.arm.variant.guessed_components)
     rests = f", with our guess at the {guessed}" if guessed else ""
@@ -302,7 +311,7 @@ def _audience(run: RunFigures) -> str:
 
 
 def _review_of_players(run: RunFigures, title: str, warnings: Sequence[str]) -> Review:
-    """A tournament is about the players, so the five questions about rules are left out."""
+    """The review of a tournament, which leaves out the five questions about rules."""
     rated = run.tournaments
     return Review(
         figures=run,
@@ -362,6 +371,7 @@ def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
 
 
 def _identical_games(run: RunFigures) -> Iterator[str]:
+    """A warning for each group of variants that gave the same counts."""
     arms, told = run.main.arms[:MOST_COMPARED] if run.arms else [], set()
     for place, first in enumerate(arms):
         if first in told or first.deals < FEWEST_DEALS:

@@ -46,13 +46,13 @@ def tint(colour: str, opacity: float) -> str:
 
 
 def label(text: object, width: int = 200) -> str:
-    """Text for Plotly, which would otherwise read tags in it."""
+    """Text that is escaped and wrapped for Plotly, which would otherwise read tags in it."""
     lines = [part for line in str(text).splitlines() for part in _lines(line, width)]
     return "<br>".join(html.escape(line, quote=False) for line in lines)
 
 
 def _lines(line: str, width: int) -> list[str]:
-    """`textwrap` is slow, and would leave most of a report's labels as they are."""
+    """Wrap one line. Most need no wrapping, and skip `textwrap`, which is slow."""
     is_ready = 0 < len(line) <= width and line.isprintable() and not line[-1].isspace()
     return [line] if is_ready else textwrap.wrap(re.sub(r"(?<=\w)\[", " [", line), width)
 

@@ -12,6 +12,7 @@ MOST_FINDINGS, MOST_CHANGES, MOST_ROWS = 3, 4, 5
 
 
 def in_full(review: Review) -> str:
+    """The report's opening as text, with every answer and its scope."""
     answers = [
         f"- {capital(answer.question)}{_bracketed(answer.lean)}. "
         + " ".join([answer.sentence, *answer.remarks]).strip()
@@ -38,6 +39,7 @@ def in_full(review: Review) -> str:
 
 
 def in_brief(review: Review) -> str:
+    """The report's opening, cut to one screen of a terminal."""
     changes = "; ".join(review.changes[:MOST_CHANGES])
     if len(review.changes) > MOST_CHANGES:
         changes += "; …"

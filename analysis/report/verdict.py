@@ -45,6 +45,8 @@ SKILL_FLAGS = "`--players trained --players 'trained,trained[greed=1]'`"
 
 @dataclass(frozen=True)
 class Answer:
+    """A run's answer to one of the five questions."""
+
     question: str
     lean: str  # the more dynamic variant's name, or why there is none
     sentence: str
@@ -53,6 +55,7 @@ class Answer:
 
 
 def answers(run: RunFigures) -> list[Answer]:
+    """The answers to the five questions, in order."""
     *measured, _ = QUESTIONS
     return [*(_answer(run, question) for question in measured), _skill(run)]
 
@@ -65,12 +68,13 @@ def _answer(run: RunFigures, question: str) -> Answer:
 
 
 def _has_no_race(figures: ArmFigures) -> bool:
+    """Whether the lead never changed in enough games, and no trained player measures suspense."""
     is_known = figures.deals >= FEWEST_DEALS and not figures.arm.is_self_play
     return is_known and not figures.totals["lead_changes"].all.any()
 
 
 def headline(run: RunFigures, given: Sequence[Answer]) -> str:
-    """The answer, in one sentence."""
+    """The answer to all the questions together, in one sentence."""
     base = run.main.base
     if run.rival is None:
         turns = base.metric("turns")
@@ -103,7 +107,7 @@ def _offers(questions: Sequence[str]) -> str:
 
 
 def undecided(given: Sequence[Answer]) -> list[str]:
-    """The questions that the headline leaves out, and why."""
+    """Sentences on the questions that the headline leaves out, and why."""
     by_lean = defaultdict(list)
     for answer in given:
         by_lean[answer.lean].append(answer.question)
@@ -134,10 +138,12 @@ def evened(run: RunFigures, usual: Contrast) -> Contrast | None:
 
 
 def is_owed_to_length(usual: Direction, at_equal_length: Direction) -> bool:
+    """Whether a clear change vanishes or reverses when the games are equally long."""
     return at_equal_length is not Direction.UNSURE and usual.sign not in (0, at_equal_length.sign)
 
 
 def _compare(run: RunFigures, rival: ArmFigures, question: str) -> Answer:
+    """Answer a question for two variants. Each metric that clearly differs has a vote."""
     found = contrasts(run, run.main.base, rival, question)
     voters = [each for each in found if each.livelier]
     by_length = [
@@ -161,8 +167,11 @@ def _compare(run: RunFigures, rival: ArmFigures, question: str) -> Answer:
 
 
 def _by_vote(run: RunFigures, mixed: Answer, votes: Sequence[tuple[ArmFigures, bool]]) -> Answer:
-    """A vote that is owed to length can spoil a variant's lead, since players would feel it. But it
-    cannot make one."""
+    """Give an answer to the variant that has all the votes, if one does.
+
+    A vote that is owed to length can spoil a variant's lead, since players would feel it, but it
+    cannot make one.
+    """
     (winner, *others) = {figures for figures, _ in votes}
     if all(by_length for _, by_length in votes):
         return replace(mixed, lean=LENGTH)
@@ -172,13 +181,14 @@ def _by_vote(run: RunFigures, mixed: Answer, votes: Sequence[tuple[ArmFigures, b
 
 
 def _describe(run: RunFigures, question: str) -> Answer:
+    """Answer a question for a run with one variant, by listing its figures."""
     figures, metrics = run.main.base, run.metrics_on(question)
     sentence = " ".join(f"{metric.label}: {figures.metric(metric.name)}." for metric in metrics)
     return Answer(question, "", sentence)
 
 
 def _skill(run: RunFigures) -> Answer:
-    """Beating a player who throws cards away at random says little, so that gets no vote."""
+    """Answer the question on skill. Wins against a player who moves at random get no vote."""
     played = [matchup for matchup in matchups(run) if run.under(matchup.comparison, run.main.base)]
     sensible = [matchup for matchup in played if not is_beginner(matchup.loser)]
     if not played:
@@ -223,7 +233,7 @@ def _skill(run: RunFigures) -> Answer:
 
 
 def _arms_of(run: RunFigures, matchup: Matchup) -> list[ArmFigures]:
-    """A duel's arms for the variants in focus, the rival's first."""
+    """A matchup's arms for the variants in focus, the rival's first."""
     return list(filter(None, (run.under(matchup.comparison, each) for each in reversed(run.focus))))
 
 

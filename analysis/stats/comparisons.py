@@ -1,4 +1,4 @@
-"""Which arms of a run are set against which, and what to call them."""
+"""Arranges a run's arms into comparisons, and names them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -38,14 +38,17 @@ class Comparison:
 
 
 def position(arm: Arm, axis: str) -> Any:
+    """An arm's value on an axis: that of a varied option, or its variant's name."""
     return arm.variant_name if axis == NAMED_VARIANTS else arm.varied.get(axis)
 
 
 def _main_priority(arm: Arm) -> tuple[bool, ...]:
+    """A sort key that puts first the line-up that says most about the rules."""
     return arm.rotations > 1, arm.equal_length, not arm.is_self_play
 
 
 def comparisons_along(arms: Sequence[ArmFigures], axis: str) -> list[Comparison]:
+    """Group the arms that differ only along this axis."""
     groups = defaultdict(list)
     for figures in arms:
         arm = figures.arm
@@ -61,6 +64,7 @@ def comparisons_along(arms: Sequence[ArmFigures], axis: str) -> list[Comparison]
 
 
 def players_in_words(arm: Arm) -> str:
+    """A line-up as a phrase, such as "two greedy players" or "careful against random"."""
     names = arm.strategy_names
     if len(set(names)) == 1:
         return f"{NUMBER_WORDS[len(names)]} {names[0]} players"
@@ -84,16 +88,18 @@ class RunFigures:
 
     @cached_property
     def arms(self) -> list[ArmFigures]:
+        """The arms that have played at least one game."""
         return [figures for figures in self.all_arms if figures.games]
 
     @cached_property
     def of_first_game(self) -> "RunFigures":
-        """A study may add variants of another game, which the first one's sections cannot read."""
+        """The run without any variants of other games, which this game's sections cannot read."""
         own = [figures for figures in self.all_arms if figures.is_of(self.game)]
         return self if len(own) == len(self.all_arms) else replace(self, all_arms=own)
 
     @cached_property
     def axes(self) -> list[str]:
+        """What the run varies. The first is the main axis."""
         varied = [option for figures in self.all_arms for option in figures.arm.varied]
         return list(dict.fromkeys(varied)) or [NAMED_VARIANTS]
 
@@ -117,7 +123,7 @@ class RunFigures:
 
     @cached_property
     def main(self) -> Comparison:
-        """Like players, and trained ones, if there are any. Others say less about a game."""
+        """The comparison that the report is about: of like players, and trained ones if any."""
         rules = self.comparisons[0].base.rules
         alike = [each for each in self.comparisons if each.base.rules == rules]
         return min(alike, key=lambda each: _main_priority(each.base.arm))
@@ -169,6 +175,7 @@ class RunFigures:
 
     @property
     def focus(self) -> list[ArmFigures]:
+        """The arms that sentences describe: the base, and its rival if there is one."""
         return [self.main.base] + ([self.rival] if self.rival else [])
 
     def metrics_on(self, question: str | None = None) -> list[Metric]:
@@ -177,7 +184,10 @@ class RunFigures:
 
     @cached_property
     def _asked(self) -> list[Metric]:
-        """What many won games leave with no figure does not apply: comebacks need a finish line."""
+        """The metrics of all questions, but for those that do not apply to this game.
+
+        One that many decided games leave with no figure does not: comebacks need a finish line.
+        """
         base = self.main.base
         alike = [each for each in self.arms if each.is_of(base.arm.variant.game)]
         is_early = base.count("decided_games").all.sum() < FEWEST_DEALS
@@ -205,6 +215,7 @@ class RunFigures:
         return [Tournament(each) for each in tables.values()]
 
     def colour(self, figures: ArmFigures) -> int:
+        """The number of an arm's place on the main axis, which picks its colour in charts."""
         return self._positions.index(as_typed(position(figures.arm, self.axes[0])))
 
     @cached_property
@@ -244,6 +255,7 @@ class RunFigures:
         return ", ".join(parts)
 
     def name(self, figures: ArmFigures) -> str:
+        """A phrase that tells an arm from all the others of the run."""
         on_axis = [self.variant_name(figures)] if len(self._positions) > 1 else []
         setting = self.setting(figures)
         # An arm that is off the axis goes by its variant's name, which its setting has too.

@@ -1,4 +1,4 @@
-"""Whether a difference is large enough to matter, and sure enough to state."""
+"""Tests whether a difference between arms is large enough to matter, and sure enough to state."""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -17,6 +17,8 @@ COMPARISONS = 40
 
 
 class Direction(Enum):
+    """The result of testing a difference: which way it goes, or why it has no direction."""
+
     HIGHER = "higher"
     LOWER = "lower"
     NEGLIGIBLE = "about the same"
@@ -30,6 +32,7 @@ class Direction(Enum):
 
 
 def judge(difference: Estimate, band: float, deals: int) -> Direction:
+    """Test a difference. One within `band` of zero is too small to matter."""
     if deals < FEWEST_DEALS:
         return Direction.UNSURE
     # A figure that is 0 on both sides has no band.
@@ -91,6 +94,7 @@ class Contrast:
 def contrasts(
     run: RunFigures, base: ArmFigures, other: ArmFigures, question: str | None = None
 ) -> list[Contrast]:
+    """Two arms' contrasts in the metrics of one question, or of all."""
     return [Contrast(metric, base, other, run.thresholds) for metric in run.metrics_on(question)]
 
 
@@ -127,9 +131,11 @@ class Matchup:
         return next(s for s in self.comparison.base.arm.strategies if s.name == self.weaker)
 
     def wins(self, figures: ArmFigures) -> Ratio:
+        """The wins of one seat of the stronger strategy, in one arm."""
         return figures.wins_per_seat(self.stronger)
 
     def difference(self, run: RunFigures, other: ArmFigures) -> tuple[Estimate, Direction]:
+        """How the stronger strategy's wins in another arm differ from those in the base."""
         base = self.comparison.base
         difference = self.wins(other).minus(self.wins(base))
         # Wins at tables of unlike size say nothing about each other.

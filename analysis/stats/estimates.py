@@ -1,4 +1,4 @@
-"""A figure with its uncertainty: in a frame, and written for a reader."""
+"""`Estimate`, a mean with its confidence interval, and the formatting of numbers for a reader."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -33,9 +33,11 @@ class Estimate:
         return math.inf if self.low is None or self.high is None else (self.high - self.low) / 2
 
     def is_above(self, level: float) -> bool:
+        """Whether the whole interval lies above a level."""
         return self.low is not None and self.low > level
 
     def is_below(self, level: float) -> bool:
+        """Whether the whole interval lies below a level."""
         return self.high is not None and self.high < level
 
     def times(self, factor: float) -> "Estimate":
@@ -53,7 +55,7 @@ class Estimate:
         return Estimate(abs(self.mean), nearest, furthest, self.unit)
 
     def bonferroni(self, many: int) -> "Estimate":
-        """With an interval so wide that those of so many all hold together (Bonferroni)."""
+        """The estimate with its interval widened, so that `many` such all hold together."""
         if self.mean is None or self.low is None or self.high is None:
             return self
         wider = NormalDist().inv_cdf(ALPHA / 2 / many) / NormalDist().inv_cdf(ALPHA / 2)
@@ -89,7 +91,7 @@ class Estimate:
 
 
 def simultaneous(estimates: Mapping[str, Estimate]) -> dict[str, Estimate]:
-    """For looking at them all. Of many ordinary intervals, one in twenty would mislead."""
+    """The estimates with intervals that all hold together, by Bonferroni's correction."""
     return {name: each.bonferroni(len(estimates)) for name, each in estimates.items()}
 
 

@@ -31,6 +31,8 @@ NOTHING_COUNTED = Count((), np.zeros((BUCKETS, 0), np.int64))
 
 @dataclass(frozen=True, eq=False)
 class ArmFigures:
+    """An arm with its totals, and the estimates that follow from them."""
+
     arm: Arm
     totals: Totals
     # The long counters take megabytes, so they are read only when asked for.
@@ -59,7 +61,7 @@ class ArmFigures:
         return self.games > self.deals
 
     def is_of(self, game: GameSpec) -> bool:
-        """By name, so that two drafts of a designer's game count as one."""
+        """Whether this is an arm of that game. Two drafts of a designer's game count as one."""
         return self.arm.variant.game.name == game.name
 
     def counts_like(self, other: "ArmFigures") -> bool:
@@ -107,6 +109,7 @@ class ArmFigures:
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:
+        """The metrics that this arm has, by name."""
         chances = CHANCE_METRICS if self.arm.is_self_play else ()
         metrics = {m.name: m for m in COMMON_METRICS + self.arm.variant.game.metrics + chances}
         if self.arm.strategies[0] == RECORDED:
@@ -116,6 +119,7 @@ class ArmFigures:
         return metrics
 
     def count(self, counter: str) -> Count:
+        """A counter's totals by key and bucket. One that was never counted reads as zeros."""
         if counter == "rounds":
             return Count(("",), self.count("turns").all[:, None] / self.seats)  # type: ignore[arg-type]
         if counter in ("games_with_scores", "games_with_order"):  # a score sheet may lack either
@@ -127,6 +131,7 @@ class ArmFigures:
         return self.totals.get(counter) or self.load_details().get(counter, NOTHING_COUNTED)
 
     def ratio(self, name: str) -> Ratio:
+        """A metric as a ratio of totals, from which it and its differences are estimated."""
         metric = self.metrics[name]
         top = metric.top_buckets(self.count(metric.top)) / metric.scale
         return self._ratio(top, self.count(metric.bottom).all, is_share=metric.unit == "share")
@@ -143,7 +148,7 @@ class ArmFigures:
         return frame.sort(pl.col("name").cast(pl.Enum(list(self.metrics))))
 
     def _metric_frame(self, minus: "ArmFigures | None", detailed: bool) -> pl.DataFrame:
-        """The metrics that need the long counters are kept apart, so most arms never read those."""
+        """The metrics that need the long counters, or the rest. Most arms never read the former."""
         if (minus, detailed) not in self._frames:
             shared = self._shared_metrics(minus)
             names = [name for name in shared if self._needs_details(name, minus) == detailed]

@@ -1,4 +1,4 @@
-"""Intervals from totals by bucket. The method and its reasons are in docs/method.md."""
+"""Confidence intervals from totals by bucket. The method and its reasons are in docs/method.md."""
 
 import math
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ FEW_HOLDERS = 100
 
 @dataclass(frozen=True)
 class Linearised:
-    """A figure, and how far each bucket pulls it. The pulls' squares sum to its variance."""
+    """An estimate with each bucket's influence on it. Their squares sum to its variance."""
 
     mean: float
     influences: NDArray[np.float64]
@@ -35,7 +35,7 @@ class Linearised:
         return float(self.influences @ self.influences)
 
     def __sub__(self, other: "Linearised") -> "Linearised":
-        """Buckets pair up, so the luck of shared deals cancels."""
+        """The paired difference. Buckets hold the same deals, so the luck of those cancels."""
         buckets = min(self.buckets, other.buckets)
         return Linearised(self.mean - other.mean, self.influences - other.influences, buckets)
 
@@ -47,6 +47,7 @@ class Linearised:
 
 
 def linearise(mean: float, influences: Buckets, deals: Buckets) -> Linearised:
+    """A `Linearised`, with Bessel's correction for the number of buckets that have deals."""
     buckets = int(np.count_nonzero(deals))
     return Linearised(mean, influences * math.sqrt(buckets / max(buckets - 1, 1)), buckets)
 
@@ -82,7 +83,10 @@ class Ratio:
         return Estimate(plain.mean, max(plain.low, 0.0), high)
 
     def _unvaried(self, figure: Linearised, size: float = 0) -> Estimate:
-        """All deals gave the same, yet 3 in n might not, and by as much as the figure's size."""
+        """The interval of a figure that was the same in every deal, by the rule of three.
+
+        Up to 3 deals in n might still differ, and by as much as the figure's size.
+        """
         if figure.buckets < 2:
             return figure.estimate()
         reach = 3 * max(abs(figure.mean), abs(size), 1) / float(self.deals.sum())
@@ -103,6 +107,7 @@ class Ratio:
         )
 
     def minus(self, other: "Ratio") -> Estimate:
+        """The paired difference from another ratio."""
         unit: Unit = "points" if self.is_share else "number"
         if self.linearised is None or other.linearised is None:
             return Estimate(None, unit=unit)
@@ -121,6 +126,7 @@ class Ratio:
 
 @cache
 def critical_t(buckets: int) -> float:
+    """The two-sided 95% critical value of Student's t, for so many buckets."""
     return float(stdtrit(buckets - 1, 1 - ALPHA / 2)) if buckets > 1 else math.nan
 
 

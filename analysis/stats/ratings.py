@@ -1,8 +1,8 @@
-"""From a tournament's games: Bradley–Terry ratings on the Elo scale, and who wins a sitting.
+"""From a tournament's games: Bradley–Terry ratings on the Elo scale, and who wins a match.
 
-A sitting is scored by one game, by the point difference of several, or as a match. Its games have
-independent deals, and the deal passes to the left after each. So its result follows exactly from
-how single games come out in each rotation.
+A match is scored by one game, by the point difference of several, or by the first to so many wins.
+Its games have independent deals, and the deal passes to the left after each. So its result follows
+exactly from how single games come out in each rotation.
 """
 
 import math
@@ -37,7 +37,7 @@ class Tournament:
 
     @property
     def arm(self) -> Arm:
-        """Any table's arm says which variant it is."""
+        """The first table's arm, which says what variant they all play."""
         return self.tables[0].arm
 
     @cached_property
@@ -46,7 +46,7 @@ class Tournament:
 
     @cached_property
     def wins(self) -> NDArray[np.float64]:
-        """By bucket, winner and loser. A strategy in several seats counts its wins per seat."""
+        """The wins by bucket, winner and loser. A strategy in several seats has them per seat."""
         wins = np.zeros((BUCKETS, len(self.names), len(self.names)))
         for table in self.tables:
             present = dict.fromkeys(table.arm.strategy_names)
@@ -63,6 +63,7 @@ class Tournament:
         return Ratio(won, won + lost, deals, is_share=True).estimate()
 
     def meetings(self, first: str, second: str) -> list[ArmFigures]:
+        """The tables at which both strategies sit."""
         return [table for table in self.tables if {first, second} <= {*table.arm.strategy_names}]
 
     @cached_property
@@ -71,7 +72,7 @@ class Tournament:
 
     @cached_property
     def rating_frame(self) -> pl.DataFrame:
-        """Best first, averaging 0. One virtual draw in each pairing keeps a clean sweep finite."""
+        """The ratings, best first and averaging 0. A virtual draw per pairing keeps them finite."""
         met = np.array(
             [[a != b and bool(self.meetings(a, b)) for b in self.names] for a in self.names]
         )
@@ -133,19 +134,20 @@ def _win_chances(strengths: NDArray[np.float64]) -> NDArray[np.float64]:
 
 @dataclass(frozen=True)
 class HeadToHeadGames:
-    """One strategy against one rival, by deal and rotation."""
+    """The results of one strategy against one rival, by deal and rotation."""
 
     lead: NDArray[np.int64]  # its points minus the rival's
     won: NDArray[np.bool_]
     lost: NDArray[np.bool_]
 
     def without(self, group: int) -> "HeadToHeadGames":
+        """The games with one jackknife group of deals left out."""
         kept = np.arange(len(self.lead)) % JACKKNIFE_GROUPS != group
         return HeadToHeadGames(self.lead[kept], self.won[kept], self.lost[kept])
 
 
 def head_to_head_games(table: ArmFigures, name: str, rival: str) -> HeadToHeadGames | None:
-    """From the arm's first stored games, if there are enough of them."""
+    """Two strategies' results in the arm's first stored games, if there are enough of those."""
     seats, rotations = table.seats, table.arm.rotations
     games = table.first_games()
     if rotations == 1 or len(games["winners"]) < 2 * JACKKNIFE_GROUPS * rotations:
@@ -206,6 +208,7 @@ def _point_difference_chance(played: HeadToHeadGames, games: int) -> float:
 
 
 def _jackknife(played: HeadToHeadGames, chance: Callable[[HeadToHeadGames], float]) -> Estimate:
+    """A chance computed from the games, with its interval by the grouped jackknife."""
     mean = min(max(chance(played), 0.0), 1.0)
     parts = np.array([chance(played.without(group)) for group in range(JACKKNIFE_GROUPS)])
     reach = critical_t(JACKKNIFE_GROUPS) * float(np.sqrt((JACKKNIFE_GROUPS - 1) * parts.var()))

@@ -37,11 +37,13 @@ def _one_type(values: list[Any]) -> list[Any]:
 
 
 def metrics(run: RunFigures) -> pl.DataFrame:
+    """One row for each arm and metric, with its interval."""
     parts = ((each.metric_frame(), each.arm.number) for each in run.all_arms)
     return _stacked(parts, "metric", arm=int)
 
 
 def differences(run: RunFigures) -> pl.DataFrame:
+    """One row for each metric of each arm that differs from a base by one option."""
     parts = (
         (other.metric_frame(minus=base), other.arm.number, base.arm.number, option)
         for option, other, base in run.differences()
@@ -50,6 +52,7 @@ def differences(run: RunFigures) -> pl.DataFrame:
 
 
 def wins(run: RunFigures) -> pl.DataFrame:
+    """One row for each seat of each arm, and one for each place in its line-up."""
     parts = (
         (each.win_frame[start + place], each.arm.number, of, place)
         for each in run.all_arms
@@ -60,6 +63,7 @@ def wins(run: RunFigures) -> pl.DataFrame:
 
 
 def ratings(run: RunFigures) -> pl.DataFrame:
+    """One row for each strategy of each tournament."""
     parts = (
         (each.rating_frame, each.arm.variant_name, as_typed(each.arm.varied)[1:-1])
         for each in run.tournaments

@@ -1,6 +1,6 @@
-"""People's few games, set against what each rung of bots would give in as many.
+"""Tests people's few games against baselines: bots of several strengths, in their places.
 
-A dozen games say little of their own spread, so the test uses the bots': could this rung have
+A dozen games say little of their own spread, so the test uses the bots': could this baseline have
 given these means? The method is in docs/table.md.
 """
 
@@ -24,10 +24,12 @@ from sim.model.totals import Columns
 Values = NDArray[np.float64]
 # The mean, the next two central moments, the games, and the least and the most in any of them.
 Moments = tuple[float, float, float, int, float, float]
-POWER = 0.8  # of the games that it would take to tell two rungs apart
+POWER = 0.8  # of the games that it would take to tell two baselines apart
 
 
 class Statistic(NamedTuple):
+    """The label and unit of a figure by which people and bots are compared."""
+
     label: str
     unit: Unit = "number"
 
@@ -80,7 +82,7 @@ def moments_of(values: Values) -> Moments:
 
 @dataclass(frozen=True)
 class SamplingDistribution:
-    """What one rung would give for a figure's mean, over games like the testers'."""
+    """The distribution of a statistic's mean if one baseline played the testers' games."""
 
     mean: float
     spread: float  # the standard deviation of that mean
@@ -96,7 +98,7 @@ class SamplingDistribution:
         )
 
     def chance_of(self, seen: float) -> float:
-        """Of a mean as far out as this one, by a gamma curve with the same three moments."""
+        """The two-sided p-value of a mean, by a gamma distribution with the same three moments."""
         gap = seen - self.mean
         if not self.spread:  # the bots never differed, yet 3 in n might
             return 1.0 if abs(gap) < 1e-9 else min(3 * self.games / self.bot_games, 1)
@@ -111,11 +113,14 @@ class SamplingDistribution:
 
 @dataclass(frozen=True)
 class BaselineComparison:
+    """People's games, tested against each baseline: a bot that played in their places."""
+
     values: Sequence[Mapping[str, Values]]  # by arm: there is one for each number of seats
     baselines: Mapping[str, Sequence[Mapping[str, Moments]]]  # from weak to strong, and by arm
 
     @cached_property
     def seen(self) -> dict[str, Values]:
+        """Each statistic's values in the people's games, over all arms."""
         parts = {name: [arm[name] for arm in self.values if name in arm] for name in STATISTICS}
         return {name: np.concatenate(each) for name, each in parts.items() if each}
 
@@ -128,6 +133,7 @@ class BaselineComparison:
         return Ratio(self.seen[figure], ones, ones, STATISTICS[figure].unit == "share").estimate()
 
     def expected(self, baseline: str, figure: str) -> SamplingDistribution:
+        """What a baseline would give for a statistic's mean, in as few games."""
         pairs = zip(self.values, self.baselines[baseline], strict=True)
         parts = [(len(own[figure]), *bots[figure][:4]) for own, bots in pairs if figure in own]
         n, mean, second, third, bot_games = np.array(parts).T
@@ -140,20 +146,23 @@ class BaselineComparison:
         )
 
     def span(self, arm: int, figure: str) -> tuple[float, float]:
-        """Of single games, over all the rungs."""
+        """The least and the most that a statistic was in any single game of any baseline."""
         lows, highs = zip(*(each[arm][figure][4:] for each in self.baselines.values()), strict=True)
         return min(lows), max(highs)
 
     def misfits(self, baseline: str) -> list[str]:
-        """The figures that this rung could hardly have given, allowing for their number."""
+        """The figures that this baseline could hardly have given, allowing for their number."""
         return [name for name in self.seen if self._chance(baseline, name) < ALPHA / len(self.seen)]
 
     @cached_property
     def consistent(self) -> list[str]:
+        """The baselines that no statistic rules out."""
         return [baseline for baseline in self.baselines if not self.misfits(baseline)]
 
     @cached_property
     def nearest(self) -> str:
+        """The baseline under which the people's statistics are least surprising."""
+
         def surprise(baseline: str) -> float:
             return -sum(math.log(max(self._chance(baseline, name), 1e-300)) for name in self.seen)
 
@@ -161,7 +170,7 @@ class BaselineComparison:
 
     @cached_property
     def unexplained(self) -> list[str]:
-        """The figures that fit no rung, and do not lie between two either."""
+        """The figures that fit no baseline, and do not lie between two either."""
 
         def is_outside(name: str) -> bool:
             means = [self.expected(baseline, name).mean for baseline in self.baselines]
@@ -171,7 +180,7 @@ class BaselineComparison:
         return [name for name in self.seen if name in misfits and is_outside(name)]
 
     def games_to_tell(self, baseline: str) -> float:
-        """How many more would probably rule it out, if the testers do play like the nearest."""
+        """The further games that would likely rule out a baseline, if the nearest is the truth."""
         z = NormalDist().inv_cdf(1 - ALPHA / 2 / len(self.seen)) + NormalDist().inv_cdf(POWER)
         pairs = [
             (self.expected(self.nearest, name), self.expected(baseline, name)) for name in self.seen

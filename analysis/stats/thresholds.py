@@ -11,6 +11,8 @@ from sim.errors import InputError, unknown
 
 
 class Threshold(NamedTuple):
+    """A limit's value, and the sentence that explains it in a report."""
+
     value: float
     meaning: str
 
@@ -57,12 +59,15 @@ PLAYING_TIME = {
 
 @dataclass(frozen=True)
 class Thresholds:
+    """The thresholds of a run, by name."""
+
     by_name: Mapping[str, Threshold]
 
     def __getitem__(self, name: str) -> float:
         return self.by_name[name].value
 
     def changed(self, changes: Mapping[str, Any]) -> "Thresholds":
+        """A copy with a user's values, which are checked."""
         by_name = dict(self.by_name)
         for name, value in changes.items():
             if name not in by_name:

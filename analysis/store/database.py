@@ -70,7 +70,7 @@ class Database:
 
     @contextmanager
     def reading(self, files: Iterable[str | Path] = ()) -> Iterator[DuckDBPyConnection]:
-        """`files` are the only others that SQL may then read or write."""
+        """A read-only connection. `files` are the only others that its SQL may read or write."""
         if self._open is not None:
             yield self._open
             return
@@ -83,6 +83,7 @@ class Database:
 
     @contextmanager
     def writing(self, *, create: bool = False) -> Iterator[DuckDBPyConnection]:
+        """A connection for writing, with the file upgraded to the latest layout."""
         self._check_folder()
         if create and not self._has_content():
             self._is_ours = self._create()
@@ -147,7 +148,7 @@ class Database:
             )
 
     def _check_ours(self) -> None:
-        """A file that is refused must not be touched, and only readers never write."""
+        """Refuse another program's file. It is opened read-only, so that it stays untouched."""
         if not self._is_ours:
             with self._connected(read_only=True) as connection:
                 self._version(connection)
@@ -208,7 +209,7 @@ class Database:
 
     @contextmanager
     def _upgraded_copy(self) -> Iterator["Database"]:
-        """Reading changes nothing, so an older Assay can still open the file afterwards."""
+        """A temporary copy in the latest layout, so that reading leaves an older file as it is."""
         with TemporaryDirectory(prefix="assay-") as folder:
             copy = Database(Path(folder, "upgraded.duckdb"))
             try:
@@ -229,6 +230,7 @@ class Database:
         files: Iterable[str | Path] = (),
         settings: dict[str, Any] | None = None,
     ) -> Iterator[DuckDBPyConnection]:
+        """A sealed connection, with DuckDB's errors turned into Assay's."""
         self._open = connection = self._wait_for_connection(read_only, settings or {})
         try:
             with _SEALING:
@@ -246,6 +248,7 @@ class Database:
                 connection.close()
 
     def _wait_for_connection(self, read_only: bool, settings: dict[str, Any]) -> DuckDBPyConnection:
+        """Connect, waiting for as long as another program has the file locked."""
         if not self._absolute.exists():
             raise self._missing()
         if not self._absolute.is_file():
@@ -284,6 +287,7 @@ class Database:
         return InputError(f"{self.path} is not an Assay database. It was left untouched.")
 
     def _refusal(self, error: duckdb.Error) -> InputError:
+        """The error to show for a file that DuckDB would not open."""
         if "Could not set lock" in str(error):
             return InputError(
                 f"Cannot use {self.path}: its disk gives no file locks, as some network drives do "
@@ -300,6 +304,7 @@ class Database:
         return InputError(f"Cannot open {self.path}, which was left untouched. {error}")
 
     def _failure(self, error: duckdb.Error) -> AssayError:
+        """The error to show for a statement that failed."""
         if is_disk_full(error):
             return AssayError(
                 f"There is no room left on the disk for {self.path}, which is as it was. Make "
@@ -314,6 +319,7 @@ class Database:
 
 
 def _seal(connection: DuckDBPyConnection, files: Iterable[str | Path]) -> None:
+    """Stop a connection from reaching any file but these, and lock its settings."""
     # Readers in one program share their settings, so another may have done it.
     if connection.execute(IS_SEALED).fetchall() != [(True,)]:
         connection.execute("SET allowed_paths = ?", [list(map(str, files))])
@@ -351,7 +357,7 @@ def _log_of(database: Path, end: str = ".wal") -> Path:
 
 @contextmanager
 def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
-    """One within another is part of it."""
+    """Commit a block's statements together, or none. A nested block joins the outer one."""
     if id(connection) in _IN_TRANSACTION:
         yield
         return

@@ -25,6 +25,7 @@ FACTS = (
 
 
 def describe(game: GameSpec) -> dict[str, Any]:
+    """The description of a game that is stored with each run."""
     options = {
         name: [field.default, about.help, about.phrase, list(about.phrases.items())]
         for name, field in game.options.model_fields.items()

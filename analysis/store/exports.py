@@ -48,7 +48,7 @@ def rows_of_run(connection: DuckDBPyConnection, table: str, run: int) -> DuckDBP
 def write_table(
     connection: DuckDBPyConnection, table: str, run: int, path: Path, form: str
 ) -> None:
-    """The connection must be allowed the draft of the file."""
+    """Write a run's rows of one table. The connection must be allowed the temporary file."""
     rows = rows_of_run(connection, table, run)
     if table in WITH_PATHS:
         rows = _without_folders(rows, WITH_PATHS[table])
@@ -110,5 +110,5 @@ def _as_cell(name: str, kind: str) -> str:
 
 
 def escape_formula(text: str) -> str:
-    """Spreadsheets run a cell that starts like a formula, unless an apostrophe comes first."""
+    """Put an apostrophe before a text that a spreadsheet would otherwise run as a formula."""
     return f"'{text}" if text.startswith(FORMULA_STARTS) else text

@@ -35,7 +35,10 @@ LARGEST = {
 
 
 def pack(by_key: NDArray[np.int64]) -> Columns:
-    """A row for each key. Each bucket is `smallest` plus a big-endian number of `width` bytes."""
+    """Pack a counter, one row for each key.
+
+    Each bucket is `smallest` plus a big-endian number of `width` bytes.
+    """
     smallest = by_key.min(axis=1)
     excess = by_key - smallest[:, None]
     widths = 1 << np.searchsorted([1 << 8, 1 << 16, 1 << 32], excess.max(axis=1), side="right")
@@ -50,6 +53,7 @@ def unpack(smallest: int, width: int, buckets: bytes) -> NDArray[np.int64]:
 
 
 def can_pack(games: Columns) -> bool:
+    """Whether every number of these games fits its bits in `WORDS`."""
     numbers = games.keys() - {"game"}
     return numbers >= WORDS["outcome"].keys() and all(
         games[name].min() >= 0 and games[name].max() <= LARGEST[name] for name in numbers
@@ -57,7 +61,7 @@ def can_pack(games: Columns) -> bool:
 
 
 def pack_games(games: Columns) -> Columns:
-    """A word with none of its columns is left out."""
+    """Pack games' columns into the integers of `WORDS`, leaving out those with no column."""
     packed = {"game": games["game"]}
     for name, columns in WORDS.items():
         if columns.keys() & games.keys():

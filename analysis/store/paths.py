@@ -16,7 +16,7 @@ LEFT_OUT = "…/"
 
 
 def text_without_folders(text: str) -> str:
-    """For a command or a study, where a path may stand anywhere."""
+    """Remove the folders from every absolute path in a command or a study."""
     return FOLDERS.sub(LEFT_OUT, text)
 
 

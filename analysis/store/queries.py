@@ -49,7 +49,7 @@ def rows_of(database: Database, query: str) -> Iterator[tuple[list[str], Iterato
 
 
 def frame_of(database: Database, query: str) -> pl.DataFrame:
-    """An INTERVAL becomes a duration, and any other type that Polars lacks becomes text."""
+    """A query's result. An INTERVAL becomes a duration, and other types that Polars lacks, text."""
     with _selected(database, query) as (connection, selected):
         kinds = [str(kind) for kind in selected.types]
         relation = _converted(selected, map(_for_polars, kinds))
@@ -68,6 +68,7 @@ def _for_polars(kind: str) -> str:
 def _selected(
     database: Database, query: str
 ) -> Iterator[tuple[DuckDBPyConnection, DuckDBPyRelation]]:
+    """The relation of a query, once it is known only to read."""
     with database.reading(_files_named(query)) as connection:
         try:
             statement = EXPLAIN.sub("", query)
@@ -85,13 +86,14 @@ def _selected(
 
 
 def _files_named(query: str) -> list[str]:
+    """The existing files that a query names, which it is then allowed to read."""
     names = ["".join(parts).replace("''", "'") for parts in FILE_NAME.findall(query)]
     found = {name: glob(expanduser(name), recursive=True) for name in names}  # noqa: PTH111, PTH207
     return [file for name, files in found.items() if files for file in (name, *files)]
 
 
 def _converted(relation: DuckDBPyRelation, forms: Iterable[str]) -> DuckDBPyRelation:
-    """Each form is SQL around one column. Names may repeat, so columns go by their places."""
+    """Wrap each column in its form, which is SQL. Names may repeat, so columns go by position."""
     by_place = dict(enumerate(forms))
     if set(by_place.values()) == {AS_IT_IS}:
         return relation

@@ -50,6 +50,8 @@ SHORT_TOTALS = f"""
 
 @dataclass(frozen=True)
 class StoredRun:
+    """A run as the database has it: its plan, and how far it has been played."""
+
     number: int
     name: str | None
     status: str
@@ -74,6 +76,7 @@ def find_run(connection: DuckDBPyConnection, wanted: int | str | None) -> int:
 
 
 def read_run(connection: DuckDBPyConnection, wanted: int | str | None) -> StoredRun:
+    """Read a run given by number or name, or the latest."""
     number = find_run(connection, wanted)
     try:
         return _stored_run(connection, number)
@@ -97,7 +100,7 @@ def _stored_run(connection: DuckDBPyConnection, number: int) -> StoredRun:
 
     @cache
     def game_named(name: str, file: GameFile | None) -> GameSpec:
-        """One of Assay's own is described afresh, so that old runs get its latest metrics."""
+        """A stored run's game. A built-in one is described afresh, to get its latest metrics."""
         if name in game_names():
             return find_game(name)
         return described_game(settings["games"][name], file)
@@ -160,6 +163,7 @@ def read_totals(connection: DuckDBPyConnection, run: int, arm: int) -> Totals:
 
 
 def read_short_totals(connection: DuckDBPyConnection, run: int) -> dict[int, Totals]:
+    """Every arm's totals, without the counters that have many keys."""
     return _totals_by_arm(connection, SHORT_TOTALS, {"run": run})
 
 
@@ -173,6 +177,7 @@ def _totals_by_arm(connection: DuckDBPyConnection, query: str, values: Any) -> d
 
 
 def records(connection: DuckDBPyConnection, query: str, values: Any = None) -> list[dict[str, Any]]:
+    """A query's rows as dicts."""
     result = connection.execute(query, values)
     names = [column[0] for column in result.description]
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]

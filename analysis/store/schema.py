@@ -11,6 +11,7 @@ FOLDER = Path(__file__).parent
 
 
 def _pack_game_rows(connection: DuckDBPyConnection) -> None:
+    """Migrate layout 1 to 2, in which most games' rows are packed into a few integers."""
     # An index that someone added would block the renaming, and a view can have none.
     indexes = "SELECT index_name FROM duckdb_indexes() WHERE table_name = 'game_rows'"
     for (name,) in connection.execute(indexes).fetchall():
@@ -48,7 +49,7 @@ def migrate(connection: DuckDBPyConnection, version: int) -> None:
 
 
 def add_views(connection: DuckDBPyConnection, game: str) -> None:
-    """A game's views. Those stored with `if(`, which DuckDB 1.x cannot read, are made anew."""
+    """Create a game's views, and replace those stored with `if(`, which DuckDB 1.x cannot read."""
     if not (path := FOLDER.parent / "games" / game / "views.sql").exists():
         return
     names = [name for _, name in CREATION.findall(path.read_text(encoding="utf-8"))]

@@ -90,7 +90,7 @@ def revise_plan(connection: DuckDBPyConnection, run: int, plan: Plan) -> None:
 
 
 def amend_settings(connection: DuckDBPyConnection, run: int, more: Settings) -> None:
-    """Add those of `more` that are set."""
+    """Add to a run's stored settings those fields of `more` that are set."""
     query, update = (
         "SELECT settings FROM runs WHERE run = ?",
         "UPDATE runs SET settings = ? WHERE run = ?",
@@ -133,6 +133,8 @@ def _set_deals(connection: DuckDBPyConnection, run: int, deals: Sequence[int]) -
 
 
 def _arm_row(run: int, arm: Arm, deals: int, sources: dict[str, str]) -> dict[str, Any]:
+    """An arm's row of `arms`. Its long texts are added to `sources`, and named by their digests."""
+
     def digest(content: str) -> str:
         return sources.setdefault(content, hashlib.sha256(content.encode()).hexdigest())
 
@@ -183,7 +185,7 @@ def _settings(plan: Plan) -> str:
 
 
 def _with_stored(new: Totals, stored: Totals) -> Totals:
-    """The sum, in the engine's order. Stored counters lack the keys that have counted nothing."""
+    """New and stored totals added, in the engine's order. Stored ones lack their zero keys."""
     totals = stored | new
     for counter in new.keys() & stored.keys():
         count, earlier = new[counter], stored[counter]
@@ -240,7 +242,7 @@ def check_spelling(name: str) -> None:
 
 
 def check_name(connection: DuckDBPyConnection, name: str, run: int | None = None) -> None:
-    """`run` may have the name already."""
+    """Refuse a name that is malformed, or that a run other than `run` has."""
     check_spelling(name)
     others = "SELECT run FROM runs WHERE name = ? AND run IS DISTINCT FROM ?"
     if taken := connection.execute(others, [name, run]).fetchall():
@@ -248,6 +250,7 @@ def check_name(connection: DuckDBPyConnection, name: str, run: int | None = None
 
 
 def name_run(connection: DuckDBPyConnection, run: int, name: str | None) -> None:
+    """Name a run, or with None remove its name."""
     if name is not None:
         check_name(connection, name, run)
     connection.execute("UPDATE runs SET name = ? WHERE run = ?", [name, run])

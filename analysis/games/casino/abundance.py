@@ -1,4 +1,4 @@
-"""The deck's counts and values against how common its elements are in the Earth's crust."""
+"""Compares the deck's counts and values with how common its elements are in the Earth's crust."""
 
 import csv
 from collections.abc import Sequence
@@ -24,6 +24,7 @@ def deck_shares(arm: CasinoArm) -> dict[str, float]:
 
 
 def different_decks(arms: Sequence[CasinoArm]) -> Sequence[CasinoArm]:
+    """The arms whose decks need describing: only the first, if all have the same deck."""
     return arms[:1] if all(arm.cards == arms[0].cards for arm in arms) else arms
 
 
@@ -36,6 +37,7 @@ def abundance_sentences(arms: Sequence[CasinoArm]) -> list[str]:
 
 
 def _against_nature(arm: CasinoArm) -> str:
+    """A clause on where the deck departs most from the crust, or "" for too few elements."""
     crust, deck = crust_shares(), deck_shares(arm)
     known = [element for element in crust if element in deck]
     if len(known) < 2:

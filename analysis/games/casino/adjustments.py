@@ -1,4 +1,4 @@
-"""What can be done about a card or a substance of Casino's that a finding names."""
+"""The changes that advice tries on a card or substance of Casino that a finding names."""
 
 from collections.abc import Iterator
 from statistics import median_low

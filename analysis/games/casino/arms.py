@@ -12,6 +12,8 @@ from sim.words import listing
 
 
 class CasinoArm(ReportArm):
+    """An arm of Casino, with its chemistry and the counts of the substances that were made."""
+
     @cached_property
     def chemistry(self) -> Chemistry:
         return Chemistry(self.figures.arm.variant)

@@ -1,4 +1,4 @@
-"""What becomes of each element's cards, and what one is worth in the opening hand."""
+"""The section on the deck: where each element's cards end up, and what one is worth to be dealt."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -23,9 +23,11 @@ MOST_BARS = 30
 
 
 class CardStats(CasinoArm):
+    """An arm's statistics for each element's cards."""
+
     @cached_property
     def _scored(self) -> Count:
-        """Every card drawn ends in a trick, in a hand or on the table. This keeps the buckets."""
+        """The cards that ended in a trick: all drawn, less those left in a hand or on the table."""
         drawn = self.count("element_drawn")
         left = drawn.values * 0
         for column, element in enumerate(drawn.keys):
@@ -35,6 +37,7 @@ class CardStats(CasinoArm):
 
     @cached_property
     def scored(self) -> dict[str, Estimate]:
+        """For each element, the share of its drawn cards that end in a trick."""
         drawn = self.count("element_drawn")
         return {e: self.figures.share(self._scored[e], drawn[e]) for e in self.cards}
 
@@ -48,6 +51,7 @@ class CardStats(CasinoArm):
         )
 
     def wait(self, counter: str, element: str) -> Estimate:
+        """The mean number of turns that a drawn card spends in a hand or on the table."""
         return self.figures.mean(self.count(counter)[element], self.count("element_drawn")[element])
 
     @cached_property
@@ -188,6 +192,7 @@ def _waits_table(arm: CardStats) -> DataTable:
 
 
 def _idleness(arm: CardStats) -> Severities:
+    """The severity of "dead cards" for each element."""
     level = arm.run.thresholds["dead_card"] * arm.scored_overall.value
     never = Estimate(FURTHEST_UNDER, FURTHEST_UNDER, FURTHEST_UNDER)
     return {

@@ -1,4 +1,4 @@
-"""Hands with no scoring move, and the size of the table, turn by turn."""
+"""The section on hands with no scoring move and on the size of the table, turn by turn."""
 
 from collections.abc import Callable
 
@@ -72,6 +72,7 @@ def _turns_shown(arm: ReportArm) -> list[range]:
 def _by_turn(
     arm: ReportArm, counter: str, ratio: Callable[[Buckets, Buckets], Estimate]
 ) -> DataSeries:
+    """A curve of one counter's mean or share at each turn."""
     top, starts = arm.count(counter), arm.count("turn_starts")
     turns = _turns_shown(arm)
     return arm.series([ratio(top[span.start], starts[span.start]) for span in turns], turns)

@@ -1,4 +1,4 @@
-"""The oxidation ladders: which upgrades are made, and who profits from a low oxide."""
+"""The section on oxidation ladders: which upgrades are made, and who profits from a low oxide."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -22,6 +22,8 @@ BY_OWNER, BY_RIVAL = "Upgraded by its owner", "Upgraded by a rival"
 
 @dataclass(frozen=True)
 class UpgradePair:
+    """How often one substance was upgraded to another, by its owner and by rivals."""
+
     low: str
     high: str
     by_owner: int
@@ -47,9 +49,11 @@ class LowOxide:
 
 
 class LadderStats(CasinoArm):
+    """An arm's statistics on upgrades."""
+
     @cached_property
     def steps(self) -> list[UpgradePair]:
-        """Commonest first."""
+        """Every upgrade that was made, commonest first."""
         own = Counter(self.count("own_upgrade_pairs").by_key())
         steps = []
         for pair, times in Counter(self.count("upgrade_pairs").by_key()).most_common():
@@ -59,7 +63,7 @@ class LadderStats(CasinoArm):
 
     @cached_property
     def low_oxides(self) -> list[LowOxide]:
-        """The most upgraded first."""
+        """Every substance that was upgraded, the most upgraded first."""
         by_low: dict[str, list[UpgradePair]] = {}
         for step in self.steps:
             by_low.setdefault(step.low, []).append(step)
@@ -123,7 +127,7 @@ def _summary(arm: LadderStats) -> str:
 
 
 def _lone_cards(arm: LadderStats) -> str:
-    """These would crowd the oxides out of a finding, so they are told of together."""
+    """One sentence on all upgrades of single cards, which findings leave out."""
     lone = [formula for formula in arm.times_made if atoms_of(formula).total() == 1]
     upgraded = [low for low in arm.low_oxides if low.is_lone_card]
     if not upgraded:
@@ -139,7 +143,7 @@ def _lone_cards(arm: LadderStats) -> str:
 
 
 def _steps_shown(arm: LadderStats) -> list[UpgradePair]:
-    """The commonest upgrades, and the commonest rungs above and below those."""
+    """The commonest upgrades, and the commonest ones that lead to or from those."""
     shown, rest = arm.steps[:COMMONEST_STEPS], arm.steps[COMMONEST_STEPS:]
     lows, highs = {step.low for step in shown}, {step.high for step in shown}
     return shown + [step for step in rest if step.low in highs or step.high in lows][:LINKED_STEPS]
@@ -207,6 +211,7 @@ def _table(arm: LadderStats) -> DataTable:
 
 
 def _generosity(arm: LadderStats) -> Severities:
+    """The severity of "gifts to rivals" for each compound that gets upgraded."""
     compounds = [low for low in arm.low_oxides if not low.is_lone_card]
     gifts = simultaneous({low.formula: arm.given_away(low) for low in compounds})
     gifts = gifts or {"": NO_FAULT}

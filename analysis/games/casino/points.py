@@ -52,6 +52,8 @@ OUTLIERS_NAMED = 3
 
 @dataclass(frozen=True)
 class PricedSubstance:
+    """A substance's price, beside the usual price of those that are as hard to make."""
+
     formula: str
     name: str
     price: int
@@ -71,9 +73,11 @@ class PricedSubstance:
 
 
 class PriceStats(CasinoArm):
+    """An arm's prices, set against how hard each substance is to make."""
+
     @cached_property
     def priced(self) -> list[PricedSubstance]:
-        """Easiest first, without the rare, and those that only the dealer's opening can take."""
+        """The substances that a normal capture can make, easiest first, without the rare ones."""
         rules, deck = self.rules, {e: count for e, (count, _) in self.cards.items()}
         chances = {
             formula: chance_of_holding(atoms_of(formula), deck, 2 * rules["hand_size"])
@@ -130,13 +134,13 @@ def _points(arm: CasinoArm, sources: Iterable[str]) -> Buckets:
 
 
 def _share(arm: CasinoArm, *sources: str) -> Estimate:
-    """Of all points gained, before any are lost again."""
+    """These sources' share of all points gained, before any are lost again."""
     gains = [source for source in arm.count("point_sources").keys if not source.startswith("lost")]
     return arm.figures.share(np.abs(_points(arm, sources)), _points(arm, gains or sources))
 
 
 def _label(source: str) -> str:
-    """Each house rule is a source too."""
+    """The heading for a source of points, which may be a house rule."""
     return SOURCES.get(source, capital(source))
 
 
@@ -208,7 +212,7 @@ def _big_trick_chart(arms: Sequence[CasinoArm]) -> BarChart:
 
 
 def chance_of_holding(atoms: Mapping[str, int], deck: Mapping[str, int], cards: int) -> float:
-    """That so many random cards include these atoms: a count of hands, by the cards in them."""
+    """The chance that so many random cards from the deck include these atoms."""
     size = sum(deck.values())
     hands = _ways(size - sum(deck[element] for element in atoms), 0, cards)
     for element, needed in atoms.items():
@@ -218,12 +222,12 @@ def chance_of_holding(atoms: Mapping[str, int], deck: Mapping[str, int], cards: 
 
 @lru_cache(maxsize=1024)
 def _ways(copies: int, fewest: int, most: int) -> NDArray[np.float64]:
-    """Of drawing each number of the copies up to `most`, where under `fewest` does not count."""
+    """The ways to draw 0, 1, … `most` of the copies, with 0 for any number under `fewest`."""
     return np.array([float(comb(copies, n)) if n >= fewest else 0.0 for n in range(most + 1)])
 
 
 def median_line(x: NDArray[np.float64], y: NDArray[np.int64]) -> NDArray[np.float64]:
-    """Theil and Sen's line at each x. The outliers that it is to find cannot pull it."""
+    """The Theil–Sen regression line at each x. Unlike least squares, it ignores outliers."""
     run, rise = np.subtract.outer(x, x), np.subtract.outer(y, y)
     apart = run > 1e-9
     slope = np.median(rise[apart] / run[apart]) if apart.any() else 0.0
@@ -268,7 +272,7 @@ def _price_chart(arm: PriceStats, *, alone: bool) -> ScatterChart:
 
 
 def _overpayment(arm: PriceStats) -> Severities:
-    """Too low a price harms nobody much, so only too high a one is a fault."""
+    """The severity of "overpaid" for each substance. Too low a price is no fault."""
     limit = arm.run.thresholds["overpaid"]
     least = SMALLEST_EXCESS * np.median([each.price for each in arm.priced] or [0])
     times = {e.formula: e.times_usual if e.excess > least else min(1, limit) for e in arm.priced}

@@ -123,6 +123,7 @@ def _end(chemistry: Chemistry, say: Wording) -> Iterator[str]:
 
 
 def _hints(chemistry: Chemistry, say: Wording) -> DataTable:
+    """The table of the substances that can be scored, with their prices and upgrades."""
     variant, options, formulas = chemistry.variant, chemistry.variant.options, chemistry.formulas
     # The bundled names are in English.
     has_names = say.language == "en" or "substances" not in variant.guessed_components

@@ -1,4 +1,4 @@
-"""Which substances get made and give the points, and what their mix teaches a player."""
+"""The section on substances: which get made, which give the points, and what players meet."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -33,7 +33,7 @@ def _school() -> tuple[set[frozenset[tuple[str, int]]], set[str]]:
 
 
 def is_unfamiliar(formula: str) -> bool:
-    """The list says nothing of elements that it lacks, so their substances are not judged."""
+    """Whether the school list lacks a substance, though it covers all of its elements."""
     substances, elements = _school()
     atoms = atoms_of(formula)
     return atoms.keys() <= elements and frozenset(atoms.items()) not in substances
@@ -67,7 +67,7 @@ def met_in(arm: CasinoArm, games: float) -> Estimate:
 
 
 def _points(arm: CasinoArm) -> dict[str, int]:
-    """For each substance that the deck can make, most first."""
+    """The points from each substance that the deck can make, most first."""
     points = dict.fromkeys(arm.prices, 0) | arm.count("substance_points").by_key()
     return dict(sorted(points.items(), key=lambda item: -item[1]))
 
@@ -183,6 +183,7 @@ def _rare(arm: CasinoArm) -> list[str]:
 
 
 def _dominance(arm: CasinoArm) -> Severities:
+    """The severity of "one substance dominates" for the substances that score most."""
     shares = {f: arm.share_of_points(f) for f in list(_points(arm))[:TOP_SUBSTANCES]}
     return {
         f: over(s, arm.run.thresholds["top_substance"]) for f, s in simultaneous(shares).items()
@@ -197,7 +198,10 @@ def _dominance_clause(arm: CasinoArm, formulas: Sequence[str]) -> str:
 
 
 def _unused_share(arm: CasinoArm) -> Estimate:
-    """Of the list. Those that were not rare in this run cannot pass, but count among the tests."""
+    """The share of the list that is rare or cannot be made.
+
+    Substances that were not rare in this run cannot pass the test, but count among the tests.
+    """
     shares = dict.fromkeys(arm.chemistry.listed, Estimate(1, 1, 1))
     shares |= {formula: _share_of_games(arm, formula) for formula in _rare(arm)}
     shares |= dict.fromkeys(_unmakeable(arm), Estimate(-1, -1, -1))
@@ -270,6 +274,7 @@ def _mix_chart(
     group_of: Callable[[CasinoArm, str], str],
     order: Sequence[str] = (),
 ) -> BarChart:
+    """A chart of each group's share of the tricks, beside its share of the list."""
     groups: dict[CasinoArm, dict[str, list[str]]] = {arm: defaultdict(list) for arm in arms}
     for arm in arms:
         for formula in arm.chemistry.listed:
@@ -297,6 +302,7 @@ def _mix_chart(
 
 
 def _crowding_out(arm: CasinoArm) -> Severities:
+    """The severity of "unfamiliar substances"."""
     return {"": over(arm.share_of_tricks(_unfamiliar(arm)), arm.run.thresholds["unfamiliar"])}
 
 

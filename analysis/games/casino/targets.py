@@ -1,4 +1,4 @@
-"""How long a game takes at each target, and where the deck runs out first."""
+"""The section on playing time: how long a game takes at each target, and if the deck runs out."""
 
 from collections.abc import Mapping, Sequence
 
@@ -61,6 +61,7 @@ def _summary(arm: ReportArm) -> str:
 
 
 def _first_out_of_reach(run: RunFigures, by_target: ArmsByValue) -> int | None:
+    """The lowest target at which the cards surely run out too often, if there is one."""
     for target, figures in by_target.items():
         is_judged = ReportArm(run, figures).has_enough_games
         if is_judged and figures.metric(RUNS_OUT).is_above(run.thresholds["runs_out"]):
@@ -138,6 +139,7 @@ def _endings_chart(arms: Sequence[ReportArm]) -> BarChart:
 
 
 def _every_target(run: RunFigures) -> list[ArmFigures]:
+    """The main arms, and all those of a sweep over targets."""
     curves = [arms for arms in sweeps(run, "target").values() if len(arms) > 1]
     swept = [figures for arms in curves for figures in arms.values()]
     return list(dict.fromkeys([*main_arms(run), *swept]))

@@ -1,4 +1,4 @@
-"""Casino for `assay tune`: the deck's numbers."""
+"""The numbers of Casino's deck that `assay tune` can change."""
 
 from analysis.games import CardNumbers, TuningHints
 from analysis.games.casino.abundance import crust_shares

@@ -19,9 +19,11 @@ WORTH = "Worth in the opening hand"
 
 
 class DeckStats(ReportArm):
+    """An arm's statistics for each card of a one-file game."""
+
     @cached_property
     def uses(self) -> dict[str, Estimate]:
-        """Per game, the most used first. A card is used when a move that is made names it."""
+        """Each card's uses per game, most first. A card is used when a move made names it."""
         sheets = self.figures.arm.variant.components.values()
         listed = [str(next(iter(row.values()))) for rows in sheets for row in rows]
         names = dict.fromkeys([*listed, *self.count("card_uses").keys])
@@ -29,6 +31,7 @@ class DeckStats(ReportArm):
         return dict(sorted(uses.items(), key=lambda item: -item[1].value))
 
     def wins_of_users(self, card: str) -> Estimate:
+        """The share of a card's uses whose player went on to win."""
         wins = self.count("card_wins")[card] / WHOLE_WIN
         return self.figures.share(wins, self.count("card_uses")[card])
 
@@ -56,7 +59,7 @@ def _summary(arm: DeckStats) -> str:
 
 
 def _uses_clause(arm: DeckStats, used: Sequence[str]) -> str:
-    """The most used card is named only if it is surely ahead of the next."""
+    """A clause on how often cards are used. It names the most used only if that is sure."""
     most, least, uses = arm.uses[used[0]], arm.uses[used[-1]], arm.count("card_uses")
     leads = (arm.figures.per_game(uses[used[0]] - uses[card]) for card in used[1:2])
     if all(lead.bonferroni(len(used)).is_above(0) for lead in leads):
@@ -103,6 +106,7 @@ def _table(arm: DeckStats) -> DataTable:
 
 
 def adjustments_for(variant: Variant, subject: str) -> Iterator[Adjustment]:
+    """The changes that advice tries on a card: its copies, and each of its numbers."""
     for rows in variant.components.values():
         for row in (row for row in rows if str(next(iter(row.values()))) == subject):
             yield from count_adjustments(f"cell.{subject}.count", subject, row.get("count", 1))

@@ -1,4 +1,4 @@
-"""What a one-file game counts, and how often each kind of move is made."""
+"""The sections on a one-file game's own counters, and on how often each kind of move is made."""
 
 from analysis.report.arms import ReportArm
 from analysis.report.exhibits import BarChart, DataTable, Section

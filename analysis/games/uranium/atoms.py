@@ -1,4 +1,4 @@
-"""The board as a heat map: how often each atom is built, when, and which never are."""
+"""The section on atoms: how often each is built, when, and which never are."""
 
 from functools import cached_property
 
@@ -13,13 +13,15 @@ MOST_LISTED = 12
 
 
 class AtomStats(ReportArm):
+    """An arm's statistics for each atom on the board."""
+
     @cached_property
     def atoms(self) -> list[str]:
         return [atom["element"] for atom in self.figures.arm.variant.components["board"]]
 
     @cached_property
     def share_of_games(self) -> dict[str, Estimate]:
-        """A cell is taken once, but several players can build the goal in one game."""
+        """The share of games in which each atom is built. The goal counts once in a game."""
         builds = {atom: self.count("atom_builds")[atom] for atom in self.atoms}
         builds[self.rules["goal"]] = self.count("goal_games").all
         return {atom: self.figures.share_of_games(n) for atom, n in builds.items()}
@@ -104,6 +106,7 @@ def _table(arm: AtomStats) -> DataTable:
 
 
 def _unused(arm: AtomStats) -> Severities:
+    """The severity of "unused atoms"."""
     limits = arm.run.thresholds
     return {"": over(share_below(arm.share_of_games, limits["rare"]), limits["unused"])}
 

@@ -1,4 +1,4 @@
-"""What each card value in the opening hand is worth."""
+"""The section on what each card value in the opening hand is worth."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -44,6 +44,7 @@ def _chart(arms: Sequence[ReportArm], side: str) -> BarChart:
 
 
 def adjustments_for(variant: Variant, subject: str) -> Iterator[Adjustment]:
+    """The changes that advice tries on the number of cards of one value and side."""
     for row, side in product(variant.components["deck"], SIDES):
         if subject == f"{row['value']} {side}":
             yield from count_adjustments(

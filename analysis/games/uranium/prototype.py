@@ -81,7 +81,7 @@ def _stars(variant: Variant, on_board: Counter[str], say: Wording) -> Iterator[P
 
 
 def _masses(variant: Variant, say: Wording) -> Iterator[PrintedCard]:
-    """A set for each player, with the protons on the left, as the rule sheet has them."""
+    """The reference cards of the atoms' masses: a set for each player, protons on the left."""
 
     def cells(atom: Record | None) -> list[object]:
         return [atom["protons"], atom["element"], atom["neutrons"]] if atom else [""] * 3

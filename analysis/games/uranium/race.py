@@ -1,4 +1,4 @@
-"""How long the race takes and who wins it, for each number of players and each set of rules."""
+"""The section on the race: how long it takes and who wins, by number of players and by rules."""
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
@@ -30,6 +30,7 @@ USUAL_SEATS = 4
 
 
 def rule_sets(run: RunFigures) -> dict[str, ArmsByValue]:
+    """The run's different sets of rules by name, each with its arms by number of seats."""
     return dict(list(sweeps(run, "seats").items())[:MOST_RULES])
 
 
@@ -41,7 +42,7 @@ def usual_table(by_seats: ArmsByValue) -> ArmFigures:
 def seats_chart(
     rules: Mapping[str, ArmsByValue], figure: Callable[[ArmFigures], Estimate], **labels: Any
 ) -> LineChart | BarChart:
-    """Curves where the number of players varies, and bars where it does not."""
+    """A chart of one figure: curves if the number of players varies, and bars if it does not."""
     if any(len(by_seats) > 1 for by_seats in rules.values()):
         return sweep_chart(rules, figure, x_axis="Players", small=True, **labels)
     series = DataSeries(labels["title"], [figure(usual_table(each)) for each in rules.values()])
@@ -82,6 +83,7 @@ def _every_arm(rules: Mapping[str, ArmsByValue]) -> list[ArmFigures]:
 
 
 def _first_seat_edge(figures: ArmFigures) -> Estimate:
+    """The first seat's wins, as a multiple of its fair share."""
     share = figures.seat_wins()[0].times(figures.seats)
     return Estimate(share.mean, share.low, share.high)
 
@@ -127,6 +129,7 @@ def _rounds_chart(arms: Sequence[ReportArm]) -> LineChart:
 
 
 def _built_by_round(arm: ReportArm) -> DataSeries:
+    """The cumulative share of games in which the goal is built by each round."""
     lengths, games = arm.count("goal_lengths"), arm.count("games").all
     built, enough = 0 * games, MOST_GAMES * lengths.all.sum()
     shares = {}

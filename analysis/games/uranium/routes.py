@@ -1,4 +1,4 @@
-"""How winners get there: the stars that they hold, and the rows that they climb."""
+"""The section on how winners reach the goal: the stars that they hold and the atoms they build."""
 
 from collections import Counter
 
@@ -31,6 +31,7 @@ def _winners(arm: ReportArm) -> int:
 
 
 def _star_sets(arm: ReportArm) -> dict[str, float]:
+    """The commonest sets of stars held when the goal is first built, with their shares."""
     sets = Counter(arm.count("goal_star_sets").by_key())
     return {
         "no star" if stars == "none" else " ".join(f"×{star}" for star in stars.split()): n
@@ -40,6 +41,7 @@ def _star_sets(arm: ReportArm) -> dict[str, float]:
 
 
 def _steps(arm: ReportArm) -> list[int]:
+    """The steps of a route (first atom, second atom…) that enough winners reach."""
     lengths = {int(n): winners for n, winners in arm.count("route_lengths").by_key().items()}
     return [
         step

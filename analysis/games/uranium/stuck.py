@@ -1,4 +1,4 @@
-"""How often a player can build nothing, or has no pawn left."""
+"""The section on how often a player can build nothing, or has no pawn left."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -36,7 +36,7 @@ def stuck_section(run: RunFigures) -> Section:
 
 
 def _summaries(rules: Mapping[str, ArmsByValue]) -> list[str]:
-    """Rules that come out the same share a paragraph."""
+    """A paragraph for each set of rules. Those with the same figures share one."""
     alike = defaultdict(list)
     for name, by_seats in rules.items():
         alike[_summary(usual_table(by_seats))].append(name)
@@ -53,7 +53,7 @@ def _summary(figures: ArmFigures) -> str:
 
 
 def _every_reading(run: RunFigures) -> list[ArmFigures]:
-    """Other readings of the rules are judged too, since it is there that pawns run out."""
+    """The main arms, and one for each other reading of the rules, where pawns may run out."""
     others = [each for each in rule_sets(run).values() if run.focus[0] not in each.values()]
     is_trained = run.main.base.arm.is_self_play
     tables = [each for each in map(usual_table, others) if each.arm.is_self_play == is_trained]

@@ -1,4 +1,4 @@
-"""Uranium for `assay tune`: the piles' numbers."""
+"""The numbers of Uranium's piles that `assay tune` can change."""
 
 from analysis.games import CardNumbers, TuningHints
 from sim.games.uranium.options import SIDES

@@ -1,4 +1,4 @@
-"""Trained players' chances of winning: whether to trust them, and what they show."""
+"""The section on trained players' estimates of winning, and on how well calibrated they are."""
 
 from collections.abc import Iterator, Sequence
 
@@ -51,7 +51,7 @@ def _series(arm: ReportArm) -> DataSeries:
 
 
 def calibration_error(figures: ArmFigures, *, surely: bool = False) -> float:
-    """The mean gap between a chance and what came of it; `surely`, the least that it can be."""
+    """The mean gap between estimated and actual wins. With `surely`, its lower bound."""
     moves, won, expected = (figures.count(f"chance_{n}") for n in ("moves", "won", "expected"))
     gaps = {
         band: abs(figures.mean((won[band] - expected[band]) / WHOLE_WIN, moves[band]))
@@ -64,6 +64,7 @@ def calibration_error(figures: ArmFigures, *, surely: bool = False) -> float:
 
 
 def doubts_about_learning(run: RunFigures) -> Iterator[str]:
+    """Warnings about trained players who failed to learn, or who misjudge their chances."""
     doubts: dict[tuple[str, str], list[str]] = {}
     for figures in run.arms:
         for spec in figures.arm.strategies:
@@ -84,6 +85,7 @@ def doubts_about_learning(run: RunFigures) -> Iterator[str]:
 
 
 def _doubts(spec: StrategySpec, variant: Variant) -> Iterator[tuple[str, str]]:
+    """What is wrong with one trained player, each with its remedy."""
     knowledge = read_knowledge(spec.knowledge)
     if knowledge.against_greedy and not knowledge.against_greedy.shows_learning:
         yield (

@@ -1,4 +1,4 @@
-"""Fairness by seat."""
+"""The section on wins by seat, with the faults of seat bias and of many draws."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -88,6 +88,7 @@ def _summary(run: RunFigures, figures: ArmFigures) -> str:
 
 
 def _bias(arm: ReportArm) -> Severities:
+    """The severity of "seat bias" for each seat."""
     wins, band = arm.figures.seat_wins(), arm.run.thresholds["seat_bias"]
     edges = {seat_name(seat): share.plus(-1 / len(wins)) for seat, share in enumerate(wins)}
     return {seat: over(abs(edge), band) for seat, edge in simultaneous(edges).items()}
@@ -103,6 +104,7 @@ def _bias_clause(arm: ReportArm, _: Sequence[str]) -> str:
 
 
 def _draws(figures: ArmFigures) -> Estimate:
+    """The share of games that are drawn, not counting those that were cut off."""
     return figures.share_of_games((figures.count("draws").all - figures.cut_off).clip(0))
 
 

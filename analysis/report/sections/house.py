@@ -1,4 +1,4 @@
-"""The house rules: what each says, and how often it acted."""
+"""The section on house rules: what each says, and how often it acted."""
 
 from collections.abc import Iterator
 
@@ -71,7 +71,7 @@ def idle_rules(run: RunFigures) -> Iterator[str]:
 
 
 def suspects(run: RunFigures) -> str:
-    """For the warning about games that were cut off."""
+    """A sentence on the house rules that may keep games from ending, or ""."""
     for figures in run.arms:
         if figures.cut_off.any() and (rules := figures.arm.variant.house_rules):
             games, stop = figures.first_games(), len(figures.arm.variant.game.endings) - 1
@@ -127,6 +127,7 @@ def _shares_of_points(arm: ReportArm) -> dict[str, Estimate]:
 
 
 def _dominance(arm: ReportArm) -> Severities:
+    """The severity of "a house rule takes over" for each rule."""
     limit = arm.run.thresholds["rule_points"]
     return {
         rule: over(share, limit) for rule, share in simultaneous(_shares_of_points(arm)).items()

@@ -1,6 +1,7 @@
-"""How trained players play, set beside what greedy and random ones would do in the same places.
+"""The section on how often trained players make each move, beside greedy and random players.
 
-A habit is a kind of move with what it is done to, such as "trail:Si".
+Here a move is a kind of move with what it is done to, such as "trail:Si". The counters of these
+begin with `habit_`.
 """
 
 from collections.abc import Sequence
@@ -16,20 +17,22 @@ from sim.model.totals import WHOLE_GAME
 from sim.words import capital, listing
 
 MOST_NAMED, MOST_BARS = 3, 10
-# A game with few kinds of move repeats them all, so a habit must also be this far beyond luck.
+# A game with few kinds of move repeats them all, so a move must also be this far beyond luck.
 TIMES_RANDOM = 3
 # A move that ends the turn less often than this is a gamble or a preparation, and no stalling.
 ENDS_TURN = 0.95
 
 
 class MoveFrequencies(ReportArm):
+    """How often an arm's trained players make each move, and others would in their positions."""
+
     @property
     def moves(self) -> Buckets:
         return self.count("habit_made").all
 
     @cached_property
     def made(self) -> dict[str, Estimate]:
-        """Shares of all moves, commonest first."""
+        """Each move's share of all moves, commonest first."""
         made = self.count("habit_made")
         moves = sorted(made.keys, key=lambda move: -made[move].sum())
         return {move: self.figures.share(made[move], self.moves) for move in moves}
@@ -41,12 +44,13 @@ class MoveFrequencies(ReportArm):
         return float(self.count("habit_random")[move].sum() / WHOLE_GAME / self.moves.sum())
 
     def part_that(self, counter: str, moves: Sequence[str]) -> float:
+        """The share of these moves that a counter counted."""
         top, bottom = (sum(self.count(c)[h].sum() for h in moves) for c in (counter, "habit_made"))
         return float(top / max(bottom, 1))
 
     @cached_property
     def differences_from_greedy(self) -> dict[str, float]:
-        """How much more of the moves a habit takes than with greedy, if that is sure."""
+        """Each move's share minus its share with greedy, where that is sure. Largest first."""
         made, greedy = self.count("habit_made"), self.count("habit_greedy")
         gaps = {
             move: self.figures.mean(made[move] - greedy[move] / WHOLE_GAME, self.moves)
@@ -67,6 +71,7 @@ class MoveFrequencies(ReportArm):
 
     @property
     def stalling(self) -> Estimate:
+        """The share of moves that end a turn for nothing when points were on offer."""
         return self.figures.share(sum(self.declines.values(), 0 * self.moves), self.moves)
 
     def in_words(self, move: str) -> str:
@@ -135,6 +140,7 @@ def _subject(move: str) -> str:
 
 
 def _repetition(arm: MoveFrequencies) -> Severities:
+    """The severity of "one line of play" for each move."""
     limit = arm.run.thresholds["one_line"]
     return {
         _subject(move): over(share, max(limit, TIMES_RANDOM * arm.random_share(move)))

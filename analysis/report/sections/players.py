@@ -1,4 +1,4 @@
-"""What matches between two strategies tell: about luck, about a rule's worth, about thinking."""
+"""The sections on matches between two strategies: luck, a rule's worth, and the skill ladder."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -18,6 +18,7 @@ FEWEST_LEVELS = 3
 
 
 def luck_section(run: RunFigures) -> Section | None:
+    """The section on how often the deal and the seat decide a game, whoever plays."""
     found = [
         (matchup, [run.under(matchup.comparison, variant) for variant in run.focus])
         for matchup in matchups(run)
@@ -66,7 +67,7 @@ def luck_section(run: RunFigures) -> Section | None:
 
 
 def restricted_section(run: RunFigures) -> Section | None:
-    """A player who is denied a rule, against the same player with it."""
+    """The section on players who are denied a rule, against the same players with it."""
     rows = []
     for figures in run.arms:
         for denied, free in _pairs(figures):
@@ -82,7 +83,7 @@ def restricted_section(run: RunFigures) -> Section | None:
 
 
 def named_matches_section(run: RunFigures) -> Section | None:
-    """In a study of strategies, the named variants that are one match each."""
+    """The section on those named variants of a tournament that are one match each."""
     on_ladders = {figures for levels in _ladders(run).values() for _, figures, _ in levels}
     rows = []
     for figures in run.arms:
@@ -95,7 +96,7 @@ def named_matches_section(run: RunFigures) -> Section | None:
 
 
 def ladder_section(run: RunFigures) -> Section | None:
-    """One strategy with more and more of a parameter, such as a search budget."""
+    """The section on a strategy's wins as one parameter grows, such as its search budget."""
     by_chart = defaultdict(list)
     fair_shares: dict[tuple[str, str, str], set[float]] = defaultdict(set)
     sentences = []
@@ -139,6 +140,7 @@ def _shared(fair_shares: Collection[float]) -> float | None:
 def _ladders(
     run: RunFigures,
 ) -> dict[tuple[str, str, str, str], list[tuple[float, ArmFigures, StrategySpec]]]:
+    """The matches that differ only in one parameter, by strategy, parameter, rival and rules."""
     levels = defaultdict(list)
     for figures in run.arms:
         for spec, rival in _pairs(figures):
@@ -174,6 +176,7 @@ def _colour(run: RunFigures, figures: ArmFigures) -> int | None:
 def _wins_section(
     id: str, title: str, note: str, rows: Sequence[tuple[str, ArmFigures, StrategySpec]]
 ) -> Section | None:
+    """A section with one strategy's wins in each of some matches."""
     if not rows:
         return None
     labels = [capital(label) for label, *_ in rows]

@@ -1,4 +1,4 @@
-"""The five questions, each with its charts and its differences; and two options at once."""
+"""The sections on the five questions, and the one on two options that vary together."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -81,6 +81,7 @@ def _along_axis(
 
 
 def _metric_exhibits(run: RunFigures, question: str) -> list[Exhibit]:
+    """A chart for each metric of a question, and a table of them all."""
     base, metrics = run.main.base, run.metrics_on(question)
     charts = [
         _along_axis(
@@ -191,7 +192,7 @@ def _table(run: RunFigures, question: str, figures: Sequence[FigureRow]) -> Data
 
 
 def grid_section(run: RunFigures) -> Section | None:
-    """The first two varied options, with any others at their first value."""
+    """The section on the first two varied options, with any others at their first value."""
     base = run.main.base.arm
     if len(base.varied) < 2:
         return None

@@ -1,4 +1,4 @@
-"""Where the answer holds and where it flips: the main comparison, under other rules and players."""
+"""The section on sensitivity: whether the main answer holds with other rules and players."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,6 +19,8 @@ FADED = 0.2
 
 
 class Robustness(Enum):
+    """What becomes of an effect in another setting."""
+
     HOLDS = "holds"
     FLIPS = "flips"
     FADES = "fades"
@@ -30,6 +32,8 @@ MARKS = {Robustness.FLIPS: "flips", Robustness.FADES: "fades", Robustness.UNSURE
 
 @dataclass(frozen=True)
 class Replication:
+    """The main comparison's contrasts, as measured in one setting."""
+
     name: str
     contrasts: Sequence[Contrast]
     changes_components: bool
@@ -59,6 +63,7 @@ class TestedEffect:
 
     @property
     def is_owed_to_components(self) -> bool:
+        """Whether the effect flips or fades with other components."""
         return any(
             r.changes_components and result in (Robustness.FLIPS, Robustness.FADES)
             for r, result in self.results
@@ -66,6 +71,7 @@ class TestedEffect:
 
 
 def robustness_of(usual: Contrast, repeated: Contrast) -> Robustness:
+    """What became of a clear change when its comparison was repeated."""
     if repeated.change is Direction.UNSURE:
         return Robustness.UNSURE
     if repeated.change.sign * usual.change.sign < 0:
@@ -77,7 +83,7 @@ def robustness_of(usual: Contrast, repeated: Contrast) -> Robustness:
 def _results(
     usual: Contrast, column: int, tests: Sequence[Replication]
 ) -> list[tuple[Replication, Robustness]]:
-    """Weak players know no chances of winning, so they are no test of the figures made of those."""
+    """An effect's robustness in each setting that measures it. Weak players measure fewer."""
     measured = [each for each in tests if each.contrasts[column].change is not Direction.UNLIKE]
     return [(each, robustness_of(usual, each.contrasts[column])) for each in measured]
 
@@ -103,6 +109,8 @@ def replication_of(run: RunFigures, comparison: Comparison) -> Replication | Non
 
 @dataclass(frozen=True)
 class Sensitivity:
+    """The main comparison of a run, with its replications in other settings."""
+
     run: RunFigures
     main: Replication | None
     repeats: Sequence[Replication]
@@ -114,7 +122,7 @@ class Sensitivity:
 
     @property
     def tests(self) -> list[Replication]:
-        """Equally long games are meant to remove a difference, so they are no test of one."""
+        """The replications that test the answer: not those at equal lengths, meant to change it."""
         return [repeat for repeat in self.repeats if not repeat.is_equal_length]
 
     @property
@@ -127,7 +135,7 @@ class Sensitivity:
         ]
 
     def caveat(self) -> str:
-        """For the headline: the questions whose answer is fragile, and what overturns most."""
+        """The headline's caveat: which answers are fragile, and what overturns most of them."""
         flips = Counter(name for effect in self.effects for name in effect.where(Robustness.FLIPS))
         names = listing((name for name, _ in flips.most_common()), most=NAMED_SETTINGS)
         sentences = [f"Parts of this answer flip with {names}."] if flips else []
@@ -146,6 +154,7 @@ class Sensitivity:
         )
 
     def sentences(self) -> list[str]:
+        """Sentences on whom the figures are for, and on where each main effect holds."""
         sentences = [self._who_and_what(), *filter(None, [weak_players(self.run)])]
         sentences += [self._at_equal_length(each) for each in self.repeats if each.is_equal_length]
         if self.main and not self.tests:
@@ -208,6 +217,7 @@ class Sensitivity:
 
 
 def weak_players(run: RunFigures) -> str:
+    """A warning that no trained players played, or "" if they or people did."""
     if any(figures.arm.is_self_play or has_people(figures.arm) for figures in run.arms):
         return ""
     return (
@@ -229,6 +239,7 @@ def not_learned(run: RunFigures, they: str = "These players") -> str:
 
 
 def _exceptions(effect: TestedEffect, tests: Sequence[Replication]) -> str:
+    """Sentences on the settings in which an effect does not hold."""
     clauses = [
         f"{result.value} with {listing(effect.where(result), most=NAMED_SETTINGS)}"
         for result in (Robustness.FLIPS, Robustness.FADES, Robustness.UNSURE)

@@ -1,4 +1,4 @@
-"""The shape of a game: how long it runs, and how the gap between the players grows."""
+"""The sections on how long games run, and on how the gap between the players grows."""
 
 from collections.abc import Sequence
 from itertools import count
@@ -20,7 +20,7 @@ RARE_LENGTH, RARE_ROUND = 0.001, 0.02
 
 
 def lengths_section(run: RunFigures) -> Section | None:
-    """A score sheet may not say how long its games were."""
+    """The section on game length. There is none if a score sheet gives no turns."""
     arms = [arm for arm in _charted(run) if arm.figures.lengths]
     if not arms:
         return None
@@ -40,7 +40,7 @@ def lengths_section(run: RunFigures) -> Section | None:
 
 
 def gap_section(run: RunFigures) -> Section | None:
-    """A game in which nobody ever leads on points has no gap to show."""
+    """The section on the leader's lead. There is none if nobody ever leads on points."""
     arms = _charted(run)
     if not any(arm.count("round_gaps").all.any() for arm in arms):
         return None
@@ -98,7 +98,7 @@ def _turns_per_point(figures: ArmFigures) -> int:
 
 
 def _length_series(arm: ReportArm, width: int) -> DataSeries:
-    """Lengths at which no game ends get a point too, so that no line runs over them."""
+    """The share of games at each length. Empty lengths get a point, so no line skips them."""
     shown, none = _lengths_shown(arm.figures), 0 * arm.count("games").all
     first, last = (turns.start // width for turns in (shown[0], shown[-1]))
     spans = {n: range(n * width, (n + 1) * width) for n in range(first, last + 1)}
@@ -112,6 +112,7 @@ def _length_series(arm: ReportArm, width: int) -> DataSeries:
 
 
 def _gaps(arm: ReportArm) -> dict[range, Estimate]:
+    """The leader's mean lead after each round that enough games reach."""
     reached, gaps = arm.count("round_checkpoints"), arm.count("round_gaps")
     return {
         rounds: arm.figures.mean(gaps[rounds.start], reached[rounds.start])
@@ -121,7 +122,7 @@ def _gaps(arm: ReportArm) -> dict[range, Estimate]:
 
 
 def _gap_sentence(arm: ReportArm) -> str:
-    """The lead is told half-way through, since in many games the first rounds score nothing."""
+    """A sentence on the final margin and the half-way lead. First rounds often score nothing."""
     half = _quantile(arm.figures, 0.5).start // (2 * arm.figures.seats)
     margin = f"the winning margin averages {arm.metric('margin')} points."
     for rounds, gap in _gaps(arm).items():

@@ -1,4 +1,4 @@
-"""People's games beside the bots': whom they resemble, what nothing explains, and their pace."""
+"""The sections on people's games: which bots they resemble, what is unexplained, and their pace."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,6 +17,7 @@ HOPELESS = 1000  # more games
 
 
 def testers_of(run: RunFigures, settings: Settings) -> BaselineComparison | None:
+    """The comparison of a run's people with the baseline bots, if it is a run of people."""
     arms = run.all_arms
     if RUNS in run.axes:  # several runs side by side, with the settings of just one
         return None
@@ -35,7 +36,7 @@ def testers_of(run: RunFigures, settings: Settings) -> BaselineComparison | None
 
 
 def resemblance(testers: BaselineComparison) -> str:
-    """The answer, in one sentence."""
+    """One sentence on which bots the people play like."""
     games, like = counted(testers.games, "game"), testers.consistent
     if len(like) == len(testers.baselines):
         return f"With {games}, these people could be any of the bots."
@@ -47,7 +48,7 @@ def resemblance(testers: BaselineComparison) -> str:
 
 
 def remarks(testers: BaselineComparison, recorded: Sequence[RecordedGame]) -> list[str]:
-    """What it would take to know more, and the real pace."""
+    """Sentences on how many more games would tell the bots apart, and on the people's pace."""
     needs = {
         baseline: testers.games_to_tell(baseline)
         for baseline in testers.consistent
@@ -99,7 +100,7 @@ def _gaps(recorded: Sequence[RecordedGame]) -> Iterator[str]:
 
 
 def pace(testers: BaselineComparison, recorded: Sequence[RecordedGame]) -> Estimate:
-    """Seconds for a turn."""
+    """The seconds that people take for a turn. Missing turns are those of the nearest bot."""
     timed = [(game.minutes, game.turns) for game in recorded if game.minutes and game.turns]
     usual = testers.baselines[testers.nearest]
     timed = timed or [(g.minutes, usual[g.arm]["turns"][0]) for g in recorded if g.minutes]  # type: ignore[misc]
@@ -110,7 +111,7 @@ def pace(testers: BaselineComparison, recorded: Sequence[RecordedGame]) -> Estim
 def suspect_games(
     testers: BaselineComparison, recorded: Sequence[RecordedGame], lowest_wins: bool
 ) -> list[str]:
-    """Games that may be typed wrongly, or were cut short. They are counted all the same."""
+    """A warning about games that may be mistyped or unfinished. They are counted all the same."""
 
     def doubts(game: RecordedGame) -> Iterator[str]:
         best = (min if lowest_wins else max)(game.scores, default=None)
@@ -139,6 +140,8 @@ def suspect_games(
 
 
 def warnings(testers: BaselineComparison) -> list[str]:
+    """A warning about the people's figures that no bot explains."""
+
     def beside(name: str) -> str:
         means = sorted(testers.expected(baseline, name).mean for baseline in testers.baselines)
         low, high = (
@@ -201,6 +204,7 @@ def testers_section(testers: BaselineComparison) -> Section:
 
 
 def recorded_section(recorded: Sequence[RecordedGame]) -> Section:
+    """The section that lists the games of a score sheet."""
     table = DataTable(
         id="recorded-table",
         title="Every game",

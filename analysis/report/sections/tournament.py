@@ -1,4 +1,4 @@
-"""Who is better and by how much, and how a sitting's scoring cuts luck."""
+"""The section on a tournament: ratings, head-to-head results, and how longer matches cut luck."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -24,6 +24,7 @@ def title_of(run: RunFigures, tournament: Tournament) -> str:
 
 
 def standings(run: RunFigures, tournament: Tournament) -> str:
+    """One sentence on who is the strongest, and whether that is sure."""
     best, second, *_ = tournament.ratings
     lead = tournament.head_to_head(best, second)
     if lead.mean is None:
@@ -105,7 +106,7 @@ def _draws(tournament: Tournament, name: str) -> Estimate:
 
 
 def _match_odds(tournament: Tournament) -> Iterator[MatchOdds]:
-    """For neighbours in the ratings, how often the stronger wins a sitting scored in each way."""
+    """For neighbours in the ratings, how often the stronger wins a match scored in each way."""
     for stronger, weaker in pairwise(tournament.ratings):
         tables = tournament.meetings(stronger, weaker)
         if tables and (met := head_to_head_games(tables[0], stronger, weaker)):

@@ -1,4 +1,4 @@
-"""Versions of a design, as stored runs or a study's named drafts: what changed, and what it did."""
+"""The section on versions of a design (runs or named variants): what changed, and its effect."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -22,6 +22,8 @@ VERBS = {Trend.FIXED: "fixes", Trend.BETTER: "eases", Trend.WORSE: "worsens", Tr
 
 @dataclass(frozen=True)
 class Version:
+    """One version of a design, with every fault measured in each of its arms."""
+
     name: str
     arms: Sequence[ArmFigures]  # the first is in the main comparison
     by_arm: Mapping[str, Sequence[Measurement]]  # by fault
@@ -30,7 +32,7 @@ class Version:
 
     @cached_property
     def measurements(self) -> dict[str, Measurement]:
-        """By fault: the worst of its arms. One that was not measured may be the worst."""
+        """Each fault's worst measurement. One that is missing may be the worst."""
         return {
             fault: max(measurements, key=lambda r: (r.is_sure, bool(r.unmeasured), r.severity))
             for fault, measurements in self.by_arm.items()
@@ -42,7 +44,7 @@ class Version:
         return list(dict.fromkeys(line for a, b in pairs for line in changes_between(a.arm, b.arm)))
 
     def trends(self, since: "Version | None" = None) -> dict[str, Trend]:
-        """For each fault that either has."""
+        """How each fault changed, of those that either version has."""
         before = (since or self.baseline or self).measurements
         return {
             fault: measurement.trend_from(before[fault])
@@ -86,7 +88,7 @@ class Version:
         return [self.measurements[fault].fault.name for fault in faults]
 
     def effects(self, since: "Version") -> str:
-        """Such as "fixes “dead cards”, but brings “seat bias”"; or "" if no fault changes."""
+        """A clause such as "fixes “dead cards”, but brings “seat bias”", or "" for no change."""
         trends = self.trends(since)
 
         def told(kinds: Sequence[Trend]) -> str:
@@ -125,6 +127,7 @@ class Version:
 
 
 def versions_of(run: RunFigures, faults: Sequence[Fault[Any]]) -> list[Version]:
+    """The run's versions, or none if it compares neither stored runs nor named variants."""
     if run.axes[0] not in (RUNS, NAMED_VARIANTS) or not 1 < len(run.main.arms) <= MOST_VERSIONS:
         return []
     main = run.main.base.arm
@@ -151,7 +154,7 @@ def ranked(versions: Sequence[Version]) -> list[Version]:
 
 
 def versions_headline(run: RunFigures, versions: Sequence[Version]) -> str:
-    """Of the latest run, or of the best draft. It is "" if no fault has surely changed."""
+    """A sentence on the latest run or the best variant, or "" if no fault surely changed."""
     if not versions:
         return ""
     first, *later = versions
