@@ -73,6 +73,10 @@ class GameReport:
 
     sections: Sequence[Callable[[RunFigures], Section | None]] = ()
     faults: Sequence[Fault[Any]] = ()
+    # Assay's reading of a published game, with guessed components, and not a designer's own rules.
+    is_reconstruction: bool = True
+    # If so, a lead that never changes hands says nothing about swing or suspense.
+    may_score_only_at_end: bool = False
 
     @property
     def all_faults(self) -> list[Fault[Any]]:
@@ -110,6 +114,7 @@ class Review:
     faults: Sequence[Fault[Any]] = ()
     advice: Advice | None = None
     testers: BaselineComparison | None = None
+    is_reconstruction: bool = True  # as in `GameReport`
     # Gives a command about the run, from the words before its number and those after.
     command: Callable[[Sequence[str], Sequence[str]], str] | None = None
 
@@ -198,6 +203,12 @@ def review_run(
     run: RunFigures, stored: StoredRun, report_of: Callable[[GameSpec], GameReport]
 ) -> Review:
     """Review a run: of rules, of a tournament, or of people's games."""
+    game_report = report_of(run.game)
+    review = _review(run, stored, game_report)
+    return replace(review, is_reconstruction=game_report.is_reconstruction)
+
+
+def _review(run: RunFigures, stored: StoredRun, game_report: GameReport) -> Review:
     warnings = list(_warnings(run, stored))
     if not run.arms:
         return Review(run, stored.plan.title or run.game.title, warnings, "No game has finished.")
@@ -209,7 +220,7 @@ def review_run(
         suspect_games = people.suspect_games(testers, recorded, run.game.lowest_wins)
         sheet = Review(run, title, suspect_games, "", sections=[people.recorded_section(recorded)])
         return _of_people(sheet, testers, recorded)
-    review = _review_of_rules(run, stored, report_of, warnings)
+    review = _review_of_rules(run, stored, game_report, warnings)
     return _of_people(review, testers, ()) if testers else review
 
 
@@ -234,12 +245,13 @@ def _of_people(
 def _review_of_rules(
     run: RunFigures,
     stored: StoredRun,
-    report_of: Callable[[GameSpec], GameReport],
+    game_report: GameReport,
     warnings: Sequence[str],
 ) -> Review:
     """The usual review: the five questions, the faults, and every section."""
-    given, sensitivity = answers(run), Sensitivity.of(run)
-    faults = report_of(run.game).all_faults
+    given = answers(run, may_score_only_at_end=game_report.may_score_only_at_end)
+    sensitivity = Sensitivity.of(run, is_reconstruction=game_report.is_reconstruction)
+    faults = game_report.all_faults
     versions = versions_of(run, faults)
     # What an earlier run had, and the latest has not, is nothing to fix.
     latest = versions[-1].arms if versions and run.axes[0] == RUNS else None
@@ -259,7 +271,7 @@ def _review_of_rules(
         luck_section(run),
         restricted_section(run),
         ladder_section(run),
-        *(section(run.of_first_game) for section in report_of(run.game).sections),
+        *(section(run.of_first_game) for section in game_report.sections),
     ]
     evidence = picture = answers_picture(run, given)
     opening, caveats = (

@@ -54,14 +54,16 @@ class Answer:
     remarks: Sequence[str] = ()  # what a table of its figures would not show
 
 
-def answers(run: RunFigures) -> list[Answer]:
+def answers(run: RunFigures, *, may_score_only_at_end: bool = False) -> list[Answer]:
     """The answers to the five questions, in order."""
     *measured, _ = QUESTIONS
-    return [*(_answer(run, question) for question in measured), _skill(run)]
+    given = [_answer(run, question, may_score_only_at_end) for question in measured]
+    return [*given, _skill(run)]
 
 
-def _answer(run: RunFigures, question: str) -> Answer:
-    if question in ("swing", "suspense") and run.game.file and all(map(_has_no_race, run.focus)):
+def _answer(run: RunFigures, question: str, may_score_only_at_end: bool) -> Answer:
+    is_about_the_lead = question in ("swing", "suspense")
+    if is_about_the_lead and may_score_only_at_end and all(map(_has_no_race, run.focus)):
         why = "The lead never changed hands, as in a game that scores only at its end."
         return Answer(question, UNMEASURED, "", remarks=[why])
     return _describe(run, question) if run.rival is None else _compare(run, run.rival, question)

@@ -9,6 +9,8 @@ from analysis.report.faults import SWINGY_CARDS
 ANALYSIS = GameAnalysis(
     sections=[counters_section, moves_section, cards_section],
     faults=[SWINGY_CARDS],
+    is_reconstruction=False,
+    may_score_only_at_end=True,
     prototype=prototype,
     adjustments_for=adjustments_for,
 )

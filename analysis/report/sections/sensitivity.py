@@ -114,11 +114,12 @@ class Sensitivity:
     run: RunFigures
     main: Replication | None
     repeats: Sequence[Replication]
+    is_reconstruction: bool  # whether the default rules are only Assay's reading of them
 
     @classmethod
-    def of(cls, run: RunFigures) -> "Sensitivity":
+    def of(cls, run: RunFigures, *, is_reconstruction: bool) -> "Sensitivity":
         found = (replication_of(run, comparison) for comparison in run.repeats)
-        return cls(run, replication_of(run, run.main), list(filter(None, found)))
+        return cls(run, replication_of(run, run.main), list(filter(None, found)), is_reconstruction)
 
     @property
     def tests(self) -> list[Replication]:
@@ -191,7 +192,9 @@ class Sensitivity:
         ]
         changed = [run.phrase(arm, option) for option in (*fixed, *list(arm.varied)[1:])]
         players = run.players(run.main.base)
-        rules = "the game's defaults" if run.game.file else "Assay's default reading of the rules"
+        rules = "the game's defaults"
+        if self.is_reconstruction:
+            rules = "Assay's default reading of the rules"
         sentence = f"These figures are for {players} and {rules}"
         sentence += f", with {listing(changed)}." if changed else "."
         if len(run.main.arms) > 2:
