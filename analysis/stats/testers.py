@@ -1,7 +1,7 @@
 """Tests people's few games against baselines: bots of several strengths, in their places.
 
 A dozen games say little of their own spread, so the test uses the bots': could this baseline have
-given these means? The method is in docs/table.md.
+given these means? The method is in docs/playing.md.
 """
 
 import math

@@ -6,12 +6,19 @@ import shlex
 import pytest
 
 import assay
+from analysis.games import analysis_of
 from assay.design.plans import plan_study
 from assay.design.studies import open_study
+from sim.games import find_game, game_names
 from tests.docs.tables import DOCS, refreshed
 
 ROOT = DOCS.parent
-PAGES = [ROOT / "README.md", ROOT / "reports/README.md", *sorted(DOCS.glob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "reports/README.md",
+    *sorted(DOCS.glob("*.md")),
+]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
@@ -37,6 +44,19 @@ def test_links_lead_somewhere(page):
         target = page.parent / file if file else page
         assert target.exists(), file
         assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    contents = (ROOT / "README.md").read_text(encoding="utf-8").partition("## Manual")[2]
+    listed = re.findall(r"\(docs/(.*?)\)", contents)
+    assert sorted(listed) == sorted(page.name for page in DOCS.glob("*.md"))
+
+
+@pytest.mark.parametrize("game", game_names())
+def test_every_fault_is_explained(game):
+    text = (DOCS / "method.md").read_text(encoding="utf-8")
+    for fault in analysis_of(find_game(game)).all_faults:
+        assert f"| {fault.name}, `{fault.id}` |" in text
 
 
 def test_the_python_page_runs_and_names_the_whole_api(folder):

@@ -1,4 +1,4 @@
-"""The pages on strategies keep up with the code."""
+"""The page on strategies keeps up with the code."""
 
 import re
 from pathlib import Path
@@ -11,7 +11,7 @@ from strategies.specs import catalogue
 from tests.helpers.processes import ROOT
 from tests.helpers.strategies import EXAMPLES, least_win_rate, play, set_up
 
-PAGE = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("strateg*.md"))
+PAGE = (ROOT / "docs/strategies.md").read_text(encoding="utf-8")
 
 
 def first_column(*headings: str) -> set[str]:

@@ -1,4 +1,4 @@
-"""Searching for the rules and components that meet a designer's goals. See docs/tuning.md."""
+"""Searching for the rules and components that meet a designer's goals. See docs/advice.md."""
 
 from pathlib import Path
 
