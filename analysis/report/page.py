@@ -135,6 +135,9 @@ def _csv_cells(
 
 
 def _arms_table(run: RunFigures) -> DataTable:
+    metrics = {"turns": "Turns"}
+    if run.has_scores:
+        metrics["scoring_rate"] = "Turns that score"
     rows: list[list[FigureValue | str]] = [
         [
             figures.arm.number,
@@ -145,8 +148,7 @@ def _arms_table(run: RunFigures) -> DataTable:
             ),
             ", ".join(figures.arm.strategy_names),
             figures.games,
-            figures.metric("turns"),
-            figures.metric("scoring_rate"),
+            *map(figures.metric, metrics),
         ]
         for figures in run.all_arms
     ]
@@ -154,7 +156,7 @@ def _arms_table(run: RunFigures) -> DataTable:
         id="arms",
         title="Everything that was played",
         note="The numbers are those that replays and SQL use. Other options are as usual.",
-        columns=["No.", "Variant", "Options", "Players", "Games", "Turns", "Turns that score"],
+        columns=["No.", "Variant", "Options", "Players", "Games", *metrics.values()],
         rows=rows,
         folded=True,
     )

@@ -60,10 +60,12 @@ def answers_picture(run: RunFigures, answers: Sequence[Answer]) -> Picture:
     arms = run.main.arms if len(run.main.arms) <= MOST_BARS else run.focus
     rows = []
     for answer in answers:
+        if not answer.sentence:
+            continue
         label, figures = (
             _skill(run, arms) if answer.question == "skill" else _metric(run, arms, answer)
         )
-        if figures and answer.sentence:
+        if figures:
             is_plain = answer.variant is not None or not answer.lean
             note = (
                 "" if is_plain else "other figures differ" if answer.lean == MIXED else answer.lean
@@ -83,7 +85,11 @@ def _metric(
     """The label of the metric that best supports an answer, and its value by variant."""
     found = contrasts(run, run.main.base, run.rival, answer.question) if run.rival else []
     agreeing = [c.metric for c in found if c.livelier and run.colour(c.livelier) == answer.variant]
-    metric = next(each for each in agreeing or run.metrics_on(answer.question) if each.livelier)
+    candidates = [each for each in agreeing or run.metrics_on(answer.question) if each.livelier]
+    known = [m for m in candidates if any(arm.metric(m.name).mean is not None for arm in arms)]
+    if not known:
+        return "", {}
+    metric = known[0]
     label = metric.label[0].lower() + metric.label[1:]
     if metric.name == "turns":
         label += f", of about {run.thresholds['seconds_per_turn']:g} seconds each"

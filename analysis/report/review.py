@@ -316,7 +316,7 @@ def _audience(run: RunFigures) -> str:
     rests = f", with our guess at the {guessed}" if guessed else ""
     if all(each.arm.is_self_play for each in run.main.arms):
         return f"That is for computer players who have learned the game{rests}."
-    who = f"That is for {listing(dict.fromkeys(map(run.players, run.main.arms)))}{rests}."
+    who = f"That is for {run.main_players}{rests}."
     if not weak_players(run):
         return who
     return f"{who} {not_learned(run, 'They')}; add `--players trained`."

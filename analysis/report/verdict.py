@@ -63,6 +63,9 @@ def answers(run: RunFigures, *, may_score_only_at_end: bool = False) -> list[Ans
 
 def _answer(run: RunFigures, question: str, may_score_only_at_end: bool) -> Answer:
     is_about_the_lead = question in ("swing", "suspense")
+    if is_about_the_lead and not run.has_scores and not run.metrics_on(question):
+        why = "With no scores, nobody leads. Only trained players' chances of winning measure it."
+        return Answer(question, UNMEASURED, "", remarks=[why])
     if is_about_the_lead and may_score_only_at_end and all(map(_has_no_race, run.focus)):
         why = "The lead never changed hands, as in a game that scores only at its end."
         return Answer(question, UNMEASURED, "", remarks=[why])
@@ -159,11 +162,13 @@ def _compare(run: RunFigures, rival: ArmFigures, question: str) -> Answer:
     if voters:
         votes = [(each.livelier, each in by_length) for each in voters if each.livelier]
         return _by_vote(run, Answer(question, MIXED, sentence, remarks=remarks), votes)
-    sizes = (
+    sizes = [
         f"{c.metric.label.lower()} {c.after} against {c.before}"
         for c in told
         if c.difference.mean is not None
-    )
+    ]
+    if not sizes:
+        return Answer(question, UNMEASURED, "", remarks=["These games give no figure to compare."])
     lean = UNSURE if any(contrast.change is Direction.UNSURE for contrast in told) else SAME
     return Answer(question, lean, f"With {run.variant_name(rival)}: {listing(sizes)}.")
 

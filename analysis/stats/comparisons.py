@@ -13,7 +13,7 @@ from analysis.stats.thresholds import Thresholds
 from sim.model.game import GameSpec
 from sim.model.metrics import Metric
 from sim.model.options import as_typed
-from sim.model.plan import Arm, is_beginner
+from sim.model.plan import RECORDED, Arm, is_beginner
 from sim.words import listing
 
 # The axis of a study that varies no option but names its variants.
@@ -22,6 +22,11 @@ NAMED_VARIANTS = "variant"
 RUNS = "run"
 # These measure suspense by the score. They give only background where chances of winning are known.
 BY_SCORE = ("decided_at", "margin")
+# These say nothing about a game that is won without scores.
+NEED_SCORES = (
+    "scoring_rate", "scoring_turns", "lead_changes", "lead_change_rate", "comeback_rate",
+    "decided_at", "margin", "rich_choice_rate",
+)  # fmt: skip
 NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
 
@@ -63,11 +68,16 @@ def comparisons_along(arms: Sequence[ArmFigures], axis: str) -> list[Comparison]
     return [Comparison(axis, group) for group in groups.values()]
 
 
+def _plural(strategy: str) -> str:
+    """Several players of a strategy, such as "greedy players"."""
+    return strategy if strategy == RECORDED.name else f"{strategy} players"
+
+
 def players_in_words(arm: Arm) -> str:
     """A line-up as a phrase, such as "two greedy players" or "careful against random"."""
     names = arm.strategy_names
     if len(set(names)) == 1:
-        return f"{NUMBER_WORDS[len(names)]} {names[0]} players"
+        return f"{NUMBER_WORDS[len(names)]} {_plural(names[0])}"
     seats = Counter(names)
     return " against ".join(
         f"{NUMBER_WORDS[n]} {name}" if n > 1 else name for name, n in seats.items()
@@ -178,6 +188,20 @@ class RunFigures:
         """The arms that sentences describe: the base, and its rival if there is one."""
         return [self.main.base] + ([self.rival] if self.rival else [])
 
+    @cached_property
+    def has_scores(self) -> bool:
+        """False for a game such as Nim, which gets won though nobody ever scores."""
+
+        def happened(*counters: str) -> bool:
+            totals = (each.totals for each in self.arms if each.is_of(self.game))
+            return any(t[c].values.any() for t in totals for c in counters if c in t)
+
+        return happened("scoring_turns", "seat_points", "margin") or not happened("decided_games")
+
+    def applies(self, metric: str) -> bool:
+        """Whether a metric is worth showing: one about scores is not, in a game without any."""
+        return self.has_scores or metric not in NEED_SCORES
+
     def metrics_on(self, question: str | None = None) -> list[Metric]:
         """The metrics that speak to one question, or to any."""
         return [metric for metric in self._asked if question in (None, metric.question)]
@@ -195,6 +219,7 @@ class RunFigures:
             replace(metric, livelier=0) if name in BY_SCORE and base.arm.is_self_play else metric
             for name, metric in base.metrics.items()
             if metric.question
+            and self.applies(name)
             and (is_early or any(each.metric(name).mean is not None for each in alike))
         ]
 
@@ -249,7 +274,7 @@ class RunFigures:
         is_mixed = len(names) > 1 and arm.line_up != main.line_up
         seats_differ = arm.variant.seats != main.variant.seats and not parts
         if names != list(dict.fromkeys(main.strategy_names)) or is_mixed:
-            parts.append(players_in_words(arm) if len(names) > 1 else f"{names[0]} players")
+            parts.append(players_in_words(arm) if len(names) > 1 else _plural(names[0]))
         elif seats_differ and self.axes[0] not in ("seats", RUNS):
             parts.append(players_in_words(arm))
         return ", ".join(parts)
@@ -264,6 +289,11 @@ class RunFigures:
 
     def players(self, figures: ArmFigures) -> str:
         """Who played, leaving out their number where that is what varies."""
-        if self.axes[0] == "seats":
-            return listing(dict.fromkeys(figures.arm.strategy_names)) + " players"
+        if self.axes[0] == "seats" or len({each.seats for each in self.main.arms}) > 1:
+            return _plural(listing(dict.fromkeys(figures.arm.strategy_names)))
         return players_in_words(figures.arm)
+
+    @property
+    def main_players(self) -> str:
+        """Who played in the main comparison, as a phrase that is true of all its arms."""
+        return listing(dict.fromkeys(map(self.players, self.main.arms)))

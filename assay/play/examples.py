@@ -109,7 +109,9 @@ def choose(candidates: Sequence[Candidate]) -> dict[str, tuple[int, str]]:
     comeback = max(candidates, key=lambda c: c.deficit)
     longest = max(candidates, key=lambda c: c.turns)
     lopsided = max(candidates, key=lambda c: c.margin)
-    usual = f"median length ({usual_turns:g} turns) and winning margin ({usual_margin:g})"
+    usual = f"median length ({usual_turns:g} turns)"
+    if any(margins):
+        usual += f" and winning margin ({usual_margin:g})"
     chosen = {"Typical": (typical.game, f"It is the nearest to the {usual}.")}
     if comeback.deficit:
         chosen["Biggest comeback"] = (comeback.game, f"The winner was {comeback.deficit:,} behind.")

@@ -95,9 +95,10 @@ def _metric_exhibits(run: RunFigures, question: str) -> list[Exhibit]:
         )
         for metric in metrics
     ]
-    background = [base.metrics[name] for name in ("rounds", "scoring_turns") if question == "pace"]
-    rows = [_metric_row(run, run.main, metric) for metric in metrics + background]
-    return [*charts, _table(run, question, rows)]
+    if question == "pace":
+        metrics += [base.metrics[name] for name in ("rounds", "scoring_turns") if run.applies(name)]
+    rows = [_metric_row(run, run.main, metric) for metric in metrics]
+    return [*charts, _table(run, question, rows)] if rows else []
 
 
 def _metric_row(run: RunFigures, comparison: Comparison, metric: Metric) -> FigureRow:
@@ -211,7 +212,7 @@ def grid_section(run: RunFigures) -> Section | None:
         (values[s], (first, second)[s]) for s in (1 - down, down)
     )
     grid = [[cells.get((c, r) if down else (r, c)) for c in columns] for r in rows]
-    metrics = [metric for metric in run.main.base.metrics.values() if metric.headline]
+    metrics = [m for m in run.main.base.metrics.values() if m.headline and run.applies(m.name)]
     charts = [
         HeatMap(
             id=f"grid-{metric.name}",

@@ -191,11 +191,10 @@ class Sensitivity:
             and all(other.rules.get(name) == arm.variant.rules[name] for other in run.main.arms)
         ]
         changed = [run.phrase(arm, option) for option in (*fixed, *list(arm.varied)[1:])]
-        players = run.players(run.main.base)
         rules = "the game's defaults"
         if self.is_reconstruction:
             rules = "Assay's default reading of the rules"
-        sentence = f"These figures are for {players} and {rules}"
+        sentence = f"These figures are for {run.main_players} and {rules}"
         sentence += f", with {listing(changed)}." if changed else "."
         if len(run.main.arms) > 2:
             sentence += (

@@ -50,6 +50,23 @@ def test_games_are_called_identical_only_if_their_moves_are(folder):
     assert "gap" not in Report(results).sections
 
 
+def test_a_game_without_scores_has_no_figure_about_scores(folder):
+    (folder / "gifts.py").write_text(GIFTS)
+    results = assay.run("gifts.py", players="random", games=50)
+    page = results.report().read_text("utf-8").partition('id="charts"')[0]
+    assert "Turns per game: 1" in results.verdict
+    assert "With no scores, nobody leads." in results.verdict
+    for text in (results.verdict, page):
+        assert not re.search("Turns that score|[Ww]inning margin|Lead changes", text)
+    assert results.to_dict()["arms"][0]["metrics"]["margin"]["mean"] == 0
+
+
+def test_runs_with_different_seats_are_not_said_to_be_for_two_players():
+    for seats in (2, 4):
+        assay.run("casino", set={"seats": seats}, players="greedy", games=50, log_moves=0)
+    assert "These figures are for greedy players and" in assay.compare(1, 2).verdict
+
+
 def test_games_with_the_same_results_but_other_choices_are_not_alike():
     first, second = assay.run("casino", vary={"target": [100, 100]}, games=50)._figures.arms
     assert first.counts_like(second)

@@ -144,6 +144,16 @@ def test_two_evenings_can_be_compared(two_rungs):
     assert [arm["seat_wins"][0]["mean"] for arm in told["arms"]] == [pytest.approx(2 / 3), None]
 
 
+@pytest.mark.parametrize("games", [2, 40])
+def test_a_comparison_of_people_says_what_their_sheets_cannot_tell(two_rungs, games):
+    for scores in ("104,71\n", "60,101\n"):
+        assay.record(sheet("Ann,Bob\n" + scores * games), like="casino")
+    verdict = assay.compare(1, 2).verdict
+    assert "Pace (not measured). These games give no figure to compare." in verdict
+    assert ": ." not in verdict
+    assert "These figures are for two people and" in verdict
+
+
 def test_tables_of_different_sizes_are_compared_each_with_its_own(two_rungs):
     results = assay.record(sheet("Scores\n101:60\n40:102:70\n100:99\n"), like="casino")
     assert query("SELECT arm, count(*) FROM games GROUP BY arm ORDER BY arm") == [(0, 2), (1, 1)]
