@@ -27,12 +27,15 @@ QUIET_BROWSER = [
     "--disable-quic",
     "--disable-sync",
 ]
-# The first workers each compile something different, which the later tests find in the cache.
+# The longest files go first, so that no worker is left alone at the end. In the quick tests, the
+# first workers each compile something different, which the later tests find in the cache.
 FIRST_FILES = [
     "tests/sim/games/casino/test_rules.py",
     "tests/sim/games/uranium/test_games.py",
     "tests/sim/games/uranium/test_arithmetic.py",
     "tests/strategies/test_conformance.py",
+    "tests/analysis/report/test_report.py",
+    "tests/docs/test_docs.py",
 ]
 
 

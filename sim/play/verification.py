@@ -13,10 +13,11 @@ from sim.play.engine import Engine
 from sim.play.stepper import Stepper
 from sim.scripts.guards import UnlikePythonError
 
-# Games are played until there have been enough of one of these. Plain Python is slow.
-ENOUGH_MOVES, ENOUGH_GAMES = 400, 40
+# Plain Python is slow, so its work is counted: in moves offered, and rounds of the loops that
+# offered them. Games are played until there has been enough of one of these.
+ENOUGH_MOVES, ENOUGH_WORK, ENOUGH_GAMES = 400, 10_000, 40
 # A game is left unfinished at either of these.
-MOST_MOVES, MOST_OFFERS = 2000, 10_000
+MOST_MOVES, MOST_WORK = 2000, 50_000
 MOST_KEPT = 2000
 
 _passed: set[str] = set()
@@ -46,7 +47,7 @@ def compare_with_plain(
     """
     compiled, plain = Stepper(engine, []), Stepper(engine, [])
     make_plain(plain.state)
-    rng, moves, offers = random.Random(0), 0, 0
+    rng, moves, work = random.Random(0), 0, 0
 
     def position(stepper: Stepper) -> tuple[Any, ...]:
         state = stepper.state
@@ -72,8 +73,8 @@ def compare_with_plain(
 
     for deal in range(ENOUGH_GAMES):
         goes_on = both(Stepper.deal, 0, deal)
-        while goes_on and moves < MOST_MOVES and offers < MOST_OFFERS:
-            moves, offers = moves + 1, offers + compiled.state.n_moves
+        while goes_on and moves < MOST_MOVES and work < MOST_WORK:
+            moves, work = moves + 1, work + compiled.state.n_moves + compiled.state.house.steps
             goes_on = both(Stepper.play, rng.randrange(compiled.state.n_moves))
-        if moves >= ENOUGH_MOVES or offers >= MOST_OFFERS:
+        if moves >= ENOUGH_MOVES or work >= ENOUGH_WORK:
             return

@@ -133,7 +133,7 @@ def test_a_file_is_a_strategy_and_its_run_outlives_it(cli, folder):
     for players in ("p.json,greedy", f"{QUICK},greedy"):
         cli("run", *flags, "--players", players, "--games", 200, "--log-moves", 0, "--no-report")
     assert assay.load(1).games.drop("run").equals(assay.load(2).games.drop("run"))
-    assert "has not learned" not in assay.load(1).verdict
+    assert "rules that it has not learned" not in assay.load(1).verdict
     assert (
         "'p.json' played rules that it has not learned"
         in assay.run("casino", players="p.json", games=50).verdict

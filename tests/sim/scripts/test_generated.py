@@ -5,6 +5,8 @@ import os
 import random
 from collections import Counter
 
+import pytest
+
 from sim.errors import InputError
 from tests.helpers.scripts import Script
 
@@ -62,6 +64,7 @@ def outcome(function, *inputs):
         return error
 
 
+@pytest.mark.slow
 def test_a_generated_function_gives_what_python_gives_or_an_error():
     seen = Counter()
     for seed in range(FUNCTIONS):
