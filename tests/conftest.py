@@ -36,6 +36,7 @@ FIRST_FILES = [
     "tests/strategies/test_conformance.py",
     "tests/analysis/report/test_report.py",
     "tests/docs/test_docs.py",
+    "tests/strategies/test_trained.py",
 ]
 
 

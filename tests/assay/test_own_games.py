@@ -116,7 +116,8 @@ def test_its_pages_open_cleanly(cli, open_page):
 def test_a_game_that_scores_only_at_its_end_gets_no_verdict_on_swing():
     game = toy(play="game.next_turn()\nif game.turn > 4:\n    game.win(move.card % 2)")
     verdict = assay.run(game, vary={"size": [1, 5]}, games=2000).verdict
-    assert "choice" in verdict
+    assert "- Choice (size 5)." in verdict
+    assert "- Swing (not measured)." in verdict
     assert not re.search("swing|suspense", verdict)
 
 

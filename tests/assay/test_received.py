@@ -42,6 +42,7 @@ def change(original, folder):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "disguise",
     [

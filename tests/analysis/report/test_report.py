@@ -176,6 +176,7 @@ def test_a_users_text_stays_text(folder, open_page):
     assert ",'=1+1," in base64.b64decode(link.partition(",")[2]).decode()
 
 
+@pytest.mark.slow
 def test_the_verdict_follows_the_data(folder):
     def verdict(values, **flags):
         return assay.run("casino", vary={"cards_per_turn": values}, log_moves=0, **flags).verdict
@@ -187,6 +188,7 @@ def test_the_verdict_follows_the_data(folder):
     assert "cut off by the safety stop" in stopped
 
 
+@pytest.mark.slow
 def test_a_variant_compared_with_itself_shows_no_difference(cli):
     cli("run", "casino", "--vary", "target=100,100", "--games", 2000, "--no-report")
     cli("run", "casino", "--vary", "hand_size=6,6", "--games", 2000, "--no-report")

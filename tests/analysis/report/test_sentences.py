@@ -50,6 +50,7 @@ def test_games_are_called_identical_only_if_their_moves_are(folder):
     assert "gap" not in Report(results).sections
 
 
+@pytest.mark.slow
 def test_a_game_without_scores_has_no_figure_about_scores(folder):
     (folder / "gifts.py").write_text(GIFTS)
     results = assay.run("gifts.py", players="random", games=50)
@@ -93,6 +94,7 @@ def test_a_strategy_with_two_seats_is_given_the_wins_of_one():
     assert chart.layout.shapes[0].x0 == pytest.approx(1 / 3)
 
 
+@pytest.mark.slow
 def test_a_trained_player_is_not_said_to_have_not_learned():
     review = assay.run("casino", players="trained,greedy", games=40, log_moves=0)._review
     for text in (review.audience, " ".join(review.scope)):

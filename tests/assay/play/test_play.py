@@ -165,10 +165,8 @@ def first_mover(folder, monkeypatch):
     (folder / "first.py").write_text("def choose(view, moves, params, rng):\n    return 0\n")
 
 
-@pytest.mark.parametrize(
-    ("game", "setting"),
-    [("casino", "target=40"), pytest.param("uranium", "goal=Fe", marks=pytest.mark.slow)],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize(("game", "setting"), [("casino", "target=40"), ("uranium", "goal=Fe")])
 def test_a_match_is_stored_as_the_same_games_of_a_run(cli, first_mover, game, setting):
     common = (game, "--set", setting, "--seed", 7)
     flags = ("--players", "me,random,greedy", "--match", 3)
@@ -196,6 +194,7 @@ def test_a_match_is_stored_as_the_same_games_of_a_run(cli, first_mover, game, se
     assert points["0"] == own
 
 
+@pytest.mark.slow
 def test_a_sitting_can_be_replayed_and_reported_but_not_resumed(cli, first_mover):
     said = cli("play", "casino", *SHORT, input="y\nn\n").stdout
     assert re.findall(r"To watch it: assay replay 1 --game (\d+)", said) == ["0", "3"]

@@ -1,5 +1,7 @@
 """The clock cuts a run into chunks and commits, and must change nothing else."""
 
+import pytest
+
 import assay
 from analysis.store.database import Database
 from analysis.store.reader import read_totals
@@ -17,6 +19,7 @@ def everything(results):
     return results_of(results.run), keys, figures
 
 
+@pytest.mark.slow
 def test_a_slow_computer_and_a_fast_one_give_the_same_results(folder, monkeypatch):
     def played(seconds, threads):
         monkeypatch.setattr(Threads, "chunk_seconds", seconds)

@@ -19,7 +19,7 @@ WAGER, FOUR, OWN_FILES, RECORDED, PERSON, URANIUM, FROM_THE_LAB = range(1, 8)
 
 
 def compiling(run):
-    """A run with a designer's code, which takes seconds to compile."""
+    """A run whose game or players take seconds to compile."""
     return pytest.param(run, marks=pytest.mark.slow)
 
 
@@ -91,7 +91,7 @@ def test_a_game_replays_with_the_same_moves(run):
     assert without_additions(found, expected) == expected
 
 
-@pytest.mark.parametrize("run", [FOUR, URANIUM, *map(compiling, (WAGER, OWN_FILES))])
+@pytest.mark.parametrize("run", [FOUR, *map(compiling, (URANIUM, WAGER, OWN_FILES))])
 def test_a_run_resumes_to_the_same_rows(run):
     """Wager's players were shown its counter, and go on as they began."""
     assert query(f"SELECT status FROM runs WHERE run = {run}") == [("incomplete",)]

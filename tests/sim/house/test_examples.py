@@ -15,6 +15,8 @@ from tests.plain.uranium import Uranium
 from tests.sim.games.casino.test_rules import check_move_by_move, random_variant
 from tests.sim.games.uranium.test_games import check_game
 
+pytestmark = pytest.mark.slow
+
 TRICK_BONUS = """
 PARAMS = {"bonus": 0}
 def points(view, move, params):

@@ -79,7 +79,7 @@ def test_what_shows_before_playing(source, line, words):
         ("casino", POINTS + "if move.is_capture:\n        return 1", 3, "must return a number"),
         ("casino", ALLOWS + "if move.is_pass:\n        return False", 3, "True or False"),
         ("casino", ALLOWS + "x = 1\n    return view.turn < 3", 3, "no legal move"),
-        ("uranium", ALLOWS + "return view.turn < 3", 2, "no legal move"),
+        slow("uranium", ALLOWS + "return view.turn < 3", 2, "no legal move"),
         ("casino", POINTS + "while True:\n        pass", 2, "never ends"),
         ("casino", AFTER + "for i in range(999):\n        game.miss_turn(i % 2)", 3, "never ends"),
         slow(

@@ -10,7 +10,7 @@ from tests.helpers.games import play
 from tests.helpers.house_rules import rows_of, total, under, written
 from tests.sim.games.uranium.test_games import check_cards_are_conserved
 
-pytestmark = pytest.mark.usefixtures("folder")
+pytestmark = [pytest.mark.usefixtures("folder"), pytest.mark.slow]
 
 SEARCH = "ismcts[simulations=20]"
 CHAOS = """

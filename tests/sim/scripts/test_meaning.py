@@ -9,6 +9,7 @@ from tests.helpers.scripts import Script
 BUMP = "def bump(calls):\n    calls[0] += 1\n    return calls[0] > 1\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "top"),
     [

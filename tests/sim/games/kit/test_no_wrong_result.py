@@ -42,10 +42,6 @@ ONE_IN_EACH = "row = np.zeros(2)\ngame.highs += (row[0] == 0) + (row[1] == 0)\nU
 RANKS = "best = Number(of=cards)\n@table\ndef ranks(game):\n    return list(game.cards.rank)"
 
 
-def slow(*case):
-    return pytest.param(*case, marks=pytest.mark.slow)
-
-
 def play_some(path, strategy="random"):
     return play(find_game(path).variant({}), [strategy], range(5), logged=5)
 
@@ -55,15 +51,14 @@ def with_top(path, top):
     return path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("parts", "words"),
     [
         ({"play": "game.scores[0] += game.cards.weight[move.card] #!\nUSUAL"}, "Count in halves"),
-        slow({"play": "game.highs += 0.5 #!\nUSUAL"}, "Count in halves"),
-        slow({"play": "game.highs += game.chance(25) #!\nUSUAL"}, "For 25%, write 0.25"),
-        slow(
-            {"declared": RANKS, "play": "game.highs += game.ranks[game.best] #!\nUSUAL"}, "no card"
-        ),
+        ({"play": "game.highs += 0.5 #!\nUSUAL"}, "Count in halves"),
+        ({"play": "game.highs += game.chance(25) #!\nUSUAL"}, "For 25%, write 0.25"),
+        ({"declared": RANKS, "play": "game.highs += game.ranks[game.best] #!\nUSUAL"}, "no card"),
         ({"play": "print(game.deck.deal(game.stack)) #!\nUSUAL"}, "it may only look"),
         ({"play": "game.highs += game.deck is game.stack #!\nUSUAL"}, "only for None"),
     ],
@@ -76,6 +71,7 @@ def test_what_is_refused_in_a_run_is_refused_in_plain_python_too(parts, words):
         assert words in str(caught.value)
 
 
+@pytest.mark.slow
 def test_a_game_that_plain_python_plays_otherwise_is_refused():
     """NumPy's True + True is True, and numba's is 2."""
     with pytest.raises(RuleError, match="plain Python plays another game"):
@@ -157,6 +153,7 @@ def test_a_content_is_checked_once_and_each_new_one_again(monkeypatch):
     assert checked == [3, 4]
 
 
+@pytest.mark.slow
 def test_a_new_process_compiles_nothing_for_an_unchanged_file_and_plays_the_same():
     script = (
         "from numba.core import event\n"
