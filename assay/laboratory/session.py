@@ -11,7 +11,7 @@ from typing import Any, Self
 from analysis.report.changes import changes_between
 from analysis.store.database import Database
 from assay.design.values import read_value
-from assay.laboratory.bench import Bench, Task
+from assay.laboratory.background import EvaluationThread, Task
 from assay.laboratory.designs import Design, Folder
 from assay.laboratory.drafts import Desk, Draft, Notebook
 from assay.laboratory.panels import design_panel
@@ -50,14 +50,14 @@ class Session:
         self._kept: tuple[Design | None, int] = (None, 0)
         self.state: Mapping[str, Any] = {"version": 0, "figures": None, "dropped": []}
         self.is_closing: Callable[[], bool] = lambda: False
-        self._bench = Bench(self._publish, self._look_at_files, threads)
+        self._background = EvaluationThread(self._publish, self._look_at_files, threads)
         self._refresh()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._bench.close()
+        self._background.close()
 
     def _first_design(self, start: Draft) -> Design:
         """Edits that no longer fit their files must not keep the lab from opening."""
@@ -182,7 +182,7 @@ class Session:
             status={"words": "Playing", "done": None},
             **self._history(),
         )
-        self._bench.take(self._task)
+        self._background.take(self._task)
 
     def _pinned_for(self, design: Design) -> Design | None:
         """The pinned rules, for the same players and deals. It stays one object while those do."""

@@ -1,16 +1,14 @@
-"""Joining arms to their engines and strategies, and playing them without a database."""
+"""Making arms ready to play, by joining them to their engines and compiled strategies."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable
 from functools import lru_cache
+from statistics import fmean
 
-from analysis.stats.figures import ArmFigures
 from sim.model.game import Variant
 from sim.model.plan import Arm
-from sim.model.totals import Totals, add_totals, as_stored
-from sim.play.dealer import Dealer, Job
+from sim.play.dealer import Dealer, Job, Strategy
 from sim.play.engine import Engine
-from sim.play.workers import Threads, Workers, play_in_order
+from strategies.plug_ins.plain import PlainPlugIn
 from strategies.preparation import prepare
 
 JOBS_KEPT = 16
@@ -18,7 +16,7 @@ _compiled: set[type] = set()
 
 
 def job_maker(seed: int, logged_games: int = 0, keeps_rows: bool = True) -> Callable[[Arm], Job]:
-    """Makes arms ready to play, and keeps the latest few."""
+    """A function that makes an arm ready to play, and caches its latest few results."""
 
     @lru_cache(JOBS_KEPT)
     def engine_for(variant: Variant) -> Engine:
@@ -39,15 +37,16 @@ def job_maker(seed: int, logged_games: int = 0, keeps_rows: bool = True) -> Call
     return job_for
 
 
-@contextmanager
-def local_workers(seed: int, threads: int | None) -> Iterator[Workers]:
-    with closing(Threads(job_maker(seed), threads)) as workers:
-        yield workers
+def decision_cost(job: Job, plain_python_cost: float) -> float:
+    """What the average player's decision costs, where a simple compiled one costs 1.
 
+    Each simulation of a search counts as a decision. A budget in these units, unlike one in
+    seconds, gives the same games on any computer.
+    """
 
-def measure(workers: Workers, arms: Sequence[Arm], deals: range) -> list[ArmFigures]:
-    """Play arms for their figures alone. Their numbers must differ."""
-    totals: dict[int, Totals] = {arm.number: {} for arm in arms}
-    for chunk in play_in_order(workers, [(arm, deals) for arm in arms]):
-        totals[chunk.arm] = add_totals(totals[chunk.arm], chunk.totals)
-    return [ArmFigures(arm, as_stored(totals[arm.number])) for arm in arms]
+    def cost(strategy: Strategy) -> float:
+        if isinstance(strategy, PlainPlugIn):
+            return plain_python_cost
+        return 1 + (strategy.spec.params.get("simulations", 0) if strategy.spec.built_in else 0)
+
+    return fmean(map(cost, job.strategies))

@@ -1,18 +1,15 @@
-"""Short trial runs that settle a plan before it is stored."""
+"""Pilots: short runs that calibrate a plan's sizes and game lengths before it is stored."""
 
 import time
 from dataclasses import replace
 
-from assay.runner.jobs import measure
+from assay.runner.evaluator import Evaluator
+from assay.runner.reserved import RUN_PILOT_DEAL
 from assay.runner.training import with_training
 from assay.shell import command_line
 from sim.errors import InputError
 from sim.model.plan import Arm, Plan
-from sim.play.workers import Workers
-from sim.waiting import result_of
 
-# A pilot's deals lie far beyond any that a run plays, so the run judges on fresh ones.
-FIRST_PILOT_DEAL = 1 << 38
 LENGTH_DEALS = 4000
 MOST_TRIES = 6
 HIGHEST_SETTING = 100_000
@@ -22,17 +19,17 @@ LONGEST_TIMING = 0.2
 STORING_SECONDS_PER_GAME, STORING_SECONDS_PER_ARM = 0.7e-6, 0.08
 
 
-def fit_to_time(plan: Plan, workers: Workers) -> Plan:
+def fit_to_time(plan: Plan, evaluator: Evaluator) -> Plan:
     """Give each arm an equal share of the time budget, so slow line-ups get fewer games."""
     if not (budget := plan.settings.seconds):
         return plan
     started = time.monotonic()
     timing = min(budget * PILOT_SHARE_OF_BUDGET / len(plan.arms), LONGEST_TIMING)
-    costs = [_seconds_per_deal(arm, workers, timing) for arm in plan.arms]
+    costs = [_seconds_per_deal(arm, evaluator, timing) for arm in plan.arms]
     share = (budget - (time.monotonic() - started)) / len(plan.arms)
     share = max(share - STORING_SECONDS_PER_ARM, share / 2)
     deals = [
-        min(most, max(1, int(share * workers.size / cost)))
+        min(most, max(1, int(share * evaluator.worker_count / cost)))
         for most, cost in zip(plan.deals, costs, strict=True)
     ]
     # Another machine would fit other counts into the time, so the repeat command names them.
@@ -42,16 +39,17 @@ def fit_to_time(plan: Plan, workers: Workers) -> Plan:
     )
 
 
-def _seconds_per_deal(arm: Arm, workers: Workers, timing: float) -> float:
+def _seconds_per_deal(arm: Arm, evaluator: Evaluator, timing: float) -> float:
+    """Time more and more deals, until they take a fair part of `timing` seconds."""
     deals = 1
     while True:
-        seconds = result_of(workers.submit(arm, _pilot(deals)), workers.look_in).seconds
+        seconds = evaluator.seconds(arm, _pilot_deals(deals))
         if seconds >= timing / 4:
             return seconds / deals + STORING_SECONDS_PER_GAME * arm.rotations
         deals *= 4
 
 
-def equalise_lengths(plan: Plan, workers: Workers, threads: int | None) -> Plan:
+def equalise_lengths(plan: Plan, evaluator: Evaluator, threads: int | None) -> Plan:
     """Match each arm of an `equal_length` variant to that variant's first with its line-up.
 
     A shorter game has fewer of everything. Equal lengths show what else a rule changes.
@@ -65,17 +63,21 @@ def equalise_lengths(plan: Plan, workers: Workers, threads: int | None) -> Plan:
                 "equal_length needs a game with a target, and a varied option other than that."
             )
         if group in wanted:
-            arms[arm.number] = with_training(_matched(arm, option, wanted[group], workers), threads)
+            matched = _matched(arm, option, wanted[group], evaluator)
+            arms[arm.number] = with_training(matched, threads)
         else:
-            wanted[group] = _turns(arm, workers)
+            wanted[group] = _turns(arm, evaluator)
     return replace(plan, arms=arms)
 
 
-def _matched(arm: Arm, option: str, wanted: float, workers: Workers) -> Arm:
-    """Length grows about in step with the setting, so rescaling it closes in quickly."""
+def _matched(arm: Arm, option: str, wanted: float, evaluator: Evaluator) -> Arm:
+    """The arm with the setting of `option` whose games last nearest to the `wanted` turns.
+
+    Length grows about in step with the setting, so rescaling it closes in quickly.
+    """
     misses: dict[Arm, float] = {}
     for _ in range(MOST_TRIES):
-        turns = _turns(arm, workers)
+        turns = _turns(arm, evaluator)
         misses[arm] = abs(turns - wanted)
         scaled = arm.variant.rules[option] * wanted / max(turns, 1)
         setting = min(max(int(float(f"{scaled:.2g}")), 1), HIGHEST_SETTING)
@@ -85,9 +87,9 @@ def _matched(arm: Arm, option: str, wanted: float, workers: Workers) -> Arm:
     return min(misses, key=misses.__getitem__)
 
 
-def _turns(arm: Arm, workers: Workers) -> float:
-    return measure(workers, [arm], _pilot(LENGTH_DEALS))[0].metric("turns").value
+def _turns(arm: Arm, evaluator: Evaluator) -> float:
+    return evaluator.figures([arm], _pilot_deals(LENGTH_DEALS))[0].metric("turns").value
 
 
-def _pilot(deals: int) -> range:
-    return range(FIRST_PILOT_DEAL, FIRST_PILOT_DEAL + deals)
+def _pilot_deals(deals: int) -> range:
+    return range(RUN_PILOT_DEAL, RUN_PILOT_DEAL + deals)

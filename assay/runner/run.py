@@ -4,7 +4,7 @@ import signal
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 
 import duckdb
@@ -16,8 +16,7 @@ from analysis.store.reader import StoredRun, read_totals
 from analysis.store.writer import check_spelling, replan, store_chunks, store_plan
 from assay import __version__
 from assay.design.precision import is_precise
-from assay.runner.cluster import Cluster
-from assay.runner.jobs import job_maker
+from assay.runner.evaluator import Evaluator
 from assay.runner.pilots import equalise_lengths, fit_to_time
 from assay.runner.training import with_training
 from assay.shell import command_line
@@ -25,7 +24,6 @@ from assay.terminal import games_progress, log
 from sim.errors import AssayError, ClusterError
 from sim.model.plan import Plan
 from sim.model.totals import Chunk, add_totals
-from sim.play.workers import Threads, Workers, play_in_order
 
 # A commit has a fixed cost, so chunks that finish within this time share one.
 COMMIT_SECONDS = 2.0
@@ -48,12 +46,12 @@ def played_run(
     if name is not None:
         check_spelling(name)
     plan = replace(plan, arms=[with_training(arm, threads) for arm in plan.arms])
-    with closing(_workers(plan, threads, scheduler)) as workers:
-        plan = fit_to_time(equalise_lengths(plan, workers, threads), workers)
+    with _evaluator(plan, threads, scheduler) as evaluator:
+        plan = fit_to_time(equalise_lengths(plan, evaluator, threads), evaluator)
         with database.writing(create=True) as connection:
             with uninterrupted():
                 run = store_plan(connection, plan, __version__, name)
-            _finish(connection, run, plan, [0] * len(plan.arms), workers)
+            _finish(connection, run, plan, [0] * len(plan.arms), evaluator)
             yield run
 
 
@@ -64,33 +62,36 @@ def continue_run(
     scheduler: str | None = None,
 ) -> None:
     """Play whatever a stored run still lacks."""
-    with closing(_workers(stored_run.plan, threads, scheduler)) as workers:
-        _finish(connection, stored_run.number, stored_run.plan, stored_run.deals_done, workers)
+    with _evaluator(stored_run.plan, threads, scheduler) as evaluator:
+        _finish(connection, stored_run.number, stored_run.plan, stored_run.deals_done, evaluator)
 
 
-def _workers(plan: Plan, threads: int | None, scheduler: str | None) -> Workers:
-    """Workers for a plan, once every arm is known to be playable."""
-    how = (plan.seed, plan.logged_games, not plan.settings.totals_only)
-    job_for = job_maker(*how)
-    for arm in reversed(plan.arms):
-        job_for(arm)
-    if scheduler:
-        return Cluster(scheduler, *how)
-    return Threads(job_for, threads)
+def _evaluator(plan: Plan, threads: int | None, scheduler: str | None) -> Evaluator:
+    """An evaluator for a plan, once every arm is known to be playable."""
+    evaluator = Evaluator(
+        plan.seed,
+        threads,
+        scheduler,
+        logged_games=plan.logged_games,
+        keeps_rows=not plan.settings.totals_only,
+    )
+    evaluator.prepare(plan.arms)
+    return evaluator
 
 
 def _finish(
-    connection: DuckDBPyConnection, run: int, plan: Plan, done: Sequence[int], workers: Workers
+    connection: DuckDBPyConnection, run: int, plan: Plan, done: Sequence[int], evaluator: Evaluator
 ) -> None:
+    """Play the deals after those `done`, and then any more that the plan's precision needs."""
     resume = command_line(["assay", "resume", run, "--db", _path_of(connection)])
     way_on = f"The finished games are kept. To go on: {resume}"
     try:
-        _play(connection, run, plan, done, workers)
+        _play(connection, run, plan, done, evaluator)
         while (deals := _deals_for_precision(connection, run, plan)) != plan.deals:
             done, plan = plan.deals, replace(plan, deals=deals)
             with uninterrupted():
                 replan(connection, run, deals)
-            _play(connection, run, plan, done, workers)
+            _play(connection, run, plan, done, evaluator)
     except KeyboardInterrupt:
         raise KeyboardInterrupt(f"Interrupted. {way_on}") from None
     except ClusterError as error:
@@ -120,8 +121,9 @@ def _deals_for_precision(connection: DuckDBPyConnection, run: int, plan: Plan) -
 
 
 def _play(
-    connection: DuckDBPyConnection, run: int, plan: Plan, done: Sequence[int], workers: Workers
+    connection: DuckDBPyConnection, run: int, plan: Plan, done: Sequence[int], evaluator: Evaluator
 ) -> None:
+    """Play the deals after those `done`, and commit them as they come."""
     work = [(arm, range(done[arm.number], plan.deals[arm.number])) for arm in plan.arms]
     waiting: list[Chunk] = []
     last_commit = time.monotonic()
@@ -141,7 +143,7 @@ def _play(
 
     with games_progress(sum(len(deals) * arm.rotations for arm, deals in work)) as advance:
         try:
-            for chunk in play_in_order(workers, work, keep_up):
+            for chunk in evaluator.chunks(work, keep_up):
                 _add_chunk(waiting, chunk)
                 advance(len(chunk.deals) * plan.arms[chunk.arm].rotations)
                 is_large = sum(each.nbytes for each in waiting) > MOST_UNCOMMITTED_BYTES
@@ -153,7 +155,7 @@ def _play(
 
 
 def _add_chunk(waiting: list[Chunk], chunk: Chunk) -> None:
-    """Totals take megabytes, so the last chunk carries those of all."""
+    """Queue a chunk for a commit. Totals take megabytes, so the last chunk carries those of all."""
     if waiting:
         totals = add_totals(waiting[-1].totals, chunk.totals)
         waiting[-1:] = [replace(waiting[-1], totals={}), replace(chunk, totals=totals)]

@@ -5,25 +5,23 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from statistics import fmean
 
 import numpy as np
 
 from analysis.stats.testers import Moments, moments_of, per_game
 from analysis.store.reader import StoredRun
-from assay.runner.jobs import job_maker
+from assay.runner.evaluator import Evaluator
+from assay.runner.jobs import decision_cost
+from assay.runner.reserved import BASELINE_SEED
 from assay.runner.resumption import playable
 from assay.runner.training import with_training
 from sim.errors import AssayError
 from sim.files.sources import has_run
 from sim.model.plan import TRAINED, Arm, is_person
-from sim.play.dealer import Dealer, Strategy
 from strategies.catalogue import built_ins_of
-from strategies.plug_ins.plain import PlainPlugIn
 from strategies.specs import check_stored, read_strategy
 
 RUNGS = ("random", "novice", "greedy", "careful", TRAINED)
-SEED = -3  # which no run can have
 MOST_GAMES, FEWEST_GAMES = 4000, 100
 # A rung's budget is counted in decisions, so that its figures are the same on any computer.
 MOST_DECISIONS = 2_000_000
@@ -53,18 +51,12 @@ def _stand_in(rung: str, people: Arm) -> dict[str, Moments]:
     bot = read_strategy(rung, people.variant, Path())
     bots = replace(people, strategies=tuple(bot if is_person(s) else s for s in people.strategies))
     bots = with_training(bots) if rung == TRAINED else bots
-    dealer = Dealer(job_maker(SEED)(bots))
-    first = dealer.play(range(math.ceil(FEWEST_GAMES / bots.rotations)))
-    cost = first.games["decisions"].mean() * fmean(map(_cost_of_decision, dealer.job.strategies))
-    deals = int(min(MOST_GAMES, MOST_DECISIONS / max(cost, 1))) // bots.rotations
-    rest = range(first.deals.stop, deals)
-    parts = [first.games, dealer.play(rest).games] if rest else [first.games]
-    games = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    with Evaluator(BASELINE_SEED, threads=1, keeps_rows=True) as evaluator:
+        first = range(math.ceil(FEWEST_GAMES / bots.rotations))
+        games = evaluator.games(bots, first)
+        cost = games["decisions"].mean() * decision_cost(evaluator.job(bots), PLAIN_PYTHON_COST)
+        deals = int(min(MOST_GAMES, MOST_DECISIONS / max(cost, 1))) // bots.rotations
+        if rest := range(first.stop, deals):
+            more = evaluator.games(bots, rest)
+            games = {name: np.concatenate([games[name], more[name]]) for name in games}
     return {name: moments_of(values) for name, values in per_game(games, people).items()}
-
-
-def _cost_of_decision(strategy: Strategy) -> float:
-    """In the budget's units. Each simulation of a search counts as a decision."""
-    if isinstance(strategy, PlainPlugIn):
-        return PLAIN_PYTHON_COST
-    return 1 + (strategy.spec.params.get("simulations", 0) if strategy.spec.built_in else 0)

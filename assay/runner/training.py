@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from analysis.stats.figures import ArmFigures
+from assay.runner.reserved import EXAM_SEED
 from assay.terminal import Watch, log, steps_progress
 from sim.compiled.cache import keep_newest
 from sim.compiled.jit import cache_folder
@@ -27,7 +28,6 @@ from strategies.learning.training import learn
 from strategies.preparation import prepare
 from strategies.specs import read_strategy
 
-EXAM_SEED = -2  # which no run can have
 EXAM_DEALS = 2000  # at effort 1
 FEWEST_EXAM_DEALS = 100
 # A player that starts from another's weights needs only this part of the training.

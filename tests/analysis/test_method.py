@@ -15,9 +15,8 @@ from analysis.report.faults import GAINS, LOSSES, find_faults
 from analysis.report.sections.chances import calibration_error
 from analysis.report.verdict import LENGTH, SAME, UNMEASURED, UNSURE, answers
 from analysis.stats.comparisons import RunFigures
-from assay.runner.training import EXAM_SEED
+from assay.runner.reserved import BASELINE_SEED, EXAM_SEED, TRAINING_SEED
 from sim.games import find_game
-from strategies.learning.self_play import TRAINING_SEED
 from tests.helpers.games import figures_of, table_of
 from tests.helpers.house_rules import written
 from tests.helpers.processes import ROOT
@@ -59,9 +58,9 @@ def test_a_sure_but_tiny_difference_is_no_difference(folder):
     assert answer(results._review, "pace").lean == SAME
 
 
-@pytest.mark.parametrize("seed", [TRAINING_SEED, EXAM_SEED])
+@pytest.mark.parametrize("seed", [TRAINING_SEED, EXAM_SEED, BASELINE_SEED])
 def test_no_run_can_have_the_deals_of_training(folder, seed):
-    assert TRAINING_SEED != EXAM_SEED
+    assert len({TRAINING_SEED, EXAM_SEED, BASELINE_SEED}) == 3
     with pytest.raises(assay.InputError, match="seed"):
         assay.run("casino", seed=seed)
 

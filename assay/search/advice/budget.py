@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
+from assay.runner import reserved
+from assay.runner.jobs import decision_cost
 from sim.errors import InputError
-from sim.model.plan import Arm, StrategySpec
-from sim.play.engine import Engine
-from strategies.plug_ins.plain import PlainPlugIn
-from strategies.preparation import prepare
+from sim.play.dealer import Job
 
 # Games of up to so many decisions are all played. Of longer ones there are fewer, in proportion.
 USUAL_DECISIONS = 48
@@ -17,8 +16,8 @@ PLAIN_PYTHON_COST = 15
 
 
 @dataclass(frozen=True)
-class Stage:
-    """A step of the search. Its deals lie far beyond a run's, and apart from the other steps'."""
+class AdviceStage:
+    """A step of the search for advice. Every change gets the same block of reserved deals."""
 
     first_deal: int
     games: int
@@ -29,16 +28,15 @@ class Stage:
         return range(self.first_deal, self.first_deal + count)
 
 
-PILOT = Stage(1 << 36, 32)
-GLANCE = Stage(2 << 36, 4096)
-LOOK = Stage(3 << 36, 16_384)
-PROOF = Stage(4 << 36, 65_536)
+PILOT = AdviceStage(reserved.ADVICE_PILOT_DEAL, 32)
+GLANCE = AdviceStage(reserved.ADVICE_GLANCE_DEAL, 4096)
+LOOK = AdviceStage(reserved.ADVICE_LOOK_DEAL, 16_384)
+PROOF = AdviceStage(reserved.ADVICE_PROOF_DEAL, 65_536)
 
 
-def affordable_share(arm: Arm, decisions_per_game: float) -> float:
+def affordable_share(job: Job, decisions_per_game: float) -> float:
     """The share of each stage's games that the budget allows for an arm."""
-    engine = arm.variant.game.engine(arm.variant)
-    cost = sum(_decision_cost(spec, engine) for spec in arm.strategies) / len(arm.strategies)
+    cost = decision_cost(job, PLAIN_PYTHON_COST)
     decisions = decisions_per_game * cost
     if decisions > MOST_DECISIONS:
         remedy = "with --players trained" if cost > 1 else "with shorter games"
@@ -47,10 +45,3 @@ def affordable_share(arm: Arm, decisions_per_game: float) -> float:
             f"afford {MOST_DECISIONS:,}. Play the design again {remedy}."
         )
     return max(USUAL_DECISIONS / max(decisions, USUAL_DECISIONS), SMALLEST_SHARE)
-
-
-def _decision_cost(spec: StrategySpec, engine: Engine) -> float:
-    """What one of a player's decisions counts as. Each simulation of a search counts as one."""
-    if spec.built_in:
-        return 1 + spec.params.get("simulations", 0)
-    return PLAIN_PYTHON_COST if isinstance(prepare(spec, engine), PlainPlugIn) else 1

@@ -17,6 +17,7 @@ from assay.design.grids import MOST_GAMES, Grid, GridKeys, LineUp, Players, Sett
 from assay.design.plans import plan_study
 from assay.design.studies import LARGEST_SEED, FileHeading, Study, read_toml
 from assay.design.values import whole
+from assay.runner.training import with_training
 from assay.search.tuning.designs import Constraints, DeckColumn, Dial, Space
 from assay.search.tuning.goals import Goal, read_goals
 from sim.errors import InputError, unknown
@@ -108,6 +109,11 @@ class Brief:
         for line_up in self.line_ups:
             variant = self.game.variant(self.grid.settings_with(changes, line_up), self._file_cache)
             yield Arm(number, variant, line_up.seated(variant))
+
+    @cached_property
+    def trained_arms(self) -> list[Arm]:
+        """The present design's arms, whose `trained` players have learned it."""
+        return [with_training(arm) for arm in self.arms(0, {})]
 
     def freed(self) -> Iterator[tuple[str, "Brief"]]:
         """For each default of [keep] that binds: its name, and the brief without it."""

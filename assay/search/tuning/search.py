@@ -7,26 +7,21 @@ stored trials answer at once, up to where the search stopped.
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 from operator import gt
-from typing import Any
 
-from analysis.stats.estimates import Estimate
-from assay.design.grids import LineUp
-from assay.runner.jobs import local_workers, measure
-from assay.runner.training import taught_like, with_training
-from assay.search.tuning.brief import FEWEST_GAMES, Brief
+from assay.runner.evaluator import Evaluator
+from assay.search.tuning.brief import Brief
 from assay.search.tuning.designs import DeckColumn, Design, Space
 from assay.search.tuning.folder import SearchFolder
-from assay.search.tuning.goals import Goal, default_guard, estimates_of
+from assay.search.tuning.goals import Goal, default_guard
 from assay.search.tuning.proposals import nearer, proposals, steps_back, sweep
+from assay.search.tuning.trials import Stage, Trial, play_trials
 from assay.terminal import steps_progress
 from sim.errors import InputError
-from sim.model.plan import Arm
-from sim.play.workers import Workers
 
 # Of each batch, so many go on from a glance to the full number of games.
 PROMOTED = 4
@@ -46,87 +41,10 @@ TOLERANCE = 0.02
 Progress = Callable[[int, int, str], None]
 
 
-@dataclass(frozen=True)
-class Stage:
-    """The deals that every design gets at one stage, in multiples of the file's `games`."""
-
-    name: str
-    first: float
-    size: float
-
-    def deals(self, games: int, rotations: int) -> range:
-        deals = max(games, FEWEST_GAMES) / rotations
-        return range(round(self.first * deals), round((self.first + self.size) * deals))
-
-
 GLANCE = Stage("glance", 0, 0.25)
 FULL = Stage("full", 0, 1)
 # The best of many designs owes something to its deals, so the final has new ones.
 FINAL = Stage("final", 1, 4)
-
-
-@dataclass(frozen=True)
-class Trial:
-    design: Design
-    stage: Stage
-    figures: Mapping[LineUp, Mapping[str, Sequence[Sequence[float | None]]]]
-
-    def estimates(self, goal: Goal) -> Sequence[Estimate]:
-        stored = self.figures[goal.line_up][goal.figure]
-        return goal.own([Estimate(mean, low, high, goal.unit) for mean, low, high in stored])
-
-
-class Bench:
-    """Plays designs for their figures. What has been played before is read from the folder."""
-
-    def __init__(self, brief: Brief, workers: Workers, folder: SearchFolder) -> None:
-        self._brief, self._workers, self._folder = brief, workers, folder
-        named = [goal.figure for goal in (*brief.goals, *brief.guards)]
-        self._figures = list(dict.fromkeys([*named, *brief.default_guards]))
-
-    def play(self, designs: Sequence[Design], stage: Stage) -> list[Trial | None]:
-        """None stands for a design that the game refuses, such as a head start above the target."""
-        settings, folder = self._brief.space.settings, self._folder
-        keys: list[dict[str, Any]] = [
-            {"stage": stage.name, "changes": settings(design)} for design in designs
-        ]
-        new = list({repr(key): key for key in keys if not folder.has(key)}.values())
-        results = self._measure([key["changes"] for key in new], stage)
-        for key, result in zip(new, results, strict=True):
-            folder.store(key, result)
-        return [
-            Trial(design, stage, dict(zip(self._brief.line_ups, result, strict=True)))
-            if (result := folder.result(key))
-            else None
-            for design, key in zip(designs, keys, strict=True)
-        ]
-
-    def _measure(self, changes: Sequence[Mapping[str, Any]], stage: Stage) -> list[list[Any]]:
-        tables = [self._arms(number, each) for number, each in enumerate(changes)]
-        results: list[list[Any]] = [[] for _ in changes]
-        for place, line_up in enumerate(self._brief.line_ups):
-            if not (arms := [table[place] for table in tables if table]):
-                break
-            deals = stage.deals(line_up.games or self._brief.file.games, arms[0].rotations)
-            for played in measure(self._workers, arms, deals):
-                results[played.arm.number].append(
-                    {
-                        name: [[e.mean, e.low, e.high] for e in estimates_of(played, name)]
-                        for name in self._figures
-                    }
-                )
-        return results
-
-    def _arms(self, number: int, changes: Mapping[str, Any]) -> list[Arm]:
-        try:
-            arms = list(self._brief.arms(number, changes))
-        except InputError:
-            return []
-        return list(map(taught_like, arms, self._present))
-
-    @cached_property
-    def _present(self) -> list[Arm]:
-        return [with_training(arm) for arm in self._brief.arms(0, {})]
 
 
 @dataclass(frozen=True)
@@ -149,18 +67,23 @@ def _misses(trial: Trial, goals: Sequence[Goal]) -> list[float]:
 
 
 class Search:
-    def __init__(self, brief: Brief, bench: Bench, show: Progress) -> None:
-        self._brief, self._space, self._bench, self._show = brief, brief.space, bench, show
+    """One search for the design that best meets a goals file."""
+
+    def __init__(
+        self, brief: Brief, folder: SearchFolder, evaluator: Evaluator, show: Progress
+    ) -> None:
+        self._brief, self._space, self._show = brief, brief.space, show
+        self._play = partial(play_trials, brief, folder, evaluator)
         self._done = 0
         self._tried: set[str] = set()
         self._rivals: dict[str, Trial] = {}
-        (present,) = bench.play([self._space.present], FINAL)
+        (present,) = self._play([self._space.present], FINAL)
         assert present is not None, "reading the goals file showed that it can be played"
         self._guards = [*brief.guards, *self._default_guards(present)]
 
     def run(self) -> Found:
         start = self._space.allowed(self._space.present)
-        (best,) = self._bench.play([start], FINAL)
+        (best,) = self._play([start], FINAL)
         for columns in self._widening():
             if best and not any(self._shortfalls(best)):
                 break
@@ -215,10 +138,10 @@ class Search:
     def _race(self, designs: Sequence[Design]) -> list[int]:
         """Each design's rank in its batch. Poor ones get only a glance."""
         self._tried.update(map(repr, designs))
-        glances = self._bench.play(designs, GLANCE)
+        glances = self._play(designs, GLANCE)
         order = sorted(range(len(designs)), key=lambda i: self._cost(glances[i]))
         promoted = order[:PROMOTED]
-        played = self._bench.play([designs[i] for i in promoted], FULL)
+        played = self._play([designs[i] for i in promoted], FULL)
         full = dict(zip(promoted, played, strict=True))
         order[:PROMOTED] = sorted(promoted, key=lambda i: self._cost(full[i]))
         self._rivals |= {repr(trial.design): trial for trial in played if trial}
@@ -233,7 +156,7 @@ class Search:
 
     def _final(self, holder: Design) -> Trial | None:
         finalists = sorted(self._rivals.values(), key=self._cost)[:FINALISTS]
-        played = self._bench.play([holder, *(trial.design for trial in finalists)], FINAL)
+        played = self._play([holder, *(trial.design for trial in finalists)], FINAL)
         return min(played, key=self._cost)
 
     def _sweep(self, best: Trial) -> Trial:
@@ -255,7 +178,7 @@ class Search:
         for done, step in enumerate(steps):
             self._show(done, len(steps), "(taking back needless changes)")
             while design := nearer(self._space, best.design, step):
-                (trial,) = self._bench.play([design], FINAL)
+                (trial,) = self._play([design], FINAL)
                 if trial is None or any(map(gt, _misses(trial, goals), limits)):
                     break
                 best = trial
@@ -265,5 +188,5 @@ class Search:
 def find_design(
     brief: Brief, folder: SearchFolder, threads: int | None = None, what: str = "Searching"
 ) -> Found:
-    with local_workers(brief.file.seed, threads) as workers, steps_progress(what) as show:
-        return Search(brief, Bench(brief, workers, folder), show).run()
+    with Evaluator(brief.file.seed, threads) as evaluator, steps_progress(what) as show:
+        return Search(brief, folder, evaluator, show).run()

@@ -14,14 +14,15 @@ from assay.design.grids import LineUp
 from assay.design.restoring import as_csv
 from assay.design.values import as_toml, toml_line
 from assay.results import Results
-from assay.runner.jobs import local_workers
+from assay.runner.evaluator import Evaluator
 from assay.runner.planning import plan_for
 from assay.runner.run import played_run
 from assay.search.tuning.brief import Brief
 from assay.search.tuning.designs import Design
 from assay.search.tuning.folder import DATABASE, DECK, STUDY, SearchFolder
 from assay.search.tuning.goals import Goal, Verdict, default_guard, estimates_of
-from assay.search.tuning.search import Bench, Found, Stage, Trial, find_design, shortfall
+from assay.search.tuning.search import Found, find_design, shortfall
+from assay.search.tuning.trials import Stage, Trial, play_trials
 from sim.model.plan import TRAINED, Arm, StrategySpec
 from strategies.specs import take_apart
 
@@ -130,12 +131,12 @@ def trade_offs(
     """For each goal that the search missed, the designs that came nearest, on the fresh deals."""
     own = {check.goal: check for check in checks if not check.is_stronger}
     fresh = Stage("fresh", 0, brief.file.check_games / brief.file.games)
-    with local_workers(brief.file.check_seed, threads) as workers:
-        bench = Bench(brief, workers, folder)
+    with Evaluator(brief.file.check_seed, threads) as evaluator:
         for goal, check in own.items():
             if goal.is_guard or check.verdict != Verdict.UNMET:
                 continue
-            for trial in filter(None, bench.play(_nearest(goal, brief, found), fresh)):
+            nearest = _nearest(goal, brief, found)
+            for trial in filter(None, play_trials(brief, folder, evaluator, nearest, fresh)):
                 lost = [each.goal for each in own.values() if _does_worse(trial, each)]
                 if _is_surely_nearer(goal, trial.estimates(goal), check.after):
                     yield TradeOff(goal, trial, lost)
@@ -152,8 +153,8 @@ def held_back(
         found = find_design(freed, folder, threads, f"Searching without {key}")
         if brief.space.allowed(found.design) == found.design:
             continue  # so the default did not bar it
-        with local_workers(brief.file.check_seed, threads) as workers:
-            (trial,) = Bench(freed, workers, folder).play([found.design], fresh)
+        with Evaluator(brief.file.check_seed, threads) as evaluator:
+            (trial,) = play_trials(freed, folder, evaluator, [found.design], fresh)
         for check in missed:
             if trial and _is_surely_nearer(check.goal, trial.estimates(check.goal), check.after):
                 yield TradeOff(

@@ -70,7 +70,7 @@ def test_too_few_games_for_a_finding_are_no_all_clear(folder):
 
 def test_the_budget_is_counted_in_decisions(folder):
     def share(player, decisions):
-        return affordable_share(table("casino", [player]).job.arm, decisions)
+        return affordable_share(table("casino", [player]).job, decisions)
 
     (folder / "plain.py").write_text(
         "def choose(view, moves, params, rng):\n    import os\n    return 0"

@@ -2,9 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable
-from contextlib import closing
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from analysis.games import analysis_of, default_thresholds
@@ -14,14 +13,13 @@ from analysis.stats.comparisons import RunFigures
 from analysis.stats.figures import ArmFigures
 from assay.laboratory.designs import Design
 from assay.laboratory.panels import figures_panel
-from assay.runner.jobs import job_maker
+from assay.runner.evaluator import Evaluator
 from assay.runner.training import with_training
 from assay.search.advice.trials import seek_advice
 from assay.terminal import log
 from sim.errors import AssayError
 from sim.model.plan import Arm
-from sim.model.totals import Totals, add_totals, as_stored
-from sim.play.workers import Threads, play_in_order
+from sim.model.totals import Totals, as_stored
 
 FIRST_DEALS, GROWTH = 64, 4
 # The first figures wait for so many deals, or for so long.
@@ -30,32 +28,31 @@ LOOK_SECONDS = 0.2
 
 
 class OutdatedError(Exception):
-    pass
-
-
-@dataclass
-class Series:
-    """An arm's games so far: the very deals that a run of it would play."""
-
-    arm: Arm
-    deals: int = 0
-    totals: Totals = field(default_factory=dict)
+    """Cancels the work on a task, since a newer one has come."""
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
+    """A design to evaluate, beside the pinned one."""
+
     design: Design
     pinned: Design | None  # with the same players; None if it is the same design
     wants_advice: bool = False
 
 
-class Bench:
+class EvaluationThread:
+    """The thread that evaluates the latest task, and hands its figures to `publish`.
+
+    It also calls `look_at_files` several times a second, whether or not it has work.
+    """
+
     def __init__(
         self, publish: Callable[..., None], look_at_files: Callable[[], None], threads: int | None
     ) -> None:
         self._publish, self._look_at_files, self._threads = publish, look_at_files, threads
         self._task: Task | None = None
-        self._series: dict[Design, Series] = {}
+        self._arms: dict[Design, Arm] = {}  # of the latest task, with trained players
+        self._evaluator = Evaluator(0, threads)
         self._wake, self._is_closed, self._last_look = threading.Event(), False, 0.0
         self._thread = threading.Thread(target=self._work, daemon=True)
         self._thread.start()
@@ -86,6 +83,7 @@ class Bench:
                     self._publish(task, fault=str(error) or repr(error), status=None)
 
     def _check(self) -> None:
+        """Raise if a newer task has come, as one does when a file has changed."""
         if time.monotonic() - self._last_look > LOOK_SECONDS:
             self._last_look = time.monotonic()
             self._look_at_files()
@@ -97,54 +95,56 @@ class Bench:
         self._publish(task, status={"words": words, "done": done and round(done, 2)})
 
     def _do(self, task: Task) -> None:
+        """Play the first deals of a run of the design, in growing batches, and show each result."""
         designs = [*filter(None, [task.pinned]), task.design]
-        self._series = {each: self._series.get(each) or self._begin(task, each) for each in designs}
+        self._arms = {each: self._arms.get(each) or self._trained(task, each) for each in designs}
+        if self._evaluator.seed != task.design.plan.seed:
+            self._evaluator = Evaluator(task.design.plan.seed, self._threads)
         wanted, started = task.design.plan.deals[0], time.monotonic()
-        deals = min(max(self._series[task.design].deals, FIRST_DEALS), wanted)
-        with closing(
-            Threads(job_maker(task.design.plan.seed, keeps_rows=False), self._threads)
-        ) as workers:
+        played = len(self._evaluator.cached_deals(self._arms[task.design]))
+        deals = min(max(played, FIRST_DEALS), wanted)
+        with self._evaluator:
             while True:
-                for series in self._series.values():
-                    for chunk in play_in_order(
-                        workers, [(series.arm, range(series.deals, deals))], self._check
-                    ):
-                        series.totals = add_totals(series.totals, chunk.totals)
-                        series.deals = chunk.deals.stop
-                        self._check()
+                totals = {design: self._totals(design, deals) for design in designs}
                 if (
                     deals >= min(ENOUGH_DEALS, wanted)
                     or time.monotonic() - started > PATIENCE_SECONDS
                 ):
-                    self._show(task, deals / wanted)
+                    self._show(task, self._figures(task, totals), deals / wanted)
                 if deals == wanted:
                     break
                 deals = min(deals * GROWTH, wanted)
         if task.wants_advice:
-            self._advise(task)
+            self._advise(task, self._figures(task, {task.design: totals[task.design]}))
 
-    def _begin(self, task: Task, design: Design) -> Series:
+    def _trained(self, task: Task, design: Design) -> Arm:
         def learning(done: int, total: int | None) -> None:
             whose = "these rules" if design is task.design else "the pinned rules"
             self._status(task, f"Still learning {whose}", done / (total or 1))
 
-        return Series(with_training(design.arm, self._threads, learning))
+        return with_training(design.arm, self._threads, learning)
 
-    def _run(self, task: Task, *designs: Design) -> RunFigures:
+    def _totals(self, design: Design, deals: int) -> Totals:
+        """A design's totals on so many deals, or on more if those have been played already."""
+        arm = self._arms[design]
+        deals = max(deals, len(self._evaluator.cached_deals(arm)))
+        return self._evaluator.totals([arm], range(deals), self._check)[0]
+
+    def _figures(self, task: Task, totals: Mapping[Design, Totals]) -> RunFigures:
         arms = []
-        for number, design in enumerate(designs):
-            series, name = self._series[design], "now" if design is task.design else "pinned"
-            arm = replace(series.arm, number=number, variant_name=name)
-            arms.append(ArmFigures(arm, as_stored(series.totals)))
+        for number, design in enumerate(totals):
+            name = "now" if design is task.design else "pinned"
+            arm = replace(self._arms[design], number=number, variant_name=name)
+            arms.append(ArmFigures(arm, as_stored(totals[design])))
         return RunFigures(arms, default_thresholds().changed(task.design.study.thresholds))
 
-    def _show(self, task: Task, done: float) -> None:
-        panel = figures_panel(self._run(task, *self._series)) | {"is_final": done == 1}
+    def _show(self, task: Task, run: RunFigures, done: float) -> None:
+        panel = figures_panel(run) | {"is_final": done == 1}
         status = None if done == 1 else {"words": "Provisional, and sharpening", "done": done}
         self._publish(task, figures=panel, status=status, fault=None)
 
-    def _advise(self, task: Task) -> None:
-        run, variant = self._run(task, task.design), task.design.variant
+    def _advise(self, task: Task, run: RunFigures) -> None:
+        variant = task.design.variant
         faults = analysis_of(variant.game).all_faults
         advice = seek_advice(
             replace(task.design.plan, arms=[run.arms[0].arm]),

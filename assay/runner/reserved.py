@@ -1,0 +1,23 @@
+"""The seeds and deals that Assay keeps for its own games, apart from those of a run.
+
+A result that was chosen on some deals looks too good on those same deals, so each job has its own.
+Changing a number here changes every figure that its job gives.
+
+Tuning needs no entry. It searches with the goals file's seed, and checks with the next one.
+"""
+
+from strategies.learning import self_play
+
+# Seeds. That of a run is never negative.
+TRAINING_SEED = self_play.TRAINING_SEED
+EXAM_SEED = -2  # a newly trained player's games against greedy
+BASELINE_SEED = -3  # the bots that stand in for people
+
+# The first deal of each block, under the run's own seed. A run counts its deals from 0.
+ADVICE_PILOT_DEAL = 1 << 36
+ADVICE_GLANCE_DEAL = 2 << 36
+ADVICE_LOOK_DEAL = 3 << 36
+ADVICE_PROOF_DEAL = 4 << 36
+# A run's pilots share the proof's block. They settle only its size and lengths, and choose none of
+# the changes that the proof judges.
+RUN_PILOT_DEAL = 4 << 36
