@@ -162,17 +162,20 @@ class Results:
     @cached_property
     def _review(self) -> Review:
         with self._database.reading():
-            review = review_run(without_folders(self._figures), self._with_rungs(), analysis_of)
+            review = review_run(without_folders(self._figures), self._with_baselines(), analysis_of)
         return replace(review, command=partial(self._command, self._database.path))
 
-    def _with_rungs(self) -> StoredRun:
+    def _with_baselines(self) -> StoredRun:
         """People's games get their bots now, if they lack them and no stored code is needed."""
         stored, arm = self._stored, self._stored.plan.arms[0]
         if stored.plan.settings.rungs or not has_people(arm) or len(stored.plan.arms) > 1:
             return stored
-        from assay.runner.rungs import rungs_without_trust  # needs numba, which figures do not
+        # Imported here, since it needs numba and figures do not.
+        from assay.runner.baselines import baselines_without_trust
 
-        settings = stored.plan.settings.model_copy(update={"rungs": rungs_without_trust(stored)})
+        settings = stored.plan.settings.model_copy(
+            update={"rungs": baselines_without_trust(stored)}
+        )
         return replace(stored, plan=replace(stored.plan, settings=settings))
 
     def _page(self, review: Review) -> str:

@@ -17,7 +17,7 @@ from assay.play.live import Finished, LiveTable
 from assay.play.narration import say_house_rules, say_rules
 from assay.play.people import seat_players
 from assay.play.recorder import Recorder, as_chunk
-from assay.runner.rungs import play_rungs
+from assay.runner.baselines import play_baselines
 from assay.runner.training import with_training
 from assay.shell import command_line
 from assay.terminal import print_table
@@ -127,7 +127,7 @@ class Match:
     def _compare(self) -> None:
         arm = self._table.arm
         say("", "Playing the same rules with bots in your place. Ctrl-C skips that.")
-        rungs = play_rungs([arm])
+        rungs = play_baselines([arm])
         if self._recorder:
             self._recorder.keep_rungs(rungs)
         games = {

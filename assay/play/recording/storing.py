@@ -10,9 +10,9 @@ from analysis.store.database import Database, transaction
 from analysis.store.writer import check_spelling, store_chunks, store_plan
 from assay import __version__
 from assay.play.recording.score_sheet import read_score_sheet
+from assay.runner.baselines import play_baselines
 from assay.runner.planning import design_of
 from assay.runner.run import uninterrupted
-from assay.runner.rungs import play_rungs
 from assay.shell import command_line
 from sim.model.plan import RECORDED, Arm, Plan, RecordedGame, Settings
 from sim.model.totals import BUCKETS, WHOLE_WIN, Chunk, Columns, Count
@@ -49,7 +49,7 @@ def record_games(
         [len(chunk.deals) for chunk in chunks],
         title=design.title,
         command=command_line(["assay", "record", file, "--like", design.source]),
-        settings=Settings(recorded=games, rungs=play_rungs(arms)),
+        settings=Settings(recorded=games, rungs=play_baselines(arms)),
     )
     with database.writing(create=True) as connection, uninterrupted(), transaction(connection):
         run = store_plan(connection, plan, __version__, name)

@@ -15,7 +15,7 @@ from analysis.store.database import Database
 from analysis.store.reader import read_totals
 from assay.play import live
 from assay.play.keyboard import CLEAR_SCREEN_AND_SCROLLBACK
-from assay.runner import rungs
+from assay.runner import baselines
 from sim.play.self_play_stats import SelfPlayStats
 from tests.helpers.games import just_dealt
 
@@ -207,7 +207,7 @@ def test_a_sitting_can_be_replayed_and_reported_but_not_resumed(cli, first_mover
 
 
 def test_a_game_against_trained_is_no_self_play_whoever_sits_first(cli, first_mover, monkeypatch):
-    monkeypatch.setattr(rungs, "RUNGS", ("random",))
+    monkeypatch.setattr(baselines, "BASELINES", ("random",))
     cli("play", "casino", *SHORT, "--players", "trained[effort=0.001],me", input="y\nn\n")
     assert len(assay.load(1).games) == 2
     counters = set(assay.sql("SELECT counter FROM totals")["counter"])

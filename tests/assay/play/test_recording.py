@@ -15,7 +15,7 @@ from analysis.stats import testers
 from assay.play.people import seat_players
 from assay.play.recording.score_sheet import read_score_sheet
 from assay.play.recording.storing import rows_of
-from assay.runner import rungs
+from assay.runner import baselines
 from sim.games import find_game
 from tests.helpers.processes import query
 
@@ -39,8 +39,8 @@ def games_of(bot, games, **settings):
 
 
 @pytest.fixture
-def two_rungs(folder, monkeypatch):
-    monkeypatch.setattr(rungs, "RUNGS", ("random", "greedy"))
+def two_baselines(folder, monkeypatch):
+    monkeypatch.setattr(baselines, "BASELINES", ("random", "greedy"))
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_a_wrong_row_is_named_and_nothing_is_stored(cli, folder, row, cause):
 
 
 @pytest.mark.slow
-def test_the_games_become_a_run_beside_their_design(cli, two_rungs, open_page):
+def test_the_games_become_a_run_beside_their_design(cli, two_baselines, open_page):
     cli("run", "casino", "--set", "target=90", "--games", 10, "--no-report")
     told = json.loads(cli("record", sheet(TWO_GAMES), "--name", "friday", "--json").stdout)
     assert told["testers"]["games"] == 2
@@ -111,7 +111,7 @@ def test_the_games_become_a_run_beside_their_design(cli, two_rungs, open_page):
     assert "moves are not stored" in cli("replay", "friday", status=1).stderr
 
 
-def test_what_a_sheet_lacks_is_in_no_figure(two_rungs):
+def test_what_a_sheet_lacks_is_in_no_figure(two_baselines):
     rows = "Ann,Bob,104,71,,Ann\nAnn,Bob,60,101,,\nAnn,Bob,,,Bob,Bob\nAnn,Bob,90,100,,Ann\n"
     headings = "Player 1,Player 2,Score 1,Score 2,Winner,First player"
     results = assay.record(sheet(f"{headings}\n{rows}"), like="casino")
@@ -126,7 +126,7 @@ def test_what_a_sheet_lacks_is_in_no_figure(two_rungs):
     assert "the 1 game with only a winner" in results.verdict
 
 
-def test_with_no_order_and_no_scores_there_is_no_figure_of_either(two_rungs):
+def test_with_no_order_and_no_scores_there_is_no_figure_of_either(two_baselines):
     results = assay.record(sheet("Winner,Loser,Minutes\nAnn,Bob,9\nAnn,Bob,11\n"), like="casino")
     told = results.to_dict()
     assert list(told["testers"]["figures"]) == ["draw_rate"]
@@ -136,7 +136,7 @@ def test_with_no_order_and_no_scores_there_is_no_figure_of_either(two_rungs):
     assert "Ann, Bob (order unknown)" in results.report().read_text("utf-8")
 
 
-def test_two_evenings_can_be_compared(two_rungs):
+def test_two_evenings_can_be_compared(two_baselines):
     for text in ("Scores\n101:60\n70:102\n100:99\n", "Ann,Bob\n104,71\n60,101\n"):
         assay.record(sheet(text), like="casino")
     told = assay.compare(1, 2).to_dict()
@@ -145,7 +145,7 @@ def test_two_evenings_can_be_compared(two_rungs):
 
 
 @pytest.mark.parametrize("games", [2, 40])
-def test_a_comparison_of_people_says_what_their_sheets_cannot_tell(two_rungs, games):
+def test_a_comparison_of_people_says_what_their_sheets_cannot_tell(two_baselines, games):
     for scores in ("104,71\n", "60,101\n"):
         assay.record(sheet("Ann,Bob\n" + scores * games), like="casino")
     verdict = assay.compare(1, 2).verdict
@@ -154,36 +154,36 @@ def test_a_comparison_of_people_says_what_their_sheets_cannot_tell(two_rungs, ga
     assert "These figures are for two people and" in verdict
 
 
-def test_tables_of_different_sizes_are_compared_each_with_its_own(two_rungs):
+def test_tables_of_different_sizes_are_compared_each_with_its_own(two_baselines):
     results = assay.record(sheet("Scores\n101:60\n40:102:70\n100:99\n"), like="casino")
     assert query("SELECT arm, count(*) FROM games GROUP BY arm ORDER BY arm") == [(0, 2), (1, 1)]
     first_seat = results.to_dict()["testers"]["rungs"][1]["figures"]["first_seat_wins"]["mean"]
     assert first_seat == pytest.approx((2 / 2 + 1 / 3) / 3, abs=0.04)
 
 
-def test_the_bots_games_do_not_depend_on_the_clock(two_rungs, monkeypatch):
+def test_the_bots_games_do_not_depend_on_the_clock(two_baselines, monkeypatch):
     people = [seat_players(["me", "me"], CASINO.variant({}))]
-    usual = rungs.play_rungs(people)
+    usual = baselines.play_baselines(people)
     monkeypatch.setattr(time, "monotonic", count(time.monotonic(), 1000).__next__)
-    assert rungs.play_rungs(people) == usual
+    assert baselines.play_baselines(people) == usual
     assert [arm["turns"][3] for (arm,) in usual.values()] == [4000, 4000]
 
 
 @pytest.mark.parametrize(("simulations", "fewest", "most"), [(9, 150, 300), (99, 100, 100)])
 def test_the_bots_play_fewer_games_against_a_search(monkeypatch, simulations, fewest, most):
-    monkeypatch.setattr(rungs, "RUNGS", ("greedy",))
-    monkeypatch.setattr(rungs, "MOST_DECISIONS", 25_000)  # a game has about 20
+    monkeypatch.setattr(baselines, "BASELINES", ("greedy",))
+    monkeypatch.setattr(baselines, "MOST_DECISIONS", 25_000)  # a game has about 20
     people = seat_players(["me", f"ismcts[simulations={simulations}]"], CASINO.variant({}))
-    assert fewest <= rungs.play_rungs([people])["greedy"][0]["turns"][3] <= most
+    assert fewest <= baselines.play_baselines([people])["greedy"][0]["turns"][3] <= most
 
 
-def test_a_rule_that_was_played_differently_is_flagged(two_rungs):
+def test_a_rule_that_was_played_differently_is_flagged(two_baselines):
     results = assay.record(sheet_of(games_of("greedy", 12, target=200)), like="casino")
     assert "best_score" in results.to_dict()["testers"]["unexplained"]
     assert "A rule may have been played differently" in results.verdict
 
 
-def test_games_that_no_bot_ever_played_are_named(two_rungs):
+def test_games_that_no_bot_ever_played_are_named(two_baselines):
     rows = "104,71,,18\n1020,60,,17\n52,113,1,20\n61,58,,9\n101,90,,200\n"
     results = assay.record(sheet(f"Score 1,Score 2,Winner,Turns\n{rows}"), like="casino")
     assert results.verdict.startswith(
@@ -194,8 +194,8 @@ def test_games_that_no_bot_ever_played_are_named(two_rungs):
     assert "Check" not in assay.record(sheet(TWO_GAMES), like="casino").verdict
 
 
-def test_a_few_games_say_how_many_more_it_would_take(two_rungs, monkeypatch):
-    monkeypatch.setattr(rungs, "RUNGS", ("novice", "greedy"))
+def test_a_few_games_say_how_many_more_it_would_take(two_baselines, monkeypatch):
+    monkeypatch.setattr(baselines, "BASELINES", ("novice", "greedy"))
     results = assay.record(sheet_of(games_of("greedy", 2)), like="casino")
     assert results.to_dict()["testers"]["consistent_with"] == ["novice", "greedy"]
     assert re.search(r"could be told from \w+ in about \d+ more games", results.verdict)

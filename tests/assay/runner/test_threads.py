@@ -63,7 +63,7 @@ def test_a_command_trains_on_the_threads_that_it_is_given(cli, command):
 
 @pytest.mark.slow
 def test_advice_does_for_the_bots_that_peoples_games_lack(monkeypatch):
-    monkeypatch.setattr("assay.play.recording.storing.play_rungs", lambda _: {})
+    monkeypatch.setattr("assay.play.recording.storing.play_baselines", lambda _: {})
     assay.record("scores.csv", like="study.toml")
     with pytest.raises(TrainingError, match=r"^1$"):
         assay.advise(threads=1)

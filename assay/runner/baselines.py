@@ -1,4 +1,7 @@
-"""Bots of every strength, in the places where people played."""
+"""Baselines: bots of every strength that stand in for people, to compare their games with.
+
+The database and the JSON call them `rungs`.
+"""
 
 import math
 from collections.abc import Sequence
@@ -21,21 +24,21 @@ from sim.model.plan import TRAINED, Arm, is_person
 from strategies.catalogue import built_ins_of
 from strategies.specs import check_stored, read_strategy
 
-RUNGS = ("random", "novice", "greedy", "careful", TRAINED)
+BASELINES = ("random", "novice", "greedy", "careful", TRAINED)
 MOST_GAMES, FEWEST_GAMES = 4000, 100
-# A rung's budget is counted in decisions, so that its figures are the same on any computer.
+# A baseline's budget is counted in decisions, so that its figures are the same on any computer.
 MOST_DECISIONS = 2_000_000
 PLAIN_PYTHON_COST = 100  # how many compiled decisions one in plain Python counts as
 
 
-def play_rungs(arms: Sequence[Arm]) -> dict[str, list[dict[str, Moments]]]:
-    """By rung and arm, what its games give for each figure that people's can."""
+def play_baselines(arms: Sequence[Arm]) -> dict[str, list[dict[str, Moments]]]:
+    """By baseline and arm, the moments of each figure that people's games can also give."""
     available = built_ins_of(arms[0].variant.game.name)
-    return {rung: [_stand_in(rung, arm) for arm in arms] for rung in RUNGS if rung in available}
+    return {name: [_stand_in(name, arm) for arm in arms] for name in BASELINES if name in available}
 
 
-def rungs_without_trust(run: StoredRun) -> dict[str, list[dict[str, Moments]]]:
-    """Empty if that would run code from the database that this program has not run anyway."""
+def baselines_without_trust(run: StoredRun) -> dict[str, list[dict[str, Moments]]]:
+    """A stored run's baselines, or none if they need stored code that has not been run anyway."""
     (arm,) = run.plan.arms
     bots = [spec for spec in arm.strategies if not is_person(spec)]
     files = filter(None, [arm.variant.game.file, *arm.variant.house_rules])
@@ -43,14 +46,16 @@ def rungs_without_trust(run: StoredRun) -> dict[str, list[dict[str, Moments]]]:
         with suppress(AssayError):
             for spec in bots:
                 check_stored(spec, trust_source=False)
-            return play_rungs([playable(run, arm, trust_source=True)])
+            return play_baselines([playable(run, arm, trust_source=True)])
     return {}
 
 
-def _stand_in(rung: str, people: Arm) -> dict[str, Moments]:
-    bot = read_strategy(rung, people.variant, Path())
+def _stand_in(name: str, people: Arm) -> dict[str, Moments]:
+    """Play an arm with one baseline in every person's place."""
+    bot = read_strategy(name, people.variant, Path())
     bots = replace(people, strategies=tuple(bot if is_person(s) else s for s in people.strategies))
-    bots = with_training(bots) if rung == TRAINED else bots
+    if name == TRAINED:
+        bots = with_training(bots)
     with Evaluator(BASELINE_SEED, threads=1, keeps_rows=True) as evaluator:
         first = range(math.ceil(FEWEST_GAMES / bots.rotations))
         games = evaluator.games(bots, first)
@@ -58,5 +63,5 @@ def _stand_in(rung: str, people: Arm) -> dict[str, Moments]:
         deals = int(min(MOST_GAMES, MOST_DECISIONS / max(cost, 1))) // bots.rotations
         if rest := range(first.stop, deals):
             more = evaluator.games(bots, rest)
-            games = {name: np.concatenate([games[name], more[name]]) for name in games}
-    return {name: moments_of(values) for name, values in per_game(games, people).items()}
+            games = {column: np.concatenate([games[column], more[column]]) for column in games}
+    return {figure: moments_of(values) for figure, values in per_game(games, people).items()}
