@@ -43,7 +43,9 @@ class Cluster:
     def __init__(self, address: str, seed: int, logged_games: int, keeps_rows: bool) -> None:
         self._address = address
         self._client = _connect(address)
-        self._parcel = lru_cache(4)(lambda arm: pickle.dumps((arm, seed, logged_games, keeps_rows)))
+        self._pickled = lru_cache(4)(
+            lambda arm: pickle.dumps((arm, seed, logged_games, keeps_rows))
+        )
         self._threads: int | None = None
         self._next_look = 0.0
         try:
@@ -63,10 +65,10 @@ class Cluster:
     def submit(self, arm: Arm, deals: range) -> Future[Chunk]:
         async def played() -> Chunk:
             with self._reaching():
-                chunk: Chunk = await self._client.submit(play_parcel, *task, pure=False)
+                chunk: Chunk = await self._client.submit(play_on_worker, *task, pure=False)
                 return chunk
 
-        task = engine_version(), self._parcel(arm), deals
+        task = engine_version(), self._pickled(arm), deals
         return asyncio.run_coroutine_threadsafe(played(), self._client.loop.asyncio_loop)
 
     def look_in(self) -> None:
@@ -101,6 +103,7 @@ class Cluster:
 
     @contextmanager
     def _reaching(self) -> Iterator[None]:
+        """Turn any failure of Dask within the block into a `ClusterError`."""
         try:
             yield
         except AssayError:
@@ -136,6 +139,7 @@ def _connect(address: str) -> Any:
 
 @cache
 def engine_version() -> str:
+    """What must be the same on every worker for it to play the same games."""
     root = Path(__file__).parents[2]
     digest = source_digest(root / "sim", root / "strategies")
     return f"Assay {__version__}, engine {digest}, on {PYTHON}"
@@ -149,11 +153,11 @@ def _check_version(who: str, theirs: str, ours: str) -> None:
         )
 
 
-def play_parcel(version: str, parcel: bytes, deals: range) -> Chunk:
-    """Runs on a worker. It checks its version each time, since workers can join late."""
+def play_on_worker(version: str, pickled: bytes, deals: range) -> Chunk:
+    """Play deals of a pickled arm on a worker. Workers can join late, so it checks the version."""
     _check_version("A worker", engine_version(), version)
-    if getattr(_worker_thread, "parcel", None) != parcel:
-        arm, *how = pickle.loads(parcel)
-        _worker_thread.table, _worker_thread.parcel = Dealer(job_maker(*how)(arm)), parcel
-    table: Dealer = _worker_thread.table
-    return table.play(deals, MOST_ASKS)
+    if getattr(_worker_thread, "pickled", None) != pickled:
+        arm, *how = pickle.loads(pickled)
+        _worker_thread.dealer, _worker_thread.pickled = Dealer(job_maker(*how)(arm)), pickled
+    dealer: Dealer = _worker_thread.dealer
+    return dealer.play(deals, MOST_ASKS)

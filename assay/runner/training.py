@@ -79,7 +79,10 @@ def knowledge_for(
     threads: int | None,
     watch: Watch | None = None,
 ) -> str:
-    """A shipped player learned from nothing. Any other starts from the nearest shipped one."""
+    """A trained player's checkpoint for some rules: shipped, cached or newly learned.
+
+    A shipped player learned from nothing. Any other starts from the nearest shipped one.
+    """
     digest, start = rules_digest(variant, restrictions), nearest_shipped(variant)
     if start and read_knowledge(start).rules_digest == digest:
         if read_knowledge(start).effort == effort:
@@ -125,6 +128,8 @@ def _write_cached(key: str, text: str) -> None:
 
 
 def nearest_shipped(variant: Variant) -> str:
+    """The checkpoint of the shipped player whose rules differ least, or "" if there is none."""
+
     def distance(text: str) -> int:
         changes = read_knowledge(text).changes
         return len({*changes, *variant.changed_options}) - 2 * sum(
@@ -148,7 +153,7 @@ def train(
     game, engine = variant.game, variant.game.engine(variant)
     changes = {option: variant.rules[option] for option in variant.changed_options}
     rules = ", ".join(game.options.phrase(*each) for each in {**changes, **restrictions}.items())
-    what = f"{game.title}{' with ' * bool(rules)}{rules}"
+    what = f"{game.title} with {rules}" if rules else game.title
     with steps_progress(f"Learning {what}", watch) as progress:
         weights, games = learn(
             engine,
@@ -176,6 +181,7 @@ def train(
 def _against_greedy(
     variant: Variant, engine: Engine, restrictions: Restrictions, knowledge: Checkpoint
 ) -> WinRecord:
+    """The share of games that a newly trained player wins against greedy ones."""
     learner, greedy = (
         replace(read_strategy(name, variant, Path()), restrictions=restrictions)
         for name in (TRAINED, "greedy")

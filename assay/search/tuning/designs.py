@@ -14,12 +14,14 @@ Design = dict[str, Any]
 
 @dataclass(frozen=True)
 class Constraints:
+    """What the numbers in one column of the deck must keep to."""
+
     bounds: Mapping[str, tuple[int, int]]  # by card; equal for a card that may not change
     largest_first: Sequence[str] = ()  # along these cards, the numbers never rise
     total: int | None = None
 
     def nearest(self, wanted: Mapping[str, float]) -> dict[str, int] | None:
-        """None if no numbers keep the constraints. Numbers that keep them come back unchanged."""
+        """The nearest whole numbers that keep the constraints, or None if there are none."""
         low, high = self._tightened()
         if any(low[card] > high[card] for card in low):
             return None
@@ -93,6 +95,8 @@ class Dial:
 
 @dataclass(frozen=True)
 class DeckColumn:
+    """A column of the deck in which some numbers may change."""
+
     numbers: CardNumbers
     constraints: Constraints
 
@@ -102,6 +106,8 @@ class DeckColumn:
 
 @dataclass(frozen=True)
 class Space:
+    """The search space: all that may change, and the constraints on the deck."""
+
     dials: Sequence[Dial]
     columns: Sequence[DeckColumn]
     lists: Mapping[str, Sequence[Any]]  # the present value of each list whose places are dials

@@ -51,12 +51,16 @@ class Range(Form):
 
 
 class ShareRange(Range):
+    """The range of a figure that is a share, which may be given in per cent."""
+
     min: Share = -math.inf
     max: Share = math.inf
     within: Share = 0
 
 
 class Verdict(StrEnum):
+    """Where a figure's interval lies: inside a goal's range, across a limit, or outside."""
+
     MET = "met"
     CLOSE = "too close to call"
     UNMET = "unmet"
@@ -68,6 +72,8 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Goal:
+    """The range that one figure should lie in, with one line-up."""
+
     figure: str
     label: str
     unit: Unit
@@ -192,9 +198,8 @@ def _with_range(goal: Goal, wanted: Range, seats: int) -> Goal:
     if name == STRATEGY_WINS and len(set(goal.line_up.strategies)) == 1:
         raise InputError(f'{name} needs unlike players, as in players = "greedy,random".')
     if wanted.has("within") == (wanted.has("min") or wanted.has("max")):
-        raise InputError(
-            f"{name} needs min, max or both{', or else within' * (name == SEAT_WINS)}."
-        )
+        other_way = ", or else within" if name == SEAT_WINS else ""
+        raise InputError(f"{name} needs min, max or both{other_way}.")
     if wanted.has("within"):
         low, high = max(1 / seats - wanted.within, 0), 1 / seats + wanted.within
     if low >= high:

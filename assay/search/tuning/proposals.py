@@ -30,6 +30,7 @@ Step = Callable[[Design], Design]
 
 
 def proposals(space: Space, trials: int, seed: int) -> Proposals:
+    """Every design if the trials allow for that, or else those that CMA-ES proposes."""
     if math.prod(len(dial.choices) for dial in space.dials) <= trials:
         return _every_design(space)
     return _evolved(space, trials, seed)
@@ -82,7 +83,7 @@ def _evolved(space: Space, trials: int, seed: int) -> Proposals:
 
 
 def _scaled(dial: Dial, step: float, level: float = 0, spread: float = 0) -> float:
-    """`level` raises a whole column, and `spread` widens the gaps between its numbers."""
+    """A card's number after a step. `level` raises its column, and `spread` widens the gaps."""
     size = math.log(dial.present + 1)
     size += CARD_STEP * step + COLUMN_STEP * (level + spread * (size - 2))
     return math.exp(min(size, 20)) - 1
@@ -95,7 +96,7 @@ def _chosen(dial: Dial, step: float) -> Any:
 
 
 def steps_back(space: Space, design: Design, by_seat: Container[str]) -> Iterator[Step]:
-    """Whole options first, then single changes, then half of each."""
+    """Steps towards the present design: whole options, then single changes, then half of each."""
     changed = space.changed(design)
     options = {d.option: [dial for dial in changed if dial.option == d.option] for d in changed}
     groups = [[dial for dial in changed if dial.is_card], *options.values()]
@@ -129,5 +130,5 @@ def _turned_back(dials: Sequence[Dial], part: float, design: Design) -> Design:
 
 
 def _shifted(seats: Sequence[Dial], anchor: Dial, design: Design) -> Design:
-    """Only the gaps between seats matter much, so all move until one is as at present."""
+    """Move all seats' numbers until the anchor's is as at present. Only their gaps matter much."""
     return {seat.key: design[seat.key] + anchor.present - design[anchor.key] for seat in seats}

@@ -16,7 +16,7 @@ MOST_CHARTS = 12
 
 
 def tuning_review(ordinary: Review, tuned: Tuned) -> Review:
-    """Its findings are those that the tuned design still has."""
+    """The review of a search's check. Its findings are those that the tuned design still has."""
     arms = ordinary.versions[-1].arms if ordinary.versions else None
     return replace(
         ordinary,
@@ -32,7 +32,7 @@ def tuning_review(ordinary: Review, tuned: Tuned) -> Review:
 
 
 def _picture(tuned: Tuned) -> Picture:
-    """Of a goal for every seat, the seat that is furthest from it."""
+    """Bars for each goal. One for every seat shows the seat that is furthest from it."""
 
     def worst(check: Check, estimates: Sequence[Estimate]) -> Estimate:
         middle = sum(check.goal.bounds) / len(check.goal.bounds)
@@ -66,7 +66,7 @@ def _goals_section(tuned: Tuned) -> Section:
         [
             _table("goal-table", "Goals", tuned.goals),
             *(_chart(number, check) for number, check in enumerate(own)),
-            *[guards] * bool(tuned.guards),
+            *([guards] if tuned.guards else []),
         ],
     )
 

@@ -49,6 +49,8 @@ FINAL = Stage("final", 1, 4)
 
 @dataclass(frozen=True)
 class Found:
+    """The design that a search chose, and the others that came close."""
+
     design: Design
     guards: Sequence[Goal]
     tried: int  # different designs
@@ -56,7 +58,7 @@ class Found:
 
 
 def shortfall(trial: Trial, goals: Sequence[Goal]) -> float:
-    """0 if every goal is safely met."""
+    """How badly a trial misses some goals. It is 0 if every one is safely met."""
     outright = (min(goal.miss(trial.estimates(goal)) / NEAR_MISS, 1) for goal in goals)
     return sum(map(math.log1p, _misses(trial, goals))) + COST_OF_MISSING * sum(outright)
 
@@ -119,7 +121,7 @@ class Search:
         return shortfall(trial, self._guards), shortfall(trial, self._brief.goals)
 
     def _cost(self, trial: Trial | None) -> tuple[float, float]:
-        """Guards come first: no gain on the goals makes up for one."""
+        """What ranks a trial. Guards come first: no gain on the goals makes up for one."""
         if trial is None:
             return math.inf, math.inf
         guards, goals = self._shortfalls(trial)
@@ -148,6 +150,7 @@ class Search:
         return [order.index(i) for i in range(len(designs))]
 
     def _standing(self) -> str:
+        """The remark beside the progress bar."""
         if not self._rivals:
             return ""
         best, goals = min(self._rivals.values(), key=self._cost), self._brief.goals
@@ -155,12 +158,13 @@ class Search:
         return f"(the best design so far reaches {reached} of {len(goals)} goals)"
 
     def _final(self, holder: Design) -> Trial | None:
+        """The best of `holder` and the leading rivals, on new deals."""
         finalists = sorted(self._rivals.values(), key=self._cost)[:FINALISTS]
         played = self._play([holder, *(trial.design for trial in finalists)], FINAL)
         return min(played, key=self._cost)
 
     def _sweep(self, best: Trial) -> Trial:
-        """CMA-ES moves in small steps, and can run out of trials before a far-off value."""
+        """Try each dial across its range, since CMA-ES may not have reached a far-off value."""
         for _ in range(SWEEPS):
             if not any(self._shortfalls(best)):
                 break

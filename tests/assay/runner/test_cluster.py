@@ -93,7 +93,7 @@ def test_a_worker_without_assay_is_named(cli, folder, tmp_path_factory):
 
 def test_a_worker_that_joins_late_checks_its_own_version():
     with pytest.raises(assay.AssayError, match="Install the same version"):
-        cluster.play_parcel("Assay 0.0, engine 123", b"", range(1))
+        cluster.play_on_worker("Assay 0.0, engine 123", b"", range(1))
 
 
 def test_a_game_of_ones_own_goes_to_the_workers_with_its_cards(folder, scheduler):
