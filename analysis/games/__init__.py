@@ -7,22 +7,12 @@ from functools import cache
 from pathlib import Path
 
 from analysis.games.adjustments import Adjustment
+from analysis.games.parameters import CardNumbers
 from analysis.printing.parts import Prototype
 from analysis.printing.wording import Wording
 from analysis.report.review import GameReport
 from analysis.stats.thresholds import COMMON, PLAYING_TIME, Threshold, Thresholds
 from sim.model.game import GameSpec, Variant
-
-
-@dataclass(frozen=True)
-class CardNumbers:
-    """One numeric column of the deck, which options such as `count.O` change card by card."""
-
-    option: str
-    label: str
-    present: Mapping[str, int]  # by the entry after the dot
-    is_count: bool  # counts add up to a pile's size
-    largest_first: Sequence[str] = ()  # the order that abundance asks of these numbers
 
 
 def options_alone(variant: Variant, say: Wording) -> Prototype:

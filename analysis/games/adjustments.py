@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from analysis.games.parameters import DesignParameter, places_of
 from sim.model.game import Variant
 from sim.model.options import HOUSE_RULES, as_typed
 from sim.words import counted
@@ -17,25 +18,20 @@ UNDO_COST, CARD_COST, OPTION_COST, DRASTIC_COST = 0.0, 0.03, 0.1, 0.25
 
 
 @dataclass(frozen=True, eq=False)
-class Adjustment:
-    """One option or card number to change, with the values to try and the words for each.
+class Adjustment(DesignParameter):
+    """A parameter as advice tries it, with the words for each change and its cost.
 
-    A number can also take values between those that are tried first.
+    A number can also take values between its first choices.
     """
 
-    key: str
-    present: Any
-    values: Sequence[Any]
     action: Callable[[Any], str]
     cost: float = CARD_COST
-    setting: Callable[[Any], Any] = lambda value: value  # for `--set`
 
     def cost_of(self, value: Any) -> float:
         """How unwelcome the change to this value is. A larger step costs a little more."""
         if not (is_number(value) and is_number(self.present)):
             return self.cost
-        size = abs(value - self.present) / (abs(value) + abs(self.present))
-        return float(self.cost + 0.05 * size)
+        return self.cost + 0.05 * self.step_size(value)
 
 
 def is_number(value: Any) -> bool:
@@ -59,18 +55,22 @@ def count_adjustments(key: str, card: str, count: int) -> Iterator[Adjustment]:
         verb = "Cut" if new < count else "Raise"
         return f"{verb} {card} from {count:,} to {counted(new, 'card')}"
 
-    yield Adjustment(key, count, [each for each in either_way(count) if each], action)
+    option, _, entry = key.partition(".")
+    choices = [each for each in either_way(count) if each]
+    yield Adjustment(option, count, choices, action, entry=entry)
     if count > 0:
-        yield Adjustment(key, None, [0], lambda _: f"Take {card} out of the deck", DRASTIC_COST)
+        removal = f"Take {card} out of the deck"
+        yield Adjustment(option, None, [0], lambda _: removal, DRASTIC_COST, entry=entry)
 
 
 def number_adjustment(key: str, what: str, number: float, *others: float) -> Adjustment:
-    """The change that lowers or raises a number. `others` are further values to try."""
+    """The change that lowers or raises a card's number. `others` are further values to try."""
 
     def action(new: float) -> str:
         return f"{'Lower' if new < number else 'Raise'} {what} from {number:,g} to {new:,g}"
 
-    return Adjustment(key, number, [*either_way(number), *others], action)
+    option, _, entry = key.partition(".")
+    return Adjustment(option, number, [*either_way(number), *others], action, entry=entry)
 
 
 def option_adjustments(variant: Variant, by_seat: Mapping[str, int]) -> Iterator[Adjustment]:
@@ -99,7 +99,7 @@ def option_adjustments(variant: Variant, by_seat: Mapping[str, int]) -> Iterator
         if present != usual[key]:
             yield Adjustment(key, present, [usual[key]], action, UNDO_COST)
         if key in by_seat:
-            yield from _seat_adjustments(key, present, variant.seats, by_seat[key], action)
+            yield from _seat_adjustments(key, places_of(variant, key, by_seat), action)
         elif is_number(present):
             words = options.words_of(key) if key in options.model_fields else [0]
             yield Adjustment(
@@ -126,17 +126,15 @@ def _dropping(rule: str, files: Sequence[str], rest: Sequence[str] | str) -> Adj
 
 
 def _seat_adjustments(
-    key: str, present: list[int], seats: int, unlisted: int, action: Callable[[Any], str]
+    option: str, places: list[int], action: Callable[[Any], str]
 ) -> Iterator[Adjustment]:
     """The changes to an option that lists a number for each seat, one seat at a time."""
-    places = (present + [unlisted] * seats)[:seats]
     for seat, number in enumerate(places):
 
-        def setting(new: int, seat: int = seat) -> list[int]:
-            return [*places[:seat], new, *places[seat + 1 :]]
+        def words(new: int, seat: int = seat) -> str:
+            return action([*places[:seat], new, *places[seat + 1 :]])
 
-        def words(new: int, setting: Callable[[int], list[int]] = setting) -> str:
-            return action(setting(new))
-
-        values = either_way(number) if number else HEAD_STARTS
-        yield Adjustment(key, number, values, words, OPTION_COST, setting)
+        choices = either_way(number) if number else HEAD_STARTS
+        yield Adjustment(
+            option, number, choices, words, OPTION_COST, entry=seat, present_list=places
+        )

@@ -1,7 +1,8 @@
 """The numbers of Casino's deck that `assay tune` can change."""
 
-from analysis.games import CardNumbers, TuningHints
+from analysis.games import TuningHints
 from analysis.games.casino.abundance import crust_shares
+from analysis.games.parameters import CardNumbers
 from sim.model.game import Variant
 
 

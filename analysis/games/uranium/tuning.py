@@ -1,6 +1,7 @@
 """The numbers of Uranium's piles that `assay tune` can change."""
 
-from analysis.games import CardNumbers, TuningHints
+from analysis.games import TuningHints
+from analysis.games.parameters import CardNumbers
 from sim.games.uranium.options import SIDES
 from sim.model.game import Variant
 

@@ -48,7 +48,7 @@ class Change:
 
     @property
     def settings(self) -> dict[str, Any]:
-        return {self.adjustment.key: self.adjustment.setting(self.value)}
+        return {self.adjustment.setting_key: self.adjustment.setting(self.value)}
 
 
 @dataclass(frozen=True)
@@ -153,10 +153,11 @@ class ChangeSearch:
         present = dotted(self._arm.variant.rules)
         glanced = []
         for adjustment in _adjustments(self._arm, finding):
+            setting_now = present.get(adjustment.setting_key)
             values = [
                 v
-                for v in adjustment.values
-                if v != adjustment.present and adjustment.setting(v) != present.get(adjustment.key)
+                for v in adjustment.choices
+                if v != adjustment.present and adjustment.setting(v) != setting_now
             ]
             if values:
                 glanced.append(best_of([Change(adjustment, value) for value in values], GLANCE))
@@ -279,7 +280,7 @@ def _adjustments(arm: Arm, finding: Measurement) -> list[Adjustment]:
     adjustments = [*option_adjustments(variant, review.tuning.by_seat)]
     for subject in finding.subjects[:SUBJECTS]:
         adjustments += review.adjustments_for(variant, subject)
-    return [adjustment for adjustment in adjustments if adjustment.key not in arm.varied]
+    return [each for each in adjustments if each.setting_key not in arm.varied]
 
 
 def _around(best: Change, seen: Sequence[Change]) -> list[Change]:

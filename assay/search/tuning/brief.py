@@ -11,14 +11,15 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, SkipValidation
 
-from analysis.games import CardNumbers, TuningHints, analysis_of
+from analysis.games import TuningHints, analysis_of
+from analysis.games.parameters import CardNumbers, DesignParameter, places_of
 from assay.design.forms import AnyTable, Form, Positive, Switch, between, checked, naming, takes
 from assay.design.grids import MOST_GAMES, Grid, GridKeys, LineUp, Players, Settings, Sweeps
 from assay.design.plans import plan_study
 from assay.design.studies import LARGEST_SEED, FileHeading, Study, read_toml
 from assay.design.values import whole
 from assay.runner.training import with_training
-from assay.search.tuning.designs import Constraints, DeckColumn, Dial, Space
+from assay.search.tuning.designs import Constraints, DeckColumn, Space
 from assay.search.tuning.goals import Goal, read_goals
 from sim.errors import InputError, unknown
 from sim.games import find_game
@@ -171,52 +172,53 @@ def _read_brief(table: dict[str, Any], folder: Path) -> Brief:
 def _read_space(change: Mapping[str, Sequence[Any]], keep: KeepTable, present: Variant) -> Space:
     tuning = analysis_of(present.game).tuning
     deck = {numbers.option: numbers for numbers in tuning.card_numbers(present)}
-    dials: dict[str, Dial] = {}
-    lists: dict[str, list[Any]] = {}
+    parameters: dict[str, DesignParameter] = {}
     # A single card's range comes last, to replace the range given for all cards.
     for key, choices in sorted(change.items(), key=lambda item: "." in item[0]):
         option, _, card = key.partition(".")
         if option in deck:
-            found = _card_dials(deck[option], card, choices)
+            found = _card_parameters(deck[option], card, choices)
         elif key not in present.rules:
             raise unknown("option", key, present.rules)
         elif key in ("seats", HOUSE_RULES) or key in present.game.components:
             raise InputError(f"{key} cannot be tuned. Compare its values with assay run --vary.")
         elif isinstance(present.rules[key], list) and not isinstance(choices[0], list):
-            places = lists[key] = list(present.rules[key])
-            if key in tuning.by_seat:
-                places[:] = (places + [tuning.by_seat[key]] * present.seats)[: present.seats]
-            found = [Dial(key, place, value, choices) for place, value in enumerate(places)]
+            places = places_of(present, key, tuning.by_seat)
+            found = [
+                DesignParameter(key, value, choices, entry=place, present_list=places)
+                for place, value in enumerate(places)
+            ]
         else:
-            found = [Dial(key, None, present.rules[key], choices)]
-        for dial in found[:1]:
-            _check_choices(dial, present)
-        dials |= {dial.key: dial for dial in found}
-    if not dials:
+            found = [DesignParameter(key, present.rules[key], choices)]
+        for parameter in found[:1]:
+            _check_choices(parameter, present)
+        parameters |= {parameter.key: parameter for parameter in found}
+    if not parameters:
         raise InputError('Say what may change, under [change], as in hand_size = "4:8".')
 
-    options = {dial.option for dial in dials.values()}
+    options = {parameter.option for parameter in parameters.values()}
     columns = [
-        _column(numbers, dials, keep) for numbers in deck.values() if numbers.option in options
+        _column(numbers, parameters, keep) for numbers in deck.values() if numbers.option in options
     ]
     if type(keep.deck_size) is not bool and not any(c.numbers.is_count for c in columns):
         raise InputError("deck_size is given a number, but [change] lets no card's count change.")
-    return Space(list(dials.values()), columns, lists)
+    return Space(list(parameters.values()), columns)
 
 
-def _check_choices(dial: Dial, present: Variant) -> None:
+def _check_choices(parameter: DesignParameter, present: Variant) -> None:
     """Each choice must suit its option. Whether it suits the other options shows in the search."""
     house = {key: v for key, v in present.rules.items() if key == HOUSE_RULES}
-    for choice in dial.choices:
-        value = [choice] if isinstance(dial.entry, int) else choice
-        setting = {dial.option if isinstance(dial.entry, int) else dial.key: value}
+    for choice in parameter.choices:
+        setting = {parameter.setting_key: [choice] if parameter.is_place else choice}
         with suppress(InputError):
             present.game.read_settings(house | setting)
             continue
         present.game.read_settings(present.rules | setting)
 
 
-def _card_dials(numbers: CardNumbers, card: str, choices: Sequence[Any]) -> list[Dial]:
+def _card_parameters(
+    numbers: CardNumbers, card: str, choices: Sequence[Any]
+) -> list[DesignParameter]:
     option = numbers.option
     if card and card not in numbers.present:
         raise unknown("card", f"{option}.{card}", [f"{option}.{c}" for c in numbers.present])
@@ -224,14 +226,17 @@ def _card_dials(numbers: CardNumbers, card: str, choices: Sequence[Any]) -> list
     if not is_whole or list(choices) != list(range(choices[0], choices[0] + len(choices))):
         raise InputError(f'{option} takes a range of whole numbers with no step, such as "2:20".')
     cards = [card] if card else list(numbers.present)
-    return [Dial(option, each, numbers.present[each], choices) for each in cards]
+    return [numbers.parameter(each, choices) for each in cards]
 
 
-def _column(numbers: CardNumbers, dials: Mapping[str, Dial], keep: KeepTable) -> DeckColumn:
+def _column(
+    numbers: CardNumbers, parameters: Mapping[str, DesignParameter], keep: KeepTable
+) -> DeckColumn:
     bounds = {}
     for card, number in numbers.present.items():
-        dial = dials.get(f"{numbers.option}.{card}")
-        bounds[card] = (dial.choices[0], dial.choices[-1]) if dial else (number, number)
+        parameter = parameters.get(f"{numbers.option}.{card}")
+        choices = parameter.choices if parameter else [number]
+        bounds[card] = (choices[0], choices[-1])
     keeps_order = checked("abundance_order", keep.abundance_order, Switch)
     order = numbers.largest_first if keeps_order else ()
     size, total = keep.deck_size, None

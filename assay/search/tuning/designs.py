@@ -1,4 +1,4 @@
-"""The designs that a search may try. A design gives each dial one of its choices."""
+"""The designs that a search may try. A design gives each parameter one of its choices."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from typing import Any
 
 from scipy.optimize import isotonic_regression
 
-from analysis.games import CardNumbers
+from analysis.games.parameters import CardNumbers, DesignParameter
 
 Design = dict[str, Any]
 
@@ -58,39 +58,11 @@ class Constraints:
         return [card for card in numbers if numbers[card] != limit[card] and card not in blocked]
 
 
-@dataclass(frozen=True)
-class Dial:
-    """One thing that may change: an option, a card's number, or one place of a list."""
-
-    option: str
-    entry: str | int | None  # the card, or the place
-    present: Any
-    choices: Sequence[Any]
-
-    @property
-    def key(self) -> str:
-        return self.option if self.entry is None else f"{self.option}.{self.entry}"
-
-    @property
-    def is_card(self) -> bool:
-        return isinstance(self.entry, str)
-
-    @property
-    def is_numeric(self) -> bool:
-        return all(type(value) is int for value in (self.present, *self.choices))
-
-    def nearest(self, wanted: Any) -> Any:
-        if self.is_numeric:
-            return min(self.choices, key=lambda choice: abs(choice - wanted))
-        return wanted if wanted in self.choices else self.choices[0]
-
-    def distance(self, value: Any) -> float:
-        """Any change counts 1, since it lengthens the list, and up to 1 more for its size."""
-        if value == self.present:
-            return 0.0
-        if not self.is_numeric:
-            return 1.5
-        return float(1 + abs(value - self.present) / (abs(value) + abs(self.present)))
+def distance_of(parameter: DesignParameter, value: Any) -> float:
+    """How large a change is: 1 since it lengthens the list of changes, and up to 1 for its size."""
+    if value == parameter.present:
+        return 0.0
+    return 1 + parameter.step_size(value) if parameter.is_numeric else 1.5
 
 
 @dataclass(frozen=True)
@@ -108,17 +80,21 @@ class DeckColumn:
 class Space:
     """The search space: all that may change, and the constraints on the deck."""
 
-    dials: Sequence[Dial]
+    parameters: Sequence[DesignParameter]
     columns: Sequence[DeckColumn]
-    lists: Mapping[str, Sequence[Any]]  # the present value of each list whose places are dials
+
+    @property
+    def lists(self) -> dict[str, Sequence[Any]]:
+        """The present value of each list option whose places are parameters."""
+        return {each.option: each.present_list for each in self.parameters if each.is_place}
 
     @property
     def present(self) -> Design:
-        return {dial.key: dial.present for dial in self.dials}
+        return {each.key: each.present for each in self.parameters}
 
     def nearest(self, wanted: Design, pinned: Collection[str] = ()) -> Design | None:
         """The nearest allowed design, if there is one in which `pinned` cards are as at present."""
-        design = {dial.key: dial.nearest(wanted[dial.key]) for dial in self.dials}
+        design = {each.key: each.nearest(wanted[each.key]) for each in self.parameters}
         for column in self.columns:
             present, bounds = column.numbers.present, dict(column.constraints.bounds)
             for card, (low, high) in bounds.items():
@@ -140,23 +116,19 @@ class Space:
     def narrowed(self, columns: Sequence[DeckColumn], around: Design) -> "Space":
         """The options and some columns of the deck, with the options starting from `around`."""
         names = [column.numbers.option for column in columns]
-        options = [replace(d, present=around[d.key]) for d in self.dials if not d.is_card]
-        cards = [dial for dial in self.dials if dial.option in names]
-        return replace(self, dials=options + cards, columns=columns)
+        options = [replace(p, present=around[p.key]) for p in self.parameters if not p.is_card]
+        cards = [each for each in self.parameters if each.option in names]
+        return replace(self, parameters=options + cards, columns=columns)
 
-    def changed(self, design: Design) -> list[Dial]:
-        return [dial for dial in self.dials if design[dial.key] != dial.present]
+    def changed(self, design: Design) -> list[DesignParameter]:
+        return [each for each in self.parameters if design[each.key] != each.present]
 
     def distance(self, design: Design) -> float:
-        return sum(dial.distance(design[dial.key]) for dial in self.dials)
+        return sum(distance_of(each, design[each.key]) for each in self.parameters)
 
     def settings(self, design: Design) -> dict[str, Any]:
         """What a design changes, as `--set` would say it."""
         settings: dict[str, Any] = {}
-        for dial in self.changed(design):
-            if isinstance(dial.entry, int):
-                places = settings.setdefault(dial.option, list(self.lists[dial.option]))
-                places[dial.entry] = design[dial.key]
-            else:
-                settings[dial.key] = design[dial.key]
+        for parameter in self.changed(design):
+            settings[parameter.setting_key] = parameter.setting(design[parameter.key], settings)
         return settings

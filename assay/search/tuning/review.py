@@ -114,7 +114,7 @@ def _chart(number: int, check: Check) -> BarChart:
 
 def _changes_section(tuned: Tuned) -> Section:
     space, design = tuned.brief.space, tuned.found.design
-    changed = {dial.option for dial in space.changed(design)}
+    changed = {parameter.option for parameter in space.changed(design)}
     charts = [
         BarChart(
             id=f"changed-{numbers.option}",

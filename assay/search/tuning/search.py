@@ -26,8 +26,8 @@ from sim.errors import InputError
 # Of each batch, so many go on from a glance to the full number of games.
 PROMOTED = 4
 FINALISTS = 6
-# With no more dials than this, it is cheap to sweep each of them.
-FEW_DIALS = 8
+# With no more parameters than this, it is cheap to sweep each of them.
+FEW_PARAMETERS = 8
 SWEEPS = 2
 # The part of the trials that each narrower search gets. The widest has the rest.
 NARROW_PART = 0.15
@@ -96,7 +96,7 @@ class Search:
             best = self._final(around)
         if best is None:
             raise InputError("The game refuses every design tried. Check the ranges of [change].")
-        if len(self._space.dials) <= FEW_DIALS:
+        if len(self._space.parameters) <= FEW_PARAMETERS:
             best = self._sweep(best)
         design = self._take_back(best).design
         return Found(design, self._guards, len(self._tried), list(self._rivals.values()))
@@ -104,7 +104,7 @@ class Search:
     def _widening(self) -> Iterator[Sequence[DeckColumn]]:
         """The columns that may change beside the options: none, then each alone, then all."""
         columns = self._space.columns
-        if not all(dial.is_card for dial in self._space.dials):
+        if not all(parameter.is_card for parameter in self._space.parameters):
             yield []
         yield from ([column] for column in columns)
         if len(columns) > 1:
@@ -164,13 +164,13 @@ class Search:
         return min(played, key=self._cost)
 
     def _sweep(self, best: Trial) -> Trial:
-        """Try each dial across its range, since CMA-ES may not have reached a far-off value."""
+        """Try each parameter across its range, since CMA-ES can stop short of a far value."""
         for _ in range(SWEEPS):
             if not any(self._shortfalls(best)):
                 break
-            for dial in self._space.dials:
+            for parameter in self._space.parameters:
                 leader = min(self._rivals.values(), key=self._cost, default=best)
-                self._race(sweep(self._space, leader.design, dial))
+                self._race(sweep(self._space, leader.design, parameter))
             best = self._final(best.design) or best
         return best
 
