@@ -165,13 +165,13 @@ def replay(
         raise InputError("Give only one of --steps, --output and --json.")
 
     from analysis.store.database import Database
-    from assay.play import films
+    from assay.play import rendering
     from assay.play.replays import find_replays
 
     games = range(int(span[1]), int(span[2] or int(span[1]) + 1))
     replays = find_replays(Database(db), run, arm, games, trust_source, chances)
     if output is not None:
-        films.write_page(replays, output, Database(db))
+        rendering.write_page(replays, output, Database(db))
         show(f"The replay is {output.resolve()}")
         return
     while True:
@@ -182,7 +182,7 @@ def replay(
         if json:
             show(dumps(each.as_record()))
         else:
-            for line in films.step_by_step(each) if steps else films.in_words(each):
+            for line in rendering.step_by_step(each) if steps else rendering.in_words(each):
                 show(line)
 
 

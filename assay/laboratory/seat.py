@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from analysis.games import analysis_of
-from assay.play.chances import Judge
+from assay.play.chances import MoveRater
 from assay.play.live import Finished, LiveTable
 from assay.play.match import FRESH_SEEDS
 from assay.play.narration import say_deal, say_house_rules, say_in_public, say_outcome
@@ -54,7 +54,7 @@ class Seat:
         """The seat of whoever was to make that move, counted from 1."""
         if not 1 <= move <= len(replay.decisions):
             raise InputError(f"That game has the moves 1 to {len(replay.decisions)}.")
-        stored, mover = replay.projector.arm, replay.decisions[move - 1].seat
+        stored, mover = replay.replayer.arm, replay.decisions[move - 1].seat
         deal, rotation = divmod(replay.game, stored.rotations)
         variant, seats = stored.variant, stored.variant.seats
         person, bot = (
@@ -69,7 +69,7 @@ class Seat:
             for seat in range(seats)
         ]
         by_place = tuple(by_seat[(place - deal) % seats] for place in range(seats))
-        seat = cls(Arm(0, variant, by_place), replay.projector.run.plan.seed, on_finish)
+        seat = cls(Arm(0, variant, by_place), replay.replayer.run.plan.seed, on_finish)
         seat.was_taken_over, seat._first_own = True, move - 1
         seat.begin(deal, [made.choices for made in replay.decisions[: move - 1]])
         return seat
@@ -126,9 +126,9 @@ class Seat:
         if not self._is_to_move:
             return []
         variant = self.table.arm.variant
-        judge = Judge(knowledge_for(variant, {}, 1, None), variant.game, self._stepper)
+        rater = MoveRater(knowledge_for(variant, {}, 1, None), variant.game, self._stepper)
         with self._at_present_stage():
-            return judge.chances()
+            return rater.chances()
 
     def view(self) -> dict[str, Any]:
         stepper, host, variant = self._stepper, self.table.host, self.table.arm.variant

@@ -25,7 +25,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from assay.laboratory.seat import Seat
 from assay.laboratory.session import Session
-from assay.play.films import page_of
+from assay.play.rendering import page_of
 from sim.errors import AssayError
 
 PAGE = Path(__file__).with_name("page")

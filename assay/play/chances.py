@@ -7,7 +7,9 @@ from strategies.built_in.trained import network_of
 from strategies.learning.network import chances_of_moves, new_network
 
 
-class Judge:
+class MoveRater:
+    """Rates the legal moves of a stepper's position, with a trained player's network."""
+
     def __init__(self, knowledge: str, game: GameSpec, stepper: Stepper) -> None:
         self._game, self._stepper = game, stepper
         self._net = new_network(*network_of(knowledge, stepper.engine))
@@ -19,7 +21,10 @@ class Judge:
         return list(self._net.odds[: state.n_moves].tolist())
 
     def choices(self, made: int | None = None) -> list[RatedMove]:
-        """Best first. Of moves that read alike, the one made or else the best stands for all."""
+        """The legal moves with their chances, best first.
+
+        Of moves that read alike, the one made or else the best stands for all.
+        """
         chances, by_words = self.chances(), {}
         for move in sorted(range(len(chances)), key=lambda m: (m == made, chances[m])):
             words = self._game.say_move(self._stepper.tell(move))

@@ -13,8 +13,8 @@ from analysis.report.replays import ReplayData, ReplaySet
 from analysis.stats.comparisons import RunFigures
 from analysis.store.database import Database
 from analysis.store.reader import StoredRun
-from assay.play.films import film
-from assay.play.replays import Projector, choices_of
+from assay.play.rendering import replay_data
+from assay.play.replays import Replayer, choices_of
 from sim.errors import AssayError
 from sim.files.sources import has_run
 from sim.words import capital, counted, listing
@@ -37,6 +37,8 @@ FIRST_MOVES = f"""
 
 @dataclass(frozen=True)
 class Candidate:
+    """A stored game that could be an example, with the measures by which one is chosen."""
+
     game: int
     turns: int
     margin: int  # the winner's score minus the runner-up's; 0 in a draw
@@ -44,8 +46,8 @@ class Candidate:
 
 
 def example_games(database: Database, run: StoredRun, figures: RunFigures) -> ReplaySet:
-    """Never fails: without games to show, the gallery's note says why."""
-    films: list[ReplayData] = []
+    """The games that a report shows. If there are none, the set's note says why."""
+    examples: list[ReplayData] = []
     pools = []
     try:
         with database.reading():
@@ -53,40 +55,41 @@ def example_games(database: Database, run: StoredRun, figures: RunFigures) -> Re
                 files = [each.arm.variant.game.file, *each.arm.variant.house_rules]
                 if not all(has_run(file.source, file.path) for file in files if file):
                     raise AssayError("A report runs no stored code; `assay replay` does.")
-                projector = Projector(database, run, each.arm, trust_source=True)
-                if candidates := list(measure_candidates(projector)):
+                replayer = Replayer(database, run, each.arm, trust_source=True)
+                if candidates := list(measure_candidates(replayer)):
                     group = capital(figures.name(each))
-                    films += _film_chosen(projector, choose(candidates), group)
+                    examples += _render_chosen(replayer, choose(candidates), group)
                     pools.append(len(candidates))
     except AssayError as error:
         return ReplaySet([], f"No example games are shown. {error}")
-    if not films:
+    if not examples:
         return ReplaySet(
             [],
             "No example games are shown, as the run has no stored moves, or only very long games.",
         )
     sizes = listing(dict.fromkeys(f"{size:,}" for size in pools), "or")
     pool = "game" if sizes == "1" else f"{sizes} games"
+    of_each = " of each variant" if len(pools) > 1 else ""
     return ReplaySet(
-        films,
-        f"These are chosen from the first {pool} with stored moves"
-        f"{' of each variant' * (len(pools) > 1)}, so the whole run may hold more extreme ones.",
+        examples,
+        f"These are chosen from the first {pool} with stored moves{of_each}, "
+        "so the whole run may hold more extreme ones.",
     )
 
 
-def measure_candidates(projector: Projector) -> Iterator[Candidate]:
-    arm = {"run": projector.run.number, "arm": projector.arm.number}
-    with projector.database.reading() as connection:
+def measure_candidates(replayer: Replayer) -> Iterator[Candidate]:
+    arm = {"run": replayer.run.number, "arm": replayer.arm.number}
+    with replayer.database.reading() as connection:
         rows = connection.execute(FIRST_MOVES, arm).fetchall()
     choices: dict[int, list[int]] = defaultdict(list)
     for game, first, second in rows:
         choices[game] += choices_of({"choice": first, "second_choice": second})
     for game, answers in choices.items():
-        stepper = projector.rewind(game)
+        stepper = replayer.rewind(game)
         try:
             scores = stepper.follow(answers)
         except IndexError:
-            raise projector.mismatch(game) from None
+            raise replayer.mismatch(game) from None
         margin = deficit = 0
         if len(winners := stepper.winners) == 1:
             final = scores[-1].tolist()
@@ -122,15 +125,15 @@ def choose(candidates: Sequence[Candidate]) -> dict[str, tuple[int, str]]:
     return chosen
 
 
-def _film_chosen(
-    projector: Projector, chosen: dict[str, tuple[int, str]], group: str
+def _render_chosen(
+    replayer: Replayer, chosen: dict[str, tuple[int, str]], group: str
 ) -> Iterator[ReplayData]:
-    """A game that is chosen twice is shown once, under both titles."""
-    host = projector.arm.variant.game.host(projector.arm.variant)
+    """Render the chosen games. One that is chosen twice is shown once, under both titles."""
+    host = replayer.arm.variant.game.host(replayer.arm.variant)
     by_game: dict[int, dict[str, str]] = defaultdict(dict)
     for title, (game, why) in chosen.items():
         by_game[game][title] = why
-    replays = {replay.game: replay for replay in projector.replay(sorted(by_game))}
+    replays = {replay.game: replay for replay in replayer.replay(sorted(by_game))}
     for game, reasons in by_game.items():
         title, note = listing(reasons).capitalize(), " ".join(reasons.values())
-        yield film(replays[game], host, title, note, group, MOST_MOVES_SHOWN)
+        yield replay_data(replays[game], host, title, note, group, MOST_MOVES_SHOWN)

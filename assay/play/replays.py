@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from analysis.store.database import Database
 from analysis.store.reader import StoredRun, read_run, records
-from assay.play.chances import Judge
+from assay.play.chances import MoveRater
 from assay.play.narration import house_remarks
 from assay.runner.jobs import job_maker
 from assay.runner.resumption import playable
@@ -33,40 +33,41 @@ SOME_GAMES = "WHERE run = $run AND arm = $arm AND game BETWEEN $first AND $last 
 class Replay:
     """A stored game that has come out the same again."""
 
-    projector: "Projector"
+    replayer: "Replayer"
     game: int
     decisions: Sequence[Decision]
     outcome: Record
 
     @property
     def players(self) -> list[str]:
-        """By seat."""
-        arm = self.projector.arm
+        """The names of the strategies, by seat."""
+        arm = self.replayer.arm
         rotation = self.game % arm.rotations
         return arm.strategy_names[rotation:] + arm.strategy_names[:rotation]
 
     def as_record(self) -> Record:
-        variant = self.projector.arm.variant
+        """The game as `assay replay --json` prints it."""
+        variant = self.replayer.arm.variant
         return {
             "game_name": variant.game.name,
             "game": self.game,
             "rules": variant.rules,
             "strategies": self.players,
-            **self.projector.rewind(self.game).piles,
+            **self.replayer.rewind(self.game).piles,
             "moves": list(map(self._move_record, self.decisions)),
             **self.outcome,
         }
 
     def _move_record(self, made: Decision) -> Record:
         seats = [f"seat {seat}" for seat in range(len(self.players))]
-        remarks = house_remarks(self.projector.arm.variant.game, made, seats)
+        remarks = house_remarks(self.replayer.arm.variant.game, made, seats)
         record = {"seat": made.seat, **made.told, "options": made.options}
-        key = "said" if self.projector.arm.variant.game.file else "house_rules"
+        key = "said" if self.replayer.arm.variant.game.file else "house_rules"
         return record | ({key: remarks} if remarks else {})
 
 
-class Projector:
-    """Shows the games of one stored arm, one at a time."""
+class Replayer:
+    """Replays the games of one stored arm, one at a time."""
 
     def __init__(self, database: Database, run: StoredRun, arm: Arm, trust_source: bool) -> None:
         self.database, self.run, self._trust = database, run, trust_source
@@ -79,10 +80,11 @@ class Projector:
         return Stepper(variant.game.engine(variant), [s.restrictions for s in self.arm.strategies])
 
     @cached_property
-    def judge(self) -> Judge | None:
+    def rater(self) -> MoveRater | None:
+        """What rates the moves, if there is a trained player to ask."""
         if not self.knowledge:
             return None
-        return Judge(self.knowledge, self.arm.variant.game, self._stepper)
+        return MoveRater(self.knowledge, self.arm.variant.game, self._stepper)
 
     def rewind(self, game: int) -> Stepper:
         """The arm's one stepper, with a game just dealt."""
@@ -148,15 +150,18 @@ def find_replays(
     trust_source: bool,
     chances: bool = False,
 ) -> Iterator[Replay]:
-    """With `chances`, a player is trained to judge the moves, if none took part."""
+    """Replay some games of a stored arm.
+
+    With `chances`, a player is trained to rate the moves, if none took part.
+    """
     with database.reading() as connection:
         run = read_run(connection, wanted)
         arm = _find_arm(run, arm_number)
         played = _find_games(connection, run, arm, games)
-    projector = Projector(database, run, arm, trust_source)
-    if chances and not projector.knowledge:
-        projector.knowledge = knowledge_for(projector.arm.variant, {}, 1, None)
-    return projector.replay(played)
+    replayer = Replayer(database, run, arm, trust_source)
+    if chances and not replayer.knowledge:
+        replayer.knowledge = knowledge_for(replayer.arm.variant, {}, 1, None)
+    return replayer.replay(played)
 
 
 def choices_of(move: Record) -> list[int]:
@@ -166,6 +171,7 @@ def choices_of(move: Record) -> list[int]:
 
 
 def outcome_of(stepper: Stepper, endings: Sequence[str]) -> Record:
+    """The result of a finished game, under the names that the `games` table uses."""
     return {
         "scores": stepper.view.scores.tolist(),
         "winner": stepper.winners[0] if len(stepper.winners) == 1 else None,

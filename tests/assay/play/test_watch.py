@@ -17,7 +17,9 @@ from sim.games.casino.formulas import with_subscripts
 from tests.helpers.games import just_dealt
 
 LOGGED = 24
-FILM = re.compile(r'<article class="replay.*?aria-label="(.*?)">.*?<code>(.*?)</code>', re.DOTALL)
+EXAMPLE = re.compile(
+    r'<article class="replay.*?aria-label="(.*?)">.*?<code>(.*?)</code>', re.DOTALL
+)
 
 
 @pytest.fixture(scope="module")
@@ -31,9 +33,9 @@ def db(tmp_path_factory):
     return path
 
 
-def films_in(report):
+def examples_in(report):
     """Each embedded game's title, arm and number, as its command gives them."""
-    for title, command in FILM.findall(report.read_text("utf-8")):
+    for title, command in EXAMPLE.findall(report.read_text("utf-8")):
         words = shlex.split(command)
         yield title.lower(), *(int(words[words.index(flag) + 1]) for flag in ("--arm", "--game"))
 
@@ -53,7 +55,9 @@ def test_the_examples_are_what_their_titles_say(db, folder):
     for arm in (0, 1):
         replays = find_replays(Database(db), 1, arm, range(LOGGED), False)
         games = list(map(measure, map(Replay.as_record, replays)))
-        chosen = {title: games[game] for title, its_arm, game in films_in(report) if its_arm == arm}
+        chosen = {
+            title: games[game] for title, its_arm, game in examples_in(report) if its_arm == arm
+        }
         for kind in ("longest", "lopsided", "comeback"):
             (example,) = (game for title, game in chosen.items() if kind in title)
             assert example[kind] == max(game[kind] for game in games)
@@ -77,7 +81,7 @@ def test_a_report_without_games_to_show_says_why_in_one_line(db, folder, change,
         connection.execute(change)
     page = assay.load(1).report("report.html").read_text("utf-8")
     assert re.search(f'<p id="examples">No example games.*{reason}', page)
-    assert not FILM.search(page)
+    assert not EXAMPLE.search(page)
 
 
 @pytest.mark.slow
@@ -87,15 +91,15 @@ def test_long_games_are_cut_short_and_stay_light(folder, open_page):
     report = results.report("report.html")
     section = re.search(r'id="examples">.*?id="how-to-read"', report.read_text("utf-8"), re.S)
     assert len(section[0].encode()) < 150_000
-    _, arm, game = next(films_in(report))
+    _, arm, game = next(examples_in(report))
     record = assay.replay(arm=arm, game=game)
     with open_page(report) as page:
         page.click("nav [href='#examples']")
-        film = page.locator(".replay.chosen")
-        assert "cut short" in film.locator(".replay-cut").inner_text()
-        assert int(film.locator("input").get_attribute("max")) <= MOST_MOVES_SHOWN + 1
-        film.get_by_label("Last step").click()
-        assert film.locator(".replay-score").all_inner_texts() == [
+        example = page.locator(".replay.chosen")
+        assert "cut short" in example.locator(".replay-cut").inner_text()
+        assert int(example.locator("input").get_attribute("max")) <= MOST_MOVES_SHOWN + 1
+        example.get_by_label("Last step").click()
+        assert example.locator(".replay-score").all_inner_texts() == [
             f"{n:,}" for n in record["scores"]
         ]
         page.locator("[data-replay]").last.click()

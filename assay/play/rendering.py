@@ -1,4 +1,4 @@
-"""Replays for a reader: as lines for the terminal, or as films on a page."""
+"""Rendering replays: as lines for the terminal, or as a page that steps through each game."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -27,11 +27,12 @@ MOST_GAMES_ON_A_PAGE = 50
 MOST_MOVES_ON_A_PAGE = 2000  # of each game
 
 
-def film(
+def replay_data(
     replay: Replay, host: Host, title: str, note: str, group: str, most_moves: int
 ) -> ReplayData:
+    """What a page needs to step through one game."""
     names = [f"{seat_name(seat)} ({name})" for seat, name in enumerate(replay.players)]
-    stepper = replay.projector.rewind(replay.game)
+    stepper = replay.replayer.rewind(replay.game)
     scores = [stepper.view.scores.tolist()]
     for made in replay.decisions:
         stepper.repeat(made)
@@ -40,7 +41,7 @@ def film(
         title=title,
         note=note,
         group=group,
-        result=say_outcome(replay.projector.arm.variant.game, replay.outcome, names),
+        result=say_outcome(replay.replayer.arm.variant.game, replay.outcome, names),
         command=command_for(replay),
         players=names,
         board=host.board,
@@ -52,13 +53,13 @@ def film(
 def frames(
     replay: Replay, host: Host, names: Sequence[str], most_moves: int
 ) -> Iterator[ReplayStep]:
-    """The deal, then each of the first moves, and always the last."""
-    game, stepper = replay.projector.arm.variant.game, replay.projector.rewind(replay.game)
-    dealt, judge = say_deal(stepper, names), replay.projector.judge
+    """The table after the deal, after each of the first moves, and after the last."""
+    game, stepper = replay.replayer.arm.variant.game, replay.replayer.rewind(replay.game)
+    dealt, rater = say_deal(stepper, names), replay.replayer.rater
     yield ReplayStep(0, 0, None, dealt, host.scene(stepper), stepper.view.scores.tolist())
     for move, made in enumerate(replay.decisions, start=1):
         is_shown = move <= most_moves or move == len(replay.decisions)
-        choices = judge.choices(made.choices[0]) if judge and is_shown else ()
+        choices = rater.choices(made.choices[0]) if rater and is_shown else ()
         stepper.repeat(made)
         if is_shown:
             words, scores = say_decision(game, made, names), stepper.view.scores.tolist()
@@ -68,30 +69,33 @@ def frames(
 
 
 def command_for(replay: Replay) -> str:
-    projector = replay.projector
-    words = ["assay", "replay", projector.run.number, "--arm", projector.arm.number]
+    """The command that replays this game."""
+    replayer = replay.replayer
+    words = ["assay", "replay", replayer.run.number, "--arm", replayer.arm.number]
     words += ["--game", replay.game]
-    if projector.database.path != DATABASE:
+    if replayer.database.path != DATABASE:
         # By name alone: a page gets passed around, and should not show its author's folders.
-        words += ["--db", projector.database.path.name]
+        words += ["--db", replayer.database.path.name]
     return command_line(words)
 
 
 def in_words(replay: Replay) -> Iterator[str]:
-    game, seats, judge = replay.projector.arm.variant.game, _seats(replay), replay.projector.judge
+    """The game as text, with a line for each move."""
+    game, seats, rater = replay.replayer.arm.variant.game, _seats(replay), replay.replayer.rater
     yield _heading(replay)
-    if (stepper := replay.projector.rewind(replay.game)).opening_events:
+    if (stepper := replay.replayer.rewind(replay.game)).opening_events:
         yield f"      {say_deal(stepper, seats)}"
     for step, made in enumerate(replay.decisions):
-        chance = f" [{judge.chances()[made.choices[0]]:.0%} to win]" if judge else ""
+        chance = f" [{rater.chances()[made.choices[0]]:.0%} to win]" if rater else ""
         yield f"{step:4}  {say_decision(game, made, seats)}{chance}"
-        if judge:
+        if rater:
             stepper.repeat(made)
     yield capital(say_outcome(game, replay.outcome, seats)) + "\n"
 
 
 def step_by_step(replay: Replay) -> Iterator[str]:
-    variant, seats = replay.projector.arm.variant, _seats(replay)
+    """The game as text, with the whole table after each move."""
+    variant, seats = replay.replayer.arm.variant, _seats(replay)
     host = variant.game.host(variant)
     yield _heading(replay)
     for frame in frames(replay, host, seats, len(replay.decisions)):
@@ -116,15 +120,16 @@ def write_page(replays: Iterator[Replay], path: Path, database: Database) -> Non
 
 
 def page_of(shown: Sequence[Replay]) -> str:
-    run, arm = shown[0].projector.run, shown[0].projector.arm
+    """The HTML page for some games of one arm."""
+    run, arm = shown[0].replayer.run, shown[0].replayer.arm
     host = arm.variant.game.host(arm.variant)
-    films = [
-        film(each, host, f"Game {each.game}", _marks(each), "", MOST_MOVES_ON_A_PAGE)
+    games = [
+        replay_data(each, host, f"Game {each.game}", _marks(each), "", MOST_MOVES_ON_A_PAGE)
         for each in shown
     ]
     note = f"{host.aim} It is played with {say_rules(arm.variant)}."
     note = " ".join([note, *say_house_rules(arm.variant)])
-    return render_replays(ReplaySet(films, note, None), run)
+    return render_replays(ReplaySet(games, note, None), run)
 
 
 def _seats(replay: Replay) -> list[str]:
@@ -133,11 +138,11 @@ def _seats(replay: Replay) -> list[str]:
 
 def _heading(replay: Replay) -> str:
     seats = ", ".join(f"seat {seat} {name}" for seat, name in enumerate(replay.players))
-    variant = replay.projector.arm.variant
+    variant = replay.replayer.arm.variant
     heading = f"{variant.game.title}, game {replay.game}: {seats}"
     return "\n".join(filter(None, [heading, _marks(replay), *say_house_rules(variant)]))
 
 
 def _marks(replay: Replay) -> str:
-    marks = replay.projector.run.plan.settings.marks.get(replay.game, [])
+    marks = replay.replayer.run.plan.settings.marks.get(replay.game, [])
     return " ".join(MARKS.get(mark, "") for mark in marks)
