@@ -232,6 +232,6 @@ def play(
       assay play casino --set cards_per_turn=any --players me,careful --match 3
       assay play uranium --players human:Ann,human:Bob,greedy
     """
-    from assay.play.match import sit_down
+    from assay.play.match import play_at_keyboard
 
-    sit_down(game, settings or [], players, seed, match, None if no_store else db)
+    play_at_keyboard(game, settings or [], players, seed, match, None if no_store else db)

@@ -23,7 +23,6 @@ from starlette.responses import (
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from assay.laboratory.seat import Seat
 from assay.laboratory.session import Session
 from assay.play.rendering import page_of
 from sim.errors import AssayError
@@ -86,12 +85,6 @@ def application(session: Session, port: int) -> tuple[ASGIApp, str]:
 
 
 def _acts(session: Session) -> dict[str, Callable[..., Any]]:
-    def move(move: int) -> Any:
-        return session.sitting.at_table(lambda seat: seat.play(move))
-
-    def hint(about: str = "") -> Any:
-        return session.sitting.at_table(lambda seat: seat.hint(about))
-
     return {
         "edit": session.edit,
         "apply": session.apply,
@@ -104,12 +97,12 @@ def _acts(session: Session) -> dict[str, Callable[..., Any]]:
         "runs": session.runs.listed,
         "reopen": session.reopen,
         "sit-down": session.sit_down,
-        "take-over": session.sitting.take_over,
-        "table": lambda: session.sitting.at_table(),
-        "move": move,
-        "take-back": lambda: session.sitting.at_table(Seat.undo),
-        "hint": hint,
-        "chances": lambda: session.sitting.at_table(Seat.chances),
+        "take-over": session.play_screen.take_over,
+        "table": session.play_screen.view,
+        "move": session.play_screen.move,
+        "take-back": session.play_screen.take_back,
+        "hint": session.play_screen.hint,
+        "chances": session.play_screen.chances,
     }
 
 

@@ -15,8 +15,8 @@ from assay.laboratory.background import EvaluationThread, Task
 from assay.laboratory.designs import Design, Folder
 from assay.laboratory.drafts import Desk, Draft, Notebook
 from assay.laboratory.panels import design_panel
+from assay.laboratory.play_screen import PlayScreen
 from assay.laboratory.runs import Runs
-from assay.laboratory.sitting import Sitting
 from assay.printing import prototype_page
 from sim.errors import AssayError, InputError
 from sim.model.options import HOUSE_RULES, rule_names
@@ -35,7 +35,7 @@ class Session:
         self._notebook.latest = source = source or self._notebook.latest
         self._folder: Folder = Folder(lru_cache(8)(lambda run: self.runs.study(run)))
         self.runs = Runs(database, self._notebook.own_runs, self._folder.admit, trusts)
-        self.sitting = Sitting(self.runs, self._folder)
+        self.play_screen = PlayScreen(self.runs, self._folder)
         self._folder.admit(database.path)
         self._folder.forget(database.path)
         self._start = start = Draft(source=source)
@@ -238,7 +238,7 @@ class Session:
         return prototype_page(design.variant, language, design.study.title, edition=edition)
 
     def sit_down(self, rival: str) -> dict[str, Any]:
-        return self.sitting.sit_down(self._design.variant, rival)
+        return self.play_screen.new_game(self._design.variant, rival)
 
 
 def _with_settings(draft: Draft, changes: Mapping[str, Any]) -> Draft:

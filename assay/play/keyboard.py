@@ -1,13 +1,14 @@
-"""Talking with whoever is at the keyboard."""
+"""Playing a game at the keyboard: showing the table, and asking for moves."""
 
 import sys
 from contextlib import suppress
 
-from assay.play.narration import say_house_rules
+from assay.play.finished import FinishedGame
+from assay.play.narration import say_house_rules, say_outcome, scene_lines
+from assay.play.session import Choices, GameSession, PlayerView
 from assay.shell import show, show_wrapped
 from sim.model.game import Variant
 from sim.play.host import Host, ParsedInput, RefusedError
-from sim.play.stepper import Stepper
 
 LONGEST_LINE = 200
 CLEAR_SCREEN_AND_SCROLLBACK = "\033[H\033[2J\033[3J"
@@ -28,6 +29,7 @@ def say(*lines: str) -> None:
 
 
 def ask(prompt: str) -> str:
+    """Read a line. Raises QuitError if the person wants to leave."""
     if sys.stdin.isatty():
         with suppress(ImportError):
             import readline  # noqa: F401  (gives `input` arrow keys and a history)
@@ -54,10 +56,33 @@ def hand_over(name: str) -> None:
     ask(f"Pass the keyboard to {name}, then press Enter. ")
 
 
-def ask_for_move(
-    variant: Variant, host: Host, stepper: Stepper, name: str, table: list[str]
-) -> tuple[int, ...]:
+def play_game(session: GameSession) -> FinishedGame:
+    """Play the game that has just been dealt to its end. QuitError or Ctrl-C abandons it."""
+    names, people = session.names, session.people
+    say("", f"Deal {session.deal + 1}. In order of play: {', '.join(names)}.")
+    if (view := session.view(people[0])).has_opening_remarks:
+        say(view.opening)
+
+    at_keyboard = None
+    while (seat := session.to_move) is not None:
+        if seat not in people:
+            say(session.play_bot().words)
+            continue
+        if len(people) > 1 and at_keyboard != seat:
+            hand_over(names[seat])
+            say(*_moves_missed(session.view(seat)))
+        at_keyboard = seat
+        say(session.apply(seat, ask_for_move(session, seat)).words)
+
+    game = session.result()
+    say("", say_outcome(session.variant.game, game.outcome, names))
+    return game
+
+
+def ask_for_move(session: GameSession, seat: int) -> Choices:
     """Show the table, and go on asking until the answer is one legal move."""
+    name, view = session.names[seat], session.view(seat)
+    table = _table_lines(session, view)
     say(*table)
     offered: ParsedInput | None = None
     while True:
@@ -74,15 +99,15 @@ def ask_for_move(
                 case "":
                     say("Type a move, or hint, help or quit.")
                 case "help" | "?":
-                    _show_help(variant, host)
+                    _show_help(session.variant, session.host)
                 case "look":
                     say(*table)
                 case "hint":
-                    say(*host.hint(stepper, rest.strip()))
-                    if stepper.state.house.banning and not rest:
+                    say(*session.hint(seat, rest.strip()))
+                    if view.has_forbidden_moves and not rest:
                         say("A house rule forbids some moves now. Type one to see why.")
                 case _:
-                    offered = _read_move(variant, host, stepper, typed)
+                    offered = session.read_move(seat, typed)
                     if len(offered.ways) == 1:
                         return offered.ways[0].choices
                     _show_ways(offered)
@@ -90,20 +115,18 @@ def ask_for_move(
             say(str(refusal))
 
 
-def _read_move(variant: Variant, host: Host, stepper: Stepper, typed: str) -> ParsedInput:
-    """A host knows only the game's own reasons, so a house rule's ban is found by lifting it."""
-    try:
-        return host.read_move(stepper, typed)
-    except RefusedError:
-        numbers = range(len(variant.house_rules))
-        for lifted in [*([number] for number in numbers), numbers]:
-            with suppress(RefusedError), stepper.allowing(lifted):
-                host.read_move(stepper, typed)
-                break
-        else:
-            raise
-    reasons = [say_house_rules(variant)[number] for number in lifted]
-    raise RefusedError(" ".join(["That is forbidden.", *reasons]))
+def _table_lines(session: GameSession, view: PlayerView) -> list[str]:
+    host, names = session.host, session.names
+    moment = f"Turn {view.turn}" if view.turn else "Before the first turn"
+    lines = scene_lines(view.scene, host.board, names, view.scores, [view.seat])
+    menu = session.hint(view.seat) if host.has_menu else []
+    return ["", f"── {moment}: {names[view.seat]} to move ──", *lines, *menu]
+
+
+def _moves_missed(view: PlayerView) -> list[str]:
+    """The moves from the seat's own last one on, since clearing the screen has wiped them."""
+    last = max((i for i, entry in enumerate(view.log) if entry.seat == view.seat), default=0)
+    return [entry.words for entry in view.log[last:]]
 
 
 def _show_ways(reading: ParsedInput) -> None:

@@ -1,6 +1,5 @@
-"""A sitting from its first deal to its last word: one game after another, or a match."""
+"""`assay play`: a series of games at the keyboard, and how the people compare with bots."""
 
-import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,25 +11,24 @@ from analysis.store.database import Database
 from assay.design.grids import variant_for
 from assay.design.studies import LARGEST_SEED
 from assay.design.values import read_settings, split_list, whole
-from assay.play.keyboard import QuitError, ask, say
-from assay.play.live import Finished, LiveTable
+from assay.play.finished import FinishedGame
+from assay.play.keyboard import QuitError, ask, play_game, say
 from assay.play.narration import say_house_rules, say_rules
-from assay.play.people import seat_players
-from assay.play.recorder import Recorder, as_chunk
+from assay.play.people import fresh_seed, player_names, seat_players
+from assay.play.recorder import Recorder
+from assay.play.session import GameSession
 from assay.runner.baselines import play_baselines
 from assay.runner.training import with_training
 from assay.shell import command_line
 from assay.terminal import print_table
 from sim.errors import InputError
 from sim.model.plan import game_number
-from sim.model.totals import Chunk
 from sim.words import counted
 
-FRESH_SEEDS = 10**9
 LONGEST_MATCH = 1000
 
 
-def sit_down(
+def play_at_keyboard(
     game: str,
     settings: Sequence[str],
     players: str,
@@ -44,29 +42,32 @@ def sit_down(
         raise InputError(f"players cannot be '{players}'. A line-up is like me,greedy.")
     arm = seat_players(line_up, variant_for(game, len(line_up), read_settings("--set", settings)))
     arm = with_training(arm)
-    seed = secrets.randbelow(FRESH_SEEDS) if seed is None else whole("seed", seed, 0, LARGEST_SEED)
+    seed = fresh_seed() if seed is None else whole("seed", seed, 0, LARGEST_SEED)
     command = ["assay", "play", game, *(w for each in settings for w in ("--set", each))]
     command += ["--players", players, "--seed", str(seed)]
     if match is not None:
         command += ["--match", str(whole("match", match, 1, LONGEST_MATCH))]
     recorder = None if db is None else Recorder(Database(db), arm, seed, command_line(command))
-    Match(LiveTable(arm, seed), match, recorder).play()
+    Match(GameSession(arm, seed), match, recorder).play()
 
 
 class Match:
+    """Games one after another: until someone has enough wins, or else while people want more."""
+
     def __init__(
-        self, table: LiveTable, wins_needed: int | None, recorder: Recorder | None
+        self, session: GameSession, wins_needed: int | None, recorder: Recorder | None
     ) -> None:
-        self._table, self._wins_needed, self._recorder = table, wins_needed, recorder
-        self._wins, self._points = [0] * len(table.names), [0] * len(table.names)  # by place
-        self._finished: list[Finished] = []
-        self._chunks: list[Chunk] = []
+        self._session, self._wins_needed, self._recorder = session, wins_needed, recorder
+        self._names = player_names(session.arm)  # by place, as are the wins and the points
+        self._wins, self._points = [0] * len(self._names), [0] * len(self._names)
+        self._finished: list[FinishedGame] = []
 
     def play(self) -> None:
         self._welcome()
         try:
             while True:
-                self._finished.append(self._table.play(len(self._finished)))
+                self._session.begin(game_number(self._session.arm, deal=len(self._finished)))
+                self._finished.append(play_game(self._session))
                 self._note(self._finished[-1])
                 if not self._goes_on():
                     break
@@ -76,46 +77,42 @@ class Match:
             print()
             if self._recorder and self._recorder.games < len(self._finished):
                 # It came between a game's end and its storing. A second one gives that game up.
-                self._recorder.store(self._chunk(self._finished[-1]))
+                self._recorder.store(self._finished[-1])
             raise KeyboardInterrupt(f"Interrupted. {self._what_is_kept()}") from None
         say("", self._what_is_kept())
         if self._finished:
             self._compare()
 
     def _welcome(self) -> None:
-        table, variant = self._table, self._table.arm.variant
-        say(f"{variant.game.title}, with {say_rules(variant)}. The seed is {table.seed}.")
+        session, variant = self._session, self._session.variant
+        say(f"{variant.game.title}, with {say_rules(variant)}. The seed is {session.seed}.")
         if self._wins_needed:
             say(f"The match goes to the first with {counted(self._wins_needed, 'win')}.")
-        say(table.host.aim, *say_house_rules(variant), "Type a move, or hint, help or quit.")
+        say(session.host.aim, *say_house_rules(variant), "Type a move, or hint, help or quit.")
 
-    def _note(self, game: Finished) -> None:
-        table, chunk = self._table, self._chunk(game)
+    def _note(self, game: FinishedGame) -> None:
+        """Store a game, add it to the standings, and say how those are."""
         if self._recorder:
-            self._recorder.store(chunk)
-        self._chunks.append(chunk)
+            self._recorder.store(game)
         for seat, place in enumerate(game.places):
             self._points[place] += game.outcome["scores"][seat]
             self._wins[place] += seat == game.outcome["winner"]
         if self._recorder:
-            say(f"To watch it: {self._recorder.replay_command(game_number(table.arm, game.deal))}")
-        if self._wins_needed or game.deal:
+            say(f"To watch it: {self._recorder.replay_command(game.number)}")
+        if self._wins_needed or len(self._finished) > 1:
             say(f"Wins: {self._by_name(self._wins)}. Scores in all: {self._by_name(self._points)}.")
-
-    def _chunk(self, game: Finished) -> Chunk:
-        return as_chunk(game, self._table.arm, self._table.engine, self._table.seed)
 
     def _goes_on(self) -> bool:
         if self._wins_needed is None:
             return ask("Another game? [y/N] ").lower() in ("y", "yes")
         if self._wins_needed in self._wins:
-            say(f"{self._table.names[self._wins.index(self._wins_needed)]} wins the match.")
+            say(f"{self._names[self._wins.index(self._wins_needed)]} wins the match.")
             return False
         ask("The deal passes to the left. Press Enter. ")
         return True
 
     def _by_name(self, by_place: Sequence[int]) -> str:
-        pairs = zip(self._table.names, by_place, strict=True)
+        pairs = zip(self._names, by_place, strict=True)
         return ", ".join(f"{name} {number:,}" for name, number in pairs)
 
     def _what_is_kept(self) -> str:
@@ -125,15 +122,14 @@ class Match:
         return f"{where} holds {counted(self._recorder.games, 'finished game')}."
 
     def _compare(self) -> None:
-        arm = self._table.arm
+        """Print the people's figures beside those of bots in their places."""
+        arm = self._session.arm
         say("", "Playing the same rules with bots in your place. Ctrl-C skips that.")
         rungs = play_baselines([arm])
         if self._recorder:
             self._recorder.keep_rungs(rungs)
-        games = {
-            name: np.concatenate([c.games[name] for c in self._chunks])
-            for name in self._chunks[0].games
-        }
+        each_game = [game.chunk.games for game in self._finished]
+        games = {name: np.concatenate([each[name] for each in each_game]) for name in each_game[0]}
         testers = BaselineComparison([per_game(games, arm)], rungs)
         rows = (
             [

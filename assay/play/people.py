@@ -1,18 +1,26 @@
-"""People in a line-up."""
+"""Line-ups that have people in them: seating and naming the players."""
 
 import re
+import secrets
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from sim.errors import InputError
 from sim.model.game import Variant
-from sim.model.plan import PERSON, Arm, StrategySpec, is_person
+from sim.model.plan import PERSON, Arm, StrategySpec, game_number, is_person
 from strategies.specs import read_strategy
 
 TYPED_PERSON = re.compile(r"(?:me|human)(?: *:(?P<name>.*))?", re.IGNORECASE | re.DOTALL)
 USUAL_OPPONENT = "greedy"
 LONGEST_NAME = 40
+FRESH_SEEDS = 10**9
+
+
+def fresh_seed() -> int:
+    """A random seed, so that people do not meet the same deals each time."""
+    return secrets.randbelow(FRESH_SEEDS)
 
 
 def seat_players(typed: Sequence[str], variant: Variant) -> Arm:
@@ -34,7 +42,26 @@ def seat_players(typed: Sequence[str], variant: Variant) -> Arm:
     return Arm(0, variant, tuple(specs))
 
 
-def table_names(arm: Arm) -> list[str]:
+def seat_to_take_over(stored: Arm, game: int, own_seat: int, bot: StrategySpec) -> tuple[Arm, int]:
+    """The arm in which a person has one seat of a stored game, and that game's number in it.
+
+    The bot has the other seats. Each seat keeps the restrictions of whoever sat there.
+    """
+    variant, seats = stored.variant, stored.variant.seats
+    deal, rotation = divmod(game, stored.rotations)
+    person = seat_players(["me"], variant).strategies[0]
+    by_seat = [
+        replace(
+            person if seat == own_seat else bot,
+            restrictions=stored.strategies[(seat + rotation) % seats].restrictions,
+        )
+        for seat in range(seats)
+    ]
+    arm = Arm(0, variant, tuple(by_seat[(place - deal) % seats] for place in range(seats)))
+    return arm, game_number(arm, deal)
+
+
+def player_names(arm: Arm) -> list[str]:
     """By place, what to call each player. Like strategies are told apart by a number."""
     names = [
         spec.name.partition(":")[2] or "Player" if is_person(spec) else spec.name

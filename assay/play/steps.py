@@ -1,6 +1,6 @@
-"""One game of a designer's own in plain Python, told as it goes."""
+"""`assay step`: playing one game of a designer's own in plain Python, and printing it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,16 +8,14 @@ from assay.design.forms import plain
 from assay.design.grids import MOST_GAMES, dotted, read_line_ups, variant_for
 from assay.design.studies import LARGEST_SEED
 from assay.design.values import whole
-from assay.play.narration import say_deal, say_decision, say_outcome, scene_lines
-from assay.play.replays import outcome_of
+from assay.play.narration import say_outcome, scene_lines
+from assay.play.session import GameSession, PlayerView
 from assay.runner.training import with_training
 from assay.shell import show
 from sim.errors import InputError
 from sim.model.plan import Arm
-from sim.play.bots import Bots
-from sim.play.stepper import Stepper
+from sim.model.scenes import Scene
 from sim.words import capital
-from strategies.preparation import prepare
 
 
 def step(
@@ -35,30 +33,24 @@ def step(
     if not variant.game.file:
         raise InputError(f"Only a game of your own can be stepped. `assay replay` shows {game}.")
     arm = with_training(Arm(0, variant, line_up.seated(variant)))
-    engine = variant.game.engine(variant)
     seed, number = whole("seed", seed, 0, LARGEST_SEED), whole("game", number, 0, MOST_GAMES)
-    deal, rotation = divmod(number, arm.rotations)
-    strategies = {place: prepare(spec, engine) for place, spec in enumerate(arm.strategies)}
-
-    engine.is_plain = True
-    stepper = Stepper(engine, [])
-    # The games that a search imagines stay compiled, or they would drown the real one.
-    engine.is_plain = not any(
-        spec.built_in and spec.params.get("simulations") for spec in arm.strategies
-    )
-    bots, host = Bots(stepper, strategies, []), variant.game.host(variant)
-    engine.is_plain = True
 
     seats = [f"seat {seat}" for seat in range(variant.seats)]
-    stepper.deal(seed, deal, rotation)
-    bots.begin_game(seed, number, rotation)
-    show(say_deal(stepper, seats))
-    while not stepper.over:
-        scores, everyone = stepper.view.scores.tolist(), range(variant.seats)
-        for line in scene_lines(host.scene(stepper), (), seats, scores, everyone):
+    session = GameSession(arm, seed, seat_names=seats, in_plain_python=True)
+    session.begin(number)
+    show(session.view(0).opening)
+    while session.to_move is not None:
+        views = [session.view(seat) for seat in range(variant.seats)]
+        for line in scene_lines(_combined(views), (), seats, views[0].scores, range(variant.seats)):
             show(f"      {line}")
-        turn, choices = stepper.view.turn, bots.choose((stepper.view.seat + rotation) % len(seats))
-        show(f"Turn {turn}: {say_decision(variant.game, stepper.decide(choices), seats)}")
-    outcome = outcome_of(stepper, variant.endings)
+        show(f"Turn {views[0].turn}: {session.play_bot().words}")
+    outcome = session.result().outcome
     show(capital(say_outcome(variant.game, outcome, seats)))
     return outcome
+
+
+def _combined(views: Sequence[PlayerView]) -> Scene:
+    """The middle of the table, and what each seat sees of its own things."""
+    middle = [spread for spread in views[0].scene.spreads if spread.seat is None]
+    own = [spread for view in views for spread in view.scene.spreads if spread.seat == view.seat]
+    return Scene([*middle, *own])

@@ -13,7 +13,7 @@ import pytest
 import assay
 from analysis.store.database import Database
 from analysis.store.reader import read_totals
-from assay.play import live
+from assay.play import keyboard
 from assay.play.keyboard import CLEAR_SCREEN_AND_SCROLLBACK
 from assay.runner import baselines
 from sim.play.self_play_stats import SelfPlayStats
@@ -157,11 +157,11 @@ def test_a_whole_game_of_uranium_between_two_people_then_end_of_input(terminal):
 def first_mover(folder, monkeypatch):
     """People who always take the first legal move, and a plug-in that does the same."""
 
-    def first_move(variant, host, stepper, name, table):
-        with stepper.trying(0):
-            return (0, 0) if stepper.view.stage else (0,)
+    def first_move(session, seat):
+        move = session.legal_moves(seat)[0]
+        return (move if move.is_whole else session.legal_moves(seat, move.choices)[0]).choices
 
-    monkeypatch.setattr(live, "ask_for_move", first_move)
+    monkeypatch.setattr(keyboard, "ask_for_move", first_move)
     (folder / "first.py").write_text("def choose(view, moves, params, rng):\n    return 0\n")
 
 
@@ -195,7 +195,7 @@ def test_a_match_is_stored_as_the_same_games_of_a_run(cli, first_mover, game, se
 
 
 @pytest.mark.slow
-def test_a_sitting_can_be_replayed_and_reported_but_not_resumed(cli, first_mover):
+def test_peoples_games_can_be_replayed_and_reported_but_not_resumed(cli, first_mover):
     said = cli("play", "casino", *SHORT, input="y\nn\n").stdout
     assert re.findall(r"To watch it: assay replay 1 --game (\d+)", said) == ["0", "3"]
     assert cli("replay", "--game", "0:100").stdout.count("Chemical Casino, game") == 2
@@ -220,7 +220,7 @@ def test_no_store_writes_nothing(cli, folder, first_mover):
     assert not (folder / "assay.duckdb").exists()
 
 
-def test_each_sitting_has_a_fresh_seed_and_quitting_at_once_writes_nothing(cli, folder):
+def test_each_start_has_a_fresh_seed_and_quitting_at_once_writes_nothing(cli, folder):
     said = [cli("play", "casino", input=typed).stdout for typed in ("quit\n", "")]
     assert len({re.search(r"The seed is (\d+)", text)[1] for text in said}) == 2
     assert list(folder.iterdir()) == []

@@ -1,0 +1,307 @@
+"""The game session: one game at a time, played a move at a time by people and strategies.
+
+The keyboard, the lab and `assay step` all play through it. It keeps the game's state to itself, and
+answers each question for one seat, with only what that seat may see.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from dataclasses import dataclass, replace
+
+from assay.play.chances import MoveRater
+from assay.play.finished import FinishedGame
+from assay.play.narration import say_deal, say_house_rules, say_in_public
+from assay.play.people import player_names
+from assay.play.replays import outcome_of
+from assay.runner.training import knowledge_for
+from sim.errors import AssayError, InputError
+from sim.model.plan import Arm, is_person
+from sim.model.scenes import Scene, Spread
+from sim.play.bots import Bots
+from sim.play.host import Host, ParsedInput, RefusedError
+from sim.play.stepper import Stepper
+from strategies.preparation import prepare
+
+# For each part that a move is asked in, a place among the legal answers. Uranium's have two parts.
+Choices = tuple[int, ...]
+
+NOT_LEGAL = "That is not a legal move now."
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    """A move that has been made, as every player may hear of it."""
+
+    seat: int
+    words: str
+
+
+@dataclass(frozen=True)
+class PlayerView:
+    """A game as one seat sees it."""
+
+    seat: int
+    turn: int
+    scene: Scene
+    scores: Sequence[int]
+    opening: str  # a sentence about the deal
+    has_opening_remarks: bool  # whether a rule added to that sentence
+    log: Sequence[LogEntry]
+    has_forbidden_moves: bool  # whether a house rule forbids this seat some move now
+
+
+@dataclass(frozen=True)
+class LegalMove:
+    """A move that a seat may make, or the first part of one."""
+
+    choices: Choices
+    is_whole: bool
+    words: str
+    points: int
+    touches: Sequence[tuple[str, str]]  # the pieces that it uses, as `Host.touched_by` gives them
+
+
+class GameSession:
+    """Plays the games of one arm, whose `trained` players must already have learned.
+
+    An error in a designer's code stops the game: it is raised, and kept in `failure`.
+    """
+
+    def __init__(
+        self,
+        arm: Arm,
+        seed: int,
+        *,
+        seat_names: Sequence[str] = (),
+        in_plain_python: bool = False,
+    ) -> None:
+        """Players are called by their own names, unless `seat_names` gives others."""
+        self.arm, self.variant, self.seed = arm, arm.variant, seed
+        self._engine = engine = self.variant.game.engine(self.variant)
+        self.host: Host = self.variant.game.host(self.variant)
+        restrictions = [spec.restrictions for spec in arm.strategies]
+        strategies = {
+            place: prepare(spec, engine)
+            for place, spec in enumerate(arm.strategies)
+            if not is_person(spec)
+        }
+        if in_plain_python:
+            engine.is_plain = True
+        self._stepper = Stepper(engine, restrictions)
+        if in_plain_python and _has_search(arm):
+            # The games that a search tries out stay compiled, or their prints would bury the rest.
+            engine.is_plain = False
+        self._bots = Bots(self._stepper, strategies, restrictions)
+        self._seat_names = seat_names
+        self._parts_of_a_move = 2 if engine.has_stages else 1
+
+        self.game = 0  # its number, as in a run
+        self.failure = ""
+        self._opening = ""
+        self._log: list[LogEntry] = []
+        self._marks: set[str] = set()
+        self._inherited_moves = 0  # how many were made in a stored game that was taken over
+
+    def begin(self, game: int) -> None:
+        """Deal the game that has this number in a run of the same arm and seed."""
+        self.game, self._marks, self._inherited_moves = game, set(), 0
+        self._restart([])
+
+    def take_over(self, game: int, moves: Sequence[Choices]) -> None:
+        """Begin a game after the first moves of a stored one. Those cannot be taken back."""
+        self.game, self._marks, self._inherited_moves = game, {"taken_over"}, len(moves)
+        self._restart(moves)
+
+    @property
+    def deal(self) -> int:
+        return self.game // self.arm.rotations
+
+    @property
+    def places(self) -> list[int]:
+        """By seat, the place in the line-up of whoever sits there."""
+        seats, rotation = self.variant.seats, self.game % self.arm.rotations
+        return [(seat + rotation) % seats for seat in range(seats)]
+
+    @property
+    def names(self) -> Sequence[str]:
+        """What to call the players, by seat."""
+        by_place = player_names(self.arm)
+        return self._seat_names or [by_place[place] for place in self.places]
+
+    @property
+    def people(self) -> list[int]:
+        """The seats in which people sit."""
+        line_up = self.arm.strategies
+        return [seat for seat, place in enumerate(self.places) if is_person(line_up[place])]
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether the game has been played to its end."""
+        return self._stepper.over and not self.failure
+
+    @property
+    def to_move(self) -> int | None:
+        """The seat that is to move, or None once the game has ended or stopped."""
+        return None if self._stepper.over or self.failure else int(self._stepper.view.seat)
+
+    def view(self, seat: int) -> PlayerView:
+        """The game as a seat sees it. The others' secrets show only when it is finished."""
+        stepper, scene = self._stepper, self.host.scene(self._stepper)
+        return PlayerView(
+            seat=seat,
+            turn=stepper.view.turn,
+            scene=replace(scene, spreads=list(self._seen_by(seat, scene.spreads))),
+            scores=stepper.view.scores.tolist(),
+            opening=self._opening,
+            has_opening_remarks=bool(stepper.opening_events),
+            log=tuple(self._log),
+            has_forbidden_moves=seat == self.to_move and bool(stepper.state.house.banning),
+        )
+
+    def legal_moves(self, seat: int, begun: Choices = ()) -> list[LegalMove]:
+        """A seat's moves, or the ways to go on with one that it has begun. None out of turn."""
+        if seat != self.to_move:
+            return []
+        stepper, is_whole = self._stepper, len(begun) + 1 == self._parts_of_a_move
+        with self._after(begun):
+            return [
+                LegalMove(
+                    choices=(*begun, choice),
+                    is_whole=is_whole,
+                    words=self.variant.game.say_move(told),
+                    points=told.get("points", 0),
+                    touches=self.host.touched_by(stepper, told),
+                )
+                for choice, told in enumerate(map(stepper.tell, range(stepper.state.n_moves)))
+            ]
+
+    def chances(self, seat: int, begun: Choices = ()) -> list[float]:
+        """For each of `legal_moves`, the chance of winning that a trained player gives it."""
+        if seat != self.to_move:
+            return []
+        knowledge = knowledge_for(self.variant, {}, 1, None)
+        rater = MoveRater(knowledge, self.variant.game, self._stepper)
+        with self._after(begun):
+            return rater.chances()
+
+    def hint(self, seat: int, about: str = "") -> list[str]:
+        """What is within a seat's reach, or the hint table's entry for `about`."""
+        if seat != self.to_move:
+            return []
+        try:
+            return self.host.hint(self._stepper, about)
+        except RefusedError as refusal:
+            return [str(refusal)]
+
+    def read_move(self, seat: int, typed: str) -> ParsedInput:
+        """The moves that a seat's typed words could mean. RefusedError says why there is none."""
+        if seat != self.to_move:
+            raise RefusedError(NOT_LEGAL)
+        try:
+            return self.host.read_move(self._stepper, typed)
+        except RefusedError:
+            if rules := self._rules_forbidding(typed):
+                raise RefusedError(" ".join(["That is forbidden.", *rules])) from None
+            raise
+
+    def apply(self, seat: int, move: Choices) -> LogEntry:
+        """Make a seat's move. One that is illegal, or out of turn, changes nothing."""
+        if seat != self.to_move or not self._is_legal(move):
+            raise InputError(NOT_LEGAL)
+        with self._stopping_on_error():
+            return self._make(move)
+
+    def play_bot(self) -> LogEntry:
+        """Let the strategy that is to move choose its move, and make it."""
+        assert self.to_move is not None
+        with self._stopping_on_error():
+            return self._make(self._bots.choose(self.places[self.to_move]))
+
+    def can_take_back(self, seat: int) -> bool:
+        """Whether a seat is to move, and has made a move of its own before."""
+        own_part = self._log[self._inherited_moves :]
+        return seat == self.to_move and any(entry.seat == seat for entry in own_part)
+
+    def take_back(self, seat: int) -> None:
+        """Undo a seat's last move and the replies to it, if `can_take_back` allows."""
+        if self.can_take_back(seat):
+            history = self._stepper.history
+            last = max(number for number, made in enumerate(history) if made.seat == seat)
+            self._marks.add("taken_back")
+            self._restart([made.choices for made in history[:last]])
+
+    def result(self) -> FinishedGame:
+        """The game, once it is finished."""
+        assert self.is_finished
+        return FinishedGame(
+            arm=self.arm,
+            engine=self._engine,
+            seed=self.seed,
+            number=self.game,
+            places=self.places,
+            choices=[choice for made in self._stepper.history for choice in made.choices],
+            outcome=outcome_of(self._stepper, self.variant.endings),
+            marks=sorted(self._marks),
+        )
+
+    def _restart(self, moves: Sequence[Choices]) -> None:
+        """Deal the present game afresh, and make these moves."""
+        rotation = self.game % self.arm.rotations
+        self.failure, self._log = "", []
+        with self._stopping_on_error():
+            self._stepper.deal(self.seed, self.deal, rotation)
+            self._bots.begin_game(self.seed, self.game, rotation)
+            self._opening = say_deal(self._stepper, self.names)
+            for move in moves:
+                self._make(move)
+
+    def _make(self, move: Choices) -> LogEntry:
+        made = self._stepper.decide(move)
+        self._log.append(LogEntry(made.seat, say_in_public(self.variant.game, made, self.names)))
+        return self._log[-1]
+
+    def _is_legal(self, move: Choices) -> bool:
+        if len(move) != self._parts_of_a_move:
+            return False
+        for part, choice in enumerate(move):
+            with self._after(move[:part]):
+                if not 0 <= choice < self._stepper.state.n_moves:
+                    return False
+        return True
+
+    def _after(self, begun: Choices) -> AbstractContextManager[None]:
+        """Within the block, the stepper lists the ways to go on with a move that is begun."""
+        return self._stepper.trying(*begun) if begun else nullcontext()
+
+    def _seen_by(self, seat: int, spreads: Sequence[Spread]) -> Iterator[Spread]:
+        """The spreads, with the other seats' secrets face down or left out."""
+        for spread in spreads:
+            if not spread.is_secret or spread.seat == seat or self.is_finished:
+                yield spread
+            elif not self.variant.game.file:  # in a one-file game, even its length may be secret
+                yield replace(spread, items=[""] * len(spread.items))
+
+    def _rules_forbidding(self, typed: str) -> list[str]:
+        """The house rules without which the typed move would be legal, in words.
+
+        A host knows only the game's own reasons, so a rule's ban is found by lifting it.
+        """
+        rules = say_house_rules(self.variant)
+        numbers = range(len(rules))
+        for lifted in [*([number] for number in numbers), numbers]:
+            with suppress(RefusedError), self._stepper.allowing(lifted):
+                self.host.read_move(self._stepper, typed)
+                return [rules[number] for number in lifted]
+        return []
+
+    @contextmanager
+    def _stopping_on_error(self) -> Iterator[None]:
+        try:
+            yield
+        except AssayError as error:
+            self.failure = str(error)
+            raise
+
+
+def _has_search(arm: Arm) -> bool:
+    return any(spec.built_in and spec.params.get("simulations") for spec in arm.strategies)
