@@ -38,7 +38,7 @@ class PlayScreen:
     def new_game(self, variant: Variant, rival: str) -> Json:
         self._folder.admit_players(LineUp((rival,)))
         arm = seat_players(["me", rival], variant)
-        pairing = rules_digest(variant, {}), rival
+        pairing = rules_digest(variant, {}), arm.strategies  # by content, as files may be edited
         with self._lock:
             if self._game and self._game.session.is_finished and self._pairing == pairing:
                 session = self._game.session

@@ -232,6 +232,22 @@ def test_a_rival_that_fails_stops_the_game_and_shows_none_of_its_moves(server):
     assert "It is stored as game 0" in view["remark"]
 
 
+def test_a_new_game_is_against_the_rivals_file_as_it_is_now(server):
+    def play_a_game():
+        view = server.ask("sit-down", rival="edited.py")
+        while not view["outcome"]:
+            view = server.ask("move", move=0)
+        return view
+
+    rival = "def choose(view, moves, params, rng):\n    return {}\n"
+    server.ask("edit", key="target", text="20")
+    Path("edited.py").write_text(rival.format(0))
+    assert "stored as game 0" in play_a_game()["remark"]
+    assert "stored as game 3" in play_a_game()["remark"]  # the same run goes on
+    Path("edited.py").write_text(rival.format(-5))
+    assert "The game has stopped" in play_a_game()["outcome"]
+
+
 def test_a_game_is_marked_if_it_was_taken_back_or_taken_over(server):
     def finish(view):
         while not view["outcome"]:
