@@ -13,6 +13,7 @@ from assay.play.narration import say_house_rules, say_outcome
 from assay.play.people import fresh_seed, seat_players, seat_to_take_over
 from assay.play.recorder import Recorder
 from assay.play.session import NOT_LEGAL, Choices, GameSession
+from assay.printing import prototype_page
 from assay.runner.training import with_training
 from sim.errors import AssayError, InputError
 from sim.model.game import Variant
@@ -35,7 +36,7 @@ class PlayScreen:
         self._game: BrowserGame | None = None
         self._pairing: object = None  # the rules and the rival; more games of these join one run
 
-    def new_game(self, variant: Variant, rival: str) -> Json:
+    def new_game(self, variant: Variant, title: str, rival: str) -> Json:
         self._folder.admit_players(LineUp((rival,)))
         arm = seat_players(["me", rival], variant)
         pairing = rules_digest(variant, {}), arm.strategies  # by content, as files may be edited
@@ -46,7 +47,7 @@ class PlayScreen:
             else:
                 session = GameSession(with_training(arm), fresh_seed())
                 session.begin(0)
-                self._game, self._pairing = BrowserGame(session, self._runs), pairing
+                self._game, self._pairing = BrowserGame(session, title, self._runs), pairing
             self._game.play_on()
             return self._game.view()
 
@@ -62,7 +63,7 @@ class PlayScreen:
             seated, number = seat_to_take_over(stored, game, replay.decisions[move - 1].seat, bot)
             session = GameSession(with_training(seated), plan.seed)
             session.take_over(number, [made.choices for made in replay.decisions[: move - 1]])
-            self._game, self._pairing = BrowserGame(session, self._runs), None
+            self._game, self._pairing = BrowserGame(session, plan.title, self._runs), None
             return self._game.view()
 
     def view(self) -> Json | None:
@@ -91,12 +92,18 @@ class PlayScreen:
             game = self._game
             return game.session.chances(game.seat, game.begun) if game else None
 
+    def rules_page(self) -> str:
+        """The rules and hint table of the game on screen, which need not be the design in hand."""
+        if (game := self._game) is None:
+            raise InputError("No game is being played. Press New game first.")
+        return prototype_page(game.session.variant, title=game.title)
+
 
 class BrowserGame:
     """A game session as the page needs it: bots reply at once, and finished games are stored."""
 
-    def __init__(self, session: GameSession, runs: Runs) -> None:
-        self.session, self._runs = session, runs
+    def __init__(self, session: GameSession, title: str, runs: Runs) -> None:
+        self.session, self.title, self._runs = session, title, runs
         self.begun: Choices = ()  # the first part of a move, while the second is being chosen
         self._recorder: Recorder | None = None
         self._remark = ""

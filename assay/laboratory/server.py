@@ -116,6 +116,9 @@ def _documents(session: Session) -> dict[str, Callable[..., Response]]:
     def prototype(run: int | None = None, language: str = "en") -> Response:
         return as_page(session.prototype(run, language))
 
+    def rules() -> Response:
+        return as_page(session.play_screen.rules_page())
+
     def replay(run: int, arm: int = 0, game: int = 0) -> Response:
         return as_page(page_of([session.runs.replay(run, arm, game)]))
 
@@ -123,7 +126,7 @@ def _documents(session: Session) -> dict[str, Callable[..., Response]]:
         name = {"Content-Disposition": f'attachment; filename="run-{run}.zip"'}
         return Response(session.runs.files(run), headers=name, media_type="application/zip")
 
-    return {"report": report, "print": prototype, "replay": replay, "files": files}
+    return {"report": report, "print": prototype, "rules": rules, "replay": replay, "files": files}
 
 
 def _act(act: Callable[..., Any]) -> Endpoint:

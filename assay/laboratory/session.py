@@ -238,7 +238,8 @@ class Session:
         return prototype_page(design.variant, language, design.study.title, edition=edition)
 
     def sit_down(self, rival: str) -> dict[str, Any]:
-        return self.play_screen.new_game(self._design.variant, rival)
+        design = self._design
+        return self.play_screen.new_game(design.variant, design.study.title, rival)
 
 
 def _with_settings(draft: Draft, changes: Mapping[str, Any]) -> Draft:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 from contextlib import chdir
 from pathlib import Path
@@ -246,6 +247,25 @@ def test_a_new_game_is_against_the_rivals_file_as_it_is_now(server):
     assert "stored as game 3" in play_a_game()["remark"]  # the same run goes on
     Path("edited.py").write_text(rival.format(-5))
     assert "The game has stopped" in play_a_game()["outcome"]
+
+
+def test_the_hint_table_has_the_prices_of_the_game_on_screen(server):
+    def prices_shown():
+        page = server.request(f"/?token={server.token}")[1]
+        address = re.search(r'href="([^"#]*)#hints" id="hint-table"', page)[1]
+        return set(re.findall(r">(771|772|773)<", server.request(address)[1]))
+
+    server.ask("edit", key="price.H2O", text="771")
+    server.ask("sit-down", rival="greedy")
+    server.ask("edit", key="price.H2O", text="772")
+    assert prices_shown() == {"771"}
+
+    run = assay.run("casino", set={"price.H2O": 773}, games=2).run
+    server.ask("take-over", run=run, arm=0, game=0, move=1, rival="greedy")
+    assert prices_shown() == {"773"}
+
+    server.ask("sit-down", rival="greedy")
+    assert prices_shown() == {"772"}
 
 
 def test_a_game_is_marked_if_it_was_taken_back_or_taken_over(server):
