@@ -1,4 +1,4 @@
-"""Looking a designer's files over: which files, and what kind each is."""
+"""`assay check`: finding a designer's files, and passing each to the check for its kind."""
 
 import os
 from collections.abc import Iterator, Mapping

@@ -17,7 +17,7 @@ LIKELY = 0.5
 
 
 def check_tables(paths: Mapping[str, bool], settings: Mapping[str, Any]) -> list[Inspection]:
-    """`paths` says of each file whether it was named, and not just found in a folder."""
+    """Check spreadsheets. `paths` says of each whether it was named, or just found in a folder."""
     inspections = []
     by_game: dict[str, list[tuple[str, Inspection]]] = defaultdict(list)
     for path, was_named in paths.items():
@@ -41,7 +41,7 @@ def check_tables(paths: Mapping[str, bool], settings: Mapping[str, Any]) -> list
 
 
 def _kinds(path: str, *, was_named: bool) -> list[tuple[GameSpec, str]]:
-    """A workbook may hold several."""
+    """The components that a file holds, each with its game. A workbook may hold several."""
     file, sheet_name = split_sheet_name(path)
     sheets = list(read_sheets(file, sheet_name))
     layouts = [
@@ -62,7 +62,7 @@ def _kinds(path: str, *, was_named: bool) -> list[tuple[GameSpec, str]]:
         return whole
     shares = [(likeness(sheets, layout, exact=not was_named), kind) for kind, layout in layouts]
     share, kind = max(shares, key=lambda each: each[0])
-    return [kind] * (share >= LIKELY)
+    return [kind] if share >= LIKELY else []
 
 
 def _no_kind(path: str) -> str:
@@ -77,7 +77,10 @@ def _no_kind(path: str) -> str:
 def _check_together(
     game: GameSpec, files: Sequence[tuple[str, Inspection]], settings: Mapping[str, Any]
 ) -> None:
-    """Each file is paired with the only sound one of each other kind, or else the bundled one."""
+    """Check one game's components against each other.
+
+    Each file is paired with the only sound one of each other kind, or else the bundled one.
+    """
     file_cache = FileCache()
     sound, own = defaultdict(list), settings_for(game, settings)
     for name, inspection in files:

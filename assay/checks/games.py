@@ -37,7 +37,7 @@ def is_game_file(path: str | Path) -> bool:
 
 
 def sheets_of_game(path: str) -> list[Path]:
-    """They are checked with the game."""
+    """The spreadsheets beside a game's file that it reads. They are checked with the game."""
     with suppress(InputError):
         own = find_game(path).components.values()
         beside = Path(path).resolve().parent
@@ -47,7 +47,7 @@ def sheets_of_game(path: str) -> list[Path]:
 
 
 def check_game(path: str, settings: Mapping[str, Any], *, is_alone: bool) -> Inspection:
-    """With the fewest seats and with the most, unless they are set."""
+    """Play random games, with the fewest seats and with the most unless the seats are set."""
     inspection = Inspection(path, "game")
     log.info(f"Running {path}, and playing some games of it.")
     with inspection.noting():
@@ -78,6 +78,7 @@ def _check(variant: Variant, inspection: Inspection) -> Chunk | None:
 
 
 def _unrepeated(whole: Chunk, later: Chunk) -> Iterator[str]:
+    """Report it if games came out differently when they were played a second time."""
     again = ((rows[GAMES // 2 :], later.games[name]) for name, rows in whole.games.items())
     if not all(np.array_equal(*pair) for pair in again):
         yield "a game does not come out the same twice. Take luck only from `game`."
@@ -95,6 +96,7 @@ def _positions(stepper: Stepper, chunk: Chunk, moves: int) -> Iterator[str]:
 
 
 def _wrong_positions(variant: Variant, chunk: Chunk, inspection: Inspection) -> Iterator[str]:
+    """Report positions in which cards are lost, or listing the moves changes the game."""
     engine = variant.game.engine(variant)
     stepper = Stepper(engine, [])
     state = stepper.state
@@ -120,7 +122,7 @@ def _position(stepper: Stepper) -> tuple[Any, ...]:
 
 
 def _unknown_texts(variant: Variant) -> Iterator[str]:
-    """A text that the file only compares with, and that no cell holds, is likely misspelt."""
+    """Report likely misspellings: texts that the file only compares with, and no cell holds."""
     assert variant.game.file
     source = variant.game.file.source
     compared = list(compared_texts(source))
@@ -136,6 +138,7 @@ def _unknown_texts(variant: Variant) -> Iterator[str]:
 
 
 def _never_seen(chunks: list[Chunk | None]) -> Iterator[str]:
+    """Report the kinds of move that were never offered, and the counters that never counted."""
     for counter, what in (("moves_offered", "on offer"), ("counters", "counted")):
         counts = [chunk.totals[counter] for chunk in chunks if chunk and counter in chunk.totals]
         seen = {key for count in counts for key in count.keys if count[key].any()}

@@ -27,7 +27,7 @@ def is_house_rule(path: str) -> bool:
 
 
 def check_house_rule(path: str, settings: Mapping[str, Any]) -> Inspection:
-    """A rule does not say which game it is for: its folder's, or else the one that it fits best."""
+    """Check a rule for the game that its folder is named after, or else the one it fits best."""
     folder = Path(path).absolute().parent.name
     names = [folder] if folder in game_names() else game_names()
     inspections = []
@@ -39,7 +39,10 @@ def check_house_rule(path: str, settings: Mapping[str, Any]) -> Inspection:
 
 
 def _inspect(path: str, game: GameSpec, settings: Mapping[str, Any]) -> Inspection:
-    """In a game's folder from `assay init`, with the components there, unless others are set."""
+    """Check a rule for one game.
+
+    In a folder from `assay init`, it uses the components there, unless others are set.
+    """
     folder = Path(path).absolute().parent
     beside = {name: folder / f"{name}.csv" for name in game.components if folder.name == game.name}
     chosen = {name: str(file) for name, file in beside.items() if file.is_file()}

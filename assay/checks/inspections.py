@@ -18,7 +18,10 @@ log = logging.getLogger("assay")
 
 @dataclass
 class Inspection:
-    """Faults stop a run. Doubts do not, but are probably not what was meant."""
+    """What `assay check` found in one file.
+
+    Faults stop a run. Doubts do not, but are probably not what was meant.
+    """
 
     path: str
     kind: str | None  # None for a file that was skipped
@@ -64,7 +67,7 @@ class Inspection:
 
 
 def settings_for(game: GameSpec, settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Those that are options of this game, or of the house rules among them."""
+    """The settings that are options of this game, or of the house rules among them."""
     options = [*game.options.model_fields, *rule_names(settings.get(HOUSE_RULES, []))]
     return {key: value for key, value in settings.items() if key.partition(".")[0] in options}
 
@@ -90,7 +93,7 @@ def sound_variant(
 def _sound_settings(
     inspection: Inspection, game: GameSpec, settings: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """Note a refusal, drop the setting that it depends on, and try again."""
+    """The settings that the game accepts. Each refusal is noted, and its setting dropped."""
 
     def refusal(kept: Mapping[str, Any], but: str | None = None) -> str | None:
         try:

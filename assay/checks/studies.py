@@ -30,7 +30,7 @@ def check_study(path: str, table: Mapping[str, Any], settings: Mapping[str, Any]
 
 
 def _check_cells(inspection: Inspection, study: Study) -> None:
-    """A doubt that concerns only some cells names them."""
+    """Check each variant of a study. A doubt that concerns only some of them names those."""
     file_cache = FileCache()
     places = defaultdict(list)  # by doubt
     cells = [(grid, varied) for grid in study.grids for varied in grid.cells()]

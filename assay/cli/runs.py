@@ -305,7 +305,7 @@ def _present(results: "assay.Results", report: Path | None, no_report: bool, jso
         show(dumps(results.to_dict(), allow_nan=False))
     else:
         show_wrapped(in_brief(results._review))
-    where = f"Run {results.run}. " * (type(results) is assay.Results)
+    where = f"Run {results.run}. " if type(results) is assay.Results else ""
     where = (where + (f"The report is {path.resolve()}" if path else "")).strip()
     show(where if json else f"\n{where}", aside=json)
 

@@ -1,4 +1,4 @@
-"""The lab's addresses, and the guards in front of them all."""
+"""The lab's web server: its routes, and the guard that every request must pass."""
 
 import asyncio
 import secrets
@@ -51,7 +51,10 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 
 
 def application(session: Session, port: int) -> tuple[ASGIApp, str]:
-    """With its token. The page is at /?token=TOKEN, and all else under /TOKEN/."""
+    """The lab's web application and its token.
+
+    The page is at /?token=TOKEN, and all else is under /TOKEN/.
+    """
     token = secrets.token_urlsafe(24)
 
     async def page(_: Request) -> Response:
@@ -63,7 +66,7 @@ def application(session: Session, port: int) -> tuple[ASGIApp, str]:
         return PlainTextResponse("There is no such file.", 404)
 
     async def state(request: Request) -> Response:
-        """Answers once there is something newer than the version `after`."""
+        """The lab's state, sent once there is something newer than the version `after`."""
         known, end = request.query_params.get("after"), time.monotonic() + LONGEST_WAIT
         while (
             str(session.state["version"]) == known
@@ -85,6 +88,7 @@ def application(session: Session, port: int) -> tuple[ASGIApp, str]:
 
 
 def _acts(session: Session) -> dict[str, Callable[..., Any]]:
+    """By route, what answers a POST. Each takes the request's JSON as keywords."""
     return {
         "edit": session.edit,
         "apply": session.apply,
@@ -107,6 +111,8 @@ def _acts(session: Session) -> dict[str, Callable[..., Any]]:
 
 
 def _documents(session: Session) -> dict[str, Callable[..., Response]]:
+    """By route, what answers a GET with a page or a file. Each takes the query as keywords."""
+
     def as_page(html: str) -> Response:
         return HTMLResponse(html, headers={"Content-Security-Policy": REPORT_POLICY})
 
@@ -167,7 +173,10 @@ def _in_words(error: Exception) -> str:
 
 
 class Guard:
-    """Another site in the same browser must get nothing, even under a name that leads here."""
+    """Refuses every request that is not from the lab's own page.
+
+    Another site in the same browser must get nothing, even under a name that leads here.
+    """
 
     def __init__(self, app: ASGIApp, port: int, token: str) -> None:
         self._app, self._token = app, token

@@ -28,17 +28,18 @@ def say_decision(game: GameSpec, made: Decision, names: Sequence[str]) -> str:
 
 
 def say_in_public(game: GameSpec, made: Decision, names: Sequence[str]) -> str:
-    """The moves that were forbidden would give a hand away."""
+    """A move in words, without the moves that were forbidden, which would give a hand away."""
     return say_decision(game, replace(made, barred={}), names)
 
 
 def house_remarks(game: GameSpec, made: Decision, names: Sequence[str]) -> list[str]:
     """What the house rules did about a move."""
-    bans = [
-        f"{rule} forbade: {'; '.join(map(game.say_move, moves[:NAMED_BANS]))}"
-        + "; and others" * (len(moves) > NAMED_BANS)
-        for rule, moves in made.barred.items()
-    ]
+    bans = []
+    for rule, moves in made.barred.items():
+        named = [game.say_move(move) for move in moves[:NAMED_BANS]]
+        if len(moves) > NAMED_BANS:
+            named.append("and others")
+        bans.append(f"{rule} forbade: {'; '.join(named)}")
     return bans + say_events(made.events, names)
 
 
@@ -53,11 +54,12 @@ def say_deal(stepper: Stepper, names: Sequence[str]) -> str:
 
 
 def say_house_rules(variant: Variant) -> list[str]:
-    """A line for each."""
+    """A line for each house rule, with its parameters and its summary."""
     lines = []
     for rule in variant.house_rules:
         settings = ", ".join(f"{key}={value}" for key, value in rule.settings.items())
-        lines.append(f"House rule {rule.name}{f' ({settings})' * bool(settings)}: {rule.summary}")
+        name = f"{rule.name} ({settings})" if settings else rule.name
+        lines.append(f"House rule {name}: {rule.summary}")
     return [line.rstrip(": ") for line in lines]
 
 

@@ -87,6 +87,8 @@ _UNKNOWN = "?"
 
 
 class Heading(NamedTuple):
+    """What one heading says its column holds."""
+
     role: str
     seat: int | str | None = None  # a number, a side or a person's name
     unit: str = ""  # of a duration
