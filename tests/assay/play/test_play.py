@@ -38,7 +38,9 @@ class Terminal:
             stdin=slave,
             stdout=slave,
             stderr=slave,
-            env=os.environ | {"PYTHONPATH": source, "TERM": "dumb", "COLUMNS": "200"},
+            # Rich takes a dumb terminal for 80 columns wide, unless it is told the height too.
+            env=os.environ
+            | {"PYTHONPATH": source, "TERM": "dumb", "COLUMNS": "200", "LINES": "50"},
         )
         os.close(slave)
         self.screen = self._read()
