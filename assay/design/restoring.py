@@ -2,13 +2,14 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+import tomlkit
+
 from assay.design.grids import Grid, LineUp
 from assay.design.studies import Study
-from assay.design.values import toml_line
 from sim.errors import InputError
 from sim.files.atomic_write import write_atomically
 from sim.files.sheets import EXTRACT_MARK
@@ -24,9 +25,15 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".o
 
 
 def write_study(study: Study, folder: Path) -> list[Path]:
-    """Gives the files, the study first. Nothing is written if any would replace another."""
-    files = Files()
-    text = "\n".join(_lines(study, files)) + "\n"
+    """Write a stored study and its files into a folder, and give their paths, the study's first.
+
+    Nothing is written if any of them would replace another file.
+    """
+    files = RestoredFiles()
+    text = study_text(
+        "Edit this and the files beside it, and play them with `assay run`.",
+        _study_table(study, files),
+    )
     paths = {
         folder / name: file for name, file in ({STUDY: text.encode()} | files.contents).items()
     }
@@ -42,12 +49,19 @@ def write_study(study: Study, folder: Path) -> list[Path]:
     return list(paths)
 
 
-class Files:
+def study_text(comment: str, table: Mapping[str, Any]) -> str:
+    """The text of a study file that begins with a comment."""
+    return f"# {comment}\n{tomlkit.dumps(table)}"
+
+
+class RestoredFiles:
+    """The files that a restored study names, by their places in its folder."""
+
     def __init__(self) -> None:
         self.contents: dict[str, bytes] = {}
 
     def add(self, path: str, content: str | bytes, suffixes: Sequence[str]) -> str:
-        """Gives its place in the folder. A stranger's database may hold any name."""
+        """Add a file, and give its place. A stranger's database may hold any name."""
         file = PureWindowsPath(path)
         stem = "".join(c if c.isprintable() and c not in '<>:"|?*' else "_" for c in file.stem)
         suffix = file.suffix if file.suffix.lower() in suffixes else suffixes[0]
@@ -60,42 +74,51 @@ class Files:
         return place
 
 
-def _lines(study: Study, files: Files) -> Iterator[str]:
+def _study_table(study: Study, files: RestoredFiles) -> dict[str, Any]:
     first = study.grids[0]
-    keys = {"game": _game(first, files), "title": study.title, "seed": study.seed}
-    keys |= {"log_moves": study.logged_games, "totals_only": study.totals_only}
-    yield "# Edit this and the files beside it, and play them with `assay run`."
-    yield from (toml_line(key, value) for key, value in keys.items() if value or key == "log_moves")
-    yield from (toml_line(f"thresholds.{key}", value) for key, value in study.thresholds.items())
+    table: dict[str, Any] = {"game": _game(first, files), "log_moves": study.logged_games}
+    optional = ("title", "seed", "totals_only", "thresholds")
+    table |= {key: value for key in optional if (value := getattr(study, key))}
+    if len(study.grids) == 1 and not first.name:
+        return table | _grid_table(first, files)
+    table["variants"] = []
     for grid in study.grids:
-        if len(study.grids) > 1 or grid.name:
-            yield from ("", "[[variants]]", toml_line("name", grid.name))
-            yield from [toml_line("game", _game(grid, files))] * (grid.game.name != first.game.name)
-            yield from [toml_line("equal_length", True)] * grid.equal_length
-        yield from _grid_lines(grid, files)
+        variant: dict[str, Any] = {"name": grid.name}
+        if grid.game.name != first.game.name:
+            variant["game"] = _game(grid, files)
+        if grid.equal_length:
+            variant["equal_length"] = True
+        table["variants"].append(variant | _grid_table(grid, files))
+    return table
 
 
-def _game(grid: Grid, files: Files) -> str:
+def _game(grid: Grid, files: RestoredFiles) -> str:
     file = grid.game.file
     return files.add(file.path, file.source, [".py"]) if file else grid.game.name
 
 
-def _grid_lines(grid: Grid, files: Files) -> Iterator[str]:
-    yield toml_line("games", grid.games)
+def _grid_table(grid: Grid, files: RestoredFiles) -> dict[str, Any]:
+    table: dict[str, Any] = {"games": grid.games}
     if grid.entrants:
-        yield toml_line("tournament", [_players(each, grid, files)[0] for each in grid.entrants])
-        yield from [toml_line("field", True)] * grid.against_field
+        table["tournament"] = [_players(each, grid, files)[0] for each in grid.entrants]
+        table["field"] = grid.against_field
     else:
-        yield toml_line("players", [_players(each, grid, files) for each in grid.line_ups])
+        table["players"] = [_players(each, grid, files) for each in grid.line_ups]
     defaults = {name: grid.game.options.model_fields[name].default for name in grid.game.components}
-    for key, value in (defaults | dict(grid.settings)).items():
-        if key not in grid.vary:
-            yield toml_line(f"set.{key}", _setting(key, value, grid, files))
-    for key, values in grid.vary.items():
-        yield toml_line(f"vary.{key}", [_setting(key, value, grid, files) for value in values])
+    table["set"] = {
+        key: _setting(key, value, grid, files)
+        for key, value in (defaults | dict(grid.settings)).items()
+        if key not in grid.vary
+    }
+    table["vary"] = {
+        key: [_setting(key, value, grid, files) for value in values]
+        for key, values in grid.vary.items()
+    }
+    return {key: value for key, value in table.items() if value}
 
 
-def _setting(option: str, value: Any, grid: Grid, files: Files) -> Any:
+def _setting(option: str, value: Any, grid: Grid, files: RestoredFiles) -> Any:
+    """An option's value as the study gives it. Any file that it names is added."""
     file_cache, component = grid.file_cache, grid.game.components.get(option)
     assert file_cache is not None, "a stored study has what its files held"
     if option == HOUSE_RULES:
@@ -115,22 +138,24 @@ def _setting(option: str, value: Any, grid: Grid, files: Files) -> Any:
     return files.add(option, (data_folder() / component.bundled[value]).read_bytes(), [".csv"])
 
 
-def _players(line_up: LineUp, grid: Grid, files: Files) -> list[str]:
+def _players(line_up: LineUp, grid: Grid, files: RestoredFiles) -> list[str]:
     *others, last = (
         _player(line_up.stored[name], grid, files) if name in line_up.stored else name
         for name in line_up.strategies
     )
-    return [*others, last + f"@{line_up.games}" * bool(line_up.games)]
+    return [*others, f"{last}@{line_up.games}" if line_up.games else last]
 
 
-def _player(spec: StrategySpec, grid: Grid, files: Files) -> str:
+def _player(spec: StrategySpec, grid: Grid, files: RestoredFiles) -> str:
+    """A stored strategy as a study names it. Any file that it needs is added."""
     if is_person(spec):
         return "greedy"
     typed = take_apart(spec.name)
     head, settings = typed.head, dict(typed.settings)
     if spec.path and spec.built_in is None:
         head = files.add(spec.path, spec.source, [".py"])
-        head += f":{spec.function}" * (spec.function != "choose")
+        if spec.function != "choose":
+            head += f":{spec.function}"
     elif spec.path and spec.knowledge:
         head = files.add(spec.path, spec.knowledge, [".json"])
     elif spec.path:
@@ -141,10 +166,11 @@ def _player(spec: StrategySpec, grid: Grid, files: Files) -> str:
             rows = [{"formula": name} for name in names]
             settings[key] = files.add(settings[key], as_csv(rows), [".csv"])
     inside = ",".join(f"{key}={as_typed(value)}" for key, value in settings.items())
-    return head + f"[{inside}]" * bool(inside)
+    return f"{head}[{inside}]" if inside else head
 
 
 def as_csv(rows: Sequence[Record]) -> str:
+    """A component's rows as the text of a CSV file."""
     text = io.StringIO()
     writer = csv.DictWriter(
         text, list({key: None for row in rows for key in row}), lineterminator="\n"

@@ -1,6 +1,5 @@
 """Values as a designer types them: `target=200`, `1,any`, `100:1000:100`."""
 
-import json
 import re
 import tomllib
 from collections.abc import Iterable
@@ -88,19 +87,3 @@ def whole(name: str, value: Any, low: int, high: int) -> int:
 
 def checked_threads(threads: Any) -> int | None:
     return None if threads is None else whole("threads", threads, 1, MOST_THREADS)
-
-
-def toml_line(key: str, value: Any) -> str:
-    """The key may be dotted, as in `set.count.O`."""
-    table, _, rest = key.partition(".")
-    parts = [
-        part if part.isidentifier() and part.isascii() else as_toml(part)
-        for part in (table, rest)
-        if part
-    ]
-    return f"{'.'.join(parts)} = {as_toml(value)}"
-
-
-def as_toml(value: Any) -> str:
-    """JSON's strings, numbers and lists are also TOML's, but for one control character."""
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -11,8 +11,7 @@ from analysis.stats.comparisons import players_in_words
 from analysis.stats.estimates import Estimate
 from analysis.store.database import Database
 from assay.design.grids import LineUp
-from assay.design.restoring import as_csv
-from assay.design.values import as_toml, toml_line
+from assay.design.restoring import as_csv, study_text
 from assay.results import Results
 from assay.runner.evaluator import Evaluator
 from assay.runner.planning import plan_for
@@ -203,29 +202,31 @@ def _check_games(brief: Brief, line_up: LineUp) -> int:
 
 
 def study_toml(brief: Brief, changes: Mapping[str, Any]) -> str:
-    """Each variant has the search's line-ups, and then the stronger ones."""
+    """The study that checks a search. Each variant has its line-ups, then the stronger ones."""
     in_deck = {numbers.option for numbers in brief.tuning.card_numbers(brief.variant({}))}
     file, effort = brief.game.file, brief.file.fit_effort
-    stronger = TRAINED + f"[effort={max(effort, LEAST_EFFORT):g}]" * (effort != 1)
+    stronger = TRAINED if effort == 1 else f"{TRAINED}[effort={max(effort, LEAST_EFFORT):g}]"
     tuned = {**brief.grid.settings, **changes} | ({} if file else {brief.tuning.deck: DECK})
     tuned = {key: value for key, value in tuned.items() if key.partition(".")[0] not in in_deck}
-    lines = [
-        "# Before and after tuning, on deals that the search never saw. Play it with `assay run`.",
-        f"game = {as_toml(file.path if file else brief.game.name)}",
-        f"title = {as_toml(brief.title)}",
-        f"seed = {brief.file.check_seed}",
-        f"log_moves = {LOGGED_GAMES}",
+    players = [_players(u.strategies, u.folder, _check_games(brief, u)) for u in brief.line_ups]
+    players += [
+        _players(names, line_up.folder, brief.file.stronger_games, stronger)
+        for names, line_up in _stronger_line_ups(brief).items()
     ]
-    for name, settings in ((BEFORE, brief.grid.settings), (AFTER, tuned)):
-        players = [_players(u.strategies, u.folder, _check_games(brief, u)) for u in brief.line_ups]
-        players += [
-            _players(names, line_up.folder, brief.file.stronger_games, stronger)
-            for names, line_up in _stronger_line_ups(brief).items()
-        ]
-        lines += ["", "[[variants]]", f"name = {as_toml(name)}", "players = ["]
-        lines += [*(f"    {as_toml(each)}," for each in players), "]", "", "[variants.set]"]
-        lines += [toml_line(key, value) for key, value in settings.items()]
-    return "\n".join(lines) + "\n"
+    table = {
+        "game": file.path if file else brief.game.name,
+        "title": brief.title,
+        "seed": brief.file.check_seed,
+        "log_moves": LOGGED_GAMES,
+        "variants": [
+            {"name": name, "players": players, "set": settings}
+            for name, settings in ((BEFORE, brief.grid.settings), (AFTER, tuned))
+        ],
+    }
+    return study_text(
+        "Before and after tuning, on deals that the search never saw. Play it with `assay run`.",
+        table,
+    )
 
 
 def _players(names: Sequence[str], folder: Path, games: int, stronger: str = "") -> list[str]:
