@@ -67,7 +67,7 @@ def run(game: str | Path | None = None, **flags: Unpack[Flags]) -> Results:
     if not (flags.get("files") and str(number).isdigit()):  # which may have been deleted since
         with database.reading() as connection:
             number = find_run(connection, number)
-    return _play(["run", "--from", str(number)], {}, flags)
+    return _play(["run", "--from", str(number)], {"from_run": number}, flags)
 
 
 def tournament(
@@ -75,7 +75,9 @@ def tournament(
 ) -> Results:
     """Play a round robin, or with `field` the first strategy against each of the others."""
     names = split_list(strategies) if isinstance(strategies, str) else list(map(str, strategies))
-    words = ["tournament", str(game), *names, *["--field"] * field]
+    words = ["tournament", str(game), *names]
+    if field:
+        words.append("--field")
     return _play(words, {"tournament": names, "field": field}, flags)
 
 
@@ -94,7 +96,8 @@ def _play(words: list[str], keys: dict[str, Any], flags: Flags) -> Results:
     threads = checked_threads(flags.get("threads"))
     if report:
         check_report_path(Path(report), database)
-    with played_run(plan, database, threads, flags.get("scheduler"), flags.get("name")) as number:
+    scheduler, name = flags.get("scheduler"), flags.get("name")
+    with played_run(plan, database, threads, scheduler, name, study.origin) as number:
         results = Results(database, number)
     if study.advise:
         results = advise(number, db=database.path, threads=threads, trust_source=True).results

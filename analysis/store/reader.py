@@ -15,6 +15,7 @@ import numpy as np
 from duckdb import DuckDBPyConnection
 
 from analysis.store.descriptions import described_game
+from analysis.store.origins import Origin, origin_of_old_run
 from analysis.store.packing import unpack
 from sim.errors import InputError, unknown
 from sim.games import find_game, game_names
@@ -60,6 +61,7 @@ class StoredRun:
     plan: Plan
     deals_done: Sequence[int]  # by arm
     rules_version: int
+    origin: Origin
 
 
 def find_run(connection: DuckDBPyConnection, wanted: int | str | None) -> int:
@@ -138,6 +140,11 @@ def _stored_run(connection: DuckDBPyConnection, number: int) -> StoredRun:
         plan=plan,
         deals_done=[done.get(row["arm"], 0) for row in rows],
         rules_version=rows[0]["rules_version"],
+        origin=(
+            Origin(**settings["origin"])
+            if "origin" in settings
+            else origin_of_old_run(run["command"])
+        ),
         **{key: run[key] for key in ("name", "status", "started", "version")},
     )
 

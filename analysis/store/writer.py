@@ -16,8 +16,9 @@ from duckdb import DuckDBPyConnection
 
 from analysis.store.database import transaction
 from analysis.store.descriptions import describe
+from analysis.store.origins import Origin
 from analysis.store.packing import can_pack, pack, pack_games
-from analysis.store.reader import GAME_FILE, ORIGINAL, read_totals
+from analysis.store.reader import GAME_FILE, ORIGINAL, read_run, read_totals
 from analysis.store.schema import add_views, latest_version
 from sim.errors import InputError
 from sim.model.options import HOUSE_RULES
@@ -42,7 +43,13 @@ UPDATE_STATUS = """
 LONGEST_NAME = 100
 
 
-def store_plan(connection: DuckDBPyConnection, plan: Plan, version: str, name: str | None) -> int:
+def store_plan(
+    connection: DuckDBPyConnection,
+    plan: Plan,
+    version: str,
+    name: str | None,
+    origin: Origin | None = None,
+) -> int:
     """Store all that a run is played with, and give the run's number."""
     if name is not None:
         check_name(connection, name)
@@ -61,7 +68,7 @@ def store_plan(connection: DuckDBPyConnection, plan: Plan, version: str, name: s
             "command": plan.command,
             "study": plan.study,
             "logged_games": plan.logged_games,
-            "settings": _settings(plan),
+            "settings": _settings(plan, origin or Origin()),
         }
         _insert(connection, "INSERT INTO runs BY NAME FROM incoming", _columns([row]))
         sources: dict[str, str] = {}
@@ -84,8 +91,9 @@ def replan(connection: DuckDBPyConnection, run: int, deals: Sequence[int]) -> No
 def revise_plan(connection: DuckDBPyConnection, run: int, plan: Plan) -> None:
     """Store new numbers of deals together with the command and settings that account for them."""
     with transaction(connection):
+        settings = _settings(plan, read_run(connection, run).origin)
         update = "UPDATE runs SET command = ?, settings = ? WHERE run = ?"
-        connection.execute(update, [plan.command, _settings(plan), run])
+        connection.execute(update, [plan.command, settings, run])
         _set_deals(connection, run, plan.deals)
 
 
@@ -178,10 +186,11 @@ def _player(spec: StrategySpec, digest: Callable[[str], str]) -> dict[str, Any]:
     return {key: value for key, value in asdict(spec).items() if key != "knowledge"} | texts
 
 
-def _settings(plan: Plan) -> str:
+def _settings(plan: Plan, origin: Origin) -> str:
     games = {arm.variant.game.name: arm.variant.game for arm in plan.arms}
     descriptions = {name: describe(game) for name, game in games.items()}
-    return _json(plan.settings.model_dump(exclude_unset=True) | {"games": descriptions})
+    settings = plan.settings.model_dump(exclude_unset=True)
+    return _json(settings | {"games": descriptions, "origin": origin.model_dump()})
 
 
 def _with_stored(new: Totals, stored: Totals) -> Totals:

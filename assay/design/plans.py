@@ -17,7 +17,8 @@ from sim.model.plan import Arm, Plan, Settings
 Seating = tuple[str, ...]
 
 
-def plan_study(study: Study, command: str = "") -> Plan:
+def plan_study(study: Study) -> Plan:
+    """Read a study's files, and make an arm of each variant with each line-up."""
     _check_size(sum(grid.cell_count * len(grid.line_ups) for grid in study.grids))
     file_cache = FileCache()
     places = [
@@ -62,9 +63,8 @@ def plan_study(study: Study, command: str = "") -> Plan:
         study.seed,
         study.logged_games,
         study.title,
-        command,
-        study.text,
-        Settings(**settings),
+        study=study.text,
+        settings=Settings(**settings),
     )
 
 

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, SkipValidation, model_validator
 
 from analysis.games import default_thresholds
+from analysis.store.origins import Origin
 from assay.design.forms import (
     AnyTable,
     Form,
@@ -19,17 +20,14 @@ from assay.design.forms import (
     between,
     checked,
     naming,
-    plain,
     takes,
 )
 from assay.design.grids import MOST_GAMES, Grid, GridKeys, LineUp, read_line_ups
 from assay.design.robustness import robustness_grids
 from assay.design.values import whole
-from assay.shell import command_line
 from sim.errors import InputError, unknown
 from sim.files.cells import read_text
 from sim.games import find_game, game_names, is_game
-from sim.model.options import as_typed
 
 DEFAULT_LOGGED_GAMES = 1000
 LARGEST_SEED = 2**63 - 1
@@ -114,6 +112,8 @@ class Overrides(RunKeys, GridKeys):
 
 @dataclass(frozen=True)
 class Study:
+    """The grids that a run is to play, and what holds for all of them."""
+
     grids: Sequence[Grid]
     title: str = ""
     seed: int = 0
@@ -124,7 +124,8 @@ class Study:
     games_by_arm: Sequence[int] = ()
     thresholds: Mapping[str, float] = field(default_factory=dict)
     advise: bool = False
-    text: str = ""
+    text: str = ""  # of its file
+    origin: Origin = field(default_factory=Origin)
 
 
 def open_study(game_or_file: str | Path, flags: Mapping[str, Any] | None = None) -> Study:
@@ -230,28 +231,3 @@ def _overridden(grid: Grid, overrides: Overrides) -> Grid:
         line_ups, entrants = without_own_games(grid.line_ups), without_own_games(grid.entrants)
         grid = replace(grid, line_ups=line_ups, entrants=entrants)
     return grid.changed(overrides, Path())
-
-
-def repeat_command(words: Sequence[str], flags: Mapping[str, Any]) -> str:
-    """`words` begin the command. The flags give the same text however they were typed."""
-    flags = {key: value for key, value in flags.items() if value is not None}
-    games = flags.pop("games", None)
-    keys = Overrides.read(flags)
-    pairs = [("--set", f"{key}={as_typed(plain(value))}") for key, value in keys.set.items()]
-    pairs += [
-        ("--vary", f"{key}={','.join(map(as_typed, each))}") for key, each in keys.vary.items()
-    ]
-    for line_up in keys.players:
-        own_games = f"@{line_up.games}" if line_up.games else ""
-        pairs.append(("--players", ",".join(line_up.strategies) + own_games))
-    if games is not None:
-        pairs.append(("--games", as_typed(plain(games))))
-    for name, reach in keys.precision.items():
-        pairs.append(("--precision", f"{reach:g}" if name == EVERY_FIGURE else f"{name}={reach:g}"))
-    if "log_moves" in flags:
-        pairs.append(("--log-moves", str(flags["log_moves"])))
-    pairs += [("--threshold", f"{key}={value}") for key, value in keys.thresholds.items()]
-    pairs.append(("--seed", str(keys.seed)))
-    pairs += [("--files", flags["files"])] if flags.get("files") else []
-    switches = ["--totals-only"] * keys.totals_only
-    return command_line(["assay", *words, *switches, *(word for pair in pairs for word in pair)])

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from assay.design.commands import origin_of, repeat_command
 from assay.design.grids import Grid, LineUp
 from assay.design.plans import plan_study
-from assay.design.studies import Study, changed_study, open_study, read_toml, repeat_command
+from assay.design.studies import Study, changed_study, open_study, read_toml
 from assay.laboratory.drafts import Draft
 from sim.errors import InputError
 from sim.files.sources import locate
@@ -87,8 +88,7 @@ class Folder:
             grid, line_ups=grid.line_ups[:1], file_cache=grid.file_cache or self._file_cache
         )
         study = replace(study, grids=[grid], title="" if first.vary else study.title)
-        plan = plan_study(study)
-        return Design(draft, study, replace(plan, command=_command(study, plan)), unedited)
+        return Design(draft, *_planned(study), unedited)
 
     def fitted(self, draft: Draft) -> Draft:
         """Without edits of rows that their files no longer have. Any other fault is raised."""
@@ -167,8 +167,9 @@ def _stamp(path: Path) -> object:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-def _command(study: Study, plan: Plan) -> str:
-    (grid,) = study.grids
+def _planned(study: Study) -> tuple[Study, Plan]:
+    """A study of one arm and its plan, with the command that repeats them outside the lab."""
+    plan, (grid,) = plan_study(study), study.grids
     (line_up,) = grid.line_ups
     flags = {
         "set": grid.settings,
@@ -177,4 +178,6 @@ def _command(study: Study, plan: Plan) -> str:
         "seed": study.seed,
         "files": plan.files_digest,
     }
-    return repeat_command(["run", grid.game.file.path if grid.game.file else grid.game.name], flags)
+    words = ["run", grid.game.file.path if grid.game.file else grid.game.name]
+    command, origin = repeat_command(words, flags), origin_of(words, flags)
+    return replace(study, origin=origin), replace(plan, command=command)

@@ -221,7 +221,7 @@ class Session:
         if fault := self.state["file_fault"]:
             raise InputError(f"Mend the file first. {fault}")
         design = self._design
-        run = self.runs.keep(design.plan, name.strip() or None, self._threads)
+        run = self.runs.keep(design.plan, design.study.origin, name.strip() or None, self._threads)
         with self._desk_lock:
             self._kept = design, run
             if design is self._design and self._pinned and not self.state["changes"]:

@@ -1,6 +1,5 @@
 """From what a designer asks for to a plan, with a command that will truly repeat it."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,10 +8,11 @@ from typing import Any
 
 from analysis.store.database import Database
 from analysis.store.reader import read_originals, read_run
+from assay.design.commands import origin_of, recounted_command, repeat_command
 from assay.design.grids import DEFAULT_GAMES, Grid, LineUp, dotted
 from assay.design.plans import plan_study
 from assay.design.stored import study_of
-from assay.design.studies import Study, changed_study, open_study, repeat_command
+from assay.design.studies import Study, changed_study, open_study
 from assay.runner.resumption import playable, strict
 from assay.terminal import log
 from sim.errors import InputError, unknown
@@ -28,7 +28,10 @@ from strategies.specs import check_stored
 def plan_for(
     words: Sequence[str], flags: Mapping[str, Any], database: Database
 ) -> tuple[Plan, Study]:
-    """`words` begin the command. With `files`, it is played from the files as they were."""
+    """The plan and the study for the command that begins with `words` and has these flags.
+
+    With the flag `files`, they are made from the files as they were when it was printed.
+    """
     flags = {key: value for key, value in flags.items() if value is not None}
     try:
         plan, study = _planned(words, flags, database)
@@ -39,15 +42,14 @@ def plan_for(
         if "files" not in flags:
             raise
         cause = str(error)
-    command = repeat_command(words, flags)
-    if (run := _run_of(command, database)) is None:
+    if (run := _run_of(words, flags, database)) is None:
         raise InputError(
             f"{cause} {database.path} has no run of this very command to take the files from. "
             "To play them as they are now, leave out --files."
         )
     log.warning(f"The files are no longer as they were, so those that run {run} stored are used.")
     study = stored_study(database, run, flags.get("trust_source", False))
-    return plan_study(study, command), study
+    return _with_command(plan_study(study), study, words, flags)
 
 
 def _planned(words: Sequence[str], flags: dict[str, Any], database: Database) -> tuple[Plan, Study]:
@@ -68,11 +70,18 @@ def _planned(words: Sequence[str], flags: dict[str, Any], database: Database) ->
     flags = {key: value for key, value in flags.items() if key != "games"}
     flags |= counts if is_given and not study.seconds else {}
     flags |= {"seed": study.seed, "files": plan.files_digest}
-    return replace(plan, command=repeat_command(words, flags)), study
+    return _with_command(plan, study, words, flags)
+
+
+def _with_command(
+    plan: Plan, study: Study, words: Sequence[str], flags: Mapping[str, Any]
+) -> tuple[Plan, Study]:
+    command, origin = repeat_command(words, flags), origin_of(words, flags)
+    return replace(plan, command=command), replace(study, origin=origin)
 
 
 def _note_files(study: Study, flags: Mapping[str, Any]) -> None:
-    """A designer who has edited a file since would expect to see the edit played."""
+    """Say which stored files are played, since a designer may expect a later edit to be."""
     grid, named = study.grids[0], dotted(flags.get("set", {}))
     own = [option for option, _ in grid.file_cache.originals] if grid.file_cache else []
     for option in dict.fromkeys(own):
@@ -93,6 +102,7 @@ class Design:
     title: str  # the designer's, if any
     source: str  # the game, study or run
     edition: str = ""  # a run's name or number
+    run: int | None = None
 
     @cached_property
     def variant(self) -> Variant:
@@ -133,7 +143,13 @@ def design_of(
     if taken:
         log.warning(f"Of its variants, this takes {listing(taken)}. --set chooses another.")
     # The title of a comparison is a question, which does not belong on a card.
-    return Design(grid, "" if taken else study.title, str(source), edition)
+    return Design(
+        grid,
+        "" if taken else study.title,
+        str(source),
+        edition,
+        int(str(source)) if edition else None,
+    )
 
 
 def stored_study(
@@ -145,7 +161,7 @@ def stored_study(
 def playable_plan(
     database: Database, run: int | str | None, trust_source: bool, *, replaces_people: bool = False
 ) -> tuple[Plan, dict[Choice, bytes]]:
-    """With the designer's spreadsheets. Its code needs the same trust as to be resumed."""
+    """A stored run's plan and spreadsheets. Its code needs the same trust as to be resumed."""
     with database.reading() as connection:
         stored = read_run(connection, run)
         originals = read_originals(connection, stored.number)
@@ -163,11 +179,14 @@ def playable_plan(
     return replace(stored.plan, arms=arms), originals
 
 
-def _run_of(command: str, database: Database) -> int | None:
+def _run_of(words: Sequence[str], flags: Mapping[str, Any], database: Database) -> int | None:
+    """The first run that has this command, if any."""
     if not database.path.exists():
         return None
+    commands = [repeat_command(words, flags)]
+    if "games" in flags and "precision" not in flags:  # as resuming and a time budget word it
+        commands.append(recounted_command(origin_of(words, flags), flags["games"]))
     with database.reading() as connection:
-        rows = connection.execute("SELECT run, command FROM runs ORDER BY run").fetchall()
-    # Resuming moves --games to the end.
-    wanted = sorted(shlex.split(command))
-    return next((run for run, other in rows if sorted(shlex.split(other)) == wanted), None)
+        query = "SELECT min(run) FROM runs WHERE command IN ?"
+        ((run,),) = connection.execute(query, [commands]).fetchall()
+    return None if run is None else int(run)

@@ -1,7 +1,5 @@
 """Finishing an interrupted run, or adding games to one."""
 
-import shlex
-from collections.abc import Sequence
 from dataclasses import replace
 
 from duckdb import DuckDBPyConnection
@@ -9,15 +7,15 @@ from duckdb import DuckDBPyConnection
 from analysis.store.database import Database
 from analysis.store.reader import FIRST_GAMES, StoredRun, read_run, records
 from analysis.store.writer import revise_plan
+from assay.design.commands import recounted_command
 from assay.runner.jobs import job_maker
 from assay.runner.run import continue_run
-from assay.shell import command_line
 from assay.terminal import log
 from sim.errors import AssayError, InputError
 from sim.files.sources import check_trust
 from sim.games import game_names, own_game
 from sim.model.game import Variant
-from sim.model.options import MOST_HOUSE_RULES, as_typed
+from sim.model.options import MOST_HOUSE_RULES
 from sim.model.plan import Arm, Plan, has_people
 from sim.play.dealer import Dealer
 from strategies.plug_ins.inspection import has_own_randomness
@@ -25,8 +23,6 @@ from strategies.specs import check_stored
 
 # How many of an arm's stored deals are played again, to see that they still come out the same.
 DEALS_COMPARED = 3
-# The flags by which a run decides its number of games.
-COUNTING_FLAGS = ("--games", "--precision", "--seconds")
 
 
 def resume_run(
@@ -45,7 +41,7 @@ def resume_run(
                 f"Run {stored.number} was played by people, so it cannot be resumed. "
                 "`assay play` and `assay record` each start a new run."
             )
-        plan = stored.plan if games is None else _raised(stored.plan, games)
+        plan = stored.plan if games is None else _raised(stored, games)
         # A run that aims at a precision may have been stopped just before it chose to go on.
         if list(plan.deals) == list(stored.deals_done) and not plan.settings.precision:
             log.info(f"Run {stored.number} is complete. A larger --games adds to it.")
@@ -57,29 +53,18 @@ def resume_run(
     return stored.number
 
 
-def _raised(plan: Plan, games: int) -> Plan:
-    """The plan with at least so many games in each arm, which are then all that it plays."""
+def _raised(run: StoredRun, games: int) -> Plan:
+    """The run's plan with at least so many games in each arm, which are then all that it plays."""
+    plan = run.plan
     asked = [-(-games // arm.rotations) for arm in plan.arms]
     deals = list(map(max, asked, plan.deals))
     if deals == list(plan.deals):
         return plan
-    settings = plan.settings.without_budget()
     # Only a count for each arm overrides a line-up's own (greedy@500), a precision or a budget.
-    has_other_counts = "@" in plan.command or plan.settings.precision or plan.settings.seconds
+    has_other_counts = run.origin.has_own_counts or plan.settings.precision or plan.settings.seconds
     by_arm = [n * arm.rotations for n, arm in zip(deals, plan.arms, strict=True)]
-    count = by_arm if has_other_counts or deals != asked else games
-    return replace(plan, deals=deals, settings=settings, command=_recounted(plan.command, count))
-
-
-def _recounted(command: str, games: int | Sequence[int]) -> str:
-    words = iter(shlex.split(command))
-    kept = []
-    for word in words:
-        if word in COUNTING_FLAGS:
-            next(words, None)
-        else:
-            kept.append(word)
-    return command_line([*kept, "--games", as_typed(games)]) if kept else ""
+    command = recounted_command(run.origin, by_arm if has_other_counts or deals != asked else games)
+    return replace(plan, deals=deals, settings=plan.settings.without_budget(), command=command)
 
 
 def _playable_arms(connection: DuckDBPyConnection, run: StoredRun, trust_source: bool) -> list[Arm]:
@@ -98,7 +83,7 @@ def _playable_arms(connection: DuckDBPyConnection, run: StoredRun, trust_source:
 
 
 def _warn_if_now_different(connection: DuckDBPyConnection, run: StoredRun) -> None:
-    """A run whose code is not strict may not have played what its Python says."""
+    """Warn if a run whose code is not strict did not play what its Python says."""
     arm = run.plan.arms[0]
     files = filter(None, (arm.variant.game.file, *arm.variant.house_rules))
     if all(file.is_strict for file in files):
@@ -126,7 +111,10 @@ def strict(arm: Arm) -> Arm:
 
 
 def _plays_as_stored(connection: DuckDBPyConnection, run: StoredRun, arm: Arm) -> bool:
-    """Catches what versions and hashes miss, such as an edit to a module that a plug-in imports."""
+    """Whether an arm's first games come out as they were stored.
+
+    This catches what versions and hashes miss, such as an edit to a module that a plug-in imports.
+    """
     deals = min(DEALS_COMPARED, run.deals_done[arm.number])
     stored = records(connection, FIRST_GAMES, [run.number, arm.number, deals * arm.rotations])
     if not stored or any(not s.built_in and has_own_randomness(s.source) for s in arm.strategies):

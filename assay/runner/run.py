@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 
 from analysis.stats.figures import ArmFigures
 from analysis.store.database import Database, is_disk_full
+from analysis.store.origins import Origin
 from analysis.store.reader import StoredRun, read_totals
 from analysis.store.writer import check_spelling, replan, store_chunks, store_plan
 from assay import __version__
@@ -37,6 +38,7 @@ def played_run(
     threads: int | None = None,
     scheduler: str | None = None,
     name: str | None = None,
+    origin: Origin | None = None,
 ) -> Iterator[int]:
     """Play a plan, and give its run's number while the database is still open.
 
@@ -50,7 +52,7 @@ def played_run(
         plan = fit_to_time(equalise_lengths(plan, evaluator, threads), evaluator)
         with database.writing(create=True) as connection:
             with uninterrupted():
-                run = store_plan(connection, plan, __version__, name)
+                run = store_plan(connection, plan, __version__, name, origin)
             _finish(connection, run, plan, [0] * len(plan.arms), evaluator)
             yield run
 

@@ -1,6 +1,5 @@
 """Stored runs as versions of one design: side by side, and as a list of what set each apart."""
 
-import re
 from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -30,7 +29,7 @@ MOST_CHANGES = 3
 
 
 class Versions(Results):
-    """The first run's arms come first, and differences are from it."""
+    """The results of several runs side by side. Differences are from the first run."""
 
     def __init__(self, runs: Sequence[Results]) -> None:
         self._database, self._runs = runs[0]._database, runs
@@ -111,43 +110,53 @@ def _side_by_side(
 
 
 def _with_metrics(variant: Variant, names: Container[str]) -> Variant:
-    if not variant.game.file:
-        return variant
+    """The variant with only those of its game's metrics that are named."""
     metrics = tuple(metric for metric in variant.game.metrics if metric.name in names)
+    if len(metrics) == len(variant.game.metrics):
+        return variant
     return replace(variant, game=replace(variant.game, metrics=metrics))
 
 
 def history(database: Database) -> pl.DataFrame:
     """Each run, its main variant's figures, and what changed since its parent or the one before."""
-    latest: dict[str, Arm] = {}  # by a run's number, and by a game's name
-    rows = []
+    main_arms: dict[int, Arm] = {}  # by run
+    latest: dict[str, Arm] = {}  # by game
+    rows: list[dict[str, Any]] = []
     with database.reading():
         runs = frame_of(database, LIST_RUNS)
-        for number, command in runs["run", "command"].rows():
+        for number in runs["run"]:
             rows.append({"changes": "damaged"})
             with suppress(AssayError):
-                rows[-1] = _entry(
-                    without_folders(Results(database, number)._figures), latest, number, command
-                )
+                results = Results(database, number)
+                run, parent = without_folders(results._figures), results._stored.origin.parent
+                arm = (run.main.base if run.arms else run.all_arms[0]).arm
+                game = arm.variant.game.name
+                before = latest.get(game) if parent is None else main_arms.get(parent)
+                main_arms[number] = latest[game] = arm
+                rows[-1] = {"changes": _changes_in_brief(before, arm), **_headlines(run)}
     return runs.hstack(pl.DataFrame(rows, {"changes": pl.String, **HEADLINES}))
 
 
-def _entry(run: RunFigures, latest: dict[str, Arm], number: int, command: str) -> dict[str, Any]:
-    main = run.main.base if run.arms else run.all_arms[0]
-    arm, variant = main.arm, main.arm.variant
-    parent = re.match(r"assay (?:run --from|record .* --like) (\d+)\b", command)
-    if before := latest.get(parent[1] if parent else variant.game.name):
+def _changes_in_brief(before: Arm | None, arm: Arm) -> str:
+    """What sets an arm apart from an earlier one, or else from the game's defaults."""
+    variant = arm.variant
+    if before:
         changes = changes_between(before, arm)
     else:
         options = [key for key in variant.changed_options if key not in arm.varied]
         changes = [variant.game.options.phrase(key, variant.rules[key]) for key in options]
-    latest[variant.game.name] = latest[str(number)] = arm
-    changes = [f"varies {listing(arm.varied)}"] * bool(arm.varied) + changes
+    if arm.varied:
+        changes.insert(0, f"varies {listing(arm.varied)}")
     if has_people(arm):
         changes = ["played by people", *(c for c in changes if not c.startswith("players:"))]
-    more = [f"{len(changes) - MOST_CHANGES:,} more"] * (len(changes) > MOST_CHANGES)
-    figures = (
-        [main.metric("turns"), main.metric("scoring_rate"), main.seat_wins()[0]] if run.arms else []
-    )
-    means = {name: each.mean for name, each in zip(HEADLINES, figures, strict=False)}
-    return {"changes": "; ".join(changes[:MOST_CHANGES] + more), **means}
+    if len(changes) > MOST_CHANGES:
+        changes[MOST_CHANGES:] = [f"{len(changes) - MOST_CHANGES:,} more"]
+    return "; ".join(changes)
+
+
+def _headlines(run: RunFigures) -> dict[str, float | None]:
+    if not run.arms:
+        return {}
+    main = run.main.base
+    figures = main.metric("turns"), main.metric("scoring_rate"), main.seat_wins()[0]
+    return {name: each.mean for name, each in zip(HEADLINES, figures, strict=True)}

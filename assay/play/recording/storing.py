@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from analysis.store.database import Database, transaction
+from analysis.store.origins import Origin
 from analysis.store.writer import check_spelling, store_chunks, store_plan
 from assay import __version__
 from assay.play.recording.score_sheet import read_score_sheet
@@ -52,7 +53,7 @@ def record_games(
         settings=Settings(recorded=games, rungs=play_baselines(arms)),
     )
     with database.writing(create=True) as connection, uninterrupted(), transaction(connection):
-        run = store_plan(connection, plan, __version__, name)
+        run = store_plan(connection, plan, __version__, name, Origin(parent=design.run))
         for chunk in chunks:
             store_chunks(connection, run, [chunk])
     return run

@@ -1,0 +1,56 @@
+"""Wording the command that repeats a run."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from analysis.store.origins import Origin
+from assay.design.forms import plain
+from assay.design.studies import EVERY_FIGURE, Overrides
+from assay.shell import command_line
+from sim.model.options import as_typed
+
+
+def repeat_command(words: Sequence[str], flags: Mapping[str, Any]) -> str:
+    """The command that begins with `words` and has these flags, however they were typed."""
+    keys, games = _read(flags), flags.get("games")
+    pairs = [("--set", f"{key}={as_typed(plain(value))}") for key, value in keys.set.items()]
+    pairs += [
+        ("--vary", f"{key}={','.join(map(as_typed, each))}") for key, each in keys.vary.items()
+    ]
+    for line_up in keys.players:
+        own_games = f"@{line_up.games}" if line_up.games else ""
+        pairs.append(("--players", ",".join(line_up.strategies) + own_games))
+    if games is not None:
+        pairs.append(("--games", as_typed(plain(games))))
+    for name, reach in keys.precision.items():
+        pairs.append(("--precision", f"{reach:g}" if name == EVERY_FIGURE else f"{name}={reach:g}"))
+    if keys.has("log_moves"):
+        pairs.append(("--log-moves", str(flags["log_moves"])))
+    pairs += [("--threshold", f"{key}={value}") for key, value in keys.thresholds.items()]
+    pairs.append(("--seed", str(keys.seed)))
+    if flags.get("files"):
+        pairs.append(("--files", flags["files"]))
+    switches = ["--totals-only"] if keys.totals_only else []
+    return command_line(["assay", *words, *switches, *(word for pair in pairs for word in pair)])
+
+
+def origin_of(words: Sequence[str], flags: Mapping[str, Any]) -> Origin:
+    """What is stored of the command that `repeat_command` words from the same arguments."""
+    keys = _read(flags)
+    return Origin(
+        parent=flags.get("from_run"),
+        command_without_counts=repeat_command(words, {**flags, "games": None, "precision": None}),
+        has_own_counts=any(line_up.games for line_up in (*keys.players, *keys.tournament)),
+    )
+
+
+def recounted_command(origin: Origin, games: int | Sequence[int]) -> str:
+    """A run's command with this number of games, or with these by arm. It is "" if it had none."""
+    if not origin.command_without_counts:
+        return ""
+    return f"{origin.command_without_counts} {command_line(['--games', as_typed(plain(games))])}"
+
+
+def _read(flags: Mapping[str, Any]) -> Overrides:
+    """The flags that were given, but for `games`, which may be a list."""
+    return Overrides.read({k: v for k, v in flags.items() if v is not None and k != "games"})
