@@ -30,7 +30,9 @@ def print(
     database = Database(db)
     check_report_path(Path(output), database, "prototype")
     chosen = design_of(design, set, database, trust_source)
-    page = prototype_page(chosen.variant, language, title or chosen.title, edition=chosen.edition)
+    page = prototype_page(
+        chosen.design.variant, language, title or chosen.title, edition=chosen.edition
+    )
     return write_atomically(Path(output), page)
 
 

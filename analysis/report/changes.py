@@ -1,6 +1,6 @@
 """Lists the differences between two designs, down to single cards."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from sim.files.tables import Record
@@ -10,22 +10,21 @@ from sim.model.plan import Arm
 from sim.words import listing
 
 MOST_LISTED = 40
+# What a row means by a cell that it lacks.
+USUAL_CELLS: Record = {"count": 1}
 
 
 def changes_between(before: Arm, after: Arm) -> list[str]:
     """A short line for each change of an option, a card, a file or a player."""
     old, new = before.variant, after.variant
-    lines = list(_option_changes(old, new))
+    options, code = list(_option_changes(old, new)), list(_code_changes(old, new))
+    cells: list[str] = []
     for name, rows in new.components.items():
-        lines += _cell_changes(name, old.components.get(name, []), rows)
-    if old.game.file and new.game.file and old.game.file.source != new.game.file.source:
-        lines.append("the game's file was edited")
-    sources = {rule.name: rule.source for rule in old.house_rules}
-    lines += [
-        f"the house rule {rule.name} was edited"
-        for rule in new.house_rules
-        if sources.get(rule.name, rule.source) != rule.source
-    ]
+        cells += _cell_changes(name, old.components.get(name, []), rows)
+        # Another file, option or rule would account for other columns or another order.
+        if not options and not code:
+            cells += _layout_changes(name, old.components.get(name, []), rows)
+    lines = [*options, *cells, *code]
     players = ["/".join(dict.fromkeys(arm.strategy_names)) for arm in (before, after)]
     if players[0] != players[1]:
         return [*lines, f"players: {players[0]} → {players[1]}"]
@@ -42,7 +41,9 @@ def _option_changes(old: Variant, new: Variant) -> Iterator[str]:
             continue
         if isinstance(value, dict) and isinstance(was, dict):
             for entry in {**was, **value}:
-                is_in_row = _is_in_row(new if entry in value else old, key, entry)
+                owner = new if entry in value else old
+                setting = owner.rules[key][entry]
+                is_in_row = shows_in_row(owner.components, f"{key}.{entry}", setting)
                 if was.get(entry) != value.get(entry) and not is_in_row:
                     yield f"{key}.{entry}: {was.get(entry, 'usual')} → {value.get(entry, 'usual')}"
         elif was != value and key == HOUSE_RULES:
@@ -53,25 +54,57 @@ def _option_changes(old: Variant, new: Variant) -> Iterator[str]:
             yield f"{key}: {as_typed(was)} → {as_typed(value)}"
 
 
-def _is_in_row(variant: Variant, option: str, entry: str) -> bool:
-    """Whether the value of a dotted option, such as `count.O`, shows in its card's row."""
+def shows_in_row(components: Mapping[str, Sequence[Record]], key: str, value: Any) -> bool:
+    """Whether a setting, such as `count.O` or `cell.Ace.rank`, shows in its card's row."""
+    option, dot, entry = key.partition(".")
     name, _, column = entry.partition(".")
-    rows = (row for rows in variant.components.values() for row in rows)
-    cells = [row.get(column or option) for row in rows if str(next(iter(row.values()))) == name]
-    return variant.rules[option][entry] in cells
+    rows = (row for rows in components.values() for row in rows)
+    return bool(dot) and value in (r.get(column or option) for r in rows if _name(r) == name)
+
+
+def _code_changes(old: Variant, new: Variant) -> Iterator[str]:
+    if old.game.file and new.game.file and old.game.file.source != new.game.file.source:
+        yield "the game's file was edited"
+    sources = {rule.name: rule.source for rule in old.house_rules}
+    for rule in new.house_rules:
+        if sources.get(rule.name, rule.source) != rule.source:
+            yield f"the house rule {rule.name} was edited"
 
 
 def _cell_changes(name: str, old: Sequence[Record], new: Sequence[Record]) -> Iterator[str]:
     """The changed cells of one component, then its new and removed rows."""
-    before, after = ({str(next(iter(row.values()))): row for row in rows} for rows in (old, new))
+    before, after = ({_name(row): USUAL_CELLS | row for row in rows} for rows in (old, new))
+    new_columns = _columns(new)
+    columns = [column for column in _columns(old) if column in new_columns]
     for key in filter(before.__contains__, after):
-        for column in {**before[key], **after[key]}:
+        for column in columns:
             was, now = before[key].get(column), after[key].get(column)
-            if was != now and all(any(column in row for row in rows) for rows in (old, new)):
+            if was != now:
                 yield f"{key}: {column} {_shown(was)} → {_shown(now)}"
     for what, rows, others in (("new in", after, before), ("gone from", before, after)):
         if keys := [key for key in rows if key not in others]:
             yield f"{what} the {name}: {listing(keys, most=MOST_LISTED)}"
+
+
+def _layout_changes(name: str, old: Sequence[Record], new: Sequence[Record]) -> Iterator[str]:
+    """A component's new and removed columns, and a new order of its rows."""
+    for what, rows, others in (("new in", new, old), ("gone from", old, new)):
+        known = _columns(others)
+        for column in _columns(rows):
+            if column not in known:
+                yield f"{what} the {name}: the column {column}"
+    before, after = (list(map(_name, rows)) for rows in (old, new))
+    shared = set(before) & set(after)
+    if [key for key in before if key in shared] != [key for key in after if key in shared]:
+        yield f"the rows of the {name} are in another order"
+
+
+def _name(row: Record) -> str:
+    return str(next(iter(row.values())))
+
+
+def _columns(rows: Sequence[Record]) -> dict[str, None]:
+    return {column: None for row in (*rows, USUAL_CELLS) for column in row}
 
 
 def _shown(cell: Any) -> str:

@@ -14,6 +14,7 @@ from strategies.specs import take_apart
 
 
 def study_of(plan: Plan, originals: Mapping[Choice, bytes]) -> Study:
+    """The study that gives a stored plan again. `originals` are the run's spreadsheets."""
     games = {arm: deals * arm.rotations for arm, deals in zip(plan.arms, plan.deals, strict=True)}
     by_name: dict[str, dict[Arm, int]] = defaultdict(dict)
     for arm, count in games.items():
@@ -80,8 +81,14 @@ def grid_of(
     )
 
 
+def line_up_of(players: Sequence[StrategySpec]) -> LineUp:
+    """The line-up that seats these players at any variant of their game, reading no file."""
+    stored = {spec.name: spec for spec in players if not _is_named_well(spec)}
+    return LineUp(tuple(_period([spec.name for spec in players])), stored=stored)
+
+
 def _is_sound(arm: Arm, first: Arm) -> bool:
-    """The database may be a stranger's, and must not name a file that it does not hold."""
+    """Whether an arm names only files that it holds. The database may be a stranger's."""
     variant, varied = arm.variant, arm.varied
     files = variant.rules.get(HOUSE_RULES, [])
     return (
@@ -110,6 +117,7 @@ def _period(names: Sequence[str]) -> list[str]:
 
 
 def _is_lone(name: str, arm: Arm) -> bool:
+    """Whether the named strategy sits first, against a table of one other."""
     first, *others = arm.strategy_names
     return first == name and len(set(others)) == 1
 

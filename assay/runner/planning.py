@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from analysis.store.database import Database
 from analysis.store.reader import read_originals, read_run
 from assay.design.commands import origin_of, recounted_command, repeat_command
-from assay.design.grids import DEFAULT_GAMES, Grid, LineUp, dotted
+from assay.design.designs import Design
+from assay.design.grids import DEFAULT_GAMES, LineUp, dotted
 from assay.design.plans import plan_study
 from assay.design.stored import study_of
 from assay.design.studies import Study, changed_study, open_study
@@ -17,10 +17,9 @@ from assay.runner.resumption import playable, strict
 from assay.terminal import log
 from sim.errors import InputError, unknown
 from sim.games import game_names, is_game
-from sim.model.file_cache import Choice, FileCache
-from sim.model.game import Variant
+from sim.model.file_cache import Choice
 from sim.model.options import as_typed
-from sim.model.plan import Plan, has_people
+from sim.model.plan import Arm, Plan, has_people
 from sim.words import listing
 from strategies.specs import check_stored
 
@@ -95,25 +94,13 @@ def _note_files(study: Study, flags: Mapping[str, Any]) -> None:
 
 
 @dataclass(frozen=True)
-class Design:
-    """One variant, for printing or for a real table."""
+class NamedDesign:
+    """A design with no players, for printing or for a real table, and what to call it."""
 
-    grid: Grid
+    design: Design
     title: str  # the designer's, if any
-    source: str  # the game, study or run
-    edition: str = ""  # a run's name or number
-    run: int | None = None
-
-    @cached_property
-    def variant(self) -> Variant:
-        return self.grid.game.variant(self._settings, self.grid.file_cache)
-
-    def seated(self, seats: int) -> Variant:
-        return self.grid.game.variant(self._settings | {"seats": seats}, self.grid.file_cache)
-
-    @property
-    def _settings(self) -> dict[str, Any]:
-        return self.grid.settings_with(next(self.grid.cells()), *self.grid.line_ups[:1])
+    run: int | None  # if it is a stored run's
+    edition: str  # that run's name or number
 
 
 def design_of(
@@ -121,9 +108,9 @@ def design_of(
     settings: Mapping[str, Any] | None,
     database: Database,
     trust_source: bool,
-) -> Design:
-    """Of a game, a study or a run; by default the latest. Of several variants, it is the first."""
-    edition = ""
+) -> NamedDesign:
+    """The first design of a game, a study or a run; by default, of the latest run."""
+    run, edition = None, ""
     if is_game(str(source)) or str(source).lower().endswith(".toml"):
         study = open_study(str(source), {"set": settings})
     else:
@@ -131,25 +118,22 @@ def design_of(
             raise unknown("game", str(source), game_names(), "Or name a study, or a stored run.")
         with database.reading() as connection:
             stored = read_run(connection, None if source is None else str(source))
-            originals, source = read_originals(connection, stored.number), stored.number
+            originals, run = read_originals(connection, stored.number), stored.number
         edition = stored.name or f"#{stored.number}"
         arms = [playable(stored, strict(arm), trust_source) for arm in stored.plan.arms]
         study = changed_study(
             study_of(replace(stored.plan, arms=arms), originals), {"set": settings}
         )
-    grid = replace(study.grids[0], file_cache=study.grids[0].file_cache or FileCache())
-    taken = [grid.name] * (len(study.grids) > 1)
-    taken += [grid.game.options.phrase(key, value) for key, value in next(grid.cells()).items()]
+    grid = study.grids[0]
+    varied = next(grid.cells())
+    taken = [grid.name] if len(study.grids) > 1 else []
+    taken += [grid.game.options.phrase(key, value) for key, value in varied.items()]
     if taken:
         log.warning(f"Of its variants, this takes {listing(taken)}. --set chooses another.")
+    variant = grid.game.variant(grid.settings_with(varied, *grid.line_ups[:1]), grid.file_cache)
+    design = Design.of(Arm(0, variant, ()), study.seed)
     # The title of a comparison is a question, which does not belong on a card.
-    return Design(
-        grid,
-        "" if taken else study.title,
-        str(source),
-        edition,
-        int(str(source)) if edition else None,
-    )
+    return NamedDesign(design, "" if taken else study.title, run, edition)
 
 
 def stored_study(

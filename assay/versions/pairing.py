@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from analysis.report.changes import changes_between
 from analysis.store.reader import StoredRun
+from assay.design.designs import Design
 from assay.design.grids import dotted
 from sim.errors import InputError
 from sim.model.options import as_typed
@@ -40,6 +40,7 @@ def paired_arms(runs: Sequence[StoredRun]) -> list[list[Arm]]:
 def _shared_arms(runs: Sequence[Sequence[Arm]]) -> list[list[Arm]]:
     """Each arm of the first run that all the others have too, with theirs."""
     settings = {arm: _settings(arm) for arms in runs for arm in arms}
+    designs = {arm: Design.of(arm) for arm in settings}
     varying = {
         key
         for first, *others in runs
@@ -52,7 +53,7 @@ def _shared_arms(runs: Sequence[Sequence[Arm]]) -> list[list[Arm]]:
         alike = (a for a in others if all(settings[a].get(k) == own.get(k) for k in varying))
         # One run may set a card to the number that another has in its deck.
         same = (
-            a for a in others if a.equal_length == arm.equal_length and not changes_between(arm, a)
+            a for a in others if a.equal_length == arm.equal_length and designs[a] == designs[arm]
         )
         return next(alike, None) or next(same, None)
 

@@ -31,14 +31,14 @@ def record_games(
     database.check_writable()
     if name is not None:
         check_spelling(name)
-    design = design_of(like, settings, database, trust_source)
-    games = read_score_sheet(file, design.variant.game)
+    chosen = design_of(like, settings, database, trust_source)
+    games = read_score_sheet(file, chosen.design.game)
     sizes = sorted({len(game.players) for game in games})
     games = [game.model_copy(update={"arm": sizes.index(len(game.players))}) for game in games]
     arms = [
         Arm(
             number,
-            design.seated(seats),
+            chosen.design.variant_with({"seats": seats}),
             (RECORDED,) * seats,
             varied={"seats": seats} if len(sizes) > 1 else {},
         )
@@ -48,12 +48,12 @@ def record_games(
     plan = Plan(
         arms,
         [len(chunk.deals) for chunk in chunks],
-        title=design.title,
-        command=command_line(["assay", "record", file, "--like", design.source]),
+        title=chosen.title,
+        command=command_line(["assay", "record", file, "--like", chosen.run or like]),
         settings=Settings(recorded=games, rungs=play_baselines(arms)),
     )
     with database.writing(create=True) as connection, uninterrupted(), transaction(connection):
-        run = store_plan(connection, plan, __version__, name, Origin(parent=design.run))
+        run = store_plan(connection, plan, __version__, name, Origin(parent=chosen.run))
         for chunk in chunks:
             store_chunks(connection, run, [chunk])
     return run
