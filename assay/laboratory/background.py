@@ -11,10 +11,11 @@ from analysis.report.advice import say_failure, say_remedy
 from analysis.report.faults import find_faults
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.figures import ArmFigures
-from assay.laboratory.designs import Design
+from assay.design.designs import Design
+from assay.laboratory.folder import PlannedDraft
 from assay.laboratory.panels import figures_panel
 from assay.runner.evaluator import Evaluator
-from assay.runner.training import with_training
+from assay.runner.training import taught_like, with_training
 from assay.search.advice.trials import seek_advice
 from assay.terminal import log
 from sim.errors import AssayError
@@ -35,9 +36,13 @@ class OutdatedError(Exception):
 class Task:
     """A design to evaluate, beside the pinned one."""
 
-    design: Design
-    pinned: Design | None  # with the same players; None if it is the same design
+    planned: PlannedDraft
+    pinned: Design | None  # on the same deals; None if there is no other design to compare with
     wants_advice: bool = False
+
+    @property
+    def design(self) -> Design:
+        return self.planned.design
 
 
 class EvaluationThread:
@@ -98,14 +103,14 @@ class EvaluationThread:
         """Play the first deals of a run of the design, in growing batches, and show each result."""
         designs = [*filter(None, [task.pinned]), task.design]
         self._arms = {each: self._arms.get(each) or self._trained(task, each) for each in designs}
-        if self._evaluator.seed != task.design.plan.seed:
-            self._evaluator = Evaluator(task.design.plan.seed, self._threads)
-        wanted, started = task.design.plan.deals[0], time.monotonic()
+        if self._evaluator.seed != task.design.seed:
+            self._evaluator = Evaluator(task.design.seed, self._threads)
+        wanted, started = task.planned.plan.deals[0], time.monotonic()
         played = len(self._evaluator.cached_deals(self._arms[task.design]))
         deals = min(max(played, FIRST_DEALS), wanted)
         with self._evaluator:
             while True:
-                totals = {design: self._totals(design, deals) for design in designs}
+                totals = {design: self._totals(design, deals, wanted) for design in designs}
                 if (
                     deals >= min(ENOUGH_DEALS, wanted)
                     or time.monotonic() - started > PATIENCE_SECONDS
@@ -124,10 +129,10 @@ class EvaluationThread:
 
         return with_training(design.arm, self._threads, learning)
 
-    def _totals(self, design: Design, deals: int) -> Totals:
-        """A design's totals on so many deals, or on more if those have been played already."""
+    def _totals(self, design: Design, deals: int, most: int) -> Totals:
+        """A design's totals on so many deals, or on up to `most` if it has played more already."""
         arm = self._arms[design]
-        deals = max(deals, len(self._evaluator.cached_deals(arm)))
+        deals = min(max(deals, len(self._evaluator.cached_deals(arm))), most)
         return self._evaluator.totals([arm], range(deals), self._check)[0]
 
     def _figures(self, task: Task, totals: Mapping[Design, Totals]) -> RunFigures:
@@ -136,7 +141,7 @@ class EvaluationThread:
             name = "now" if design is task.design else "pinned"
             arm = replace(self._arms[design], number=number, variant_name=name)
             arms.append(ArmFigures(arm, as_stored(totals[design])))
-        return RunFigures(arms, default_thresholds().changed(task.design.study.thresholds))
+        return RunFigures(arms, default_thresholds().changed(task.planned.study.thresholds))
 
     def _show(self, task: Task, run: RunFigures, done: float) -> None:
         panel = figures_panel(run) | {"is_final": done == 1}
@@ -144,10 +149,10 @@ class EvaluationThread:
         self._publish(task, figures=panel, status=status, fault=None)
 
     def _advise(self, task: Task, run: RunFigures) -> None:
-        variant = task.design.variant
+        variant = task.planned.variant
         faults = analysis_of(variant.game).all_faults
         advice = seek_advice(
-            replace(task.design.plan, arms=[run.arms[0].arm]),
+            replace(task.planned.plan, arms=[taught_like(task.planned.arm, run.arms[0].arm)]),
             {(name, variant.rules[name]): file for name, file in variant.originals.items()},
             find_faults(run, faults),
             run.thresholds,

@@ -5,6 +5,7 @@ from typing import Any
 
 from analysis.games import analysis_of
 from analysis.report.arms import ReportArm
+from analysis.report.changes import USUAL_CELLS
 from analysis.report.charts import draw
 from analysis.report.exhibits import BarChart, DataSeries
 from analysis.report.faults import Trend, find_inconclusive
@@ -16,7 +17,7 @@ from analysis.stats.contrasts import Contrast
 from analysis.stats.estimates import simultaneous
 from assay.design.grids import dotted
 from assay.design.restoring import TABLE_SUFFIXES
-from assay.laboratory.designs import Design, Folder
+from assay.laboratory.folder import Folder, PlannedDraft
 from sim.games.kit.declarations import CELL
 from sim.model.game import Variant
 from sim.model.options import HOUSE_RULES, as_typed
@@ -27,22 +28,21 @@ MAIN_FIGURES = ("comeback_rate", "draw_rate")  # beside the headline ones
 MOST_CARDS = 8
 
 
-def design_panel(design: Design, folder: Folder) -> dict[str, Any]:
-    variant, (grid,) = design.variant, design.study.grids
+def design_panel(planned: PlannedDraft, folder: Folder) -> dict[str, Any]:
+    """The left side of the page: a field for each option and cell, and who plays how much."""
+    variant, line_up, (grid,) = planned.variant, planned.line_up, planned.study.grids
     sheets = list(_sheets(variant))
     cells = {cell["key"] for sheet in sheets for row in sheet["rows"] for cell in row["cells"]}
     return {
-        "title": design.study.title or variant.game.title,
-        "run": design.draft.run,
+        "title": planned.study.title or variant.game.title,
+        "run": planned.draft.run,
         "players": ",".join(
-            dict.fromkeys(design.line_up.strategies)
-            if design.arm.rotations == 1
-            else design.line_up.strategies
+            dict.fromkeys(line_up.strategies) if planned.arm.rotations == 1 else line_up.strategies
         ),
         "strategies": list(built_ins_of(variant.game.name)),
-        "games": design.line_up.games or grid.games,
-        "seed": design.study.seed,
-        "edited": list(design.draft.settings),
+        "games": line_up.games or grid.games,
+        "seed": planned.study.seed,
+        "edited": list(planned.draft.settings),
         "has_files": bool(variant.originals or variant.house_rules or variant.game.file),
         "options": sorted(
             (each for each in _options(variant, folder) if each["key"] not in cells),
@@ -78,18 +78,19 @@ def _options(variant: Variant, folder: Folder) -> Iterator[dict[str, Any]]:
 
 
 def _sheets(variant: Variant) -> Iterator[dict[str, Any]]:
-    """Those with cells that an option can change."""
+    """The components with cells that an option can change."""
+    has_cell_option = isinstance(variant.rules.get(CELL), dict)  # which reaches every sheet
 
     def key_of(row: str, column: str, value: Any) -> str | None:
-        if isinstance(variant.rules.get(CELL), dict):
+        if has_cell_option:
             return None if isinstance(value, str) else f"{CELL}.{row}.{column}"
         return f"{column}.{row}" if isinstance(variant.rules.get(column), dict) else None
 
     deck = analysis_of(variant.game).tuning.deck
     for name, rows in variant.components.items():
-        if name != deck and not variant.game.file:
+        if name != deck and not has_cell_option:
             continue
-        blank = {"count": 1} if variant.game.file else {}
+        blank = USUAL_CELLS if has_cell_option else {}
         first, *columns = {column: None for row in (*rows, blank) for column in row}
         cells: list[dict[str, Any]] = [
             {
@@ -107,18 +108,16 @@ def _sheets(variant: Variant) -> Iterator[dict[str, Any]]:
 
 
 def figures_panel(run: RunFigures) -> dict[str, Any]:
-    """The last arm is the design in hand, and the one before it, if any, the pinned one."""
+    """The right side of the page. The last arm is the design in hand; any other is the pin."""
     now = run.arms[-1]
-    cut_off = [f"{now.share_of_games(now.cut_off)} of games were cut off by max_turns."]
+    warnings = [*idle_rules(run), *doubts_about_learning(run)]
+    if now.cut_off.any():
+        warnings.insert(0, f"{now.share_of_games(now.cut_off)} of games were cut off by max_turns.")
     charts = [fairness_section(run).exhibits[-2], *_worth_chart(run)]
     return {
         "games": now.games,
         "is_compared": len(run.arms) > 1,
-        "warnings": [
-            *cut_off * bool(now.cut_off.any()),
-            *idle_rules(run),
-            *doubts_about_learning(run),
-        ],
+        "warnings": warnings,
         "metrics": list(_metrics(run)),
         "findings": sorted(
             _findings(run), key=lambda each: (each["trend"] == Trend.SAME, -each["severity"])
@@ -134,7 +133,8 @@ def figures_panel(run: RunFigures) -> dict[str, Any]:
 
 def _metrics(run: RunFigures) -> Iterator[dict[str, Any]]:
     pinned, now = run.arms[0], run.arms[-1]
-    own = now.arm.variant.game.metrics if now.arm.variant.game.file else ()
+    game = now.arm.variant.game
+    own = () if analysis_of(game).is_reconstruction else game.metrics  # a designer's counters
     for metric in now.metrics.values():
         is_main = metric.headline or metric.name in MAIN_FIGURES or metric in own
         if is_main and now.metric(metric.name).mean is not None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from analysis.games import analysis_of
 from assay.design.grids import LineUp
-from assay.laboratory.designs import Folder
+from assay.laboratory.folder import Folder
 from assay.laboratory.runs import Runs
 from assay.play.narration import say_house_rules, say_outcome
 from assay.play.people import fresh_seed, seat_players, seat_to_take_over

@@ -1,10 +1,10 @@
-"""The lab's way into the database, which is open only while one request uses it."""
+"""The lab's access to the database, which is open only while one request uses it."""
 
 import hashlib
 import io
 import threading
 import zipfile
-from collections.abc import Callable, Iterator, MutableSequence, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -27,12 +27,15 @@ from sim.model.plan import Plan
 
 
 class Runs:
-    """Its lock is always the last to be taken."""
+    """The lab's access to stored runs. Take its lock last, to avoid a deadlock.
+
+    `own_code` gives the digests of code that is trusted because it was kept in this lab.
+    """
 
     def __init__(
         self,
         database: Database,
-        own_code: MutableSequence[str],
+        own_code: Callable[[], Container[str]],
         admit: Callable[[str], None],
         trusts: bool,
     ) -> None:
@@ -40,11 +43,11 @@ class Runs:
         self._own_code, self._admit, self._trusts = own_code, admit, trusts
 
     def keep(self, plan: Plan, origin: Origin, name: str | None, threads: int | None) -> int:
+        """Play a plan as an ordinary run, write its report, and give its number."""
         with self.lock:
             with played_run(plan, self.database, threads, name=name, origin=origin) as run:
                 results = Results(self.database, run)
             results.report()
-            self._own_code.append(_code_digest(plan))
         return run
 
     def listed(self) -> list[dict[str, Any]]:
@@ -59,6 +62,7 @@ class Runs:
             return results._page(results._review)
 
     def files(self, run: int) -> bytes:
+        """A ZIP archive of a run's restored files, and of its sheets with the edits applied."""
         packed = io.BytesIO()
         with self.lock, TemporaryDirectory() as folder, zipfile.ZipFile(packed, "w") as file:
             for path in archive.restore(run, folder, db=self.database.path):
@@ -83,7 +87,7 @@ class Runs:
     def _may_run(self, run: int) -> bool:
         """Whether its code needs no file to vouch for it. Any such file must be in the folder."""
         plan = self._plan(run)
-        if _code_digest(plan) in self._own_code:
+        if code_digest(plan) in self._own_code():
             return True
         for path, _ in _code_of(plan):
             self._admit(path)
@@ -102,5 +106,6 @@ def _code_of(plan: Plan) -> list[tuple[str, str]]:
     return sorted({(str(each.path), each.source) for each in (*files, *plug_ins)})
 
 
-def _code_digest(plan: Plan) -> str:
+def code_digest(plan: Plan) -> str:
+    """A digest of all the designer's Python in a plan."""
     return hashlib.sha256(as_typed(_code_of(plan)).encode()).hexdigest()

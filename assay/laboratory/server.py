@@ -94,6 +94,7 @@ def _acts(session: Session) -> dict[str, Callable[..., Any]]:
         "apply": session.apply,
         "step": session.step,
         "reset": session.reset,
+        "start-over": session.start_over,
         "follow": session.follow,
         "pin": session.pin,
         "advise": session.advise,

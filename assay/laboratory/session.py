@@ -1,57 +1,62 @@
-"""One lab: the design in hand, and the state that the page shows of it."""
+"""One running lab: the actions that edit its design, and the state that its page shows."""
 
 import re
 import threading
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import Any, Self
 
 from analysis.report.changes import changes_between
 from analysis.store.database import Database
+from assay.design.designs import Design
 from assay.design.values import read_value
 from assay.laboratory.background import EvaluationThread, Task
-from assay.laboratory.designs import Design, Folder
-from assay.laboratory.drafts import Desk, Draft, Notebook
+from assay.laboratory.folder import Folder, PlannedDraft
 from assay.laboratory.panels import design_panel
 from assay.laboratory.play_screen import PlayScreen
-from assay.laboratory.runs import Runs
+from assay.laboratory.runs import Runs, code_digest
+from assay.laboratory.workspace import Draft, EditHistory, Pin, WorkspaceFile
 from assay.printing import prototype_page
 from sim.errors import AssayError, InputError
-from sim.model.options import HOUSE_RULES, rule_names
+from sim.model.game import GameSpec
+from sim.model.options import HOUSE_RULES, rule_files, rule_names
+from sim.model.plan import Arm
 from sim.words import listing
 
 
 class Session:
-    """Requests come on many threads."""
+    """A running lab. Its public methods are the page's actions, which come on many threads.
+
+    Labs that are open on the same source in one folder share their edits, as two tabs would.
+    """
 
     def __init__(
         self, source: str | None, database: Database, threads: int | None, trusts: bool
     ) -> None:
-        self._threads, self._desk_lock = threads, threading.RLock()
-        self._path = database.path.with_name(f"{database.path.stem}-lab.json")
-        self._notebook = Notebook.read(self._path)
-        self._notebook.latest = source = source or self._notebook.latest
+        self._threads, self._lock = threads, threading.RLock()
         self._folder: Folder = Folder(lru_cache(8)(lambda run: self.runs.study(run)))
-        self.runs = Runs(database, self._notebook.own_runs, self._folder.admit, trusts)
-        self.play_screen = PlayScreen(self.runs, self._folder)
         self._folder.admit(database.path)
         self._folder.forget(database.path)
-        self._start = start = Draft(source=source)
-        self._desk = self._notebook.desks.get(source) or Desk(draft=start, pinned=start)
-        self._design = self._first_design(start)
-        self._notebook.desks[source] = self._desk
-        self._pinned: Design | None = None  # as its files were when it was pinned
-        self._reseated: tuple[object, Design | None] = (None, None)
-        with suppress(AssayError):
-            self._pinned = self._folder.design(self._desk.pinned)
+        self._file = WorkspaceFile(database.path.with_name(f"{database.path.stem}-lab.json"))
+        self.runs = Runs(
+            database, lambda: self._file.workspace.own_runs, self._folder.admit, trusts
+        )
+        self.play_screen = PlayScreen(self.runs, self._folder)
         self._task: Task | None = None
-        self._kept: tuple[Design | None, int] = (None, 0)
+        self._last_kept: Pin | None = None
         self.state: Mapping[str, Any] = {"version": 0, "figures": None, "dropped": []}
         self.is_closing: Callable[[], bool] = lambda: False
-        self._background = EvaluationThread(self._publish, self._look_at_files, threads)
-        self._refresh()
+        with self._lock, self._file.editing():
+            workspace = self._file.workspace
+            workspace.latest = source or workspace.latest
+            self._start = start = Draft(source=workspace.latest)
+            self._history = workspace.desks.setdefault(
+                start.source, EditHistory(draft=start, pinned=start)
+            )
+            self._planned = self._first_plan()
+            self._background = EvaluationThread(self._publish, self._look_at_files, threads)
+            self._refresh()
 
     def __enter__(self) -> Self:
         return self
@@ -59,18 +64,12 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self._background.close()
 
-    def _first_design(self, start: Draft) -> Design:
-        """Edits that no longer fit their files must not keep the lab from opening."""
-        with suppress(AssayError):
-            return self._folder.design(self._folder.fitted(self._desk.draft))
-        return self._folder.design(start)
-
     def edit(self, key: str, text: str | None) -> None:
-        """With no text, the edit is taken away."""
-        with self._desk_lock:
+        """Set one field to what was typed. With no text, its edit is taken away."""
+        with self._editing():
             if text and re.fullmatch(r"\d{1,3}([, ]000)+", text):
                 text = re.sub(r"\D", "", text)
-            draft, value = self._desk.draft, None if text is None else read_value(text)
+            draft, value = self._history.draft, None if text is None else read_value(text)
             if key in ("@players", "@games", "@seed"):
                 update = {key[1:]: text if key == "@players" else value}
                 self._change(draft.model_copy(update=update), key)
@@ -78,138 +77,211 @@ class Session:
                 self._change(_with_settings(draft, {key: value}), key)
 
     def apply(self, settings: Mapping[str, Any]) -> None:
-        with self._desk_lock:
-            self._change(_with_settings(self._desk.draft, settings))
+        """Make several edits as one, such as those of a piece of advice."""
+        with self._editing():
+            self._change(_with_settings(self._history.draft, settings))
 
     def step(self, back: bool) -> None:
-        with self._desk_lock:
-            self._desk.step(back=back)
+        """Undo or redo."""
+        with self._editing():
+            self._history.step(back=back)
             self._refresh()
 
     def reset(self) -> None:
-        """The files in use stay so, unless nothing else is left to drop."""
-        with self._desk_lock:
-            draft, files = self._desk.draft, self._design.variant.game.components
-            plain = self._start.with_settings(
-                {k: v for k, v in draft.settings.items() if k in files}
-            )
-            self._change(self._start if plain == draft or self.state["file_fault"] else plain)
+        """Drop all edits. The designer's own files, and a reopened run, stay in use."""
+        with self._editing():
+            self._change(_without_edits(self._history.draft, self._planned.variant.game))
+
+    def start_over(self) -> None:
+        """Go back to the game or study that the lab was opened on."""
+        with self._editing():
+            self._change(self._start)
 
     def reopen(self, run: int) -> None:
-        with self._desk_lock:
-            self._change(Draft(source=self._start.source, run=run))
+        with self._editing():
+            self._change(self._draft_of(run))
 
     def follow(self) -> None:
-        """The same rules, over the designer's files as they are now."""
-        with self._desk_lock:
-            design = self._design
-            game, (grid,) = design.variant.game, design.study.grids
+        """Lay the same rules over the designer's files as they are now."""
+        with self._editing():
+            planned = self._planned
+            game, (grid,) = planned.variant.game, planned.study.grids
             self._change(
                 Draft(
                     source=game.file.path if game.file else game.name,
                     settings=dict(grid.settings),
-                    players=",".join(design.line_up.strategies),
-                    games=design.line_up.games or grid.games,
-                    seed=design.study.seed,
+                    players=",".join(planned.line_up.strategies),
+                    games=planned.line_up.games or grid.games,
+                    seed=planned.study.seed,
                 )
             )
 
     def pin(self, run: int | None = None) -> None:
-        with self._desk_lock:
-            if run is None and self._kept[0] is self._design:
-                run = self._kept[1]
-            pinned = self._design
-            if run is not None:
-                pinned = self._folder.design(Draft(source=self._start.source, run=run))
-            if pinned.variant.game.name != self._design.variant.game.name:
+        """Pin a stored run's design, or else the design in hand."""
+        with self._editing():
+            planned = self._planned if run is None else self._folder.plan(self._draft_of(run))
+            if planned.design.game_name != self._planned.design.game_name:
                 raise InputError(
                     f"Run {run} is of another game, so it cannot be pinned to this one."
                 )
-            self._desk.pinned, self._pinned = pinned.draft, pinned
-            self._take(self._design)
+            is_kept = run is None and self._last_kept and self._last_kept.design == planned.design
+            self._history.pin = self._last_kept if is_kept else self._pin_of(planned)
+            self._evaluate(self._planned)
 
     def advise(self) -> None:
-        with self._desk_lock:
-            self._take(self._design, wants_advice=True)
+        with self._editing():
+            self._evaluate(self._planned, wants_advice=True)
+
+    def keep(self, name: str) -> dict[str, Any]:
+        """Store the design in hand as a run."""
+        if fault := self.state["file_fault"]:
+            raise InputError(f"Mend the file first. {fault}")
+        planned = self._planned
+        plan, origin = planned.plan, planned.study.origin
+        run = self.runs.keep(plan, origin, name.strip() or None, self._threads)
+        with self._editing():
+            self._file.workspace.own_runs.append(code_digest(plan))
+            self._last_kept = Pin(design=planned.design, run=run)
+            with suppress(AssayError):
+                if self._baseline(planned) == planned.design:
+                    self._history.pin = self._last_kept
+            self._update(**self._comparison(self._planned)[1])
+        return {"run": run}
+
+    def prototype(self, run: int | None, language: str) -> str:
+        """The page to print of a stored run, or else of the design in hand."""
+        with self._lock:
+            planned = self._planned if run is None else self._folder.plan(self._draft_of(run))
+        edition = "" if run is None else f"#{run}"
+        return prototype_page(planned.variant, language, planned.study.title, edition=edition)
+
+    def sit_down(self, rival: str) -> dict[str, Any]:
+        planned = self._planned
+        return self.play_screen.new_game(planned.variant, planned.study.title, rival)
+
+    @contextmanager
+    def _editing(self) -> Iterator[None]:
+        """Take the locks and any edits that another lab has made, and afterwards save."""
+        with self._lock, self._file.editing():
+            shown = self._history
+            self._history = self._file.workspace.desks.setdefault(self._start.source, shown)
+            if self._history is not shown and self._history.model_dump() != shown.model_dump():
+                self._refresh()
+            yield
+
+    def _look_at_files(self) -> None:
+        with self._lock:
+            is_edited = self._folder.has_changed()
+            if is_edited or self._file.has_changed():
+                # If the workspace cannot be saved now, it will be at the next edit.
+                with suppress(AssayError), self._editing():
+                    if is_edited:
+                        self._refresh()
+
+    def _draft_of(self, run: int) -> Draft:
+        return Draft(source=self._start.source, run=run)
+
+    def _first_plan(self) -> PlannedDraft:
+        """The draft, or else its bare source: a broken file must not keep the lab from opening."""
+        with suppress(AssayError):
+            return self._folder.plan(self._folder.fitted(self._history.draft))
+        return self._folder.plan(self._start)
 
     def _change(self, draft: Draft, field: str = "") -> None:
-        """A wrong value is refused, and changes nothing."""
-        design = self._folder.design(draft)
-        self._desk.change(Draft(**dict(draft)), field)
-        self._take(design)
+        """Make this the present draft. A wrong value is refused, and changes nothing."""
+        planned = self._folder.plan(draft)
+        self._history.change(Draft(**dict(draft)), field)
+        self._evaluate(planned)
         self._update(dropped=[])
 
     def _refresh(self) -> None:
-        """With a wrong file, the last good design and its figures stay."""
+        """Plan the present draft again. If a file is wrong, the last good figures stay."""
         try:
-            self._take(self._present_design())
+            self._evaluate(self._present_plan())
         except AssayError as error:
             is_stand_in = self._task is None or self.state["is_stand_in"]
             if self._task is None:
-                self._take(self._design)
-            self._notebook.write(self._path)
-            self._update(file_fault=str(error), is_stand_in=is_stand_in, **self._history())
+                self._evaluate(self._planned)
+            self._update(file_fault=str(error), is_stand_in=is_stand_in, **self._buttons())
 
-    def _present_design(self) -> Design:
-        draft = self._desk.draft
+    def _present_plan(self) -> PlannedDraft:
+        """Plan the present draft, dropping any edits that no longer fit their files."""
+        draft = self._history.draft
         with suppress(InputError):
-            return self._folder.design(draft)
-        self._desk.draft = fitted = self._folder.fitted(draft)
+            return self._folder.plan(draft)
+        self._history.draft = fitted = self._folder.fitted(draft)
         gone = listing(key for key in draft.settings if key not in fitted.settings)
         self._update(dropped=[f"Your edit of {gone} is dropped, since it no longer fits its file."])
-        return self._folder.design(fitted)
+        return self._folder.plan(fitted)
 
-    def _look_at_files(self) -> None:
-        with self._desk_lock:
-            if self._folder.has_changed():
-                with suppress(AssayError):  # the edits could not be written, and will be next time
-                    self._refresh()
-
-    def _take(self, design: Design, *, wants_advice: bool = False) -> None:
-        self._notebook.write(self._path)
-        self._design, pinned = design, self._pinned_for(design)
-        changes = changes_between(pinned.arm, design.arm) if pinned else []
-        self._task = Task(design, pinned if changes else None, wants_advice)
+    def _evaluate(self, planned: PlannedDraft, *, wants_advice: bool = False) -> None:
+        """Make this the design in hand: show it, and have it played."""
+        self._planned = planned
+        baseline, comparison = self._comparison(planned)
+        self._task = Task(planned, baseline, wants_advice)
         self._update(
-            design=design_panel(design, self._folder),
-            changes=changes,
-            pinned_run=self._desk.pinned.run,
+            design=design_panel(planned, self._folder),
             file_fault=None,
             is_stand_in=False,
             fault=None,
             advice=None,
             is_current=wants_advice and self.state["is_current"],
             status={"words": "Playing", "done": None},
-            **self._history(),
+            **comparison,
+            **self._buttons(),
         )
         self._background.take(self._task)
 
-    def _pinned_for(self, design: Design) -> Design | None:
-        """The pinned rules, for the same players and deals. It stays one object while those do."""
-        pinned, line_up = self._pinned, design.line_up
-        if pinned is None or pinned.variant.game.name != design.variant.game.name:
-            return None
-        key = (
-            pinned,
-            design.plan.seed,
-            design.plan.deals,
-            [
-                (s.name, s.source, s.knowledge, s.path and s.params)
-                for s in design.arm.strategies[: len(line_up.strategies)]
-            ],
-        )
-        if key != self._reseated[0]:
-            self._reseated = key, None
-            with suppress(InputError):  # too many players for its seats
-                arm = replace(pinned.arm, strategies=line_up.seated(pinned.variant))
-                self._reseated = key, replace(pinned, plan=replace(pinned.plan, arms=[arm]))
-        return self._reseated[1]
+    def _comparison(self, planned: PlannedDraft) -> tuple[Design | None, dict[str, Any]]:
+        """The other design to play beside this one, if any, and what the page says of the pin."""
+        try:
+            baseline = self._baseline(planned)
+        except AssayError as error:
+            fault = f"This is not compared with the pinned design. {error}"
+            return None, {"changes": [], "pinned_run": None, "pin_fault": fault}
+        pin, is_same = self._pin(), baseline == planned.design
+        return None if is_same else baseline, {
+            "changes": [] if is_same else changes_between(baseline.arm, planned.arm),
+            "pinned_run": pin.run if baseline == pin.design else None,
+            "pin_fault": None,
+        }
 
-    def _history(self) -> dict[str, bool]:
-        return {"can_undo": bool(self._desk.earlier), "can_redo": bool(self._desk.later)}
+    def _baseline(self, planned: PlannedDraft) -> Design:
+        """The pinned rules on a draft's deals, and with its players if there are seats for them."""
+        pinned = self._pin().design
+        if pinned.game_name != planned.design.game_name:
+            raise InputError("That is of another game.")
+        variant, players = pinned.variant, pinned.players
+        with suppress(InputError):
+            players = planned.line_up.seated(variant)
+        return Design.of(Arm(0, variant, players), planned.design.seed)
+
+    def _pin(self) -> Pin:
+        """The pin, which is made when it is first needed."""
+        if self._history.pin is None:
+            self._history.pin = self._pin_of(self._folder.plan(self._history.pinned))
+        return self._history.pin
+
+    def _pin_of(self, planned: PlannedDraft) -> Pin:
+        """A pin of a draft's design. It names a reopened run only if the edits changed nothing."""
+        run = planned.draft.run
+        if run is not None and self._folder.plan(self._draft_of(run)).design != planned.design:
+            run = None
+        return Pin(design=planned.design, run=run)
+
+    def _buttons(self) -> dict[str, bool]:
+        """Which of the buttons that take edits back have anything to do."""
+        history = self._history
+        return {
+            "can_undo": bool(history.earlier),
+            "can_redo": bool(history.later),
+            "can_reset": history.draft != _without_edits(history.draft, self._planned.variant.game),
+            "can_start_over": history.draft != self._start,
+        }
 
     def _publish(self, task: Task, **parts: Any) -> None:
-        with self._desk_lock:
+        """Show what has been worked out for a task, unless a newer one has come."""
+        with self._lock:
             if task is self._task:
                 self._update(**parts, **({"is_current": True} if "figures" in parts else {}))
 
@@ -217,33 +289,9 @@ class Session:
         if any(self.state.get(key, ...) != value for key, value in parts.items()):
             self.state = {**self.state, **parts, "version": self.state["version"] + 1}
 
-    def keep(self, name: str) -> dict[str, Any]:
-        if fault := self.state["file_fault"]:
-            raise InputError(f"Mend the file first. {fault}")
-        design = self._design
-        run = self.runs.keep(design.plan, design.study.origin, name.strip() or None, self._threads)
-        with self._desk_lock:
-            self._kept = design, run
-            if design is self._design and self._pinned and not self.state["changes"]:
-                # Unlike a draft, a run stays as it is when the files change.
-                self._desk.pinned = Draft(source=self._start.source, run=run)
-                self._update(pinned_run=run)
-            self._notebook.write(self._path)
-        return {"run": run}
-
-    def prototype(self, run: int | None, language: str) -> str:
-        with self._desk_lock:
-            design = self._design if run is None else self._folder.design(Draft(source="", run=run))
-        edition = f"#{run}" * bool(run)
-        return prototype_page(design.variant, language, design.study.title, edition=edition)
-
-    def sit_down(self, rival: str) -> dict[str, Any]:
-        design = self._design
-        return self.play_screen.new_game(design.variant, design.study.title, rival)
-
 
 def _with_settings(draft: Draft, changes: Mapping[str, Any]) -> Draft:
-    """None takes a setting away. A house rule's parameters go with the rule."""
+    """The draft with these edits. None takes one away, and a house rule takes its parameters."""
     settings = {key: v for key, v in {**draft.settings, **changes}.items() if v is not None}
     if HOUSE_RULES in changes:
         gone = {*rule_names(draft.settings.get(HOUSE_RULES, []))} - {
@@ -251,3 +299,15 @@ def _with_settings(draft: Draft, changes: Mapping[str, Any]) -> Draft:
         }
         settings = {key: v for key, v in settings.items() if key.partition(".")[0] not in gone}
     return draft.with_settings(settings)
+
+
+def _without_edits(draft: Draft, game: GameSpec) -> Draft:
+    """The draft with only those settings that name the designer's own files."""
+
+    def is_own_file(key: str, value: Any) -> bool:
+        if key == HOUSE_RULES:
+            return bool(rule_files(value))
+        return key in game.components and value not in game.components[key].bundled
+
+    files = {key: value for key, value in draft.settings.items() if is_own_file(key, value)}
+    return Draft(source=draft.source, run=draft.run, settings=files)

@@ -40,7 +40,7 @@ export function drawCharts(charts, isForced = false) {
   });
 }
 
-export function showFigures({ figures, status, is_current: isCurrent, fault, file_fault: fileFault, advice, changes, pinned_run: pinnedRun, is_stand_in: isStandIn, dropped }) {
+export function showFigures({ figures, status, is_current: isCurrent, fault, file_fault: fileFault, advice, changes, pinned_run: pinnedRun, pin_fault: pinFault, is_stand_in: isStandIn, dropped }) {
   const wrong = fileFault ?? fault;
   const instead = isStandIn ? "Your edits are kept. Until this is mended, the page shows the design without them." : "The figures below are the last good ones.";
   Object.assign($("#fault"), { hidden: !wrong, textContent: wrong ? `${wrong}\n\n${figures ? instead : ""}`.trim() : "" });
@@ -53,8 +53,8 @@ export function showFigures({ figures, status, is_current: isCurrent, fault, fil
 
   const more = changes.length > 4 ? `; and ${changes.length - 4} more` : "";
   const pinned = pinnedRun ? `pinned run ${pinnedRun}` : "the pinned design";
-  $("#pinned span").textContent = changes.length ? `Against ${pinned}: ${changes.slice(0, 4).join("; ")}${more}` : `This is ${pinned}. Change a rule or a card to see what that does.`;
-  $("#pin").disabled = !changes.length;
+  $("#pinned span").textContent = pinFault ?? (changes.length ? `Against ${pinned}: ${changes.slice(0, 4).join("; ")}${more}` : `This is ${pinned}. Change a rule or a card to see what that does.`);
+  $("#pin").disabled = !changes.length && !pinFault;
   $("#figures").className = !isCurrent || wrong ? "stale" : figures.is_final ? "final" : "provisional";
   $("#figures").hidden = !figures;
   if (!figures) return;

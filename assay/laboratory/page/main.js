@@ -19,7 +19,7 @@ function showView(name) {
 
 const change = (act, values) => attempt(() => forgetTyping().then(() => ask(act, values)));
 for (const tab of document.querySelectorAll("[data-view]")) tab.onclick = () => showView(tab.dataset.view);
-for (const act of ["pin", "reset", "follow", "advise"]) $(`#${act}`).onclick = () => change(act);
+for (const act of ["pin", "reset", "start-over", "follow", "advise"]) $(`#${act}`).onclick = () => change(act);
 $("#undo").onclick = () => change("step", { back: true });
 $("#redo").onclick = () => change("step", { back: false });
 $("#skip").onclick = () => ($("#sheets input") ?? $("#setup input")).focus();
@@ -39,11 +39,11 @@ for (;;) {
     notice(true, "The lab has stopped. Start it again with assay lab; your edits are kept.");
     break;
   }
-  const { title, run, edited } = state.design;
+  const { title, run } = state.design;
   $("#title").textContent = run ? `${title}, from run ${run}` : title;
   document.title = `${title}: Assay lab`;
   [$("#undo").disabled, $("#redo").disabled] = [!state.can_undo, !state.can_redo];
-  $("#reset").disabled = !edited.length && !run && !state.file_fault;
+  [$("#reset").disabled, $("#start-over").disabled] = [!state.can_reset, !state.can_start_over];
   $("#stored").hidden = !run || !state.design.has_files;
   showDesign(state.design);
   showFigures(state);

@@ -32,8 +32,7 @@ def shared(tmp_path_factory):
 @pytest.fixture
 def server(shared):
     with chdir(shared.folder):
-        for _ in range(2):
-            shared.ask("reset")
+        shared.ask("start-over")
         Path("deck.csv").write_text(DECK)
         shared.ask("edit", key="@games", text="3000")
         yield shared

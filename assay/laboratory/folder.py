@@ -1,16 +1,17 @@
-"""From a draft to the one arm that it plays, reading nothing outside the lab's folder."""
+"""The lab's folder: planning a draft from the files in it, and reading none outside it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from assay.design.commands import origin_of, repeat_command
+from assay.design.designs import Design
 from assay.design.grids import Grid, LineUp
 from assay.design.plans import plan_study
 from assay.design.studies import Study, changed_study, open_study, read_toml
-from assay.laboratory.drafts import Draft
+from assay.laboratory.workspace import Draft, file_stamp
 from sim.errors import InputError
 from sim.files.sources import locate
 from sim.files.tables import split_sheet_name
@@ -25,11 +26,16 @@ MOST_GAMES = 100_000  # unless the designer asks for more
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class PlannedDraft:
+    """A draft over its files as they were read, and the run of one arm that keeping it plays."""
+
     draft: Draft
     study: Study  # of one variant and one line-up
     plan: Plan
-    unedited: Mapping[str, Any]  # the settings before the draft's edits
+
+    @cached_property
+    def design(self) -> Design:
+        return Design.of(self.arm, self.plan.seed)
 
     @property
     def arm(self) -> Arm:
@@ -53,22 +59,22 @@ class Folder:
         self._file_cache = FileCache()
 
     def has_changed(self) -> bool:
-        """Since the last time that it was asked."""
-        stamps = {path: _stamp(path) for path in list(self._stamps)}
+        """Whether any of those files has changed since the last call."""
+        stamps = {path: file_stamp(path) for path in list(self._stamps)}
         if all(self._stamps[path] == stamp for path, stamp in stamps.items()):
             return False
         self._stamps, self._file_cache = self._stamps | stamps, FileCache()
         return True
 
-    def design(self, draft: Draft) -> Design:
+    def plan(self, draft: Draft) -> PlannedDraft:
+        """Lay a draft's edits over the first variant and line-up of its source."""
         study = self._opened(draft.source) if draft.run is None else self._stored_study(draft.run)
         first = study.grids[0]
-        unedited = {**first.settings, **next(first.cells())}
         line_up = first.line_ups[0]
         grid = replace(
             first,
             name="",
-            settings=unedited,
+            settings={**first.settings, **next(first.cells())},
             vary={},
             line_ups=[replace(line_up, games=None)],
             entrants=(),
@@ -88,29 +94,30 @@ class Folder:
             grid, line_ups=grid.line_ups[:1], file_cache=grid.file_cache or self._file_cache
         )
         study = replace(study, grids=[grid], title="" if first.vary else study.title)
-        return Design(draft, *_planned(study), unedited)
+        return PlannedDraft(draft, *_planned(study))
 
     def fitted(self, draft: Draft) -> Draft:
-        """Without edits of rows that their files no longer have. Any other fault is raised."""
+        """The draft without its edits of rows that are gone. Any other fault is raised."""
         whole = {key: value for key, value in draft.settings.items() if "." not in key}
-        self.design(draft.with_settings(whole))
+        self.plan(draft.with_settings(whole))
         kept = dict(whole)
         for key, value in draft.settings.items():
             with suppress(InputError):
-                self.design(draft.with_settings(kept | {key: value}))
+                self.plan(draft.with_settings(kept | {key: value}))
                 kept[key] = value
         return draft.with_settings(kept)
 
     def admit(self, file: str | Path) -> None:
+        """Refuse a file that is outside the folder, and watch one that is inside."""
         path = locate(str(file), Path())
         if not path.is_relative_to(self.root):
             raise InputError(
                 f"{file} is outside the folder that the lab was started in. Copy it there."
             )
-        self._stamps.setdefault(path, _stamp(path))
+        self._stamps.setdefault(path, file_stamp(path))
 
     def forget(self, file: Path) -> None:
-        """Its changes are not to be watched."""
+        """Stop watching a file."""
         del self._stamps[locate(str(file), Path())]
 
     def admit_players(self, line_up: LineUp) -> None:
@@ -118,7 +125,7 @@ class Folder:
             self.admit(file)
 
     def files(self, *suffixes: str) -> list[str]:
-        """Those near the top, to suggest."""
+        """The files with these suffixes near the top of the folder, to suggest."""
         found = (path for depth in ("*", "*/*") for path in sorted(self.root.glob(depth))[:500])
         names = (
             path.relative_to(self.root).as_posix() for path in found if path.suffix in suffixes
@@ -126,7 +133,7 @@ class Folder:
         return [name for name in names if not name.startswith((".", "~$"))]
 
     def _opened(self, source: str) -> Study:
-        """Opening a study runs the games that it names, so those are looked at first."""
+        """Open a game or a study. That runs the games that it names, so they are admitted first."""
         if source not in game_names():
             self.admit(source)
         if not is_game(source):
@@ -139,7 +146,7 @@ class Folder:
         return open_study(source)
 
     def _files_of(self, grid: Grid) -> Iterator[str | Path]:
-        """Those that would be read. What a run stored is not."""
+        """The files that planning a grid would read, which excludes those that a run stored."""
         stored = grid.file_cache or FileCache()
         for name, component in grid.game.components.items():
             choice = grid.settings.get(name, grid.game.options.model_fields[name].default)
@@ -157,14 +164,6 @@ def _player_files(line_up: LineUp) -> Iterator[Path]:
         for text in (typed.head, *map(str, typed.settings.values())):
             if not text.isidentifier() or (line_up.folder / text).exists():
                 yield line_up.folder / Path(split_sheet_name(text)[0]).expanduser()
-
-
-def _stamp(path: Path) -> object:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
 
 
 def _planned(study: Study) -> tuple[Study, Plan]:
