@@ -25,7 +25,7 @@ Validator = Callable[[Any], Any]
 
 
 class FormError(InputError):
-    """The message is the first fault, and `faults` has them all."""
+    """The faults of a form. The message is the first, and `faults` has them all."""
 
     def __init__(self, *faults: str) -> None:
         super().__init__(faults[0])
@@ -33,11 +33,16 @@ class FormError(InputError):
 
 
 class Form(BaseModel):
+    """The keys of a TOML table, or of the flags, with the values that each takes."""
+
     model_config = ConfigDict(strict=True, frozen=True, extra="forbid", defer_build=True)
 
     @classmethod
     def read(cls, table: dict[str, Any], folder: Path = Path(), subject: str = "{}") -> Self:
-        """Files are named from `folder`. Messages call a key `subject`, with {} for its name."""
+        """Check a table, whose files are named from `folder`.
+
+        Messages call a key `subject`, with {} for its name.
+        """
         context = {"folder": folder, "subject": subject, "game": table.get("game")}
         with _in_our_words():
             return cls.model_validate(table, context=context)
@@ -49,7 +54,7 @@ class Form(BaseModel):
     @model_validator(mode="wrap")
     @classmethod
     def _explained(cls, table: Any, validate: Validator, info: ValidationInfo[Any]) -> Any:
-        """Each form words its own faults, since it knows the keys that might have been meant."""
+        """Validate, and word the faults here, where the keys that might be meant are known."""
         if not isinstance(table, dict):
             return validate(table)
         # Where there is a [set], a stray key may be an option of the table's game, or the file's.
@@ -61,7 +66,7 @@ class Form(BaseModel):
 
 
 def checked(name: str, value: Any, kind: Any) -> Any:
-    """One value that comes without a form."""
+    """Check one value that comes without a form, and give it."""
     with _in_our_words():
         adapter = TypeAdapter(kind, config=ConfigDict(strict=True))
         return adapter.validate_python(value, context={"subject": name})
@@ -108,7 +113,7 @@ def takes(words: str, name: str = "") -> WrapValidator:
             if fault == "value_error":  # of a part within, which has words of its own
                 raise
         subject = name or info.context["subject"].format(info.field_name)
-        quoted = ", without quotes" * (fault == "int_type" and str(value).isdigit())
+        quoted = ", without quotes" if fault == "int_type" and str(value).isdigit() else ""
         raise InputError(f"{subject} cannot be '{value}'. It takes {words}{quoted}.")
 
     return WrapValidator(check)

@@ -26,6 +26,8 @@ MOST_GAMES = 10**12
 
 @dataclass(frozen=True)
 class LineUp:
+    """The names of the strategies at one table, as a study gives them."""
+
     strategies: tuple[str, ...]
     folder: Path = Path()  # where its files are
     games: int | None = None
@@ -54,7 +56,7 @@ def read_line_ups(given: Any, folder: Path) -> list[LineUp]:
 
 
 def _read_line_up(entry: Any, folder: Path) -> LineUp:
-    """With `@500` at its end, a line-up plays 500 games."""
+    """Read one line-up. With `@500` at its end, it plays 500 games."""
     names = split_list(entry) if isinstance(entry, str) else entry
     if not isinstance(names, list) or not names or not all(map(_is_one_name, names)):
         raise InputError(f"The players cannot be '{entry}'. Name strategies, as in greedy,random.")
@@ -75,7 +77,7 @@ def _read_entrants(given: Any, info: ValidationInfo[Any]) -> list[LineUp]:
 
 
 def variant_for(game: str, players: int, settings: Mapping[str, Any]) -> Variant:
-    """For a command that plays one table, which has a seat for each player unless that is set."""
+    """The variant for one table, which has a seat for each player unless the seats are set."""
     found = find_game(game)
     return found.variant({"seats": max(players, found.fewest_seats), **settings})
 
@@ -141,7 +143,7 @@ class Grid:
             yield dict(zip(self.vary, values, strict=True))
 
     def settings_with(self, changes: Mapping[str, Any], *line_ups: LineUp) -> dict[str, Any]:
-        """Unless the seats are set, there are as many as the longest line-up needs."""
+        """The settings with these changes. By default, the seats fit the longest line-up."""
         seats = max(self.game.fewest_seats, *(len(line_up.strategies) for line_up in line_ups))
         settings = {"seats": seats, **self.settings, **changes}
         # A house rule's parameters hold where the rule does.

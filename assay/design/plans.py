@@ -78,7 +78,7 @@ def _check_size(arms: int) -> None:
 
 
 def _line_ups(grid: Grid, varied: dict[str, Any], file_cache: FileCache) -> Sequence[LineUp]:
-    """A tournament's table plays as few games as its slowest entrant was given."""
+    """A grid's line-ups. In a tournament, each plays as few games as any of its entrants has."""
     if not grid.entrants:
         return grid.line_ups
     seats = grid.game.variant(

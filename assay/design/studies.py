@@ -129,7 +129,7 @@ class Study:
 
 
 def open_study(game_or_file: str | Path, flags: Mapping[str, Any] | None = None) -> Study:
-    """Flags are named as a study's keys, and win over every part of the study."""
+    """The study of a game or a file. Flags are named as its keys, and override all of it."""
     name, folder = str(game_or_file), Path(game_or_file).parent
     table, text = ({"game": name}, "") if is_game(name) else read_toml(name, "study")
     folder = folder if text else Path()

@@ -13,8 +13,8 @@ from analysis.report.faults import Finding, Measurement, Trend
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.figures import ArmFigures
 from analysis.stats.thresholds import Thresholds
+from assay.design.designs import Design
 from assay.design.grids import dotted
-from assay.design.stored import grid_of
 from assay.runner.evaluator import Evaluator
 from assay.runner.training import taught_like, with_training
 from assay.search.advice.budget import GLANCE, LOOK, PILOT, PROOF, AdviceStage, affordable_share
@@ -120,7 +120,7 @@ class ChangeSearch:
         self._evaluator, self._threads, self._on_trial = evaluator, threads, on_trial
         decisions = findings[0].arm.metric("decisions").value
         self._share = affordable_share(evaluator.job(self._arm), decisions)
-        self._grid = grid_of({replace(arm, varied={}): 1}, originals)
+        self._design = Design.of(arm, evaluator.seed, originals)
         self._thresholds = thresholds.changed({"fewest_games": 0})
         self._trials: dict[tuple[str, AdviceStage], AdviceTrial | None] = {}
         (self._pilot,) = evaluator.figures([self._arm], PILOT.deals(1, arm.rotations))
@@ -249,14 +249,13 @@ class ChangeSearch:
             return None
         (figures,) = self._evaluator.figures([arm], stage.deals(self._share, arm.rotations))
         run = RunFigures([figures], self._thresholds)
-        faults = analysis_of(self._grid.game).all_faults
+        faults = analysis_of(self._design.game).all_faults
         return AdviceTrial(figures, {fault.id: fault.read(run, figures) for fault in faults})
 
     def _changed_arm(self, settings: Mapping[str, Any], stage: AdviceStage) -> Arm:
         """The arm with other settings. Trained players learn those only for the proof."""
-        grid = self._grid
-        variant = grid.game.variant(grid.settings_with(settings, *grid.line_ups), grid.file_cache)
-        arm = replace(self._arm, variant=variant, strategies=grid.line_ups[0].seated(variant))
+        changed = self._design.arm_with(settings)
+        arm = replace(self._arm, variant=changed.variant, strategies=changed.strategies)
         return with_training(arm, self._threads) if stage is PROOF else taught_like(arm, self._arm)
 
     def _passes_pilot(self, arm: Arm) -> bool:

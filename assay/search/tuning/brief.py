@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,6 +13,7 @@ from pydantic import AfterValidator, SkipValidation
 
 from analysis.games import TuningHints, analysis_of
 from analysis.games.parameters import CardNumbers, DesignParameter, places_of
+from assay.design.designs import Design
 from assay.design.forms import AnyTable, Form, Positive, Switch, between, checked, naming, takes
 from assay.design.grids import MOST_GAMES, Grid, GridKeys, LineUp, Players, Settings, Sweeps
 from assay.design.plans import plan_study
@@ -23,7 +24,6 @@ from assay.search.tuning.designs import Constraints, DeckColumn, Space
 from assay.search.tuning.goals import Goal, read_goals
 from sim.errors import InputError, unknown
 from sim.games import find_game
-from sim.model.file_cache import FileCache
 from sim.model.game import GameSpec, Variant
 from sim.model.options import HOUSE_RULES
 from sim.model.plan import Arm
@@ -50,6 +50,8 @@ class KeepTable(Form):
 
 
 class GoalsFile(FileHeading):
+    """The keys of a goals file."""
+
     set: Settings = {}  # the present design
     players: Players = ()
     goals: AnyTable = {}  # a `Range` by figure
@@ -71,13 +73,15 @@ class GoalsFile(FileHeading):
 
 @dataclass(frozen=True)
 class Brief:
+    """What a search is asked to do: where it starts, what it aims at, and what it may change."""
+
     file: GoalsFile
     table: Mapping[str, Any]  # as it was written
-    grid: Grid  # the present design
+    grid: Grid  # the present settings, as they were written
+    designs: Mapping[LineUp, Design]  # the present design, for each line-up of the goals
     goals: Sequence[Goal]
     guards: Sequence[Goal]  # the designer's own
     space: Space
-    _file_cache: FileCache = field(default_factory=FileCache)
 
     @property
     def game(self) -> GameSpec:
@@ -86,6 +90,11 @@ class Brief:
     @property
     def tuning(self) -> TuningHints:
         return analysis_of(self.game).tuning
+
+    @property
+    def has_deck(self) -> bool:
+        """Whether the game has card numbers to tune, which are then written as a deck."""
+        return bool(self.tuning.card_numbers(self.variant({})))
 
     @property
     def title(self) -> str:
@@ -97,19 +106,19 @@ class Brief:
         figures = ("turns", "draw_rate", self.tuning.stuck_metric)
         return [name for name in figures if name not in self.file.guards]
 
-    @cached_property
+    @property
     def line_ups(self) -> list[LineUp]:
-        return list(dict.fromkeys(goal.line_up for goal in (*self.goals, *self.guards)))
+        return list(self.designs)
 
     def variant(self, changes: Mapping[str, Any]) -> Variant:
-        """For the largest table."""
-        return self.game.variant(self.grid.settings_with(changes, *self.line_ups), self._file_cache)
+        """The present rules with these changes, at the largest table."""
+        largest = max(self.designs.values(), key=lambda design: len(design.players))
+        return largest.variant_with(changes)
 
     def arms(self, number: int, changes: Mapping[str, Any]) -> Iterator[Arm]:
-        """One for each line-up."""
-        for line_up in self.line_ups:
-            variant = self.game.variant(self.grid.settings_with(changes, line_up), self._file_cache)
-            yield Arm(number, variant, line_up.seated(variant))
+        """The present design with these changes, as an arm for each line-up."""
+        for design in self.designs.values():
+            yield replace(design.arm_with(changes), number=number)
 
     @cached_property
     def trained_arms(self) -> list[Arm]:
@@ -137,7 +146,7 @@ class Brief:
 
     @property
     def fingerprint(self) -> str:
-        """Changes with anything that a trial depends on, but not with the file's comments."""
+        """A digest of all that a trial depends on, which leaves out the file's comments."""
         arms = list(self.arms(0, {}))
         players = [(identity_of(s), s.params, s.lists) for arm in arms for s in arm.strategies]
         essence = [self.table, self.game.version, arms[0].variant.components, players]
@@ -163,10 +172,12 @@ def _read_brief(table: dict[str, Any], folder: Path) -> Brief:
     guards = [replace(guard, is_guard=True) for guard in read_goals(file.guards, grid, folder)]
     if not goals:
         raise InputError("Give a goal under [goals], as in turns = { min = 20, max = 30 }.")
-    line_ups = [goal.line_up for goal in goals + guards]
+    line_ups = list(dict.fromkeys(goal.line_up for goal in goals + guards))
     arms = plan_study(Study([replace(grid, line_ups=line_ups)])).arms
     largest = max((arm.variant for arm in arms), key=lambda variant: variant.seats)
-    return Brief(file, table, grid, goals, guards, _read_space(file.change, file.keep, largest))
+    designs = {each: Design.of(arm, file.seed) for each, arm in zip(line_ups, arms, strict=True)}
+    space = _read_space(file.change, file.keep, largest)
+    return Brief(file, table, grid, designs, goals, guards, space)
 
 
 def _read_space(change: Mapping[str, Sequence[Any]], keep: KeepTable, present: Variant) -> Space:

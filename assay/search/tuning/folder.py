@@ -46,7 +46,7 @@ def own_folder(path: Path, fingerprint: str) -> Iterator["SearchFolder"]:
 
 
 class SearchFolder:
-    """Opening one checks it. Nothing is written before the first trial is stored."""
+    """A search's trials and result files. Nothing is written before the first trial is stored."""
 
     def __init__(self, path: Path, fingerprint: str) -> None:
         self.path, self._journal = path, path / JOURNAL

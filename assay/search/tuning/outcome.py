@@ -66,7 +66,8 @@ class Tuned:
         for numbers in (column.numbers for column in space.columns):
             dials = [dial for dial in space.changed(design) if dial.option == numbers.option]
             steps = [f"{dial.entry}: {dial.present}→{design[dial.key]}" for dial in dials]
-            lines += [f"{numbers.label}. {'; '.join(steps)}."] * bool(steps)
+            if steps:
+                lines.append(f"{numbers.label}. {'; '.join(steps)}.")
         return lines
 
     @property
@@ -122,7 +123,8 @@ class Tuned:
                 for check in self.guards
                 if check.verdict == verdict
             ]
-            sentences += [f"Guards {state}: {listing(dict.fromkeys(names))}."] * bool(names)
+            if names:
+                sentences.append(f"Guards {state}: {listing(dict.fromkeys(names))}.")
         return " ".join(sentences) or ("Every guard holds." if self.guards else "No guard was set.")
 
     @property
@@ -187,7 +189,7 @@ class Tuned:
             )
 
         blocks = [
-            [f"Warning: {self.warning}"] * bool(self.warning),
+            [f"Warning: {self.warning}"] if self.warning else [],
             [self.headline],
             ["Changes:", *(f"- {change}" for change in self.changes or ["None."])],
             ["Goals, before → after:", *map(line, self.goals)],
@@ -219,7 +221,7 @@ class Tuned:
             "files": {
                 what: str(self.folder / name)
                 for what, name in FILES.items()
-                if name != DECK or not self.brief.game.file
+                if name != DECK or self.brief.has_deck
             },
         }
 

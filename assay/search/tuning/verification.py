@@ -103,7 +103,7 @@ def play_check(
     brief: Brief, changes: Mapping[str, Any], folder: SearchFolder, threads: int | None
 ) -> CheckedRun:
     """Write the deck and the study, and play that study as `assay run` would."""
-    if not brief.game.file:
+    if brief.has_deck:
         folder.write(DECK, deck_csv(brief, changes))
     path = folder.write(STUDY, study_toml(brief, changes))
     database = Database(folder.path / DATABASE)
@@ -114,7 +114,7 @@ def play_check(
 
 
 def _with_plain_names(arm: Arm) -> Arm:
-    """Names without folders."""
+    """The arm with no folders in its players' names."""
 
     def plain(spec: StrategySpec) -> str:
         return (
@@ -206,7 +206,9 @@ def study_toml(brief: Brief, changes: Mapping[str, Any]) -> str:
     in_deck = {numbers.option for numbers in brief.tuning.card_numbers(brief.variant({}))}
     file, effort = brief.game.file, brief.file.fit_effort
     stronger = TRAINED if effort == 1 else f"{TRAINED}[effort={max(effort, LEAST_EFFORT):g}]"
-    tuned = {**brief.grid.settings, **changes} | ({} if file else {brief.tuning.deck: DECK})
+    tuned = {**brief.grid.settings, **changes} | (
+        {brief.tuning.deck: DECK} if brief.has_deck else {}
+    )
     tuned = {key: value for key, value in tuned.items() if key.partition(".")[0] not in in_deck}
     players = [_players(u.strategies, u.folder, _check_games(brief, u)) for u in brief.line_ups]
     players += [
