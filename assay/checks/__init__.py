@@ -14,7 +14,7 @@ from assay.checks.strategies import check_plug_in, check_weights, game_of_weight
 from assay.checks.studies import check_study
 from assay.design.forms import plain
 from assay.design.studies import StudyFile, read_toml
-from assay.search.tuning.brief import open_brief
+from assay.search.tuning.spec import open_spec
 from sim.errors import InputError, unknown
 from sim.files.tables import split_sheet_name
 from sim.games import find_game, game_names
@@ -94,7 +94,7 @@ def _check_toml(path: str, settings: Mapping[str, Any], *, was_named: bool) -> I
     if "goals" in table:
         inspection = Inspection(path, "goals file")
         with inspection.noting():
-            open_brief(path)
+            open_spec(path)
         return inspection
     study_keys = table.keys() & StudyFile.model_fields.keys()
     if study_keys <= {"game"} and (game := game_of_weights(table)):

@@ -5,11 +5,11 @@ from pathlib import Path
 from assay.design.values import checked_threads
 from assay.printing import prototype_page
 from assay.runner.training import training_threads
-from assay.search.tuning.brief import Brief, open_brief
 from assay.search.tuning.folder import CHANGES, HANDOUT, REPORT, SearchFolder, own_folder
 from assay.search.tuning.outcome import Tuned
 from assay.search.tuning.review import tuning_review
 from assay.search.tuning.search import Found, find_design
+from assay.search.tuning.spec import TuningSpec, open_spec
 from assay.search.tuning.verification import held_back, play_check, trade_offs
 from assay.terminal import log
 
@@ -24,11 +24,11 @@ def tune(
     The trials, deck, study, report and page for table testers go to the folder `output`, by
     default named after the file. The same call resumes a search that was stopped.
     """
-    brief, threads = open_brief(goals), checked_threads(threads)
+    spec, threads = open_spec(goals), checked_threads(threads)
     path = Path(output or Path(goals).stem)
     try:
-        with own_folder(path, brief.fingerprint) as folder, training_threads(threads):
-            return _check_and_report(brief, find_design(brief, folder, threads), folder, threads)
+        with own_folder(path, spec.fingerprint) as folder, training_threads(threads):
+            return _check_and_report(spec, find_design(spec, folder, threads), folder, threads)
     except KeyboardInterrupt:
         raise KeyboardInterrupt(
             f"Interrupted. The trials are kept in {path}, and the same command goes on."
@@ -36,18 +36,18 @@ def tune(
 
 
 def _check_and_report(
-    brief: Brief, found: Found, folder: SearchFolder, threads: int | None
+    spec: TuningSpec, found: Found, folder: SearchFolder, threads: int | None
 ) -> Tuned:
     log.info("Checking the result on fresh deals.")
-    changes = brief.space.settings(found.design)
-    run = play_check(brief, changes, folder, threads)
-    checks = run.checks(brief, [*brief.goals, *found.guards])
-    offers = list(trade_offs(brief, found, checks, folder, threads))
-    offers += held_back(brief, checks, folder, threads)
-    tuned = Tuned(brief, found, checks, offers, folder.path)
+    changes = spec.space.settings(found.candidate)
+    run = play_check(spec, changes, folder, threads)
+    checks = run.checks(spec, [*spec.goals, *found.guards])
+    offers = list(trade_offs(spec, found, checks, folder, threads))
+    offers += held_back(spec, checks, folder, threads)
+    tuned = Tuned(spec, found, checks, offers, folder.path)
     folder.write(CHANGES, tuned.as_text() + "\n")
     folder.write(REPORT, run.page(tuning_review(run.review, tuned)))
-    title = brief.file.title
-    page = prototype_page(brief.variant(changes), "en", title, tuned.changes, tuned.warning)
+    title = spec.file.title
+    page = prototype_page(spec.variant(changes), "en", title, tuned.changes, tuned.warning)
     folder.write(HANDOUT, page)
     return tuned

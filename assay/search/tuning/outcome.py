@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from analysis.stats.estimates import Estimate
-from assay.search.tuning.brief import Brief
-from assay.search.tuning.designs import Design
 from assay.search.tuning.folder import DATABASE, DECK, HANDOUT, REPORT, STUDY
 from assay.search.tuning.goals import Goal, Verdict
 from assay.search.tuning.search import Found
+from assay.search.tuning.space import Candidate
+from assay.search.tuning.spec import TuningSpec
 from assay.search.tuning.verification import Check, TradeOff
 from sim.model.options import as_typed
 from sim.words import capital, counted, listing
@@ -31,7 +31,7 @@ def shown(estimates: Sequence[Estimate]) -> str:
 class Tuned:
     """The result of `assay tune`."""
 
-    brief: Brief
+    spec: TuningSpec
     found: Found
     checks: Sequence[Check]
     trade_offs: Sequence[TradeOff]
@@ -40,11 +40,11 @@ class Tuned:
     @property
     def settings(self) -> dict[str, Any]:
         """The changes, as `assay.run(set=...)` takes them."""
-        return self.brief.space.settings(self.found.design)
+        return self.spec.space.settings(self.found.candidate)
 
     @property
     def changes(self) -> list[str]:
-        return self.changes_of(self.found.design)
+        return self.changes_of(self.found.candidate)
 
     @property
     def goals(self) -> list[Check]:
@@ -54,18 +54,18 @@ class Tuned:
     def guards(self) -> list[Check]:
         return [check for check in self.checks if check.goal.is_guard]
 
-    def changes_of(self, design: Design) -> list[str]:
+    def changes_of(self, candidate: Candidate) -> list[str]:
         """A line for each option, and for each column of the deck."""
-        space, present = self.brief.space, self.brief.variant({})
+        space, present = self.spec.space, self.spec.variant({})
         lines = [
             f"{capital(present.options.phrase(key, value))} ({key}: "
             f"{as_typed(space.lists.get(key, present.rules[key]))} → {as_typed(value)})."
-            for key, value in space.settings(design).items()
+            for key, value in space.settings(candidate).items()
             if key in present.rules
         ]
         for numbers in (column.numbers for column in space.columns):
-            dials = [dial for dial in space.changed(design) if dial.option == numbers.option]
-            steps = [f"{dial.entry}: {dial.present}→{design[dial.key]}" for dial in dials]
+            dials = [dial for dial in space.changed(candidate) if dial.option == numbers.option]
+            steps = [f"{dial.entry}: {dial.present}→{candidate[dial.key]}" for dial in dials]
             if steps:
                 lines.append(f"{numbers.label}. {'; '.join(steps)}.")
         return lines
@@ -76,10 +76,10 @@ class Tuned:
             _tally([check for check in self.goals if check.is_stronger == is_stronger])
             for is_stronger in (False, True)
         )
-        changed = len(self.brief.space.changed(self.found.design))
-        design = f"With {counted(changed, 'change')}" if changed else "With nothing changed"
+        changed = len(self.spec.space.changed(self.found.candidate))
+        opening = f"With {counted(changed, 'change')}" if changed else "With nothing changed"
         return (
-            f"{design}, on fresh deals, {own}. With a trained player, {stronger}. "
+            f"{opening}, on fresh deals, {own}. With a trained player, {stronger}. "
             + self._guards_sentence()
         )
 
@@ -106,8 +106,8 @@ class Tuned:
             for offer in self.trade_offs
             if offer.lifted
         ]
-        space = self.brief.space
-        for key, freed in self.brief.freed():
+        space = self.spec.space
+        for key, freed in self.spec.freed():
             if space.allowed(space.present) != freed.space.allowed(space.present):
                 lines.append(
                     f"Your design goes against the default {key}, so cards were changed for that "
@@ -172,13 +172,13 @@ class Tuned:
             for goal in offer.lost
         ]
         price = f", but gives up {listing(lost)}" if lost else ""
-        changes = " ".join(self.changes_of(offer.trial.design)) or "None."
+        changes = " ".join(self.changes_of(offer.trial.candidate)) or "None."
         return f"Another design reaches {figure(offer.goal)}{price}. Its changes: {changes}"
 
     def _at_their_ends(self) -> str:
-        design = self.found.design
-        dials = [dial for dial in self.brief.space.changed(design) if dial.is_numeric]
-        ends = [d.key for d in dials if design[d.key] in (min(d.choices), max(d.choices))]
+        candidate = self.found.candidate
+        dials = [dial for dial in self.spec.space.changed(candidate) if dial.is_numeric]
+        ends = [d.key for d in dials if candidate[d.key] in (min(d.choices), max(d.choices))]
         return listing(ends, most=8)
 
     def as_text(self) -> str:
@@ -201,7 +201,7 @@ class Tuned:
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         return {
-            "game_name": self.brief.game.name,
+            "game_name": self.spec.game.name,
             "designs_tried": self.found.tried,
             "settings": self.settings,
             "changes": self.changes,
@@ -211,7 +211,7 @@ class Tuned:
             "trade_offs": [
                 {
                     "figure": offer.goal.figure,
-                    "settings": self.brief.space.settings(offer.trial.design),
+                    "settings": self.spec.space.settings(offer.trial.candidate),
                     "reaches": [each.as_dict() for each in offer.trial.estimates(offer.goal)],
                     "gives_up": [goal.figure for goal in offer.lost],
                     "lifts": offer.lifted or None,
@@ -221,7 +221,7 @@ class Tuned:
             "files": {
                 what: str(self.folder / name)
                 for what, name in FILES.items()
-                if name != DECK or self.brief.has_deck
+                if name != DECK or self.spec.has_deck
             },
         }
 

@@ -11,7 +11,7 @@ from cmaes import CMA
 from numpy.typing import NDArray
 
 from analysis.games.parameters import DesignParameter
-from assay.search.tuning.designs import Design, Space, distance_of
+from assay.search.tuning.space import Candidate, Space, distance_of
 
 BATCH = 12
 # One step of CMA-ES moves an option by this part of its range,
@@ -24,30 +24,32 @@ LONG_COLUMN = 8
 COLUMN_STEP = 0.25
 
 # Yields a batch of designs, and is sent their ranks: 0 for the best.
-Proposals = Generator[list[Design], Sequence[int], None]
+Proposals = Generator[list[Candidate], Sequence[int], None]
 
 # Gives new values for some of a design's parameters.
-Step = Callable[[Design], Design]
+Step = Callable[[Candidate], Candidate]
 
 
 def proposals(space: Space, trials: int, seed: int) -> Proposals:
     """Every design if the trials allow for that, or else those that CMA-ES proposes."""
     if math.prod(len(parameter.choices) for parameter in space.parameters) <= trials:
-        return _every_design(space)
+        return _every_candidate(space)
     return _evolved(space, trials, seed)
 
 
-def sweep(space: Space, design: Design, parameter: DesignParameter) -> list[Design]:
+def sweep(space: Space, candidate: Candidate, parameter: DesignParameter) -> list[Candidate]:
     """One batch that takes a single parameter across its whole range."""
     places = np.unique(np.linspace(0, len(parameter.choices) - 1, BATCH).round().astype(int))
-    return [space.allowed(design | {parameter.key: parameter.choices[place]}) for place in places]
+    return [
+        space.allowed(candidate | {parameter.key: parameter.choices[place]}) for place in places
+    ]
 
 
-def _every_design(space: Space) -> Proposals:
+def _every_candidate(space: Space) -> Proposals:
     choices = product(*(parameter.choices for parameter in space.parameters))
-    designs = [space.allowed(dict(zip(space.present, each, strict=True))) for each in choices]
-    for first in range(0, len(designs), BATCH):
-        yield designs[first : first + BATCH]
+    candidates = [space.allowed(dict(zip(space.present, each, strict=True))) for each in choices]
+    for first in range(0, len(candidates), BATCH):
+        yield candidates[first : first + BATCH]
 
 
 def _evolved(space: Space, trials: int, seed: int) -> Proposals:
@@ -57,7 +59,7 @@ def _evolved(space: Space, trials: int, seed: int) -> Proposals:
     all_free = [n.option for n in columns if options.count(n.option) == len(n.present)]
     size = max(len(space.parameters) + 2 * len(long_columns), 2)
 
-    def design_at(point: NDArray[np.float64]) -> Design:
+    def candidate_at(point: NDArray[np.float64]) -> Candidate:
         steps = iter(point.tolist())
         shapes = {name: (next(steps), next(steps)) for name in long_columns}
         wanted = {}
@@ -76,10 +78,10 @@ def _evolved(space: Space, trials: int, seed: int) -> Proposals:
     search = started(0)
     for batch in range(1, math.ceil(trials / BATCH) + 1):
         points = [search.ask() for _ in range(BATCH)]
-        designs = [design_at(point) for point in points]
-        ranks = yield designs
+        candidates = [candidate_at(point) for point in points]
+        ranks = yield candidates
         search.tell(list(zip(points, ranks, strict=True)))
-        if all(design == designs[0] for design in designs):
+        if all(candidate == candidates[0] for candidate in candidates):
             search = started(batch)  # it has settled, so the remaining trials look elsewhere
 
 
@@ -97,12 +99,12 @@ def _chosen(parameter: DesignParameter, step: float) -> Any:
     return parameter.choices[min(max(place, 0), count - 1)]
 
 
-def steps_back(space: Space, design: Design, by_seat: Container[str]) -> Iterator[Step]:
+def steps_back(space: Space, candidate: Candidate, by_seat: Container[str]) -> Iterator[Step]:
     """Steps towards the present design: whole options, then single changes, then half of each."""
-    changed = space.changed(design)
+    changed = space.changed(candidate)
     options = {p.option: [each for each in changed if each.option == p.option] for p in changed}
     groups = [[parameter for parameter in changed if parameter.is_card], *options.values()]
-    singles = [[each] for each in sorted(changed, key=lambda p: distance_of(p, design[p.key]))]
+    singles = [[each] for each in sorted(changed, key=lambda p: distance_of(p, candidate[p.key]))]
     for option, parameters in options.items():
         if option in by_seat and parameters[0].is_place:
             seats = [parameter for parameter in space.parameters if parameter.option == option]
@@ -112,25 +114,31 @@ def steps_back(space: Space, design: Design, by_seat: Container[str]) -> Iterato
         yield from (partial(_moved_back, parameters, part) for parameters in sets)
 
 
-def nearer(space: Space, design: Design, step: Step) -> Design | None:
+def nearer(space: Space, candidate: Candidate, step: Step) -> Candidate | None:
     """The design after a step, if that is allowed and nearer to the present one."""
-    wanted = design | step(design)
+    wanted = candidate | step(candidate)
     # Cards that are as at present must not be the ones to make up the deck's size.
     pinned = [each.key for each in space.parameters if wanted[each.key] == each.present]
     moved = space.nearest(wanted, pinned)
-    return moved if moved and space.distance(moved) < space.distance(design) else None
+    return moved if moved and space.distance(moved) < space.distance(candidate) else None
 
 
-def _moved_back(parameters: Sequence[DesignParameter], part: float, design: Design) -> Design:
+def _moved_back(
+    parameters: Sequence[DesignParameter], part: float, candidate: Candidate
+) -> Candidate:
     if part == 1:
         return {parameter.key: parameter.present for parameter in parameters}
     return {
-        each.key: design[each.key] + round(part * (each.present - design[each.key]))
+        each.key: candidate[each.key] + round(part * (each.present - candidate[each.key]))
         for each in parameters
         if each.is_numeric
     }
 
 
-def _shifted(seats: Sequence[DesignParameter], anchor: DesignParameter, design: Design) -> Design:
+def _shifted(
+    seats: Sequence[DesignParameter], anchor: DesignParameter, candidate: Candidate
+) -> Candidate:
     """Move all seats' numbers until the anchor's is as at present. Only their gaps matter much."""
-    return {seat.key: design[seat.key] + anchor.present - design[anchor.key] for seat in seats}
+    return {
+        seat.key: candidate[seat.key] + anchor.present - candidate[anchor.key] for seat in seats
+    }

@@ -113,8 +113,8 @@ def _chart(number: int, check: Check) -> BarChart:
 
 
 def _changes_section(tuned: Tuned) -> Section:
-    space, design = tuned.brief.space, tuned.found.design
-    changed = {parameter.option for parameter in space.changed(design)}
+    space, candidate = tuned.spec.space, tuned.found.candidate
+    changed = {parameter.option for parameter in space.changed(candidate)}
     charts = [
         BarChart(
             id=f"changed-{numbers.option}",
@@ -123,7 +123,7 @@ def _changes_section(tuned: Tuned) -> Section:
             series=[
                 DataSeries(BEFORE, list(numbers.present.values()), 0),
                 DataSeries(
-                    AFTER, [design.get(column.key(c), n) for c, n in numbers.present.items()], 1
+                    AFTER, [candidate.get(column.key(c), n) for c, n in numbers.present.items()], 1
                 ),
             ],
             small=True,

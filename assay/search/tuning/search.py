@@ -14,11 +14,11 @@ from functools import partial
 from operator import gt
 
 from assay.runner.evaluator import Evaluator
-from assay.search.tuning.brief import Brief
-from assay.search.tuning.designs import DeckColumn, Design, Space
 from assay.search.tuning.folder import SearchFolder
 from assay.search.tuning.goals import Goal, default_guard
 from assay.search.tuning.proposals import nearer, proposals, steps_back, sweep
+from assay.search.tuning.space import Candidate, DeckColumn, Space
+from assay.search.tuning.spec import TuningSpec
 from assay.search.tuning.trials import Stage, Trial, play_trials
 from assay.terminal import steps_progress
 from sim.errors import InputError
@@ -51,7 +51,7 @@ FINAL = Stage("final", 1, 4)
 class Found:
     """The design that a search chose, and the others that came close."""
 
-    design: Design
+    candidate: Candidate
     guards: Sequence[Goal]
     tried: int  # different designs
     rivals: Sequence[Trial]  # those that got the full number of games
@@ -72,16 +72,16 @@ class Search:
     """One search for the design that best meets a goals file."""
 
     def __init__(
-        self, brief: Brief, folder: SearchFolder, evaluator: Evaluator, show: Progress
+        self, spec: TuningSpec, folder: SearchFolder, evaluator: Evaluator, show: Progress
     ) -> None:
-        self._brief, self._space, self._show = brief, brief.space, show
-        self._play = partial(play_trials, brief, folder, evaluator)
+        self._spec, self._space, self._show = spec, spec.space, show
+        self._play = partial(play_trials, spec, folder, evaluator)
         self._done = 0
         self._tried: set[str] = set()
         self._rivals: dict[str, Trial] = {}
         (present,) = self._play([self._space.present], FINAL)
         assert present is not None, "reading the goals file showed that it can be played"
-        self._guards = [*brief.guards, *self._default_guards(present)]
+        self._guards = [*spec.guards, *self._default_guards(present)]
 
     def run(self) -> Found:
         start = self._space.allowed(self._space.present)
@@ -89,7 +89,7 @@ class Search:
         for columns in self._widening():
             if best and not any(self._shortfalls(best)):
                 break
-            around, trials = best.design if best else start, self._brief.file.trials
+            around, trials = best.candidate if best else start, self._spec.file.trials
             is_widest = len(columns) == len(self._space.columns)
             trials = trials - self._done if is_widest else round(NARROW_PART * trials)
             self._explore(self._space.narrowed(columns, around), start, max(trials, 1))
@@ -98,8 +98,8 @@ class Search:
             raise InputError("The game refuses every design tried. Check the ranges of [change].")
         if len(self._space.parameters) <= FEW_PARAMETERS:
             best = self._sweep(best)
-        design = self._take_back(best).design
-        return Found(design, self._guards, len(self._tried), list(self._rivals.values()))
+        candidate = self._take_back(best).candidate
+        return Found(candidate, self._guards, len(self._tried), list(self._rivals.values()))
 
     def _widening(self) -> Iterator[Sequence[DeckColumn]]:
         """The columns that may change beside the options: none, then each alone, then all."""
@@ -111,56 +111,56 @@ class Search:
             yield columns
 
     def _default_guards(self, present: Trial) -> Iterator[Goal]:
-        brief = self._brief
-        for line_up in brief.line_ups:
-            for figure in brief.default_guards:
+        spec = self._spec
+        for line_up in spec.line_ups:
+            for figure in spec.default_guards:
                 mean = present.figures[line_up][figure][0][0] or 0
-                yield default_guard(brief.game, figure, line_up, mean, brief.goals)
+                yield default_guard(spec.game, figure, line_up, mean, spec.goals)
 
     def _shortfalls(self, trial: Trial) -> tuple[float, float]:
-        return shortfall(trial, self._guards), shortfall(trial, self._brief.goals)
+        return shortfall(trial, self._guards), shortfall(trial, self._spec.goals)
 
     def _cost(self, trial: Trial | None) -> tuple[float, float]:
         """What ranks a trial. Guards come first: no gain on the goals makes up for one."""
         if trial is None:
             return math.inf, math.inf
         guards, goals = self._shortfalls(trial)
-        return guards, goals + COST_OF_DISTANCE * self._space.distance(trial.design)
+        return guards, goals + COST_OF_DISTANCE * self._space.distance(trial.candidate)
 
-    def _explore(self, part: Space, start: Design, trials: int) -> None:
-        source, total = proposals(part, trials, self._brief.file.seed), self._brief.file.trials
-        designs = next(source)
+    def _explore(self, part: Space, start: Candidate, trials: int) -> None:
+        source, total = proposals(part, trials, self._spec.file.seed), self._spec.file.trials
+        candidates = next(source)
         with suppress(StopIteration):
             while True:
-                ranks = self._race([start | design for design in designs])
-                self._done += len(designs)
+                ranks = self._race([start | candidate for candidate in candidates])
+                self._done += len(candidates)
                 self._show(min(self._done, total), total, self._standing())
-                designs = source.send(ranks)
+                candidates = source.send(ranks)
 
-    def _race(self, designs: Sequence[Design]) -> list[int]:
+    def _race(self, candidates: Sequence[Candidate]) -> list[int]:
         """Each design's rank in its batch. Poor ones get only a glance."""
-        self._tried.update(map(repr, designs))
-        glances = self._play(designs, GLANCE)
-        order = sorted(range(len(designs)), key=lambda i: self._cost(glances[i]))
+        self._tried.update(map(repr, candidates))
+        glances = self._play(candidates, GLANCE)
+        order = sorted(range(len(candidates)), key=lambda i: self._cost(glances[i]))
         promoted = order[:PROMOTED]
-        played = self._play([designs[i] for i in promoted], FULL)
+        played = self._play([candidates[i] for i in promoted], FULL)
         full = dict(zip(promoted, played, strict=True))
         order[:PROMOTED] = sorted(promoted, key=lambda i: self._cost(full[i]))
-        self._rivals |= {repr(trial.design): trial for trial in played if trial}
-        return [order.index(i) for i in range(len(designs))]
+        self._rivals |= {repr(trial.candidate): trial for trial in played if trial}
+        return [order.index(i) for i in range(len(candidates))]
 
     def _standing(self) -> str:
         """The remark beside the progress bar."""
         if not self._rivals:
             return ""
-        best, goals = min(self._rivals.values(), key=self._cost), self._brief.goals
+        best, goals = min(self._rivals.values(), key=self._cost), self._spec.goals
         reached = sum(not goal.miss(best.estimates(goal)) for goal in goals)
         return f"(the best design so far reaches {reached} of {len(goals)} goals)"
 
-    def _final(self, holder: Design) -> Trial | None:
+    def _final(self, holder: Candidate) -> Trial | None:
         """The best of `holder` and the leading rivals, on new deals."""
         finalists = sorted(self._rivals.values(), key=self._cost)[:FINALISTS]
-        played = self._play([holder, *(trial.design for trial in finalists)], FINAL)
+        played = self._play([holder, *(trial.candidate for trial in finalists)], FINAL)
         return min(played, key=self._cost)
 
     def _sweep(self, best: Trial) -> Trial:
@@ -170,19 +170,19 @@ class Search:
                 break
             for parameter in self._space.parameters:
                 leader = min(self._rivals.values(), key=self._cost, default=best)
-                self._race(sweep(self._space, leader.design, parameter))
-            best = self._final(best.design) or best
+                self._race(sweep(self._space, leader.candidate, parameter))
+            best = self._final(best.candidate) or best
         return best
 
     def _take_back(self, best: Trial) -> Trial:
         """Take each step towards the present design for as long as the goals allow."""
-        goals = [*self._guards, *self._brief.goals]
+        goals = [*self._guards, *self._spec.goals]
         limits = [miss * (1 + TOLERANCE) for miss in _misses(best, goals)]
-        steps = list(steps_back(self._space, best.design, self._brief.tuning.by_seat))
+        steps = list(steps_back(self._space, best.candidate, self._spec.tuning.by_seat))
         for done, step in enumerate(steps):
             self._show(done, len(steps), "(taking back needless changes)")
-            while design := nearer(self._space, best.design, step):
-                (trial,) = self._play([design], FINAL)
+            while candidate := nearer(self._space, best.candidate, step):
+                (trial,) = self._play([candidate], FINAL)
                 if trial is None or any(map(gt, _misses(trial, goals), limits)):
                     break
                 best = trial
@@ -190,7 +190,7 @@ class Search:
 
 
 def find_design(
-    brief: Brief, folder: SearchFolder, threads: int | None = None, what: str = "Searching"
+    spec: TuningSpec, folder: SearchFolder, threads: int | None = None, what: str = "Searching"
 ) -> Found:
-    with Evaluator(brief.file.seed, threads) as evaluator, steps_progress(what) as show:
-        return Search(brief, folder, evaluator, show).run()
+    with Evaluator(spec.file.seed, threads) as evaluator, steps_progress(what) as show:
+        return Search(spec, folder, evaluator, show).run()

@@ -8,10 +8,10 @@ from analysis.stats.estimates import Estimate
 from assay.design.grids import LineUp
 from assay.runner.evaluator import Evaluator
 from assay.runner.training import taught_like
-from assay.search.tuning.brief import FEWEST_GAMES, Brief
-from assay.search.tuning.designs import Design
 from assay.search.tuning.folder import SearchFolder
 from assay.search.tuning.goals import Goal, estimates_of
+from assay.search.tuning.space import Candidate
+from assay.search.tuning.spec import FEWEST_GAMES, TuningSpec
 from sim.errors import InputError
 from sim.model.plan import Arm
 
@@ -36,7 +36,7 @@ class Stage:
 class Trial:
     """The figures that one design gave at one stage, with each line-up."""
 
-    design: Design
+    candidate: Candidate
     stage: Stage
     figures: Mapping[LineUp, StoredFigures]
 
@@ -46,10 +46,10 @@ class Trial:
 
 
 def play_trials(
-    brief: Brief,
+    spec: TuningSpec,
     folder: SearchFolder,
     evaluator: Evaluator,
-    designs: Sequence[Design],
+    candidates: Sequence[Candidate],
     stage: Stage,
 ) -> list[Trial | None]:
     """A trial of each design. Those that the folder lacks are played, and stored there.
@@ -57,33 +57,33 @@ def play_trials(
     None stands for a design that the game refuses, such as a head start above the target.
     """
     keys: list[dict[str, Any]] = [
-        {"stage": stage.name, "changes": brief.space.settings(design)} for design in designs
+        {"stage": stage.name, "changes": spec.space.settings(candidate)} for candidate in candidates
     ]
     new = list({repr(key): key for key in keys if not folder.has(key)}.values())
-    results = _measure(brief, evaluator, [key["changes"] for key in new], stage)
+    results = _measure(spec, evaluator, [key["changes"] for key in new], stage)
     for key, result in zip(new, results, strict=True):
         folder.store(key, result)
     return [
-        Trial(design, stage, dict(zip(brief.line_ups, result, strict=True)))
+        Trial(candidate, stage, dict(zip(spec.line_ups, result, strict=True)))
         if (result := folder.result(key))
         else None
-        for design, key in zip(designs, keys, strict=True)
+        for candidate, key in zip(candidates, keys, strict=True)
     ]
 
 
 def _measure(
-    brief: Brief, evaluator: Evaluator, changes: Sequence[Mapping[str, Any]], stage: Stage
+    spec: TuningSpec, evaluator: Evaluator, changes: Sequence[Mapping[str, Any]], stage: Stage
 ) -> list[list[StoredFigures]]:
     """For each set of changes, the figures of each line-up, or none if the game refuses it."""
-    named = [goal.figure for goal in (*brief.goals, *brief.guards)]
-    figures = list(dict.fromkeys([*named, *brief.default_guards]))
-    playable = [arms for number, each in enumerate(changes) if (arms := _arms(brief, number, each))]
+    named = [goal.figure for goal in (*spec.goals, *spec.guards)]
+    figures = list(dict.fromkeys([*named, *spec.default_guards]))
+    playable = [arms for number, each in enumerate(changes) if (arms := _arms(spec, number, each))]
     results: list[list[StoredFigures]] = [[] for _ in changes]
     if not playable:
         return results
-    for place, line_up in enumerate(brief.line_ups):
+    for place, line_up in enumerate(spec.line_ups):
         arms = [by_line_up[place] for by_line_up in playable]
-        deals = stage.deals(line_up.games or brief.file.games, arms[0].rotations)
+        deals = stage.deals(line_up.games or spec.file.games, arms[0].rotations)
         for played in evaluator.figures(arms, deals):
             results[played.arm.number].append(
                 {
@@ -94,10 +94,10 @@ def _measure(
     return results
 
 
-def _arms(brief: Brief, number: int, changes: Mapping[str, Any]) -> list[Arm]:
+def _arms(spec: TuningSpec, number: int, changes: Mapping[str, Any]) -> list[Arm]:
     """An arm for each line-up, whose trained players know only the present design."""
     try:
-        arms = list(brief.arms(number, changes))
+        arms = list(spec.arms(number, changes))
     except InputError:
         return []
-    return list(map(taught_like, arms, brief.trained_arms))
+    return list(map(taught_like, arms, spec.trained_arms))

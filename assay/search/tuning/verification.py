@@ -16,11 +16,11 @@ from assay.results import Results
 from assay.runner.evaluator import Evaluator
 from assay.runner.planning import plan_for
 from assay.runner.run import played_run
-from assay.search.tuning.brief import Brief
-from assay.search.tuning.designs import Design
 from assay.search.tuning.folder import DATABASE, DECK, STUDY, SearchFolder
 from assay.search.tuning.goals import Goal, Verdict, default_guard, estimates_of
 from assay.search.tuning.search import Found, find_design, shortfall
+from assay.search.tuning.space import Candidate
+from assay.search.tuning.spec import TuningSpec
 from assay.search.tuning.trials import Stage, Trial, play_trials
 from sim.model.plan import TRAINED, Arm, StrategySpec
 from strategies.specs import take_apart
@@ -73,26 +73,24 @@ class CheckedRun(Results):
     def page(self, review: Review) -> str:
         return self._page(review)
 
-    def checks(self, brief: Brief, goals: Sequence[Goal]) -> list[Check]:
-        arms, shared = self._figures.all_arms, list(_stronger_line_ups(brief))
+    def checks(self, spec: TuningSpec, goals: Sequence[Goal]) -> list[Check]:
+        arms, shared = self._figures.all_arms, list(_stronger_line_ups(spec))
         before, after = arms[: len(arms) // 2], arms[len(arms) // 2 :]
 
         def check(goal: Goal, place: int) -> Check:
             was, now = (
                 goal.own(estimates_of(arms[place], goal.figure)) for arms in (before, after)
             )
-            is_stronger = place >= len(brief.line_ups)
-            if is_stronger and goal.is_guard and goal.figure in brief.default_guards:
+            is_stronger = place >= len(spec.line_ups)
+            if is_stronger and goal.is_guard and goal.figure in spec.default_guards:
                 # A default guard allows so much change, from wherever these players start.
-                goal = default_guard(
-                    brief.game, goal.figure, goal.line_up, was[0].value, brief.goals
-                )
+                goal = default_guard(spec.game, goal.figure, goal.line_up, was[0].value, spec.goals)
             return Check(goal, after[place].arm, is_stronger, was, now)
 
         checks: dict[Any, Check] = {}
         for goal in goals:
-            stronger = len(brief.line_ups) + shared.index(_vacated(goal.line_up))
-            for place in (brief.line_ups.index(goal.line_up), stronger):
+            stronger = len(spec.line_ups) + shared.index(_vacated(goal.line_up))
+            for place in (spec.line_ups.index(goal.line_up), stronger):
                 made = check(goal, place)
                 # Goals of several line-ups can come to the same check of the stronger one.
                 checks[place, goal.subject, goal.is_guard, made.goal.wanted] = made
@@ -100,12 +98,12 @@ class CheckedRun(Results):
 
 
 def play_check(
-    brief: Brief, changes: Mapping[str, Any], folder: SearchFolder, threads: int | None
+    spec: TuningSpec, changes: Mapping[str, Any], folder: SearchFolder, threads: int | None
 ) -> CheckedRun:
     """Write the deck and the study, and play that study as `assay run` would."""
-    if brief.has_deck:
-        folder.write(DECK, deck_csv(brief, changes))
-    path = folder.write(STUDY, study_toml(brief, changes))
+    if spec.has_deck:
+        folder.write(DECK, deck_csv(spec, changes))
+    path = folder.write(STUDY, study_toml(spec, changes))
     database = Database(folder.path / DATABASE)
     plan, study = plan_for(["run", str(path)], {}, database)
     plan = replace(plan, arms=[_with_plain_names(arm) for arm in plan.arms])
@@ -116,44 +114,50 @@ def play_check(
 def _with_plain_names(arm: Arm) -> Arm:
     """The arm with no folders in its players' names."""
 
-    def plain(spec: StrategySpec) -> str:
+    def plain(player: StrategySpec) -> str:
         return (
-            spec.name.removeprefix(f"{Path(spec.path).parent}{os.sep}") if spec.path else spec.name
+            player.name.removeprefix(f"{Path(player.path).parent}{os.sep}")
+            if player.path
+            else player.name
         )
 
     return replace(arm, strategies=tuple(replace(s, name=plain(s)) for s in arm.strategies))
 
 
 def trade_offs(
-    brief: Brief, found: Found, checks: Sequence[Check], folder: SearchFolder, threads: int | None
+    spec: TuningSpec,
+    found: Found,
+    checks: Sequence[Check],
+    folder: SearchFolder,
+    threads: int | None,
 ) -> Iterator[TradeOff]:
     """For each goal that the search missed, the designs that came nearest, on the fresh deals."""
     own = {check.goal: check for check in checks if not check.is_stronger}
-    fresh = Stage("fresh", 0, brief.file.check_games / brief.file.games)
-    with Evaluator(brief.file.check_seed, threads) as evaluator:
+    fresh = Stage("fresh", 0, spec.file.check_games / spec.file.games)
+    with Evaluator(spec.file.check_seed, threads) as evaluator:
         for goal, check in own.items():
             if goal.is_guard or check.verdict != Verdict.UNMET:
                 continue
-            nearest = _nearest(goal, brief, found)
-            for trial in filter(None, play_trials(brief, folder, evaluator, nearest, fresh)):
+            nearest = _nearest(goal, spec, found)
+            for trial in filter(None, play_trials(spec, folder, evaluator, nearest, fresh)):
                 lost = [each.goal for each in own.values() if _does_worse(trial, each)]
                 if _is_surely_nearer(goal, trial.estimates(goal), check.after):
                     yield TradeOff(goal, trial, lost)
 
 
 def held_back(
-    brief: Brief, checks: Sequence[Check], folder: SearchFolder, threads: int | None
+    spec: TuningSpec, checks: Sequence[Check], folder: SearchFolder, threads: int | None
 ) -> Iterator[TradeOff]:
     """For a goal that was missed, a search without each default of [keep] shows if that is why."""
     own = [check for check in checks if not check.is_stronger]
     missed = [check for check in own if not check.goal.is_guard and check.verdict != Verdict.MET]
-    fresh = Stage("fresh", 0, brief.file.check_games / brief.file.games)
-    for key, freed in brief.freed() if missed else ():
+    fresh = Stage("fresh", 0, spec.file.check_games / spec.file.games)
+    for key, freed in spec.freed() if missed else ():
         found = find_design(freed, folder, threads, f"Searching without {key}")
-        if brief.space.allowed(found.design) == found.design:
+        if spec.space.allowed(found.candidate) == found.candidate:
             continue  # so the default did not bar it
-        with Evaluator(brief.file.check_seed, threads) as evaluator:
-            (trial,) = play_trials(freed, folder, evaluator, [found.design], fresh)
+        with Evaluator(spec.file.check_seed, threads) as evaluator:
+            (trial,) = play_trials(freed, folder, evaluator, [found.candidate], fresh)
         for check in missed:
             if trial and _is_surely_nearer(check.goal, trial.estimates(check.goal), check.after):
                 yield TradeOff(
@@ -165,13 +169,15 @@ def _does_worse(trial: Trial, chosen: Check) -> bool:
     return chosen.goal.verdict(trial.estimates(chosen.goal)).severity > chosen.verdict.severity
 
 
-def _nearest(goal: Goal, brief: Brief, found: Found) -> list[Design]:
+def _nearest(goal: Goal, spec: TuningSpec, found: Found) -> list[Candidate]:
     """The best design for one goal that keeps the guards, and the best of all."""
     ranked = sorted(
-        found.rivals, key=lambda trial: (shortfall(trial, [goal]), shortfall(trial, brief.goals))
+        found.rivals, key=lambda trial: (shortfall(trial, [goal]), shortfall(trial, spec.goals))
     )
     guarded = [trial for trial in ranked if not shortfall(trial, found.guards)]
-    return list({repr(trial.design): trial.design for trial in guarded[:1] + ranked[:1]}.values())
+    return list(
+        {repr(trial.candidate): trial.candidate for trial in guarded[:1] + ranked[:1]}.values()
+    )
 
 
 def _is_surely_nearer(goal: Goal, rival: Sequence[Estimate], chosen: Sequence[Estimate]) -> bool:
@@ -182,8 +188,8 @@ def _is_surely_nearer(goal: Goal, rival: Sequence[Estimate], chosen: Sequence[Es
     return goal.miss(rival) < goal.miss(at_best)
 
 
-def deck_csv(brief: Brief, changes: Mapping[str, Any]) -> str:
-    return as_csv(brief.variant(changes).components[brief.tuning.deck])
+def deck_csv(spec: TuningSpec, changes: Mapping[str, Any]) -> str:
+    return as_csv(spec.variant(changes).components[spec.tuning.deck])
 
 
 def _vacated(line_up: LineUp) -> tuple[str, ...]:
@@ -191,38 +197,36 @@ def _vacated(line_up: LineUp) -> tuple[str, ...]:
     return tuple("" if each == line_up.strategies[0] else each for each in line_up.strategies)
 
 
-def _stronger_line_ups(brief: Brief) -> dict[tuple[str, ...], LineUp]:
+def _stronger_line_ups(spec: TuningSpec) -> dict[tuple[str, ...], LineUp]:
     """Line-ups that differ only in their first strategy share one stronger line-up."""
-    return {_vacated(line_up): line_up for line_up in brief.line_ups}
+    return {_vacated(line_up): line_up for line_up in spec.line_ups}
 
 
-def _check_games(brief: Brief, line_up: LineUp) -> int:
+def _check_games(spec: TuningSpec, line_up: LineUp) -> int:
     """A line-up with fewer games in the search has as many fewer in the check."""
-    return -(-brief.file.check_games * (line_up.games or brief.file.games) // brief.file.games)
+    return -(-spec.file.check_games * (line_up.games or spec.file.games) // spec.file.games)
 
 
-def study_toml(brief: Brief, changes: Mapping[str, Any]) -> str:
+def study_toml(spec: TuningSpec, changes: Mapping[str, Any]) -> str:
     """The study that checks a search. Each variant has its line-ups, then the stronger ones."""
-    in_deck = {numbers.option for numbers in brief.tuning.card_numbers(brief.variant({}))}
-    file, effort = brief.game.file, brief.file.fit_effort
+    in_deck = {numbers.option for numbers in spec.tuning.card_numbers(spec.variant({}))}
+    file, effort = spec.game.file, spec.file.fit_effort
     stronger = TRAINED if effort == 1 else f"{TRAINED}[effort={max(effort, LEAST_EFFORT):g}]"
-    tuned = {**brief.grid.settings, **changes} | (
-        {brief.tuning.deck: DECK} if brief.has_deck else {}
-    )
+    tuned = {**spec.grid.settings, **changes} | ({spec.tuning.deck: DECK} if spec.has_deck else {})
     tuned = {key: value for key, value in tuned.items() if key.partition(".")[0] not in in_deck}
-    players = [_players(u.strategies, u.folder, _check_games(brief, u)) for u in brief.line_ups]
+    players = [_players(u.strategies, u.folder, _check_games(spec, u)) for u in spec.line_ups]
     players += [
-        _players(names, line_up.folder, brief.file.stronger_games, stronger)
-        for names, line_up in _stronger_line_ups(brief).items()
+        _players(names, line_up.folder, spec.file.stronger_games, stronger)
+        for names, line_up in _stronger_line_ups(spec).items()
     ]
     table = {
-        "game": file.path if file else brief.game.name,
-        "title": brief.title,
-        "seed": brief.file.check_seed,
+        "game": file.path if file else spec.game.name,
+        "title": spec.title,
+        "seed": spec.file.check_seed,
         "log_moves": LOGGED_GAMES,
         "variants": [
             {"name": name, "players": players, "set": settings}
-            for name, settings in ((BEFORE, brief.grid.settings), (AFTER, tuned))
+            for name, settings in ((BEFORE, spec.grid.settings), (AFTER, tuned))
         ],
     }
     return study_text(

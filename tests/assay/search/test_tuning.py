@@ -11,11 +11,11 @@ from analysis.games.casino.abundance import crust_shares
 from analysis.stats.estimates import Estimate
 from assay.design.grids import LineUp
 from assay.search.tuning import tune
-from assay.search.tuning.brief import open_brief
-from assay.search.tuning.designs import Constraints
 from assay.search.tuning.folder import SearchFolder, own_folder
 from assay.search.tuning.goals import Goal, Verdict
 from assay.search.tuning.search import find_design
+from assay.search.tuning.space import Constraints
+from assay.search.tuning.spec import open_spec
 from sim.model.knowledge import read_knowledge, rules_digest
 
 SMALL = "check_games = 8000\nstronger_games = 200\nfit_effort = 0.001\n"
@@ -77,9 +77,9 @@ def written(folder, text):
 
 
 def search(folder, text, output="out", threads=None):
-    brief = open_brief(written(folder, text))
-    found = find_design(brief, SearchFolder(folder / output, brief.fingerprint), threads)
-    return brief.space.settings(found.design)
+    spec = open_spec(written(folder, text))
+    found = find_design(spec, SearchFolder(folder / output, spec.fingerprint), threads)
+    return spec.space.settings(found.candidate)
 
 
 @pytest.fixture(scope="module")
@@ -122,11 +122,11 @@ def test_the_study_runs_as_it_is_and_the_repair_holds_on_yet_other_deals(repaire
 @pytest.mark.slow
 def test_the_check_has_fresh_deals_and_a_player_trained_for_each_design(repaired):
     database = repaired.folder / "assay.duckdb"
-    assert assay.sql("SELECT seed FROM runs", db=database).item() != repaired.brief.file.seed
+    assert assay.sql("SELECT seed FROM runs", db=database).item() != repaired.spec.file.seed
     (tuned,) = {check.arm for check in repaired.goals if check.is_stronger}
     learned = read_knowledge(tuned.strategies[0].knowledge)
     assert learned.rules_digest == rules_digest(tuned.variant, {})
-    assert learned.rules_digest != rules_digest(repaired.brief.variant({}), {})
+    assert learned.rules_digest != rules_digest(repaired.spec.variant({}), {})
 
 
 @pytest.mark.slow
@@ -289,7 +289,7 @@ def test_constraints_are_kept_whenever_any_deck_keeps_them(ends, wanted, order, 
 
 @pytest.fixture(scope="module")
 def bundled_casino(request):
-    return open_brief(request.config.rootpath / "reports/tune-casino.toml")
+    return open_spec(request.config.rootpath / "reports/tune-casino.toml")
 
 
 @given(numbers=st.lists(st.floats(0, 300), min_size=51, max_size=51))
@@ -306,7 +306,7 @@ def test_any_casino_deck_has_256_cards_in_the_order_of_abundance(bundled_casino,
 
 def test_a_second_search_in_one_folder_says_why_it_cannot_run(cli, folder):
     (folder / "goals.toml").write_text(IMPOSSIBLE)
-    with own_folder(folder / "goals", open_brief("goals.toml").fingerprint):
+    with own_folder(folder / "goals", open_spec("goals.toml").fingerprint):
         assert "Another search is at work in goals" in cli("tune", "goals.toml", status=2).stderr
 
 
@@ -349,4 +349,4 @@ def test_a_result_that_is_worse_than_the_start_is_warned_of_on_every_page(folder
 
 def test_a_habit_needs_trained_players_to_be_a_goal(folder):
     with pytest.raises(assay.InputError, match="Only trained players show stalling"):
-        open_brief(written(folder, DEAD_CARD.replace("dead_cards", "stalling")))
+        open_spec(written(folder, DEAD_CARD.replace("dead_cards", "stalling")))

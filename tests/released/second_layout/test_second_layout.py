@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import assay
-from assay.search.tuning.brief import open_brief
+from assay.search.tuning.spec import open_spec
 from tests.helpers.processes import python, query, results_of
 
 HERE = Path(__file__).parent
@@ -75,4 +75,4 @@ def test_its_runs_resume_to_what_a_new_run_gives(cli, run):
 
 def test_a_search_that_it_began_is_still_known_by_its_fingerprint(folder):
     Path("goals.toml").write_text(GOALS)
-    assert open_brief("goals.toml").fingerprint == FINGERPRINT
+    assert open_spec("goals.toml").fingerprint == FINGERPRINT

@@ -1,4 +1,4 @@
-"""The designs that a search may try. A design gives each parameter one of its choices."""
+"""The space that a search explores: its parameters, their constraints, and its candidates."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +9,8 @@ from scipy.optimize import isotonic_regression
 
 from analysis.games.parameters import CardNumbers, DesignParameter
 
-Design = dict[str, Any]
+# A value for each parameter, by its key. With the present design, it makes a design to try.
+Candidate = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -89,12 +90,12 @@ class Space:
         return {each.option: each.present_list for each in self.parameters if each.is_place}
 
     @property
-    def present(self) -> Design:
+    def present(self) -> Candidate:
         return {each.key: each.present for each in self.parameters}
 
-    def nearest(self, wanted: Design, pinned: Collection[str] = ()) -> Design | None:
+    def nearest(self, wanted: Candidate, pinned: Collection[str] = ()) -> Candidate | None:
         """The nearest allowed design, if there is one in which `pinned` cards are as at present."""
-        design = {each.key: each.nearest(wanted[each.key]) for each in self.parameters}
+        candidate = {each.key: each.nearest(wanted[each.key]) for each in self.parameters}
         for column in self.columns:
             present, bounds = column.numbers.present, dict(column.constraints.bounds)
             for card, (low, high) in bounds.items():
@@ -105,30 +106,32 @@ class Space:
             )
             if numbers is None:
                 return None
-            design |= {key: n for card, n in numbers.items() if (key := column.key(card)) in design}
-        return design
+            candidate |= {
+                key: n for card, n in numbers.items() if (key := column.key(card)) in candidate
+            }
+        return candidate
 
-    def allowed(self, wanted: Design) -> Design:
-        design = self.nearest(wanted)
-        assert design is not None, "reading the goals file showed that some design is allowed"
-        return design
+    def allowed(self, wanted: Candidate) -> Candidate:
+        candidate = self.nearest(wanted)
+        assert candidate is not None, "reading the goals file showed that some design is allowed"
+        return candidate
 
-    def narrowed(self, columns: Sequence[DeckColumn], around: Design) -> "Space":
+    def narrowed(self, columns: Sequence[DeckColumn], around: Candidate) -> "Space":
         """The options and some columns of the deck, with the options starting from `around`."""
         names = [column.numbers.option for column in columns]
         options = [replace(p, present=around[p.key]) for p in self.parameters if not p.is_card]
         cards = [each for each in self.parameters if each.option in names]
         return replace(self, parameters=options + cards, columns=columns)
 
-    def changed(self, design: Design) -> list[DesignParameter]:
-        return [each for each in self.parameters if design[each.key] != each.present]
+    def changed(self, candidate: Candidate) -> list[DesignParameter]:
+        return [each for each in self.parameters if candidate[each.key] != each.present]
 
-    def distance(self, design: Design) -> float:
-        return sum(distance_of(each, design[each.key]) for each in self.parameters)
+    def distance(self, candidate: Candidate) -> float:
+        return sum(distance_of(each, candidate[each.key]) for each in self.parameters)
 
-    def settings(self, design: Design) -> dict[str, Any]:
+    def settings(self, candidate: Candidate) -> dict[str, Any]:
         """What a design changes, as `--set` would say it."""
         settings: dict[str, Any] = {}
-        for parameter in self.changed(design):
-            settings[parameter.setting_key] = parameter.setting(design[parameter.key], settings)
+        for parameter in self.changed(candidate):
+            settings[parameter.setting_key] = parameter.setting(candidate[parameter.key], settings)
         return settings

@@ -20,8 +20,8 @@ from assay.design.plans import plan_study
 from assay.design.studies import LARGEST_SEED, FileHeading, Study, read_toml
 from assay.design.values import whole
 from assay.runner.training import with_training
-from assay.search.tuning.designs import Constraints, DeckColumn, Space
 from assay.search.tuning.goals import Goal, read_goals
+from assay.search.tuning.space import Constraints, DeckColumn, Space
 from sim.errors import InputError, unknown
 from sim.games import find_game
 from sim.model.game import GameSpec, Variant
@@ -72,7 +72,7 @@ class GoalsFile(FileHeading):
 
 
 @dataclass(frozen=True)
-class Brief:
+class TuningSpec:
     """What a search is asked to do: where it starts, what it aims at, and what it may change."""
 
     file: GoalsFile
@@ -125,8 +125,8 @@ class Brief:
         """The present design's arms, whose `trained` players have learned it."""
         return [with_training(arm) for arm in self.arms(0, {})]
 
-    def freed(self) -> Iterator[tuple[str, "Brief"]]:
-        """For each default of [keep] that binds: its name, and the brief without it."""
+    def freed(self) -> Iterator[tuple[str, "TuningSpec"]]:
+        """For each default of [keep] that binds: its name, and the spec without it."""
         columns = [column.constraints for column in self.space.columns]
         binding = {
             "abundance_order": any(each.largest_first for each in columns),
@@ -155,15 +155,15 @@ class Brief:
         return hashlib.sha256(json.dumps(essence, default=str).encode()).hexdigest()
 
 
-def open_brief(path: str | Path) -> Brief:
+def open_spec(path: str | Path) -> TuningSpec:
     if Path(path).suffix.lower() != ".toml":
         raise InputError(f"'{path}' is not a goals file, whose name ends in .toml.")
     table, _ = read_toml(str(path), "goals file")
     with naming(path):
-        return _read_brief(table, Path(path).resolve().parent)
+        return _read_spec(table, Path(path).resolve().parent)
 
 
-def _read_brief(table: dict[str, Any], folder: Path) -> Brief:
+def _read_spec(table: dict[str, Any], folder: Path) -> TuningSpec:
     file = GoalsFile.read(table, folder)
     keys = GridKeys.model_construct(set=file.set, players=file.players)
     grid = Grid(find_game(file.game, folder)).changed(keys, folder)
@@ -177,7 +177,7 @@ def _read_brief(table: dict[str, Any], folder: Path) -> Brief:
     largest = max((arm.variant for arm in arms), key=lambda variant: variant.seats)
     designs = {each: Design.of(arm, file.seed) for each, arm in zip(line_ups, arms, strict=True)}
     space = _read_space(file.change, file.keep, largest)
-    return Brief(file, table, grid, designs, goals, guards, space)
+    return TuningSpec(file, table, grid, designs, goals, guards, space)
 
 
 def _read_space(change: Mapping[str, Sequence[Any]], keep: KeepTable, present: Variant) -> Space:
