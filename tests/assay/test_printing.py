@@ -15,6 +15,8 @@ from sim.games import find_game
 from tests.helpers.own_games import EXAMPLES, toy
 from tests.helpers.processes import ROOT
 
+pytestmark = pytest.mark.slow
+
 PIXELS_PER_MM = 96 / 25.4
 CARDS = """[...document.querySelectorAll('.card')].map((card) => [
     card.dataset.pile, card.querySelector('.face').textContent, card.innerText,

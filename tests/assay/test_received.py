@@ -10,6 +10,8 @@ import pytest
 
 import assay
 
+pytestmark = pytest.mark.slow
+
 SECRET = "the combination is 1234"
 COMMANDS = [
     *("runs", "report", "report --json", "compare 1 1", "replay", "replay --game 3", "export"),
@@ -42,7 +44,6 @@ def change(original, folder):
     return run
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "disguise",
     [
@@ -55,10 +56,7 @@ def change(original, folder):
 )
 @pytest.mark.parametrize(
     "reach",
-    [
-        pytest.param(sql, id=name, marks=[pytest.mark.slow] * (name != "reads"))
-        for name, sql in REACHES.items()
-    ],
+    [pytest.param(sql, id=name) for name, sql in REACHES.items()],
 )
 def test_no_command_touches_another_file(cli, folder, change, disguise, reach):
     own = {"private.txt": SECRET, "mine.json": "mine", "mine.csv": "mine"}

@@ -14,6 +14,8 @@ from tests.helpers.lab import lab
 from tests.helpers.own_games import toy
 from tests.helpers.processes import query, results_of
 
+pytestmark = pytest.mark.slow
+
 TELLTALE = "open(__file__ + '.ran', 'w').close()\n"
 DECK = "element,count,value\nO,60,1\nH,24,2\nNa,12,5\nCl,12,6\n"
 
@@ -165,7 +167,6 @@ def test_a_reopened_version_stays_as_it_was_until_told_to_follow_its_files(serve
     assert [value_of(server.final(), key) for key in ("count.O", "value.O")] == ["50", "3"]
 
 
-@pytest.mark.slow
 def test_the_rules_of_a_game_that_people_played_can_be_reopened(server):
     server.ask("edit", key="target", text="20")
     view = server.ask("sit-down", rival="greedy")
@@ -176,7 +177,6 @@ def test_the_rules_of_a_game_that_people_played_can_be_reopened(server):
     assert value_of(server.final(), "target") == "20"
 
 
-@pytest.mark.slow
 def test_a_start_with_a_broken_file_keeps_the_edits_for_when_it_is_mended(folder):
     Path("deck.csv").write_text(DECK)
     with lab("casino") as server:
@@ -295,7 +295,6 @@ def test_a_game_is_marked_if_it_was_taken_back_or_taken_over(server):
     )
 
 
-@pytest.mark.slow
 def test_an_own_games_cells_are_edited_and_its_secrets_stay_here(folder):
     with lab(toy("code = PerSeat(secret=True)", set_up="USUAL\ngame.code[1] = 4711")) as server:
         server.ask("edit", key="cell.High.rank", text="9")

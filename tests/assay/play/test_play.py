@@ -19,6 +19,8 @@ from assay.runner import baselines
 from sim.play.self_play_stats import SelfPlayStats
 from tests.helpers.games import just_dealt
 
+pytestmark = pytest.mark.slow
+
 PROMPT = re.compile(r"(> |Which\? |\[y/N\] |Enter\. )$")
 PATIENCE_SECONDS = 300  # the engine may have to be compiled first
 SMALL_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
@@ -130,7 +132,6 @@ def test_a_whole_game_of_casino_with_mistakes_then_ctrl_c(terminal):
     assert assay.load().status == "complete"
 
 
-@pytest.mark.slow
 def test_a_whole_game_of_uranium_between_two_people_then_end_of_input(terminal):
     game = terminal("uranium", "--players", "human:Ann,human:Bob", "--seed", 1, "--set", "goal=Fe")
     assert "Protons:" not in game.screen
@@ -167,7 +168,6 @@ def first_mover(folder, monkeypatch):
     (folder / "first.py").write_text("def choose(view, moves, params, rng):\n    return 0\n")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("game", "setting"), [("casino", "target=40"), ("uranium", "goal=Fe")])
 def test_a_match_is_stored_as_the_same_games_of_a_run(cli, first_mover, game, setting):
     common = (game, "--set", setting, "--seed", 7)
@@ -196,7 +196,6 @@ def test_a_match_is_stored_as_the_same_games_of_a_run(cli, first_mover, game, se
     assert points["0"] == own
 
 
-@pytest.mark.slow
 def test_peoples_games_can_be_replayed_and_reported_but_not_resumed(cli, first_mover):
     said = cli("play", "casino", *SHORT, input="y\nn\n").stdout
     assert re.findall(r"To watch it: assay replay 1 --game (\d+)", said) == ["0", "3"]

@@ -16,6 +16,8 @@ from assay.play.replays import Replay, find_replays
 from sim.games.casino.formulas import with_subscripts
 from tests.helpers.games import just_dealt
 
+pytestmark = pytest.mark.slow
+
 LOGGED = 24
 EXAMPLE = re.compile(
     r'<article class="replay.*?aria-label="(.*?)">.*?<code>(.*?)</code>', re.DOTALL
@@ -84,7 +86,6 @@ def test_a_report_without_games_to_show_says_why_in_one_line(db, folder, change,
     assert not EXAMPLE.search(page)
 
 
-@pytest.mark.slow
 def test_long_games_are_cut_short_and_stay_light(folder, open_page):
     settings = {"target": 5000, "closed_tricks": "return", "seats": 4, "hand_size": 12}
     results = assay.run("casino", set=settings, vary={"table_cards": [1, 60]}, games=12)
@@ -177,7 +178,6 @@ def test_uranium_has_its_board_and_fits_a_phone(cli, db, folder, open_page):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-@pytest.mark.slow
 def test_a_users_text_stays_text(cli, db, folder, open_page):
     name = "</script><img src=x onerror=alert(1)><b>bold"
     shutil.copy(db, "assay.duckdb")

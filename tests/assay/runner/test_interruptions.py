@@ -16,7 +16,10 @@ from assay import api
 from assay.api import resume
 from tests.helpers.processes import TALKATIVE, python, query, results_of, wait_for
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+pytestmark = [
+    pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits"),
+    pytest.mark.slow,
+]
 
 RUNS = {
     "casino": {"vary": {"cards_per_turn": [1, "any"]}, "players": "greedy,random"},
@@ -48,7 +51,6 @@ def games_stored(run, db="assay.duckdb"):
     return games
 
 
-@pytest.mark.slow
 def test_killed_at_twenty_moments_it_resumes_to_the_unbroken_run(folder):
     unbroken = {}
     for game, flags in RUNS.items():
@@ -71,7 +73,6 @@ def test_killed_at_twenty_moments_it_resumes_to_the_unbroken_run(folder):
     assert max(progress) < 2 * SIZE["games"]
 
 
-@pytest.mark.slow
 def test_ctrl_c_says_how_to_go_on_while_others_wait_their_turn(cli):
     with python(*ENDLESS_RUN) as run:
         wait_for(run.stderr, "stored")
@@ -93,7 +94,6 @@ def test_ctrl_c_says_how_to_go_on_while_others_wait_their_turn(cli):
     assert "incomplete" in cli("report", 1).stdout.lower()
 
 
-@pytest.mark.slow
 def test_a_full_disk_costs_no_stored_game(cli):
     import resource
 
@@ -136,7 +136,6 @@ def test_a_run_waits_for_a_notebook_and_then_stores_every_game(cli):
     assert games_stored(2) == 20
 
 
-@pytest.mark.slow
 def test_finished_games_are_stored_while_slow_ones_are_played(cli):
     slow = [f"ismcts[simulations={n}],greedy@100" for n in (1_000_000, 999_999)]
     flags = ["--players", "greedy@5000", *(w for each in slow for w in ("--players", each))]
@@ -201,7 +200,6 @@ cli.main()
     ],
     ids=["run", "plain Python in a pilot", "at the table"],
 )
-@pytest.mark.slow
 def test_an_endless_plug_in_is_named_and_one_ctrl_c_ends_it(folder, command, source):
     Path("forever.py").write_text(source)
     with python("-c", IMPATIENT, *command.split(), "--set", "dealer_opening=false") as process:
@@ -223,7 +221,6 @@ def test_an_endless_plug_in_is_named_and_one_ctrl_c_ends_it(folder, command, sou
         ("delete 1 --yes", "assay.duckdb, which is as it was"),
     ],
 )
-@pytest.mark.slow
 def test_a_full_disk_leaves_the_old_file_and_gives_fitting_words(cli, folder, command, words):
     import resource
 
