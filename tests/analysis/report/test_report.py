@@ -41,7 +41,6 @@ def main_study(tmp_path_factory):
     return assay.run(REPORTS / "cards-per-turn.toml", games=20_000, log_moves=20, db=database)
 
 
-@pytest.mark.long
 @pytest.mark.slow
 def test_the_first_screen_has_the_answer_a_picture_and_three_tested_fixes(main_study, open_page):
     with open_page(main_study.report(), width=1366) as page:
@@ -64,7 +63,6 @@ def test_the_first_screen_has_the_answer_a_picture_and_three_tested_fixes(main_s
     )
 
 
-@pytest.mark.long
 @pytest.mark.slow
 def test_the_first_fix_and_each_cards_worth_are_in_view(main_study, open_page):
     table = f"#elements-{main_study._figures.main.base.arm.number}"
@@ -81,7 +79,6 @@ def test_the_first_fix_and_each_cards_worth_are_in_view(main_study, open_page):
         assert page.eval_on_selector_all("#deck details .scroller", cut_off) == 0
 
 
-@pytest.mark.long
 @pytest.mark.slow
 def test_the_main_report_has_one_figure_for_one_thing(main_study):
     report = Report(main_study)
@@ -107,7 +104,6 @@ def test_the_main_report_has_one_figure_for_one_thing(main_study):
     assert set(re.findall(r"(\d+) other settings", report.text("holds"))) == {"5"}
 
 
-@pytest.mark.long
 @pytest.mark.slow
 def test_printing_opens_everything(main_study, open_page):
     with open_page(main_study.report()) as page:
@@ -121,7 +117,6 @@ def test_printing_opens_everything(main_study, open_page):
         assert page.locator(".part[open]").count() == 0
 
 
-@pytest.mark.long
 @pytest.mark.slow
 def test_the_main_report_opens_offline_with_every_chart_drawn(main_study, open_page):
     results = main_study
