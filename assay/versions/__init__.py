@@ -155,8 +155,10 @@ def _changes_in_brief(before: Arm | None, arm: Arm) -> str:
 
 
 def _headlines(run: RunFigures) -> dict[str, float | None]:
+    """The main variant's figures, without any that does not apply to its game."""
     if not run.arms:
         return {}
     main = run.main.base
     figures = main.metric("turns"), main.metric("scoring_rate"), main.seat_wins()[0]
-    return {name: each.mean for name, each in zip(HEADLINES, figures, strict=True)}
+    named = zip(HEADLINES, figures, strict=True)
+    return {name: each.mean for name, each in named if run.applies(name)}
