@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from analysis.games.parameters import DesignParameter, places_of
+from analysis.games.parameters import DesignParameter, option_parameters, places_of
 from sim.model.game import Variant
 from sim.model.options import HOUSE_RULES, as_typed
 from sim.words import counted
@@ -78,8 +78,9 @@ def option_adjustments(variant: Variant, by_seat: Mapping[str, int]) -> Iterator
     options = variant.game.options
     usual = {name: field.default for name, field in options.model_fields.items()}
     usual |= {key: value for rule in variant.house_rules for key, value in rule.defaults.items()}
-    for key, present in variant.rules.items():
-        if key in NOT_ADJUSTABLE or isinstance(present, dict):
+    for parameter in option_parameters(variant):
+        key, present, named = parameter.key, parameter.present, parameter.choices
+        if key in NOT_ADJUSTABLE:
             continue
 
         def action(new: Any, key: str = key, present: Any = present) -> str:
@@ -91,28 +92,21 @@ def option_adjustments(variant: Variant, by_seat: Mapping[str, int]) -> Iterator
             )
 
         if key in variant.game.components:
-            guessed = (
-                variant.game.components[key].bundled if key in variant.guessed_components else {}
-            )
-            yield Adjustment(key, present, list(guessed), action, DRASTIC_COST)
+            guessed = named if key in variant.guessed_components else []
+            yield Adjustment(key, present, guessed, action, DRASTIC_COST)
             continue
         if present != usual[key]:
             yield Adjustment(key, present, [usual[key]], action, UNDO_COST)
         if key in by_seat:
             yield from _seat_adjustments(key, places_of(variant, key, by_seat), action)
         elif is_number(present):
-            words = options.words_of(key) if key in options.model_fields else [0]
+            words = named if key in options.model_fields else [0]
             yield Adjustment(
                 key, present, [*either_way(present, OPTION_FACTORS), *words], action, OPTION_COST
             )
         else:
-            yield Adjustment(
-                key,
-                present,
-                [*options.words_of(key), *options.about(key).readings],
-                action,
-                OPTION_COST,
-            )
+            choices = [*named, *options.about(key).readings]
+            yield Adjustment(key, present, choices, action, OPTION_COST)
     files = variant.rules.get(HOUSE_RULES, [])
     for file, rule in zip(files, variant.house_rules, strict=True):
         rest = [other for other in files if other != file] or "none"

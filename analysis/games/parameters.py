@@ -1,9 +1,10 @@
-"""The parameters of a design: the single values that advice and tuning can change."""
+"""The parameters of a design: the single values that advice, tuning and the lab can change."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
+from sim.games.kit.declarations import CELL
 from sim.model.game import Variant
 
 
@@ -13,10 +14,12 @@ class DesignParameter:
 
     option: str
     present: Any
-    choices: Sequence[Any]  # the values to try
+    choices: Sequence[Any]  # the values to try, or to offer
     _: KW_ONLY
     entry: str | int | None = None  # the card, or the place
     present_list: Sequence[Any] = ()  # the whole list, if this is a place in one
+    meaning: str = ""  # in a sentence
+    is_closed: bool = False  # whether it can have no value but its choices
 
     @property
     def key(self) -> str:
@@ -72,6 +75,41 @@ class CardNumbers:
 
     def parameter(self, card: str, choices: Sequence[int]) -> DesignParameter:
         return DesignParameter(self.option, self.present[card], choices, entry=card)
+
+
+def option_parameters(variant: Variant) -> Iterator[DesignParameter]:
+    """A parameter for each option, but for the tables that hold changes to single cards.
+
+    Its choices are the values that have a name: words such as `any`, or the bundled components.
+    """
+    game = variant.game
+    for key, present in variant.rules.items():
+        if isinstance(present, dict):
+            continue
+        words = game.options.words_of(key) if key in game.options.model_fields else []
+        yield DesignParameter(
+            key,
+            present,
+            list(game.components[key].bundled) if key in game.components else words,
+            meaning=variant.meaning(key),
+            is_closed=bool(words) and not game.options.takes_numbers(key),
+        )
+
+
+def cell_parameter(variant: Variant, card: str, column: str, value: Any) -> DesignParameter | None:
+    """The parameter for one cell of a spreadsheet, or None if no option can change that cell."""
+    if has_cell_option(variant):
+        if isinstance(value, str):
+            return None
+        return DesignParameter(CELL, value, (), entry=f"{card}.{column}")
+    if isinstance(variant.rules.get(column), dict):
+        return DesignParameter(column, value, (), entry=card)
+    return None
+
+
+def has_cell_option(variant: Variant) -> bool:
+    """Whether one option reaches every number of every sheet, as `cell.Ace.rank` does."""
+    return isinstance(variant.rules.get(CELL), dict)
 
 
 def places_of(variant: Variant, option: str, by_seat: Mapping[str, int]) -> list[Any]:

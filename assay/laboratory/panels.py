@@ -1,9 +1,16 @@
 """What the page shows of a design and of its figures, as JSON."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from analysis.games import analysis_of
+from analysis.games.parameters import (
+    DesignParameter,
+    cell_parameter,
+    has_cell_option,
+    option_parameters,
+)
 from analysis.report.arms import ReportArm
 from analysis.report.changes import USUAL_CELLS
 from analysis.report.charts import draw
@@ -18,7 +25,6 @@ from analysis.stats.estimates import simultaneous
 from assay.design.grids import dotted
 from assay.design.restoring import TABLE_SUFFIXES
 from assay.laboratory.folder import Folder, PlannedDraft
-from sim.games.kit.declarations import CELL
 from sim.model.game import Variant
 from sim.model.options import HOUSE_RULES, as_typed
 from sim.words import capital
@@ -45,60 +51,65 @@ def design_panel(planned: PlannedDraft, folder: Folder) -> dict[str, Any]:
         "edited": list(planned.draft.settings),
         "has_files": bool(variant.originals or variant.house_rules or variant.game.file),
         "options": sorted(
-            (each for each in _options(variant, folder) if each["key"] not in cells),
+            (_field(each) for each in _options(variant, folder) if each.key not in cells),
             key=lambda each: each["key"] not in (*variant.game.components, HOUSE_RULES),
         ),
         "sheets": sheets,
     }
 
 
-def _options(variant: Variant, folder: Folder) -> Iterator[dict[str, Any]]:
-    game = variant.game
-    for key, value in dotted(variant.rules).items():
-        meaning = variant.meaning(key if key in variant.rules else key.partition(".")[0])
-        words = (
-            list(map(as_typed, game.options.words_of(key)))
-            if key in game.options.model_fields
-            else []
-        )
-        is_menu = bool(words) and not game.options.takes_numbers(key)
-        if key in game.components:
-            words = [*game.components[key].bundled, *folder.files(*TABLE_SUFFIXES)]
-            meaning += " Click to choose a spreadsheet from this folder."
-        elif key == HOUSE_RULES:
-            words, value = ["none", *folder.files(".py")], ",".join(value) or "none"
-        yield {
-            "key": key,
-            "value": as_typed(value),
-            "help": meaning,
-            "choices": words,
-            "is_menu": is_menu,
-            "is_number": type(value) is int,
-        }
+def _options(variant: Variant, folder: Folder) -> Iterator[DesignParameter]:
+    """Every option, with the folder's files among its choices, and each edit of a single card."""
+    for parameter in option_parameters(variant):
+        if parameter.key in variant.game.components:
+            yield replace(
+                parameter,
+                choices=[*parameter.choices, *folder.files(*TABLE_SUFFIXES)],
+                meaning=f"{parameter.meaning} Click to choose a spreadsheet from this folder.",
+            )
+        elif parameter.key == HOUSE_RULES:
+            files = ",".join(parameter.present) or "none"
+            yield replace(parameter, present=files, choices=["none", *folder.files(".py")])
+        else:
+            yield parameter
+    for option, edits in variant.rules.items():
+        if isinstance(edits, dict):
+            for card, value in dotted(edits).items():
+                yield DesignParameter(
+                    option, value, (), entry=card, meaning=variant.meaning(option)
+                )
+
+
+def _field(parameter: DesignParameter) -> dict[str, Any]:
+    """The page's input field for a parameter."""
+    return {
+        "key": parameter.key,
+        "value": as_typed(parameter.present),
+        "help": parameter.meaning,
+        "choices": list(map(as_typed, parameter.choices)),
+        "is_menu": parameter.is_closed,
+        "is_number": type(parameter.present) is int,
+    }
 
 
 def _sheets(variant: Variant) -> Iterator[dict[str, Any]]:
     """The components with cells that an option can change."""
-    has_cell_option = isinstance(variant.rules.get(CELL), dict)  # which reaches every sheet
 
-    def key_of(row: str, column: str, value: Any) -> str | None:
-        if has_cell_option:
-            return None if isinstance(value, str) else f"{CELL}.{row}.{column}"
-        return f"{column}.{row}" if isinstance(variant.rules.get(column), dict) else None
+    def cell(card: str, column: str, value: Any) -> dict[str, Any]:
+        parameter = cell_parameter(variant, card, column, value)
+        return {"key": parameter.key if parameter else None, "value": str(value)}
 
-    deck = analysis_of(variant.game).tuning.deck
+    blank = USUAL_CELLS if has_cell_option(variant) else {}
     for name, rows in variant.components.items():
-        if name != deck and not has_cell_option:
+        if name != analysis_of(variant.game).tuning.deck and not has_cell_option(variant):
             continue
-        blank = USUAL_CELLS if has_cell_option else {}
         first, *columns = {column: None for row in (*rows, blank) for column in row}
         cells: list[dict[str, Any]] = [
             {
                 "name": str(row[first]),
                 "cells": [
-                    {"key": key_of(row[first], column, value), "value": str(value)}
+                    cell(str(row[first]), column, row.get(column, blank.get(column, "")))
                     for column in columns
-                    for value in [row.get(column, blank.get(column, ""))]
                 ],
             }
             for row in rows
