@@ -2,6 +2,8 @@
 
 from sim.games.kit.declarations import (
     Cards,
+    Eliminated,
+    Factions,
     Game,
     Hands,
     Move,
@@ -15,6 +17,6 @@ from sim.games.kit.declarations import (
 )
 
 __all__ = [
-    "Cards", "Game", "Hands", "Move", "Number", "Numbers", "PerSeat", "Pile", "counter", "option",
-    "table",
+    "Cards", "Eliminated", "Factions", "Game", "Hands", "Move", "Number", "Numbers", "PerSeat",
+    "Pile", "counter", "option", "table",
 ]  # fmt: skip

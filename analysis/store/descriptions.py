@@ -21,6 +21,10 @@ FACTS = (
     "length_option",
     "has_points",
     "lowest_wins",
+    "teams",
+    "has_fixed_teams",
+    "factions",
+    "faction_option",
 )
 
 

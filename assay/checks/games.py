@@ -53,8 +53,8 @@ def check_game(path: str, settings: Mapping[str, Any], *, is_alone: bool) -> Ins
     with inspection.noting():
         game = find_game(path)
         own = dict(settings) if is_alone else settings_for(game, settings)
-        most = [*game.options.about("seats").readings][-1:]
-        tables = [own["seats"]] if "seats" in own else [game.fewest_seats, *most]
+        counts = [game.usual_seats, *game.options.about("seats").readings]
+        tables = [own["seats"]] if "seats" in own else sorted({min(counts), max(counts)})
         chunks = [_check(game.variant(own | {"seats": seats}), inspection) for seats in tables]
         doubts = chain(_unknown_texts(game.variant(own)), _never_seen(chunks))
         for doubt in doubts if not inspection.faults else ():

@@ -79,7 +79,7 @@ def _read_entrants(given: Any, info: ValidationInfo[Any]) -> list[LineUp]:
 def variant_for(game: str, players: int, settings: Mapping[str, Any]) -> Variant:
     """The variant for one table, which has a seat for each player unless the seats are set."""
     found = find_game(game)
-    return found.variant({"seats": max(players, found.fewest_seats), **settings})
+    return found.variant({"seats": max(players, found.usual_seats), **settings})
 
 
 def dotted(table: Mapping[Any, Any]) -> dict[str, Any]:
@@ -144,7 +144,7 @@ class Grid:
 
     def settings_with(self, changes: Mapping[str, Any], *line_ups: LineUp) -> dict[str, Any]:
         """The settings with these changes. By default, the seats fit the longest line-up."""
-        seats = max(self.game.fewest_seats, *(len(line_up.strategies) for line_up in line_ups))
+        seats = max(self.game.usual_seats, *(len(line_up.strategies) for line_up in line_ups))
         settings = {"seats": seats, **self.settings, **changes}
         # A house rule's parameters hold where the rule does.
         absent = self.house_rules - {*rule_names(settings.get(HOUSE_RULES, []))}

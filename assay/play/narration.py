@@ -44,7 +44,10 @@ def house_remarks(game: GameSpec, made: Decision, names: Sequence[str]) -> list[
 
 
 def say_events(events: Sequence[Event], names: Sequence[str]) -> list[str]:
-    return [f"{rule} {text.replace('{seat}', names[seat])}".strip() for rule, text, seat in events]
+    return [
+        f"{event.rule} {event.words.replace('{seat}', names[event.seat])}".strip()
+        for event in events
+    ]
 
 
 def say_deal(stepper: Stepper, names: Sequence[str]) -> str:

@@ -20,7 +20,8 @@ from sim.play.house import (
     SCORES,
     House,
 )
-from sim.play.state import State, describe_moves, move_code, standings
+from sim.play.results import standings
+from sim.play.state import State, describe_moves, move_code
 from sim.play.streams import HOUSE_STREAM, Stream, restart
 from sim.scripts.guards import MistakeError
 from sim.scripts.texts import code_of, known
@@ -183,8 +184,15 @@ def note(house: House, words: Any, seat: int, number: int, name: int) -> None:
     if house.n_events < MOST_EVENTS:
         event = house.events[house.n_events]
         event[0], event[1], event[2] = house.rule, code_of(words), seat
-        event[3], event[4] = number, name
+        event[3], event[4], event[5] = number, name, 0
     house.n_events += 1
+
+
+@compiled
+def tell_only(house: House, seats: int) -> None:
+    """Keep the event that was just noted from all but these seats."""
+    if house.n_events <= MOST_EVENTS:
+        house.events[house.n_events - 1, 5] = ~seats
 
 
 @compiled
@@ -220,7 +228,7 @@ def begin_turn(state: State) -> bool:
 @compiled
 def check_begun(state: State) -> None:
     """A game with no move could not be stored or shown."""
-    if state.winners:
+    if state.is_over:
         state.house.line = 1
         raise MistakeError("the game is over before its first move")
 
@@ -233,8 +241,8 @@ def finish(state: State, ending: int, by_score: bool) -> None:
     """
     house = state.house
     if house.is_ended:
-        state.ending, by_score = ending, True
-    elif not state.winners:
+        state.is_over, state.ending, by_score = True, ending, True
+    elif not state.is_over:
         return
     react(state, AT_END)
     if house.winners or by_score:

@@ -1,5 +1,6 @@
 """What a game supplies, and a variant of one."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,7 +11,7 @@ from sim.model.components import Component
 from sim.model.file_cache import FileCache
 from sim.model.house_rules import ENDING, HouseRule, read_house_rules
 from sim.model.metrics import Metric
-from sim.model.options import HOUSE_RULES, Options
+from sim.model.options import HOUSE_RULES, Options, factions_named
 
 # What a strategy is denied, by the name of the restriction.
 Restrictions = Mapping[str, Any]
@@ -47,6 +48,11 @@ class GameSpec:
     host: Callable[["Variant"], Any]  # gives a `Host`, for watching and playing
     has_points: bool = True  # False where a score only measures who leads
     lowest_wins: bool = False
+    teams: Sequence[str] = ()  # their names; one alone if all win or lose together
+    # Whether seat s is always in team s mod teams. If not, only a game's end tells the teams.
+    has_fixed_teams: bool = True
+    factions: Sequence[str] = ()  # their names
+    faction_option: str | None = None  # says which of them play
     file: GameFile | None = None
     restrictions: Mapping[str, str] = field(default_factory=dict)  # name → help
     # The components whose cells a house rule can read, by what it calls a row; "" is a move's.
@@ -55,7 +61,8 @@ class GameSpec:
     names: Callable[["Variant"], Mapping[str, str]] = lambda variant: {}
 
     @property
-    def fewest_seats(self) -> int:
+    def usual_seats(self) -> int:
+        """The fewest who can play, not counting one alone unless the game is only for one."""
         return int(self.options.model_fields["seats"].default)
 
     def variant(
@@ -136,6 +143,19 @@ class Variant:
     @property
     def seats(self) -> int:
         return int(self.options.seats)
+
+    @property
+    def is_cooperative(self) -> bool:
+        """Whether the whole table wins or loses together, as it does when one plays alone."""
+        return self.seats == 1 or len(self.game.teams) == 1
+
+    @property
+    def factions(self) -> list[str]:
+        """The factions that are dealt to the seats, repeated until there are enough."""
+        if not self.game.faction_option:
+            return []
+        named = factions_named(self.rules[self.game.faction_option], self.game.factions)
+        return named * math.ceil(self.seats / len(named))
 
     @property
     def changed_options(self) -> list[str]:

@@ -20,6 +20,7 @@ PLACE = re.compile(r"\{(0?|entry)\}")
 MILLION = 1_000_000
 HOUSE_RULES = "house_rules"
 MOST_HOUSE_RULES = 16
+ALL_FACTIONS = "all"
 CountOrAny = Annotated[int, Field(ge=1, le=MILLION)] | Literal["any"]
 
 
@@ -49,6 +50,15 @@ def rule_files(given: Any) -> list[str]:
 
 def rule_names(given: Any) -> list[str]:
     return [PurePath(file).stem for file in rule_files(given)]
+
+
+def factions_named(given: str, factions: Sequence[str]) -> list[str]:
+    """The factions that a setting names: all of them, or some with + between."""
+    named = list(factions) if given == ALL_FACTIONS else [n.strip() for n in given.split("+")]
+    for name in named:
+        if name not in factions:
+            raise unknown("faction", name, factions, f"Join names with +, or write {ALL_FACTIONS}.")
+    return named
 
 
 HouseRules = Annotated[

@@ -13,6 +13,8 @@ BUCKETS = 256
 SHORT_COUNTER = 8
 # A win in units that any number of seats can share equally.
 WHOLE_WIN = 420
+# How many bits each seat has, from the lowest up, in a game's `teams` and `factions`.
+TEAM_BITS, FACTION_BITS = 4, 8
 # A share of a game's length, in whole units.
 WHOLE_GAME = 10**9
 CHANCE_BANDS = 10  # in which a chance of winning is set against what came of it

@@ -71,6 +71,8 @@ class Dealer:
         self.view = job.engine.view_class(self.state)
         self.moves = job.engine.moves_class(self.state)
         self.players = tuple(each.take_place(self.view, self.moves) for each in job.strategies)
+        game = job.arm.variant.game
+        self._unused_columns = [name for name in ("teams", "factions") if not getattr(game, name)]
 
     def play(self, deals: range, most_asks: int = NO_LIMIT) -> Chunk:
         """If more than `most_asks` would be logged, it plays only as many deals as fit, or one."""
@@ -82,6 +84,8 @@ class Dealer:
             batch, tally = self._play(deals, room)
         games = range(deals.start * self.job.arm.rotations, deals.stop * self.job.arm.rotations)
         outcomes = _arrays(batch.outcomes)
+        for name in self._unused_columns:
+            del outcomes[name]
         if self.state.lowest_wins:
             outcomes["scores"] *= -1
             batch.log.points[: batch.log.size] *= -1
@@ -104,11 +108,13 @@ class Dealer:
     def _play(self, deals: range, log_rows: int) -> tuple[Batch, Any]:
         arm, tally = self.job.arm, self.job.engine.new_tally()
         games = len(deals) * arm.rotations
-        scores = np.empty((arm.variant.seats, games), np.int32)
+        outcomes = _empty_rows(Outcomes, games)
+        outcomes["scores"] = np.empty((arm.variant.seats, games), np.int32)
+        outcomes |= {name: outcomes[name][:0] for name in self._unused_columns}
         self_play, self_play_recorder = new_self_play_stats(arm, self.job.engine)
         batch = Batch(
             players=self.players,
-            outcomes=Outcomes(**_empty_rows(Outcomes, games) | {"scores": scores}),
+            outcomes=Outcomes(**outcomes),
             log=MoveLog(
                 **_empty_rows(MoveLog, log_rows), first_unlogged_game=self.job.logged_games
             ),

@@ -48,6 +48,7 @@ class Event(NamedTuple):
     rule: str
     words: str  # with {seat} for a player's name
     seat: int
+    hidden_from: int = 0  # a bit for each seat that is not told
 
 
 class House(Trace):
@@ -92,7 +93,7 @@ class House(Trace):
     points: int
     cards: Row[np.int16]  # room for a move's cards
     has_acted: bool
-    # Since the last move began: rule, words, seat, number and name.
+    # Since the last move began: rule, words, seat, number, name, and who is not told.
     events: Grid[np.int64]
     n_events: Index
 
@@ -123,7 +124,7 @@ class House(Trace):
             extras=np.zeros((len(rules), moves), np.int32),
             first_extras=np.zeros(len(rules), np.int32),
             cards=np.zeros(cards, np.int16),
-            events=np.zeros((MOST_EVENTS, 5), np.int64),
+            events=np.zeros((MOST_EVENTS, 6), np.int64),
             **steps,
         )
         house._files, house.is_lenient = files, not all(file.is_strict for file in files)
@@ -150,8 +151,11 @@ class House(Trace):
                     **dict.fromkeys(("name", "card"), string_of(name) if name else ""),
                 ),
                 seat,
+                hidden_from,
             )
-            for rule, words, seat, number, name in self.events[: self.n_events].tolist()
+            for rule, words, seat, number, name, hidden_from in self.events[
+                : self.n_events
+            ].tolist()
         ]
         if (untold := self.n_events - MOST_EVENTS) > 0:
             events.append(events[-1]._replace(words=f"and {untold:,} more acts"))

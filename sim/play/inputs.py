@@ -11,7 +11,8 @@ import numpy as np
 
 from sim.compiled.jit import GameStep, compiled
 from sim.compiled.structs import Index, Row, Struct
-from sim.play.state import BELOW_ANY_SCORE, State
+from sim.play.results import best_rival_score, side_score
+from sim.play.state import State
 from sim.scripts.texts import string_of
 
 LARGE = 1 << 20
@@ -108,13 +109,12 @@ def seat_after(state: State, steps: int) -> int:
 @compiled
 def note_all_of_position(state: Any, inputs: Inputs) -> None:
     """Scores count from any finish line, so what is learned carries over to another."""
-    house, best_rival = state.house, BELOW_ANY_SCORE
+    house, score = state.house, side_score(state, state.seat)
     for steps in range(1, state.seats):
-        score = state.scores[seat_after(state, steps)]
-        best_rival = max(best_rival, score)
-        add(inputs, RIVAL_SCORE, steps - 1, score - state.finish_line)
-    add(inputs, SCORE, 0, state.scores[state.seat] - state.finish_line)
-    add(inputs, LEAD, 0, state.scores[state.seat] - best_rival)
+        theirs = state.scores[seat_after(state, steps)]
+        add(inputs, RIVAL_SCORE, steps - 1, theirs - state.finish_line)
+    add(inputs, SCORE, 0, score - state.finish_line)
+    add(inputs, LEAD, 0, score - best_rival_score(state, state.seat))
     add(inputs, SEAT, state.seat, 1)
     add(inputs, TURN, 0, state.turn)
     for steps in range(state.seats if house.n_rules else 0):

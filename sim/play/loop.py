@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from sim.compiled.intrinsics import call, count_bits
+from sim.compiled.intrinsics import call
 from sim.compiled.jit import compiled, entry_point
 from sim.compiled.lanes import prefetch
 from sim.compiled.structs import Grid, Index, Row, Struct
 from sim.model.totals import BUCKETS
 from sim.play.measures import LeadTracker, count_decision, count_result, follow_race, start_race
+from sim.play.results import count_sides
 from sim.play.state import (
     State,
     count_game,
@@ -47,6 +48,9 @@ class Outcomes(Struct):
     scoring_turns: Row[np.int32]
     lead_changes: Row[np.int32]
     scores: Grid[np.int32]  # by seat, then game
+    # Each is empty in a game that has none.
+    teams: Row[np.int32]
+    factions: Row[np.int64]
 
 
 class MoveLog(Struct):
@@ -101,14 +105,16 @@ def play_deals(batch: Batch, state: Any, view: Any, moves: Any, world: Any, tall
     """Play a bucket at a time, so that one small set of counters stays in the processor's cache."""
     for first in range(batch.first_deal, min(batch.first_deal + BUCKETS, batch.stop_deal)):
         for deal in range(first, batch.stop_deal, BUCKETS):
-            winners = 0
+            ever_won, always_won = 0, -1
             for rotation in range(batch.rotations):
                 play_game(batch, deal, rotation, state, (view, moves, world), tally)
-                winners |= state.winners
+                ever_won, always_won = ever_won | state.winners, always_won & state.winners
             if batch.halt.requested:
                 return
             tally.deals += 1
-            tally.deals_won_by_one_seat += count_bits(winners) == 1
+            tally.deals_won_by_one_seat += (ever_won == always_won) & (
+                count_sides(state, ever_won) == 1
+            )
         close_bucket(tally, batch.by_bucket[first % BUCKETS])
         close_bucket(batch.self_play, batch.self_play_by_bucket[first % BUCKETS])
 
@@ -125,7 +131,7 @@ def play_game(
     start_race(batch.race)
     expect_outcome(batch, state)
     decisions = 0
-    while not state.winners:
+    while not state.is_over:
         if batch.halt.requested:
             return
         batch.place = place_of(state, state.seat)
@@ -205,3 +211,7 @@ def note_outcome(batch: Batch, state: State, decisions: int) -> None:
     outcomes.lead_changes[row] = batch.race.lead_changes
     for seat in range(state.seats):
         outcomes.scores[seat, row] = state.scores[seat]
+    if len(outcomes.teams):
+        outcomes.teams[row] = state.teams
+    if len(outcomes.factions):
+        outcomes.factions[row] = state.factions

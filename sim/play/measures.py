@@ -1,12 +1,20 @@
 """Following the lead through a game, and counting what every game has in common."""
 
-from sim.compiled.intrinsics import count_bits, either, lowest_bit
+from sim.compiled.intrinsics import either, lowest_bit
 from sim.compiled.jit import compiled
 from sim.compiled.lanes import add_to, lanes, strides
 from sim.compiled.structs import Index, Struct
-from sim.model.totals import LENGTH_STEPS, WHOLE_GAME, WHOLE_WIN
+from sim.model.totals import LENGTH_STEPS, WHOLE_GAME
 from sim.play.house import GAMES, House
-from sim.play.state import Standings, State, place_of, standings
+from sim.play.results import (
+    Standings,
+    count_sides,
+    side_score,
+    standings,
+    turns_elapsed,
+    win_share,
+)
+from sim.play.state import State, place_of
 from sim.play.tally import CARD_LANES, Tally
 
 LAST_LENGTH_STEP = len(LENGTH_STEPS) - 1
@@ -19,7 +27,7 @@ class LeadTracker(Struct):
     """
 
     rounds: Index
-    leader: int  # as a seat's bit; 0 until someone leads
+    leader: int  # the bits of a side's seats; 0 until someone leads
     leads_since: int
     lead_changes: int
     leaders_at_halfway: int  # 0 until someone is half-way to the finish line
@@ -41,7 +49,7 @@ def start_race(race: LeadTracker) -> None:
 @compiled
 def note_checkpoint(race: LeadTracker, state: State, now: Standings, ahead: int, turn: int) -> None:
     # `&` and not `and`: these outcomes are too random for the processor to guess.
-    takes_lead = (count_bits(ahead) == 1) & (ahead != race.leader)
+    takes_lead = (count_sides(state, ahead) == 1) & (ahead != race.leader)
     race.lead_changes += takes_lead & (race.leader != 0)
     race.leads_since = either(takes_lead, turn, race.leads_since)
     race.leader = either(takes_lead, ahead, race.leader)
@@ -60,7 +68,7 @@ def count_round(race: LeadTracker, now: Standings, tally: Tally) -> None:
 @compiled
 def follow_race(race: LeadTracker, state: State, tally: Tally) -> None:
     """Note the checkpoints that the last move passed, short of the game's end."""
-    while (race.rounds + 1) * state.seats < state.turn:
+    while (race.rounds + 1) * state.seats < turns_elapsed(state):
         now = standings(state)
         count_round(race, now, tally)
         note_checkpoint(race, state, now, now.leaders, race.rounds * state.seats)
@@ -75,8 +83,8 @@ def count_decision(state: State, tally: Tally) -> None:
 
 @compiled
 def count_result(race: LeadTracker, state: State, tally: Tally) -> None:
-    now = standings(state)
-    note_checkpoint(race, state, now, state.winners, state.turn)
+    now, turns, sides = standings(state), turns_elapsed(state), count_sides(state, state.winners)
+    note_checkpoint(race, state, now, state.winners, turns)
     if state.turn:
         count_round(race, now, tally)
     tally.games += 1
@@ -85,21 +93,19 @@ def count_result(race: LeadTracker, state: State, tally: Tally) -> None:
     tally.lead_changes += race.lead_changes
     tally.endings[state.ending] += 1
     tally.lengths[length_step(state.turn)] += 1
-    if count_bits(state.winners) == 1:
+    if sides == 1:
         tally.decided_games += 1
-        tally.decided_at += (
-            WHOLE_GAME * race.leads_since // state.turn if state.turn else WHOLE_GAME
-        )
+        tally.decided_at += WHOLE_GAME * race.leads_since // turns if turns else WHOLE_GAME
         # A tie-break can crown someone who lacks the top score.
-        behind = now.top_score - state.scores[lowest_bit(state.winners)]
+        behind = now.top_score - side_score(state, lowest_bit(state.winners))
         tally.margin += -behind if behind else now.lead
         had_halfway = race.leaders_at_halfway != 0
         tally.comeback_games += had_halfway
         tally.comebacks += had_halfway & (race.leaders_at_halfway & state.winners == 0)
-    else:
+    elif sides:
         tally.draws += 1
 
-    share = WHOLE_WIN // count_bits(state.winners)
+    share = win_share(state)
     for seat in range(state.seats):
         won = share * (state.winners >> seat & 1)
         place = place_of(state, seat)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numba import int64
 
-from sim.compiled.intrinsics import address_of, count_bits, lowest_bit
+from sim.compiled.intrinsics import address_of
 from sim.compiled.jit import compiled, entry_point
 from sim.compiled.structs import Grid, Row, Struct
 from sim.model.metrics import SURE, TELLING
@@ -15,6 +15,7 @@ from sim.model.totals import CHANCE_BANDS, LENGTH_STEPS, WHOLE_GAME, WHOLE_WIN
 from sim.play import steps
 from sim.play.engine import Engine
 from sim.play.measures import length_step
+from sim.play.results import count_sides, turns_elapsed, win_share
 from sim.play.state import BELOW_ANY_SCORE, State, move_habit
 from sim.play.tally import Counters, Keys
 
@@ -89,9 +90,9 @@ def play_and_note(stats: SelfPlayStats, state: Any, move: int) -> int:
         note_habit(stats, state, move)
     steps.make(state, move)
     if state.stage == 0:
-        stats.habit_ends_turn[progress.habit] += state.turn != turn or state.winners != 0
+        stats.habit_ends_turn[progress.habit] += state.turn != turn or state.is_over
         stats.habit_ruled[progress.habit] += state.house.n_rules > 0 and state.house.n_events > 0
-    if state.winners:
+    if state.is_over:
         note_result(stats, state)
     return 0
 
@@ -102,7 +103,8 @@ def note_chance(stats: SelfPlayStats, state: State) -> None:
     band = min(int(chance * CHANCE_BANDS), CHANCE_BANDS - 1)
     progress.by_band[seat, band] += 1
     stats.chance_expected[band] += int(chance * WHOLE_WIN + 0.5)
-    stats.open_decisions += 2 * (1 - SURE) / state.seats < chance < SURE
+    outcomes = max(state.n_teams, 2) if state.n_teams else state.seats
+    stats.open_decisions += 2 * (1 - SURE) / outcomes < chance < SURE
     stats.telling_decisions += state.stake >= TELLING
     if chance < SURE:
         progress.sure_since[seat] = -1
@@ -116,7 +118,7 @@ def note_chance(stats: SelfPlayStats, state: State) -> None:
 
 @compiled
 def round_of(state: State) -> int:
-    return (state.turn + state.seats - 1) // state.seats
+    return (turns_elapsed(state) + state.seats - 1) // state.seats
 
 
 @compiled
@@ -140,19 +142,31 @@ def note_habit(stats: SelfPlayStats, state: Any, move: int) -> None:
 
 
 @compiled
+def winners_sure_since(progress: GameProgress, state: State) -> int:
+    """The turn from which every winner was sure of it, or −1."""
+    since = 0
+    for seat in range(state.seats):
+        if state.winners >> seat & 1:
+            if progress.sure_since[seat] < 0:
+                return -1
+            since = max(since, progress.sure_since[seat])
+    return since
+
+
+@compiled
 def note_result(stats: SelfPlayStats, state: State) -> None:
     progress = stats.progress
-    if count_bits(state.winners) == 1:
-        winner, early = lowest_bit(state.winners), round_of(state) // EARLY
+    if count_sides(state, state.winners) == 1:
+        early = round_of(state) // EARLY
         favourite = progress.favourites[length_step(early)] if early else -1
-        since = progress.sure_since[winner]
+        since = winners_sure_since(progress, state)
         stats.settled_at += WHOLE_GAME if since < 0 else WHOLE_GAME * since // max(state.turn, 1)
         stats.early_leads += favourite >= 0
-        stats.early_leads_won += favourite == winner
+        stats.early_leads_won += favourite >= 0 and state.winners >> favourite & 1 == 1
     for step in range(length_step(round_of(state)) + 1):
         progress.favourites[step] = -1
     for seat in range(state.seats):
-        won = (state.winners >> seat & 1) * WHOLE_WIN // count_bits(state.winners)
+        won = (state.winners >> seat & 1) * win_share(state)
         progress.chances[seat], progress.sure_since[seat] = 0, -1
         for band in range(CHANCE_BANDS):
             stats.chance_moves[band] += progress.by_band[seat, band]

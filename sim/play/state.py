@@ -1,6 +1,6 @@
 """What the state of every game holds, and the steps that every game's rules supply."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -34,7 +34,13 @@ class State(Struct):
     options: int  # how many options the decision counts as having
     goal_move: int  # the listed move that reaches a game's goal whatever it scores, or -1
     scoring_turns: int
-    winners: int  # one bit for each seat that shares the win; 0 until the game is over
+    extra_turns: int  # that count towards rounds: of seats that were skipped, or moved with others
+    is_move_hidden: bool  # whether the last move was kept from the other seats
+    n_teams: Index  # 0 if each seat plays for itself, and 1 if all win or lose together
+    teams: int  # each seat's, in TEAM_BITS; its own number for as long as the teams are secret
+    factions: int  # each seat's, in FACTION_BITS
+    is_over: bool
+    winners: int  # once it is over: a bit for each seat that has won or shares the win, if any
     ending: Index
     # What a trained player has made of its latest choice.
     chance: float  # of winning, after it
@@ -130,7 +136,7 @@ def place_of(state: State, seat: int) -> int:
 @compiled
 def restart_play(state: State) -> None:
     state.seat = state.turn = state.stage = state.scoring_turns = state.winners = 0
-    state.goal_move = -1
+    state.extra_turns, state.goal_move, state.is_over = 0, -1, False
 
 
 @compiled
@@ -138,26 +144,9 @@ def copy_play(world: State, state: State) -> None:
     for seat in range(state.seats):
         world.scores[seat] = state.scores[seat]
     world.seat, world.turn, world.stage = state.seat, state.turn, state.stage
-    world.scoring_turns, world.winners = state.scoring_turns, state.winners
+    world.scoring_turns, world.extra_turns = state.scoring_turns, state.extra_turns
+    world.is_over, world.winners = state.is_over, state.winners
     world.rotation, world.goal_move = state.rotation, state.goal_move
-
-
-class Standings(NamedTuple):
-    """Who leads, and by how much."""
-
-    top_score: int
-    lead: int  # over the runner-up
-    leaders: int  # one bit for each seat with the top score
-
-
-@compiled
-def standings(state: State) -> Standings:
-    best, second, leaders = state.scores[0], BELOW_ANY_SCORE, 1
-    for seat in range(1, state.seats):
-        score = state.scores[seat]
-        leaders = leaders * (score <= best) | signed(score >= best) << seat
-        best, second = max(best, score), max(second, min(best, score))
-    return Standings(best, best - second, leaders)
 
 
 class SeatView(StructView[Any]):

@@ -161,7 +161,7 @@ class Stepper:
 
     @property
     def over(self) -> bool:
-        return bool(self.state.winners)
+        return bool(self.state.is_over)
 
     @property
     def winners(self) -> list[int]:
@@ -206,10 +206,10 @@ def _move_code(state: Any, move: int) -> int:
 def _follow(state: Any, choices: Row[np.int64], scores: Grid[np.int64]) -> int:
     """Play choices for as long as they are legal, and say how many were."""
     for made in range(len(choices)):
-        if state.winners or not 0 <= choices[made] < state.n_moves:
+        if state.is_over or not 0 <= choices[made] < state.n_moves:
             return made
         steps.make(state, choices[made])
-        if not state.winners:
+        if not state.is_over:
             steps.list_legal(state)
         for seat in range(state.seats):
             scores[made, seat] = state.scores[seat]

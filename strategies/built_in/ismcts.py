@@ -2,7 +2,8 @@
 
 This is single-observer information-set Monte Carlo tree search (Cowling, Powley and Whitehouse):
 one tree of moves serves all redeals, and a move is judged only by the times that it was legal.
-Beyond the tree, every seat plays greedily.
+Beyond the tree, every seat plays greedily. The tree stops at a hidden move, since the seats that
+answer it must not know what it was.
 
 Luck swamps the plain method at small budgets, where it loses to `greedy`. So first moves are
 compared on the same redeals, the tree grows only below well-tried moves, moves that score get more
@@ -12,12 +13,12 @@ tries, and the margin counts as well as the win.
 import math
 from typing import Any
 
-from sim.compiled.intrinsics import count_bits
 from sim.compiled.jit import compiled, signed
 from sim.compiled.struct_views import behind
 from sim.model.plan import StrategySpec
 from sim.play.engine import Engine
 from sim.play.loop import Halt
+from sim.play.results import best_rival_score, result_of, side_score
 from sim.play.state import (
     BELOW_ANY_SCORE,
     LegalMoves,
@@ -78,9 +79,11 @@ def choose(
         imagine(world, state, tree.luck)
         list_moves(world)
         play(world, move)
-        while not (world.winners or halt.requested):
+        is_in_tree = True
+        while not (world.is_over or halt.requested):
             list_moves(world)
-            if tree.visits[node] > VISITS_TO_GROW:
+            is_in_tree &= tree.visits[node] > VISITS_TO_GROW and not world.is_move_hidden
+            if is_in_tree:
                 move, node = branch(tree, node, world, params[EXPLORATION], rng)
             else:
                 move = greedy_move(world, tree.luck)
@@ -144,13 +147,11 @@ def credit(tree: Tree, node: int, world: State) -> None:
 
 @compiled
 def reward(world: State, seat: int) -> float:
-    """Half for the share of the win, and half for the lead as a share of any finish line."""
-    best_other = BELOW_ANY_SCORE
-    for other in range(world.seats):
-        if other != seat:
-            best_other = max(best_other, world.scores[other])
-    lead = min(max((world.scores[seat] - best_other) / max(world.finish_line, 1), -1.0), 1.0)
-    return float((world.winners >> seat & 1) / max(count_bits(world.winners), 1) + lead) / 2
+    """Half for the result, and half for the side's lead as a share of any finish line."""
+    lead = side_score(world, seat) - best_rival_score(world, seat)
+    # A table that plays together has no rival, so its score must count however large it is.
+    scale = abs(lead) + 1 if world.n_teams == 1 and not world.finish_line else world.finish_line
+    return (result_of(world, seat) + min(max(lead / max(scale, 1), -1.0), 1.0)) / 2
 
 
 @compiled

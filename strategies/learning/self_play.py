@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from sim.compiled.intrinsics import count_bits
 from sim.compiled.jit import compiled, entry_point
 from sim.compiled.structs import Index, Row, Struct
 from sim.compiled.vectors import row, set_row, where_positive
 from sim.play.inputs import note_move
+from sim.play.results import result_of
 from sim.play.state import State
 from sim.play.steps import deal, list_legal, make
 from sim.play.streams import Stream, below, fraction, restart
@@ -84,7 +84,7 @@ def practise(learner: Learner, state: Any, work: int) -> None:
     net = learner.net
     net.work = 0
     while net.work < work:
-        if state.winners:
+        if state.is_over:
             restart(learner.rng, TRAINING_SEED, 0, learner.deal)
             deal(state, TRAINING_SEED, learner.deal)
             learner.deal += learner.deal_step
@@ -100,7 +100,7 @@ def practise(learner: Learner, state: Any, work: int) -> None:
         make(state, move)
         net.work += WORK_OF_ASKING
         is_full = learner.first_entry[learner.steps] > USUAL_INPUTS * MOST_STEPS
-        if state.winners or learner.steps == MOST_STEPS or is_full:
+        if state.is_over or learner.steps == MOST_STEPS or is_full:
             learn(learner, state)
 
 
@@ -130,8 +130,8 @@ def learn(learner: Learner, state: State) -> None:
     """Add up the gradients, last step first. If the game goes on, its estimates are targets."""
     gradients, output = learner.gradients, row(learner.net.weights, OUTPUT)
     for seat in range(state.seats):
-        learner.targets[seat] = (state.winners >> seat & 1) / max(count_bits(state.winners), 1)
-    for step in range(0 if state.winners else learner.steps):
+        learner.targets[seat] = result_of(state, seat)
+    for step in range(0 if state.is_over else learner.steps):
         learner.targets[learner.seat[step]] = learner.chance[step]
     for step in range(learner.steps - 1, -1, -1):
         seat, sums = learner.seat[step], row(learner.sums, step)

@@ -15,7 +15,8 @@ from sim.model.options import About, Options
 from sim.play import state as steps
 from sim.play.engine import StoredMove
 from sim.play.house import House
-from sim.play.state import LegalMoves, SeatView, State, copy_play, restart_play, standings
+from sim.play.results import standings
+from sim.play.state import LegalMoves, SeatView, State, copy_play, restart_play
 from sim.play.streams import Stream, below, restart
 from sim.play.tally import CARD_LANES, Tally, common_keys
 
@@ -57,7 +58,7 @@ def play(game, move):
     game.scores[game.seat] += game.points[move]
     game.scoring_turns += game.points[move] > 0
     if game.turn == ROUNDS * game.seats:
-        game.winners = standings(game).leaders
+        game.is_over, game.winners = True, standings(game).leaders
     else:
         game.seat, game.turn = game.turn % game.seats, game.turn + 1
 

@@ -1,5 +1,6 @@
 """Every strategy, in every game: legal, repeatable, and blind to hidden cards."""
 
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,12 @@ OWN_VARIANTS: dict[str, dict[str, Any]] = {
     "pig": {"seats": 3, "target": 30},
     "scopa": {"seats": 3, "target": 2},
     "chemical_casino": {"cards_per_turn": "any", "jokers": 8},
+    "coop": {"seats": 3},
+    "deck_builder": {"cell.Castle.count": 1},
+    "draft": {"seats": 3, "rounds": 1},
+    "duel": {},
+    "liars_dice": {},
+    "whist": {},
 }
 
 
@@ -117,13 +124,13 @@ def sees_hidden_cards(game: str, rules: dict[str, Any], strategy: str) -> bool:
     shuffler = np.random.default_rng(SEED)
     for deal in range(2):
         steps.deal(state, SEED, deal)
-        while not state.winners:
+        while not state.is_over:
             answers = set()
             position = int(shuffler.integers(1 << 62))
             for _ in range(2):
-                MOVE_HIDDEN.get(game, move_hidden_cards)(state, shuffler)
-                player.rng.position = np.uint64(position)
-                answers.add(_ask(batch, state, seats.view, seats.moves, seats.world))
+                with MOVE_HIDDEN.get(game, move_hidden_cards)(state, shuffler) or nullcontext():
+                    player.rng.position = np.uint64(position)
+                    answers.add(_ask(batch, state, seats.view, seats.moves, seats.world))
             if len(answers) > 1:
                 return True
             steps.make(state, answers.pop())
@@ -166,11 +173,16 @@ def move_hidden_particles(game: Uranium, rng: np.random.Generator) -> None:
             side.hands[seat] = hand
 
 
-def move_hidden_cards(game: Kit, rng: np.random.Generator) -> None:
+@contextmanager
+def move_hidden_cards(game: Kit, rng: np.random.Generator):
     hidden = [pile for pile in game.piles if pile.seen_by not in (EVERYONE, game.seat)]
+    before = [pile.slots.copy() for pile in hidden]
     cards = iter(rng.permutation([card for pile in hidden for card in pile]))
     for pile in hidden:
         pile.slots[: pile.size] = [next(cards) for _ in range(pile.size)]
+    yield
+    for pile, slots in zip(hidden, before, strict=True):
+        pile.slots[:] = slots
 
 
 MOVE_HIDDEN: dict[str, Any] = {"casino": move_hidden_elements, "uranium": move_hidden_particles}

@@ -12,7 +12,8 @@ from sim.games.casino.recipes import CAPTURE, ELEMENT_LANES, FIRST_TRAIL, UPGRAD
 from sim.games.casino.state import Casino
 from sim.model.totals import Count, Totals
 from sim.play.measures import length_step
-from sim.play.state import count_game, count_move, standings
+from sim.play.results import standings
+from sim.play.state import count_game, count_move
 from sim.play.tally import Keys, Tally, common_keys, in_lanes
 
 MOST_PENDING_MOVES = 256

@@ -10,7 +10,8 @@ from sim.games.casino.offers import add_offers, withdraw_offers
 from sim.games.casino.recipes import CAPTURE, ELEMENT_LANES, UPGRADE
 from sim.games.casino.state import BY_CARDS, BY_TARGET, BY_TURNS, Casino, Tricks
 from sim.play.piles import draw, gather, put_under
-from sim.play.state import deal_game, make_move, restart_play, standings
+from sim.play.results import end_game, standings
+from sim.play.state import deal_game, make_move, restart_play
 
 
 @deal_game.of(Casino)
@@ -49,7 +50,7 @@ def deal_cards(game: Casino, seed: int, deal: int) -> None:
 def play_move(game: Casino, move: int) -> None:
     kind = lay_move(game, move)
     if game.scores[game.seat] >= game.finish_line and not game.rules.finish_round:
-        end_game(game, BY_TARGET)
+        end_on_scores(game, BY_TARGET)
     elif game.turn == 0:
         clear_turn(game)
         game.seat, game.turn = 0, 1
@@ -134,7 +135,7 @@ def end_turn(game: Casino) -> None:
         refill(game)
         is_last_seat = game.seat == game.seats - 1
         end_if_due(game, is_last_seat)
-        if game.winners:
+        if game.is_over:
             return
         game.seat = 0 if is_last_seat else game.seat + 1
         game.turn += 1
@@ -146,11 +147,11 @@ def end_turn(game: Casino) -> None:
 def end_if_due(game: Casino, is_round_over: bool) -> None:
     rules = game.rules
     if rules.finish_round and is_round_over and standings(game).top_score >= game.finish_line:
-        end_game(game, BY_TARGET)
+        end_on_scores(game, BY_TARGET)
     elif game.deck.size == 0 and hands_are_empty(game):
-        end_game(game, BY_CARDS)
+        end_on_scores(game, BY_CARDS)
     elif game.turn == rules.max_turns:
-        end_game(game, BY_TURNS)
+        end_on_scores(game, BY_TURNS)
 
 
 @compiled
@@ -184,8 +185,8 @@ def hands_are_empty(game: Casino) -> bool:
 
 
 @compiled
-def end_game(game: Casino, ending: int) -> None:
-    game.ending, game.winners = ending, standings(game).leaders
+def end_on_scores(game: Casino, ending: int) -> None:
+    end_game(game, ending, standings(game).leaders)
 
 
 @compiled

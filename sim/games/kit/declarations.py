@@ -1,15 +1,16 @@
 """What a designer declares in a game's class. They are plain data, checked as they are made."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from string import Formatter
 from typing import Any, ClassVar, Self, TypeVar
 
 from sim.errors import InputError, unknown
 from sim.files.sources import run_source
 from sim.model.game import GameFile
-from sim.model.options import HOUSE_RULES
+from sim.model.options import ALL_FACTIONS, HOUSE_RULES
 
 MOST_SEATS = 7
+MOST_FACTIONS = 32
 MOST_CARDS = 10_000
 LONGEST_ROW = 10_000
 CELL = "cell"  # the option that changes a number in a spreadsheet
@@ -17,7 +18,18 @@ CELL = "cell"  # the option that changes a number in a spreadsheet
 PARTS = ("card", "cards", "seat", "number")
 # What `game` has besides its declarations.
 FIELDS = ("seat", "seats", "turn", "scores", "max_turns")
-VERBS = ("offer", "roll", "chance", "next_turn", "ask", "end", "win", "say")
+VERBS = ("offer", "roll", "chance", "next_turn", "ask", "end", "win", "say", "lose")
+# A class cannot use these names for parts of its own. It can use `lose`, which hides the verb.
+RESERVED = {*FIELDS, *VERBS, HOUSE_RULES, CELL, "stage"} - {"lose"}
+# The functions of a class that the engine calls, and what each takes after `game`.
+HOOKS = {
+    "set_up": (),
+    "moves": (),
+    "play": ("move",),
+    "guess": (),
+    "reveal": ("moves",),
+    "team": ("seat",),
+}
 
 
 class Declared:
@@ -36,14 +48,28 @@ class Game:
     _seats: ClassVar[tuple[int, int]]
     _lowest_wins: ClassVar[bool]
     _most_moves: ClassVar[int]
+    _teams: ClassVar[tuple[str, ...]]
 
     def __init_subclass__(
-        cls, *, seats: int | tuple[int, int] = 2, lowest_wins: bool = False, most_moves: int = 500
+        cls,
+        *,
+        seats: int | tuple[int, int] = 2,
+        teams: int | Sequence[str] = (),
+        lowest_wins: bool = False,
+        most_moves: int = 500,
     ) -> None:
         fewest, most = (seats, seats) if isinstance(seats, int) else seats
-        _need(2 <= fewest <= most <= MOST_SEATS, f"seats are from 2 to {MOST_SEATS}, as in (2, 4)")
+        _need(1 <= fewest <= most <= MOST_SEATS, f"seats are from 1 to {MOST_SEATS}, as in (2, 4)")
         _need(most_moves in range(1, 100_001), "most_moves is from 1 to 100,000")
         cls._seats, cls._lowest_wins, cls._most_moves = (fewest, most), lowest_wins, most_moves
+        is_count = type(teams) is int and 1 <= teams <= fewest
+        _need(
+            is_count or (_are_names(teams) and len(teams) <= most),  # type: ignore[arg-type]
+            'write teams=2, or name them as in teams=("loyal", "spy"), with no more teams than '
+            "seats. teams=1 makes a co-operative game",
+        )
+        numbered = isinstance(teams, int) and [f"team {n + 1}" for n in range(teams)]
+        cls._teams = tuple(numbered or teams)  # type: ignore[arg-type]
 
 
 def class_in(file: GameFile) -> type[Game]:
@@ -62,6 +88,15 @@ def class_in(file: GameFile) -> type[Game]:
     return classes[0]
 
 
+def hooks_of(game: type[Game]) -> list[str]:
+    """The names of a class's functions that the engine calls. Any others are the designer's."""
+    unused = {
+        "reveal": not any(move.simultaneous for move in declared(game, Move)),
+        "team": len(game._teams) < 2,
+    }
+    return [name for name in HOOKS if name in vars(game) and not unused.get(name)]
+
+
 def is_seen(field: "Numbers", file: GameFile) -> bool:
     """Whether every seat sees a number. In a file that is not strict, they see its counters."""
     return field.is_seen if file.is_strict else not field.secret
@@ -73,7 +108,7 @@ def declared(game: type[Game], kind: type[D]) -> list[D]:
 
 
 class option(Declared):  # noqa: N801
-    """A number or a switch that `--set` can change. Each of `words` stands for a number."""
+    """A number, switch or choice of texts that `--set` can change. `words` stand for numbers."""
 
     def __init__(
         self,
@@ -81,10 +116,18 @@ class option(Declared):  # noqa: N801
         low: float | None = None,
         high: float | None = None,
         help: str = "",
+        *,
+        among: Sequence[str] = (),
         **words: int,
     ) -> None:
         self.default, self.low, self.high, self.help, self.words = default, low, high, help, words
-        self.kind = int if default in words else type(default)
+        self.kind, self.among = int if default in words else type(default), among
+        if among or self.kind is str:
+            _need(
+                _are_names(among) and default in among and low is high is None and not words,
+                'write option("left", among=("left", "right"), help="Help.") for a choice of texts',
+            )
+            return
         has_limits = all(type(limit) in (int, self.kind) for limit in (low, high))
         _need(
             self.kind in (int, float, bool)
@@ -126,13 +169,18 @@ class Pile(Declared):
 
     def __init__(self, cards: Cards, *, public: bool = False) -> None:
         _need(isinstance(cards, Cards), "a pile or hand holds some Cards, as in Pile(cards)")
-        self.cards, self.public = cards, public
+        self.cards, self.public, self.face_down = cards, public, not public
 
 
 class Hands(Pile):
-    """A pile for each seat. Unless it is public, only its owner sees it."""
+    """A pile for each seat. Its owner sees it, or all do if it is public, or none if face down."""
 
     is_per_seat = True
+
+    def __init__(self, cards: Cards, *, public: bool = False, face_down: bool = False) -> None:
+        _need(not (public and face_down), "hands are public or face down, and not both")
+        super().__init__(cards, public=public)
+        self.face_down = face_down
 
 
 class Numbers(Declared):
@@ -168,6 +216,26 @@ class PerSeat(Numbers):
         super().__init__(length, secret=secret, of=of)
 
 
+class Eliminated(PerSeat):
+    """For each seat, whether it is out. Such a seat has no turns, and cannot win on score."""
+
+    def __init__(self) -> None:
+        super().__init__()
+
+
+class Factions(Declared):
+    """The names of factions, or of decks. Each game deals one to each seat."""
+
+    def __init__(self, *names: str) -> None:
+        _need(
+            _are_names(names) and 2 <= len(names) <= MOST_FACTIONS and ALL_FACTIONS not in names,
+            f'write Factions("raider", "knight"), with from 2 to {MOST_FACTIONS} different names, '
+            f"of which none is {ALL_FACTIONS}",
+        )
+        _need(not any("+" in name for name in names), "a faction's name cannot have a + in it")
+        self.names = names
+
+
 class counter(Number):  # noqa: N801
     """A number whose mean at a game's end is a metric. No player sees it unless it is public."""
 
@@ -177,10 +245,23 @@ class counter(Number):  # noqa: N801
 
 
 class Move(Declared):
-    """A kind of move. Its wording follows the player's name, as in "takes {card}"."""
+    """A kind of move. Its wording follows the player's name, as in "takes {card}".
 
-    def __init__(self, wording: str) -> None:
+    `secret` is the wording for the other seats; or True, to keep only the move's parts from them;
+    or False, to tell them all. Left out, it is judged by what the move does.
+    """
+
+    def __init__(
+        self, wording: str, *, simultaneous: bool = False, secret: str | bool | None = None
+    ) -> None:
         self.wording, self.parts = wording, parts_of(wording, PARTS)
+        self.simultaneous, self.secret = simultaneous, secret
+        _need(
+            isinstance(secret, str | bool | None) and secret != "",
+            'write secret="plays a card", with what the others are told, or secret=True',
+        )
+        if isinstance(secret, str):
+            parts_of(secret, PARTS)
 
 
 class table(Declared):  # noqa: N801
@@ -200,6 +281,15 @@ def parts_of(wording: str, known: tuple[str, ...]) -> list[str]:
             _need(not (form or conversion), f"write just {{{part}}} in a wording")
             parts.append(part)
     return parts
+
+
+def _are_names(names: object) -> bool:
+    """Whether it is a list of different texts, each with no space at its ends."""
+    return (
+        isinstance(names, tuple | list)
+        and all(isinstance(name, str) and name and name == name.strip() for name in names)
+        and len(set(names)) == len(names)
+    )
 
 
 def _need(holds: bool, advice: str) -> None:

@@ -1,7 +1,7 @@
 """The fields that a game's declarations add to its state, and the view that strategies get."""
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, partial
 from itertools import count
 from typing import Any
 
@@ -10,8 +10,10 @@ import numpy as np
 from sim.compiled.struct_views import behind, read_only
 from sim.compiled.structs import Cube, Grid, Row
 from sim.games.kit import declarations as kit
+from sim.games.kit.card_log import new_card_log
 from sim.games.kit.declarations import declared, is_seen
 from sim.games.kit.facts import Facts, SheetFacts
+from sim.games.kit.memory import new_memory, recall
 from sim.games.kit.piles import EVERYONE, NO_CARD, NOBODY, CardPile
 from sim.games.kit.state import Kit
 from sim.model.game import GameFile
@@ -27,6 +29,10 @@ _serial = count()
 def field_of(*names: str) -> str:
     """The state's field for a declared name, prefixed so that it cannot clash with the engine's."""
     return "__".join(("own", *names))
+
+
+def codes_for(texts: Iterable[str]) -> Row[np.int64]:
+    return np.array(list(map(code_for, texts)), np.int64)
 
 
 def singles_of(rules: type[kit.Game]) -> list[kit.Numbers]:
@@ -90,13 +96,21 @@ class Fields:
         self._facts, self._rules, self._house, self._luck = facts, facts._rules, house, Stream()
         self.own: dict[str, Any] = {}
         self.shared: dict[str, Any] = {"house": house, "luck": self._luck}
-        for each in (*declared(self._rules, kit.option), *declared(self._rules, kit.table)):
-            value = facts._known[each.name]
-            self.own[field_of(each.name)] = value.copy() if isinstance(each, kit.table) else value
+        self.shared["copies"] = np.array(facts._copies, np.int64)
+        self.shared["names"] = codes_for(facts._names)
+        for option in declared(self._rules, kit.option):
+            self._add_option(option, facts._known[option.name])
+        for table in declared(self._rules, kit.table):
+            self.own[field_of(table.name)] = facts._known[table.name].copy()
         for cards in declared(self._rules, kit.Cards):
             self._add_columns(cards, facts._known[cards.name])
         self._add_numbers()
         self._add_piles()
+
+    def _add_option(self, option: kit.option, value: Any) -> None:
+        if option.among:
+            self.own[field_of(option.name, "text")] = code_for(value)
+        self.own[field_of(option.name)] = option.among.index(value) if option.among else value
 
     def _add_columns(self, cards: kit.Cards, sheet: SheetFacts) -> None:
         self.own[field_of(cards.name)] = np.array([sheet._rows.start, sheet._rows.stop])
@@ -128,7 +142,9 @@ class Fields:
                 shape = (seats, -1) if each.is_per_seat and each.length else (-1,)
                 self.own[field_of(each.name)] = cells[first : first + size].reshape(shape)
             first += size
+        out = [self.own[field_of(each.name)] for each in declared(self._rules, kit.Eliminated)]
         self.shared |= {
+            "eliminated": out[0] if out else cells[:0],
             "cells": cells,
             "first_cells": cells.copy(),
             "secrets": np.array(secrets, np.int64).reshape(-1, 3),
@@ -136,29 +152,39 @@ class Fields:
 
     def _add_piles(self) -> None:
         piles: list[CardPile] = []
+        copies, seats = self.shared["copies"], self._facts.seats
+        log = new_card_log(len(copies))
         for each in declared(self._rules, kit.Pile):
             sheet = self._facts._known[each.cards.name]
             holders = range(self._facts.seats) if each.is_per_seat else [NOBODY]
             slots = np.full((len(holders), sum(sheet._copies) + 1), NO_CARD, np.int16)
+            counts = np.zeros((len(holders), len(copies)), np.int16)
             is_filled = any(p.starts_full and p.first_card == sheet._rows.start for p in piles)
             new = [
                 CardPile(
-                    slots=row,
+                    slots=slots[row],
+                    copies=counts[row],
+                    names=self.shared["names"],
+                    card_log=log,
+                    pile_number=len(piles) + row,
+                    n_seats=seats,
                     trace=self._house,
                     luck=self._luck,
                     label=code_for(f"{each.name}[{holder}]" if each.is_per_seat else each.name),
                     first_card=sheet._rows.start,
                     stop_card=sheet._rows.stop,
-                    seen_by=EVERYONE if each.public else holder,
+                    seen_by=EVERYONE if each.public else NOBODY if each.face_down else holder,
                     holder=holder,
                     starts_full=not (each.is_per_seat or is_filled),
                 )
-                for holder, row in zip(holders, slots, strict=True)
+                for row, holder in enumerate(holders)
             ]
             piles += new
             self.own[field_of(each.name)] = tuple(new) if each.is_per_seat else new[0]
             self.own[field_of(each.name, "slots")] = slots
-        self.shared |= {"piles": piles, "n_piles": len(piles)}
+            self.own[field_of(each.name, "copies")] = counts
+        memories = [new_memory(seat, piles, log, copies) for seat in range(seats)]
+        self.shared |= {"piles": piles, "n_piles": len(piles), "log": log, "memories": memories}
 
     @property
     def hints(self) -> tuple[tuple[str, Any], ...]:
@@ -194,7 +220,9 @@ def classes_for(rules: Any, file: GameFile, hints: tuple[tuple[str, Any], ...]) 
 def _view_getters(
     rules: type[kit.Game], file: GameFile
 ) -> Iterator[tuple[str, Callable[[Any], Any]]]:
-    """What the mover may know."""
+    """What the mover may know. Where two have one name, the later stands."""
+    for pile in declared(rules, kit.Pile):
+        yield from _memory_getters(pile)
     for kind, move in enumerate(declared(rules, kit.Move)):
         yield move.name, _getter(str(kind))
     for cell, single in enumerate(singles_of(rules)):
@@ -205,6 +233,8 @@ def _view_getters(
         match each:
             case kit.option():
                 yield each.name, _getter(field)
+            case kit.Factions():
+                yield each.name, _getter("read_only(game.faction[: game.seats])")
             case kit.Cards():
                 for column in each.columns:
                     yield f"{each.name}_{column}", _getter(f"read_only({field}__{column})")
@@ -217,18 +247,42 @@ def _view_getters(
                 sizes = f"({field}__slots >= 0).sum(axis=1)"
                 yield f"{each.name}_sizes", _getter(f"read_only({sizes})")
                 own = f"{field}[game.seat].slots[: {field}[game.seat].size]"
-                yield each.name, _getter(f"read_only({f'{field}__slots' if each.public else own})")
+                if not each.face_down:
+                    cards = f"{field}__slots" if each.public else own
+                    yield each.name, _getter(f"read_only({cards})")
             case kit.Pile():
                 yield f"{each.name}_size", _getter(f"{field}.size")
                 if each.public:
                     yield each.name, _getter(f"read_only({field}.slots[: {field}.size])")
 
 
-def _getter(expression: str) -> Callable[[Any], Any]:
-    """A function that evaluates an expression.
+def _memory_getters(pile: kit.Pile) -> Iterator[tuple[str, Callable[[Any], Any]]]:
+    """The copies of each card that the mover knows a pile to hold, and the order that it knows."""
+    field = f"game.{field_of(pile.name)}"
+    if pile.public:
+        copies = f"{field}__copies" if pile.is_per_seat else f"{field}.copies"
+        yield f"{pile.name}_counts", _getter(f"read_only({copies})")
+        return
+    memory = "game.memories[game.seat]"
+    rows = (
+        f"{field}[0].pile_number : {field}[0].pile_number + game.seats"
+        if pile.is_per_seat
+        else f"{field}.pile_number"
+    )
+    recalled = partial(_getter, first=f"recall({memory})")
+    yield f"{pile.name}_counts", recalled(f"read_only({memory}.known_copies[{rows}])")
+    if not pile.is_per_seat:
+        yield (
+            f"{pile.name}_known",
+            recalled(f"read_only({memory}.known_order[{rows}][: {field}.size])"),
+        )
+
+
+def _getter(expression: str, first: str = "pass") -> Callable[[Any], Any]:
+    """A function that runs a statement, and then evaluates an expression.
 
     numba must know a field's name when it compiles, so the function is made from text.
     """
-    names: dict[str, Any] = {"behind": behind, "read_only": read_only}
-    exec(f"def getter(self):\n    game = behind(self)\n    return {expression}", names)
+    names: dict[str, Any] = {"behind": behind, "read_only": read_only, "recall": recall}
+    exec(f"def getter(self):\n    game = behind(self)\n    {first}\n    return {expression}", names)
     return names["getter"]  # type: ignore[no-any-return]

@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from sim.files.sources import root_of
 from sim.games.kit import declarations as kit
 from sim.games.kit.declarations import VERBS, declared
+from sim.games.kit.piles import CHANGING_METHODS
 
-GAME_ACTS = {*VERBS, "deal", "give", "give_under", "give_all", "shuffle"}
+GAME_ACTS = {*VERBS, *CHANGING_METHODS, "pass_on"}
 LIST_ACTS = {"append", "clear", "extend", "fill", "insert", "pop", "remove", "reverse", "sort"}
 
 
@@ -19,14 +20,16 @@ def acts(call: ast.expr, functions: Mapping[str, ast.FunctionDef], method_prefix
     unread, pending = dict(functions), list(ast.walk(call))
     while pending:
         match node := pending.pop():
+            case ast.Call(ast.Attribute(ast.Name("game" | "self"), name)) if (
+                method_prefix + name in functions
+            ):
+                pending += ast.walk(unread.pop(method_prefix + name, ast.Pass()))
             case ast.Call(ast.Attribute(attr=name)) if name in GAME_ACTS:
                 return True
             case ast.Attribute(ctx=ast.Store()):
                 return True
             case ast.Subscript(ctx=ast.Store()) if root_of(node) in ("game", "self"):
                 return True
-            case ast.Call(ast.Attribute(attr=name)) if method_prefix + name in unread:
-                pending += ast.walk(unread.pop(method_prefix + name))
             case ast.Call(ast.Name(name)) if name in unread:
                 pending += ast.walk(unread.pop(name))
     return False

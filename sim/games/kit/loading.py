@@ -8,17 +8,17 @@ from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field, create_model
+from pydantic import AfterValidator, Field, create_model
 
 from sim.errors import InputError
 from sim.files.sources import check_self_contained
 from sim.games.kit import declarations as kit
-from sim.games.kit.declarations import CELL, FIELDS, VERBS, class_in, declared
+from sim.games.kit.declarations import CELL, RESERVED, class_in, declared, hooks_of
 from sim.games.kit.sheets import layout_of, settle
 from sim.model.components import Component
 from sim.model.game import GameFile, GameSpec, Variant
 from sim.model.metrics import COMMON_METRICS, Metric
-from sim.model.options import HOUSE_RULES, MILLION, About, Options
+from sim.model.options import ALL_FACTIONS, MILLION, About, Options, factions_named
 from sim.words import capital, listing
 
 ENDINGS = ("end", "turns")
@@ -54,6 +54,7 @@ def load_game(file: GameFile) -> GameSpec:
     sheets, folder = declared(rules, kit.Cards), Path(file.path).parent
     has_target = any(o.name == "target" and o.kind is int for o in declared(rules, kit.option))
     title = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", rules.__name__).replace("_", " ")
+    factions = next(iter(declared(rules, kit.Factions)), None)
     return OwnGame(
         name=Path(file.path).stem,
         title=title,
@@ -76,6 +77,10 @@ def load_game(file: GameFile) -> GameSpec:
         host=partial(_host, rules),
         file=file,
         lowest_wins=rules._lowest_wins,
+        teams=rules._teams,
+        has_fixed_teams="team" not in hooks_of(rules),
+        factions=factions.names if factions else (),
+        faction_option=factions.name if factions else None,
     )
 
 
@@ -93,17 +98,27 @@ def _host(rules: type[kit.Game], variant: Variant) -> Any:
 
 
 def _faults(rules: type[kit.Game]) -> Iterator[str]:
-    for name, arguments in (("moves", "game"), ("play", "game, move")):
-        if not callable(vars(rules).get(name)):
-            yield f"the class needs: def {name}({arguments})."
+    together = [move.simultaneous for move in declared(rules, kit.Move)]
+    needs = {"moves": True, "play": not (together and all(together)), "reveal": any(together)}
+    for name, is_needed in needs.items():
+        if is_needed and not callable(vars(rules).get(name)):
+            yield f"the class needs: def {name}({', '.join(['game', *kit.HOOKS[name]])})."
+    if "team" in hooks_of(rules) and not callable(vars(rules)["team"]):
+        yield "in a game with teams, `team` is a function: def team(game, seat)."
+    if "team" not in hooks_of(rules) and len(rules._teams) > rules._seats[0]:
+        yield "there are more teams than seats. Say who is in which with: def team(game, seat)."
+    for kind in (kit.Factions, kit.Eliminated):
+        if len(declared(rules, kind)) > 1:
+            yield f"declare {kind.__name__} only once."
     for name, each in vars(rules).items():
-        if name in (*FIELDS, *VERBS, HOUSE_RULES, CELL, "stage"):
+        if name in RESERVED:
             yield f"{name} is Assay's own name for something. Choose another."
         if isinstance(each, kit.Declared) and each.name != name:
             yield f"{name} and {each.name} are one and the same. Declare each by itself."
-        if isinstance(each, kit.option | kit.Cards) and (name[0] == "_" or hasattr(Options, name)):
+        is_option = isinstance(each, kit.option | kit.Cards | kit.Factions)
+        if is_option and (name[0] == "_" or hasattr(Options, name)):
             yield f"{name} cannot be the name of an option or a spreadsheet. Choose another."
-        if isinstance(each, kit.counter) and name in (metric.name for metric in COMMON_METRICS):
+        if isinstance(each, kit.counter) and name in _common_metrics(rules):
             yield f"every game has a metric called {name}. Give the counter another name."
         if isinstance(each, type) and issubclass(each, kit.Declared):
             yield f"{name} needs round brackets, as in {each.__name__}()."
@@ -115,6 +130,13 @@ def _faults(rules: type[kit.Game]) -> Iterator[str]:
             yield f"give the Cards of {pile.name} a name, on a line of their own in the class."
         elif not any(each.cards is pile.cards and not each.is_per_seat for each in piles):
             yield f"{pile.cards.name} needs a Pile to start in: deck = Pile({pile.cards.name})."
+
+
+def _common_metrics(rules: type[kit.Game]) -> set[str]:
+    can_play_together = rules._seats[0] == 1 or len(rules._teams) == 1
+    return {metric.name for metric in COMMON_METRICS} | (
+        {"win_rate"} if can_play_together else set()
+    )
 
 
 def _clashes(rules: type[kit.Game]) -> Iterator[str]:
@@ -137,13 +159,18 @@ def _is_hidden(field: Any) -> bool:
 
 def _options(rules: type[kit.Game], file: GameFile) -> type[Options]:
     fewest, most = rules._seats
-    seats = About("How many play.", "{} players", readings=range(fewest + 1, most + 1))
-    fields: dict[str, Any] = {"seats": (Annotated[int, Field(ge=fewest, le=most), seats], fewest)}
+    usual = min(max(fewest, 2), most)
+    others = [count for count in range(fewest, most + 1) if count != usual]
+    alone = {1: "1 player"} if fewest == 1 else {}
+    seats = About("How many play.", "{} players", alone, readings=others)
+    fields: dict[str, Any] = {"seats": (Annotated[int, Field(ge=fewest, le=most), seats], usual)}
     for each in declared(rules, kit.option):
         words = each.name.replace("_", " ")
         phrases = {True: words, False: f"no {words}"} if each.kind is bool else {}
         about = About(each.help, f"{words} {{}}", phrases)
         fields[each.name] = Annotated[_values_of(each), about], each.default
+    for factions in declared(rules, kit.Factions):
+        fields[factions.name] = _faction_option(factions), ALL_FACTIONS
     for sheet in declared(rules, kit.Cards):
         about = About(f"Has the columns {listing(sheet.columns)}.", f"{sheet.name} from {{}}")
         fields[sheet.name] = Annotated[str, Field(description="a file"), about], sheet.file
@@ -158,7 +185,19 @@ def _options(rules: type[kit.Game], file: GameFile) -> type[Options]:
     return model
 
 
+def _faction_option(factions: kit.Factions) -> Any:
+    def checked(given: str) -> str:
+        named = factions_named(given, factions.names)
+        return given if given == ALL_FACTIONS else "+".join(named)
+
+    takes = f"{ALL_FACTIONS}, or some of {listing(factions.names)} with + between them"
+    about = About("The factions that are dealt to the seats.", "{}", {ALL_FACTIONS: "all factions"})
+    return Annotated[str, Field(description=takes), AfterValidator(checked), about]
+
+
 def _values_of(option: kit.option) -> Any:
+    if option.among:
+        return Literal[*option.among]
     words: Any = Literal[*option.words] if option.words else None
     if option.low is None:
         return words or bool

@@ -40,7 +40,7 @@ def _finds_peek(game: Kit, world: Kit, rng: Stream) -> bool:
     while moves < ENOUGH_MOVES:
         steps.deal(game, 0, deal)
         deal += 1
-        while not game.winners and moves < 10 * ENOUGH_MOVES:
+        while not game.is_over and moves < 10 * ENOUGH_MOVES:
             steps.list_legal(game)
             steps.redeal_into(world, game, rng)
             steps.list_legal(world)

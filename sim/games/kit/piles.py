@@ -14,22 +14,43 @@ from numba.extending import lower_builtin, models, overload, overload_method, re
 
 from sim.compiled.jit import INNER_OPTIONS, compiled, signed
 from sim.compiled.structs import WORD, Index, Row, Struct, StructType, pass_as_pointer
+from sim.games.kit.card_log import (
+    PICKED,
+    PUT_UNDER,
+    SHOWN,
+    SHOWN_AT,
+    SHUFFLED,
+    TAKEN,
+    CardLog,
+    record,
+    witnesses_of,
+)
+from sim.house.referee import note, tell_only
 from sim.play.house import House
 from sim.play.streams import Stream
 from sim.scripts.guards import MistakeError, whole
+from sim.scripts.texts import known
 
 NO_CARD = -1
 NOBODY, EVERYONE = -1, -2  # in the place of a seat
-SETTING_UP, LISTING, PLAYING, GUESSING = range(4)
-METHODS = ("count", "shuffle", "deal", "give", "give_under", "give_all")
+SETTING_UP, LISTING, PLAYING, GUESSING, REVEALING, NAMING_TEAMS = range(6)
+CHANGING_METHODS = ("shuffle", "deal", "give", "give_under", "give_all", "show")
+METHODS = ("count", *CHANGING_METHODS)
+ALL_SEATS = -1  # as bits
+SEES, ALL_SEE = known("{seat} sees {card}"), known("everyone sees {card}")
 
 
 class CardPile(Struct):
     """A pile or hand in play: its cards in order, who holds it and who sees it."""
 
     slots: Row[np.int16]  # bottom first, and NO_CARD above the top
+    copies: Row[np.int16]  # by card
+    names: Row[np.int64]  # texts, by card
     trace: House
     luck: Stream
+    card_log: CardLog
+    pile_number: Index  # among the game's piles
+    n_seats: Index
     size: Index
     changes: int  # by which a loop notices one
     label: int  # a text
@@ -64,13 +85,12 @@ class CardPile(Struct):
         return str(list(self))
 
     def count(self, card: int) -> int:
-        copies = 0
-        for place in range(self.size):
-            copies += int(self.slots[place] == card)
-        return copies
+        is_of_deck = self.first_card <= card < self.stop_card and card == int(card)
+        return int(signed(self.copies[int(card)])) if is_of_deck else 0
 
     def shuffle(self) -> None:
         note_change(self)
+        record(self.card_log, SHUFFLED, self.pile_number, 0, NO_CARD, 0, 0)
         for place in range(self.size - 1, 0, -1):
             other = self.luck.integers(place + 1)
             self.slots[place], self.slots[other] = self.slots[other], self.slots[place]
@@ -82,33 +102,55 @@ class CardPile(Struct):
             self.trace.text = self.label
             raise MistakeError("{text} has too few cards to deal {number}. Check its len() first")
         for _ in range(int(cards)):
-            card = move_card(self, self.size - 1, to)
+            top = self.size - 1
+            card = move_card(self, top, to)
+            record(self.card_log, TAKEN, self.pile_number, top, card, to.pile_number, 0)
         return int(card)
 
     def give(self, card: int, to: "CardPile") -> None:
         """The uppermost such card goes on top of another pile."""
-        move_card(self, place_of_card(self, card), to)
+        pick_card(self, card, to)
 
     def give_under(self, card: int, to: "CardPile") -> None:
-        moved = move_card(self, place_of_card(self, card), to)
+        moved = pick_card(self, card, to)
         for place in range(to.size - 1, 0, -1):
             to.slots[place] = to.slots[place - 1]
         to.slots[0] = moved
+        record(self.card_log, PUT_UNDER, to.pile_number, 0, NO_CARD, 0, 0)
 
     def give_all(self, to: "CardPile") -> None:
         """Move every card to another pile, in the same order."""
-        check_same_deck(self, to)
-        size, self.size = self.size, 0
-        for place in range(size):
-            card, self.slots[place] = self.slots[place], NO_CARD
-            to.slots[to.size] = card
-            to.size += 1
+        move_lowest(self, self.size, to)
+
+    def show(self, to: int = EVERYONE, card: int = NO_CARD, top: int = NO_CARD) -> None:
+        """Let a seat, or everyone, see the whole pile, one card of it, or so many from its top."""
+        check_not_listing(self.trace)
+        if not (to == EVERYONE or 0 <= whole(self.trace, to) < self.n_seats):
+            raise MistakeError("there is no seat {number} to show cards to")
+        if card != NO_CARD:
+            show_card(self, SHOWN, place_of_card(self, card), int(to))
+            return
+        if top != NO_CARD and whole(self.trace, top) < 0:
+            raise MistakeError("a pile cannot show {number} cards")
+        lowest = 0 if top == NO_CARD else max(self.size - int(top), 0)
+        for place in range(self.size - 1, lowest - 1, -1):
+            show_card(self, SHOWN_AT, place, int(to))
+
+
+@compiled
+def is_seen(pile: CardPile, seat: int) -> bool:
+    return pile.seen_by == EVERYONE or pile.seen_by == seat
+
+
+@compiled
+def check_not_listing(trace: House) -> None:
+    if trace.hook == LISTING:
+        raise MistakeError("moves may only look and offer. Move cards in play")
 
 
 @compiled
 def note_change(pile: CardPile) -> None:
-    if pile.trace.hook == LISTING:
-        raise MistakeError("moves may only look and offer. Move cards in play")
+    check_not_listing(pile.trace)
     pile.changes += 1
 
 
@@ -138,9 +180,57 @@ def move_card(pile: CardPile, place: int, to: CardPile) -> int:
     for above in range(place, pile.size):
         pile.slots[above] = pile.slots[above + 1]
     pile.slots[pile.size] = NO_CARD
-    to.slots[to.size] = card
-    to.size += 1
+    pile.copies[card] -= 1
+    put_on(to, card)
     return signed(card)
+
+
+@compiled
+def put_on(pile: CardPile, card: int) -> None:
+    pile.slots[pile.size] = card
+    pile.size += 1
+    pile.copies[card] += 1
+
+
+@compiled
+def clear(pile: CardPile) -> None:
+    for place in range(pile.size):
+        pile.copies[pile.slots[place]], pile.slots[place] = 0, NO_CARD
+    pile.size = 0
+
+
+@compiled
+def pick_card(pile: CardPile, card: int, to: CardPile) -> int:
+    place = place_of_card(pile, card)
+    moved = move_card(pile, place, to)
+    witnesses = witnesses_of(pile.card_log, moved)
+    record(pile.card_log, PICKED, pile.pile_number, place, moved, to.pile_number, witnesses)
+    return moved
+
+
+@compiled
+def move_lowest(pile: CardPile, cards: int, to: CardPile) -> None:
+    """Move so many cards from the bottom of a pile onto another, in the same order."""
+    check_same_deck(pile, to)
+    if pile.pile_number == to.pile_number:
+        return
+    for place in range(pile.size):
+        card, pile.slots[place] = pile.slots[place], NO_CARD
+        if place < cards:
+            pile.copies[card] -= 1
+            put_on(to, card)
+            record(pile.card_log, TAKEN, pile.pile_number, 0, card, to.pile_number, 0)
+        else:
+            pile.slots[place - cards] = card
+    pile.size -= cards
+
+
+@compiled
+def show_card(pile: CardPile, event: int, place: int, seat: int) -> None:
+    card, seats = pile.slots[place], ALL_SEATS if seat == EVERYONE else 1 << seat
+    record(pile.card_log, event, pile.pile_number, place, card, 0, seats)
+    note(pile.trace, ALL_SEE if seat == EVERYONE else SEES, max(seat, 0), 0, pile.names[card])
+    tell_only(pile.trace, seats)
 
 
 def card_in_loop(pile: CardPile, place: int, changes: int) -> int:

@@ -9,11 +9,11 @@ import numpy as np
 from sim.files.sources import run_source
 from sim.games.kit import declarations as kit
 from sim.games.kit import verbs
-from sim.games.kit.declarations import VERBS
+from sim.games.kit.declarations import HOOKS, VERBS, hooks_of
 from sim.games.kit.facts import Facts
 from sim.games.kit.fields import field_of, singles_of
-from sim.games.kit.piles import PLAYING
-from sim.games.kit.state import HOOKS, Chosen, Kit
+from sim.games.kit.piles import NAMING_TEAMS, PLAYING, REVEALING
+from sim.games.kit.state import Chosen, Kit
 from sim.model.game import GameFile
 from sim.scripts.plain import PlainArray, PlainFile, relay_to, unless_fraction
 
@@ -29,7 +29,7 @@ class PlainGame(Facts):
         state, member = self._state, vars(self._rules).get(name)
         if name in self._cells:
             return int(state.cells[self._cells[name]])
-        if name in VERBS:
+        if name in VERBS and member is None:
             return partial(getattr(verbs, name), state.house, state)
         if name in ("seat", "turn"):
             return getattr(state, name)
@@ -38,6 +38,8 @@ class PlainGame(Facts):
         match member:
             case kit.Hands():
                 return _Hands(state, getattr(state, field_of(name)))
+            case kit.Factions():
+                return _BySeat(state, [member.names[each] for each in state.faction[: state.seats]])
             case kit.Pile():
                 return getattr(state, field_of(name))
             case kit.Numbers() | kit.table():
@@ -54,17 +56,24 @@ class PlainGame(Facts):
         self._state.cells[self._cells[name]] = unless_fraction(value)
 
 
-class _Hands:
-    """A pile for each seat, with the seat's number checked as in compiled code."""
+class _BySeat:
+    """A value for each seat, with the seat's number checked as in compiled code."""
 
-    def __init__(self, state: Kit, piles: Any) -> None:
-        self._state, self._piles = state, piles
+    def __init__(self, state: Kit, values: Any) -> None:
+        self._state, self._values = state, values
 
     def __getitem__(self, seat: int) -> Any:
-        return self._piles[verbs.seat_numbered(self._state.house, self._state, seat)]
+        return self._values[verbs.seat_numbered(self._state.house, self._state, seat)]
 
     def __repr__(self) -> str:
-        return str(list(self._piles))
+        return str(list(self._values))
+
+
+class _Hands(_BySeat):
+    """A pile for each seat."""
+
+    def pass_on(self, step: int = 1) -> None:
+        verbs.pass_on(self._state.house, self._state, self._values, step)
 
 
 def run_plainly(facts: Facts, state: Kit, file: GameFile, *, is_quiet: bool = False) -> None:
@@ -75,12 +84,20 @@ def run_plainly(facts: Facts, state: Kit, file: GameFile, *, is_quiet: bool = Fa
 
     def hook() -> int:
         house.line = state.lines[house.hook]
-        moves = [_chosen(state, house.code)] if house.hook == PLAYING else []
-        getattr(game, HOOKS[house.hook])(*moves)
+        function, seats = getattr(game, list(HOOKS)[house.hook]), range(state.seats)
+        if house.hook == PLAYING:
+            function(_chosen(state, house.code))
+        elif house.hook == REVEALING:
+            function([_chosen(state, state.most_moves + seat) for seat in seats])
+        elif house.hook == NAMING_TEAMS:
+            for seat in seats:
+                verbs.join_team(house, state, seat, function(seat))
+        else:
+            function()
         return 0
 
     address = relay_to(hook, house, lambda: file.path)
-    state.hooks[:] = [address if name in vars(facts._rules) else 0 for name in HOOKS]
+    state.hooks[:] = [address if name in hooks_of(facts._rules) else 0 for name in HOOKS]
 
 
 def _chosen(state: Kit, move: int) -> Chosen:

@@ -13,11 +13,11 @@ from sim.errors import unknown
 from sim.files.sources import parse_source, root_of, run_source
 from sim.games.kit import declarations as kit
 from sim.games.kit import verbs
-from sim.games.kit.declarations import FIELDS, VERBS, declared, parts_of
+from sim.games.kit.declarations import FIELDS, HOOKS, VERBS, declared, hooks_of, parts_of
 from sim.games.kit.fields import field_of, singles_of
 from sim.games.kit.inspection import acts, is_optional, optional_names
 from sim.games.kit.piles import METHODS, CardPile
-from sim.games.kit.state import HOOKS, Chosen, chosen
+from sim.games.kit.state import Chosen, chosen, chosen_by_all
 from sim.model.game import GameFile
 from sim.play.house import House
 from sim.scripts.programs import Program
@@ -27,19 +27,49 @@ from sim.scripts.translation import Translator, call_of, constant
 METHOD = "_method_"  # keeps the class's functions apart from the file's
 SAID = ("card", "seat", "number")
 PILE_INSIDES = CardPile._fields.keys() - {"size"}
+# The engine calls this in the place of `team`, which the designer's functions may call too.
+NAME_TEAMS = "_name_teams"
+NAME_TEAMS_SOURCE = f"""
+def {NAME_TEAMS}(game):
+    for seat in range(game.seats):
+        _join_team(_trace, game, seat, game.team(seat))
+"""
 IS_FIXED = "cannot be changed. Numbers and scores can; cards move by deal and give, and the turn by"
+NEEDED_BY = {
+    "reveal": "Nothing calls it, since no Move has simultaneous=True.",
+    "team": "Nothing calls it, since the class's line names no teams.",
+}
 PRINTS = "print is left out of a run, so it may only look. Do the rest on a line of its own."
 
 
 def compile_game(rules: Any, file: GameFile, state_class: Any) -> Program:
     types = (House._numba_type_, state_class._own_type_)
-    signatures = {METHOD + hook: types for hook in HOOKS} | {METHOD + "play": (*types, numba.int64)}
-    return _translator(rules, file).compile(signatures, layout=list(state_class._fields.values()))
+    translator = _translator(rules, file)
+    signatures = {
+        name: (*types, numba.int64) if name == METHOD + "play" else types
+        for name in translator.hooks
+    }
+    return translator.compile(signatures, layout=list(state_class._fields.values()))
 
 
 @cache
 def _translator(rules: Any, file: GameFile) -> "GameTranslator":
     return GameTranslator(rules, file)
+
+
+def _compiled_name(hook: str, rules: type[kit.Game]) -> str:
+    """The function that is compiled for a hook. A name that none has stands for a missing hook."""
+    if hook not in hooks_of(rules):
+        return f"no {hook}"
+    return NAME_TEAMS if hook == "team" else METHOD + hook
+
+
+def _teams_hook(line: int) -> Any:
+    (function,) = ast.parse(NAME_TEAMS_SOURCE).body
+    for node in ast.walk(function):
+        if isinstance(node, ast.stmt | ast.expr):
+            node.lineno = node.end_lineno = line
+    return function
 
 
 def _expression(text: str, **parts: ast.expr) -> ast.expr:
@@ -59,7 +89,6 @@ def _expression(text: str, **parts: ast.expr) -> ast.expr:
 class GameTranslator(Translator):
     """The `Translator` for the functions of a one-file game."""
 
-    hooks = tuple(METHOD + hook for hook in HOOKS)
     guards = {f"_{name}": getattr(verbs, name) for name in VERBS} | {
         "_seat": verbs.seat_numbered,
         "_row": verbs.row_within,
@@ -67,6 +96,9 @@ class GameTranslator(Translator):
         "_named": verbs.row_named,
         "_text": text_of,
         "_chosen": chosen,
+        "_chosen_by_all": chosen_by_all,
+        "_join_team": verbs.join_team,
+        "_pass_on": verbs.pass_on,
         "_read_only": read_only,
     }
     advice = {  # noqa: RUF012
@@ -86,6 +118,9 @@ class GameTranslator(Translator):
             if isinstance(line, ast.FunctionDef) and inspect.isfunction(vars(rules)[line.name]):
                 functions.append(method := deepcopy(line))
                 method.name = METHOD + line.name
+        self.hooks = [_compiled_name(hook, rules) for hook in HOOKS]
+        if "team" in hooks_of(rules):
+            functions.append(_teams_hook(vars(rules)["team"].__code__.co_firstlineno))
         module = run_source(file.source, file.path)
         super().__init__(module, file.source, functions, is_strict=file.is_strict)
         self._rules, self._members = rules, vars(rules)
@@ -107,8 +142,10 @@ class GameTranslator(Translator):
         super().check_calls()
         for name in self._reached(METHOD + "moves") & self._changes.keys():
             self._refuse(self._changes[name], "moves may only look and offer. Do this in play.")
-        if not any({"_end", "_win"} & called for called in self._calls.values()):
-            line = self._functions[METHOD + "play"].lineno
+        for name in self._reached(NAME_TEAMS) & self._changes.keys():
+            self._refuse(self._changes[name], "team may only look, and return a team.")
+        if not any({"_end", "_win", "_lose"} & called for called in self._calls.values()):
+            line = self._functions.get(METHOD + "play", self._functions[METHOD + "moves"]).lineno
             self._refuse(line, "The game never ends. Call game.end() or game.win(seat) in play.")
         for name, function in self._functions.items():
             if name.startswith(METHOD) and name not in self._calls:
@@ -117,7 +154,13 @@ class GameTranslator(Translator):
     def _check_unused(self, name: str, line: int) -> None:
         """Refuse a function that nothing calls, which is likely a misspelt hook."""
         if not any(f".{name}(" in text for text in self._lines):
-            self._refuse(line, str(unknown("function", name, HOOKS, "Nothing calls it.")))
+            hint = NEEDED_BY.get(name, "Nothing calls it.")
+            known = [hook for hook in HOOKS if hook != name]
+            self._refuse(line, str(unknown("function", name, known, hint)))
+
+    def _check_function(self, node: ast.FunctionDef) -> None:
+        if node.name != NAME_TEAMS:
+            super()._check_function(node)
 
     def _reached(self, name: str) -> set[str]:
         return {name}.union(*map(self._reached, self._calls.get(name, ())))
@@ -125,15 +168,19 @@ class GameTranslator(Translator):
     def function(self, node: ast.FunctionDef) -> ast.FunctionDef:
         names = [argument.arg for argument in node.args.args]
         self._game = names[0] if names and node.name.startswith(METHOD) else "game"
-        hook = self._shown(node.name) if node.name in self.hooks else None
-        if hook and len(names) != 1 + (hook == "play"):
-            arguments = "game, move" if hook == "play" else "game"
-            self._refuse(node.lineno, f"Write: def {hook}({arguments}).")
+        is_hook = node.name.startswith(METHOD) and self._shown(node.name) in hooks_of(self._rules)
+        hook = self._shown(node.name) if is_hook else None
+        if hook and len(names) != 1 + len(HOOKS[hook]):
+            self._refuse(node.lineno, f"Write: def {hook}({', '.join(['game', *HOOKS[hook]])}).")
         translated = super().function(node)
         if hook == "play":  # which the engine calls with the move's place in the list
             move = _expression(f"_chosen({self._game}, _place)")
             translated.args.args[-1].arg = "_place"
             translated.body.insert(0, ast.Assign([ast.Name(names[1], ast.Store())], move))
+        if hook == "reveal":
+            moves = _expression(f"_chosen_by_all({self._game})")
+            del translated.args.args[-1]
+            translated.body.insert(0, ast.Assign([ast.Name(names[1], ast.Store())], moves))
         return translated
 
     def _member(self, node: ast.AST) -> str | None:
@@ -142,6 +189,10 @@ class GameTranslator(Translator):
             case ast.Attribute(ast.Name(owner), name) if owner == self._game:
                 return name
         return None
+
+    def _declared(self, node: ast.AST) -> Any:
+        """What the class has under the name after `game.`, if anything."""
+        return self._members.get(self._member(node) or "")
 
     def _own(self, text: str, **parts: ast.expr) -> ast.expr:
         return _expression(text, game=ast.Name(self._game, ast.Load()), **parts)
@@ -159,7 +210,13 @@ class GameTranslator(Translator):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         name = self._member(node.func)
         game = ast.Name(self._game, ast.Load())
-        if name in VERBS:
+        match node.func:
+            case ast.Attribute(hands, "pass_on") if isinstance(self._declared(hands), kit.Hands):
+                piles = self._own(f"game.{field_of(self._declared(hands).name)}")
+                verb = call_of("_pass_on", game, piles, *map(self.visit, node.args))
+                verb.keywords = list(map(self.visit, node.keywords))
+                return verb
+        if name in VERBS and name not in self._members:
             self._check_verb(name, node)
             self._calls[self._name].add(f"_{name}")
             verb = call_of(f"_{name}", game, *map(self.visit, node.args))
@@ -193,7 +250,7 @@ class GameTranslator(Translator):
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
         inner = node.value
         name = self._member(inner.value if isinstance(inner, ast.Attribute) else inner)
-        member = self._members.get(self._member(inner) or "")
+        member = self._declared(inner)
         if isinstance(node.ctx, ast.Store) and root_of(node) == self._game:
             self._changes[self._name] = node.lineno
         if isinstance(member, kit.Hands | kit.Cards):
@@ -202,6 +259,10 @@ class GameTranslator(Translator):
             form = f"{field}[_seat(_trace, game, at)]"
             if isinstance(member, kit.Cards):
                 form = f"_named(_trace, game, at, {field}[0], {field}[1])"
+            return self._own(form, at=self.visit(node.slice))
+        if isinstance(member, kit.Factions):
+            self._check_read(node)
+            form = "_text(game.faction_names[game.faction[_seat(_trace, game, at)]])"
             return self._own(form, at=self.visit(node.slice))
         sheet = self._members.get(name or "")
         if isinstance(sheet, kit.Cards) and isinstance(inner, ast.Attribute):
@@ -251,7 +312,7 @@ class GameTranslator(Translator):
     def _check_part(self, node: ast.Attribute) -> None:
         """Of a pile or a move, as far as it shows what the thing before the dot is."""
         owner = node.value.value if isinstance(node.value, ast.Subscript) else node.value
-        member = self._members.get(self._member(owner) or "")
+        member = self._declared(owner)
         if isinstance(member, kit.Cards):
             self._refuse(node.lineno, f"Read one cell, as in {ast.unparse(node)}[card].")
         if node.attr in PILE_INSIDES or (isinstance(member, kit.Pile) and node.attr not in METHODS):
@@ -267,7 +328,9 @@ class GameTranslator(Translator):
         match member := self._members.get(name):
             case kit.Move():
                 return ast.Constant(declared(self._rules, kit.Move).index(member))
-            case kit.Hands():
+            case kit.option(among=[_, *_]):
+                return self._own(f"_text({field}__text)")
+            case kit.Hands() | kit.Factions():
                 self._refuse(line, f"Name a seat, as in game.{name}[game.seat].")
             case kit.Cards():
                 return self._own(f"range({field}[0], {field}[1])")

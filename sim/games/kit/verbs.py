@@ -6,13 +6,23 @@ from numba.core import types
 from numba.extending import overload, register_jitable
 
 from sim.compiled.jit import INNER_OPTIONS, compiled, signed
-from sim.games.kit.piles import LISTING, NO_CARD, NOBODY, PLAYING, SETTING_UP
-from sim.games.kit.state import Kit
-from sim.house.referee import note
+from sim.games.kit.piles import (
+    EVERYONE,
+    LISTING,
+    NO_CARD,
+    NOBODY,
+    PLAYING,
+    REVEALING,
+    SETTING_UP,
+    move_lowest,
+)
+from sim.games.kit.state import Kit, first_from, seats_in
+from sim.house.referee import note, tell_only
+from sim.model.totals import TEAM_BITS
 from sim.play.house import House
 from sim.play.streams import LARGEST_CHOICE
 from sim.scripts.guards import MistakeError, UnlikePythonError, about, probability, whole
-from sim.scripts.texts import code_of
+from sim.scripts.texts import TEXT, code_of
 
 MOST_CARDS_IN_MOVE = 32
 LARGEST = 1_000_000_000
@@ -45,7 +55,7 @@ def add_move(trace: House, game: Kit, kind: int, points: int) -> int:
     move = game.n_moves
     if trace.hook != LISTING:
         raise MistakeError("only moves may offer")
-    if move == len(game.move_kind):
+    if move == game.most_moves:
         trace.number = move
         raise MistakeError("too many moves: over {number}. Raise most_moves on the class's line")
     if not (0 <= kind < game.n_kinds and -LARGEST <= points <= LARGEST):
@@ -88,8 +98,28 @@ def next_turn(trace: House, game: Kit, seat: Any = None) -> None:
         game.owner = game.owner + 1 if game.owner + 1 < game.seats else 0
     else:
         game.owner = seat_numbered(trace, game, seat)
+    if len(game.eliminated):
+        skip_eliminated(trace, game)
     game.seat, game.decisions = game.owner, 0
-    game.turn += int(trace.hook == PLAYING)
+    game.turn += int(is_playing(trace))
+
+
+@compiled
+def skip_eliminated(trace: House, game: Kit) -> None:
+    seats = seats_in(game)
+    if not seats:
+        if game.is_ended:
+            return
+        raise MistakeError("every seat is out, so nobody has the next turn. End the game first")
+    owner = first_from(game, game.owner, seats)
+    if is_playing(trace) and game.revealed_turn != game.turn:
+        game.extra_turns += (owner - game.owner) % game.seats
+    game.owner = owner
+
+
+@compiled
+def is_playing(trace: House) -> bool:
+    return trace.hook == PLAYING or trace.hook == REVEALING
 
 
 @compiled
@@ -100,25 +130,104 @@ def ask(trace: House, game: Kit, seat: int) -> None:
 
 @compiled
 def end(trace: House, game: Kit) -> None:
-    if trace.hook != PLAYING:
+    if not is_playing(trace):
         raise MistakeError("only play can end the game")
     game.is_ended = True
 
 
-@compiled
-def win(trace: House, game: Kit, seat: int) -> None:
+@verb
+def win(trace: House, game: Kit, seat: Any = None) -> None:
+    """`seat` may be a team's name instead. Where all play together, it may be left out."""
     end(trace, game)
-    game.named_winners |= 1 << seat_numbered(trace, game, seat)
+    if seat is None:
+        if game.n_teams != 1:
+            raise MistakeError("say who wins, as in game.win(game.seat)")
+        game.named_teams = 1
+    elif is_text(seat):
+        game.named_teams |= 1 << team_numbered(trace, game, seat)
+    else:
+        game.named_winners |= 1 << seat_numbered(trace, game, number_of(seat))
+
+
+@compiled
+def lose(trace: House, game: Kit) -> None:
+    end(trace, game)
+    game.is_lost = True
+
+
+@compiled
+def join_team(trace: House, game: Kit, seat: int, team: Any) -> None:
+    others = game.teams & ~((1 << TEAM_BITS) - 1 << TEAM_BITS * seat)
+    game.teams = others | team_numbered(trace, game, team) << TEAM_BITS * seat
+
+
+@compiled
+def team_numbered(trace: House, game: Kit, team: Any) -> int:
+    """A team's number, from its name or its number."""
+    if not is_text(team):
+        if not 0 <= whole(trace, number_of(team)) < game.n_teams:
+            raise MistakeError("there is no team {number}. They are numbered from 0")
+        return int(number_of(team))
+    for number in range(len(game.team_names)):
+        if game.team_names[number] == number_of(team):
+            return number
+    trace.text = int(number_of(team))
+    raise MistakeError("there is no team '{text}'. Name the teams on the class's line")
+
+
+def is_text(value: Any) -> bool:
+    return isinstance(value, str)
+
+
+def number_of(value: Any) -> Any:
+    """A number as it is, and a text's code: so one function can be compiled for either."""
+    return code_of(value) if is_text(value) else value
+
+
+@overload(is_text, jit_options=INNER_OPTIONS, strict=False)
+def _is_text(value: Any) -> Any:
+    answer = value == TEXT
+    return lambda value: answer
+
+
+@overload(number_of, jit_options=INNER_OPTIONS, strict=False)
+def _number_of(value: Any) -> Any:
+    return (lambda value: code_of(value)) if value == TEXT else lambda value: value
+
+
+@verb
+def pass_on(trace: House, game: Kit, hands: Any, step: int = 1) -> None:
+    """Give each seat's pile to the next seat that is not out, or with −1 to the one before."""
+    if whole(trace, step) != 1 and step != -1:
+        raise MistakeError("pass_on takes 1 for the next seat, or -1 for the one before")
+    seats = seats_in(game)
+    first = giver = first_from(game, 0, seats) if seats else 0
+    cards = len(hands[giver])
+    for steps in range(1, game.seats + 1):
+        taker = (first + steps * int(step)) % game.seats
+        if seats >> taker & 1:
+            # What the taker held lies under what it is given, and is what it passes on in turn.
+            held = len(hands[taker])
+            move_lowest(hands[giver], cards, hands[taker])
+            giver, cards = taker, held
 
 
 @verb
 def say(
-    trace: House, game: Kit, words: Any, card: int = NO_CARD, seat: int = NOBODY, number: int = 0
+    trace: House,
+    game: Kit,
+    words: Any,
+    card: int = NO_CARD,
+    seat: int = NOBODY,
+    number: int = 0,
+    to: int = EVERYONE,
 ) -> None:
-    if trace.hook == PLAYING or trace.hook == SETTING_UP:
+    if is_playing(trace) or trace.hook == SETTING_UP:
         name = 0 if card == NO_CARD else signed(game.names[card_numbered(trace, game, card)])
         who = game.seat if seat == NOBODY else seat_numbered(trace, game, seat)
         note(trace, words, who, whole(trace, number), name)
+        if to != EVERYONE:
+            tell_only(trace, 1 << seat_numbered(trace, game, to))
 
 
 @compiled

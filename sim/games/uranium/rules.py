@@ -17,6 +17,7 @@ from sim.games.uranium.state import (
     Uranium,
 )
 from sim.play.piles import draw, gather, put_under
+from sim.play.results import end_game
 from sim.play.state import deal_game, make_move, restart_play
 from sim.play.tally import CARD_LANES
 
@@ -61,7 +62,7 @@ def play_move(game: Uranium, move: int) -> None:
     lay_move(game, move)
     is_last_seat = game.seat == game.seats - 1
     end_if_due(game, is_last_seat)
-    if not game.winners:
+    if not game.is_over:
         game.seat = 0 if is_last_seat else game.seat + 1
         game.turn += 1
 
@@ -116,10 +117,10 @@ def end_if_due(game: Uranium, is_round_over: bool) -> None:
     rules = game.rules
     is_last_turn = game.turn == rules.max_turns
     if game.goal_builders and (not rules.finish_round or is_round_over or is_last_turn):
-        game.ending = BY_GOAL
-        game.winners = lightest_builders(game) if rules.lightest_wins_tie else game.goal_builders
+        winners = lightest_builders(game) if rules.lightest_wins_tie else game.goal_builders
+        end_game(game, BY_GOAL, winners)
     elif is_last_turn:
-        game.ending, game.winners = BY_TURNS, (1 << game.seats) - 1
+        end_game(game, BY_TURNS, (1 << game.seats) - 1)
 
 
 @compiled

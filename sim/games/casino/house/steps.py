@@ -4,7 +4,7 @@ from sim.compiled.jit import compiled, entry_point, signed
 from sim.games.casino.moves import list_captures
 from sim.games.casino.options import ENDINGS
 from sim.games.casino.recipes import CAPTURE, TRAIL, UPGRADE
-from sim.games.casino.rules import clear_turn, end_game, end_if_due, goes_on, lay_move, refill
+from sim.games.casino.rules import clear_turn, end_if_due, end_on_scores, goes_on, lay_move, refill
 from sim.games.casino.state import BY_TARGET, Casino
 from sim.house.referee import (
     begin_game,
@@ -20,7 +20,8 @@ from sim.house.referee import (
     take_move,
 )
 from sim.play.house import AFTER_DEAL, AFTER_MOVE, AFTER_TURN
-from sim.play.state import deal_game, find_moves, move_code, redeal, standings
+from sim.play.results import standings
+from sim.play.state import deal_game, find_moves, move_code, redeal
 from sim.play.streams import Stream
 
 BY_RULE = len(ENDINGS)
@@ -118,8 +119,8 @@ def is_over(game: Casino) -> bool:
     A rule can take anyone to the target, and not only the mover.
     """
     if not game.rules.finish_round and standings(game).top_score >= game.finish_line:
-        end_game(game, BY_TARGET)
-    return game.winners != 0 or game.house.is_ended
+        end_on_scores(game, BY_TARGET)
+    return game.is_over or game.house.is_ended
 
 
 @entry_point
@@ -127,7 +128,7 @@ def pass_play_on(game: Casino) -> None:
     while True:
         if game.turn:
             end_if_due(game, game.seat == game.seats - 1 and not game.house.plays_again)
-        if game.winners:
+        if game.is_over:
             return
         if begin_turn(game):
             if game.held[game.seat]:

@@ -133,5 +133,5 @@ def best_points(game: Uranium, atom: int, by_cards: bool) -> int:
 def pass_play_on(game: Uranium) -> None:
     while True:
         end_if_due(game, game.seat == game.seats - 1 and not game.house.plays_again)
-        if game.winners or begin_turn(game):
+        if game.is_over or begin_turn(game):
             return

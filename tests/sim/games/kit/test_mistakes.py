@@ -109,7 +109,7 @@ def test_a_game_that_cannot_go_on(parts, words):
         ({"declared": "seat = Number()"}, "Assay's own name"),
         ({"declared": "pot = Number"}, "needs round brackets"),
         ({"declared": "turns = counter()"}, "has a metric called turns"),
-        ({"flags": "seats=1"}, "seats are from 2 to 7"),
+        ({"flags": "seats=0"}, "seats are from 1 to 7"),
     ],
 )
 def test_a_wrong_class(parts, words):
