@@ -19,7 +19,7 @@ from assay.shell import DATABASE
 from assay.versions import Versions, history
 from sim.errors import AssayError, InputError, unknown
 from sim.files.atomic_write import check_destination, temporary_path
-from sim.games import game_names
+from sim.games import has_rules
 
 
 def load(
@@ -48,7 +48,7 @@ def restore(run: int | str, folder: str | Path, *, db: str | Path = DATABASE) ->
     with Database(db).reading() as connection:
         stored = read_run(connection, run)
         for game in {arm.variant.game.name: arm.variant.game for arm in stored.plan.arms}.values():
-            if not game.file and game.name not in game_names():
+            if not has_rules(game):
                 raise InputError(f"The rules of {game.title} are not installed.")
         study = study_of(stored.plan, read_originals(connection, stored.number))
     return write_study(study, Path(folder).expanduser())

@@ -58,8 +58,7 @@ def read_strategy(text: str, variant: Variant, folder: Path) -> StrategySpec:
     match Path(typed.head).suffix.lower():
         case ".py":
             spec = _plug_in(name, typed, variant, locate(typed.head, folder))
-            # Only a designer's game has fields that its own file compares with texts.
-            for fault in text_comparisons(spec.source) if variant.game.file else ():
+            for fault in text_comparisons(spec.source) if variant.game.has_text_fields else ():
                 raise InputError(f"{spec.path}, {fault}")
         case ".toml":
             path, game = locate(typed.head, folder), variant.game.name

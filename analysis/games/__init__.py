@@ -46,7 +46,7 @@ class GameAnalysis(GameReport):
 
 def analysis_of(game: GameSpec) -> GameAnalysis:
     """A game's own analysis. One-file games share `kit`; one with no folder gets the defaults."""
-    return _analyses().get("kit" if game.file else game.name, GameAnalysis())
+    return _analyses().get(game.family, GameAnalysis())
 
 
 def default_thresholds() -> Thresholds:

@@ -177,6 +177,6 @@ def _planned(study: Study) -> tuple[Study, Plan]:
         "seed": study.seed,
         "files": plan.files_digest,
     }
-    words = ["run", grid.game.file.path if grid.game.file else grid.game.name]
+    words = ["run", grid.game.name_or_path]
     command, origin = repeat_command(words, flags), origin_of(words, flags)
     return replace(study, origin=origin), replace(plan, command=command)

@@ -49,7 +49,7 @@ def design_panel(planned: PlannedDraft, folder: Folder) -> dict[str, Any]:
         "games": line_up.games or grid.games,
         "seed": planned.study.seed,
         "edited": list(planned.draft.settings),
-        "has_files": bool(variant.originals or variant.house_rules or variant.game.file),
+        "has_files": bool(variant.originals or variant.code_files),
         "options": sorted(
             (_field(each) for each in _options(variant, folder) if each.key not in cells),
             key=lambda each: each["key"] not in (*variant.game.components, HOUSE_RULES),

@@ -100,8 +100,7 @@ def _edited_sheets(variant: Variant) -> Iterator[tuple[str, str]]:
 
 
 def _code_of(plan: Plan) -> list[tuple[str, str]]:
-    variants = [arm.variant for arm in plan.arms]
-    files = [each for v in variants for each in (v.game.file, *v.house_rules) if each]
+    files = [file for arm in plan.arms for file in arm.variant.code_files]
     plug_ins = [spec for arm in plan.arms for spec in arm.strategies if spec.built_in is None]
     return sorted({(str(each.path), each.source) for each in (*files, *plug_ins)})
 

@@ -108,7 +108,7 @@ class Session:
             game, (grid,) = planned.variant.game, planned.study.grids
             self._change(
                 Draft(
-                    source=game.file.path if game.file else game.name,
+                    source=game.name_or_path,
                     settings=dict(grid.settings),
                     players=",".join(planned.line_up.strategies),
                     games=planned.line_up.games or grid.games,

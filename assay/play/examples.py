@@ -52,8 +52,8 @@ def example_games(database: Database, run: StoredRun, figures: RunFigures) -> Re
     try:
         with database.reading():
             for each in figures.focus if figures.arms else []:
-                files = [each.arm.variant.game.file, *each.arm.variant.house_rules]
-                if not all(has_run(file.source, file.path) for file in files if file):
+                files = each.arm.variant.code_files
+                if not all(has_run(file.source, file.path) for file in files):
                     raise AssayError("A report runs no stored code; `assay replay` does.")
                 replayer = Replayer(database, run, each.arm, trust_source=True)
                 if candidates := list(measure_candidates(replayer)):

@@ -71,7 +71,7 @@ def say_outcome(game: GameSpec, outcome: Mapping[str, Any], names: Sequence[str]
     undecided = "No single winner" if outcome["ending"] == game.endings[-1] else "Draw"
     result = undecided if winner is None else f"{names[winner]} wins"
     scores = listing(f"{score:,}" for score in outcome["scores"])
-    ending = "" if game.file else f" (ending: {outcome['ending']})"
+    ending = f" (ending: {outcome['ending']})" if game.has_named_endings else ""
     return f"{result} after {turns}{ending}. Scores: {scores}."
 
 

@@ -62,7 +62,7 @@ class Replay:
         seats = [f"seat {seat}" for seat in range(len(self.players))]
         remarks = house_remarks(self.replayer.arm.variant.game, made, seats)
         record = {"seat": made.seat, **made.told, "options": made.options}
-        key = "said" if self.replayer.arm.variant.game.file else "house_rules"
+        key = "said" if self.replayer.arm.variant.game.has_own_remarks else "house_rules"
         return record | ({key: remarks} if remarks else {})
 
 

@@ -278,7 +278,7 @@ class GameSession:
         for spread in spreads:
             if not spread.is_secret or spread.seat == seat or self.is_finished:
                 yield spread
-            elif not self.variant.game.file:  # in a one-file game, even its length may be secret
+            elif self.variant.game.has_public_hand_sizes:
                 yield replace(spread, items=[""] * len(spread.items))
 
     def _rules_forbidding(self, typed: str) -> list[str]:

@@ -30,7 +30,7 @@ def step(
     line_up, *_ = read_line_ups(players, Path())
     settings = {key: plain(value) for key, value in dotted(set or {}).items()}
     variant = variant_for(str(game), len(line_up.strategies), settings)
-    if not variant.game.file:
+    if not variant.game.can_run_in_plain_python:
         raise InputError(f"Only a game of your own can be stepped. `assay replay` shows {game}.")
     arm = with_training(Arm(0, variant, line_up.seated(variant)))
     seed, number = whole("seed", seed, 0, LARGEST_SEED), whole("game", number, 0, MOST_GAMES)

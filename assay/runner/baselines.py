@@ -41,7 +41,7 @@ def baselines_without_trust(run: StoredRun) -> dict[str, list[dict[str, Moments]
     """A stored run's baselines, or none if they need stored code that has not been run anyway."""
     (arm,) = run.plan.arms
     bots = [spec for spec in arm.strategies if not is_person(spec)]
-    files = filter(None, [arm.variant.game.file, *arm.variant.house_rules])
+    files = arm.variant.code_files
     if all(has_run(file.source, file.path) for file in files) and all(s.built_in for s in bots):
         with suppress(AssayError):
             for spec in bots:

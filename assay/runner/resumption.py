@@ -13,7 +13,7 @@ from assay.runner.run import continue_run
 from assay.terminal import log
 from sim.errors import AssayError, InputError
 from sim.files.sources import check_trust
-from sim.games import game_names, own_game
+from sim.games import has_rules, own_game
 from sim.model.game import Variant
 from sim.model.options import MOST_HOUSE_RULES
 from sim.model.plan import Arm, Plan, has_people
@@ -85,8 +85,7 @@ def _playable_arms(connection: DuckDBPyConnection, run: StoredRun, trust_source:
 def _warn_if_now_different(connection: DuckDBPyConnection, run: StoredRun) -> None:
     """Warn if a run whose code is not strict did not play what its Python says."""
     arm = run.plan.arms[0]
-    files = filter(None, (arm.variant.game.file, *arm.variant.house_rules))
-    if all(file.is_strict for file in files):
+    if all(file.is_strict for file in arm.variant.code_files):
         return
     try:
         if _plays_as_stored(connection, run, playable(run, strict(arm), trust_source=True)):
@@ -132,7 +131,7 @@ def playable(run: StoredRun, arm: Arm, trust_source: bool) -> Arm:
         options = game.options.from_settings(arm.variant.rules)
         arm = replace(arm, variant=Variant(game, options, arm.variant.components))
     variant, game, rules = arm.variant, arm.variant.game, arm.variant.house_rules
-    if game.name not in game_names() and not file:
+    if not has_rules(game):
         raise InputError(f"Run {run.number} is of {game.title}, whose rules are not installed.")
     if run.rules_version != run.plan.game.version:
         raise AssayError(

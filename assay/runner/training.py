@@ -136,7 +136,7 @@ def nearest_shipped(variant: Variant) -> str:
             variant.rules.get(option) == value for option, value in changes.items()
         )
 
-    files = [] if variant.game.file else (data_folder() / variant.game.name).glob("trained*.json")
+    files = (data_folder() / variant.game.family).glob("trained*.json")
     texts = [file.read_text(encoding="utf-8") for file in sorted(files)]
     return min(texts, key=distance, default="")
 

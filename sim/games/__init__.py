@@ -19,6 +19,11 @@ def is_game(name: object) -> bool:
     return name in game_names() or (isinstance(name, str) and name.lower().endswith(".py"))
 
 
+def has_rules(game: GameSpec) -> bool:
+    """Whether a stored game's rules are at hand: stored with it, or built into this release."""
+    return game.file is not None or game.name in game_names()
+
+
 def find_game(name: str, folder: Path = Path()) -> GameSpec:
     """A game by its name or file. Its compiled rules are imported only when it is played."""
     if name in game_names():

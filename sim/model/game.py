@@ -53,12 +53,27 @@ class GameSpec:
     has_fixed_teams: bool = True
     factions: Sequence[str] = ()  # their names
     faction_option: str | None = None  # says which of them play
-    file: GameFile | None = None
+    has_named_endings: bool = True  # False where all proper endings share one name
+    has_public_hand_sizes: bool = True  # whether a seat may count another's secret cards
+    has_own_remarks: bool = False  # whether its rules, and not only house rules, comment on moves
+    has_text_fields: bool = False  # whether its rules read texts, which strategies see as numbers
+    can_run_in_plain_python: bool = False  # as `assay step` needs
+    file: GameFile | None = None  # a designer's source; ask the fields above what a game can do
     restrictions: Mapping[str, str] = field(default_factory=dict)  # name → help
     # The components whose cells a house rule can read, by what it calls a row; "" is a move's.
     sheets: Mapping[str, str] = field(default_factory=dict)
     # What a reader calls the cards and the like that counters know by a key.
     names: Callable[["Variant"], Mapping[str, str]] = lambda variant: {}
+
+    @property
+    def family(self) -> str:
+        """The name of its folders in sim/games, analysis/games and data."""
+        return "kit" if self.file else self.name
+
+    @property
+    def name_or_path(self) -> str:
+        """What names the game in a command or a study."""
+        return self.file.path if self.file else self.name
 
     @property
     def usual_seats(self) -> int:
@@ -126,6 +141,11 @@ class Variant:
     @cached_property
     def names(self) -> Mapping[str, str]:
         return self.game.names(self)
+
+    @property
+    def code_files(self) -> list[GameFile | HouseRule]:
+        """The designer's Python that these rules run: the game's file, then the house rules."""
+        return [each for each in (self.game.file, *self.house_rules) if each]
 
     @property
     def endings(self) -> tuple[str, ...]:

@@ -62,6 +62,6 @@ def rules_digest(variant: Variant, restrictions: Restrictions) -> str:
     files = (*game.components, HOUSE_RULES)
     # Only what is changed, so that a new option in a later release changes no digest.
     rules = {key: variant.rules[key] for key in variant.changed_options if key not in files}
-    sources = [each.source for each in (game.file, *variant.house_rules) if each]
+    sources = [file.source for file in variant.code_files]
     essence = [game.name, game.version, rules, variant.components, sources, restrictions]
     return hashlib.sha256(json.dumps(essence, sort_keys=True).encode()).hexdigest()[:24]

@@ -132,7 +132,7 @@ class Plan:
         for variant in {arm.variant for arm in self.arms}:
             own = variant.components.keys() - variant.guessed_components
             held |= {json.dumps([name, variant.components[name]]) for name in own}
-            held |= {each.source for each in (variant.game.file, *variant.house_rules) if each}
+            held |= {file.source for file in variant.code_files}
         for spec in (s for arm in self.arms for s in arm.strategies if s.path or s.lists):
             content = spec.knowledge if spec.built_in else spec.source
             held.add(json.dumps([content, spec.params, spec.lists]))

@@ -150,8 +150,7 @@ class TuningSpec:
         arms = list(self.arms(0, {}))
         players = [(identity_of(s), s.params, s.lists) for arm in arms for s in arm.strategies]
         essence = [self.table, self.game.version, arms[0].variant.components, players]
-        essence += [self.game.file.source] if self.game.file else []
-        essence += [rule.source for rule in arms[0].variant.house_rules]
+        essence += [file.source for file in arms[0].variant.code_files]
         return hashlib.sha256(json.dumps(essence, default=str).encode()).hexdigest()
 
 

@@ -210,7 +210,7 @@ def _check_games(spec: TuningSpec, line_up: LineUp) -> int:
 def study_toml(spec: TuningSpec, changes: Mapping[str, Any]) -> str:
     """The study that checks a search. Each variant has its line-ups, then the stronger ones."""
     in_deck = {numbers.option for numbers in spec.tuning.card_numbers(spec.variant({}))}
-    file, effort = spec.game.file, spec.file.fit_effort
+    effort = spec.file.fit_effort
     stronger = TRAINED if effort == 1 else f"{TRAINED}[effort={max(effort, LEAST_EFFORT):g}]"
     tuned = {**spec.grid.settings, **changes} | ({spec.tuning.deck: DECK} if spec.has_deck else {})
     tuned = {key: value for key, value in tuned.items() if key.partition(".")[0] not in in_deck}
@@ -220,7 +220,7 @@ def study_toml(spec: TuningSpec, changes: Mapping[str, Any]) -> str:
         for names, line_up in _stronger_line_ups(spec).items()
     ]
     table = {
-        "game": file.path if file else spec.game.name,
+        "game": spec.game.name_or_path,
         "title": spec.title,
         "seed": spec.file.check_seed,
         "log_moves": LOGGED_GAMES,
