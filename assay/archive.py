@@ -99,8 +99,7 @@ def export(
         for table in tables:
             if table not in known:
                 raise unknown("table", table, known)
-        rows = {table: exports.rows_of_run(connection, table, number) for table in known}
-        filled = [table for table in known if rows[table].limit(1).fetchall()]
+        filled = [*tables] or exports.filled_tables(connection, number)
 
     beside = database.path.with_name(f"{database.path.stem}-run-{number}")
     target = Path(output).expanduser() if output else beside

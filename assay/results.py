@@ -21,6 +21,7 @@ from analysis.stats.comparisons import RunFigures
 from analysis.stats.figures import ArmFigures
 from analysis.store import reader
 from analysis.store.database import Database
+from analysis.store.exports import query_of_run
 from analysis.store.queries import frame_of
 from analysis.store.reader import StoredRun
 from analysis.store.single_games import read_lengths, read_move_hashes
@@ -197,7 +198,9 @@ class Results:
         return [self._command(Path(self._database.path.name), ["run", "--from"])]
 
     def _rows_of(self, table: str, order: str) -> pl.DataFrame:
-        return self.sql(f"FROM {table} WHERE run = {self.run} ORDER BY {order}")
+        with self._database.reading() as connection:
+            query = query_of_run(connection, table, self.run)
+        return self.sql(f"{query} ORDER BY {order}")
 
     def _gallery(self) -> ReplaySet:
         if self._stored.plan.settings.recorded:

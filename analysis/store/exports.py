@@ -14,15 +14,18 @@ from analysis.store.database import is_disk_full, literal, quoted
 from analysis.store.paths import LEFT_OUT, short_names, text_without_folders
 from sim.errors import AssayError
 from sim.files.atomic_write import replacing_atomically
+from sim.games import game_names
 from sim.waiting import interruptible
 
 FORMATS = ("parquet", "csv")
 COMMON_TABLES = ("runs", "arms", "games", "moves", "totals")
-ORDER = ("arm", "game", "step")
+ORDER = ("arm", "game", "step", "seat")
 VIEWS_BY_RUN = """
     SELECT view_name FROM duckdb_views() AS v SEMI JOIN duckdb_columns() AS c
     ON v.view_oid = c.table_oid AND c.column_name = 'run'
     WHERE NOT v.internal AND view_name != 'game_rows' ORDER BY view_name"""
+TEAMS_AND_FACTIONS = """
+    SELECT any_value(game_name), count(team_names), count(faction_names) FROM arms WHERE run = ?"""
 
 # The columns that may hold a path.
 WITH_PATHS = {
@@ -41,8 +44,35 @@ def exportable_tables(connection: DuckDBPyConnection) -> list[str]:
     return list(dict.fromkeys([*COMMON_TABLES, *filter(str.isidentifier, views)]))
 
 
+def filled_tables(connection: DuckDBPyConnection, run: int) -> list[str]:
+    """The tables that have rows of a run, but `seat_results` only with teams or factions."""
+    tables = exportable_tables(connection)
+    if {"teams", "factions"} <= set(_unused_columns(connection, run)):
+        tables = [table for table in tables if table != "seat_results"]
+    return [table for table in tables if rows_of_run(connection, table, run).limit(1).fetchall()]
+
+
+def query_of_run(connection: DuckDBPyConnection, table: str, run: int) -> str:
+    """SQL for a run's rows of a table, without the columns of `games` that its game cannot fill."""
+    unused = _unused_columns(connection, run) if table == "games" else []
+    columns = f"* EXCLUDE ({', '.join(unused)})" if unused else "*"
+    return f"SELECT {columns} FROM {quoted(table)} WHERE run = {run:d}"
+
+
+def _unused_columns(connection: DuckDBPyConnection, run: int) -> list[str]:
+    ((game, with_teams, with_factions),) = connection.execute(TEAMS_AND_FACTIONS, [run]).fetchall()
+    # In a built-in game someone always wins or draws, so `winner` says all that `result` would.
+    is_used = {
+        "result": game not in game_names(),
+        "winning_team": with_teams,
+        "teams": with_teams,
+        "factions": with_factions,
+    }
+    return [column for column, used in is_used.items() if not used]
+
+
 def rows_of_run(connection: DuckDBPyConnection, table: str, run: int) -> DuckDBPyRelation:
-    return connection.sql(f"FROM {quoted(table)} WHERE run = {run:d}")
+    return connection.sql(query_of_run(connection, table, run))
 
 
 def write_table(

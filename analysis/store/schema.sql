@@ -39,7 +39,10 @@ CREATE TABLE arms (
     rules_version INTEGER NOT NULL, -- The version of the game's engine.
     endings VARCHAR[] NOT NULL, -- The names of the game's endings.
     components JSON NOT NULL, -- For each component, the digest of its rows in sources.
-    players JSON NOT NULL -- For each place in the line-up: parameters, file, version, and the digest of its text in sources.
+    players JSON NOT NULL, -- For each place in the line-up: parameters, file, version, and the digest of its text in sources.
+    is_cooperative BOOLEAN, -- Whether the whole table wins or loses together, as it does when one plays alone.
+    team_names VARCHAR[], -- The names of the teams, if the game has rival teams.
+    faction_names VARCHAR[] -- The names of all the game's factions, if it has any.
 );
 
 CREATE TABLE sources (
@@ -55,7 +58,7 @@ CREATE TABLE chunks (
     seconds DOUBLE NOT NULL -- The time spent playing it, summed over threads.
 );
 
--- The games that outgrow packed_game_rows, which is in game_rows.sql.
+-- The games that have teams or factions, or outgrow packed_game_rows, which is in game_rows.sql.
 CREATE TABLE wide_game_rows (
     run INTEGER, -- The run's number. Read this table through the view games.
     arm INTEGER, -- The arm's number.
@@ -72,7 +75,9 @@ CREATE TABLE wide_game_rows (
     score_3 INTEGER, -- The score of seat 3, if there is one.
     score_4 INTEGER, -- The score of seat 4, if there is one.
     score_5 INTEGER, -- The score of seat 5, if there is one.
-    score_6 INTEGER -- The score of seat 6, if there is one.
+    score_6 INTEGER, -- The score of seat 6, if there is one.
+    teams INTEGER, -- Four bits for each seat, with its team's place in arms.team_names.
+    factions BIGINT -- Eight bits for each seat, with its faction's place in arms.faction_names.
 );
 
 CREATE TABLE moves (

@@ -172,6 +172,9 @@ def _arm_row(run: int, arm: Arm, deals: int, sources: dict[str, str]) -> dict[st
         "endings": list(arm.variant.endings),
         "components": _json(components),
         "players": _json([_player(spec, digest) for spec in arm.strategies]),
+        "is_cooperative": arm.variant.is_cooperative,
+        "team_names": None if arm.variant.is_cooperative else list(game.teams) or None,
+        "faction_names": list(game.factions) or None,
     }
 
 

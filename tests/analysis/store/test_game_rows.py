@@ -33,7 +33,7 @@ def stored(parts):
 
 def as_rows(parts, seats):
     rows = [zip(*(column.tolist() for column in games.values()), strict=True) for games in parts]
-    return [(*row, *[None] * (7 - seats)) for part in rows for row in part]
+    return [(*row, *[None] * (7 - seats), None, None) for part in rows for row in part]
 
 
 @pytest.mark.parametrize("seats", range(2, 8))

@@ -94,7 +94,10 @@ def test_exports_the_tables_of_one_run(cli):
     tables = {"runs", "arms", "games", "moves", "totals", "elements", "substances"}
     assert {Path(path).stem for path in written} == tables
     games = pl.read_parquet("assay-run-1/games.parquet")
-    assert games.rows() == query("FROM games WHERE run = 1 ORDER BY game")
+    assert games.rows() == query(
+        "SELECT * EXCLUDE (result, winning_team, teams, factions) FROM games WHERE run = 1 "
+        "ORDER BY game"
+    )
     cli("export", 1, "--output", "it's.csv")
     assert [json.loads(row["scores"]) for row in read_csv("it's.csv")] == games["scores"].to_list()
 

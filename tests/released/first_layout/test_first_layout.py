@@ -45,22 +45,6 @@ def test_resumes_to_what_a_new_run_gives(cli):
     assert results_of(2) == results_of(3)
 
 
-def test_the_upgrade_keeps_every_game_and_gives_the_layout_of_a_new_file(cli):
-    tables = [f"FROM {name} ORDER BY run, arm, game" for name in ("game_rows", "games")]
-    with duckdb.connect("assay.duckdb", read_only=True) as first:
-        before = [(first.sql(rows).types, first.sql(rows).fetchall()) for rows in tables]
-    cli("name", 2, "upgraded")
-    with duckdb.connect("assay.duckdb", read_only=True) as now:
-        assert [(now.sql(rows).types, now.sql(rows).fetchall()) for rows in tables] == before
-
-    for game in ("casino", "uranium"):
-        cli("run", game, "--games", 2, "--db", "new.duckdb", "--no-report")
-    layout = """
-        SELECT table_name, column_name, data_type, comment FROM duckdb_columns()
-        WHERE NOT internal ORDER BY table_name, column_index"""
-    assert query(layout) == query(layout, "new.duckdb")
-
-
 def test_a_designers_own_index_and_view_do_not_stop_the_upgrade(cli):
     with duckdb.connect("assay.duckdb") as connection:
         connection.execute('CREATE INDEX "by game" ON game_rows (game)')

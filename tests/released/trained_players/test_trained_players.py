@@ -54,8 +54,14 @@ def without_additions(found, expected):
     return pytest.approx(found) if isinstance(found, float) else found
 
 
-def assert_same_rows(run, expected):
+def released_rows(run):
+    """A run's rows, without the four columns that `games` has gained since."""
     rows = as_json(results_of(run))
+    return rows | {"games": [row[:-4] for row in rows["games"]]}
+
+
+def assert_same_rows(run, expected):
+    rows = released_rows(run)
     assert rows["games"] == expected["games"]
     assert rows["moves"] == expected["moves"]
     counters = {counter for _, counter, *_ in expected["totals"]}
@@ -125,7 +131,7 @@ def test_a_player_file_plays_the_same_games():
     """Both of the stored run's players had the file's weights, and each deal was played twice."""
     played = assay.run("casino", set={"hand_size": 4}, players="four.json", games=20, seed=1)
     stored = EXPECTED["resumed"][str(FOUR)]["games"][::2]
-    assert [row[2:] for row in as_json(results_of(played.run)["games"])] == [r[2:] for r in stored]
+    assert [row[2:] for row in released_rows(played.run)["games"]] == [r[2:] for r in stored]
 
 
 @pytest.mark.slow
