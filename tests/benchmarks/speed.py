@@ -256,6 +256,15 @@ def own_games():
         "decisions",
         pairs=5,
     )
+    for name in ("spades", "goofspiel"):
+        path = str(HERE.parent / "games" / f"{name}.py")
+        yield side_by_side(
+            f"{name.title()} in one file, whole pipeline, random / OpenSpiel's",
+            lambda path=path: pipeline_rate(path, 400_000, players="random"),
+            lambda name=name: openspiel_rate.measure(name, 1)[1],
+            "games",
+            pairs=5,
+        )
     yield side_by_side(
         "Casino in one file / the built-in, engine, greedy",
         lambda: engine_rate(OWN_GAMES["chemical_casino"], {}, "greedy", 3000),

@@ -1,8 +1,14 @@
 """Writing one-file games."""
 
+from contextlib import contextmanager
 from pathlib import Path
 from textwrap import dedent, indent
 
+import numpy as np
+
+from sim.games.kit.card_log import CARD, EVENT, PICKED, PILE, TARGET, WITNESSES
+from sim.games.kit.memory import FORGOTTEN, NEW_GAME
+from sim.games.kit.piles import is_seen
 from sim.model.components import data_folder
 
 EXAMPLES = {path.stem: str(path) for path in sorted((data_folder() / "games").glob("*.py"))}
@@ -13,7 +19,7 @@ def choose(view, moves, params, rng):
 CARDS = "name,rank,weight,suit,count\nLow,1,0.5,red,6\nMid,2,1.5,blue,6\nHigh,3,2.5,red,4\n"
 HEAD = '''"""Shed your cards."""
 from assay.kit import Cards, Game, Hands, Move, Number, Numbers, PerSeat, Pile
-from assay.kit import counter, option, table
+from assay.kit import Eliminated, Factions, counter, option, table
 class Toy(Game, {flags}):
     size = option(3, 1, 5, "Cards in a hand.")
     cards = Cards("toy.csv", name=str, rank=int, weight=float, suit=str)
@@ -58,3 +64,39 @@ def marked_line(path):
     lines = Path(path).read_text(encoding="utf-8").splitlines()
     (number,) = [number for number, line in enumerate(lines, 1) if line.endswith("#!")]
     return number
+
+
+@contextmanager
+def secrets_changed(game, rng):
+    """Change at random all that the mover cannot know, in the position and in its history."""
+    rows, seat = game.log.rows[: game.log.size], game.seat
+    hidden = [pile for pile in game.piles if not is_seen(pile, seat)]
+    sealed = [
+        part[game.most_moves :] for part in (game.move_kind, game.move_card, game.move_number)
+    ]
+    arrays = [rows, game.cells, *sealed, *(a for pile in hidden for a in (pile.slots, pile.copies))]
+    before, luck = [each.copy() for each in arrays], game.luck.position
+
+    cards = iter(rng.permutation([c for pile in hidden for c in pile.slots[: pile.size].tolist()]))
+    for pile in hidden:
+        pile.slots[: pile.size] = [next(cards) for _ in range(pile.size)]
+        pile.copies[:] = np.bincount(pile.slots[: pile.size], minlength=len(pile.copies))
+    sees = np.array([is_seen(pile, seat) for pile in game.piles], bool)
+    is_witness, is_moved = rows[:, WITNESSES] >> seat & 1 == 1, rows[:, EVENT] <= PICKED
+    unseen = ~(is_witness | sees[rows[:, PILE]] | is_moved & sees[rows[:, TARGET]])
+    rows[unseen, CARD] = rng.integers(len(game.copies) or 1, size=unseen.sum())
+    for first, size, is_per_seat in game.secrets:
+        for cell in range(size * game.seats if is_per_seat else size):
+            if not is_per_seat or cell // size != seat:
+                game.cells[first + cell] = rng.integers(6)
+    for part in sealed:
+        part[:] = rng.integers(2, size=len(part))
+    game.luck.position = rng.integers(1 << 62, dtype="uint64")
+    for memory in game.memories:
+        memory.rows_read = NEW_GAME if memory.seat == seat else FORGOTTEN
+    yield
+    for array, values in zip(arrays, before, strict=True):
+        array[:] = values
+    game.luck.position = luck
+    for memory in game.memories:
+        memory.rows_read = NEW_GAME

@@ -1,6 +1,6 @@
 """Every strategy, in every game: legal, repeatable, and blind to hidden cards."""
 
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +10,6 @@ import pytest
 from sim.compiled.jit import entry_point
 from sim.games import game_names
 from sim.games.casino.state import Casino
-from sim.games.kit.piles import EVERYONE
-from sim.games.kit.state import Kit
 from sim.games.uranium.state import Uranium
 from sim.play import steps
 from sim.play.loop import Batch, ask
@@ -20,6 +18,7 @@ from sim.play.state import list_moves
 from strategies.specs import catalogue
 from tests.helpers.house_rules import EXAMPLES as RULES
 from tests.helpers.own_games import EXAMPLES as OWN_GAMES
+from tests.helpers.own_games import secrets_changed
 from tests.helpers.strategies import EXAMPLES, SEED, moves_of, table
 
 SLOW = pytest.mark.slow
@@ -128,7 +127,7 @@ def sees_hidden_cards(game: str, rules: dict[str, Any], strategy: str) -> bool:
             answers = set()
             position = int(shuffler.integers(1 << 62))
             for _ in range(2):
-                with MOVE_HIDDEN.get(game, move_hidden_cards)(state, shuffler) or nullcontext():
+                with MOVE_HIDDEN.get(game, secrets_changed)(state, shuffler) or nullcontext():
                     player.rng.position = np.uint64(position)
                     answers.add(_ask(batch, state, seats.view, seats.moves, seats.world))
             if len(answers) > 1:
@@ -171,18 +170,6 @@ def move_hidden_particles(game: Uranium, rng: np.random.Generator) -> None:
             for card in exchange(side.pile, side.pile.size, held, rng):
                 hand = handfuls.with_card[hand, card]
             side.hands[seat] = hand
-
-
-@contextmanager
-def move_hidden_cards(game: Kit, rng: np.random.Generator):
-    hidden = [pile for pile in game.piles if pile.seen_by not in (EVERYONE, game.seat)]
-    before = [pile.slots.copy() for pile in hidden]
-    cards = iter(rng.permutation([card for pile in hidden for card in pile]))
-    for pile in hidden:
-        pile.slots[: pile.size] = [next(cards) for _ in range(pile.size)]
-    yield
-    for pile, slots in zip(hidden, before, strict=True):
-        pile.slots[:] = slots
 
 
 MOVE_HIDDEN: dict[str, Any] = {"casino": move_hidden_elements, "uranium": move_hidden_particles}

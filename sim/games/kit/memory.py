@@ -107,7 +107,7 @@ def recall(memory: CardMemory) -> None:
     catch_up(memory)
     anywhere = in_several = 0
     for number in range(memory.n_piles):
-        here = groups_in(memory, number, memory.sizes[number])
+        here = groups_in(memory, number)
         anywhere, in_several = anywhere | here, in_several | anywhere & here
     for number in range(memory.n_piles):
         pile = memory.piles[number]
@@ -182,7 +182,7 @@ def observe(memory: CardMemory, row: Row[np.int16]) -> None:
         return
     places, size = memory.places[pile.pile_number], memory.sizes[pile.pile_number]
     if event == SHUFFLED:
-        mix(memory, pile, size)
+        mix(memory, pile, 0, size)
     elif event == PUT_UNDER:
         for above in range(size - 1, 0, -1):
             places[above], places[above - 1] = places[above - 1], places[above]
@@ -190,11 +190,11 @@ def observe(memory: CardMemory, row: Row[np.int16]) -> None:
         identify(memory, pile, place, card)
     elif event == SHOWN and is_witness:
         # The seat learns that the card is there, but not where.
-        unknown = below_known_top(memory, pile)
-        if place < unknown:
-            mix(memory, pile, unknown)
+        start, stop = where_uppermost(memory, pile, card)
+        if places[start] != ~card:
+            mix(memory, pile, start, stop)
             identify(memory, pile, place, card)
-            mix(memory, pile, unknown)
+            mix(memory, pile, start, stop)
 
 
 @compiled
@@ -205,9 +205,8 @@ def take_out(
     places, size = memory.places[pile.pile_number], memory.sizes[pile.pile_number]
     if is_picked:
         # It could have come from any of these places, so they are no longer told apart.
-        doubtful = below_known_top(memory, pile) if sees_card else size
-        if place < doubtful:
-            mix(memory, pile, doubtful)
+        start, stop = where_uppermost(memory, pile, card) if sees_card else (0, size)
+        mix(memory, pile, start, stop)
     if sees_card:
         identify(memory, pile, place, card)
     held = places[place]
@@ -217,41 +216,42 @@ def take_out(
     return int(held)
 
 
-@compiled
-def below_known_top(memory: CardMemory, pile: CardPile) -> int:
-    """How many cards lie under those at the top whose order is known."""
-    size = memory.sizes[pile.pile_number]
-    while size and memory.places[pile.pile_number, size - 1] < 0:
-        size -= 1
-    return int(size)
+@entry_point
+def where_uppermost(memory: CardMemory, pile: CardPile, card: int) -> tuple[int, int]:
+    """The range of places in which a pile's uppermost copy of a card may lie."""
+    holders, start, stop = groups_with(memory, card), 0, 0
+    for place in range(memory.sizes[pile.pile_number] - 1, -1, -1):
+        held = memory.places[pile.pile_number, place]
+        if held == ~card or (held > 0 and held & holders != 0):
+            start, stop = place, max(stop, place + 1)
+        if held == ~card:
+            break
+    return start, stop
 
 
 @entry_point
-def mix(memory: CardMemory, pile: CardPile, size: int) -> None:
-    """Forget the order of so many cards at the bottom of a pile."""
-    if size < 2:
+def mix(memory: CardMemory, pile: CardPile, start: int, stop: int) -> None:
+    """Forget the order of the cards in a range of places."""
+    if stop - start < 2:
         return
-    places = memory.places[pile.pile_number]
-    groups, new = groups_in(memory, pile.pile_number, size), -1
-    for place in range(size):
+    places, groups, new = memory.places[pile.pile_number], 0, -1
+    for place in range(start, stop):
         if places[place] < 0:
             if new < 0:
                 new = new_group(memory, pile)
-                groups |= 1 << new
             add_to_group(memory, new, ~places[place], 1)
-    for place in range(size):
+        groups |= 1 << new if places[place] < 0 else places[place]
+    for place in range(start, stop):
         places[place] = groups
 
 
 @entry_point
 def identify(memory: CardMemory, pile: CardPile, place: int, card: int) -> None:
     """Learn which card is at a place, and take it out of its group."""
-    groups, candidates = memory.places[pile.pile_number, place], 0
-    if groups < 0:
+    held = memory.places[pile.pile_number, place]
+    if held < 0:
         return
-    while groups:
-        group, groups = lowest_bit(groups), groups & groups - 1
-        candidates |= signed(memory.copies[group, card] > 0) << group
+    candidates = held & groups_with(memory, card)
     group = lowest_bit(candidates)
     if count_bits(candidates) > 1:
         group = settle_origin(memory, pile, card, candidates)
@@ -348,12 +348,22 @@ def take_from_group(memory: CardMemory, group: int, card: int) -> None:
 
 
 @compiled
-def groups_in(memory: CardMemory, pile: int, size: int) -> int:
-    """The groups that may have a card among so many at the bottom of a pile."""
+def groups_in(memory: CardMemory, pile: int) -> int:
+    """The groups that may have a card in a pile."""
     groups = 0
-    for place in range(size):
+    for place in range(memory.sizes[pile]):
         groups |= max(memory.places[pile, place], 0)
     return groups
+
+
+@compiled
+def groups_with(memory: CardMemory, card: int) -> int:
+    """The groups that have a copy of a card."""
+    holders, groups = 0, memory.groups
+    while groups:
+        group, groups = lowest_bit(groups), groups & groups - 1
+        holders |= signed(memory.copies[group, card] > 0) << group
+    return holders
 
 
 @compiled
