@@ -97,7 +97,7 @@ def _play(words: list[str], keys: dict[str, Any], flags: Flags) -> Results:
     if report:
         check_report_path(Path(report), database)
     scheduler, name = flags.get("scheduler"), flags.get("name")
-    with played_run(plan, database, threads, scheduler, name, study.origin) as number:
+    with played_run(plan, database, threads, scheduler, name) as number:
         results = Results(database, number)
     if study.advise:
         results = advise(number, db=database.path, threads=threads, trust_source=True).results
@@ -186,11 +186,12 @@ def train(
         raise InputError(f"Cannot write {path}: give --output a new file name that ends in .json.")
     if start and from_scratch:
         raise InputError("Give only one of --start and --from-scratch.")
-    if start or from_scratch:
-        first = knowledge_in(locate(str(start), Path()), variant.game) if start else ""
-        text = training.train(variant, {}, effort, first, threads)
-    else:
-        text = training.knowledge_for(variant, {}, effort, threads)
+    with training.training_threads(threads):
+        if start or from_scratch:
+            first = knowledge_in(locate(str(start), Path()), variant.game) if start else ""
+            text = training.train(variant, {}, effort, first)
+        else:
+            text = training.knowledge_for(variant, {}, effort)
     write_atomically(path, text)
     learned = read_knowledge(text).model_dump(include={"effort", "games", "against_greedy"})
     return {"game_name": variant.game.name, "file": str(path), **learned}

@@ -1,21 +1,13 @@
-"""Where a run came from: its parent, and how to word its command for another number of games."""
+"""Working out the origin of a run that was stored without one."""
 
 import re
 
-from pydantic import BaseModel
+from sim.model.plan import Origin
 
 # The flags by which a run decides its number of games.
 COUNTING_FLAGS = ("--games", "--precision", "--seconds")
 # A word of a command with its quotation marks, in either platform's form.
 SHELL_WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|\S)+""")
-
-
-class Origin(BaseModel, frozen=True, defer_build=True):
-    """The facts behind a run's command, stored so that nothing has to be read out of its text."""
-
-    parent: int | None = None  # the run that it was started from, or recorded like
-    command_without_counts: str = ""  # has none of the COUNTING_FLAGS
-    has_own_counts: bool = False  # whether it gives a line-up games of its own, as in greedy@500
 
 
 def origin_of_old_run(command: str) -> Origin:

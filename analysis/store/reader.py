@@ -15,7 +15,7 @@ import numpy as np
 from duckdb import DuckDBPyConnection
 
 from analysis.store.descriptions import described_game
-from analysis.store.origins import Origin, origin_of_old_run
+from analysis.store.origins import origin_of_old_run
 from analysis.store.packing import unpack
 from sim.errors import InputError, unknown
 from sim.games import find_game, game_names
@@ -23,7 +23,7 @@ from sim.model.file_cache import Choice
 from sim.model.game import GameFile, GameSpec, Variant
 from sim.model.house_rules import HouseRule
 from sim.model.options import HOUSE_RULES
-from sim.model.plan import Arm, Plan, Settings, StrategySpec
+from sim.model.plan import Arm, Origin, Plan, Settings, StrategySpec
 from sim.model.totals import SHORT_COUNTER, Count, Totals
 
 GAME_FILE = "game file"  # its key among an arm's components
@@ -61,7 +61,6 @@ class StoredRun:
     plan: Plan
     deals_done: Sequence[int]  # by arm
     rules_version: int
-    origin: Origin
 
 
 def find_run(connection: DuckDBPyConnection, wanted: int | str | None) -> int:
@@ -133,6 +132,11 @@ def _stored_run(connection: DuckDBPyConnection, number: int) -> StoredRun:
         arms=[arm(row) for row in rows],
         deals=[row["planned_deals"] for row in rows],
         settings=Settings(**settings),
+        origin=(
+            Origin(**settings["origin"])
+            if "origin" in settings
+            else origin_of_old_run(run["command"])
+        ),
         **{key: run[key] for key in ("seed", "logged_games", "title", "command", "study")},
     )
     return StoredRun(
@@ -140,11 +144,6 @@ def _stored_run(connection: DuckDBPyConnection, number: int) -> StoredRun:
         plan=plan,
         deals_done=[done.get(row["arm"], 0) for row in rows],
         rules_version=rows[0]["rules_version"],
-        origin=(
-            Origin(**settings["origin"])
-            if "origin" in settings
-            else origin_of_old_run(run["command"])
-        ),
         **{key: run[key] for key in ("name", "status", "started", "version")},
     )
 

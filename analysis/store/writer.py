@@ -16,9 +16,8 @@ from duckdb import DuckDBPyConnection
 
 from analysis.store.database import transaction
 from analysis.store.descriptions import describe
-from analysis.store.origins import Origin
 from analysis.store.packing import can_pack, pack, pack_games
-from analysis.store.reader import GAME_FILE, ORIGINAL, read_run, read_totals
+from analysis.store.reader import GAME_FILE, ORIGINAL, read_totals
 from analysis.store.schema import add_views, latest_version
 from sim.errors import InputError
 from sim.model.options import HOUSE_RULES
@@ -43,13 +42,7 @@ UPDATE_STATUS = """
 LONGEST_NAME = 100
 
 
-def store_plan(
-    connection: DuckDBPyConnection,
-    plan: Plan,
-    version: str,
-    name: str | None,
-    origin: Origin | None = None,
-) -> int:
+def store_plan(connection: DuckDBPyConnection, plan: Plan, version: str, name: str | None) -> int:
     """Store all that a run is played with, and give the run's number."""
     if name is not None:
         check_name(connection, name)
@@ -68,7 +61,7 @@ def store_plan(
             "command": plan.command,
             "study": plan.study,
             "logged_games": plan.logged_games,
-            "settings": _settings(plan, origin or Origin()),
+            "settings": _settings(plan),
         }
         _insert(connection, "INSERT INTO runs BY NAME FROM incoming", _columns([row]))
         sources: dict[str, str] = {}
@@ -91,9 +84,8 @@ def replan(connection: DuckDBPyConnection, run: int, deals: Sequence[int]) -> No
 def revise_plan(connection: DuckDBPyConnection, run: int, plan: Plan) -> None:
     """Store new numbers of deals together with the command and settings that account for them."""
     with transaction(connection):
-        settings = _settings(plan, read_run(connection, run).origin)
         update = "UPDATE runs SET command = ?, settings = ? WHERE run = ?"
-        connection.execute(update, [plan.command, settings, run])
+        connection.execute(update, [plan.command, _settings(plan), run])
         _set_deals(connection, run, plan.deals)
 
 
@@ -189,11 +181,11 @@ def _player(spec: StrategySpec, digest: Callable[[str], str]) -> dict[str, Any]:
     return {key: value for key, value in asdict(spec).items() if key != "knowledge"} | texts
 
 
-def _settings(plan: Plan, origin: Origin) -> str:
+def _settings(plan: Plan) -> str:
     games = {arm.variant.game.name: arm.variant.game for arm in plan.arms}
     descriptions = {name: describe(game) for name, game in games.items()}
     settings = plan.settings.model_dump(exclude_unset=True)
-    return _json(settings | {"games": descriptions, "origin": origin.model_dump()})
+    return _json(settings | {"games": descriptions, "origin": plan.origin.model_dump()})
 
 
 def _with_stored(new: Totals, stored: Totals) -> Totals:

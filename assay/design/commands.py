@@ -1,13 +1,19 @@
 """Wording the command that repeats a run."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from analysis.store.origins import Origin
 from assay.design.forms import plain
 from assay.design.studies import EVERY_FIGURE, Overrides
 from assay.shell import command_line
 from sim.model.options import as_typed
+from sim.model.plan import Origin, Plan
+
+
+def with_command(plan: Plan, words: Sequence[str], flags: Mapping[str, Any]) -> Plan:
+    """The plan, with the command that repeats it and that command's origin."""
+    return replace(plan, command=repeat_command(words, flags), origin=origin_of(words, flags))
 
 
 def repeat_command(words: Sequence[str], flags: Mapping[str, Any]) -> str:

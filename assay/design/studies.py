@@ -10,7 +10,6 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, SkipValidation, model_validator
 
 from analysis.games import default_thresholds
-from analysis.store.origins import Origin
 from assay.design.forms import (
     AnyTable,
     Form,
@@ -125,7 +124,6 @@ class Study:
     thresholds: Mapping[str, float] = field(default_factory=dict)
     advise: bool = False
     text: str = ""  # of its file
-    origin: Origin = field(default_factory=Origin)
 
 
 def open_study(game_or_file: str | Path, flags: Mapping[str, Any] | None = None) -> Study:

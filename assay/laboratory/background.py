@@ -15,7 +15,7 @@ from assay.design.designs import Design
 from assay.laboratory.folder import PlannedDraft
 from assay.laboratory.panels import figures_panel
 from assay.runner.evaluator import Evaluator
-from assay.runner.training import taught_like, with_training
+from assay.runner.training import taught_like, training_threads, with_training
 from assay.search.advice.trials import seek_advice
 from assay.terminal import log
 from sim.errors import AssayError
@@ -127,7 +127,8 @@ class EvaluationThread:
             whose = "these rules" if design is task.design else "the pinned rules"
             self._status(task, f"Still learning {whose}", done / (total or 1))
 
-        return with_training(design.arm, self._threads, learning)
+        with training_threads(self._threads):
+            return with_training(design.arm, watch=learning)
 
     def _totals(self, design: Design, deals: int, most: int) -> Totals:
         """A design's totals on so many deals, or on up to `most` if it has played more already."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from assay.design.commands import origin_of, repeat_command
+from assay.design.commands import with_command
 from assay.design.designs import Design
 from assay.design.grids import Grid, LineUp
 from assay.design.plans import plan_study
@@ -177,6 +177,4 @@ def _planned(study: Study) -> tuple[Study, Plan]:
         "seed": study.seed,
         "files": plan.files_digest,
     }
-    words = ["run", grid.game.name_or_path]
-    command, origin = repeat_command(words, flags), origin_of(words, flags)
-    return replace(study, origin=origin), replace(plan, command=command)
+    return study, with_command(plan, ["run", grid.game.name_or_path], flags)

@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from analysis.store.database import Database
-from analysis.store.origins import Origin
 from analysis.store.reader import read_run
 from assay import archive
 from assay.design.grids import dotted
@@ -42,10 +41,10 @@ class Runs:
         self.database, self.lock = database, threading.RLock()
         self._own_code, self._admit, self._trusts = own_code, admit, trusts
 
-    def keep(self, plan: Plan, origin: Origin, name: str | None, threads: int | None) -> int:
+    def keep(self, plan: Plan, name: str | None, threads: int | None) -> int:
         """Play a plan as an ordinary run, write its report, and give its number."""
         with self.lock:
-            with played_run(plan, self.database, threads, name=name, origin=origin) as run:
+            with played_run(plan, self.database, threads, name=name) as run:
                 results = Results(self.database, run)
             results.report()
         return run

@@ -137,10 +137,9 @@ class Session:
         if fault := self.state["file_fault"]:
             raise InputError(f"Mend the file first. {fault}")
         planned = self._planned
-        plan, origin = planned.plan, planned.study.origin
-        run = self.runs.keep(plan, origin, name.strip() or None, self._threads)
+        run = self.runs.keep(planned.plan, name.strip() or None, self._threads)
         with self._editing():
-            self._file.workspace.own_runs.append(code_digest(plan))
+            self._file.workspace.own_runs.append(code_digest(planned.plan))
             self._last_kept = Pin(design=planned.design, run=run)
             with suppress(AssayError):
                 if self._baseline(planned) == planned.design:

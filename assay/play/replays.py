@@ -160,7 +160,7 @@ def find_replays(
         played = _find_games(connection, run, arm, games)
     replayer = Replayer(database, run, arm, trust_source)
     if chances and not replayer.knowledge:
-        replayer.knowledge = knowledge_for(replayer.arm.variant, {}, 1, None)
+        replayer.knowledge = knowledge_for(replayer.arm.variant, {}, 1)
     return replayer.replay(played)
 
 

@@ -179,7 +179,7 @@ class GameSession:
         """For each of `legal_moves`, the chance of winning that a trained player gives it."""
         if seat != self.to_move:
             return []
-        knowledge = knowledge_for(self.variant, {}, 1, None)
+        knowledge = knowledge_for(self.variant, {}, 1)
         rater = MoveRater(knowledge, self.variant.game, self._stepper)
         with self._after(begun):
             return rater.chances()

@@ -49,7 +49,7 @@ def _seconds_per_deal(arm: Arm, evaluator: Evaluator, timing: float) -> float:
         deals *= 4
 
 
-def equalise_lengths(plan: Plan, evaluator: Evaluator, threads: int | None) -> Plan:
+def equalise_lengths(plan: Plan, evaluator: Evaluator) -> Plan:
     """Match each arm of an `equal_length` variant to that variant's first with its line-up.
 
     A shorter game has fewer of everything. Equal lengths show what else a rule changes.
@@ -64,7 +64,7 @@ def equalise_lengths(plan: Plan, evaluator: Evaluator, threads: int | None) -> P
             )
         if group in wanted:
             matched = _matched(arm, option, wanted[group], evaluator)
-            arms[arm.number] = with_training(matched, threads)
+            arms[arm.number] = with_training(matched)
         else:
             wanted[group] = _turns(arm, evaluator)
     return replace(plan, arms=arms)

@@ -7,7 +7,7 @@ from typing import Any
 
 from analysis.store.database import Database
 from analysis.store.reader import read_originals, read_run
-from assay.design.commands import origin_of, recounted_command, repeat_command
+from assay.design.commands import origin_of, recounted_command, repeat_command, with_command
 from assay.design.designs import Design
 from assay.design.grids import DEFAULT_GAMES, LineUp, dotted
 from assay.design.plans import plan_study
@@ -48,7 +48,7 @@ def plan_for(
         )
     log.warning(f"The files are no longer as they were, so those that run {run} stored are used.")
     study = stored_study(database, run, flags.get("trust_source", False))
-    return _with_command(plan_study(study), study, words, flags)
+    return with_command(plan_study(study), words, flags), study
 
 
 def _planned(words: Sequence[str], flags: dict[str, Any], database: Database) -> tuple[Plan, Study]:
@@ -69,14 +69,7 @@ def _planned(words: Sequence[str], flags: dict[str, Any], database: Database) ->
     flags = {key: value for key, value in flags.items() if key != "games"}
     flags |= counts if is_given and not study.seconds else {}
     flags |= {"seed": study.seed, "files": plan.files_digest}
-    return _with_command(plan, study, words, flags)
-
-
-def _with_command(
-    plan: Plan, study: Study, words: Sequence[str], flags: Mapping[str, Any]
-) -> tuple[Plan, Study]:
-    command, origin = repeat_command(words, flags), origin_of(words, flags)
-    return replace(plan, command=command), replace(study, origin=origin)
+    return with_command(plan, words, flags), study
 
 
 def _note_files(study: Study, flags: Mapping[str, Any]) -> None:

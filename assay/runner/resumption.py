@@ -61,9 +61,13 @@ def _raised(run: StoredRun, games: int) -> Plan:
     if deals == list(plan.deals):
         return plan
     # Only a count for each arm overrides a line-up's own (greedy@500), a precision or a budget.
-    has_other_counts = run.origin.has_own_counts or plan.settings.precision or plan.settings.seconds
+    has_other_counts = (
+        plan.origin.has_own_counts or plan.settings.precision or plan.settings.seconds
+    )
     by_arm = [n * arm.rotations for n, arm in zip(deals, plan.arms, strict=True)]
-    command = recounted_command(run.origin, by_arm if has_other_counts or deals != asked else games)
+    command = recounted_command(
+        plan.origin, by_arm if has_other_counts or deals != asked else games
+    )
     return replace(plan, deals=deals, settings=plan.settings.without_budget(), command=command)
 
 

@@ -12,14 +12,13 @@ from duckdb import DuckDBPyConnection
 
 from analysis.stats.figures import ArmFigures
 from analysis.store.database import Database, is_disk_full
-from analysis.store.origins import Origin
 from analysis.store.reader import StoredRun, read_totals
 from analysis.store.writer import check_spelling, replan, store_chunks, store_plan
 from assay import __version__
 from assay.design.precision import is_precise
 from assay.runner.evaluator import Evaluator
 from assay.runner.pilots import equalise_lengths, fit_to_time
-from assay.runner.training import with_training
+from assay.runner.training import training_threads, with_training
 from assay.shell import command_line
 from assay.terminal import games_progress, log
 from sim.errors import AssayError, ClusterError
@@ -38,7 +37,6 @@ def played_run(
     threads: int | None = None,
     scheduler: str | None = None,
     name: str | None = None,
-    origin: Origin | None = None,
 ) -> Iterator[int]:
     """Play a plan, and give its run's number while the database is still open.
 
@@ -47,14 +45,15 @@ def played_run(
     database.check_writable()
     if name is not None:
         check_spelling(name)
-    plan = replace(plan, arms=[with_training(arm, threads) for arm in plan.arms])
-    with _evaluator(plan, threads, scheduler) as evaluator:
-        plan = fit_to_time(equalise_lengths(plan, evaluator, threads), evaluator)
-        with database.writing(create=True) as connection:
-            with uninterrupted():
-                run = store_plan(connection, plan, __version__, name, origin)
-            _finish(connection, run, plan, [0] * len(plan.arms), evaluator)
-            yield run
+    with training_threads(threads):
+        plan = replace(plan, arms=[with_training(arm) for arm in plan.arms])
+        with _evaluator(plan, threads, scheduler) as evaluator:
+            plan = fit_to_time(equalise_lengths(plan, evaluator), evaluator)
+            with database.writing(create=True) as connection:
+                with uninterrupted():
+                    run = store_plan(connection, plan, __version__, name)
+                _finish(connection, run, plan, [0] * len(plan.arms), evaluator)
+                yield run
 
 
 def continue_run(

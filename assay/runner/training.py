@@ -40,21 +40,24 @@ _THREADS: ContextVar[int | None] = ContextVar("threads for training", default=No
 
 @contextmanager
 def training_threads(threads: int | None) -> Iterator[None]:
-    """Limit all training within the block, however deep, and in the requests that it serves."""
-    token = _THREADS.set(threads)
+    """Limit the threads of all training within the block. None keeps any limit around it.
+
+    The limit reaches the requests that a server answers, but not a thread that you start yourself.
+    """
+    token = _THREADS.set(threads or _THREADS.get())
     try:
         yield
     finally:
         _THREADS.reset(token)
 
 
-def with_training(arm: Arm, threads: int | None = None, watch: Watch | None = None) -> Arm:
+def with_training(arm: Arm, *, watch: Watch | None = None) -> Arm:
     """The arm, with each `trained` having learned its rules. One from a file stays as it is."""
 
     @cache
     def knowledge(place: int) -> str:
         spec = arm.strategies[place]
-        return knowledge_for(arm.variant, spec.restrictions, spec.params["effort"], threads, watch)
+        return knowledge_for(arm.variant, spec.restrictions, spec.params["effort"], watch=watch)
 
     def taught(spec: StrategySpec) -> StrategySpec:
         if spec.built_in != TRAINED or spec.path:
@@ -73,11 +76,7 @@ def taught_like(arm: Arm, other: Arm) -> Arm:
 
 
 def knowledge_for(
-    variant: Variant,
-    restrictions: Restrictions,
-    effort: float,
-    threads: int | None,
-    watch: Watch | None = None,
+    variant: Variant, restrictions: Restrictions, effort: float, *, watch: Watch | None = None
 ) -> str:
     """A trained player's checkpoint for some rules: shipped, cached or newly learned.
 
@@ -93,7 +92,7 @@ def knowledge_for(
         for oldest in list(_learned)[:-MOST_REMEMBERED]:
             _learned.pop(oldest, None)
         if not (text := _read_cached(key)):
-            text = train(variant, restrictions, effort, start, threads, watch)
+            text = train(variant, restrictions, effort, start, watch=watch)
             _write_cached(key, text)
         _learned[key] = text
     return _learned[key]
@@ -146,7 +145,7 @@ def train(
     restrictions: Restrictions,
     effort: float,
     start: str,
-    threads: int | None,
+    *,
     watch: Watch | None = None,
 ) -> str:
     """Learn by self-play, from the knowledge in `start` if there is any, and then meet greedy."""
@@ -160,7 +159,7 @@ def train(
             restrictions,
             effort * (FROM_NEARBY if start else 1),
             read_knowledge(start).weights if start else None,
-            threads or _THREADS.get() or available_cores(),
+            _THREADS.get() or available_cores(),
             progress,
         )
     for option in changes.keys() & {*game.components, HOUSE_RULES}:

@@ -128,7 +128,7 @@ def history(database: Database) -> pl.DataFrame:
             rows.append({"changes": "damaged"})
             with suppress(AssayError):
                 results = Results(database, number)
-                run, parent = without_folders(results._figures), results._stored.origin.parent
+                run, parent = without_folders(results._figures), results._stored.plan.origin.parent
                 arm = (run.main.base if run.arms else run.all_arms[0]).arm
                 game = arm.variant.game.name
                 before = latest.get(game) if parent is None else main_arms.get(parent)

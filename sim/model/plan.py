@@ -108,6 +108,14 @@ class Settings(BaseModel, frozen=True, defer_build=True):
         return Settings(**self.model_dump(exclude_unset=True, exclude=budget))
 
 
+class Origin(BaseModel, frozen=True, defer_build=True):
+    """The facts behind a run's command, stored so that nothing has to be read out of its text."""
+
+    parent: int | None = None  # the run that it was started from, or recorded like
+    command_without_counts: str = ""  # has no --games, --precision or --seconds
+    has_own_counts: bool = False  # whether it gives a line-up games of its own, as in greedy@500
+
+
 @dataclass(frozen=True)
 class Plan:
     """Everything that a run is to play: its arms, deals and seed."""
@@ -120,6 +128,7 @@ class Plan:
     command: str = ""  # that repeats it
     study: str = ""  # the study file's text
     settings: Settings = field(default_factory=Settings)
+    origin: Origin = field(default_factory=Origin)
 
     @property
     def game(self) -> GameSpec:

@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from assay.runner.training import nearest_shipped, train
+from assay.runner.training import nearest_shipped, train, training_threads
 from sim.games import find_game
 from tests.benchmarks.speed import engine_rate, side_by_side
 from tests.helpers.games import figures_of, table_of
@@ -51,8 +51,9 @@ def training():
     for game, settings in SHIPPED + NEARBY + own:
         variant = find_game(game).variant(settings)
         start = nearest_shipped(variant) if (game, settings) in NEARBY else ""
-        train(variant, {}, 0.001, "", 1)  # compiles
+        train(variant, {}, 0.001, "")  # compiles
         cpu, wall = time.process_time(), time.monotonic()
-        train(variant, {}, 1, start, 2)
+        with training_threads(2):
+            train(variant, {}, 1, start)
         cost = f"{time.process_time() - cpu:.1f} CPU-seconds"
         yield f"training: {named(game, settings)}", cost, f"{time.monotonic() - wall:.1f} s on two"

@@ -83,7 +83,8 @@ def test_slips_weaken_it_and_search_does_not():
 @pytest.mark.parametrize(("file", "threads"), list(zip(SHIPPED, (2, 3, 4), strict=True)))
 def test_the_shipped_players_are_what_training_gives(file, threads):
     game, rules = SHIPPED[file]
-    again = training.train(find_game(game).variant(rules), {}, 1, "", threads)
+    with training.training_threads(threads):
+        again = training.train(find_game(game).variant(rules), {}, 1, "")
     assert again == (data_folder() / file).read_text(encoding="utf-8"), "see docs/developing.md"
 
 
@@ -91,7 +92,7 @@ def test_the_shipped_players_are_what_training_gives(file, threads):
 def test_default_rules_need_no_training(file, monkeypatch):
     monkeypatch.delattr(training, "train")
     game, rules = SHIPPED[file]
-    known = training.knowledge_for(find_game(game).variant(rules), {}, 1, 1)
+    known = training.knowledge_for(find_game(game).variant(rules), {}, 1)
     assert known == (data_folder() / file).read_text(encoding="utf-8")
 
 
@@ -99,17 +100,20 @@ def test_default_rules_need_no_training(file, monkeypatch):
 def test_training_is_the_same_at_any_thread_count_and_is_cached(monkeypatch):
     variant = find_game("casino").variant({"seats": 3, "hand_size": 5})
     start = training.nearest_shipped(variant)
-    known = training.knowledge_for(variant, {}, 0.02, 2)
-    assert {training.train(variant, {}, 0.02, start, n) for n in (1, 3, 8)} == {known}
+    with training.training_threads(2):
+        known = training.knowledge_for(variant, {}, 0.02)
+    for threads in (1, 3, 8):
+        with training.training_threads(threads):
+            assert training.train(variant, {}, 0.02, start) == known
     monkeypatch.delattr(training, "train")
     monkeypatch.setattr(training, "_learned", {})
-    assert training.knowledge_for(variant, {}, 0.02, 1) == known
+    assert training.knowledge_for(variant, {}, 0.02) == known
 
 
 def test_the_cache_keeps_only_the_players_used_last(tmp_path, monkeypatch):
     trained = []
 
-    def train(variant, *_):
+    def train(variant, *_, watch):
         trained.append(variant.rules["target"])
         return training.nearest_shipped(variant)
 
@@ -119,7 +123,7 @@ def test_the_cache_keeps_only_the_players_used_last(tmp_path, monkeypatch):
     (tmp_path / "machine code").touch()
     for target in (50, 60, 50, 70, 50, 60):
         monkeypatch.setattr(training, "_learned", {})
-        training.knowledge_for(find_game("casino").variant({"target": target}), {}, 1, 1)
+        training.knowledge_for(find_game("casino").variant({"target": target}), {}, 1)
         for file in tmp_path.rglob("*.json"):
             os.utime(file, (file.stat().st_mtime - 60,) * 2)
     assert trained == [50, 60, 70, 60]

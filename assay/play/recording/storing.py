@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from analysis.store.database import Database, transaction
-from analysis.store.origins import Origin
 from analysis.store.writer import check_spelling, store_chunks, store_plan
 from assay import __version__
 from assay.play.recording.score_sheet import read_score_sheet
@@ -15,7 +14,7 @@ from assay.runner.baselines import play_baselines
 from assay.runner.planning import design_of
 from assay.runner.run import uninterrupted
 from assay.shell import command_line
-from sim.model.plan import RECORDED, Arm, Plan, RecordedGame, Settings
+from sim.model.plan import RECORDED, Arm, Origin, Plan, RecordedGame, Settings
 from sim.model.totals import BUCKETS, WHOLE_WIN, Chunk, Columns, Count
 
 
@@ -51,9 +50,10 @@ def record_games(
         title=chosen.title,
         command=command_line(["assay", "record", file, "--like", chosen.run or like]),
         settings=Settings(recorded=games, rungs=play_baselines(arms)),
+        origin=Origin(parent=chosen.run),
     )
     with database.writing(create=True) as connection, uninterrupted(), transaction(connection):
-        run = store_plan(connection, plan, __version__, name, Origin(parent=chosen.run))
+        run = store_plan(connection, plan, __version__, name)
         for chunk in chunks:
             store_chunks(connection, run, [chunk])
     return run

@@ -16,7 +16,7 @@ from analysis.stats.thresholds import Thresholds
 from assay.design.designs import Design
 from assay.design.grids import dotted
 from assay.runner.evaluator import Evaluator
-from assay.runner.training import taught_like, with_training
+from assay.runner.training import taught_like, training_threads, with_training
 from assay.search.advice.budget import GLANCE, LOOK, PILOT, PROOF, AdviceStage, affordable_share
 from assay.terminal import Watch, steps_progress
 from sim.errors import AssayError
@@ -82,6 +82,7 @@ def seek_advice(
     remedies: list[Remedy] = []
     tried = 0
     with (
+        training_threads(threads),
         Evaluator(plan.seed, threads) as evaluator,
         steps_progress("Trying changes", watch) as show,
     ):
@@ -93,7 +94,6 @@ def seek_advice(
                 originals,
                 thresholds,
                 evaluator,
-                threads,
                 on_trial=lambda: show(next(trials), None),
             )
             remedies += search.remedies(most_proofs)
@@ -113,11 +113,10 @@ class ChangeSearch:
         originals: Mapping[Choice, bytes],
         thresholds: Thresholds,
         evaluator: Evaluator,
-        threads: int | None,
         on_trial: Callable[[], None],
     ) -> None:
         self._arm, self._number, self._findings = replace(arm, number=0), arm.number, findings
-        self._evaluator, self._threads, self._on_trial = evaluator, threads, on_trial
+        self._evaluator, self._on_trial = evaluator, on_trial
         decisions = findings[0].arm.metric("decisions").value
         self._share = affordable_share(evaluator.job(self._arm), decisions)
         self._design = Design.of(arm, evaluator.seed, originals)
@@ -256,7 +255,7 @@ class ChangeSearch:
         """The arm with other settings. Trained players learn those only for the proof."""
         changed = self._design.arm_with(settings)
         arm = replace(self._arm, variant=changed.variant, strategies=changed.strategies)
-        return with_training(arm, self._threads) if stage is PROOF else taught_like(arm, self._arm)
+        return with_training(arm) if stage is PROOF else taught_like(arm, self._arm)
 
     def _passes_pilot(self, arm: Arm) -> bool:
         """Whether a few games of a changed arm are of a like length, and cut off no more often."""

@@ -105,9 +105,9 @@ def play_check(
         folder.write(DECK, deck_csv(spec, changes))
     path = folder.write(STUDY, study_toml(spec, changes))
     database = Database(folder.path / DATABASE)
-    plan, study = plan_for(["run", str(path)], {}, database)
+    plan, _ = plan_for(["run", str(path)], {}, database)
     plan = replace(plan, arms=[_with_plain_names(arm) for arm in plan.arms])
-    with played_run(plan, database, threads, origin=study.origin) as number:
+    with played_run(plan, database, threads) as number:
         return CheckedRun(database, number)
 
 

@@ -7,8 +7,9 @@ import duckdb
 import pytest
 
 import assay
-from analysis.store.origins import Origin, origin_of_old_run
+from analysis.store.origins import origin_of_old_run
 from assay.design.commands import origin_of, repeat_command
+from sim.model.plan import Origin
 from tests.helpers.processes import query, results_of
 
 DECK = "element,count,value\nO,60,1\nH,24,2\nNa,12,5\nCl,12,6\n"

@@ -154,7 +154,7 @@ def test_trained_players_learn_a_change_before_it_is_confirmed(folder, monkeypat
     assay.run("casino", set=settings, players="trained[effort=0.05]", games=2000)
     taught, with_training = [], trials.with_training
     monkeypatch.setattr(
-        trials, "with_training", lambda arm, n: taught.append(arm) or with_training(arm, n)
+        trials, "with_training", lambda arm: taught.append(arm) or with_training(arm)
     )
     cure = best_for("seat_bias", assay.advise())
     assert cure["after"] < cure["before"] / 2
