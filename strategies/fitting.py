@@ -5,10 +5,8 @@ same deals, and the guess moves towards those that won most. The result is then 
 deals that the search never saw.
 """
 
-from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from math import ceil, sqrt
 from pathlib import Path
 
@@ -22,11 +20,9 @@ from sim.files.atomic_write import write_atomically
 from sim.model.game import Variant
 from sim.model.options import as_typed
 from sim.model.plan import Arm, StrategySpec
-from sim.model.totals import WHOLE_WIN, Count, Totals
-from sim.play.dealer import Dealer, Job
-from sim.play.loop import Halt
+from sim.model.totals import WHOLE_WIN, Totals
 from strategies.catalogue import weighted_built_in
-from strategies.preparation import prepare
+from strategies.evaluator import LocalEvaluator
 from strategies.specs import read_strategy
 from strategies.weights import weights_as_toml
 
@@ -105,77 +101,57 @@ def fit(
         np.zeros(len(free)), 1.0 if from_scratch else 0.5, None, 100, seed % 2**32, PROPOSALS
     )
     generations = ceil(GENERATIONS * sqrt(effort))
-    with _Arena(variant, seed, threads) as arena:
-        per_trial = arena.deals_for(start, OPTIONS_PER_TRIAL * sqrt(effort))
+    with LocalEvaluator(seed, threads) as evaluator:
+        pilot = _match(variant, start, start)
+        per_trial = _deals_for(evaluator, pilot, OPTIONS_PER_TRIAL * sqrt(effort))
+        deals = range(PILOT_DEALS)  # the latest played; each step takes those that follow
         guesses = []
         for generation in range(generations):
             progress(generation, generations + 1)
             proposals = [search.ask() for _ in range(PROPOSALS)]
-            rates = arena.play([(moved(each), moved(search.mean)) for each in proposals], per_trial)
+            arms = [_match(variant, moved(each), moved(search.mean)) for each in proposals]
+            deals = range(deals.stop, deals.stop + per_trial)
+            rates = _win_rates(evaluator, arms, deals)
             search.tell([(each, -rate.mean) for each, rate in zip(proposals, rates, strict=True)])
             guesses.append(search.mean.copy())
         progress(generations, generations + 1)
         # Late guesses wander about the best weights, so their average beats the last of them.
         fitted = moved(np.mean(guesses[generations * 2 // 3 :], axis=0))
-        rates = arena.play(
-            [(fitted, rival) for rival in rivals], per_trial * TRIALS_PER_MEASUREMENT
-        )
+        deals = range(deals.stop, deals.stop + per_trial * TRIALS_PER_MEASUREMENT)
+        rates = _win_rates(evaluator, [_match(variant, fitted, each) for each in rivals], deals)
     progress(generations + 1, generations + 1)
     against = {rival.name: rate for rival, rate in zip(rivals, rates, strict=True)}
     return Fit(variant, seed, effort, fitted.params, against)
 
 
-class _Arena:
-    """Plays one strategy against a table of another, each time on deals not used before."""
-
-    def __init__(self, variant: Variant, seed: int, threads: int) -> None:
-        self.variant, self.seed = variant, seed
-        self.engine = variant.game.engine(variant)
-        self.pool, self.halt = ThreadPoolExecutor(threads), Halt()
-        self.deals_used = 0
-
-    def __enter__(self) -> "_Arena":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.halt.requested = True
-        self.pool.shutdown(cancel_futures=True)
-
-    def deals_for(self, spec: StrategySpec, options: float) -> int:
-        """How many deals a match needs for its players to weigh so many moves."""
-        totals = self._totals(self._fresh(PILOT_DEALS), (spec, spec))
-        per_game = max(int(totals["options"].all.sum()), 1) / PILOT_DEALS
-        return max(FEWEST_DEALS, round(options / max(per_game, 50) / self.variant.seats))
-
-    def play(self, matches: list[tuple[StrategySpec, StrategySpec]], deals: int) -> list[WinRate]:
-        results = self.pool.map(partial(self._totals, self._fresh(deals)), matches)
-        return [_win_rate(totals) for totals in results]
-
-    def _fresh(self, deals: int) -> range:
-        self.deals_used += deals
-        return range(self.deals_used - deals, self.deals_used)
-
-    def _totals(self, deals: range, match: tuple[StrategySpec, StrategySpec]) -> Totals:
-        one, others = match
-        arm = Arm(0, self.variant, (one, *[others] * (self.variant.seats - 1)))
-        strategies = [prepare(spec, self.engine) for spec in arm.strategies]
-        totals = (
-            Dealer(Job(arm, self.engine, strategies, self.seed, 0), self.halt).play(deals).totals
-        )
-        if arm.rotations == 1:
-            # Like players have no rotations, so a place's wins would only show the seats' bias.
-            games = totals["games"]
-            totals["place_wins"] = Count(("0",), games.values * WHOLE_WIN // self.variant.seats)
-        return totals
+def _match(variant: Variant, one: StrategySpec, others: StrategySpec) -> Arm:
+    """The arm in which one strategy plays a table of another."""
+    return Arm(0, variant, (one, *[others] * (variant.seats - 1)))
 
 
-def _win_rate(totals: Totals) -> WinRate:
-    """A win rate and its interval.
+def _deals_for(evaluator: LocalEvaluator, arm: Arm, options: float) -> int:
+    """How many deals a match needs for its players to weigh so many moves."""
+    (totals,) = evaluator.totals([arm], range(PILOT_DEALS))
+    per_game = max(int(totals["options"].all.sum()), 1) / PILOT_DEALS
+    return max(FEWEST_DEALS, round(options / max(per_game, 50) / arm.variant.seats))
+
+
+def _win_rates(evaluator: LocalEvaluator, arms: Sequence[Arm], deals: range) -> list[WinRate]:
+    return list(map(_win_rate, arms, evaluator.totals(arms, deals)))
+
+
+def _win_rate(arm: Arm, totals: Totals) -> WinRate:
+    """The win rate of an arm's first strategy, and its interval.
 
     The delta method over buckets of deals, widened to behave when all are won or lost.
     """
     played = totals["games"].all > 0
-    games, wins = totals["games"].all[played], totals["place_wins"][0][played] / WHOLE_WIN
+    games = totals["games"].all[played]
+    if arm.rotations == 1:
+        # Like players have no rotations, so a place's wins would only show the seats' bias.
+        wins = games * WHOLE_WIN // arm.variant.seats / WHOLE_WIN
+    else:
+        wins = totals["place_wins"][0][played] / WHOLE_WIN
     n, mean = int(games.sum()), float(wins.sum() / games.sum())
     variance = ((wins - mean * games) ** 2).sum() * len(games) / (len(games) - 1) / n**2
     reach = float(stdtrit(len(games) - 1, 0.975) * sqrt(variance + 1 / n**2))

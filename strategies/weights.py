@@ -4,6 +4,8 @@ import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 
+import tomlkit
+
 from sim.errors import InputError, unknown
 from sim.files.sources import read_source
 from strategies.catalogue import weighted_built_in
@@ -28,9 +30,16 @@ def read_weights(path: Path, game: str) -> dict[str, float]:
 
 
 def weights_as_toml(weights: Mapping[str, float], game: str, heading: str) -> str:
-    features = weighted_built_in(game).parameters
-    settings = {name: f"{name} = {weight:.10g}" for name, weight in weights.items()}
-    width = max(map(len, settings.values()))
-    lines = [f"# {line}" for line in heading.splitlines()] + [f'game = "{game}"', ""]
-    lines += [f"{setting:{width}}  # {features[name].help}" for name, setting in settings.items()]
-    return "\n".join(lines) + "\n"
+    """The text of a weights file, with the heading and each feature's meaning as comments."""
+    features, document = weighted_built_in(game).parameters, tomlkit.document()
+    for line in heading.splitlines():
+        document.add(tomlkit.comment(line))
+    document.add("game", tomlkit.item(game))
+    document.add(tomlkit.nl())
+    items = {name: tomlkit.item(int(w) if w == int(w) else w) for name, w in weights.items()}
+    lengths = {name: len(name) + len(item.as_string()) for name, item in items.items()}
+    for name, item in items.items():
+        item.comment(features[name].help)
+        item.trivia.comment_ws = " " * (max(lengths.values()) - lengths[name] + 2)
+        document.add(name, item)
+    return tomlkit.dumps(document)

@@ -7,12 +7,12 @@ import pytest
 
 import assay
 from analysis.store.database import Database
-from assay.runner.jobs import job_maker
 from assay.runner.run import played_run
 from sim.games import find_game
 from sim.model.plan import Arm, Plan
 from sim.play.dealer import Dealer
 from sim.play.stepper import Stepper
+from strategies.jobs import job_maker
 from strategies.specs import read_strategy
 from tests.helpers import pick
 from tests.helpers.processes import python

@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 
 from assay.checks.inspections import Inspection, settings_for
-from assay.runner.jobs import job_maker
 from assay.terminal import log
 from sim.errors import InputError, RuleError, nearest
 from sim.files.sources import compared_texts, read_source
@@ -23,6 +22,7 @@ from sim.model.totals import Chunk
 from sim.play.dealer import Dealer
 from sim.play.stepper import Stepper
 from sim.words import listing
+from strategies.jobs import job_maker
 from strategies.specs import read_strategy
 
 GAME_CLASS = re.compile(r"^class \w+\(\s*(\w+\.)*Game\b", re.MULTILINE)

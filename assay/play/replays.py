@@ -12,7 +12,6 @@ from analysis.store.database import Database
 from analysis.store.reader import StoredRun, read_run, records
 from assay.play.chances import MoveRater
 from assay.play.narration import house_remarks
-from assay.runner.jobs import job_maker
 from assay.runner.resumption import playable
 from assay.runner.training import knowledge_for
 from sim.errors import AssayError, InputError
@@ -20,6 +19,7 @@ from sim.model.plan import Arm, has_people
 from sim.play.dealer import Dealer
 from sim.play.stepper import Decision, Stepper
 from sim.words import listing
+from strategies.jobs import job_maker
 from strategies.specs import check_stored
 
 Record = dict[str, Any]

@@ -14,14 +14,14 @@ import numpy as np
 from analysis.stats.testers import Moments, moments_of, per_game
 from analysis.store.reader import StoredRun
 from assay.runner.evaluator import Evaluator
-from assay.runner.jobs import decision_cost
-from assay.runner.reserved import BASELINE_SEED
 from assay.runner.resumption import playable
 from assay.runner.training import with_training
 from sim.errors import AssayError
 from sim.files.sources import has_run
 from sim.model.plan import TRAINED, Arm, is_person
+from sim.model.reserved import BASELINE_SEED
 from strategies.catalogue import built_ins_of
+from strategies.jobs import decision_cost
 from strategies.specs import check_stored, read_strategy
 
 BASELINES = ("random", "novice", "greedy", "careful", TRAINED)

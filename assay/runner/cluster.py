@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 from assay import __version__
-from assay.runner.jobs import job_maker
 from sim.compiled.cache import source_digest
 from sim.errors import AssayError, ClusterError, InputError
 from sim.model.plan import Arm
@@ -24,6 +23,7 @@ from sim.model.totals import Chunk
 from sim.play.dealer import Dealer
 from sim.play.workers import MOST_ASKS
 from sim.waiting import SPELL_SECONDS
+from strategies.jobs import job_maker
 
 log = logging.getLogger("assay")
 

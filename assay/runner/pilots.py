@@ -4,11 +4,11 @@ import time
 from dataclasses import replace
 
 from assay.runner.evaluator import Evaluator
-from assay.runner.reserved import RUN_PILOT_DEAL
 from assay.runner.training import with_training
 from assay.shell import command_line
 from sim.errors import InputError
 from sim.model.plan import Arm, Plan
+from sim.model.reserved import RUN_PILOT_DEAL
 
 LENGTH_DEALS = 4000
 MOST_TRIES = 6

@@ -8,7 +8,6 @@ from analysis.store.database import Database
 from analysis.store.reader import FIRST_GAMES, StoredRun, read_run, records
 from analysis.store.writer import revise_plan
 from assay.design.commands import recounted_command
-from assay.runner.jobs import job_maker
 from assay.runner.run import continue_run
 from assay.terminal import log
 from sim.errors import AssayError, InputError
@@ -18,6 +17,7 @@ from sim.model.game import Variant
 from sim.model.options import MOST_HOUSE_RULES
 from sim.model.plan import Arm, Plan, has_people
 from sim.play.dealer import Dealer
+from strategies.jobs import job_maker
 from strategies.plug_ins.inspection import has_own_randomness
 from strategies.specs import check_stored
 

@@ -10,7 +10,6 @@ from functools import cache
 from pathlib import Path
 
 from analysis.stats.figures import ArmFigures
-from assay.runner.reserved import EXAM_SEED
 from assay.terminal import Watch, log, steps_progress
 from sim.compiled.cache import keep_newest
 from sim.compiled.jit import cache_folder
@@ -21,11 +20,10 @@ from sim.model.game import Restrictions, Variant
 from sim.model.knowledge import Checkpoint, WinRecord, read_knowledge, rules_digest
 from sim.model.options import HOUSE_RULES
 from sim.model.plan import TRAINED, Arm, StrategySpec
-from sim.play.dealer import Dealer, Job
-from sim.play.engine import Engine
+from sim.model.reserved import EXAM_SEED
 from sim.play.workers import available_cores
+from strategies.evaluator import LocalEvaluator
 from strategies.learning.training import learn
-from strategies.preparation import prepare
 from strategies.specs import read_strategy
 
 EXAM_DEALS = 2000  # at effort 1
@@ -49,6 +47,10 @@ def training_threads(threads: int | None) -> Iterator[None]:
         yield
     finally:
         _THREADS.reset(token)
+
+
+def _allowed_threads() -> int:
+    return _THREADS.get() or available_cores()
 
 
 def with_training(arm: Arm, *, watch: Watch | None = None) -> Arm:
@@ -159,7 +161,7 @@ def train(
             restrictions,
             effort * (FROM_NEARBY if start else 1),
             read_knowledge(start).weights if start else None,
-            _THREADS.get() or available_cores(),
+            _allowed_threads(),
             progress,
         )
     for option in changes.keys() & {*game.components, HOUSE_RULES}:
@@ -172,13 +174,13 @@ def train(
         games=games,
         weights=weights,
     )
-    record = _against_greedy(variant, engine, restrictions, knowledge)
+    record = _against_greedy(variant, restrictions, knowledge)
     log.info(f"Learned {what} in {games:,} games. {record.in_words()}")
     return knowledge.model_copy(update={"against_greedy": record}).as_text()
 
 
 def _against_greedy(
-    variant: Variant, engine: Engine, restrictions: Restrictions, knowledge: Checkpoint
+    variant: Variant, restrictions: Restrictions, knowledge: Checkpoint
 ) -> WinRecord:
     """The share of games that a newly trained player wins against greedy ones."""
     learner, greedy = (
@@ -187,10 +189,10 @@ def _against_greedy(
     )
     line_up = (replace(learner, knowledge=knowledge.as_text()), *[greedy] * (variant.seats - 1))
     arm = Arm(0, variant, line_up)
-    dealer = Dealer(Job(arm, engine, [prepare(each, engine) for each in line_up], EXAM_SEED, 0))
-    dealer.state.is_imagined = True
     deals = max(int(EXAM_DEALS * min(knowledge.effort, 1)), FEWEST_EXAM_DEALS)
-    wins = ArmFigures(arm, dealer.play(range(deals)).totals).strategy_wins()[0]
+    with LocalEvaluator(EXAM_SEED, _allowed_threads(), stops_endless_games=True) as evaluator:
+        (totals,) = evaluator.totals([arm], range(deals))
+    wins = ArmFigures(arm, totals).strategy_wins()[0]
     return WinRecord(
         mean=wins.value, low=wins.low or 0, high=wins.high or 1, fair=1 / variant.seats
     )

@@ -53,6 +53,7 @@ class Job:
     seed: int
     logged_games: int
     keeps_rows: bool = True  # False keeps only the totals
+    stops_endless_games: bool = False  # as in a search; otherwise such a game is an error
 
 
 class HaltedError(Exception):
@@ -67,6 +68,7 @@ class Dealer:
         self.halt = halt or Halt()
         restrictions = [spec.restrictions for spec in job.arm.strategies]
         self.state = job.engine.new_state(restrictions)
+        self.state.is_imagined = job.stops_endless_games
         self.world = job.engine.new_state(restrictions)
         self.view = job.engine.view_class(self.state)
         self.moves = job.engine.moves_class(self.state)

@@ -11,6 +11,7 @@ import numpy as np
 from sim.compiled.jit import compiled, entry_point
 from sim.compiled.structs import Index, Row, Struct
 from sim.compiled.vectors import row, set_row, where_positive
+from sim.model.reserved import TRAINING_SEED
 from sim.play.inputs import note_move
 from sim.play.results import result_of
 from sim.play.state import State
@@ -27,7 +28,6 @@ from strategies.learning.network import (
     with_changes,
 )
 
-TRAINING_SEED = -1  # which no run can have
 LAMBDA = 0.5  # how much of a move's error is passed on to the seat's move before it
 MOST_STEPS = 1024
 USUAL_INPUTS = 100  # of a step

@@ -15,8 +15,8 @@ from analysis.report.faults import GAINS, LOSSES, find_faults
 from analysis.report.sections.chances import calibration_error
 from analysis.report.verdict import LENGTH, SAME, UNMEASURED, UNSURE, answers
 from analysis.stats.comparisons import RunFigures
-from assay.runner.reserved import BASELINE_SEED, EXAM_SEED, TRAINING_SEED
 from sim.games import find_game
+from sim.model.reserved import BASELINE_SEED, EXAM_SEED, TRAINING_SEED
 from tests.helpers.games import figures_of, table_of
 from tests.helpers.house_rules import written
 from tests.helpers.processes import ROOT

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from analysis.stats.figures import ArmFigures
-from assay.runner.jobs import job_maker
 from assay.runner.training import with_training
 from sim.games import find_game
 from sim.model.plan import Arm
 from sim.model.totals import as_stored
 from sim.play.dealer import Dealer
+from strategies.jobs import job_maker
 from strategies.specs import read_strategy
 from tests.plain.casino import Casino
 from tests.plain.uranium import Uranium

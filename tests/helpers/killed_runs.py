@@ -15,9 +15,9 @@ from assay import api
 from assay.design.plans import plan_study
 from assay.design.studies import open_study
 from assay.runner import run as running
-from assay.runner.jobs import job_maker
 from sim.play import workers
 from sim.play.dealer import Dealer
+from strategies.jobs import job_maker
 
 GAMES_PER_COMMIT = 100
 

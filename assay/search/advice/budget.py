@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from assay.runner import reserved
-from assay.runner.jobs import decision_cost
 from sim.errors import InputError
+from sim.model import reserved
 from sim.play.dealer import Job
+from strategies.jobs import decision_cost
 
 # Games of up to so many decisions are all played. Of longer ones there are fewer, in proportion.
 USUAL_DECISIONS = 48

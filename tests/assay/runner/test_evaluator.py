@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 
-from assay.runner import reserved
-from assay.runner.evaluator import ARMS_CACHED, Evaluator
+from assay.runner.evaluator import Evaluator
 from assay.search.advice.budget import GLANCE, LOOK, PILOT, PROOF
 from sim.games import find_game
+from sim.model import reserved
 from sim.play.workers import Threads
+from strategies.evaluator import ARMS_CACHED
 from tests.helpers.games import arm_of, play
 
 CASINO = find_game("casino")

@@ -11,13 +11,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from assay.runner.jobs import job_maker
 from sim.compiled.cache import source_digest
 from sim.games import find_game, game_names
 from sim.model.totals import add_totals
 from sim.play import dealer, workers
 from sim.play.loop import play_deals
 from sim.play.piles import new_pile, shuffled
+from strategies.jobs import job_maker
 from tests.helpers.games import arm_of, play, table_of
 from tests.helpers.processes import ROOT
 

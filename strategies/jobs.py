@@ -15,7 +15,9 @@ JOBS_KEPT = 16
 _compiled: set[type] = set()
 
 
-def job_maker(seed: int, logged_games: int = 0, keeps_rows: bool = True) -> Callable[[Arm], Job]:
+def job_maker(
+    seed: int, logged_games: int = 0, keeps_rows: bool = True, stops_endless_games: bool = False
+) -> Callable[[Arm], Job]:
     """A function that makes an arm ready to play, and caches its latest few results."""
 
     @lru_cache(JOBS_KEPT)
@@ -27,7 +29,7 @@ def job_maker(seed: int, logged_games: int = 0, keeps_rows: bool = True) -> Call
     def job_for(arm: Arm) -> Job:
         engine = engine_for(arm.variant)
         strategies = [prepare(spec, engine) for spec in arm.strategies]
-        job = Job(arm, engine, strategies, seed, logged_games, keeps_rows)
+        job = Job(arm, engine, strategies, seed, logged_games, keeps_rows, stops_endless_games)
         if type(engine) not in _compiled:
             # Compile on the calling thread, where Ctrl-C is answered.
             Dealer(job).play(range(0))

@@ -3,13 +3,12 @@
 A result that was chosen on some deals looks too good on those same deals, so each job has its own.
 Changing a number here changes every figure that its job gives.
 
-Tuning needs no entry. It searches with the goals file's seed, and checks with the next one.
+Tuning and fitting need no entry. Tuning searches with the goals file's seed, and checks with the
+next one. Fitting has a seed of its own, and plays no deal of it twice.
 """
 
-from strategies.learning import self_play
-
 # Seeds. That of a run is never negative.
-TRAINING_SEED = self_play.TRAINING_SEED
+TRAINING_SEED = -1  # self-play
 EXAM_SEED = -2  # a newly trained player's games against greedy
 BASELINE_SEED = -3  # the bots that stand in for people
 
