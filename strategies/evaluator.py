@@ -51,9 +51,10 @@ class LocalEvaluator:
         logged_games: int = 0,
         keeps_rows: bool = False,
         stops_endless_games: bool = False,
+        splits_arms: bool = True,
     ) -> None:
         self.seed = seed
-        self._threads = threads
+        self._threads, self._splits_arms = threads, splits_arms
         self._job_for = job_maker(seed, logged_games, keeps_rows, stops_endless_games)
         self._workers: Workers | None = None
         self._cache: dict[Arm, _RunningTotals] = {}  # the most recently used comes last
@@ -121,7 +122,7 @@ class LocalEvaluator:
         self, work: Iterable[tuple[Arm, range]], poll: Poll = lambda: None
     ) -> Iterator[Chunk]:
         """Play each arm on its own deals, and yield the results in order, without caching them."""
-        return play_in_order(self._started(), work, poll)
+        return play_in_order(self._started(), work, poll, splits_arms=self._splits_arms)
 
     def _started(self) -> Workers:
         """The workers, which are started if there are none."""

@@ -101,7 +101,7 @@ def fit(
         np.zeros(len(free)), 1.0 if from_scratch else 0.5, None, 100, seed % 2**32, PROPOSALS
     )
     generations = ceil(GENERATIONS * sqrt(effort))
-    with LocalEvaluator(seed, threads) as evaluator:
+    with LocalEvaluator(seed, threads, splits_arms=False) as evaluator:
         pilot = _match(variant, start, start)
         per_trial = _deals_for(evaluator, pilot, OPTIONS_PER_TRIAL * sqrt(effort))
         deals = range(PILOT_DEALS)  # the latest played; each step takes those that follow

@@ -90,7 +90,7 @@ def tune(
         Path | None,
         Option(metavar="DIR", help="The search's own folder.  [default: named after the file]"),
     ] = None,
-    threads: flags.Threads = None,
+    threads: flags.ThreadsFlag = None,
     json: flags.Json = False,
 ) -> None:
     """Search for rules and cards that meet your goals. The same command resumes a search.
@@ -168,7 +168,7 @@ def lab(
         int, Option(metavar="N", help="[default: any that is free]", show_default=False)
     ] = 0,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
-    threads: flags.Threads = None,
+    threads: flags.ThreadsFlag = None,
     db: flags.Db = DATABASE,
     trust_source: flags.TrustSource = False,
 ) -> None:

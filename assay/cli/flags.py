@@ -29,7 +29,7 @@ Seed = Annotated[
     int | None,
     Option("--seed", metavar="S", help="The same seed gives the same games.  [default: 0]"),
 ]
-Threads = Annotated[
+ThreadsFlag = Annotated[
     int | None, Option("--threads", metavar="N", help="Cores to use.  [default: all]")
 ]
 LogMoves = Annotated[
@@ -40,7 +40,7 @@ LogMoves = Annotated[
         help="Games of each arm whose moves are stored.  [default: 1000]",
     ),
 ]
-Threshold = Annotated[
+ThresholdFlag = Annotated[
     list[str] | None,
     Option("--threshold", metavar="KEY=VALUE", help="Change a threshold. The report lists them."),
 ]

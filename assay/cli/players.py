@@ -74,7 +74,7 @@ def fit(
         bool, Option("--from-scratch", help="Do not start from the bundled weights.")
     ] = False,
     seed: flags.Seed = None,
-    threads: flags.Threads = None,
+    threads: flags.ThreadsFlag = None,
 ) -> None:
     """Fit careful's weights to a variant by self-play. The file that it writes is a strategy.
 
@@ -100,7 +100,7 @@ def train(
         Option(metavar="FILE", help="Go on from this player.  [default: a shipped one]"),
     ] = None,
     from_scratch: Annotated[bool, Option("--from-scratch", help="Start from nothing.")] = False,
-    threads: flags.Threads = None,
+    threads: flags.ThreadsFlag = None,
     json: flags.Json = False,
 ) -> None:
     """Teach a player any rules by self-play. The file that it writes is a strategy.

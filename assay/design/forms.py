@@ -146,7 +146,7 @@ def _as_share(value: Any) -> Any:
 
 OR_PERCENTAGE = BeforeValidator(_as_share)
 
-Text = Annotated[str, takes("text in quotes")]
+TextKey = Annotated[str, takes("text in quotes")]
 Switch = Annotated[bool, takes("true or false")]
 AnyTable = Annotated[dict[Any, Any], takes("a table")]
 Positive = Annotated[float, Field(gt=0, lt=1e9), OR_PERCENTAGE, takes("a number above 0")]

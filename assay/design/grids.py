@@ -97,9 +97,9 @@ def _read_sweeps(table: Mapping[str, Any]) -> dict[str, list[Any]]:
     return {option: read_sweep(option, given) for option, given in table.items()}
 
 
-Settings = Annotated[AnyTable, AfterValidator(dotted)]
-Sweeps = Annotated[Settings, AfterValidator(_read_sweeps)]
-Players = Annotated[
+SettingsKey = Annotated[AnyTable, AfterValidator(dotted)]
+Sweeps = Annotated[SettingsKey, AfterValidator(_read_sweeps)]
+PlayersKey = Annotated[
     Sequence[LineUp],
     PlainValidator(lambda given, info: read_line_ups(given, info.context["folder"])),
 ]
@@ -108,16 +108,16 @@ Players = Annotated[
 class GridKeys(Form):
     """What a study, each of its variants and the flags can all say. The rest is inherited."""
 
-    set: Settings = {}
+    set: SettingsKey = {}
     vary: Sweeps = {}
-    players: Players = ()
+    players: PlayersKey = ()
     tournament: Annotated[Sequence[LineUp], PlainValidator(_read_entrants)] = ()
     field: Switch = False
     games: Annotated[int, *between(1, MOST_GAMES)] = DEFAULT_GAMES
 
 
 @dataclass(frozen=True)
-class Grid:
+class StudyGrid:
     """One named variant: its settings, crossed with the varied options and the line-ups."""
 
     game: GameSpec
@@ -151,7 +151,7 @@ class Grid:
         absent -= self.game.options.model_fields.keys()
         return {key: v for key, v in settings.items() if key.partition(".")[0] not in absent}
 
-    def changed(self, keys: GridKeys, folder: Path) -> "Grid":
+    def changed(self, keys: GridKeys, folder: Path) -> "StudyGrid":
         """The keys applied over this grid. They name their files from `folder`."""
 
         def located(option: str, value: Any) -> Any:

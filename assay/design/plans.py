@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
-from assay.design.grids import Grid, LineUp
+from assay.design.grids import LineUp, StudyGrid
 from assay.design.precision import FIRST_CHECK, check_precision
 from assay.design.studies import Study
 from assay.design.values import MOST_ARMS
@@ -77,7 +77,7 @@ def _check_size(arms: int) -> None:
         raise InputError(f"That is {arms:,} arms; the limit is {MOST_ARMS:,}. Vary fewer values.")
 
 
-def _line_ups(grid: Grid, varied: dict[str, Any], file_cache: FileCache) -> Sequence[LineUp]:
+def _line_ups(grid: StudyGrid, varied: dict[str, Any], file_cache: FileCache) -> Sequence[LineUp]:
     """A grid's line-ups. In a tournament, each plays as few games as any of its entrants has."""
     if not grid.entrants:
         return grid.line_ups

@@ -8,7 +8,7 @@ from typing import Any
 
 import tomlkit
 
-from assay.design.grids import Grid, LineUp
+from assay.design.grids import LineUp, StudyGrid
 from assay.design.studies import Study
 from sim.errors import InputError
 from sim.files.atomic_write import write_atomically
@@ -92,12 +92,12 @@ def _study_table(study: Study, files: RestoredFiles) -> dict[str, Any]:
     return table
 
 
-def _game(grid: Grid, files: RestoredFiles) -> str:
+def _game(grid: StudyGrid, files: RestoredFiles) -> str:
     file = grid.game.file
     return files.add(file.path, file.source, [".py"]) if file else grid.game.name
 
 
-def _grid_table(grid: Grid, files: RestoredFiles) -> dict[str, Any]:
+def _grid_table(grid: StudyGrid, files: RestoredFiles) -> dict[str, Any]:
     table: dict[str, Any] = {"games": grid.games}
     if grid.entrants:
         table["tournament"] = [_players(each, grid, files)[0] for each in grid.entrants]
@@ -117,7 +117,7 @@ def _grid_table(grid: Grid, files: RestoredFiles) -> dict[str, Any]:
     return {key: value for key, value in table.items() if value}
 
 
-def _setting(option: str, value: Any, grid: Grid, files: RestoredFiles) -> Any:
+def _setting(option: str, value: Any, grid: StudyGrid, files: RestoredFiles) -> Any:
     """An option's value as the study gives it. Any file that it names is added."""
     file_cache, component = grid.file_cache, grid.game.components.get(option)
     assert file_cache is not None, "a stored study has what its files held"
@@ -138,7 +138,7 @@ def _setting(option: str, value: Any, grid: Grid, files: RestoredFiles) -> Any:
     return files.add(option, (data_folder() / component.bundled[value]).read_bytes(), [".csv"])
 
 
-def _players(line_up: LineUp, grid: Grid, files: RestoredFiles) -> list[str]:
+def _players(line_up: LineUp, grid: StudyGrid, files: RestoredFiles) -> list[str]:
     *others, last = (
         _player(line_up.stored[name], grid, files) if name in line_up.stored else name
         for name in line_up.strategies
@@ -146,7 +146,7 @@ def _players(line_up: LineUp, grid: Grid, files: RestoredFiles) -> list[str]:
     return [*others, f"{last}@{line_up.games}" if line_up.games else last]
 
 
-def _player(spec: StrategySpec, grid: Grid, files: RestoredFiles) -> str:
+def _player(spec: StrategySpec, grid: StudyGrid, files: RestoredFiles) -> str:
     """A stored strategy as a study names it. Any file that it needs is added."""
     if is_person(spec):
         return "greedy"

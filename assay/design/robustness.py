@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from assay.design.grids import Grid, LineUp
+from assay.design.grids import LineUp, StudyGrid
 from sim.errors import InputError
 from sim.model.game import GameSpec
 from sim.model.plan import TRAINED
@@ -19,7 +19,7 @@ SENSIBLE = f"{TRAINED}[greed=1]"
 GAMES_FOR_FULL_EFFORT, LEAST_EFFORT = 20_000, 0.02
 
 
-def robustness_grids(variants: Sequence[Grid]) -> list[Grid]:
+def robustness_grids(variants: Sequence[StudyGrid]) -> list[StudyGrid]:
     """Each of a study's variants, followed by its changes. Among several, a change names both."""
     grids = []
     for variant in variants:
@@ -29,7 +29,7 @@ def robustness_grids(variants: Sequence[Grid]) -> list[Grid]:
     return grids
 
 
-def _with_changes(base: Grid) -> list[Grid]:
+def _with_changes(base: StudyGrid) -> list[StudyGrid]:
     """The base with every skill level, then one change at a time: each open reading, player
     count and bundled component. Options that the designer has set or varied stay as they are.
 
@@ -61,7 +61,7 @@ def _with_changes(base: Grid) -> list[Grid]:
     return grids
 
 
-def _levels(base: Grid) -> Iterator[LineUp]:
+def _levels(base: StudyGrid) -> Iterator[LineUp]:
     present = [set(line_up.strategies) for line_up in base.line_ups]
     for name, slowness in SKILL_LEVELS.items():
         if {name} not in present and name.partition("[")[0] in built_ins_of(base.game.name):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from assay.design.grids import Grid, LineUp, dotted
+from assay.design.grids import LineUp, StudyGrid, dotted
 from assay.design.studies import Study
 from sim.errors import InputError
 from sim.model.file_cache import Choice, FileCache
@@ -35,7 +35,7 @@ def study_of(plan: Plan, originals: Mapping[Choice, bytes]) -> Study:
 
 def grid_of(
     games: Mapping[Arm, int], originals: Mapping[Choice, bytes], is_tournament: bool = False
-) -> Grid:
+) -> StudyGrid:
     """The grid that gave these arms, which are all of one named variant."""
     arms, usual = list(games), max(games.values())
     first = arms[0]
@@ -66,7 +66,7 @@ def grid_of(
         for name in arm.strategy_names:
             by_entrant[name].append(arm)
     shortened = list if is_seated_by_players else _period
-    return Grid(
+    return StudyGrid(
         first.variant.game,
         first.variant_name,
         {key: value for key, value in settings.items() if key not in vary},

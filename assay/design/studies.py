@@ -15,13 +15,13 @@ from assay.design.forms import (
     Form,
     Positive,
     Switch,
-    Text,
+    TextKey,
     between,
     checked,
     naming,
     takes,
 )
-from assay.design.grids import MOST_GAMES, Grid, GridKeys, LineUp, read_line_ups
+from assay.design.grids import MOST_GAMES, GridKeys, LineUp, StudyGrid, read_line_ups
 from assay.design.robustness import robustness_grids
 from assay.design.values import whole
 from sim.errors import InputError, unknown
@@ -58,8 +58,8 @@ def _each_a_table(variants: Any) -> Any:
 class FileHeading(Form):
     """How a study or a goals file begins."""
 
-    game: Text = ""
-    title: Text = ""
+    game: TextKey = ""
+    title: TextKey = ""
 
     @model_validator(mode="after")
     def _names_its_game(self) -> Self:
@@ -90,8 +90,8 @@ class RunKeys(Form):
 
 
 class VariantHeading(Form):
-    name: Text = ""  # by default, its number
-    game: Text = ""  # by default, the study's
+    name: TextKey = ""  # by default, its number
+    game: TextKey = ""  # by default, the study's
 
 
 # Messages list the keys of the last base first.
@@ -113,7 +113,7 @@ class Overrides(RunKeys, GridKeys):
 class Study:
     """The grids that a run is to play, and what holds for all of them."""
 
-    grids: Sequence[Grid]
+    grids: Sequence[StudyGrid]
     title: str = ""
     seed: int = 0
     logged_games: int = DEFAULT_LOGGED_GAMES
@@ -157,12 +157,12 @@ def changed_study(stored: Study, flags: Mapping[str, Any]) -> Study:
     return replace(study, games_by_arm=stored.games_by_arm) if is_alike else study
 
 
-def _with_room_for(players: int, grid: Grid) -> Grid:
+def _with_room_for(players: int, grid: StudyGrid) -> StudyGrid:
     settings = {key: v for key, v in grid.settings.items() if key != "seats" or v >= players}
     return replace(grid, settings=settings)
 
 
-def _with_flags(file: StudyFile, grids: Sequence[Grid], flags: Mapping[str, Any]) -> Study:
+def _with_flags(file: StudyFile, grids: Sequence[StudyGrid], flags: Mapping[str, Any]) -> Study:
     flags = {key: value for key, value in flags.items() if value is not None}
     games_by_arm, file_sets_limits = [], not flags.keys() & {"precision", "seconds"}
     if isinstance(flags.get("games"), list | tuple):
@@ -174,7 +174,7 @@ def _with_flags(file: StudyFile, grids: Sequence[Grid], flags: Mapping[str, Any]
 
     grids = [_overridden(grid, overrides) for grid in grids]
     if (limits.precision or limits.seconds) and not keys.has("games"):
-        grids = [replace(g, games=DEFAULT_CAP) if g.games == Grid.games else g for g in grids]
+        grids = [replace(g, games=DEFAULT_CAP) if g.games == StudyGrid.games else g for g in grids]
     if checked("robustness", keys.robustness, Switch):
         grids = robustness_grids(grids)
     return Study(
@@ -206,9 +206,9 @@ def read_toml(name: str, what: str) -> tuple[dict[str, Any], str]:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
 
 
-def _grids(file: StudyFile, folder: Path) -> list[Grid]:
-    base = Grid(find_game(file.game, folder)).changed(file, folder)
-    grids: list[Grid] = []
+def _grids(file: StudyFile, folder: Path) -> list[StudyGrid]:
+    base = StudyGrid(find_game(file.game, folder)).changed(file, folder)
+    grids: list[StudyGrid] = []
     for number, variant in enumerate(file.variants, start=1):
         name = variant.name if variant.has("name") else f"variant {number}"
         if any(name == earlier.name for earlier in grids):
@@ -221,7 +221,7 @@ def _grids(file: StudyFile, folder: Path) -> list[Grid]:
     return grids or [base]
 
 
-def _overridden(grid: Grid, overrides: Overrides) -> Grid:
+def _overridden(grid: StudyGrid, overrides: Overrides) -> StudyGrid:
     def without_own_games(line_ups: Sequence[LineUp]) -> list[LineUp]:
         return [replace(line_up, games=None) for line_up in line_ups]
 

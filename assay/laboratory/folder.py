@@ -8,7 +8,7 @@ from pathlib import Path
 
 from assay.design.commands import with_command
 from assay.design.designs import Design
-from assay.design.grids import Grid, LineUp
+from assay.design.grids import LineUp, StudyGrid
 from assay.design.plans import plan_study
 from assay.design.studies import Study, changed_study, open_study, read_toml
 from assay.laboratory.workspace import Draft, file_stamp
@@ -145,7 +145,7 @@ class Folder:
                     self.admit(Path(source).parent / Path(str(game)).expanduser())
         return open_study(source)
 
-    def _files_of(self, grid: Grid) -> Iterator[str | Path]:
+    def _files_of(self, grid: StudyGrid) -> Iterator[str | Path]:
         """The files that planning a grid would read, which excludes those that a run stored."""
         stored = grid.file_cache or FileCache()
         for name, component in grid.game.components.items():

@@ -21,7 +21,7 @@ from sim.model.knowledge import rules_digest
 from sim.model.plan import game_number
 from strategies.specs import read_strategy
 
-Json = dict[str, Any]
+JsonObject = dict[str, Any]
 
 
 class PlayScreen:
@@ -36,7 +36,7 @@ class PlayScreen:
         self._game: BrowserGame | None = None
         self._pairing: object = None  # the rules and the rival; more games of these join one run
 
-    def new_game(self, variant: Variant, title: str, rival: str) -> Json:
+    def new_game(self, variant: Variant, title: str, rival: str) -> JsonObject:
         self._folder.admit_players(LineUp((rival,)))
         arm = seat_players(["me", rival], variant)
         pairing = rules_digest(variant, {}), arm.strategies  # by content, as files may be edited
@@ -51,7 +51,7 @@ class PlayScreen:
             self._game.play_on()
             return self._game.view()
 
-    def take_over(self, run: int, arm: int, game: int, move: int, rival: str) -> Json:
+    def take_over(self, run: int, arm: int, game: int, move: int, rival: str) -> JsonObject:
         """Seat the person for whoever was to make a stored game's move, counted from 1."""
         self._folder.admit_players(LineUp((rival,)))
         with self._lock:
@@ -66,17 +66,17 @@ class PlayScreen:
             self._game, self._pairing = BrowserGame(session, plan.title, self._runs), None
             return self._game.view()
 
-    def view(self) -> Json | None:
+    def view(self) -> JsonObject | None:
         with self._lock:
             return self._game.view() if self._game else None
 
-    def move(self, move: int) -> Json | None:
+    def move(self, move: int) -> JsonObject | None:
         with self._lock:
             if self._game:
                 self._game.choose(move)
             return self.view()
 
-    def take_back(self) -> Json | None:
+    def take_back(self) -> JsonObject | None:
         with self._lock:
             if self._game:
                 self._game.take_back()
@@ -144,7 +144,7 @@ class BrowserGame:
         if self.session.is_finished:
             self._remark = self._store()
 
-    def view(self) -> Json:
+    def view(self) -> JsonObject:
         """The person's view, in the form that play.js draws."""
         session, host, view = self.session, self.session.host, self.session.view(self.seat)
         opening = [view.opening] if view.has_opening_remarks else []

@@ -36,7 +36,7 @@ FIRST_MOVES = f"""
 
 
 @dataclass(frozen=True)
-class Candidate:
+class ExampleCandidate:
     """A stored game that could be an example, with the measures by which one is chosen."""
 
     game: int
@@ -77,7 +77,7 @@ def example_games(database: Database, run: StoredRun, figures: RunFigures) -> Re
     )
 
 
-def measure_candidates(replayer: Replayer) -> Iterator[Candidate]:
+def measure_candidates(replayer: Replayer) -> Iterator[ExampleCandidate]:
     arm = {"run": replayer.run.number, "arm": replayer.arm.number}
     with replayer.database.reading() as connection:
         rows = connection.execute(FIRST_MOVES, arm).fetchall()
@@ -95,16 +95,16 @@ def measure_candidates(replayer: Replayer) -> Iterator[Candidate]:
             final = scores[-1].tolist()
             margin = final.pop(winners[0]) - max(final)
             deficit = int((scores.max(axis=1) - scores[:, winners[0]]).max())
-        yield Candidate(game, stepper.view.turn, margin, deficit)
+        yield ExampleCandidate(game, stepper.view.turn, margin, deficit)
 
 
-def choose(candidates: Sequence[Candidate]) -> dict[str, tuple[int, str]]:
+def choose(candidates: Sequence[ExampleCandidate]) -> dict[str, tuple[int, str]]:
     """By title, a game's number and why it was chosen. Of equals, the earliest is taken."""
     turns, margins = [c.turns for c in candidates], [c.margin for c in candidates]
     usual_turns, turn_spread = median(turns), pstdev(turns) or 1
     usual_margin, margin_spread = median(margins), pstdev(margins) or 1
 
-    def oddness(c: Candidate) -> float:
+    def oddness(c: ExampleCandidate) -> float:
         in_length = abs(c.turns - usual_turns) / turn_spread
         return in_length + abs(c.margin - usual_margin) / margin_spread
 

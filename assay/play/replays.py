@@ -22,7 +22,7 @@ from sim.words import listing
 from strategies.jobs import job_maker
 from strategies.specs import check_stored
 
-Record = dict[str, Any]
+JsonObject = dict[str, Any]
 
 GAMES_AT_ONCE = 1000
 # The range is what lets DuckDB skip the rest of a large run.
@@ -36,7 +36,7 @@ class Replay:
     replayer: "Replayer"
     game: int
     decisions: Sequence[Decision]
-    outcome: Record
+    outcome: JsonObject
 
     @property
     def players(self) -> list[str]:
@@ -45,7 +45,7 @@ class Replay:
         rotation = self.game % arm.rotations
         return arm.strategy_names[rotation:] + arm.strategy_names[:rotation]
 
-    def as_record(self) -> Record:
+    def as_record(self) -> JsonObject:
         """The game as `assay replay --json` prints it."""
         variant = self.replayer.arm.variant
         return {
@@ -58,7 +58,7 @@ class Replay:
             **self.outcome,
         }
 
-    def _move_record(self, made: Decision) -> Record:
+    def _move_record(self, made: Decision) -> JsonObject:
         seats = [f"seat {seat}" for seat in range(len(self.players))]
         remarks = house_remarks(self.replayer.arm.variant.game, made, seats)
         record = {"seat": made.seat, **made.told, "options": made.options}
@@ -108,7 +108,9 @@ class Replayer:
             "shown."
         )
 
-    def _read(self, games: Sequence[int]) -> tuple[dict[int, Record], dict[int, list[Record]]]:
+    def _read(
+        self, games: Sequence[int]
+    ) -> tuple[dict[int, JsonObject], dict[int, list[JsonObject]]]:
         arm = {"run": self.run.number, "arm": self.arm.number}
         span = arm | {"first": games[0], "last": games[-1], "games": list(games)}
         with self.database.reading() as connection:
@@ -116,7 +118,7 @@ class Replayer:
             moves = records(connection, f"FROM moves {SOME_GAMES} ORDER BY game, step", span)
         return {row["game"]: row for row in results}, _by_game(moves)
 
-    def _play_again(self, games: Sequence[int]) -> dict[int, list[Record]]:
+    def _play_again(self, games: Sequence[int]) -> dict[int, list[JsonObject]]:
         arm = self.arm
         if has_people(arm):
             raise AssayError(f"People played game {games[0]}, and its moves are not stored.")
@@ -128,7 +130,7 @@ class Replayer:
         rows = zip(*(column.tolist() for column in columns.values()), strict=True)
         return _by_game([dict(zip(columns, row, strict=True)) for row in rows])
 
-    def _checked(self, game: int, moves: Sequence[Record], result: Record | None) -> Replay:
+    def _checked(self, game: int, moves: Sequence[JsonObject], result: JsonObject | None) -> Replay:
         stepper = self.rewind(game)
         try:
             agrees = all(_is_as_stored(stepper.decide(choices_of(row)), row) for row in moves)
@@ -164,13 +166,13 @@ def find_replays(
     return replayer.replay(played)
 
 
-def choices_of(move: Record) -> list[int]:
+def choices_of(move: JsonObject) -> list[int]:
     """The answers in a row of `moves`. A missing first one is given as a move that is not legal."""
     first, second = move["choice"], move["second_choice"]
     return [-1 if first is None else first, *([] if second in (None, -1) else [second])]
 
 
-def outcome_of(stepper: Stepper, endings: Sequence[str]) -> Record:
+def outcome_of(stepper: Stepper, endings: Sequence[str]) -> JsonObject:
     """The result of a finished game, under the names that the `games` table uses."""
     return {
         "scores": stepper.view.scores.tolist(),
@@ -181,7 +183,7 @@ def outcome_of(stepper: Stepper, endings: Sequence[str]) -> Record:
     }
 
 
-def _is_as_stored(made: Decision, row: Record) -> bool:
+def _is_as_stored(made: Decision, row: JsonObject) -> bool:
     stored = made.stored
     return (
         all(getattr(made, name) == row[name] for name in ("seat", "turn", "points", "options"))
@@ -223,7 +225,7 @@ def _find_games(
     return games
 
 
-def _by_game(moves: Sequence[Record]) -> dict[int, list[Record]]:
+def _by_game(moves: Sequence[JsonObject]) -> dict[int, list[JsonObject]]:
     by_game = defaultdict(list)
     for move in moves:
         by_game[move["game"]].append(move)

@@ -184,7 +184,7 @@ def _bits(builder: Any, flags: Any) -> Any:
 
 def _define(operation: Any, build: Callable[[Any, Any, Any], Any], gives_bits: bool) -> None:
     @infer_global(operation)
-    class Template(AbstractTemplate):  # type: ignore[misc]
+    class LanesOperator(AbstractTemplate):  # type: ignore[misc]
         def generic(self, args: Any, keywords: Any) -> Any:
             if isinstance(args[0], Lanes):
                 return signature(types.int64 if gives_bits else args[0], *args)

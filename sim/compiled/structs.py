@@ -3,7 +3,7 @@
 Compiled code passes a struct as one pointer. A NamedTuple of arrays would be passed as seven
 words for each array, on every call to a strategy, and could hold no changing number.
 
-    class Pile(Struct):
+    class Stack(Struct):
         size: int
         cards: Row[np.uint8]
 

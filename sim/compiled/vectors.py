@@ -102,7 +102,7 @@ def _define(operation: Any, build: Callable[[Any, Any, Any], Any]) -> None:
     """On the right stands another vector, or one number for all places."""
 
     @infer_global(operation)
-    class Template(AbstractTemplate):  # type: ignore[misc]
+    class VectorOperator(AbstractTemplate):  # type: ignore[misc]
         def generic(self, args: Any, keywords: Any) -> Any:
             if args[0] == VECTOR:
                 return signature(VECTOR, VECTOR, VECTOR if args[1] == VECTOR else types.float32)

@@ -27,7 +27,7 @@ RULE = re.compile(r"-{3,}")  # a shorter one can be a card's name
 NOTHING = re.compile(r"[-‐‑‒–—−]+|n/?a|н/д", re.IGNORECASE)
 RECALCULATE = "recalculate the workbook in a spreadsheet, and save it"
 
-Cells = dict[Column, str]
+RowCells = dict[Column, str]
 
 
 class ParsedTable:
@@ -187,7 +187,7 @@ class ParsedTable:
                 self._fault(row, cause)
             self._note_doubts(row, given, record, broken)
 
-    def _is_unused(self, given: Cells, record: Record) -> bool:
+    def _is_unused(self, given: RowCells, record: Record) -> bool:
         """Whether a row holds only what is filled down a sheet: dashes, zeros, unticked boxes."""
         return all(
             RULE.fullmatch(cell) or (column.blank is not None and record.get(column.name) == 0)
@@ -199,14 +199,14 @@ class ParsedTable:
         takes_any_text = self.layout.key.read is str or self.layout.is_list
         return takes_any_text and sum(map(bool, cells)) == 1
 
-    def _has_only_a_name(self, cells: list[str], given: Cells) -> bool:
+    def _has_only_a_name(self, cells: list[str], given: RowCells) -> bool:
         """Whether a row may be a subtitle, or an element that is not in the deck."""
         if self.layout.tally:
             return len(self._filled(given)) == 1
         has_numbers = any(column.blank is not None for column in given)
         return has_numbers and self._is_lone_text(cells) and sum(map(bool, self.headings)) > 2
 
-    def _is_header(self, cells: list[str], given: Cells) -> bool:
+    def _is_header(self, cells: list[str], given: RowCells) -> bool:
         """Whether a row repeats the header. One cell that is like its heading proves nothing."""
         key = self.layout.key
         if plain(given[key]) in self._key_headings and not key.accepts(given[key]):
@@ -224,7 +224,7 @@ class ParsedTable:
     def _sorted_headings(self) -> list[str]:
         return sorted(heading.casefold() for heading in self.headings if heading)
 
-    def _check_repeated_header(self, row: int, given: Cells) -> None:
+    def _check_repeated_header(self, row: int, given: RowCells) -> None:
         """Tables that are pasted one below another may have their columns in another order."""
         own = {column: self.headings[place] for column, place in self.columns.items()}
         is_moved = any(
@@ -237,7 +237,7 @@ class ParsedTable:
         if row > self.header.row and is_moved:
             self._fault(row, f"a second header, in another order than row {self.header.row}")
 
-    def _is_totals_row(self, row: int, cells: list[str], given: Cells) -> bool:
+    def _is_totals_row(self, row: int, cells: list[str], given: RowCells) -> bool:
         """Whether a row sums up those above it. One that only may do so gets a fault or a note."""
         key, is_list = self.layout.key, self.layout.is_list
         if not is_list and STARTS_WITH_TOTAL.match(given[key]) and not key.accepts(given[key]):
@@ -283,10 +283,10 @@ class ParsedTable:
                 sums.append(any(is_total_of(cell, above, is_mean=is_mean) for above in columns))
         return sums
 
-    def _given(self, cells: list[str]) -> Cells:
+    def _given(self, cells: list[str]) -> RowCells:
         return {column: cells[i] if i < len(cells) else "" for column, i in self.columns.items()}
 
-    def _cells_as_shown(self, row: int) -> Cells:
+    def _cells_as_shown(self, row: int) -> RowCells:
         """Those of a row that keep their line breaks, or are merged with a cell above."""
         shown = {}
         for column, place in self.columns.items():
@@ -305,7 +305,7 @@ class ParsedTable:
             for row in rows[1 : len(self.sheet.rows)]
         }
 
-    def _filled(self, given: Cells) -> Cells:
+    def _filled(self, given: RowCells) -> RowCells:
         """The cells that make a row a record. A guessed optional column may hold subtitles."""
         return {
             column: cell
@@ -320,7 +320,7 @@ class ParsedTable:
     def _cell(self, row: int, column: Column) -> str:
         return f"the {column.name} in cell {column_letters(self.columns[column])}{row}"
 
-    def _broken_cells(self, row: int, given: Cells) -> Cells:
+    def _broken_cells(self, row: int, given: RowCells) -> RowCells:
         """What is wrong with each cell that the spreadsheet itself could not work out."""
         broken = {}
         for column, cell in given.items():
@@ -339,11 +339,11 @@ class ParsedTable:
                 )
         return broken
 
-    def _may_hide_an_error(self, column: Column, given: Cells) -> bool:
+    def _may_hide_an_error(self, column: Column, given: RowCells) -> bool:
         is_read_as_blank = column.blank is not None and not given[column]
         return self.sheet.formulas is None and is_read_as_blank and bool(given[self.layout.key])
 
-    def _note_doubts(self, row: int, given: Cells, record: Record, broken: Cells) -> None:
+    def _note_doubts(self, row: int, given: RowCells, record: Record, broken: RowCells) -> None:
         for column, cell in given.items():
             if column in broken and not column.required and column.blank is None:
                 self._note(row, f"{broken[column]}; it is left empty")
@@ -396,7 +396,7 @@ class ParsedTable:
         return not any(self._filled(self._given(cells)) for cells in below)
 
 
-def _is_caption(cells: list[str], given: Cells) -> bool:
+def _is_caption(cells: list[str], given: RowCells) -> bool:
     """Whether a row reads only thanks to its blanks, as "Author, Ann" and "Version, 2" do."""
     numbers = [cell for column, cell in given.items() if column.blank is not None]
     return not all(numbers) and (not any(numbers) or sum(map(bool, cells)) <= 2)
@@ -409,7 +409,7 @@ def _is_blank(cell: str, column: Column) -> bool:
     return not cell or (not column.blank and bool(NOTHING.fullmatch(cell)))
 
 
-def _read_record(given: Cells, broken: Cells) -> tuple[Record, list[str]]:
+def _read_record(given: RowCells, broken: RowCells) -> tuple[Record, list[str]]:
     record, causes = {}, []
     for column, cell in given.items():
         try:

@@ -23,6 +23,11 @@ MOVED_MODULES = {
     "sim.streams": "sim.play.streams",
     "sim.compiled.windows": "sim.compiled.struct_views",
 }
+RENAMED = {
+    "sim.games.casino.view": {"View": "CasinoView", "Moves": "CasinoMoves"},
+    "sim.games.uranium.view": {"View": "UraniumView", "Moves": "UraniumMoves"},
+    "sim.play.state": {"imagine": "determinize"},
+}
 
 _reads: dict[str, list[Read]] = {}  # by module: what its top level read
 
@@ -104,9 +109,7 @@ def run_source(source: str, path: str) -> ModuleType:
     module = ModuleType(_module_name(source, path))
     module.__file__ = path
     sys.modules[module.__name__] = module
-    for old, new in MOVED_MODULES.items():
-        if old in source:
-            sys.modules[old] = importlib.import_module(new)
+    _provide_old_names(source)
     try:
         with noting_reads(path) as _reads[module.__name__]:
             exec(compile(source, path, "exec", dont_inherit=True), vars(module))
@@ -116,6 +119,17 @@ def run_source(source: str, path: str) -> ModuleType:
     # A helper that the file compiles for itself would not check its indexes.
     vars(module).update(own_functions(module))
     return module
+
+
+def _provide_old_names(source: str) -> None:
+    """Make importable what a source names as an earlier release did."""
+    for old, new in MOVED_MODULES.items():
+        if old in source:
+            sys.modules[old] = importlib.import_module(new)
+    for module_name, names in RENAMED.items():
+        if module_name in source:
+            members = vars(importlib.import_module(module_name))
+            members |= {old: members[new] for old, new in names.items()}
 
 
 def check_self_contained(source: str, path: str) -> None:
@@ -134,14 +148,19 @@ def own_functions(module: ModuleType) -> dict[str, FunctionType]:
     }
 
 
-def recursion_from(name: str, functions: Mapping[str, FunctionType]) -> str | None:
-    """A function that calls itself, directly or not, among those that `name` can reach."""
+def calls_from(name: str, functions: Mapping[str, FunctionType]) -> dict[str, set[str]]:
+    """The functions that `name` can reach, each with those that it names."""
     calls: dict[str, set[str]] = {}
     unseen = {name}
     while unseen:
         caller = unseen.pop()
         calls[caller] = set(globals_used(functions[caller].__code__)) & functions.keys()
         unseen |= calls[caller] - calls.keys()
+    return calls
+
+
+def recursive_function(calls: Mapping[str, set[str]]) -> str | None:
+    """A function that calls itself, directly or not, given what each function calls."""
     try:
         TopologicalSorter(calls).prepare()
     except CycleError as circle:

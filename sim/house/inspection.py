@@ -5,13 +5,13 @@ import inspect
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from sim.errors import nearest, unknown
-from sim.house.translation import RESULTS, RuleTranslator, functions_of
+from sim.house.translation import RuleTranslator, functions_of
+from sim.house.views import RESULT_CHECKS
 from sim.model.house_rules import CELL_READER, HOOKS, HouseRule
+from sim.scripts.syntax import Objection
 
-Remark = tuple[int, str]  # a line, and what is wrong there
 
-
-def faults_of(rule: HouseRule, view_classes: Mapping[str, type]) -> Iterator[Remark]:
+def faults_of(rule: HouseRule, view_classes: Mapping[str, type]) -> Iterator[Objection]:
     """The errors in a rule's source. `view_classes` has the classes of view, move and game."""
     functions = functions_of(rule)
     called = {node.id for node in ast.walk(rule.tree) if isinstance(node, ast.Name)}
@@ -30,13 +30,13 @@ def faults_of(rule: HouseRule, view_classes: Mapping[str, type]) -> Iterator[Rem
             yield line, str(unknown("memory", name, remembered, "No line remembers it."))
 
 
-def doubts_of(rule: HouseRule, texts: Collection[str]) -> Iterator[Remark]:
+def doubts_of(rule: HouseRule, texts: Collection[str]) -> Iterator[Objection]:
     """The warnings about a rule's source.
 
     `texts` are all the names and cells that the rule could meet.
     """
     for function in functions_of(rule):
-        if function.name in RESULTS and not _always_returns(function.body):
+        if function.name in RESULT_CHECKS and not _always_returns(function.body):
             yield function.lineno, f"{function.name} may return nothing, which stops a run."
     for node in _compared_texts(rule):
         if node.value not in texts:
@@ -51,12 +51,12 @@ def memories_of(rule: HouseRule) -> list[str]:
 
 def fields_read(rule: HouseRule, *, by_judging: bool = False) -> set[str]:
     """The attributes that a rule's functions name. `by_judging` leaves out the hooks that act."""
-    acting = HOOKS.keys() - RESULTS.keys() if by_judging else set()
+    acting = HOOKS.keys() - RESULT_CHECKS.keys() if by_judging else set()
     nodes = (node for f in functions_of(rule) if f.name not in acting for node in ast.walk(f))
     return {node.attr for node in nodes if isinstance(node, ast.Attribute)}
 
 
-def _wrong_function(function: ast.FunctionDef, *, is_called: bool) -> Iterator[Remark]:
+def _wrong_function(function: ast.FunctionDef, *, is_called: bool) -> Iterator[Objection]:
     name, names = function.name, [argument.arg for argument in function.args.args]
     if name not in HOOKS:
         looks_like_hook = nearest(name, HOOKS) or names[:1] in (["view"], ["game"])
@@ -64,7 +64,7 @@ def _wrong_function(function: ast.FunctionDef, *, is_called: bool) -> Iterator[R
             yield function.lineno, str(unknown("function", name, HOOKS, "Nothing calls it."))
     elif len(names) != len(HOOKS[name]):
         yield function.lineno, f"Write: def {name}({', '.join(HOOKS[name])})."
-    elif name not in RESULTS:
+    elif name not in RESULT_CHECKS:
         for node in ast.walk(function):
             match node:
                 case ast.Return(ast.Call() | ast.Constant(None) | None):
@@ -75,7 +75,7 @@ def _wrong_function(function: ast.FunctionDef, *, is_called: bool) -> Iterator[R
 
 def _wrong_use(
     node: ast.AST, roles: Mapping[str, str], view_classes: Mapping[str, type], rule: HouseRule
-) -> Iterator[Remark]:
+) -> Iterator[Objection]:
     match node:
         case ast.Subscript(ast.Name("params"), ast.Constant(str(name))):
             known = [option.partition(".")[2] for option in rule.settings]

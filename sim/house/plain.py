@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from sim.files.sources import run_source
-from sim.house.views import points_returned, row_of, verdict_returned
+from sim.house.views import RESULT_CHECKS, row_of
 from sim.model.house_rules import HOOKS, HouseRule
 from sim.play.house import House, Rule
 from sim.play.state import State
 from sim.scripts.plain import PlainArray, PlainFile, as_python, relay_to
 
-RESULTS = {"points": points_returned, "allows": verdict_returned}
 Axes = Mapping[str, Sequence[int | None]]  # by field: the sheet whose rows index each axis
 
 
@@ -35,7 +34,7 @@ def run_plainly(state: State, view_classes: Mapping[str, Any], axes: Axes) -> No
         function = namespaces[house.rule][name]
         house.line = function.__code__.co_firstlineno
         result = function(*(given[each] for each in HOOKS[name][:-1]), params[house.rule])
-        return RESULTS[name](house, result) if name in RESULTS else 0
+        return RESULT_CHECKS[name](house, result) if name in RESULT_CHECKS else 0
 
     address = relay_to(hook, house, lambda: files[house.rule].path)
     house.rules = tuple(_with_hooks_at(address, rule) for rule in house.rules)

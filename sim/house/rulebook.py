@@ -51,7 +51,7 @@ class Adapter:
     set_up: Any
     list_moves: Any
     play: Any
-    imagine: Any
+    determinize: Any
 
     @cached_property
     def axes(self) -> dict[str, list[int | None]]:
@@ -92,7 +92,7 @@ class Rulebook:
             "set_up": address_of(adapter.set_up, (state, word, word)),
             "list_moves": address_of(adapter.list_moves, (state,)),
             "play": address_of(adapter.play, (state, word)),
-            "imagine": address_of(adapter.imagine, (state, state, Stream._numba_type_)),
+            "determinize": address_of(adapter.determinize, (state, state, Stream._numba_type_)),
         }
         if any(fields_read(rule) & adapter.details for rule in variant.house_rules):
             self._steps["describe"] = address_of(describe_view, (state,))

@@ -4,11 +4,9 @@ import ast
 from collections.abc import Mapping, Sequence
 from types import ModuleType
 
-from sim.house.views import points_returned, row_of, verdict_returned
+from sim.house.views import RESULT_CHECKS, row_of
 from sim.model.house_rules import HOOKS, HouseRule
 from sim.scripts.translation import Translator, call_of
-
-RESULTS = {"points": "_points", "allows": "_verdict"}
 
 
 def functions_of(rule: HouseRule) -> list[ast.FunctionDef]:
@@ -19,7 +17,7 @@ class RuleTranslator(Translator):
     """The `Translator` for the hooks of a house rule."""
 
     hooks = HOOKS
-    guards = {"_points": points_returned, "_verdict": verdict_returned, "_row": row_of}  # noqa: RUF012
+    guards = {"_row": row_of} | {f"_{hook}": check for hook, check in RESULT_CHECKS.items()}
     advice = {  # noqa: RUF012
         "keep": "Keep a number with game.remember.",
         "change": "A rule changes the game only through verbs, such as game.give_points(seat, 5).",
@@ -38,9 +36,9 @@ class RuleTranslator(Translator):
         self._parameters = [option.partition(".")[2] for option in rule.settings]
 
     def visit_Return(self, node: ast.Return) -> ast.AST:
-        if not self._is_in_hook or self._name not in RESULTS:
+        if not self._is_in_hook or self._name not in RESULT_CHECKS:
             return super().visit_Return(node)
-        node.value = call_of(RESULTS[self._name], self.visit(node.value or ast.Constant(None)))
+        node.value = call_of(f"_{self._name}", self.visit(node.value or ast.Constant(None)))
         return node
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:

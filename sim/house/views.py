@@ -218,6 +218,10 @@ def verdict_returned(house: House, value: Any) -> int:
     return _as_verdict(house, value) if is_truth else _not_verdict(house, value)
 
 
+# The hooks that return something, each with the check of its result.
+RESULT_CHECKS = {"points": points_returned, "allows": verdict_returned}
+
+
 @overload(points_returned, jit_options=INNER_OPTIONS | {"_nrt": True}, strict=False)
 def _points_returned(house: Any, value: Any) -> Any:
     return _as_points if isinstance(value, types.Integer | types.Float) else _not_points

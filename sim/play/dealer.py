@@ -68,7 +68,7 @@ class Dealer:
         self.halt = halt or Halt()
         restrictions = [spec.restrictions for spec in job.arm.strategies]
         self.state = job.engine.new_state(restrictions)
-        self.state.is_imagined = job.stops_endless_games
+        self.state.is_simulated = job.stops_endless_games
         self.world = job.engine.new_state(restrictions)
         self.view = job.engine.view_class(self.state)
         self.moves = job.engine.moves_class(self.state)

@@ -64,7 +64,7 @@ class House(Trace):
     set_up: int
     list_moves: int
     play: int
-    imagine: int
+    determinize: int
     describe: int  # 0 unless a rule reads a view's details
     # The game so far.
     rng: Stream

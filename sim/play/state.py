@@ -45,7 +45,7 @@ class State(Struct):
     # What a trained player has made of its latest choice.
     chance: float  # of winning, after it
     stake: float  # how much of its best chance a random move would lose
-    is_imagined: bool  # by a search or a learner, so no figure rests on it
+    is_simulated: bool  # by a search or a learner, so no figure rests on it
 
 
 @GameStep
@@ -119,9 +119,10 @@ def play(state: State, move: int) -> None:
 
 
 @compiled
-def imagine(world: State, state: State, rng: Stream) -> None:
+def determinize(world: State, state: State, rng: Stream) -> None:
+    """Make `world` a copy of `state` in which all that the mover cannot see is dealt again."""
     if state.house.n_rules:
-        call(state.house.imagine, (world, state, rng))
+        call(state.house.determinize, (world, state, rng))
     else:
         redeal(world, state, rng)
 

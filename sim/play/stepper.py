@@ -167,8 +167,8 @@ class Stepper:
     def winners(self) -> list[int]:
         return [seat for seat in range(self.state.seats) if self.state.winners >> seat & 1]
 
-    def imagine(self, state: State, luck: int) -> None:
-        """Take up another game's position, with all that its mover cannot see dealt anew."""
+    def determinize(self, state: State, luck: int) -> None:
+        """Copy another game's position, and deal again all that its mover cannot see."""
         self._step(steps.redeal_into, state, Stream(position=luck))
         self.look()
 

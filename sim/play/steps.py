@@ -3,7 +3,7 @@
 from typing import Any
 
 from sim.compiled.jit import entry_point
-from sim.play.state import describe_moves, imagine, list_moves, play, set_up
+from sim.play.state import describe_moves, determinize, list_moves, play, set_up
 from sim.play.streams import Stream
 
 
@@ -29,4 +29,4 @@ def make(state: Any, move: int) -> None:
 
 @entry_point
 def redeal_into(world: Any, state: Any, rng: Stream) -> None:
-    imagine(world, state, rng)
+    determinize(world, state, rng)

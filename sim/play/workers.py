@@ -77,10 +77,13 @@ def play_in_order(
     workers: Workers,
     work: Iterable[tuple[Arm, range]],
     meanwhile: Callable[[], object] = lambda: None,
+    *,
+    splits_arms: bool = True,
 ) -> Iterator[Chunk]:
     """Play the deals, with a bounded number of chunks in flight. Sizes never change results.
 
-    Chunks are started in order too, so a slow arm never holds up the one before it.
+    Chunks are started in order too, so a slow arm never holds up the one before it. Without
+    `splits_arms`, each arm is one chunk, which is faster for many arms of few deals.
     """
     in_flight: deque[tuple[Arm, range, Future[Chunk]]] = deque()
 
@@ -100,6 +103,11 @@ def play_in_order(
         return chunk
 
     for arm, deals in filter(itemgetter(1), work):
+        if not splits_arms:
+            start(arm, deals, len(deals))
+            while len(in_flight) >= CHUNKS_PER_WORKER * workers.size:
+                yield oldest()
+            continue
         # One deal times an arm. While that is slow to come, the idle workers get one each.
         deals = start(arm, deals, 1)
         *_, first = in_flight[-1]

@@ -5,8 +5,8 @@ from typing import Any
 
 from numba.extending import register_jitable
 
+from sim.compiled.callbacks import PythonCallback
 from sim.compiled.jit import compiled
-from sim.compiled.structs import Struct
 from sim.scripts.texts import code_of, string_of
 
 MOST_STEPS = 10_000_000
@@ -14,8 +14,11 @@ LARGEST = 1_000_000
 ROUNDING = 1e-9
 
 
-class Trace(Struct):
-    """Compiled code keeps no traceback, so a designer's code notes each line that it reaches."""
+class Trace(PythonCallback):
+    """The line that a designer's code has reached, since compiled code keeps no traceback.
+
+    It is also the callback for hooks that run as plain Python.
+    """
 
     line: int  # 0 while none of it runs
     steps: int  # rounds of its loops, since the engine called it
@@ -23,12 +26,6 @@ class Trace(Struct):
     number: float
     text: int
     is_lenient: bool  # whether the code is that of a file which is not strict
-    # For hooks that run as plain Python.
-    callback: int
-    answer: int
-    has_failed: bool
-    _callback: Any  # keeps it alive
-    _raised: BaseException | None = None
 
 
 class MistakeError(Exception):

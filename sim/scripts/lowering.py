@@ -21,7 +21,7 @@ from sim.scripts.arithmetic import FRACTION, LARGEST_EXACT, NOT_TRUTH, TOO_LARGE
 from sim.scripts.guards import MistakeError, UnlikePythonError
 from sim.scripts.operations import bare, item_type
 
-Number = types.Number | types.Boolean
+NUMBER_TYPES = types.Number | types.Boolean
 WITH_OVERFLOW = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}
 TO_WHOLE = {int, round, math.floor, math.ceil, math.trunc}
 SUMS = {sum, np.sum, np.cumsum, "array.sum", "array.cumsum"}
@@ -193,14 +193,14 @@ class CheckedLower(Lower):  # type: ignore[misc]
             return  # NumPy too keeps only whether it is 0
         if isinstance(kind, types.Array | types.List | types.UniTuple):
             is_narrower = isinstance(room, types.Integer | types.Boolean) and kind.dtype != room
-            if is_narrower and isinstance(kind.dtype, Number):
+            if is_narrower and isinstance(kind.dtype, NUMBER_TYPES):
                 self._run(arithmetic.check_of_store(room), [self._value(stored)])
         self._check_conversion(stored, room)
 
     def _check_conversion(self, variable: Any, to: Any) -> None:
         """Nothing may be lost where numba converts a number without being asked."""
         kind = self.typeof(variable.name)
-        may_stay_none = isinstance(kind, types.Optional) and not isinstance(to, Number)
+        may_stay_none = isinstance(kind, types.Optional) and not isinstance(to, NUMBER_TYPES)
         if not may_stay_none and bare(kind) != bare(to):
             self._check_kept(self._value(variable), bare(to))
 
@@ -211,7 +211,7 @@ class CheckedLower(Lower):  # type: ignore[misc]
             for code, each, room in zip(codes, kind, to, strict=False):
                 if not isinstance(each, types.Optional):
                     self._check_kept(Value(code, each), bare(room))
-        elif kind == to or not (isinstance(kind, types.Number) and isinstance(to, Number)):
+        elif kind == to or not (isinstance(kind, types.Number) and isinstance(to, NUMBER_TYPES)):
             return
         elif isinstance(to, types.Float):
             if kind == types.int64:

@@ -1,14 +1,14 @@
 """Running a designer's hooks as plain Python, where the engine would call compiled ones."""
 
 import builtins
-import ctypes
 from collections.abc import Callable, Iterator
 from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from sim.compiled.intrinsics import address_of, call_python
+from sim.compiled.callbacks import call_back
+from sim.compiled.intrinsics import address_of
 from sim.compiled.jit import entry_point
 from sim.files.sources import lines_passed, own_functions
 from sim.scripts.arithmetic import FRACTION
@@ -72,28 +72,19 @@ class PlainFile:
 def relay_to(hook: Callable[[], int], trace: Trace, path: Callable[[], str]) -> int:
     """An address that can take the place of any compiled hook's, and that calls `hook`."""
 
-    def answer() -> None:
+    def traced_hook() -> int:
         try:
             with np.errstate(all="ignore"):  # compiled code is as silent
-                trace.answer = hook()
+                return hook()
         except BaseException as error:
             trace.line = (lines_passed(error, path()) or [trace.line or 1])[-1]
-            trace._raised, trace.has_failed = error, True
+            raise
 
-    trace._callback = ctypes.CFUNCTYPE(None)(answer)
-    trace.callback = ctypes.cast(trace._callback, ctypes.c_void_p).value or 0
+    trace.set_function(traced_hook)
     return address_of(_relay, (Trace._numba_type_,))
-
-
-class PlainError(Exception):
-    """A C callback cannot raise, so the real exception waits in the trace."""
 
 
 @entry_point
 def _relay(trace: Trace) -> int:
     """Every hook takes the trace first. The callback finds the rest for itself."""
-    trace.has_failed = False
-    call_python(trace.callback)
-    if trace.has_failed:
-        raise PlainError
-    return trace.answer
+    return call_back(trace)

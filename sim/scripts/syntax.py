@@ -59,7 +59,7 @@ INSTEAD: Mapping[type, str] = {
 PLAINLY = "Write it with if, for, numbers, lists and the usual NumPy functions."
 MISSING = object()
 
-Objection = tuple[int, str]  # a line, and what to write there instead
+Objection = tuple[int, str]  # a line of a designer's file, and what is wrong there
 
 
 def _values(names: Mapping[ModuleType, str]) -> list[Any]:

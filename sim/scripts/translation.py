@@ -12,17 +12,17 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from functools import cached_property
-from graphlib import CycleError, TopologicalSorter
-from pathlib import PurePath
 from types import ModuleType
 from typing import Any, NoReturn
 
 from sim.compiled.intrinsics import address_of
 from sim.compiled.jit import signed
 from sim.errors import InputError
+from sim.files.sources import recursive_function
 from sim.scripts import guards, unset
 from sim.scripts.compiler import jit
 from sim.scripts.generators import as_function
+from sim.scripts.numba_errors import read_failure
 from sim.scripts.operations import RefusedOperationError
 from sim.scripts.programs import Program, digest_of, program_for
 from sim.scripts.syntax import INSTEAD, NO_TABLE, PLAINLY, SyntaxCheck, variables_of
@@ -138,10 +138,8 @@ class Translator(ast.NodeTransformer):
         return list(results.values())
 
     def check_calls(self) -> None:
-        try:
-            TopologicalSorter(self._calls).prepare()
-        except CycleError as circle:
-            name = min(circle.args[1])
+        """Refuse recursion, which would crash compiled code if it went too deep."""
+        if name := recursive_function(self._calls):
             cause = f"{self._shown(name)} calls itself. Use a loop."
             self._refuse(self._functions[name].lineno, cause)
 
@@ -168,12 +166,11 @@ class Translator(ast.NodeTransformer):
             self._cannot_compile(refusal.line, refusal.advice)
         # numba has no one class for the ways in which it gives up.
         except Exception as error:
-            said = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-            file = re.escape(PurePath(self.path).name)
-            place = re.search(rf'["/\\]{file}(?: \(|", line )(\d+)', said)
-            gist = said.partition("During:")[0].partition("candidate implementations")[0]
-            found, advice = next((m, a) for key, a in ADVICE.items() if (m := re.search(key, gist)))
-            line = int(place[1]) if place else self._first_line_with(found.groups(), name)
+            cause, line = read_failure(error, self.path)
+            found, advice = next(
+                (m, a) for key, a in ADVICE.items() if (m := re.search(key, cause))
+            )
+            line = line or self._first_line_with(found.groups(), name)
             self._cannot_compile(line, advice.format(*found.groups(), **self.advice))
 
     def _first_line_with(self, names: Sequence[str], otherwise: str) -> int:

@@ -24,7 +24,7 @@ from sim.play.state import (
     LegalMoves,
     SeatView,
     State,
-    imagine,
+    determinize,
     list_moves,
     move_code,
     play,
@@ -76,7 +76,7 @@ def choose(
         move, node = branch(tree, ROOT, state, params[EXPLORATION], rng)
         # Each first move meets the same luck on its nth try.
         restart(tree.luck, redeals, 0, tree.visits[node])
-        imagine(world, state, tree.luck)
+        determinize(world, state, tree.luck)
         list_moves(world)
         play(world, move)
         is_in_tree = True

@@ -1,7 +1,6 @@
 """A plug-in compiled by numba, with every index checked."""
 
 import ast
-import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,12 +14,13 @@ import numpy as np
 from sim.compiled.intrinsics import address_of
 from sim.compiled.struct_views import read_only
 from sim.compiled.structs import Struct
-from sim.files.sources import own_functions, recursion_from, run_source
+from sim.files.sources import calls_from, own_functions, recursive_function, run_source
 from sim.model.plan import StrategySpec
 from sim.play.loop import Player
 from sim.play.streams import Stream
 from sim.scripts import unset
 from sim.scripts.compiler import CHECKED_OPTIONS, jit
+from sim.scripts.numba_errors import read_failure
 from strategies.kit import Params
 from strategies.plug_ins.plain import Chooser, ask, explain_fault
 
@@ -90,7 +90,7 @@ def _compile(
     choose = copies.get(name)
     if choose is None:
         return Compilation(obstacle=f"{name} is not a function defined in the file")
-    if circle := recursion_from(name, plain):
+    if circle := recursive_function(calls_from(name, plain)):
         # Compiled code would crash on too deep a recursion, where Python says what happened.
         return Compilation(obstacle=f"{circle} calls itself, which is safe only in Python")
 
@@ -136,13 +136,6 @@ def _origin(code: CodeType) -> tuple[str, int]:
 
 def _obstacle(error: Exception, path: str) -> str:
     """The gist of numba's many lines, and where in the file it stopped."""
-    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    lines = [line.strip() for line in text.splitlines()]
-    gist = next((line for line in lines if line and not line.startswith("Failed in")), "")
-    gist = re.sub(r"Function\(<(?:built-in )?(?:function|class) '?([\w.]+).*?>\)", r"\1", gist)
-    gist = re.sub(
-        r" found for signature:|:? Cannot determine Numba type.*|\. Raised from.*", "", gist
-    )
-    place = re.search(rf"{re.escape(path)} \((\d+)", text)
-    where = f"line {place[1]}: " if place else ""
-    return where + (gist[:160].rstrip(".:") or type(error).__name__)
+    failure = read_failure(error, path)
+    where = f"line {failure.line}: " if failure.line else ""
+    return where + (failure.summary or type(error).__name__)

@@ -1,18 +1,18 @@
 """A plug-in run as plain Python, as strictly as compiled code would, through a C callback."""
 
-import ctypes
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from reprlib import repr as short_repr
 from typing import Any
 
 import numba
 import numpy as np
 
-from sim.compiled.intrinsics import address_of, call_python
+from sim.compiled.callbacks import PythonCallback, call_back
+from sim.compiled.intrinsics import address_of
 from sim.compiled.jit import entry_point
 from sim.compiled.struct_views import StructView, behind, own_type, read_only
-from sim.compiled.structs import Struct
 from sim.errors import nearest
 from sim.files.sources import describe
 from sim.model.plan import StrategySpec
@@ -21,8 +21,6 @@ from sim.play.streams import Stream
 from strategies.kit import Params
 
 Chooser = Callable[[Any, Any, Params, Stream], Any]
-
-NO_ANSWER = -1
 
 
 def usual_types(view_class: Any, moves_class: Any, *, own: bool = False) -> tuple[Any, ...]:
@@ -39,15 +37,15 @@ class WrongAnswerError(Exception):
 class Snapshot:
     """A view for one call. Each column is fetched once, however often a loop names it."""
 
-    def __init__(self, view: StructView[Any]) -> None:
-        vars(self)["_view"] = view
+    def __init__(self, view: StructView[Any], argument: str) -> None:
+        vars(self).update(_view=view, _argument=argument)
 
     def __getattr__(self, name: str) -> Any:
         view_class = type(self._view)
         if not isinstance(getattr(view_class, name, None), property):
             fields = [field for field in dir(view_class) if not field.startswith("_")]
             guess = f" (the nearest is {near})" if (near := nearest(name, fields)) else ""
-            raise AttributeError(f"there is no {view_class.__name__.lower()}.{name}{guess}")
+            raise AttributeError(f"there is no {self._argument}.{name}{guess}")
         value = vars(self)[name] = getattr(self._view, name)
         return value
 
@@ -65,7 +63,7 @@ class _Arithmetic:
 
 def ask(choose: Chooser, view: Any, moves: Any, params: Params, rng: Stream) -> int:
     with np.errstate(all="ignore", divide="log", invalid="log", call=_Arithmetic()):
-        move = choose(Snapshot(view), Snapshot(moves), read_only(params), rng)
+        move = choose(Snapshot(view, "view"), Snapshot(moves, "moves"), read_only(params), rng)
     if isinstance(move, bool) or not isinstance(move, int | np.integer):
         shown = short_repr(move.item() if isinstance(move, np.generic) else move)
         raise WrongAnswerError(f"it returned {shown}, but a move's index is a whole number")
@@ -79,27 +77,6 @@ def explain_fault(error: BaseException, path: str | None) -> str:
     return str(error) if isinstance(error, WrongAnswerError) else describe(error, path)
 
 
-class PythonCallback(Struct):
-    """Calls one player's Python function from compiled code.
-
-    A C callback cannot raise, so its exception is kept here.
-    """
-
-    _fault: BaseException
-    callback: int
-    answer: int
-
-    def __init__(self, choose: Chooser, *arguments: Any) -> None:
-        def answer() -> None:
-            try:
-                self.answer = ask(choose, *arguments)
-            except BaseException as fault:
-                self._fault = fault
-
-        self._callback = ctypes.CFUNCTYPE(None)(answer)
-        super().__init__(callback=ctypes.cast(self._callback, ctypes.c_void_p).value)
-
-
 @dataclass
 class PlainPlugIn:
     """A designer's strategy, ready to play as plain Python."""
@@ -109,12 +86,13 @@ class PlainPlugIn:
     params: Params
 
     def take_place(self, view: Any, moves: Any) -> Player:
-        rng = Stream()
+        rng, callback = Stream(), PythonCallback()
+        callback.set_function(partial(ask, self.choose, view, moves, self.params, rng))
         argument_types = (*usual_types(type(view), type(moves)), PythonCallback._numba_type_)
         return Player(
             params=self.params,
             rng=rng,
-            scratch=PythonCallback(self.choose, view, moves, self.params, rng),
+            scratch=callback,
             address=address_of(_ask_python, argument_types),
             reads_details=True,
             uses_scratch=True,
@@ -122,15 +100,11 @@ class PlainPlugIn:
 
     def explain(self, error: Exception, view: Any, moves: Any, player: Player) -> str:
         assert isinstance(player.scratch, PythonCallback)
-        if isinstance(fault := player.scratch._fault, KeyboardInterrupt):
+        if isinstance(fault := player.scratch._raised or error, KeyboardInterrupt):
             raise fault
         return explain_fault(fault, self.spec.path)
 
 
 @entry_point
-def _ask_python(view: Any, moves: Any, params: Params, rng: Stream, relay: PythonCallback) -> int:
-    relay.answer = NO_ANSWER
-    call_python(relay.callback)
-    if relay.answer == NO_ANSWER:
-        raise RuntimeError("the plug-in gave no answer")
-    return relay.answer
+def _ask_python(view: Any, moves: Any, params: Params, rng: Stream, holder: PythonCallback) -> int:
+    return call_back(holder)

@@ -9,9 +9,9 @@ import pytest
 
 import assay
 from sim.games.casino.house import ADAPTER as CASINO
-from sim.games.casino.view import View as CasinoView
+from sim.games.casino.view import CasinoView
 from sim.games.uranium.house import ADAPTER as URANIUM
-from sim.games.uranium.view import View as UraniumView
+from sim.games.uranium.view import UraniumView
 from sim.model.components import data_folder
 from tests.helpers.house_rules import written
 from tests.helpers.processes import ROOT, python, query, results_of

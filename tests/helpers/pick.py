@@ -64,7 +64,7 @@ def play(game, move):
 
 
 @steps.redeal.of(Pick)
-def imagine(world, game, rng):
+def determinize(world, game, rng):
     copy_play(world, game)
     world.deal = game.deal
 
@@ -75,16 +75,16 @@ steps.count_move.of(Pick)(lambda game, move, tally: None)
 steps.count_game.of(Pick)(lambda game, tally: None)
 
 
-class View(SeatView, onto=Pick):
+class PickView(SeatView, onto=Pick):
     pass
 
 
-class Moves(LegalMoves, onto=Pick):
+class PickMoves(LegalMoves, onto=Pick):
     pass
 
 
 class PickEngine:
-    state_class, view_class, moves_class = Pick, View, Moves
+    state_class, view_class, moves_class = Pick, PickView, PickMoves
 
     def __init__(self, variant):
         self.variant, self.seats, self.start = variant, variant.seats, variant.options.start

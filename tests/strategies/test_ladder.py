@@ -13,7 +13,7 @@ from sim.compiled.jit import entry_point
 from sim.games.casino.formulas import atoms_of
 from sim.play.dealer import HaltedError
 from sim.play.loop import Halt
-from sim.play.state import describe_moves, imagine, list_moves
+from sim.play.state import describe_moves, determinize, list_moves
 from sim.play.streams import Stream
 from tests.helpers.strategies import (
     first_place_moves,
@@ -67,8 +67,8 @@ def test_search_stops_when_halted() -> None:
 
 
 @entry_point
-def _imagine(world: Any, state: Any, rng: Stream) -> None:
-    imagine(world, state, rng)
+def _determinize(world: Any, state: Any, rng: Stream) -> None:
+    determinize(world, state, rng)
     list_moves(world)
     describe_moves(world)
 
@@ -79,7 +79,7 @@ def test_an_imagined_casino_looks_the_same_and_hides_other_cards() -> None:
     world, rng, redealt = engine.new_state([{}] * 3), Stream(), 0
     views = engine.view_class(world), engine.moves_class(world)
     for stepper in positions("casino", 10, **rules):
-        _imagine(world, stepper.state, rng)
+        _determinize(world, stepper.state, rng)
         for real, imagined in zip((stepper.view, stepper.moves), views, strict=True):
             for field in (name for name in dir(real) if not name.startswith("_")):
                 assert np.array_equal(getattr(real, field), getattr(imagined, field)), field

@@ -21,7 +21,7 @@ from sim.errors import InputError, some_of
 from sim.files.cells import readings
 from sim.files.headers import HEADER_WITHIN, NAME, SYNONYM, Header, plain
 from sim.files.layouts import Column, FileLayout, Record, whole_number
-from sim.files.rows import NOTHING, Cells, ParsedTable
+from sim.files.rows import NOTHING, ParsedTable, RowCells
 from sim.files.sheets import Sheet, clean
 from sim.files.tables import TableError, doubt_of_encoding, of_one_sheet, split_sheet_name
 from sim.model.game import GameSpec
@@ -133,7 +133,7 @@ class ScoreTable(ParsedTable):
         elif "score" not in cells and not self._has_winners:
             yield "the score is missing"
 
-    def _note_doubts(self, row: int, given: Cells, record: Record, broken: Cells) -> None:
+    def _note_doubts(self, row: int, given: RowCells, record: Record, broken: RowCells) -> None:
         """A score that shows an error is a fault, since an empty one means no such player."""
         scores = [column for column in broken if column.name.startswith("score")]
         for column in scores:

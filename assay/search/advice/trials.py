@@ -36,7 +36,12 @@ SAFELY_GONE = 0.75
 LEAST_GAIN = 0.04
 # To trade one fault for another of the same size is worse than to leave the game alone.
 HARM_WEIGHT = 2
-RESULTS = {Trend.FIXED: "fixes", Trend.BETTER: "eases", Trend.WORSE: "worsens", Trend.NEW: "causes"}
+TREND_WORDS = {
+    Trend.FIXED: "fixes",
+    Trend.BETTER: "eases",
+    Trend.WORSE: "worsens",
+    Trend.NEW: "causes",
+}
 
 
 @dataclass(frozen=True)
@@ -323,9 +328,9 @@ def _effects(before: AdviceTrial, after: AdviceTrial) -> dict[str, Effect]:
                 "finding": fault,
                 "before": was.severity,
                 "after": now.severity,
-                "result": RESULTS[trend],
+                "result": TREND_WORDS[trend],
             }
         )
         for fault, was in before.measurements.items()
-        if (trend := (now := after.measurements[fault]).trend_from(was)) in RESULTS
+        if (trend := (now := after.measurements[fault]).trend_from(was)) in TREND_WORDS
     }

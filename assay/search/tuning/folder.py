@@ -21,7 +21,7 @@ FORMAT = 1
 JOURNAL, LOCK = "trials.jsonl", ".lock"
 DECK, STUDY, CHANGES = "deck.csv", "study.toml", "changes.txt"
 REPORT, HANDOUT, DATABASE = "report.html", "table-test.html", "assay.duckdb"
-RESULTS = (DECK, STUDY, CHANGES, REPORT, HANDOUT)
+RESULT_FILES = (DECK, STUDY, CHANGES, REPORT, HANDOUT)
 ELSEWHERE = "Give --output another folder."
 
 
@@ -85,7 +85,7 @@ class SearchFolder:
         existing = next(p for p in (self.path, *self.path.absolute().parents) if p.exists())
         if not (existing.is_dir() and os.access(existing, os.W_OK)):
             raise InputError(f"Cannot write in {existing}. {ELSEWHERE}")
-        for name in RESULTS:
+        for name in RESULT_FILES:
             self._check_is_ours(name)
 
     def _read(self) -> None:

@@ -16,7 +16,7 @@ from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
 from assay.design.forms import OR_PERCENTAGE, Form, takes
-from assay.design.grids import Grid, LineUp, Players
+from assay.design.grids import LineUp, PlayersKey, StudyGrid
 from assay.design.values import whole
 from sim.errors import InputError, unknown
 from sim.model.game import GameSpec
@@ -47,7 +47,7 @@ class Range(Form):
     max: Amount = math.inf
     within: Amount = 0  # of an even share of the wins
     seat: Any = None  # checked against each line-up's seats
-    players: Players = ()  # by default, the file's
+    players: PlayersKey = ()  # by default, the file's
 
 
 class ShareRange(Range):
@@ -161,7 +161,7 @@ def figures_of(game: GameSpec) -> dict[str, tuple[str, Unit]]:
     )
 
 
-def read_goals(table: Mapping[str, Any], grid: Grid, folder: Path) -> Iterator[Goal]:
+def read_goals(table: Mapping[str, Any], grid: StudyGrid, folder: Path) -> Iterator[Goal]:
     """A goal for each figure, range and line-up. A figure set to false has none."""
     figures = figures_of(grid.game)
     for name, given in table.items():
@@ -186,7 +186,7 @@ def read_goals(table: Mapping[str, Any], grid: Grid, folder: Path) -> Iterator[G
                 yield _with_range(Goal(name, label, unit, line_up), wanted, seats)
 
 
-def _is_self_play(line_up: LineUp, grid: Grid) -> bool:
+def _is_self_play(line_up: LineUp, grid: StudyGrid) -> bool:
     variant = grid.game.variant(grid.settings_with({}, line_up))
     return Arm(0, variant, line_up.seated(variant)).is_self_play
 

@@ -15,7 +15,15 @@ from analysis.games import TuningHints, analysis_of
 from analysis.games.parameters import CardNumbers, DesignParameter, places_of
 from assay.design.designs import Design
 from assay.design.forms import AnyTable, Form, Positive, Switch, between, checked, naming, takes
-from assay.design.grids import MOST_GAMES, Grid, GridKeys, LineUp, Players, Settings, Sweeps
+from assay.design.grids import (
+    MOST_GAMES,
+    GridKeys,
+    LineUp,
+    PlayersKey,
+    SettingsKey,
+    StudyGrid,
+    Sweeps,
+)
 from assay.design.plans import plan_study
 from assay.design.studies import LARGEST_SEED, FileHeading, Study, read_toml
 from assay.design.values import whole
@@ -33,7 +41,7 @@ from strategies.fitting import MOST_EFFORT
 FEWEST_GAMES = 100
 LARGEST_DECK = 10_000
 
-Games = Annotated[int, *between(FEWEST_GAMES, MOST_GAMES)]
+GamesKey = Annotated[int, *between(FEWEST_GAMES, MOST_GAMES)]
 
 
 def _affordable(effort: float) -> float:
@@ -52,17 +60,17 @@ class KeepTable(Form):
 class GoalsFile(FileHeading):
     """The keys of a goals file."""
 
-    set: Settings = {}  # the present design
-    players: Players = ()
+    set: SettingsKey = {}  # the present design
+    players: PlayersKey = ()
     goals: AnyTable = {}  # a `Range` by figure
     guards: AnyTable = {}
     change: Sweeps = {}
     keep: Annotated[KeepTable, takes("a table")] = KeepTable.model_construct()
     seed: Annotated[int, *between(0, LARGEST_SEED - 2)] = 0
     trials: Annotated[int, *between(1, 1_000_000)] = 400
-    games: Games = 4000
-    check_games: Games = 100_000
-    stronger_games: Games = 20_000
+    games: GamesKey = 4000
+    check_games: GamesKey = 100_000
+    stronger_games: GamesKey = 20_000
     fit_effort: Annotated[Positive, AfterValidator(_affordable)] = 1.0
 
     # Choosing and checking each have deals of their own.
@@ -77,7 +85,7 @@ class TuningSpec:
 
     file: GoalsFile
     table: Mapping[str, Any]  # as it was written
-    grid: Grid  # the present settings, as they were written
+    grid: StudyGrid  # the present settings, as they were written
     designs: Mapping[LineUp, Design]  # the present design, for each line-up of the goals
     goals: Sequence[Goal]
     guards: Sequence[Goal]  # the designer's own
@@ -165,7 +173,7 @@ def open_spec(path: str | Path) -> TuningSpec:
 def _read_spec(table: dict[str, Any], folder: Path) -> TuningSpec:
     file = GoalsFile.read(table, folder)
     keys = GridKeys.model_construct(set=file.set, players=file.players)
-    grid = Grid(find_game(file.game, folder)).changed(keys, folder)
+    grid = StudyGrid(find_game(file.game, folder)).changed(keys, folder)
     plan_study(Study([grid]))  # which refuses a wrong option or player
     goals = list(read_goals(file.goals, grid, folder))
     guards = [replace(guard, is_guard=True) for guard in read_goals(file.guards, grid, folder)]

@@ -11,7 +11,7 @@ from sim.games.casino.state import Casino
 from sim.play.state import LegalMoves, SeatView, describe_moves, place_of
 
 
-class View(SeatView, onto=Casino):
+class CasinoView(SeatView, onto=Casino):
     """The mover's observation: the `view` that a strategy is given in Casino."""
 
     __slots__ = ()
@@ -110,7 +110,7 @@ class View(SeatView, onto=Casino):
         return read_only(game.details.trick_points[: game.tricks.n_open])
 
 
-class Moves(LegalMoves, onto=Casino):
+class CasinoMoves(LegalMoves, onto=Casino):
     """The legal moves as columns: the `moves` that a strategy is given in Casino."""
 
     __slots__ = ()

@@ -211,7 +211,6 @@ def classes_for(rules: Any, file: GameFile, hints: tuple[tuple[str, Any], ...]) 
         "__slots__": ()
     }
     view: Any = type(f"View{serial}", (KitView,), members, onto=state)
-    view.__name__ = "View"  # for messages
     for own, shared in ((state, Kit), (view, KitView)):
         own._own_type_, own._numba_type_ = own._numba_type_, shared._numba_type_
     return state, view

@@ -36,7 +36,7 @@ def redeal_secrets(world: Kit, game: Kit, rng: Stream) -> None:
     world.owner, world.decisions, world.scored_turn = game.owner, game.decisions, game.scored_turn
     world.teams, world.factions = game.teams, game.factions
     world.sealed, world.first_to_seal = 0, game.first_to_seal
-    world.revealed_turn, world.is_imagined = game.revealed_turn, True
+    world.revealed_turn, world.is_simulated = game.revealed_turn, True
     world.is_ended = world.is_lost = False
     world.named_winners = world.named_teams = 0
     restart(world.luck, below(rng, 1 << 31), SHUFFLE_STREAM, below(rng, 1 << 31))

@@ -249,7 +249,7 @@ def stop_endless_game(game: Kit, hook: int) -> None:
 
     Players who search or learn may go round in circles where real players would not.
     """
-    if game.is_imagined:
+    if game.is_simulated:
         finish(game, BY_TURNS)
         return
     blame(game, hook)

@@ -16,7 +16,7 @@ ATOM_WORDS = 2
 ATOMS_PER_WORD = 63
 KNOWN = -1 << ATOMS_PER_WORD
 
-Totals = Row[np.uint64]  # one bit for each total; a thread's own room to work in
+TotalBits = Row[np.uint64]  # one bit for each total; a thread's own room to work in
 
 
 class Arithmetic(Struct, constant=True):
@@ -51,7 +51,7 @@ def new_arithmetic(
     )
 
 
-def new_totals(sums: Arithmetic) -> Totals:
+def new_totals(sums: Arithmetic) -> TotalBits:
     highest = sums.handfuls.hand_size * sums.handfuls.values.max() * sums.star_values.max()
     return np.zeros(2 * highest // 64 + 2, np.uint64)
 
@@ -63,7 +63,7 @@ def word_and_bit(atom: int) -> tuple[int, int]:
 
 
 @compiled
-def made_by_all(sums: Arithmetic, cards: int, stars: int, word: int, totals: Totals) -> int:
+def made_by_all(sums: Arithmetic, cards: int, stars: int, word: int, totals: TotalBits) -> int:
     """One word of the atoms that a handful makes when every card of it is laid."""
     if sums.by_all_cards[stars, word, cards] >= 0:
         _learn_all(sums, signed(cards), stars, totals)
@@ -71,7 +71,7 @@ def made_by_all(sums: Arithmetic, cards: int, stars: int, word: int, totals: Tot
 
 
 @compiled
-def made_by_any(sums: Arithmetic, hand: int, stars: int, word: int, totals: Totals) -> int:
+def made_by_any(sums: Arithmetic, hand: int, stars: int, word: int, totals: TotalBits) -> int:
     """One word of the atoms that some part of a full hand makes."""
     if sums.by_any_cards[stars, word, hand] >= 0:
         _learn_any(sums, signed(hand), stars, totals)
@@ -80,7 +80,7 @@ def made_by_any(sums: Arithmetic, hand: int, stars: int, word: int, totals: Tota
 
 # The next two are entry points so that this rare work is not inlined into the play loop.
 @entry_point
-def _learn_any(sums: Arithmetic, hand: int, stars: int, totals: Totals) -> None:
+def _learn_any(sums: Arithmetic, hand: int, stars: int, totals: TotalBits) -> None:
     for word in range(ATOM_WORDS):
         atoms = KNOWN
         for part in sums.handfuls.parts[hand, : sums.handfuls.n_parts[hand]]:
@@ -89,7 +89,7 @@ def _learn_any(sums: Arithmetic, hand: int, stars: int, totals: Totals) -> None:
 
 
 @entry_point
-def _learn_all(sums: Arithmetic, cards: int, stars: int, totals: Totals) -> None:
+def _learn_all(sums: Arithmetic, cards: int, stars: int, totals: TotalBits) -> None:
     light = heavy = KNOWN
     most_stars = min(sums.stars_per_side, count_bits(stars))
     for used in range(stars + 1):
@@ -106,7 +106,7 @@ def _learn_all(sums: Arithmetic, cards: int, stars: int, totals: Totals) -> None
 
 
 @compiled
-def _mark_totals(sums: Arithmetic, cards: int, stars: int, totals: Totals) -> tuple[int, int]:
+def _mark_totals(sums: Arithmetic, cards: int, stars: int, totals: TotalBits) -> tuple[int, int]:
     """Set a bit for each total that the cards can make. Gives the bit of 0, and the bits' end.
 
     Each card moves the bit of 0 up by the most that the card can subtract. So no total ever moves
@@ -133,7 +133,7 @@ def _mark_totals(sums: Arithmetic, cards: int, stars: int, totals: Totals) -> tu
 
 @compiled
 def _lay_card(
-    sums: Arithmetic, totals: Totals, bits: np.uint64, place: int, value: int, stars: int
+    sums: Arithmetic, totals: TotalBits, bits: np.uint64, place: int, value: int, stars: int
 ) -> None:
     """Mark the totals that follow from the 64 at `place`, with each factor that a card can get."""
     for star in range(-1, len(sums.star_values)):
@@ -145,7 +145,7 @@ def _lay_card(
 
 
 @compiled
-def _mark(totals: Totals, bits: np.uint64, place: int) -> None:
+def _mark(totals: TotalBits, bits: np.uint64, place: int) -> None:
     word, shift = place >> 6, place & 63
     totals[word] |= bits << np.uint64(shift)
     totals[word + 1] |= bits >> np.uint64(1) >> np.uint64(63 - shift)

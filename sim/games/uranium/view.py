@@ -12,7 +12,7 @@ from sim.games.uranium.state import CHOOSING_ATOM, SWAP, Uranium
 from sim.play.state import LegalMoves, SeatView, describe_moves
 
 
-class View(SeatView, onto=Uranium):
+class UraniumView(SeatView, onto=Uranium):
     """The mover's observation: the `view` that a strategy is given in Uranium."""
 
     __slots__ = ()
@@ -88,7 +88,7 @@ class View(SeatView, onto=Uranium):
         return int(behind(self).protons.sums.stars_per_side)
 
 
-class Moves(LegalMoves, onto=Uranium):
+class UraniumMoves(LegalMoves, onto=Uranium):
     """The legal moves as columns: the `moves` that a strategy is given in Uranium."""
 
     __slots__ = ()

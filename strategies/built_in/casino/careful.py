@@ -6,7 +6,7 @@ from sim.compiled.jit import compiled
 from sim.compiled.structs import Row, Struct
 from sim.games.casino.engine import CasinoEngine
 from sim.games.casino.recipes import CAPTURE, PASS, UPGRADE
-from sim.games.casino.view import Moves, View
+from sim.games.casino.view import CasinoMoves, CasinoView
 from sim.model.plan import StrategySpec
 from sim.play.streams import Stream
 from strategies.built_in.casino.odds import (
@@ -109,7 +109,9 @@ def new_scratch(spec: StrategySpec, engine: CasinoEngine) -> CasinoOutlook:
     )
 
 
-def choose(view: View, moves: Moves, params: Params, rng: Stream, scratch: CasinoOutlook) -> int:
+def choose(
+    view: CasinoView, moves: CasinoMoves, params: Params, rng: Stream, scratch: CasinoOutlook
+) -> int:
     count_cards(scratch.odds, view)
     best = NONE_YET
     for move in range(len(moves.points)):
@@ -121,7 +123,7 @@ def choose(view: View, moves: Moves, params: Params, rng: Stream, scratch: Casin
 
 
 @compiled
-def note_features(view: View, moves: Moves, move: int, after: CasinoOutlook) -> None:
+def note_features(view: CasinoView, moves: CasinoMoves, move: int, after: CasinoOutlook) -> None:
     note_move(moves, move, after)
     note_cards(view, moves, move, after)
     note_table(view, after)
@@ -129,7 +131,7 @@ def note_features(view: View, moves: Moves, move: int, after: CasinoOutlook) -> 
 
 
 @compiled
-def note_move(moves: Moves, move: int, after: CasinoOutlook) -> None:
+def note_move(moves: CasinoMoves, move: int, after: CasinoOutlook) -> None:
     features, kind = after.features, moves.kind[move]
     features[POINTS], features[CARDS] = moves.points[move], moves.cards[move]
     features[IS_CAPTURE], features[IS_UPGRADE] = kind == CAPTURE, kind == UPGRADE
@@ -137,7 +139,7 @@ def note_move(moves: Moves, move: int, after: CasinoOutlook) -> None:
 
 
 @compiled
-def note_cards(view: View, moves: Moves, move: int, after: CasinoOutlook) -> None:
+def note_cards(view: CasinoView, moves: CasinoMoves, move: int, after: CasinoOutlook) -> None:
     features, spent, taken, kinds = after.features, 0, 0, 0
     from_hand, from_table = moves.from_hand[move], moves.from_table[move]
     for element, value in enumerate(view.values):
@@ -155,7 +157,7 @@ def note_cards(view: View, moves: Moves, move: int, after: CasinoOutlook) -> Non
 
 
 @compiled
-def note_table(view: View, after: CasinoOutlook) -> None:
+def note_table(view: CasinoView, after: CasinoOutlook) -> None:
     features, odds = after.features, after.odds
     count_lacking(odds, after.table, odds.table_lacks)
     count_lacking(odds, after.both, odds.both_lack)
@@ -165,7 +167,7 @@ def note_table(view: View, after: CasinoOutlook) -> None:
 
 
 @compiled
-def note_trick(view: View, moves: Moves, move: int, after: CasinoOutlook) -> None:
+def note_trick(view: CasinoView, moves: CasinoMoves, move: int, after: CasinoOutlook) -> None:
     features, made = after.features, moves.substance[move]
     features[KEEPS_UPGRADE] = best_upgrade(after.odds, made, after.hand) if made >= 0 else 0
     features[LEAVES_UPGRADE] = upgrade_threat(after.odds, made)[1] if made >= 0 else 0

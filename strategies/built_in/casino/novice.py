@@ -5,7 +5,7 @@ import numpy as np
 from sim.compiled.structs import Row, Struct
 from sim.games.casino.engine import CasinoEngine
 from sim.games.casino.formulas import atoms_of
-from sim.games.casino.view import Moves, View
+from sim.games.casino.view import CasinoMoves, CasinoView
 from sim.model.plan import StrategySpec
 from sim.play.streams import Stream
 from strategies.kit import NONE_YET, Params, better_of
@@ -57,7 +57,9 @@ def new_scratch(spec: StrategySpec, engine: CasinoEngine) -> Knowledge:
     return Knowledge(known=(is_lone | (rank < spec.params["knows"])).astype(np.uint8))
 
 
-def choose(view: View, moves: Moves, params: Params, rng: Stream, scratch: Knowledge) -> int:
+def choose(
+    view: CasinoView, moves: CasinoMoves, params: Params, rng: Stream, scratch: Knowledge
+) -> int:
     best, last, is_seen = NONE_YET, -1, False
     for move, substance in enumerate(moves.substance):
         # The ways to make one substance are listed together, and are seen or missed together.

@@ -8,7 +8,7 @@ from sim.compiled.jit import compiled, signed
 from sim.compiled.lanes import lanes, least, padded, put
 from sim.compiled.structs import Grid, Row, Struct
 from sim.games.casino.engine import CasinoEngine
-from sim.games.casino.view import View
+from sim.games.casino.view import CasinoView
 
 LANES = 32
 NEVER = 10_000  # the size of the rows that only fill up a set of lanes
@@ -78,7 +78,7 @@ def _needs(cards: NDArray[np.int64], prices: NDArray[np.int64]) -> Needs:
 
 
 @compiled
-def count_cards(odds: Odds, view: View) -> None:
+def count_cards(odds: Odds, view: CasinoView) -> None:
     """Take each card of the next hand as a draw from the unseen cards. Call this first."""
     odds.hand_size = view.hand_sizes[(view.seat + 1) % view.seats]
     total = 0

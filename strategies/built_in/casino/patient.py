@@ -3,7 +3,7 @@
 from sim.compiled.jit import compiled
 from sim.games.casino.engine import CasinoEngine
 from sim.games.casino.recipes import CAPTURE, TRAIL
-from sim.games.casino.view import Moves, View
+from sim.games.casino.view import CasinoMoves, CasinoView
 from sim.model.plan import StrategySpec
 from sim.play.streams import Stream
 from strategies.built_in.casino.odds import Odds, count_cards, new_odds, upgrade_threat
@@ -25,7 +25,7 @@ def new_scratch(spec: StrategySpec, engine: CasinoEngine) -> Odds:
     return new_odds(engine)
 
 
-def choose(view: View, moves: Moves, params: Params, rng: Stream, scratch: Odds) -> int:
+def choose(view: CasinoView, moves: CasinoMoves, params: Params, rng: Stream, scratch: Odds) -> int:
     count_cards(scratch, view)
     best, put_off = NONE_YET, -1
     for move, points in enumerate(moves.points):
@@ -42,7 +42,7 @@ def choose(view: View, moves: Moves, params: Params, rng: Stream, scratch: Odds)
 
 
 @compiled
-def is_rash(view: View, moves: Moves, move: int, risk: float, odds: Odds) -> bool:
+def is_rash(view: CasinoView, moves: CasinoMoves, move: int, risk: float, odds: Odds) -> bool:
     # The dealer's opening costs no card and cannot be put off.
     if view.turn == 0 or view.scores[view.seat] + moves.points[move] >= view.target:
         return False
@@ -51,7 +51,7 @@ def is_rash(view: View, moves: Moves, move: int, risk: float, odds: Odds) -> boo
 
 
 @compiled
-def share_a_card(moves: Moves, first: int, second: int) -> bool:
+def share_a_card(moves: CasinoMoves, first: int, second: int) -> bool:
     shared = 0
     for element in range(moves.from_hand.shape[1]):
         shared += moves.from_hand[first, element] * moves.from_hand[second, element]

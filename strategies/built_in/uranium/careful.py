@@ -10,10 +10,10 @@ from sim.games.uranium.engine import UraniumEngine
 from sim.games.uranium.handfuls import NO_CARDS
 from sim.games.uranium.moves import next_share
 from sim.games.uranium.state import CHOOSING_ATOM, SWAP, Uranium
-from sim.games.uranium.view import Moves, View
+from sim.games.uranium.view import UraniumMoves, UraniumView
 from sim.model.plan import StrategySpec
 from sim.play.loop import Halt
-from sim.play.state import imagine
+from sim.play.state import determinize
 from sim.play.streams import Stream
 from strategies.built_in.uranium.odds import Prospects, cards_kept, learn, list_sets, new_prospects
 from strategies.kit import NONE_YET, Best, Params, better_of, weigh
@@ -72,8 +72,8 @@ def new_scratch(spec: StrategySpec, engine: UraniumEngine) -> UraniumOutlook:
 
 
 def choose(
-    view: View,
-    moves: Moves,
+    view: UraniumView,
+    moves: UraniumMoves,
     params: Params,
     rng: Stream,
     scratch: UraniumOutlook,
@@ -83,7 +83,7 @@ def choose(
     """An atom is worth as much as its best set of cards."""
     if moves.goal >= 0 or len(moves.atom) == 1:
         return max(moves.goal, 0)
-    imagine(world, behind(view), rng)
+    determinize(world, behind(view), rng)
     best = NONE_YET
     for move, atom in enumerate(moves.atom):
         cards, worth, _ = best_set(world, atom, params, rng, scratch)

@@ -5,9 +5,9 @@ from sim.compiled.struct_views import behind
 from sim.compiled.structs import Struct
 from sim.games.uranium.moves import cards_used
 from sim.games.uranium.state import CHOOSING_ATOM, SWAP, Uranium
-from sim.games.uranium.view import Moves, View
+from sim.games.uranium.view import UraniumMoves, UraniumView
 from sim.play.loop import Halt
-from sim.play.state import imagine
+from sim.play.state import determinize
 from sim.play.streams import Stream
 from strategies.built_in.uranium.odds import list_sets
 from strategies.kit import NONE_YET, Params, better_of
@@ -27,15 +27,15 @@ TOO_MANY = 1000
 
 
 def choose(
-    view: View,
-    moves: Moves,
+    view: UraniumView,
+    moves: UraniumMoves,
     params: Params,
     rng: Stream,
     scratch: Struct,
     world: Uranium,
     halt: Halt,
 ) -> int:
-    imagine(world, behind(view), rng)
+    determinize(world, behind(view), rng)
     limit = int(params[CARDS])
     if view.stage == CHOOSING_ATOM:
         return choose_atom(world, moves, limit)
@@ -47,7 +47,7 @@ def choose(
 
 
 @compiled
-def choose_atom(world: Uranium, moves: Moves, limit: int) -> int:
+def choose_atom(world: Uranium, moves: UraniumMoves, limit: int) -> int:
     if moves.goal >= 0 and fewest_over(world, moves.atom[moves.goal], limit) == 0:
         return moves.goal
     simplest, least_excess = 0, TOO_MANY

@@ -9,7 +9,7 @@ from sim.games.casino.chemistry import Chemistry
 from sim.games.casino.formulas import with_subscripts
 from sim.play.stepper import Stepper
 
-Move = Mapping[str, Any]  # as a replay's JSON gives it
+MoveRecord = Mapping[str, Any]  # as a replay's JSON gives it
 
 
 class CasinoPosition:
@@ -19,7 +19,9 @@ class CasinoPosition:
         view = stepper.view
         self.chemistry, self.options = chemistry, chemistry.variant.options
         self.hand, self.table = cards_of(view.hand, chemistry), cards_of(view.table, chemistry)
-        self.moves: list[Move] = [stepper.tell(move) for move in range(len(stepper.moves.points))]
+        self.moves: list[MoveRecord] = [
+            stepper.tell(move) for move in range(len(stepper.moves.points))
+        ]
         self.is_opening = view.turn == 0
         self.this_turn = [made.told for made in stepper.history if made.turn == view.turn]
         self.captures_made = [move for move in self.this_turn if move["move"] == "capture"]
@@ -28,7 +30,7 @@ class CasinoPosition:
         formulas = [chemistry.formulas[substance] for substance in view.trick_substance]
         self.open_tricks = dict(zip(view.trick_number.tolist(), formulas, strict=True))
 
-    def describe(self, move: Move) -> str:
+    def describe(self, move: MoveRecord) -> str:
         """A legal move, as one entry of a list to choose from."""
         cards, made = " ".join(move["hand"]), with_subscripts(move.get("substance", ""))
         match move["move"]:
@@ -63,7 +65,7 @@ class TypedMove:
     trick: int | None = None
     cards: Counter[str] | None = None  # from the hand
 
-    def is_met_by(self, move: Move) -> bool:
+    def is_met_by(self, move: MoveRecord) -> bool:
         return (
             self.kind in (None, move["move"])
             and self.substance in (None, move.get("substance"))

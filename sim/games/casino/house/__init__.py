@@ -6,7 +6,7 @@ from sim.house.rulebook import Adapter
 
 ADAPTER = Adapter(
     Casino,
-    view_classes={"view": views.CasinoView, "move": views.CasinoMove, "game": views.CasinoGame},
+    view_classes={"view": views.CasinoRuleView, "move": views.CasinoMove, "game": views.CasinoGame},
     rows={
         "element": lambda engine: engine.chemistry.elements,
         "substance": lambda engine: engine.chemistry.formulas,
@@ -29,5 +29,5 @@ ADAPTER = Adapter(
     set_up=steps.set_up,
     list_moves=steps.list_moves,
     play=steps.play,
-    imagine=steps.imagine,
+    determinize=steps.determinize,
 )

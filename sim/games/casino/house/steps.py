@@ -69,7 +69,7 @@ def play(game: Casino, move: int) -> int:
 
 
 @entry_point
-def imagine(world: Casino, game: Casino, rng: Stream) -> int:
+def determinize(world: Casino, game: Casino, rng: Stream) -> int:
     redeal(world, game, rng)
     copy_house(world.house, game.house, rng)
     return 0

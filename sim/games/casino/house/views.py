@@ -12,7 +12,7 @@ from sim.games.casino.options import LARGEST_HAND
 from sim.games.casino.recipes import CAPTURE, PASS, TRAIL, UPGRADE
 from sim.games.casino.rules import draw_into
 from sim.games.casino.state import Casino
-from sim.games.casino.view import View
+from sim.games.casino.view import CasinoView
 from sim.house.referee import note, refresh
 from sim.house.views import (
     RuleMove,
@@ -40,7 +40,7 @@ TURNS_UP = known("turns up {number} card{s} on the table")
 CLEARS = known("takes {name} off the table")
 
 
-class CasinoView(View, RuleView, onto=Casino):
+class CasinoRuleView(CasinoView, RuleView, onto=Casino):
     """The `view` that a house rule is given in Casino."""
 
     __slots__ = ()
@@ -156,7 +156,7 @@ class CasinoMove(RuleMove, onto=Casino):
         return number_in(behind(self).house, SUBSTANCES, self.substance, heading)
 
 
-class CasinoGame(CasinoView, Verbs, onto=Casino):
+class CasinoGame(CasinoRuleView, Verbs, onto=Casino):
     """The `game` that a house rule is given in Casino: every hand, and the verbs."""
 
     __slots__ = ()

@@ -13,7 +13,7 @@ from sim.play.host import RefusedError
 from sim.play.stepper import Stepper
 from sim.words import counted
 
-Cards = dict[str, list[int]]  # by side: the values, lowest first
+CardValues = dict[str, list[int]]  # by side: the values, lowest first
 
 
 class UraniumPosition:
@@ -50,7 +50,7 @@ class UraniumPosition:
         return f"×{self.options.stars_by_period[atom['period'] - 1]}"
 
 
-def cards_of(view: Any, by_card: NDArray[Any]) -> Cards:
+def cards_of(view: Any, by_card: NDArray[Any]) -> CardValues:
     values, copies = (np.split(row, [view.first_neutron_card]) for row in (view.values, by_card))
     return {side: np.repeat(values[i], copies[i]).tolist() for i, side in enumerate(SIDES)}
 

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from sim.files.tables import Record
-from sim.games.uranium.host.position import Cards, UraniumPosition, particles, spell
+from sim.games.uranium.host.position import CardValues, UraniumPosition, particles, spell
 from sim.games.uranium.options import SIDES
 from sim.games.uranium.wording import say_move
 from sim.play.host import MOST_WAYS, MoveMatch, ParsedInput, RefusedError
@@ -53,9 +53,9 @@ def _read_swap(stepper: Stepper, position: UraniumPosition, words: list[str]) ->
     return reading
 
 
-def _read_cards(words: list[str], position: UraniumPosition) -> Cards:
+def _read_cards(words: list[str], position: UraniumPosition) -> CardValues:
     """The cards of each side that is named."""
-    cards: Cards = {}
+    cards: CardValues = {}
     side = None
     for word in words:
         if word in SIDE_WORDS:
@@ -72,7 +72,7 @@ def _read_cards(words: list[str], position: UraniumPosition) -> Cards:
     return cards
 
 
-def _ways(stepper: Stepper, first: int, cards: Cards, name: str) -> ParsedInput | None:
+def _ways(stepper: Stepper, first: int, cards: CardValues, name: str) -> ParsedInput | None:
     """The sets of cards for a first choice that agree with those named, the smallest first."""
     with stepper.trying(first):
         moves, view = stepper.moves, stepper.view

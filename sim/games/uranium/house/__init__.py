@@ -7,7 +7,11 @@ from sim.house.rulebook import Adapter
 
 ADAPTER = Adapter(
     Uranium,
-    view_classes={"view": views.UraniumView, "move": views.UraniumMove, "game": views.UraniumGame},
+    view_classes={
+        "view": views.UraniumRuleView,
+        "move": views.UraniumMove,
+        "game": views.UraniumGame,
+    },
     rows={
         "atom": lambda engine: engine.symbols,
         "card": lambda engine: [f"{side[0]}{value}" for side in SIDES for value in engine.values],
@@ -27,5 +31,5 @@ ADAPTER = Adapter(
     set_up=steps.set_up,
     list_moves=steps.list_moves,
     play=steps.play,
-    imagine=steps.imagine,
+    determinize=steps.determinize,
 )

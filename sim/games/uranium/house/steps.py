@@ -76,7 +76,7 @@ def play(game: Uranium, move: int) -> int:
 
 
 @entry_point
-def imagine(world: Uranium, game: Uranium, rng: Stream) -> int:
+def determinize(world: Uranium, game: Uranium, rng: Stream) -> int:
     redeal(world, game, rng)
     copy_house(world.house, game.house, rng)
     return 0

@@ -11,7 +11,7 @@ from sim.games.uranium.handfuls import NO_CARDS
 from sim.games.uranium.moves import read_code
 from sim.games.uranium.rules import renew_cards
 from sim.games.uranium.state import SWAP, Side, Uranium
-from sim.games.uranium.view import View, spread
+from sim.games.uranium.view import UraniumView, spread
 from sim.house.referee import note, refresh
 from sim.house.views import (
     RuleMove,
@@ -35,7 +35,7 @@ DISCARDS = known("makes {seat} discard {name}, and draw another")
 DISCARDS_HAND = known("makes {seat} discard the hand, and draw another")
 
 
-class UraniumView(View, RuleView, onto=Uranium):
+class UraniumRuleView(UraniumView, RuleView, onto=Uranium):
     """The `view` that a house rule is given in Uranium."""
 
     __slots__ = ()
@@ -121,7 +121,7 @@ class UraniumMove(RuleMove, onto=Uranium):
         return number_in(behind(self).house, ATOMS, self.atom, heading)
 
 
-class UraniumGame(UraniumView, Verbs, onto=Uranium):
+class UraniumGame(UraniumRuleView, Verbs, onto=Uranium):
     """The `game` that a house rule is given in Uranium: the view, and the verbs."""
 
     __slots__ = ()

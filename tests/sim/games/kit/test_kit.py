@@ -120,7 +120,7 @@ def test_a_move_is_told_and_another_seat_can_answer_within_the_turn(every_kind, 
 def test_an_imagined_game_keeps_what_is_seen_and_guesses_the_rest(every_kind):
     real, world, rivals_hands = dealt(every_kind), dealt(every_kind), set()
     for seed in range(20):
-        world.imagine(real.state, seed)
+        world.determinize(real.state, seed)
         assert not world.engine.miscounted(world.state)
         differences = set(world.engine.differences(world.state, real.state))
         assert differences - {"deck", "hand"} == {"key", "bet", "dice"}

@@ -7,7 +7,7 @@ import pytest
 
 from sim.compiled.jit import entry_point
 from sim.games.uranium.options import SIDES
-from sim.play.state import imagine
+from sim.play.state import determinize
 from sim.play.streams import Stream
 from tests.helpers.uranium import cards_listed, engine_for, look, sit_down
 
@@ -15,14 +15,14 @@ ENGINE = engine_for({"seats": 3, "swap": "always", "finish_round": True})
 
 
 @entry_point
-def _imagine(world, state, rng):
-    imagine(world, state, rng)
+def _determinize(world, state, rng):
+    determinize(world, state, rng)
 
 
 def imagined(stepper, seed):
     # The world has been played on before, as a searcher's has.
     world = play_on(sit_down(ENGINE, seed=seed + 99), asks=7, seed=seed)
-    _imagine(world.state, stepper.state, Stream(position=seed))
+    _determinize(world.state, stepper.state, Stream(position=seed))
     look(world.state)
     return world
 
@@ -89,7 +89,7 @@ def test_a_goal_already_built_in_this_round_still_wins():
     real.play(real.moves.goal)
     real.play(0)
     world = sit_down(real.engine, seed=1)
-    _imagine(world.state, real.state, Stream())
+    _determinize(world.state, real.state, Stream())
     look(world.state)
     world.play(world.state.n_moves - 1)
     world.play(0)
