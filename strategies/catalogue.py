@@ -47,7 +47,7 @@ class BuiltIn:
     source: str
 
     def plays(self, game: str) -> bool:
-        """One that is in no game's folder plays a designer's own too."""
+        """Whether it can play a game. One that is in no game's folder plays a designer's too."""
         return game in self.games or "." not in self.key
 
     def weights_for(self, rules: Mapping[str, Any]) -> Path | None:
@@ -77,7 +77,7 @@ def weighted_built_in(game: str) -> BuiltIn:
 
 
 def identity_of(spec: StrategySpec) -> str:
-    """Changes when a strategy would play otherwise. A built-in's text can change without that.
+    """A text that changes when a strategy would play otherwise, and not with a built-in's wording.
 
     Searches once knew built-ins by their text too, so those versions keep that text's digest.
     """
@@ -88,7 +88,7 @@ def identity_of(spec: StrategySpec) -> str:
 
 
 def _read(path: Path) -> BuiltIn | None:
-    """None for a file that only helps others, and so has no version."""
+    """What a strategy's file declares, or None for a helper file, which has no version."""
     source = path.read_text(encoding="utf-8")
     tree = ast.parse(source)
     declared = {}

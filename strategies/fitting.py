@@ -79,7 +79,10 @@ def fit(
     *,
     from_scratch: bool = False,
 ) -> Fit:
-    """Start from the bundled weights, or from none. Time grows in step with `effort`."""
+    """Fit `careful`'s weights to a variant, and measure the result.
+
+    It starts from the bundled weights, or from none. Time grows in step with `effort`.
+    """
     if not 0 < effort <= MOST_EFFORT:
         raise InputError(f"The effort must be above 0 and at most {MOST_EFFORT:,}, not {effort}.")
     built_in = weighted_built_in(variant.game.name)

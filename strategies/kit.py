@@ -25,6 +25,7 @@ def better_of(best: Best, move: int, worth: float, rng: Stream) -> Best:
 
 @compiled
 def weigh(features: Row[np.float64], weights: Params) -> float:
+    """The sum of each feature times its weight."""
     worth = 0.0
     for i in range(len(weights)):
         worth += features[i] * weights[i]

@@ -80,6 +80,7 @@ _compiled = cache(entry_point)
 
 
 def prepare_plug_in(spec: StrategySpec, engine: Engine) -> Strategy:
+    """Load a designer's strategy: compiled if numba can, and otherwise as plain Python."""
     path = spec.path or spec.name
     module = run_source(spec.source, path)
     choose = find_function(module, spec.function)
@@ -105,5 +106,5 @@ def prepare_plug_in(spec: StrategySpec, engine: Engine) -> Strategy:
 
 @cache
 def _say_once(module: ModuleType, remark: str) -> None:
-    """A study prepares a strategy again for every arm."""
+    """Warn about a file only once, although a study prepares it again for every arm."""
     log.warning("%s %s", module.__file__, remark)

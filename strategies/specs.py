@@ -1,4 +1,4 @@
-"""From a strategy as the designer writes it, such as `greedy`, to all that a run stores of it."""
+"""Reading a strategy as the designer writes it, such as `greedy`, into what a run stores of it."""
 
 import ast
 import inspect
@@ -146,6 +146,7 @@ def _built_in(
     variant: Variant,
     folder: Path,
 ) -> StrategySpec:
+    """The spec of a built-in strategy, with the typed settings over its defaults."""
     settings = {**defaults, **typed.settings}
     others = [*built_in.lists, *variant.game.restrictions]
     return StrategySpec(
@@ -188,7 +189,7 @@ def _numbers(
 
 
 def _restrictions(name: str, settings: Mapping[str, Any], variant: Variant) -> Restrictions:
-    """A restriction takes the same values as the game's option of that name."""
+    """The restrictions among a strategy's settings, checked like the options of those names."""
     restrictions = {key: settings[key] for key in variant.game.restrictions if key in settings}
     try:
         variant.game.options.from_settings(restrictions)
@@ -219,6 +220,7 @@ def _check_stored_built_in(spec: StrategySpec, built_in: BuiltIn | None) -> None
 
 
 def take_apart(text: str) -> ParsedSpec:
+    """Split a typed strategy into its name or file, its function and its settings."""
     bracketed = WITH_SETTINGS.fullmatch(text)
     head, inside = (bracketed["head"].strip(), bracketed["settings"]) if bracketed else (text, "")
     if head.count("[") != head.count("]") or head.endswith("]"):

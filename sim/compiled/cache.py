@@ -52,7 +52,10 @@ class CodeCache(NullCache):  # type: ignore[misc]
                 write_checked(self._file(signature, result.codegen), dumps(result._reduce()))
 
     def _file(self, signature: Any, codegen: Any) -> Path:
-        """The folder's name covers Assay's code, and this a designer's, by its classes' files."""
+        """The file for one signature of the function.
+
+        The folder's name covers Assay's code, and this a designer's, by its classes' files.
+        """
         arguments, _ = normalize_signature(signature)
         classes = [kind.python_class for kind in arguments if hasattr(kind, "python_class")]
         texts = [Path(inspect.getfile(each)).read_bytes() for each in (self._function, *classes)]
@@ -120,7 +123,10 @@ def keep_newest(folder: Path, count: int) -> None:
 
 
 def _prune(cache: Path) -> None:
-    """ASSAY_CACHE may hold a user's own files too, so only folders with names like ours go."""
+    """Remove the cache folders that have long been unused.
+
+    ASSAY_CACHE may hold a user's own files too, so only folders with names like ours go.
+    """
     for folder in cache.iterdir():
         if OUR_NAME.fullmatch(folder.name) and time.time() - folder.stat().st_mtime > KEPT_SECONDS:
             shutil.rmtree(folder, ignore_errors=True)

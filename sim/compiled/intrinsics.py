@@ -22,7 +22,7 @@ def count_bits(typing: Any, bits: Any) -> Any:
 
 @intrinsic
 def highest_bit(typing: Any, bits: Any) -> Any:
-    """Some bit must be set."""
+    """The place of the highest set bit. Some bit must be set."""
 
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
         return builder.xor(builder.ctlz(args[0], cgutils.true_bit), args[0].type(63))

@@ -59,6 +59,8 @@ class Lanes(types.Type):  # type: ignore[misc]
 
 @register_model(Lanes)
 class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+    """Tells numba to hold `Lanes` as one LLVM vector."""
+
     def __init__(self, manager: Any, lanes_type: Lanes) -> None:
         super().__init__(manager, lanes_type, lanes_type.vector)
 
@@ -92,7 +94,7 @@ def lanes(typing: Any, array: Any, at: Any) -> Any:
 
 @intrinsic(prefer_literal=True)
 def first_lanes(typing: Any, value: Lanes, count: Any) -> Any:
-    """A shorter value. `count` must be a constant."""
+    """The first `count` lanes of a value. `count` must be a constant."""
     fewer, places = Lanes(value.dtype, count.literal_value), list(range(count.literal_value))
 
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
@@ -183,6 +185,8 @@ def _bits(builder: Any, flags: Any) -> Any:
 
 
 def _define(operation: Any, build: Callable[[Any, Any, Any], Any], gives_bits: bool) -> None:
+    """Define an operator for lanes, with other lanes or one number on its right."""
+
     @infer_global(operation)
     class LanesOperator(AbstractTemplate):  # type: ignore[misc]
         def generic(self, args: Any, keywords: Any) -> Any:

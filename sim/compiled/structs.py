@@ -122,7 +122,7 @@ class Struct:
     _is_made = False
 
     def __init_subclass__(cls, *, constant: bool = False) -> None:
-        """Nothing can be assigned to a `constant` struct once it is made."""
+        """Lay out the annotated fields. A `constant` struct cannot change once it is made."""
         cls._fields, cls._constant = dict(cls._fields), constant or cls._constant
         for name, hint in get_type_hints(cls, include_extras=True).items():
             if name.startswith("_") or name in cls._fields:
@@ -199,6 +199,7 @@ class _FieldTypes(AttributeTemplate):  # type: ignore[misc]
 
 
 def _read_field(context: Any, builder: Any, struct: StructType, pointer: Any, name: str) -> Any:
+    """Generate the machine code that reads one field of a struct."""
     field = struct.python_class._fields[name]
     # Code that reads a struct loops over a few seats, cards or moves. Unless told, LLVM would
     # unroll and vectorise those loops for thousands of rounds, which costs a tenth of the speed.

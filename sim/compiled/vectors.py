@@ -27,6 +27,8 @@ VECTOR = VectorType("Vector")
 
 @register_model(VectorType)
 class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    """Tells numba to hold a `VectorType` as one LLVM vector."""
+
     def __init__(self, manager: Any, vector_type: VectorType) -> None:
         super().__init__(manager, vector_type, FLOATS)
 
@@ -99,7 +101,7 @@ def total(typing: Any, vector: Any) -> Any:
 
 
 def _define(operation: Any, build: Callable[[Any, Any, Any], Any]) -> None:
-    """On the right stands another vector, or one number for all places."""
+    """Define an operator for a vector, with another vector or one number on its right."""
 
     @infer_global(operation)
     class VectorOperator(AbstractTemplate):  # type: ignore[misc]

@@ -25,7 +25,7 @@ def temporary_path(path: Path) -> Path:
 
 @contextmanager
 def replacing_atomically(path: Path) -> Iterator[Path]:
-    """Gives a file to write, which takes the place of `path` once it is whole."""
+    """Yield a temporary file to write, which takes the place of `path` once it is whole."""
     temporary = temporary_path(path)
     try:
         if path.exists() and not path.is_file():

@@ -1,4 +1,4 @@
-"""From a file's bytes to rows of text cells, in every way that the file might be meant."""
+"""Turning a file's bytes into rows of text cells, in every way that the file might be meant."""
 
 import csv
 import io
@@ -58,6 +58,7 @@ def sheets_in(path: Path, content: bytes, sheet_name: str | None = None) -> Iter
 
 
 def _split(path: Path, text: str, separator: str, encoding: str) -> Sheet:
+    """Split a text into cells at one separator, and note the rows with an unclosed quote."""
     lines = io.StringIO(text).readlines()
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows: list[list[str]] = []
@@ -83,7 +84,7 @@ def _quotes_are_closed(lines: list[str], separator: str) -> bool:
 
 
 def _texts(path: Path, content: bytes) -> dict[str, str]:
-    """By encoding, the likeliest first."""
+    """The file's text in each encoding that can read it, the likeliest first."""
     # A table is no prose, so no match is dropped for looking untidy or unlike a language.
     matches = from_bytes(
         content,

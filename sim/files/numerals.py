@@ -32,7 +32,7 @@ def read_number(cell: str, *, unclear: str = ",") -> float:
 
 
 def number_or_none(cell: str) -> float | None:
-    """Takes a single mark for a decimal one."""
+    """A cell's number, or None. A single comma or point is taken for the decimal mark."""
     try:
         return read_number(cell, unclear="")
     except ValueError:
@@ -40,7 +40,7 @@ def number_or_none(cell: str) -> float | None:
 
 
 def _without_currency(text: str) -> str:
-    """A currency format shows its sign before or after the digits: -$3, 3 €."""
+    """The text without a currency sign before or after its digits, as in -$3 or 3 €."""
     parts = re.fullmatch(r"([+-]?)(\W) ?([+-]?\d.*)", text)
     if parts and unicodedata.category(parts[2]) == "Sc":
         return parts[1] + parts[3]

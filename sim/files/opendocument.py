@@ -20,6 +20,7 @@ def with_details(sheets: list[Sheet], content: bytes) -> list[Sheet]:
 
 
 def _with_details(sheet: Sheet, table: ElementTree.Element) -> Sheet:
+    """The sheet with the errors, formulas and merged cells that its XML holds."""
     width = len(sheet.rows[0])
     rows, formulas, merged = [list(row) for row in sheet.rows], {}, []
     for row, place, cell in _cells(table, width):

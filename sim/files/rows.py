@@ -65,7 +65,7 @@ class ParsedTable:
 
     @property
     def notes(self) -> list[str]:
-        """Rows with the same note share it."""
+        """The warnings about the table. Rows with the same note share it."""
         notes = [
             f"{self.place}, row{'s' if len(rows) > 1 else ''} "
             f"{some_of(list(map(str, rows)))}: {note}" + ("" if note.endswith("?") else ".")
@@ -135,7 +135,10 @@ class ParsedTable:
             self.faults.append(f"{self.place} has no rows below its header.")
 
     def _read_row(self, row: int, cells: list[str]) -> None:
-        """A row that could be a record is read or refused, unless its cells prove it is none."""
+        """Take one row as a record, a fault, or something to leave out.
+
+        A row that could be a record is read or refused, unless its cells prove it is none.
+        """
         key, given = self.layout.key, self._given(cells)
         if self._is_header(cells, given):
             self._check_repeated_header(row, given)
@@ -225,7 +228,7 @@ class ParsedTable:
         return sorted(heading.casefold() for heading in self.headings if heading)
 
     def _check_repeated_header(self, row: int, given: RowCells) -> None:
-        """Tables that are pasted one below another may have their columns in another order."""
+        """Note a fault if a repeated header has its columns in another order."""
         own = {column: self.headings[place] for column, place in self.columns.items()}
         is_moved = any(
             plain(cell) != plain(own[column])
@@ -287,7 +290,7 @@ class ParsedTable:
         return {column: cells[i] if i < len(cells) else "" for column, i in self.columns.items()}
 
     def _cells_as_shown(self, row: int) -> RowCells:
-        """Those of a row that keep their line breaks, or are merged with a cell above."""
+        """A row's cells as they are shown: with line breaks, and with merged cells filled in."""
         shown = {}
         for column, place in self.columns.items():
             cells = self.sheet.rows[self._merged_with.get((row - 1, place), row - 1)]
@@ -344,6 +347,7 @@ class ParsedTable:
         return self.sheet.formulas is None and is_read_as_blank and bool(given[self.layout.key])
 
     def _note_doubts(self, row: int, given: RowCells, record: Record, broken: RowCells) -> None:
+        """Note each cell of a record that may not have been read as it was meant."""
         for column, cell in given.items():
             if column in broken and not column.required and column.blank is None:
                 self._note(row, f"{broken[column]}; it is left empty")
@@ -410,6 +414,7 @@ def _is_blank(cell: str, column: Column) -> bool:
 
 
 def _read_record(given: RowCells, broken: RowCells) -> tuple[Record, list[str]]:
+    """Read a row's cells into a record, and give the causes of any faults."""
     record, causes = {}, []
     for column, cell in given.items():
         try:

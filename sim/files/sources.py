@@ -87,7 +87,10 @@ def _doubt(path: str | None, source: str) -> str | None:
 
 
 def _is_own_path(path: Path) -> bool:
-    """A run stores the real path. Any other could lead to a file sent with the database."""
+    """Whether a stored path is absolute, resolved, and not on another computer's drive.
+
+    A run stores the real path. Any other could lead to a file sent with the database.
+    """
     is_elsewhere = path.drive.startswith("\\") and path.drive != Path.cwd().resolve().drive
     return path.is_absolute() and not is_elsewhere and path.resolve() == path
 
@@ -98,7 +101,7 @@ def has_run(source: str, path: str) -> bool:
 
 
 def _module_name(source: str, path: str) -> str:
-    """A private name lets the file be called `strategies.py` too."""
+    """A private name for a file's module, so that the file may be called `strategies.py` too."""
     digest = hashlib.sha256(f"{path}\n{source}".encode()).hexdigest()
     return f"_assay_plug_in_{digest[:16]}"
 
@@ -139,7 +142,7 @@ def check_self_contained(source: str, path: str) -> None:
 
 
 def own_functions(module: ModuleType) -> dict[str, FunctionType]:
-    """Those that the file defines, without any numba decorator that it gave them."""
+    """The functions that a file defines, without any numba decorator that it gave them."""
     members = {name: getattr(member, "py_func", member) for name, member in vars(module).items()}
     return {
         name: member

@@ -1,4 +1,4 @@
-"""From a file to checked records: of all its sheets, encodings and headers, the soundest."""
+"""Reading a file into checked records, by the soundest of its sheets, encodings and headers."""
 
 import logging
 import re
@@ -113,7 +113,10 @@ def split_sheet_name(location: str | Path) -> tuple[Path, str | None]:
 
 
 def of_one_sheet(path: Path, tables: list[T], *, by_records: bool = False) -> list[T]:
-    """A visible sheet comes before a hidden one, and `by_records`, one with records first."""
+    """The tables of the one sheet that is meant. Raises if several sheets are as likely.
+
+    A visible sheet comes before a hidden one. With `by_records`, one with records comes first.
+    """
 
     def standing(table: ParsedTable) -> tuple[bool, bool]:
         return by_records and bool(table.records), not table.sheet.hidden
@@ -144,6 +147,7 @@ def doubt_of_encoding(best: ParsedTable, tables: Sequence[ParsedTable]) -> Itera
 
 
 def _no_header(path: Path, sheets: list[Sheet], layout: FileLayout) -> InputError:
+    """The error for a file with no complete header, which names the columns that it lacks."""
     names = [column.name for column in layout.required]
     found = [(header, sheet) for sheet in sheets for header in headers(sheet, layout)]
     message = (

@@ -23,6 +23,7 @@ FAR_CELL = re.compile(rb'<c r="(?:[A-Z]+\d{6,}|[A-Z]{3}\d{4,})"[^>/]*><(?!/)')
 
 
 def workbook_sheets(path: Path, content: bytes, wanted: str | None) -> list[Sheet]:
+    """Read every sheet of a workbook, or only the `wanted` one."""
     try:
         sheets = list(_values(path, content, wanted))
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
@@ -45,6 +46,7 @@ def workbook_sheets(path: Path, content: bytes, wanted: str | None) -> list[Shee
 
 
 def _values(path: Path, content: bytes, wanted: str | None) -> Iterator[Sheet]:
+    """The sheets as calamine reads them, which is without errors and formulas."""
     too_large = InputError(f"{path} is too large: keep the table near the top of its sheet.")
     if content.startswith(b"PK") and _unpacks_too_large(content):
         raise too_large
@@ -95,7 +97,7 @@ def _unpacks_too_large(content: bytes) -> bool:
 
 
 def _as_shown(cell: object) -> str:
-    """Spreadsheets show 15 digits, so a formula's 3.0000000000000004 is 3."""
+    """A cell's text. Spreadsheets show 15 digits, so a formula's 3.0000000000000004 is 3."""
     return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
 
 

@@ -57,6 +57,7 @@ def fields_read(rule: HouseRule, *, by_judging: bool = False) -> set[str]:
 
 
 def _wrong_function(function: ast.FunctionDef, *, is_called: bool) -> Iterator[Objection]:
+    """The faults of a function: a misspelled hook, wrong arguments, or a needless result."""
     name, names = function.name, [argument.arg for argument in function.args.args]
     if name not in HOOKS:
         looks_like_hook = nearest(name, HOOKS) or names[:1] in (["view"], ["game"])
@@ -76,6 +77,7 @@ def _wrong_function(function: ast.FunctionDef, *, is_called: bool) -> Iterator[O
 def _wrong_use(
     node: ast.AST, roles: Mapping[str, str], view_classes: Mapping[str, type], rule: HouseRule
 ) -> Iterator[Objection]:
+    """The faults in one use of a hook's argument, such as an unknown field or parameter."""
     match node:
         case ast.Subscript(ast.Name("params"), ast.Constant(str(name))):
             known = [option.partition(".")[2] for option in rule.settings]

@@ -53,7 +53,10 @@ def begin_game(state: State, seed: int, deal: int) -> None:
 
 @compiled
 def copy_house(copy: House, house: House, rng: Stream) -> None:
-    """What the rules remember is public. Their luck is not, so the copy gets its own."""
+    """Copy the house rules' state for a search.
+
+    What the rules remember is public. Their random numbers are not, so the copy gets its own.
+    """
     restart(copy.rng, signed(rng.position), HOUSE_STREAM, 0)
     copy.odd_turns, copy.odd_rule, copy.odd_line = house.odd_turns, house.odd_rule, house.odd_line
     copy.plays_again, copy.is_ended, copy.winners = house.plays_again, False, 0
@@ -227,7 +230,7 @@ def begin_turn(state: State) -> bool:
 
 @compiled
 def check_begun(state: State) -> None:
-    """A game with no move could not be stored or shown."""
+    """Raise if the game is over before its first move, since it could not be stored or shown."""
     if state.is_over:
         state.house.line = 1
         raise MistakeError("the game is over before its first move")

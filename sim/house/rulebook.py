@@ -75,6 +75,7 @@ class Rulebook:
             self._prepare(adapter, variant, engine)
 
     def _prepare(self, adapter: Adapter, variant: Variant, engine: Any) -> None:
+        """Compile the rules and the game's steps, and gather the cells that the rules read."""
         texts: set[str] = set()
         self._programs = [_compiled(_Code(rule), adapter) for rule in variant.house_rules]
         self._sheets = [
@@ -128,6 +129,7 @@ class _Code:
 
 @lru_cache(64)
 def _compiled(code: _Code, adapter: Adapter) -> Program:
+    """Check a rule's source, and compile its hooks."""
     rule = code.rule
     if faults := sorted(set(faults_of(rule, adapter.view_classes))):
         raise InputError("\n".join(f"{rule.path}, line {line}: {fault}" for line, fault in faults))
@@ -150,7 +152,10 @@ def _snapshot(state: State) -> tuple[Any, ...]:
 
 
 def _rule(rule: HouseRule, hooks: Sequence[int], first_memory: int, adapter: Adapter) -> Rule:
-    """A rule that reads a move's cards is asked about whole moves, which is the slower way."""
+    """A rule as compiled code holds it.
+
+    A rule that reads a move's cards is asked about whole moves, which is the slower way.
+    """
     read = fields_read(rule, by_judging=True)
     stages = 0b10 if read & adapter.second_stage else 0b01
     return Rule(
@@ -177,6 +182,7 @@ def _sheet(variant: Variant, sheet: str, names: Sequence[str], texts: set[str]) 
 
 
 def _columns(variant: Variant, sheet: str, names: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
+    """Each column of a sheet that the rules read. Raises if the designer's file lacks one."""
     game = variant.game
     if not (component := game.sheets.get(sheet)):
         return
@@ -198,7 +204,7 @@ def _columns(variant: Variant, sheet: str, names: Sequence[str]) -> Iterator[tup
 
 
 def _keys(variant: Variant, component: str) -> list[str]:
-    """With the substances that the deck cannot make, which have no number."""
+    """The name of each row of a component, even of substances that the deck cannot make."""
     key = variant.game.components[component].layout.key.name
     return [row[key] for row in variant.components[component]]
 
@@ -216,5 +222,5 @@ def _number(cell: str) -> float:
 
 @cache
 def _say_once(remark: str) -> None:
-    """A study prepares a rule again for every arm."""
+    """Give a warning only once, although a study prepares a rule again for every arm."""
     log.warning(remark)

@@ -179,7 +179,7 @@ def _row_numbered(house: House, sheet: int, row: Any) -> int:
 
 @compiled
 def name_in(house: House, sheet: int, row: int) -> Any:
-    """Here and below, row −1 is what a move that makes nothing has."""
+    """A row's name. Here and below, row −1 stands for a move that makes nothing."""
     return NOTHING if row < 0 else text_of(house.sheets[sheet].names[row])
 
 
@@ -210,10 +210,12 @@ def column_of(house: House, sheet: int, heading: Any) -> int:
 
 
 def points_returned(house: House, value: Any) -> int:
+    """Check what a `points` hook returned, and give it as a whole number."""
     return _as_points(house, value) if isinstance(value, Real) else _not_points(house, value)
 
 
 def verdict_returned(house: House, value: Any) -> int:
+    """Check what an `allows` hook returned, and give it as 0 or 1."""
     is_truth = isinstance(value, Integral | np.bool_)
     return _as_verdict(house, value) if is_truth else _not_verdict(house, value)
 

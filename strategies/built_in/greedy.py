@@ -29,7 +29,7 @@ def choose(view: SeatView, moves: LegalMoves, params: Params, rng: Stream) -> in
 
 @compiled
 def survey(points: Row[np.int32], n: int) -> tuple[int, int, int]:
-    """Among n moves: the first with the most points, those points, and how many have them."""
+    """The first of n moves with the most points, those points, and how many moves have them."""
     best, most, ties = 0, BELOW_ANY_SCORE, 0
     for i in range(n):
         is_better = points[i] > most

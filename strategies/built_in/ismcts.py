@@ -66,6 +66,7 @@ def choose(
     world: Any,
     halt: Halt,
 ) -> int:
+    """Run the simulations, each on a new determinization, and return the move tried most."""
     if moves.goal >= 0 or len(moves.points) == 1:
         return max(moves.goal, 0)
     tree, state, redeals = scratch, behind(view), below(rng, 1 << 31)
@@ -125,7 +126,10 @@ def select(tree: Tree, node: int, state: State, exploration: float, rng: Stream)
 
 @compiled
 def greedy_move(world: State, rng: Stream) -> int:
-    """The most points. Looking from a random move on breaks ties with one random number."""
+    """The move with the most points.
+
+    Looking from a random move on breaks ties with one random number.
+    """
     if world.goal_move >= 0:
         return world.goal_move
     start, n_moves, top = below(rng, world.n_moves), world.n_moves, BELOW_ANY_SCORE
@@ -147,7 +151,10 @@ def credit(tree: Tree, node: int, world: State) -> None:
 
 @compiled
 def reward(world: State, seat: int) -> float:
-    """Half for the result, and half for the side's lead as a share of any finish line."""
+    """A finished game's value to a seat.
+
+    Half is for the result, and half for the side's lead as a share of any finish line.
+    """
     lead = side_score(world, seat) - best_rival_score(world, seat)
     # A table that plays together has no rival, so its score must count however large it is.
     scale = abs(lead) + 1 if world.n_teams == 1 and not world.finish_line else world.finish_line
@@ -156,7 +163,10 @@ def reward(world: State, seat: int) -> float:
 
 @compiled
 def most_tried(tree: Tree, state: State) -> int:
-    """Ties, which are common at small budgets, go to more reward and then to more points."""
+    """The move that the search visited most often.
+
+    Ties, which are common at small budgets, go to more reward and then to more points.
+    """
     chosen, best = 0, (0, 0.0, BELOW_ANY_SCORE)
     for move in range(state.n_moves):
         child = find_child(tree, ROOT, move_code(state, move))

@@ -27,7 +27,7 @@ class Tree(Struct):
 
 
 def new_tree(simulations: int) -> Tree:
-    """Each simulation adds at most one node."""
+    """An empty tree with room for so many simulations, each of which adds at most one node."""
     nodes = simulations + 1
     counts = ("parent", "code", "mover", "visits", "offers")
     return Tree(

@@ -68,14 +68,14 @@ def new_network(layout: Layout, weights: Weights) -> Network:
 
 @entry_point
 def judge_moves(net: Network, state: Any) -> None:
-    """Fill in `net.odds`."""
+    """Put the network's rating of each legal move in `net.odds`."""
     see_position(net, state)
     appraise_moves(state, net, net.odds)
 
 
 @entry_point
 def chances_of_moves(net: Network, state: Any) -> None:
-    """Fill in `net.odds` with plain chances."""
+    """Put the mover's chance of winning after each legal move in `net.odds`."""
     judge_moves(net, state)
     for move in range(state.n_moves):
         net.odds[move] = chance_from(net.odds[move])
@@ -83,7 +83,7 @@ def chances_of_moves(net: Network, state: Any) -> None:
 
 @compiled
 def best_move(net: Network, state: State, rng: Stream) -> int:
-    """Of equal moves, each is as likely as the next."""
+    """The move that is rated highest. Of equal moves, each is as likely as the next."""
     most, ties, best = -np.inf, 0, 0
     for move in range(state.n_moves):
         odds = net.odds[move]
@@ -168,7 +168,7 @@ def row_at(net: Network, number: int, value: int) -> Any:
 
 @compiled
 def rows_around(net: Network, number: int, value: int) -> tuple[int, int, float]:
-    """A value between two levels takes some of each. Gives their rows, and the second's share."""
+    """The rows of the two levels that a value lies between, and the second's share of it."""
     scale = net.scales[number]
     value = min(max(value, scale[0]), scale[1])
     level, part = level_of(abs(value))

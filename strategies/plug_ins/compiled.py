@@ -61,7 +61,7 @@ class CompiledPlugIn:
         )
 
     def explain(self, error: Exception, view: Any, moves: Any, player: Player) -> str:
-        """Compiled code keeps no traceback, so the call is repeated in plain Python."""
+        """Say what went wrong, by repeating the call in plain Python, which keeps a traceback."""
         assert isinstance(player.scratch, RngPosition)
         try:
             ask(self.choose, view, moves, self.params, Stream(position=player.scratch.position))
@@ -74,6 +74,7 @@ class CompiledPlugIn:
 def try_compiling(
     source: str, path: str, name: str, types: tuple[Any, ...], *, is_strict: bool
 ) -> Compilation:
+    """Compile a plug-in's function, or say what prevents that."""
     functions = own_functions(run_source(source, path))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -87,6 +88,7 @@ def try_compiling(
 def _compile(
     plain: dict[str, FunctionType], copies: dict[str, Any], name: str, types: tuple[Any, ...]
 ) -> Compilation:
+    """Compile the entry point that calls `name`, unless it is recursive or returns no integer."""
     choose = copies.get(name)
     if choose is None:
         return Compilation(obstacle=f"{name} is not a function defined in the file")

@@ -62,6 +62,7 @@ class _Arithmetic:
 
 
 def ask(choose: Chooser, view: Any, moves: Any, params: Params, rng: Stream) -> int:
+    """Call a plug-in in plain Python, and check that it returns a legal move's index."""
     with np.errstate(all="ignore", divide="log", invalid="log", call=_Arithmetic()):
         move = choose(Snapshot(view, "view"), Snapshot(moves, "moves"), read_only(params), rng)
     if isinstance(move, bool) or not isinstance(move, int | np.integer):

@@ -13,6 +13,7 @@ from sim.model.game import Variant
 
 
 def doubts(variant: Variant) -> Iterator[str]:
+    """Warnings about what a variant allows but its designer probably does not mean."""
     chemistry = Chemistry(variant)
     counts = zip(chemistry.elements, chemistry.counts.tolist(), strict=True)
     deck = {symbol: count for symbol, count in counts if count}
@@ -29,6 +30,7 @@ def doubts(variant: Variant) -> Iterator[str]:
 
 
 def _substances_out_of_reach(chemistry: Chemistry, deck: dict[str, int]) -> Iterator[str]:
+    """Warnings about listed substances that the deck cannot make."""
     can_be_made = set(chemistry.formulas)
     foreign, too_large = [], []
     for formula in chemistry.listed:
@@ -70,6 +72,7 @@ def _respelled(formula: str, deck: dict[str, int]) -> str | None:
 
 
 def _target_out_of_reach(chemistry: Chemistry) -> Iterator[str]:
+    """A warning if the deck cannot score enough for the target, or seldom will."""
     options = chemistry.variant.options
     if options.closed_tricks == "return" or options.house_rules:
         return

@@ -48,7 +48,7 @@ class Chemistry:
 
     @cached_property
     def atoms(self) -> NDArray[np.int64]:
-        """By substance and element."""
+        """The number of atoms, by substance and element."""
         column = {symbol: i for i, symbol in enumerate(self.elements)}
         atoms = np.zeros((len(self.formulas), len(self.elements)), np.int64)
         for row, formula in enumerate(self.formulas):
@@ -62,7 +62,7 @@ class Chemistry:
 
     @cached_property
     def listed_prices(self) -> dict[str, int]:
-        """Those that do not follow from the cards."""
+        """The prices that the list or an option sets, which do not follow from the cards."""
         options, rows = self.variant.options, self.variant.components["substances"]
         in_list = {row["formula"]: row["price"] for row in rows if options.prices == "listed"}
         return in_list | dict(options.price)
@@ -74,7 +74,10 @@ class Chemistry:
 
     @cached_property
     def higher_oxidations(self) -> dict[str, list[str]]:
-        """Among all listed substances: one that nobody can make still keeps a trick open."""
+        """The higher oxidations of each listed substance.
+
+        One that nobody can make is included, since it still keeps a trick open.
+        """
         options = self.variant.options
         if not options.upgrades:
             return {}

@@ -22,7 +22,7 @@ MOST_PENDING_CARDS = 2**15 - 1 - MOST_CARDS
 
 
 class Pending(Struct):
-    """What is quicker to note now, and to count when the game ends."""
+    """Counts that are noted cheaply during a game, and added to the tally when it ends."""
 
     recipes: Row[np.uint32]  # by move made
     in_hand: Row[np.int16]  # by element, summed over the turns
@@ -58,6 +58,7 @@ class CasinoTally(Tally):
 
 
 def new_tally(chemistry: Chemistry, recipes: Recipes) -> CasinoTally:
+    """An empty tally with the keys of a variant's elements and substances."""
     formulas, variant = chemistry.formulas, chemistry.variant
     by_element = Keys(in_lanes(chemistry.elements))
     by_pair = Keys([f"{formulas[a]}>{formulas[b]}" for a, b in chemistry.upgrades], by_bucket=False)
@@ -84,6 +85,7 @@ def new_tally(chemistry: Chemistry, recipes: Recipes) -> CasinoTally:
 
 @count_move.of(Casino)
 def count_casino_move(game: Casino, move: int, tally: CasinoTally) -> None:
+    """Count a move that is about to be made."""
     recipes, pending = game.rules.recipes, tally.pending
     recipe, points = game.move_recipe[move], game.points[move]
     pending.recipes[pending.moves] = recipe
@@ -118,6 +120,7 @@ def count_turn_start(game: Casino, tally: CasinoTally) -> None:
 
 @compiled
 def count_pending(game: Casino, tally: CasinoTally) -> None:
+    """Add the pending counts to the tally, and clear them."""
     recipes, pending = game.rules.recipes, tally.pending
     this_game, from_hand_alone = game.games_counted, 0
     for move in range(pending.moves):
@@ -153,6 +156,7 @@ def count_casino_game(game: Casino, tally: CasinoTally) -> None:
 
 
 def name_totals(counted: Totals, chemistry: Chemistry) -> Totals:
+    """The totals that are stored, worked out from what the loop counted."""
     options = chemistry.variant.options
     elements, formulas = tuple(chemistry.elements), tuple(chemistry.formulas)
     totals = dict(counted)

@@ -97,6 +97,7 @@ def with_subscripts(formula: str) -> str:
 
 
 def _count_atoms(text: str) -> Counter[str]:
+    """Count the atoms of each element in a formula."""
     groups: list[Counter[str]] = [Counter()]
     expected: list[str] = []
     last: Counter[str] | None = None
@@ -143,7 +144,7 @@ def _times(atoms: Counter[str], count: str) -> Counter[str]:
 
 
 def _tidied(typed: str) -> str:
-    """In Latin letters, without remarks, bonds and spaces. Subscripts are kept."""
+    """A formula in Latin letters, without remarks, bonds and spaces. Subscripts are kept."""
     text = REMARK.sub("", typed.strip()).translate(LOOK_ALIKES)
     text = BOND.sub("", SPACED_DOT.sub(r"\1\2", text))
     for pattern, cause in DOUBTFUL_FORMS.items():
@@ -153,7 +154,10 @@ def _tidied(typed: str) -> str:
 
 
 def _refuse_zero_for_oxygen(text: str) -> None:
-    """H20 and Si02 are slips, but C60 and C9H20 are meant. Subscripts are never slips."""
+    """Raise if a zero seems to have been typed for an O.
+
+    H20 and Si02 are slips, but C60 and C9H20 are meant. Subscripts are never slips.
+    """
     if (guess := _with_oxygen(text)) == text:
         return
     if not any(count.startswith("0") for count in COUNT_WITH_ZERO.findall(text)):

@@ -1,4 +1,4 @@
-"""Chemical Casino, as the rest of Assay meets it."""
+"""The `GameSpec` of Chemical Casino, through which the rest of Assay uses the game."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -37,7 +37,10 @@ def _say_move(move: Mapping[str, Any]) -> str:
 
 
 def _names(variant: Variant) -> dict[str, str]:
-    """Ours are in English, and the formula says more, so only a designer's own names are used."""
+    """What a report calls each substance.
+
+    Ours are in English, and the formula says more, so only a designer's own names are used.
+    """
     is_own = "substances" not in variant.guessed_components
     return {
         row["formula"]: (f"{row.get('name') or ''} ".lstrip() if is_own else "")

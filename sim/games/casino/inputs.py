@@ -63,6 +63,7 @@ def note_table(game: Casino, inputs: Inputs) -> None:
 
 @note_move.of(Casino)
 def note_recipe(game: Casino, move: int, inputs: Inputs) -> None:
+    """Note how a move would change the learner's inputs."""
     recipes, tricks, recipe = game.rules.recipes, game.tricks, game.move_recipe[move]
     kind, made = signed(recipes.kind[recipe]), signed(recipes.substance[recipe])
     gain = signed(game.points[move])

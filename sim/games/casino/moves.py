@@ -24,6 +24,7 @@ WORDS_AT_ONCE = 2 if HAS_AVX512 else 1
 
 @find_moves.of(Casino)
 def list_legal_moves(game: Casino) -> None:
+    """List the mover's legal moves in the state, with their points."""
     if game.turn == 0:
         n = game.n_scoring = list_openings(game)
         n = add_pass(game, n, True)
@@ -90,7 +91,7 @@ def list_captures(game: Casino, n: int) -> int:
 
 @compiled
 def start_search(game: Casino) -> int:
-    """Returns how many cards of the hand a capture may use."""
+    """Begin the search for captures, and return how many cards of the hand one may use."""
     limit = game.rules.card_limits[place_of(game, game.seat)] - game.cards_played
     pick_rows(game.search, game.rules.sieve, game.hands[game.seat], game.table, limit)
     return signed(limit)
@@ -105,6 +106,7 @@ def finish_search(game: Casino, limit: int, n: int) -> int:
 
 @compiled
 def list_slots(game: Casino, limit: int, n: int) -> int:
+    """Append the captures to the n moves so far, where the sieve's first pass is exact."""
     sieve, search = game.rules.sieve, game.search
     first = game.rules.recipes.first_capture[0]
     for block in strides(len(sieve.rows), 1):
@@ -123,6 +125,7 @@ def list_slots(game: Casino, limit: int, n: int) -> int:
 
 @compiled
 def list_splits(game: Casino, limit: int, n: int) -> int:
+    """Append the captures to the n moves so far, testing each slot's splits in a second pass."""
     sieve, search = game.rules.sieve, game.search
     for block in strides(len(sieve.rows), 1):
         words = sift_block(search, sieve, block, limit)
@@ -140,7 +143,7 @@ def list_splits(game: Casino, limit: int, n: int) -> int:
 
 @compiled
 def list_trails(game: Casino, n: int) -> int:
-    """The search has noted which elements are held."""
+    """Append a trail for each element in the hand, as the search for captures noted them."""
     for at in strides(game.rules.recipes.width, ELEMENT_LANES):
         held = signed(game.search.held[at // ELEMENT_LANES])
         end = list_bits(game.move_recipe, n, FIRST_TRAIL + at, held & 0xFFFF)

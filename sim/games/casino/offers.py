@@ -57,6 +57,7 @@ class Offers(Struct):
 
 
 def write_upgrades(recipes: Recipes) -> Upgrades:
+    """Build the table by which a hand is tested against many upgrades at once."""
     upgrades = np.flatnonzero(recipes.kind == UPGRADE)
     needs = recipes.from_hand[upgrades]
     rows, elements = np.nonzero(needs)

@@ -16,6 +16,8 @@ Bonus = Annotated[int, Field(ge=0, le=HIGHEST_VALUE)]
 
 
 class CasinoOptions(Options):
+    """The options of Casino, each with its limits, help and wording."""
+
     seats: Annotated[
         int, Field(ge=2, le=4), About("How many play.", "{} players", readings=(3, 4))
     ] = 2

@@ -42,6 +42,7 @@ class Recipes(Struct, constant=True):
 
 
 def write_recipes(chemistry: Chemistry) -> Recipes:
+    """Number every move of a variant: the pass, trails, openings, upgrades and captures."""
     options, atoms = chemistry.variant.options, chemistry.atoms
     n_elements, by_substance = len(chemistry.elements), np.arange(len(atoms) + 1)
     lone = np.flatnonzero(chemistry.sizes == 1)

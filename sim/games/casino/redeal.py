@@ -15,6 +15,7 @@ from sim.play.streams import Stream
 
 @redeal.of(Casino)
 def redeal_unseen(world: Casino, game: Casino, rng: Stream) -> None:
+    """Copy `game` into `world`, and deal the other hands and the deck again."""
     copy_play(world, game)
     copy_tricks(world.tricks, game.tricks)
     copy_offers(world.offers, game.offers)

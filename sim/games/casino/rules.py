@@ -16,6 +16,7 @@ from sim.play.state import deal_game, make_move, restart_play
 
 @deal_game.of(Casino)
 def deal_cards(game: Casino, seed: int, deal: int) -> None:
+    """Start a new game, with the deal that the seed and its number give."""
     rules, tricks = game.rules, game.tricks
     restart_play(game)
     gather(game.deck, seed, deal)

@@ -27,7 +27,7 @@ TESTS = 4
 
 
 class RowSelector(Struct, constant=True):
-    """How counts of cards pick their rows."""
+    """The tables that turn counts of cards into row numbers of the sieve."""
 
     most: Row[np.int16]  # by element: more cards than this make no difference
     step: Row[np.int16]  # by element: how many rows further each card leads
@@ -35,7 +35,10 @@ class RowSelector(Struct, constant=True):
 
 
 class Splits(Struct, constant=True):
-    """The second pass. Each number is a bit for each of a slot's splits that is still possible."""
+    """The tables of the sieve's second pass.
+
+    Each number has a bit for each of a slot's splits that is still possible.
+    """
 
     within: Grid[np.uint16]  # by limit on the hand's cards, and slot
     allowed: Grid[np.uint16]  # by slot; then by count, test, and hand or table

@@ -25,6 +25,7 @@ MOST_EXACT_SLOTS = 3 * BLOCK_SLOTS
 
 
 def build_sieve(recipes: Recipes, hand_size: int) -> Sieve:
+    """Work out the bit tables for a variant's captures."""
     is_exact = _can_be_exact(recipes)
     first, end = _slots(recipes, 1 if is_exact else MOST_SPLITS)
     atoms = recipes.atoms[recipes.substance[first]]
@@ -75,6 +76,7 @@ def _slots(recipes: Recipes, size: int) -> Grid[np.int64]:
 
 
 def _splits(recipes: Recipes, first: Row[np.int64], end: Row[np.int64], hand_size: int) -> Splits:
+    """Work out the tables of the second pass, for the slots from `first` to `end`."""
     atoms = recipes.atoms[recipes.substance[first]]
     members = first[:, None] + np.arange(MOST_SPLITS)
     exists = members < end[:, None]

@@ -43,7 +43,7 @@ class CasinoRules(Struct, constant=True):
 
 
 class Tricks(Struct):
-    """Tricks by number."""
+    """The tricks of a game, as columns indexed by the trick's number."""
 
     substance: Row[np.uint32]
     owner: Row[np.uint8]

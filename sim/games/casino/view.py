@@ -154,6 +154,7 @@ class CasinoMoves(LegalMoves, onto=Casino):
 
 @describe_moves.of(Casino)
 def fill_details(game: Casino) -> None:
+    """Work out the fields of `view` and `moves` that the rules do not keep up to date."""
     recipes, details, tricks = game.rules.recipes, game.details, game.tricks
     count_unseen(game, details.unseen)
     shown = 0

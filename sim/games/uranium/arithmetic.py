@@ -39,6 +39,7 @@ def new_arithmetic(
     stars_per_side: int,
     subtraction: bool,
 ) -> Arithmetic:
+    """Empty tables for one side, which are filled in as hands are met."""
     shape = (1 << len(star_values), ATOM_WORDS, len(handfuls.size))
     return Arithmetic(
         handfuls=handfuls,
@@ -90,6 +91,7 @@ def _learn_any(sums: Arithmetic, hand: int, stars: int, totals: TotalBits) -> No
 
 @entry_point
 def _learn_all(sums: Arithmetic, cards: int, stars: int, totals: TotalBits) -> None:
+    """Work out and keep which atoms a handful makes when every card of it is laid."""
     light = heavy = KNOWN
     most_stars = min(sums.stars_per_side, count_bits(stars))
     for used in range(stars + 1):

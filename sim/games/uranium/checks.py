@@ -11,6 +11,7 @@ from sim.model.game import Variant
 
 
 def doubts(variant: Variant) -> Iterator[str]:
+    """Warnings about what a variant allows but its designer probably does not mean."""
     board, options = variant.components["board"], variant.options
     yield from _unlike_nature(board)
     if options.house_rules:  # which may give stars
@@ -27,6 +28,7 @@ def doubts(variant: Variant) -> Iterator[str]:
 
 
 def _unlike_nature(board: Sequence[Record]) -> Iterator[str]:
+    """Warnings about atoms whose protons or neutrons look like mistakes."""
     misnumbered = [
         f"{atom['element']} ({atom['protons']}, not {number})"
         for atom in board

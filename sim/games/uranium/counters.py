@@ -46,6 +46,7 @@ class UraniumTally(Tally):
 
 
 def tally_keys(variant: Variant, star_values: Sequence[int], longest_route: int) -> dict[str, Keys]:
+    """The keys of each row of counters."""
     symbols = [atom["element"] for atom in variant.components["board"]]
     cards = [f"{row['value']} {side}" for side in SIDES for row in variant.components["deck"]]
     steps = [str(step) for step in range(1, longest_route + 1)]
@@ -66,6 +67,7 @@ def tally_keys(variant: Variant, star_values: Sequence[int], longest_route: int)
 
 @count_move.of(Uranium)
 def count_uranium_move(game: Uranium, move: int, tally: UraniumTally) -> None:
+    """Count a choice that is about to be made, at either stage of a move."""
     if game.stage == CHOOSING_ATOM:
         is_stuck, has_pawn = game.options == 0, game.pawns[game.seat] > 0
         tally.stuck_turns += is_stuck

@@ -66,7 +66,10 @@ def _sums_by_stars(
 
 
 def _sums_that_make(target: int, cards: Sequence[int], factors: Sequence[int]) -> list[Sum]:
-    """Meet in the middle: six cards have millions of sums, but three have thousands."""
+    """Sums of the cards that make the target, joined from the sums of each half of them.
+
+    Six cards have millions of sums, but three have only thousands.
+    """
     half = len(cards) // 2
     firsts, seconds = _by_total(cards[:half], factors), _by_total(cards[half:], factors)
     return [

@@ -1,4 +1,4 @@
-"""Uranium, as the rest of Assay meets it."""
+"""The `GameSpec` of Uranium, through which the rest of Assay uses the game."""
 
 from typing import Any
 

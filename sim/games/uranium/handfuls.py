@@ -13,7 +13,7 @@ NO_CARDS = 0
 
 
 class Handfuls(Struct, constant=True):
-    """Cards are numbered by value, lowest first."""
+    """Tables of every handful, by its number. Cards are numbered by value, lowest first."""
 
     values: Row[np.int64]  # by card
     size: Row[np.uint8]  # by handful
@@ -27,6 +27,7 @@ class Handfuls(Struct, constant=True):
 
 
 def number_handfuls(values: list[int], hand_size: int) -> Handfuls:
+    """Number every handful, the smallest first, and build their tables."""
     kinds = range(len(values))
     handfuls = [
         cards
@@ -59,7 +60,10 @@ def values_in(handfuls: Handfuls, handful: int) -> list[int]:
 def _parts_of(
     hands: Grid[np.uint8], with_card: Grid[np.uint16]
 ) -> tuple[Grid[np.uint16], Row[np.uint16]]:
-    """Take or leave each card of every hand at once, and drop the repeats that like cards give."""
+    """The distinct handfuls within each hand, and how many there are.
+
+    It takes or leaves each card of every hand at once, and drops the repeats that like cards give.
+    """
     parts = np.full((len(hands), 1), NO_CARDS, np.uint16)
     is_repeat = np.zeros(parts.shape, bool)
     for place in range(hands.shape[1]):

@@ -58,7 +58,10 @@ def groups(variant: Variant, star_values: Sequence[int]) -> list[Group]:
 
 @note_position.of(Uranium)
 def note_table(game: Uranium, inputs: Inputs) -> None:
-    """The hand is left out, since only the cards that a move keeps still matter."""
+    """Note the learner's inputs for a position.
+
+    The hand is left out, since only the cards that a move keeps still matter.
+    """
     rules, n_stars = game.rules, len(game.rules.star_values)
     for steps in range(game.seats):
         seat = seat_after(game, steps)
@@ -129,7 +132,10 @@ def appraise_atom_by_atom(game: Uranium, inputs: Any, odds: Row[np.float64]) -> 
 
 @compiled
 def appraise_by_star(game: Uranium, inputs: Any, odds: Row[np.float64]) -> None:
-    """Atoms that give the same star are alike, and each side's cards are weighed just once."""
+    """Rate the mover's atoms with the network.
+
+    Atoms that give the same star are alike, and each side's cards are weighed just once.
+    """
     gains, pairs, by_atom = game.rules.gains, game.pairs, game.atom_odds
     n_protons = note_side(game, game.protons, 0, 1, inputs)
     n_neutrons = note_side(game, game.neutrons, 1, 1 + n_protons, inputs)

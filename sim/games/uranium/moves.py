@@ -47,7 +47,7 @@ def code_for(atom: int, protons: int, neutrons: int) -> int:
 
 @compiled
 def read_code(code: int) -> tuple[int, int, int]:
-    """The atom or SWAP, and the handfuls of protons and of neutrons."""
+    """Decode a move into its atom or SWAP, and its handfuls of protons and of neutrons."""
     rest, neutrons = divmod(code, 1 << HANDFUL_BITS)
     atom, protons = divmod(rest, 1 << HANDFUL_BITS)
     return atom + SWAP, protons, neutrons
@@ -60,6 +60,7 @@ def cards_used(side: Side, seat: int, move: int) -> int:
 
 @compiled
 def list_atoms(game: Uranium) -> None:
+    """List the choices of a move's first stage: the atoms within reach, and any swap."""
     rules = game.rules
     light, heavy = atoms_in_reach(game)
     allowed = game.free if game.pawns[game.seat] else rules.goal_alone

@@ -17,6 +17,8 @@ CountByValue = dict[str, Annotated[int, Field(ge=0, le=MOST_CARDS)]]
 
 
 class UraniumOptions(Options):
+    """The options of Uranium, each with its limits, help and wording."""
+
     seats: Annotated[
         int, Field(ge=2, le=7), About("How many play.", "{} players", readings=(3, 4, 5, 6, 7))
     ] = 2

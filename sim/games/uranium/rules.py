@@ -24,6 +24,7 @@ from sim.play.tally import CARD_LANES
 
 @deal_game.of(Uranium)
 def deal_cards(game: Uranium, seed: int, deal: int) -> None:
+    """Start a new game, with the deal that the seed and its number give."""
     rules = game.rules
     restart_play(game)
     game.turn, game.goal_builders, game.atom = 1, 0, SWAP
@@ -43,7 +44,10 @@ def deal_cards(game: Uranium, seed: int, deal: int) -> None:
 
 @compiled
 def deal_hands(side: Side, number: int, opening_hands: Grid[np.int16]) -> None:
-    """In the record of the opening hands, the second side's cards follow on from the first's."""
+    """Deal each seat its cards of one side.
+
+    In the record of the opening hands, the second side's cards follow on from the first's.
+    """
     handfuls = side.sums.handfuls
     for seat in range(len(side.hands)):
         hand = NO_CARDS
@@ -78,6 +82,7 @@ def lay_move(game: Uranium, move: int) -> None:
 
 @compiled
 def build(game: Uranium, atom: int) -> None:
+    """Build an atom for the mover, which gains its star and may reach the goal."""
     rules, seat = game.rules, game.seat
     game.route[seat, game.n_built[seat]] = atom
     game.n_built[seat] += 1

@@ -120,6 +120,7 @@ class UraniumMoves(LegalMoves, onto=Uranium):
 
 @describe_moves.of(Uranium)
 def fill_details(game: Uranium) -> None:
+    """Work out the fields of `view` and `moves` that the rules do not keep up to date."""
     details, handfuls, seat = game.details, game.rules.handfuls, game.seat
     protons, neutrons = game.protons, game.neutrons
     spread(handfuls, signed(protons.hands[seat]), signed(neutrons.hands[seat]), details.hand)

@@ -140,6 +140,7 @@ def note_move(moves: CasinoMoves, move: int, after: CasinoOutlook) -> None:
 
 @compiled
 def note_cards(view: CasinoView, moves: CasinoMoves, move: int, after: CasinoOutlook) -> None:
+    """Work out the hand and the table after a move, and the features that depend on them."""
     features, spent, taken, kinds = after.features, 0, 0, 0
     from_hand, from_table = moves.from_hand[move], moves.from_table[move]
     for element, value in enumerate(view.values):

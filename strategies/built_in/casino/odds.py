@@ -45,6 +45,7 @@ class Odds(Struct):
 
 
 def new_odds(engine: CasinoEngine) -> Odds:
+    """Build a variant's tables of captures and upgrades, with the dearest first."""
     chemistry, width = engine.chemistry, engine.recipes.width
     dearest = np.argsort(-chemistry.prices, kind="stable")
     dearest = dearest[chemistry.sizes[dearest] >= engine.options.min_atoms]
@@ -79,7 +80,10 @@ def _needs(cards: NDArray[np.int64], prices: NDArray[np.int64]) -> Needs:
 
 @compiled
 def count_cards(odds: Odds, view: CasinoView) -> None:
-    """Take each card of the next hand as a draw from the unseen cards. Call this first."""
+    """Prepare the chances for a position, taking the next hand as draws from the unseen cards.
+
+    Call this before the other functions here.
+    """
     odds.hand_size = view.hand_sizes[(view.seat + 1) % view.seats]
     total = 0
     for copies in view.unseen:
@@ -92,7 +96,7 @@ def count_cards(odds: Odds, view: CasinoView) -> None:
 
 @compiled
 def chance_of_holding(odds: Odds, element: int, copies: int) -> float:
-    """That the next player has at least so many."""
+    """The chance that the next player holds at least so many copies of an element."""
     if copies > min(odds.unseen[element], odds.hand_size):
         return 0.0
     chance, share, ways = odds.holds_one[element], odds.shares[element], 1.0
@@ -185,7 +189,7 @@ def _first_lacking(needs: Needs, row: int, cards: Row[np.int16]) -> int:
 
 @compiled
 def _power(base: float, exponent: int) -> float:
-    """Plain products, which are the same on every processor."""
+    """A power by repeated multiplication, which is the same on every processor."""
     result = 1.0
     for _ in range(exponent):
         result *= base

@@ -80,7 +80,7 @@ def choose(
     world: Uranium,
     halt: Halt,
 ) -> int:
-    """An atom is worth as much as its best set of cards."""
+    """The move with the best weighted features. An atom is worth its best set of cards."""
     if moves.goal >= 0 or len(moves.atom) == 1:
         return max(moves.goal, 0)
     determinize(world, behind(view), rng)

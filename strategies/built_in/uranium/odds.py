@@ -42,7 +42,10 @@ def cards_kept(side: Side, seat: int, move: int) -> int:
 
 @compiled
 def learn(prospects: Prospects, side: Side, rules: Rules, stars: int) -> None:
-    """Work back from the full hands, taking each draw to be from the whole pile."""
+    """Fill in the prospects for a set of stars, unless they are known already.
+
+    It works back from the full hands, taking each draw to be from the whole pile.
+    """
     if prospects.is_known[stars]:
         return
     prospects.is_known[stars] = True

@@ -63,6 +63,7 @@ class CasinoHost:
 
 
 def draw_scene(stepper: Stepper, chemistry: Chemistry) -> Scene:
+    """The table as a scene, with every seat's hand and tricks."""
     tricks, spreads = _tricks(stepper), []
     for seat in range(stepper.view.seats):
         with stepper.seen_by(seat) as view:
@@ -83,7 +84,7 @@ def draw_scene(stepper: Stepper, chemistry: Chemistry) -> Scene:
 
 
 def _tricks(stepper: Stepper) -> dict[int, tuple[int, str]]:
-    """By number, every trick's owner and substance. A view has only the open ones."""
+    """Every trick's owner and substance, by its number. A view has only the open ones."""
     tricks: dict[int, tuple[int, str]] = {}
     for made in stepper.history:
         if "substance" in made.told:

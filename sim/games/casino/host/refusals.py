@@ -8,6 +8,7 @@ from sim.words import counted, listing
 
 
 def why_not(wish: TypedMove, position: CasinoPosition) -> str:
+    """Say in the rules' terms why a typed move is not legal."""
     if position.is_opening:
         choices = listing((move.get("substance", "pass") for move in position.moves), "or")
         return (
@@ -45,6 +46,7 @@ def _why_not_with_those_cards(wish: TypedMove, position: CasinoPosition) -> str:
 
 
 def _why_no_capture(formula: str, position: CasinoPosition) -> str:
+    """Say why the mover cannot capture a substance."""
     atoms, name, options = atoms_of(formula), with_subscripts(formula), position.options
     if atoms.total() < options.min_atoms:
         can_trail = atoms.total() == 1 and atoms <= position.hand
@@ -73,6 +75,7 @@ def _why_no_capture(formula: str, position: CasinoPosition) -> str:
 
 
 def _why_no_upgrade(wish: TypedMove, position: CasinoPosition) -> str:
+    """Say why the mover cannot make a typed upgrade."""
     if not position.options.upgrades:
         return "These rules have no upgrades (option upgrades)."
     if not position.open_tricks:

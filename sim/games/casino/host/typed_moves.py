@@ -1,4 +1,4 @@
-"""From typed words, such as `cao` or `trail Si`, to the legal moves that they could mean."""
+"""Finding the legal moves that typed words, such as `cao` or `trail Si`, could mean."""
 
 import re
 from collections import Counter
@@ -36,7 +36,7 @@ def read_move(position: CasinoPosition, typed: str) -> ParsedInput:
 
 
 def _wishes(position: CasinoPosition, typed: str) -> list[TypedMove]:
-    """Several, where small letters leave the substance open."""
+    """The readings of typed words. There are several if small letters leave the substance open."""
     verb, _, rest = typed.partition(" ")
     if typed.lower() == "pass":
         return [TypedMove("pass")]

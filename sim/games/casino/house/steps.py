@@ -49,6 +49,7 @@ def list_moves(game: Casino) -> int:
 
 @entry_point
 def play(game: Casino, move: int) -> int:
+    """Make a move, let the house rules react, and pass play on if the turn is over."""
     count_listing(game.house)
     take_move(game, move)
     if game.rules.recipes.kind[game.move_recipe[move]] == UPGRADE:
@@ -100,7 +101,10 @@ def list_allowed(game: Casino) -> None:
 
 @compiled
 def may_score(game: Casino) -> bool:
-    """For the decisions that are put only to someone who can capture."""
+    """List the allowed moves, and say whether any of them scores.
+
+    Some decisions are put only to a seat that can capture.
+    """
     list_allowed(game)
     if not game.n_scoring:
         count_listing(game.house)

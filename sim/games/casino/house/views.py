@@ -61,7 +61,7 @@ class CasinoRuleView(CasinoView, RuleView, onto=Casino):
         return text_in(house, ELEMENTS, row_of(house, ELEMENTS, element), heading)
 
     def element_number(self, element: int, heading: str) -> float:
-        """The same, as a number."""
+        """A cell of the deck's spreadsheet, as a number."""
         house = behind(self).house
         return number_in(house, ELEMENTS, row_of(house, ELEMENTS, element), heading)
 
@@ -71,7 +71,7 @@ class CasinoRuleView(CasinoView, RuleView, onto=Casino):
         return text_in(house, SUBSTANCES, row_of(house, SUBSTANCES, substance), heading)
 
     def substance_number(self, substance: int, heading: str) -> float:
-        """The same, as a number."""
+        """A cell of the list of substances, as a number."""
         house = behind(self).house
         return number_in(house, SUBSTANCES, row_of(house, SUBSTANCES, substance), heading)
 
@@ -152,7 +152,7 @@ class CasinoMove(RuleMove, onto=Casino):
         return text_in(behind(self).house, SUBSTANCES, self.substance, heading)
 
     def number(self, heading: str) -> float:
-        """The same, as a number; 0 for an empty cell."""
+        """Its substance's cell in the list, as a number; 0 for an empty cell."""
         return number_in(behind(self).house, SUBSTANCES, self.substance, heading)
 
 
@@ -186,7 +186,7 @@ class CasinoGame(CasinoRuleView, Verbs, onto=Casino):
         changed(game, DISCARDS, owner, 1, card)
 
     def discard_hand(self, seat: int) -> None:
-        """The same for a whole hand, lightest first."""
+        """A seat's whole hand goes under the deck, face up and lightest first."""
         game = behind(self)
         owner = seat_named(game, seat)
         for card in range(len(game.rules.counts)):

@@ -65,6 +65,7 @@ def draw_board(variant: Variant) -> list[Cell]:
 
 
 def draw_scene(stepper: Stepper) -> Scene:
+    """The table as a scene, with every seat's cards, stars and pawns."""
     built = [(made.told["atom"], made.seat) for made in stepper.history if "atom" in made.told]
     spreads = []
     for seat in range(stepper.view.seats):

@@ -1,4 +1,4 @@
-"""From typed words, such as `Hf` or `swap p 1 1`, to the legal moves that they could mean."""
+"""Finding the legal moves that typed words, such as `Hf` or `swap p 1 1`, could mean."""
 
 import re
 from collections import Counter
@@ -23,6 +23,7 @@ HOW_TO_NAME_CARDS = "Name cards by kind and value, as in p 2 2 5 n 1 4."
 
 
 def read_move(stepper: Stepper, position: UraniumPosition, typed: str) -> ParsedInput:
+    """The legal moves that typed words could mean. Raises RefusedError if there is none."""
     words = re.findall(r"[^\W\d_]+|[0-9]{1,9}|[^\s,]", PARTICLES.sub("", typed).lower())
     verb, *rest = words[words[:1] == ["build"] :] or [""]
     if verb == "swap":

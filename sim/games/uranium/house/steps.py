@@ -55,6 +55,7 @@ def list_moves(game: Uranium) -> int:
 
 @entry_point
 def play(game: Uranium, move: int) -> int:
+    """Make a choice. Once the move is whole, let the house rules react and pass play on."""
     house, seat = game.house, game.seat
     if game.stage == CHOOSING_ATOM:
         count_listing(house)
@@ -84,7 +85,7 @@ def determinize(world: Uranium, game: Uranium, rng: Stream) -> int:
 
 @compiled
 def list_atoms(game: Uranium) -> None:
-    """Whoever is allowed no atom is stuck, and may swap."""
+    """List the atoms that the house rules allow. Whoever is allowed none is stuck, and may swap."""
     by_cards = False
     for rule in range(game.house.n_rules):
         by_cards |= game.house.rules[rule].stages > 1
@@ -109,7 +110,10 @@ def list_atoms(game: Uranium) -> None:
 
 @entry_point
 def best_points(game: Uranium, atom: int, by_cards: bool) -> int:
-    """Of an atom or the swap. `by_cards` lists the sets of cards that are allowed, too."""
+    """The most points for an atom or the swap, or BARRED if the house rules forbid it.
+
+    `by_cards` lists the sets of cards that are allowed, too.
+    """
     points = 0 if atom == SWAP else signed(game.rules.protons[atom])
     game.stage, game.n_moves = CHOOSING_ATOM, 0
     if not judge(game, code_for(atom, NO_CARDS, NO_CARDS), points, 0):

@@ -51,7 +51,7 @@ class UraniumRuleView(UraniumView, RuleView, onto=Uranium):
         return text_in(house, ATOMS, row_of(house, ATOMS, atom), heading)
 
     def atom_number(self, atom: int, heading: str) -> float:
-        """The same, as a number."""
+        """A cell of the board's spreadsheet, as a number."""
         house = behind(self).house
         return number_in(house, ATOMS, row_of(house, ATOMS, atom), heading)
 
@@ -117,7 +117,7 @@ class UraniumMove(RuleMove, onto=Uranium):
         return text_in(behind(self).house, ATOMS, self.atom, heading)
 
     def number(self, heading: str) -> float:
-        """The same, as a number, such as "period" or "protons"; 0 for a swap."""
+        """Its atom's cell as a number, such as "period" or "protons"; 0 for a swap."""
         return number_in(behind(self).house, ATOMS, self.atom, heading)
 
 
@@ -160,7 +160,7 @@ class UraniumGame(UraniumRuleView, Verbs, onto=Uranium):
         refresh(game)
 
     def discard_hand(self, seat: int) -> None:
-        """The same for a whole hand."""
+        """A seat's whole hand goes under the piles, and is replaced."""
         game = behind(self)
         owner = seat_named(game, seat)
         for side in (game.protons, game.neutrons):
@@ -190,7 +190,7 @@ def add_stars(game: Uranium, seat: Any, value: Any, change: int) -> None:
 
 @compiled
 def renew_handful(side: Side, seat: int, handful: int) -> bool:
-    """False if the hand lacks it."""
+    """Replace some cards of a hand with new ones. Returns False if the hand lacks them."""
     handfuls, hand = side.sums.handfuls, side.hands[seat]
     for part in range(handfuls.n_parts[hand]):
         if handfuls.parts[hand, part] == handful:
