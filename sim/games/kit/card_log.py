@@ -9,6 +9,7 @@ from sim.compiled.jit import compiled
 from sim.compiled.structs import Grid, Index, Row, Struct
 
 # A card is TAKEN from a place that all can see, such as the top, or PICKED from wherever it lies.
+# Likewise, it is SHOWN_AT a known place, or only SHOWN to be somewhere in its pile.
 TAKEN, PICKED, PUT_UNDER, SHUFFLED, SHOWN_AT, SHOWN = range(6)
 COLUMNS = EVENT, PILE, PLACE, CARD, TARGET, WITNESSES = range(6)
 MOST_ROWS = 1 << 16

@@ -1,9 +1,12 @@
-"""What one seat remembers of the cards that it cannot see.
+"""What one seat remembers of the cards in the piles that it cannot see, its hidden piles.
 
-For each place in a hidden pile, the seat either knows the card, or knows some groups of cards that
-it may belong to. It knows which cards are in each group. At first, each deck is one group. When
-cards are mixed, each of their places may hold whatever any of them could. When a card is seen, it
-leaves its group.
+For each place in a hidden pile, the seat knows either the card, or the groups to which the card may
+belong. A group is a set of cards whose contents the seat knows, but not their exact places.
+
+At first each deck is one group. Say that a rival holds two cards from the deck, and then takes a
+face-up Ace: its places are [deck, deck, Ace]. If the rival shuffles them, the Ace becomes a group
+of one, and each place is "deck or Ace". That group is in no other pile, so the seat still knows who
+has the Ace. When a card is seen, it leaves its group.
 
 All of this follows from what the seat saw, and never from where the cards really lie.
 """
@@ -32,9 +35,10 @@ from sim.games.kit.card_log import (
 )
 from sim.games.kit.piles import EVERYONE, NO_CARD, CardPile, is_seen
 
-MOST_GROUPS = 62
+MOST_GROUPS = 62  # so that a bit for each fits in a positive 64-bit number
 GROUPS_PER_EVENT = 2  # the most that one event can begin
-# In the place of a number of rows read.
+# Special values of `rows_read`. A memory is FORGOTTEN where the seat's past is not known, as for
+# the rivals in a redealt game. It then starts from what the seat sees now.
 NEW_GAME, FORGOTTEN = -1, -2
 
 
@@ -47,27 +51,27 @@ class CardMemory(Struct):
     piles: tuple[CardPile, ...]
     n_piles: Index
     deck_copies: Row[np.int64]  # by card: how many the game has
-    # By hidden pile. A place holds ~card if its card is known, or else a bit for each group.
+    # By pile, for the hidden ones.
     sizes: Row[np.int64]
-    places: Grid[np.int64]
+    places: Grid[np.int64]  # [pile, place]: ~card if that is known, or else a bit for each group
     # By group.
     groups: int  # a bit for each that is in use
-    copies: Grid[np.int16]  # and by card
+    copies: Grid[np.int16]  # [group, card]
     totals: Row[np.int64]
-    decks: Row[np.int64]  # the first card of its deck
+    deck_ids: Row[np.int64]  # its deck, named by the number of that deck's first card
     extents: Row[np.int64]  # after `measure_groups`: in how many places its cards may be
     covers: Row[np.int64]  # after that too: the groups that may be in all of those places
-    # By pile that is not public, after `recall`.
-    known_copies: Grid[np.int16]  # and by card
+    # Filled in by `recall`, for the hidden piles and the seat's own hands.
+    known_copies: Grid[np.int16]  # [pile, card]
     n_known: Row[np.int64]
-    known_order: Grid[np.int16]  # and by place: the card, or NO_CARD
+    known_order: Grid[np.int16]  # [pile, place]: the card, or NO_CARD
 
 
 def new_memory(
     seat: int, piles: Sequence[CardPile], log: CardLog, copies: Row[np.int64]
 ) -> CardMemory:
     by_place = len(piles), max((len(pile.slots) for pile in piles), default=0)
-    by_group = ("totals", "decks", "extents", "covers")
+    by_group = ("totals", "deck_ids", "extents", "covers")
     return CardMemory(
         seat=seat,
         log=log,
@@ -86,7 +90,7 @@ def new_memory(
 
 @entry_point
 def catch_up(memory: CardMemory) -> None:
-    """Take in all that has happened since the last call."""
+    """Take in the log's new rows. If one move has overflowed the log, the past is forgotten."""
     log = memory.log
     if memory.rows_read == FORGOTTEN or log.size > len(log.rows):
         start_afresh(memory, False)
@@ -116,7 +120,8 @@ def recall(memory: CardMemory) -> None:
 
 
 @compiled
-def recall_pile(memory: CardMemory, pile: CardPile, in_one_pile: int) -> None:
+def recall_pile(memory: CardMemory, pile: CardPile, confined_groups: int) -> None:
+    """`confined_groups` has a bit for each group whose cards all lie in one pile."""
     number, known, n_known = pile.pile_number, memory.known_copies[pile.pile_number], 0
     for card in range(pile.first_card, pile.stop_card if memory.n_known[number] else 0):
         known[card] = 0
@@ -128,7 +133,7 @@ def recall_pile(memory: CardMemory, pile: CardPile, in_one_pile: int) -> None:
             known[~held] += 1
             n_known += 1
         else:
-            groups |= held & in_one_pile
+            groups |= held & confined_groups
     while groups:
         group, groups = lowest_bit(groups), groups & groups - 1
         n_known += memory.totals[group]
@@ -263,8 +268,9 @@ def identify(memory: CardMemory, pile: CardPile, place: int, card: int) -> None:
 def settle_origin(memory: CardMemory, pile: CardPile, card: int, candidates: int) -> int:
     """Choose the group to take a card from, when it may have come from several.
 
-    It is the narrowest. If the card really came from another, a copy in that one stands in for the
-    copy that is taken, and so must be able to lie wherever the narrowest can.
+    The choice is the narrowest group, which keeps the least knowledge. But if the card really came
+    from another group, the narrowest still has its copy. To allow for that, one copy of each other
+    group moves to a new group, which may lie wherever any of these could.
     """
     measure_groups(memory)
     origin = narrowest(memory, candidates)
@@ -305,13 +311,16 @@ def measure_groups(memory: CardMemory) -> None:
 
 @compiled
 def merge_closest_groups(memory: CardMemory) -> None:
-    """Make room for a new group. This may forget something, but what is left is still true."""
+    """Make room for a new group, by merging two that may lie in nearly the same places.
+
+    This may forget something, but what is left is still true.
+    """
     measure_groups(memory)
     least, pair = 1 << 62, (0, 0)
     for one in range(MOST_GROUPS):
         for other in range(MOST_GROUPS):
             are_used = memory.groups >> one & memory.groups >> other & 1
-            if are_used and one != other and memory.decks[one] == memory.decks[other]:
+            if are_used and one != other and memory.deck_ids[one] == memory.deck_ids[other]:
                 loss = abs(memory.extents[other] - memory.extents[one])
                 loss += 0 if memory.covers[one] >> other & 1 else 1 << 32
                 if loss < least:
@@ -327,7 +336,7 @@ def merge_closest_groups(memory: CardMemory) -> None:
 def new_group(memory: CardMemory, pile: CardPile) -> int:
     group = lowest_bit(~memory.groups)
     memory.groups |= 1 << group
-    memory.totals[group], memory.decks[group] = 0, pile.first_card
+    memory.totals[group], memory.deck_ids[group] = 0, pile.first_card
     for card in range(len(memory.deck_copies)):
         memory.copies[group, card] = 0
     return group
@@ -377,11 +386,12 @@ def regroup(memory: CardMemory, wherever: int, removed: int, added: int) -> None
 
 
 @compiled
-def copy_memory(copy: CardMemory, memory: CardMemory) -> None:
+def copy_knowledge(copy: CardMemory, memory: CardMemory) -> None:
+    """Copy the groups and places, but not what `recall` and `measure_groups` derive from them."""
     copy.groups = groups = memory.groups
     while groups:
         group, groups = lowest_bit(groups), groups & groups - 1
-        copy.totals[group], copy.decks[group] = memory.totals[group], memory.decks[group]
+        copy.totals[group], copy.deck_ids[group] = memory.totals[group], memory.deck_ids[group]
         for card in range(len(memory.deck_copies)):
             copy.copies[group, card] = memory.copies[group, card]
     for number in range(memory.n_piles):

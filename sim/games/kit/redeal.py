@@ -9,7 +9,7 @@ from sim.games.kit.memory import (
     MOST_GROUPS,
     CardMemory,
     catch_up,
-    copy_memory,
+    copy_knowledge,
     measure_groups,
     narrowest,
 )
@@ -68,7 +68,7 @@ def redeal_cards(world: Kit, game: Kit) -> None:
     if not game.remembers:
         own.rows_read = FORGOTTEN
     catch_up(own)
-    copy_memory(memory, own)
+    copy_knowledge(memory, own)
     world.log.size = 0
     for seat in range(game.seats):
         world.memories[seat].rows_read = 0 if seat == game.seat else FORGOTTEN

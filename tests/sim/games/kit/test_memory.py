@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from sim.games import find_game
-from sim.games.kit.memory import recall
+from sim.games.kit.memory import MOST_GROUPS, recall
 from sim.games.kit.piles import is_seen
 from sim.games.kit.steps import empty_log
 from sim.play import steps
@@ -113,6 +113,31 @@ def test_a_long_game_keeps_what_is_remembered(bare_engine):
         empty_log(state)
     steps.redeal_into(redealt, state, Stream())
     assert list(redealt.own__heap[1]) == [card]
+
+
+def test_memory_stays_true_with_more_groups_than_it_has_room_for(bare_engine):
+    variant = bare_engine.variant.game.variant(
+        {f"cell.{name}.count": 60 for name in bare_engine.names}
+    )
+    engine, rng, most_groups = variant.game.engine(variant), random.Random(0), 0
+    state, redealt = engine.new_state(), engine.new_state()
+    steps.deal(state, 0, 0)
+    own, stack = state.memories[0], state.own__stack
+    hidden = [state.piles[number] for number in HIDDEN]
+    for step in range(600):
+        source, target = rng.choice([pile for pile in hidden if pile]), rng.choice(hidden)
+        source.deal(stack)
+        stack.deal(target)
+        target.shuffle()
+        target.deal(rng.choice(hidden))
+        if step % 10 == 0:
+            recall(own)
+            most_groups = max(most_groups, own.groups.bit_count())
+            steps.redeal_into(redealt, state, Stream(position=step))
+            for pile in HIDDEN:
+                for game in (state, redealt):
+                    assert (own.known_copies[pile] <= game.piles[pile].copies).all()
+    assert most_groups > MOST_GROUPS - 3
 
 
 def positions_of(example, deals, share=1.0, **settings):
