@@ -1,4 +1,7 @@
-"""Wording the command that repeats a run."""
+"""The command line that repeats a run, and the `Origin` that is stored with it.
+
+`words` are a command's first words, such as ["run", "casino"], and `flags` its keywords.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -28,8 +31,10 @@ def repeat_command(words: Sequence[str], flags: Mapping[str, Any]) -> str:
         pairs.append(("--players", ",".join(line_up.strategies) + own_games))
     if games is not None:
         pairs.append(("--games", as_typed(plain(games))))
-    for name, reach in keys.precision.items():
-        pairs.append(("--precision", f"{reach:g}" if name == EVERY_FIGURE else f"{name}={reach:g}"))
+    for name, half_width in keys.precision.items():
+        pairs.append(
+            ("--precision", f"{half_width:g}" if name == EVERY_FIGURE else f"{name}={half_width:g}")
+        )
     if keys.has("log_moves"):
         pairs.append(("--log-moves", str(flags["log_moves"])))
     pairs += [("--threshold", f"{key}={value}") for key, value in keys.thresholds.items()]
@@ -41,7 +46,7 @@ def repeat_command(words: Sequence[str], flags: Mapping[str, Any]) -> str:
 
 
 def origin_of(words: Sequence[str], flags: Mapping[str, Any]) -> Origin:
-    """What is stored of the command that `repeat_command` words from the same arguments."""
+    """What code needs to know of the command that `repeat_command` gives for these arguments."""
     keys = _read(flags)
     return Origin(
         parent=flags.get("from_run"),
@@ -51,12 +56,15 @@ def origin_of(words: Sequence[str], flags: Mapping[str, Any]) -> Origin:
 
 
 def recounted_command(origin: Origin, games: int | Sequence[int]) -> str:
-    """A run's command with this number of games, or with these by arm. It is "" if it had none."""
+    """A run's command with another number of games, or one for each arm.
+
+    "" if it had no command.
+    """
     if not origin.command_without_counts:
         return ""
     return f"{origin.command_without_counts} {command_line(['--games', as_typed(plain(games))])}"
 
 
 def _read(flags: Mapping[str, Any]) -> Overrides:
-    """The flags that were given, but for `games`, which may be a list."""
+    """The flags that were given, checked. `games` is left out, since it may be a list."""
     return Overrides.read({k: v for k, v in flags.items() if v is not None and k != "games"})

@@ -67,7 +67,10 @@ class Design:
         return Arm(0, self.variant, self.players)
 
     def variant_with(self, changes: Mapping[str, Any]) -> Variant:
-        """The design's rules with some settings changed. A house rule's parameters go with it."""
+        """The design's rules with some settings changed.
+
+        A dropped house rule loses its settings.
+        """
         settings = {**self.settings, **changes}
         kept = rule_names(settings.get(HOUSE_RULES, []))
         gone = {key for rule in self.house_rules if rule.name not in kept for key in rule.settings}

@@ -1,4 +1,7 @@
-"""A form declares the keys of a TOML table. pydantic checks them, and we word its refusals."""
+"""Forms: pydantic models that check a TOML table or the flags, with errors in plain words.
+
+`takes`, `between` and the types at the end of the file annotate a form's keys.
+"""
 
 import re
 from collections.abc import Callable, Container, Iterator, Sequence
@@ -25,7 +28,7 @@ Validator = Callable[[Any], Any]
 
 
 class FormError(InputError):
-    """The faults of a form. The message is the first, and `faults` has them all."""
+    """The mistakes in a form. The message is the first, and `faults` has them all."""
 
     def __init__(self, *faults: str) -> None:
         super().__init__(faults[0])
@@ -39,9 +42,9 @@ class Form(BaseModel):
 
     @classmethod
     def read(cls, table: dict[str, Any], folder: Path = Path(), subject: str = "{}") -> Self:
-        """Check a table, whose files are named from `folder`.
+        """Check a table. File names in it are relative to `folder`.
 
-        Messages call a key `subject`, with {} for its name.
+        `subject` is how messages refer to a key, with {} for the key's name.
         """
         context = {"folder": folder, "subject": subject, "game": table.get("game")}
         with _in_our_words():
@@ -54,7 +57,7 @@ class Form(BaseModel):
     @model_validator(mode="wrap")
     @classmethod
     def _explained(cls, table: Any, validate: Validator, info: ValidationInfo[Any]) -> Any:
-        """Validate, and word the faults here, where the keys that might be meant are known."""
+        """Validate, and word any errors here, where the form's keys are known for suggestions."""
         if not isinstance(table, dict):
             return validate(table)
         # Where there is a [set], a stray key may be an option of the table's game, or the file's.
@@ -66,7 +69,7 @@ class Form(BaseModel):
 
 
 def checked(name: str, value: Any, kind: Any) -> Any:
-    """Check one value that comes without a form, and give it."""
+    """Check a single value against the annotated type `kind`, and return it. Errors use `name`."""
     with _in_our_words():
         adapter = TypeAdapter(kind, config=ConfigDict(strict=True))
         return adapter.validate_python(value, context={"subject": name})
@@ -93,7 +96,7 @@ def _in_our_words(keys: Sequence[str] = (), options: Container[str] = ()) -> Ite
 
 @contextmanager
 def naming(file: str | Path) -> Iterator[None]:
-    """Begin each of the block's faults with the name of the file."""
+    """Put the file's name before each input error that the block raises."""
     try:
         yield
     except InputError as error:
@@ -102,7 +105,7 @@ def naming(file: str | Path) -> Iterator[None]:
 
 
 def takes(words: str, name: str = "") -> WrapValidator:
-    """Says what a key takes, when its value is of another type or out of range."""
+    """An annotation that reports a wrong type or range, and says in `words` what the key takes."""
 
     def check(value: Any, validate: Validator, info: ValidationInfo[Any]) -> Any:
         value = plain(value)
@@ -120,7 +123,7 @@ def takes(words: str, name: str = "") -> WrapValidator:
 
 
 def between(low: int, high: int, name: str = "") -> tuple[Any, ...]:
-    """The annotations of a whole number, which may be written 1e6."""
+    """The annotations for a whole number from `low` to `high`, which may be written as 1e6."""
     words = f"a whole number from {low:,} to {high:,}"
     return Field(ge=low, le=high), takes(words, name), BeforeValidator(_as_integer)
 

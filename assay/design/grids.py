@@ -1,4 +1,8 @@
-"""The part of a study that says what is played: options, what varies, and who plays."""
+"""The part of a study that says what is played: options, what varies, and who plays.
+
+A `StudyGrid` has a cell for each combination of the varied options' values. Each cell with each
+`LineUp` becomes an arm.
+"""
 
 import math
 import re
@@ -30,8 +34,9 @@ class LineUp:
 
     strategies: tuple[str, ...]
     folder: Path = Path()  # where its files are
-    games: int | None = None
-    stored: Mapping[str, StrategySpec] = field(default_factory=dict, compare=False)  # for files
+    games: int | None = None  # its own number of games, as in `greedy@500`
+    # By name, a stored run's strategies that are used as they are, and not read again.
+    stored: Mapping[str, StrategySpec] = field(default_factory=dict, compare=False)
 
     def seated(self, variant: Variant) -> tuple[StrategySpec, ...]:
         """A strategy for each seat. A short line-up repeats around the table."""
@@ -70,6 +75,7 @@ def _is_one_name(item: Any) -> bool:
 
 
 def _read_entrants(given: Any, info: ValidationInfo[Any]) -> list[LineUp]:
+    """A tournament's entrants, each as a line-up of one strategy."""
     if isinstance(given, str):
         given = split_list(given)
     names = checked("tournament", given, Annotated[list[Any], takes("a list")])
@@ -83,7 +89,7 @@ def variant_for(game: str, players: int, settings: Mapping[str, Any]) -> Variant
 
 
 def dotted(table: Mapping[Any, Any]) -> dict[str, Any]:
-    """A table of options, with TOML's reading of `count.O = 60` undone."""
+    """Flatten nested tables into dotted keys: {"count": {"O": 60}} becomes {"count.O": 60}."""
     flat: dict[str, Any] = {}
     for option, value in table.items():
         if isinstance(value, dict):
@@ -106,7 +112,10 @@ PlayersKey = Annotated[
 
 
 class GridKeys(Form):
-    """What a study, each of its variants and the flags can all say. The rest is inherited."""
+    """The keys that a study, each of its variants and the flags can all give.
+
+    A key that is left out is inherited: see `StudyGrid.changed`.
+    """
 
     set: SettingsKey = {}
     vary: Sweeps = {}
@@ -127,9 +136,9 @@ class StudyGrid:
     line_ups: Sequence[LineUp] = (LineUp(("greedy", "greedy")),)
     has_named_players: bool = False
     entrants: Sequence[LineUp] = ()  # of a tournament, which then makes the line-ups
-    against_field: bool = False
+    against_field: bool = False  # whether the first entrant meets a table of each of the others
     games: int = DEFAULT_GAMES
-    equal_length: bool = False
+    equal_length: bool = False  # whether a pilot is to even out the lengths of its games
     house_rules: frozenset[str] = frozenset()  # all that were named, here or in what it inherits
     file_cache: FileCache | None = None  # for a stored design: what its files held
 
@@ -152,7 +161,7 @@ class StudyGrid:
         return {key: v for key, v in settings.items() if key.partition(".")[0] not in absent}
 
     def changed(self, keys: GridKeys, folder: Path) -> "StudyGrid":
-        """The keys applied over this grid. They name their files from `folder`."""
+        """This grid with the given keys applied. File names in them are relative to `folder`."""
 
         def located(option: str, value: Any) -> Any:
             if option == HOUSE_RULES and (files := rule_files(value)):

@@ -1,4 +1,7 @@
-"""From a study to a plan: every arm checked and numbered, before anything is played or written."""
+"""From a study to a plan: every arm checked and numbered, before anything is played or written.
+
+A tournament's seatings are worked out here too.
+"""
 
 import math
 from collections.abc import Sequence
@@ -14,7 +17,7 @@ from sim.model.file_cache import FileCache
 from sim.model.options import HOUSE_RULES, rule_files
 from sim.model.plan import Arm, Plan, Settings
 
-Seating = tuple[str, ...]
+Seating = tuple[str, ...]  # a strategy's name for each seat
 
 
 def plan_study(study: Study) -> Plan:
@@ -28,12 +31,13 @@ def plan_study(study: Study) -> Plan:
         for place, line_up in enumerate(_line_ups(grid, varied, file_cache))
     ]
     _check_size(len(places))
-    # A file's notes come from its first reading, which should know of every column that is used.
+    # Warnings about a spreadsheet come from its first reading. House rules may use more of its
+    # columns, so variants that have them are read first.
     cells = [(grid.game, grid.settings_with(varied, each)) for grid, varied, _, each in places]
-    most_used = sorted(range(len(cells)), key=lambda n: not _reads_more(cells[n][1]))
+    reading_order = sorted(range(len(cells)), key=lambda n: not _has_house_rules(cells[n][1]))
     variants = {
         n: cells[n][0].variant(cells[n][1], places[n][0].file_cache or file_cache)
-        for n in most_used
+        for n in reading_order
     }
     if len({game.name for game, _ in cells}) < len({game.file or game.name for game, _ in cells}):
         raise InputError("Two of the games are files of the same name. Rename one.")
@@ -68,7 +72,7 @@ def plan_study(study: Study) -> Plan:
     )
 
 
-def _reads_more(settings: dict[str, Any]) -> bool:
+def _has_house_rules(settings: dict[str, Any]) -> bool:
     return bool(rule_files(settings.get(HOUSE_RULES, [])))
 
 
@@ -78,7 +82,7 @@ def _check_size(arms: int) -> None:
 
 
 def _line_ups(grid: StudyGrid, varied: dict[str, Any], file_cache: FileCache) -> Sequence[LineUp]:
-    """A grid's line-ups. In a tournament, each plays as few games as any of its entrants has."""
+    """A grid's line-ups. At a tournament's table, the entrant with fewest games sets the number."""
     if not grid.entrants:
         return grid.line_ups
     seats = grid.game.variant(
@@ -128,7 +132,7 @@ def _balanced_orders(seats: int) -> list[tuple[int, ...]]:
 
 
 def _split_tables(first: str, second: str, seats: int) -> list[Seating]:
-    """Too few entrants to fill a table: two share it, with as many seats each over all."""
+    """Two seatings of two entrants at a larger table, which give each as many seats in all."""
     in_turn = tuple((first, second)[seat % 2] for seat in range(seats))
     if seats % 2:
         return [in_turn, tuple(first if name == second else second for name in in_turn)]

@@ -11,11 +11,12 @@ from assay.design.studies import EVERY_FIGURE
 from sim.errors import unknown
 from sim.model.plan import Arm
 
-FIRST_CHECK = 256
+FIRST_CHECK = 256  # deals that are played before the precision is first checked
 WINS = "wins"
 
 
 def check_precision(precision: Mapping[str, float], arms: Sequence[Arm]) -> None:
+    """Refuse a precision that names a figure that some arm lacks."""
     for arm in arms:
         known = [EVERY_FIGURE, WINS, *ArmFigures(arm, {}).metrics]
         for name in precision:
@@ -24,15 +25,22 @@ def check_precision(precision: Mapping[str, float], arms: Sequence[Arm]) -> None
 
 
 def is_precise(figures: ArmFigures, precision: Mapping[str, float], *, wins_only: bool) -> bool:
+    """Whether each named figure's interval has at most the half-width that `precision` asks.
+
+    With `wins_only`, a precision asked of every figure applies to the wins alone.
+    """
     return all(
-        width <= reach
-        for name, reach in precision.items()
+        width <= wanted
+        for name, wanted in precision.items()
         for width in _half_widths(figures, WINS if wins_only and name == EVERY_FIGURE else name)
     )
 
 
 def _half_widths(figures: ArmFigures, name: str) -> Iterator[float]:
-    """For every figure at once, those that are not shares count relative to their size."""
+    """The half-widths of the intervals that a precision's key covers.
+
+    Under `EVERY_FIGURE`, a metric that is not a share is measured relative to its mean.
+    """
     if name in (WINS, EVERY_FIGURE):
         yield from (share.half_width for share in figures.seat_wins() + figures.strategy_wins())
     for metric in figures.metrics.values():

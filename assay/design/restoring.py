@@ -55,13 +55,17 @@ def study_text(comment: str, table: Mapping[str, Any]) -> str:
 
 
 class RestoredFiles:
-    """The files that a restored study names, by their places in its folder."""
+    """The files that a restored study names, by their relative paths in its folder."""
 
     def __init__(self) -> None:
         self.contents: dict[str, bytes] = {}
 
     def add(self, path: str, content: str | bytes, suffixes: Sequence[str]) -> str:
-        """Add a file, and give its place. A stranger's database may hold any name."""
+        """Add a file, and return its relative path.
+
+        The name is made safe, since a stranger's database may hold any name. Different files of the
+        same name go in numbered folders.
+        """
         file = PureWindowsPath(path)
         stem = "".join(c if c.isprintable() and c not in '<>:"|?*' else "_" for c in file.stem)
         suffix = file.suffix if file.suffix.lower() in suffixes else suffixes[0]

@@ -56,7 +56,7 @@ def _each_a_table(variants: Any) -> Any:
 
 
 class FileHeading(Form):
-    """How a study or a goals file begins."""
+    """The keys with which both a study and a goals file begin."""
 
     game: TextKey = ""
     title: TextKey = ""
@@ -104,7 +104,7 @@ class StudyFile(RunKeys, GridKeys, FileHeading):
 
 
 class Overrides(RunKeys, GridKeys):
-    """The flags that are named as a study's keys. Others, such as `db`, are not its concern."""
+    """The flags that override a study's keys of the same names. Others, like `db`, are ignored."""
 
     model_config = ConfigDict(extra="ignore")
 
@@ -138,7 +138,7 @@ def open_study(game_or_file: str | Path, flags: Mapping[str, Any] | None = None)
 
 
 def changed_study(stored: Study, flags: Mapping[str, Any]) -> Study:
-    """A stored run's study, with flags that win over it in the same way."""
+    """A stored run's study, with flags applied over it as `open_study` applies them."""
     kept = ("title", "seed", "totals_only", "thresholds")
     file = StudyFile.model_construct(
         log_moves=stored.logged_games, **{key: getattr(stored, key) for key in kept}
@@ -151,18 +151,20 @@ def changed_study(stored: Study, flags: Mapping[str, Any]) -> Study:
     recounts = any(flags.get(key) for key in ("games", "precision", "seconds", "players"))
     if recounts or [g.vary for g in study.grids] != [g.vary for g in stored.grids]:
         return study
-    # Only so are the counts that a precision or a time budget gave kept exactly.
+    # A precision or a time budget gave each arm its own number of games. Keep those if they fit.
     arms = sum(grid.cell_count * len(grid.line_ups) for grid in study.grids)
     is_alike = arms == len(stored.games_by_arm) and not any(g.entrants for g in study.grids)
     return replace(study, games_by_arm=stored.games_by_arm) if is_alike else study
 
 
 def _with_room_for(players: int, grid: StudyGrid) -> StudyGrid:
+    """The grid without its setting of `seats`, if that is too few for so many players."""
     settings = {key: v for key, v in grid.settings.items() if key != "seats" or v >= players}
     return replace(grid, settings=settings)
 
 
 def _with_flags(file: StudyFile, grids: Sequence[StudyGrid], flags: Mapping[str, Any]) -> Study:
+    """The study that a file and its grids give, once the flags have overridden them."""
     flags = {key: value for key, value in flags.items() if value is not None}
     games_by_arm, file_sets_limits = [], not flags.keys() & {"precision", "seconds"}
     if isinstance(flags.get("games"), list | tuple):
@@ -207,6 +209,7 @@ def read_toml(name: str, what: str) -> tuple[dict[str, Any], str]:
 
 
 def _grids(file: StudyFile, folder: Path) -> list[StudyGrid]:
+    """A grid for each of the file's variants, or a single grid if it names none."""
     base = StudyGrid(find_game(file.game, folder)).changed(file, folder)
     grids: list[StudyGrid] = []
     for number, variant in enumerate(file.variants, start=1):
@@ -222,6 +225,8 @@ def _grids(file: StudyFile, folder: Path) -> list[StudyGrid]:
 
 
 def _overridden(grid: StudyGrid, overrides: Overrides) -> StudyGrid:
+    """A grid with the flags applied. `--games` also replaces a line-up's own number of games."""
+
     def without_own_games(line_ups: Sequence[LineUp]) -> list[LineUp]:
         return [replace(line_up, games=None) for line_up in line_ups]
 

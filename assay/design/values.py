@@ -82,6 +82,7 @@ def read_settings(flag: str, texts: Iterable[str] | None) -> dict[str, Any]:
 
 
 def whole(name: str, value: Any, low: int, high: int) -> int:
+    """A value, checked to be a whole number from `low` to `high`. An error calls it `name`."""
     return int(checked(name, value, Annotated[int, *between(low, high)]))
 
 

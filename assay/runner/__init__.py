@@ -1,1 +1,1 @@
-"""Playing, resuming and keeping runs. `assay.runs` is taken, by the function that lists them."""
+"""Playing a plan into the database: planning, training, pilots, the evaluator, and resuming."""

@@ -34,11 +34,13 @@ PLAIN_PYTHON_COST = 100  # how many compiled decisions one in plain Python count
 def play_baselines(arms: Sequence[Arm]) -> dict[str, list[dict[str, Moments]]]:
     """By baseline and arm, the moments of each figure that people's games can also give."""
     available = built_ins_of(arms[0].variant.game.name)
-    return {name: [_stand_in(name, arm) for arm in arms] for name in BASELINES if name in available}
+    return {
+        name: [_play_baseline(name, arm) for arm in arms] for name in BASELINES if name in available
+    }
 
 
 def baselines_without_trust(run: StoredRun) -> dict[str, list[dict[str, Moments]]]:
-    """A stored run's baselines, or none if they need stored code that has not been run anyway."""
+    """A stored run's baselines, or {} if they would need stored code that is not yet trusted."""
     (arm,) = run.plan.arms
     bots = [spec for spec in arm.strategies if not is_person(spec)]
     files = arm.variant.code_files
@@ -50,8 +52,8 @@ def baselines_without_trust(run: StoredRun) -> dict[str, list[dict[str, Moments]
     return {}
 
 
-def _stand_in(name: str, people: Arm) -> dict[str, Moments]:
-    """Play an arm with one baseline in every person's place."""
+def _play_baseline(name: str, people: Arm) -> dict[str, Moments]:
+    """Play an arm with the named bot in every person's seat, and give each figure's moments."""
     bot = read_strategy(name, people.variant, Path())
     bots = replace(people, strategies=tuple(bot if is_person(s) else s for s in people.strategies))
     if name == TRAINED:

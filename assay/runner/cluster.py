@@ -28,7 +28,7 @@ from strategies.jobs import job_maker
 log = logging.getLogger("assay")
 
 CONNECT_SECONDS = 4
-LOOK_SECONDS = 1
+LOOK_SECONDS = 1  # between two counts of the workers
 SILENT_SECONDS = 10  # after which a scheduler counts as lost
 PYTHON = f"Python {sys.version_info.major}.{sys.version_info.minor}"
 _worker_thread = threading.local()
@@ -37,7 +37,8 @@ _worker_thread = threading.local()
 class Cluster:
     """Workers on other machines. Dask plays a lost worker's chunks again on the rest."""
 
-    # Each chunk's totals cross the network to one writer, so chunks are longer than at home.
+    # Each chunk's totals cross the network to one writer, so chunks are longer than on local
+    # threads.
     chunk_seconds = 2.0
 
     def __init__(self, address: str, seed: int, logged_games: int, keeps_rows: bool) -> None:
@@ -63,6 +64,8 @@ class Cluster:
         return self._threads or 1
 
     def submit(self, arm: Arm, deals: range) -> Future[Chunk]:
+        """Have a worker play some deals of an arm."""
+
         async def played() -> Chunk:
             with self._reaching():
                 chunk: Chunk = await self._client.submit(play_on_worker, *task, pure=False)
@@ -72,6 +75,7 @@ class Cluster:
         return asyncio.run_coroutine_threadsafe(played(), self._client.loop.asyncio_loop)
 
     def look_in(self) -> None:
+        """Count the workers' threads again, if that is due, and warn when there are none."""
         if time.monotonic() < self._next_look:
             return
         with self._reaching():
@@ -85,6 +89,8 @@ class Cluster:
             self._client.close(timeout=1)
 
     def _check_workers(self) -> None:
+        """Refuse workers with another Python or Assay, and have their warnings sent here."""
+
         # A local function is sent whole, so it also runs on a worker that lacks Assay.
         def installed() -> str:
             try:

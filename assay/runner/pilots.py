@@ -10,11 +10,11 @@ from sim.errors import InputError
 from sim.model.plan import Arm, Plan
 from sim.model.reserved import RUN_PILOT_DEAL
 
-LENGTH_DEALS = 4000
-MOST_TRIES = 6
+LENGTH_DEALS = 4000  # played to measure the length of an arm's games
+MOST_TRIES = 6  # settings tried for one arm, to match another's length
 HIGHEST_SETTING = 100_000
 PILOT_SHARE_OF_BUDGET = 0.05
-LONGEST_TIMING = 0.2
+LONGEST_TIMING = 0.2  # seconds spent on timing one arm
 # What storing costs, roughly, so that a budget allows for it.
 STORING_SECONDS_PER_GAME, STORING_SECONDS_PER_ARM = 0.7e-6, 0.08
 
@@ -50,9 +50,11 @@ def _seconds_per_deal(arm: Arm, evaluator: Evaluator, timing: float) -> float:
 
 
 def equalise_lengths(plan: Plan, evaluator: Evaluator) -> Plan:
-    """Match each arm of an `equal_length` variant to that variant's first with its line-up.
+    """Make the arms of each `equal_length` variant last about equally many turns.
 
-    A shorter game has fewer of everything. Equal lengths show what else a rule changes.
+    For each line-up, the first arm stays as it is. The others get another value of the game's
+    `length_option`, such as its target. A shorter game has fewer of everything, so equal lengths
+    show what else a rule changes.
     """
     arms = list(plan.arms)
     wanted: dict[tuple[str, int], float] = {}

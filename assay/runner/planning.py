@@ -1,4 +1,7 @@
-"""From what a designer asks for to a plan, with a command that will truly repeat it."""
+"""From a command's words and flags to a plan, with a command line that repeats it exactly.
+
+It also reads a stored run back as a playable plan, a study or a single design.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -29,7 +32,8 @@ def plan_for(
 ) -> tuple[Plan, Study]:
     """The plan and the study for the command that begins with `words` and has these flags.
 
-    With the flag `files`, they are made from the files as they were when it was printed.
+    The flag `files` is a digest of the files that an earlier run read. If they have changed since,
+    the copies that the run stored are used.
     """
     flags = {key: value for key, value in flags.items() if value is not None}
     try:
@@ -52,6 +56,7 @@ def plan_for(
 
 
 def _planned(words: Sequence[str], flags: dict[str, Any], database: Database) -> tuple[Plan, Study]:
+    """The plan and the study from the files as they are now, or from the run in `from_run`."""
     if "from_run" in flags:
         study = stored_study(database, flags["from_run"], flags.get("trust_source", False))
         study = changed_study(study, flags)
@@ -59,15 +64,16 @@ def _planned(words: Sequence[str], flags: dict[str, Any], database: Database) ->
     else:
         study = open_study(words[1], flags)
     plan = plan_study(study)
-    # A time budget's pilot adds the counts that it settles on.
+    # The command names the number of games, unless a study or a stored run supplies it. Under a
+    # time budget, `fit_to_time` adds the numbers later.
     counts: dict[str, Any] = {"games": list(study.games_by_arm) or study.grids[0].games}
     if "from_run" in flags and len(set(study.games_by_arm)) == 1:
         counts = {"games": study.games_by_arm[0]}
-    is_given = "games" in flags or not (
+    names_games = "games" in flags or not (
         study.text or ("from_run" in flags and not study.games_by_arm)
     )
     flags = {key: value for key, value in flags.items() if key != "games"}
-    flags |= counts if is_given and not study.seconds else {}
+    flags |= counts if names_games and not study.seconds else {}
     flags |= {"seed": study.seed, "files": plan.files_digest}
     return with_command(plan, words, flags), study
 
@@ -81,9 +87,11 @@ def _note_files(study: Study, flags: Mapping[str, Any]) -> None:
             f"This plays the run's own copy of its {option}. To play a later edit, add "
             f"--set {option}=FILE."
         )
-    over = [f"{k}={as_typed(v)}" for k, v in grid.settings.items() if "." in k and k not in named]
-    if over and named.keys() & grid.game.components.keys():
-        log.warning(f"The run's own {listing(over)} still overrides what your file says.")
+    overriding = [
+        f"{k}={as_typed(v)}" for k, v in grid.settings.items() if "." in k and k not in named
+    ]
+    if overriding and named.keys() & grid.game.components.keys():
+        log.warning(f"The run's own {listing(overriding)} still overrides what your file says.")
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,8 @@
-"""Finishing an interrupted run, or adding games to one."""
+"""Finishing an interrupted run or adding games to one, and checking that a stored arm is playable.
+
+Code is "strict" if it is compiled with the checks that hold it to Python's meaning. Code that Assay
+0.1 stored is not, so that its runs go on as they began.
+"""
 
 from dataclasses import replace
 
@@ -41,7 +45,7 @@ def resume_run(
                 f"Run {stored.number} was played by people, so it cannot be resumed. "
                 "`assay play` and `assay record` each start a new run."
             )
-        plan = stored.plan if games is None else _raised(stored, games)
+        plan = stored.plan if games is None else _with_more_games(stored, games)
         # A run that aims at a precision may have been stopped just before it chose to go on.
         if list(plan.deals) == list(stored.deals_done) and not plan.settings.precision:
             log.info(f"Run {stored.number} is complete. A larger --games adds to it.")
@@ -53,8 +57,11 @@ def resume_run(
     return stored.number
 
 
-def _raised(run: StoredRun, games: int) -> Plan:
-    """The run's plan with at least so many games in each arm, which are then all that it plays."""
+def _with_more_games(run: StoredRun, games: int) -> Plan:
+    """The run's plan with at least so many games in each arm.
+
+    If that adds games, any precision or time budget is dropped.
+    """
     plan = run.plan
     asked = [-(-games // arm.rotations) for arm in plan.arms]
     deals = list(map(max, asked, plan.deals))
@@ -72,6 +79,7 @@ def _raised(run: StoredRun, games: int) -> Plan:
 
 
 def _playable_arms(connection: DuckDBPyConnection, run: StoredRun, trust_source: bool) -> list[Arm]:
+    """A run's arms, once they are trusted and are seen to play their first games as stored."""
     for arm in run.plan.arms:
         for strategy in arm.strategies:
             check_stored(strategy, trust_source=trust_source)
@@ -87,7 +95,7 @@ def _playable_arms(connection: DuckDBPyConnection, run: StoredRun, trust_source:
 
 
 def _warn_if_now_different(connection: DuckDBPyConnection, run: StoredRun) -> None:
-    """Warn if a run whose code is not strict did not play what its Python says."""
+    """Warn if a run's code is not strict, and would play other games or be refused if it were."""
     arm = run.plan.arms[0]
     if all(file.is_strict for file in arm.variant.code_files):
         return
@@ -101,7 +109,7 @@ def _warn_if_now_different(connection: DuckDBPyConnection, run: StoredRun) -> No
 
 
 def strict(arm: Arm) -> Arm:
-    """A stored arm for a new run, whose code is held to Python's meaning whatever stored it."""
+    """A stored arm with all its code marked as strict, for use in a new run."""
     variant, game = arm.variant, arm.variant.game
     if game.file:
         game = replace(game, file=replace(game.file, is_strict=True))
@@ -127,7 +135,11 @@ def _plays_as_stored(connection: DuckDBPyConnection, run: StoredRun, arm: Arm) -
 
 
 def playable(run: StoredRun, arm: Arm, trust_source: bool) -> Arm:
-    """A stored arm with its rules, if they may run, and would play it as it was played."""
+    """A stored arm that is ready to play, with a designer's game loaded from its stored source.
+
+    It is an error if the arm's code is not trusted, the engine's version differs, or the stored
+    data is damaged.
+    """
     if file := arm.variant.game.file:
         if not trust_source:
             check_trust(arm.variant.game.title, file.path, file.source)

@@ -85,7 +85,7 @@ def _finish(
 ) -> None:
     """Play the deals after those `done`, and then any more that the plan's precision needs."""
     resume = command_line(["assay", "resume", run, "--db", _path_of(connection)])
-    way_on = f"The finished games are kept. To go on: {resume}"
+    how_to_resume = f"The finished games are kept. To go on: {resume}"
     try:
         _play(connection, run, plan, done, evaluator)
         while (deals := _deals_for_precision(connection, run, plan)) != plan.deals:
@@ -94,12 +94,12 @@ def _finish(
                 replan(connection, run, deals)
             _play(connection, run, plan, done, evaluator)
     except KeyboardInterrupt:
-        raise KeyboardInterrupt(f"Interrupted. {way_on}") from None
+        raise KeyboardInterrupt(f"Interrupted. {how_to_resume}") from None
     except ClusterError as error:
-        raise AssayError(f"{error} {way_on}") from None
+        raise AssayError(f"{error} {how_to_resume}") from None
     except duckdb.Error as error:
         if is_disk_full(error):
-            raise AssayError(f"There is no room left on the disk. {way_on}") from None
+            raise AssayError(f"There is no room left on the disk. {how_to_resume}") from None
         raise
 
 
@@ -107,16 +107,16 @@ def _deals_for_precision(connection: DuckDBPyConnection, run: int, plan: Plan) -
     """The plan's deals, doubled for each arm that is not yet as precise as was asked."""
     if not (precision := plan.settings.precision):
         return plan.deals
-    deals, capped = list(plan.deals), []
+    deals, imprecise = list(plan.deals), []
     for arm, most in zip(plan.arms, plan.settings.most_deals, strict=True):
         figures = ArmFigures(arm, read_totals(connection, run, arm.number))
         wins_only = arm.variant_name in plan.settings.tournaments
         if not is_precise(figures, precision, wins_only=wins_only):
             deals[arm.number] = max(min(2 * deals[arm.number], most), deals[arm.number])
-            capped.append(str(arm.number))
-    if capped and deals == list(plan.deals):
+            imprecise.append(str(arm.number))
+    if imprecise and deals == list(plan.deals):
         log.warning(
-            f"The limit on games came before the precision did, in arm {', '.join(capped)}."
+            f"The limit on games came before the precision did, in arm {', '.join(imprecise)}."
         )
     return deals
 

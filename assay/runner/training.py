@@ -1,4 +1,8 @@
-"""Giving trained players what they have to learn: from those shipped, the cache, or self-play."""
+"""Giving each `trained` player its knowledge: the JSON text of a `Checkpoint`, with its weights.
+
+The knowledge comes from a player that is shipped with Assay, from the cache, or from new self-play.
+A newly trained player is then measured against greedy ones, which is its exam.
+"""
 
 import hashlib
 import os
@@ -30,7 +34,7 @@ EXAM_DEALS = 2000  # at effort 1
 FEWEST_EXAM_DEALS = 100
 # A player that starts from another's weights needs only this part of the training.
 FROM_NEARBY = 0.5
-MOST_REMEMBERED = 64
+MOST_REMEMBERED = 64  # players kept in memory
 MOST_CACHED = 200  # files of about 100 KB
 
 _THREADS: ContextVar[int | None] = ContextVar("threads for training", default=None)
@@ -72,7 +76,7 @@ def with_training(arm: Arm, *, watch: Watch | None = None) -> Arm:
 
 
 def taught_like(arm: Arm, other: Arm) -> Arm:
-    """The arm with what another's players know. For a quick look at many designs near that one."""
+    """The arm with the knowledge of `other`'s players, to save training for a similar design."""
     pairs = zip(arm.strategies, other.strategies, strict=True)
     return replace(arm, strategies=tuple(replace(a, knowledge=b.knowledge) for a, b in pairs))
 
@@ -100,11 +104,11 @@ def knowledge_for(
     return _learned[key]
 
 
-_learned: dict[str, str] = {}
+_learned: dict[str, str] = {}  # knowledge, by the key of its cache file
 
 
 def _cache_file(key: str) -> Path | None:
-    """Where a player is cached. The name of the folder above covers the code that trains."""
+    """Where a player is cached, or None with no cache. The folder changes with Assay's code."""
     folder = cache_folder("strategies")
     return folder / "players" / f"{key}.json" if folder else None
 
@@ -150,7 +154,7 @@ def train(
     *,
     watch: Watch | None = None,
 ) -> str:
-    """Learn by self-play, from the knowledge in `start` if there is any, and then meet greedy."""
+    """Learn by self-play, from the knowledge in `start` if any, and return the new knowledge."""
     game, engine = variant.game, variant.game.engine(variant)
     changes = {option: variant.rules[option] for option in variant.changed_options}
     rules = ", ".join(game.options.phrase(*each) for each in {**changes, **restrictions}.items())

@@ -1,4 +1,4 @@
-"""The work of `assay fit`."""
+"""The work of `assay fit`: fit a strategy's weights, write them to a file, and say how they do."""
 
 from pathlib import Path
 
@@ -23,6 +23,7 @@ def fit_and_write(
     seed: int | None,
     threads: int | None,
 ) -> None:
+    """Check the command's arguments, run `strategies.fitting.fit`, and print the win rates."""
     variant = find_game(game).variant(read_settings("--set", settings))
     check_destination(output, "weights")
     if output.suffix != ".toml" or output.exists():

@@ -1,4 +1,7 @@
-"""Which single change helps most? See docs/advice.md."""
+"""`advise`, which looks for the single change that helps a run most, and its result.
+
+The search itself is in trials.py. See docs/advice.md.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -58,14 +61,14 @@ class Advised:
         if not self._advice.examined:
             opening = f"Run {self.results.run} has no finding, so there is nothing to advise."
             return " ".join([opening, *self._caveats])
-        names, told = self.results._review.fault_names, self.to_dict()
-        firsts = {each["command"]: each for each in reversed(told["advice"])}
-        once = [each for each in told["advice"] if firsts[each["command"]] is each]
-        lines = [f"- {names[a['finding']]}. {a['text']}\n    {a['command']}" for a in once]
+        names, data = self.results._review.fault_names, self.to_dict()
+        first_by_command = {each["command"]: each for each in reversed(data["advice"])}
+        distinct = [each for each in data["advice"] if first_by_command[each["command"]] is each]
+        lines = [f"- {names[a['finding']]}. {a['text']}\n    {a['command']}" for a in distinct]
         lines += [
-            f"- {names[each]}. {say_failure(self._advice.tried)}" for each in told["unhelped"]
+            f"- {names[each]}. {say_failure(self._advice.tried)}" for each in data["unhelped"]
         ]
-        if told["advice"]:
+        if data["advice"]:
             tried = counted(self._advice.tried, "change")
             lines.insert(0, f"Assay tried {tried}. These held on fresh deals, best first:")
         return "\n".join([*lines, *self._caveats])

@@ -1,4 +1,7 @@
-"""How many games advice plays. It is counted in decisions, so it is the same on any computer."""
+"""The stages of the search for advice, and how many games each plays.
+
+The budget is counted in decisions and not in seconds, so it is the same on any computer.
+"""
 
 from dataclasses import dataclass
 
@@ -7,10 +10,11 @@ from sim.model import reserved
 from sim.play.dealer import Job
 from strategies.jobs import decision_cost
 
-# Games of up to so many decisions are all played. Of longer ones there are fewer, in proportion.
+# Games of up to this many decisions get each stage's full number of games. Longer ones get fewer,
+# in proportion, down to `SMALLEST_SHARE`.
 USUAL_DECISIONS = 48
 SMALLEST_SHARE = 1 / 20
-MOST_DECISIONS = 10_000
+MOST_DECISIONS = 10_000  # in one game; advice refuses longer games
 # A decision in plain Python takes about as long as so many of a trained player's.
 PLAIN_PYTHON_COST = 15
 
@@ -28,6 +32,8 @@ class AdviceStage:
         return range(self.first_deal, self.first_deal + count)
 
 
+# The pilot weeds out changes that make games far longer or shorter. The glance screens every
+# change, the look refines the best, and the proof confirms them on deals that did not choose them.
 PILOT = AdviceStage(reserved.ADVICE_PILOT_DEAL, 32)
 GLANCE = AdviceStage(reserved.ADVICE_GLANCE_DEAL, 4096)
 LOOK = AdviceStage(reserved.ADVICE_LOOK_DEAL, 16_384)

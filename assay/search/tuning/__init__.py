@@ -1,4 +1,8 @@
-"""Searching for the rules and components that meet a designer's goals. See docs/advice.md."""
+"""`tune`, which searches for rules and components that meet a designer's goals.
+
+spec.py reads the goals file, search.py chooses a design, verification.py checks it on fresh deals,
+and outcome.py and review.py put the result in words. See docs/advice.md.
+"""
 
 from pathlib import Path
 
@@ -38,6 +42,7 @@ def tune(
 def _check_and_report(
     spec: TuningSpec, found: Found, folder: SearchFolder, threads: int | None
 ) -> Tuned:
+    """Check the chosen design on fresh deals, look for trade-offs, and write the result files."""
     log.info("Checking the result on fresh deals.")
     changes = spec.space.settings(found.candidate)
     run = play_check(spec, changes, folder, threads)

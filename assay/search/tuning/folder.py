@@ -1,7 +1,8 @@
-"""A search's own folder: its trials, and the files that it has written there.
+"""A search's own folder: its trials, and the result files that it has written there.
 
-The journal has one JSON record a line and is only ever added to, so a killed search loses at most
-its last line. It notes each file's hash too, to tell our files from a designer's.
+The journal, trials.jsonl, has one JSON record a line and is only ever added to, so a killed search
+loses at most its last line. It also notes each result file's hash, so that a file that the designer
+has edited is never overwritten.
 """
 
 import hashlib
@@ -27,7 +28,7 @@ ELSEWHERE = "Give --output another folder."
 
 @contextmanager
 def own_folder(path: Path, fingerprint: str) -> Iterator["SearchFolder"]:
-    """The folder, for one search at a time."""
+    """Open a search's folder and lock it. `fingerprint` is that of its `TuningSpec`."""
     if not (path / LOCK).exists():
         SearchFolder(path, fingerprint)  # a folder that is refused gets no lock file
     lock = FileLock(path / LOCK)
@@ -51,9 +52,9 @@ class SearchFolder:
     def __init__(self, path: Path, fingerprint: str) -> None:
         self.path, self._journal = path, path / JOURNAL
         self._heading = {"format": FORMAT, "goals": fingerprint}
-        self._trials: dict[str, Any] = {}
-        self._written: set[tuple[str, str]] = set()
-        self._whole_bytes = 0
+        self._trials: dict[str, Any] = {}  # each result, by its key as JSON
+        self._written: set[tuple[str, str]] = set()  # (name, hash) of each file that was written
+        self._whole_bytes = 0  # the journal's length, up to its last complete line
         try:
             self._open()
         except OSError as error:
@@ -70,6 +71,7 @@ class SearchFolder:
         self._trials[json.dumps(key)] = result
 
     def write(self, name: str, text: str | bytes) -> Path:
+        """Write a result file, unless that would overwrite the designer's edits."""
         self._check_is_ours(name)
         content = text.encode() if isinstance(text, str) else text
         if (entry := (name, _digest(content))) not in self._written:

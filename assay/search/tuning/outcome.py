@@ -1,4 +1,4 @@
-"""What a search found, as data and in sentences."""
+"""`Tuned`, the result of a search: its changes, verdicts and advice, as data and in sentences."""
 
 import math
 from collections.abc import Sequence
@@ -23,8 +23,8 @@ def shown(estimates: Sequence[Estimate]) -> str:
     """One figure with its interval, or each seat's with the widest of theirs."""
     if len(estimates) == 1:
         return estimates[0].in_full()
-    reach = 100 * max(each.half_width for each in estimates)
-    return f"{' / '.join(map(str, estimates))} ± {max(reach, 0.1):.1f}"
+    half_width = 100 * max(each.half_width for each in estimates)
+    return f"{' / '.join(map(str, estimates))} ± {max(half_width, 0.1):.1f}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,8 +64,8 @@ class Tuned:
             if key in present.rules
         ]
         for numbers in (column.numbers for column in space.columns):
-            dials = [dial for dial in space.changed(candidate) if dial.option == numbers.option]
-            steps = [f"{dial.entry}: {dial.present}→{candidate[dial.key]}" for dial in dials]
+            parameters = [p for p in space.changed(candidate) if p.option == numbers.option]
+            steps = [f"{p.entry}: {p.present}→{candidate[p.key]}" for p in parameters]
             if steps:
                 lines.append(f"{numbers.label}. {'; '.join(steps)}.")
         return lines
@@ -85,6 +85,7 @@ class Tuned:
 
     @property
     def warning(self) -> str:
+        """A warning that the design misses the goals by more than the present one, or ""."""
         own = [check for check in self.goals if not check.is_stronger]
         worse = listing(dict.fromkeys(c.goal.subject.lower() for c in own if c.has_worsened))
         before, after = (
@@ -99,7 +100,7 @@ class Tuned:
 
     @property
     def constraints(self) -> list[str]:
-        """What the defaults of [keep] did, which the designer may never have seen."""
+        """Sentences on how the defaults of [keep] limited the search."""
         lines = [
             f"The default {offer.lifted} held back {offer.goal.subject.lower()}. With "
             f"{offer.lifted} = false under [keep], {self._offer(offer).replace('Another', 'a', 1)}"
@@ -162,6 +163,8 @@ class Tuned:
         return lines
 
     def _offer(self, offer: TradeOff) -> str:
+        """Sentences on a trade-off: what the other design reaches, gives up and changes."""
+
         def figure(goal: Goal) -> str:
             return shown(offer.trial.estimates(goal))
 
@@ -176,9 +179,10 @@ class Tuned:
         return f"Another design reaches {figure(offer.goal)}{price}. Its changes: {changes}"
 
     def _at_their_ends(self) -> str:
+        """A list in words of the changed numbers that are at an end of their allowed range."""
         candidate = self.found.candidate
-        dials = [dial for dial in self.spec.space.changed(candidate) if dial.is_numeric]
-        ends = [d.key for d in dials if candidate[d.key] in (min(d.choices), max(d.choices))]
+        parameters = [p for p in self.spec.space.changed(candidate) if p.is_numeric]
+        ends = [d.key for d in parameters if candidate[d.key] in (min(d.choices), max(d.choices))]
         return listing(ends, most=8)
 
     def as_text(self) -> str:
@@ -230,6 +234,7 @@ class Tuned:
 
 
 def _tally(checks: Sequence[Check]) -> str:
+    """A clause that counts the verdicts, such as "2 of 3 goals are met and 1 is unmet"."""
     verdicts = [check.verdict for check in checks]
     met = verdicts.count(Verdict.MET)
     parts = [

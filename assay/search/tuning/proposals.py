@@ -1,4 +1,8 @@
-"""Where candidate designs come from: a list of all, CMA-ES, or steps back towards the present."""
+"""Where candidates come from: a list of all, CMA-ES, a sweep, or steps back to the present design.
+
+CMA-ES is an evolution strategy. It proposes points whose coordinates start near 0 with a spread of
+1, and each coordinate is read as a step from a parameter's present value.
+"""
 
 import math
 from collections.abc import Callable, Container, Generator, Iterator, Sequence
@@ -14,12 +18,13 @@ from analysis.games.parameters import DesignParameter
 from assay.search.tuning.space import Candidate, Space, distance_of
 
 BATCH = 12
-# One step of CMA-ES moves an option by this part of its range,
+# A step of 1 moves an option, or a card that is named singly, by this part of its range.
 OPTION_STEP = 0.3
-# and a card named alone likewise. In a column that is all free, small and large numbers share one
-# range, so there a step moves a number by about this part of itself.
+# Where every card of a column may change, small and large numbers share one range. There a step of
+# 1 moves a number by about this part of itself.
 CARD_STEP = 0.25
-# Single cards of a long column hardly show in the figures, so the column also moves as one.
+# With this many cards, a single one hardly shows in the figures. So such a column gets two more
+# coordinates, which move all its cards together: see `_scaled`.
 LONG_COLUMN = 8
 COLUMN_STEP = 0.25
 
@@ -53,6 +58,7 @@ def _every_candidate(space: Space) -> Proposals:
 
 
 def _evolved(space: Space, trials: int, seed: int) -> Proposals:
+    """Batches from CMA-ES, which starts again whenever a whole batch is the same candidate."""
     options = [parameter.option for parameter in space.parameters if parameter.is_card]
     columns = [column.numbers for column in space.columns]
     long_columns = [name for name in dict.fromkeys(options) if options.count(name) >= LONG_COLUMN]
@@ -87,12 +93,13 @@ def _evolved(space: Space, trials: int, seed: int) -> Proposals:
 
 def _scaled(parameter: DesignParameter, step: float, level: float = 0, spread: float = 0) -> float:
     """A card's number after a step. `level` raises its column, and `spread` widens the gaps."""
-    size = math.log(parameter.present + 1)
-    size += CARD_STEP * step + COLUMN_STEP * (level + spread * (size - 2))
-    return math.exp(min(size, 20)) - 1
+    log_number = math.log(parameter.present + 1)
+    log_number += CARD_STEP * step + COLUMN_STEP * (level + spread * (log_number - 2))
+    return math.exp(min(log_number, 20)) - 1
 
 
 def _chosen(parameter: DesignParameter, step: float) -> Any:
+    """The choice that lies `step` steps from a parameter's present value."""
     count = len(parameter.choices)
     start = parameter.choices.index(parameter.nearest(parameter.present))
     place = round(start + step * max(OPTION_STEP * count, 1))
@@ -100,7 +107,10 @@ def _chosen(parameter: DesignParameter, step: float) -> Any:
 
 
 def steps_back(space: Space, candidate: Candidate, by_seat: Container[str]) -> Iterator[Step]:
-    """Steps towards the present design: whole options, then single changes, then half of each."""
+    """Steps that undo a candidate's changes: first in groups, then one at a time.
+
+    `by_seat` names the options that list a number for each seat.
+    """
     changed = space.changed(candidate)
     options = {p.option: [each for each in changed if each.option == p.option] for p in changed}
     groups = [[parameter for parameter in changed if parameter.is_card], *options.values()]
@@ -126,6 +136,7 @@ def nearer(space: Space, candidate: Candidate, step: Step) -> Candidate | None:
 def _moved_back(
     parameters: Sequence[DesignParameter], part: float, candidate: Candidate
 ) -> Candidate:
+    """Values that lie `part` of the way from the candidate's back to the present ones."""
     if part == 1:
         return {parameter.key: parameter.present for parameter in parameters}
     return {
@@ -138,7 +149,10 @@ def _moved_back(
 def _shifted(
     seats: Sequence[DesignParameter], anchor: DesignParameter, candidate: Candidate
 ) -> Candidate:
-    """Move all seats' numbers until the anchor's is as at present. Only their gaps matter much."""
+    """Shift every seat's number equally, until the anchor seat's is back at its present value.
+
+    This keeps the gaps between the seats, which matter more than the numbers do.
+    """
     return {
         seat.key: candidate[seat.key] + anchor.present - candidate[anchor.key] for seat in seats
     }

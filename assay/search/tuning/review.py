@@ -1,4 +1,4 @@
-"""The ordinary before-and-after report, opened by the changes and the goals."""
+"""The report of a search: the usual before-and-after report, with the changes and goals first."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -32,7 +32,7 @@ def tuning_review(ordinary: Review, tuned: Tuned) -> Review:
 
 
 def _picture(tuned: Tuned) -> Picture:
-    """Bars for each goal. One for every seat shows the seat that is furthest from it."""
+    """Bars for each goal, before and after. A goal on every seat shows its worst seat."""
 
     def worst(check: Check, estimates: Sequence[Estimate]) -> Estimate:
         middle = sum(check.goal.bounds) / len(check.goal.bounds)

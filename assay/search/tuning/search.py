@@ -1,9 +1,15 @@
-"""The search: explore, hold a final among the best designs, and take back needless changes.
+"""The search for the design that best meets a goals file.
 
-It turns to the cards only if the options alone fall short, since a new deck is the larger change.
+It has four steps. It explores the space with CMA-ES, an evolution strategy (see proposals.py). It
+plays the best designs again on new deals, in a final. If there are few parameters, it sweeps each
+across its range. Last, it takes back the changes that the goals do not need. A design is given as a
+`Candidate`, and its figures are a `Trial`.
 
-It depends only on the goals file and the trials' figures. So resuming is starting again: the
-stored trials answer at once, up to where the search stopped.
+Options are explored first. Cards are changed only if those fall short, since a new deck is the
+larger change.
+
+The search depends only on the goals file and the trials' figures. So it resumes by starting again:
+stored trials answer at once, up to where it stopped.
 """
 
 import math
@@ -23,28 +29,31 @@ from assay.search.tuning.trials import Stage, Trial, play_trials
 from assay.terminal import steps_progress
 from sim.errors import InputError
 
-# Of each batch, so many go on from a glance to the full number of games.
+# How many designs of each batch go on from the stage `GLANCE` to `STANDARD`.
 PROMOTED = 4
 FINALISTS = 6
 # With no more parameters than this, it is cheap to sweep each of them.
 FEW_PARAMETERS = 8
 SWEEPS = 2
-# The part of the trials that each narrower search gets. The widest has the rest.
+# The share of the trials for each exploration that leaves some of the deck's columns alone. The
+# last exploration, in which everything may change, gets the trials that remain.
 NARROW_PART = 0.15
 # What a goal costs for being missed at all, so that a hopeless one does not drag others down.
 COST_OF_MISSING = 0.5
 NEAR_MISS = 0.25  # a smaller miss may be luck, and pays only part of that
+# The cost of each unit of `Space.distance` from the present design, so that fewer changes win ties.
 COST_OF_DISTANCE = 0.002
-# A change is needless if no goal is missed by over this part more without it.
+# A change is taken back if, without it, no goal's or guard's miss grows by more than this part.
 TOLERANCE = 0.02
 
+# Called with the steps done, the steps in all, and a remark.
 Progress = Callable[[int, int, str], None]
 
 
-GLANCE = Stage("glance", 0, 0.25)
-FULL = Stage("full", 0, 1)
+GLANCE = Stage("glance", first=0, size=0.25)
+STANDARD = Stage("full", first=0, size=1)  # the goals file's number of games
 # The best of many designs owes something to its deals, so the final has new ones.
-FINAL = Stage("final", 1, 4)
+FINAL = Stage("final", first=1, size=4)
 
 
 @dataclass(frozen=True)
@@ -52,9 +61,9 @@ class Found:
     """The design that a search chose, and the others that came close."""
 
     candidate: Candidate
-    guards: Sequence[Goal]
-    tried: int  # different designs
-    rivals: Sequence[Trial]  # those that got the full number of games
+    guards: Sequence[Goal]  # the designer's and the default ones
+    tried: int  # how many different designs
+    contenders: Sequence[Trial]  # every design that reached the stage `STANDARD`
 
 
 def shortfall(trial: Trial, goals: Sequence[Goal]) -> float:
@@ -64,8 +73,9 @@ def shortfall(trial: Trial, goals: Sequence[Goal]) -> float:
 
 
 def _misses(trial: Trial, goals: Sequence[Goal]) -> list[float]:
-    narrowing = math.sqrt(trial.stage.size / FINAL.size)
-    return [goal.miss(trial.estimates(goal), narrowing) for goal in goals]
+    """Each goal's miss, with a margin for the intervals that the final's games would give."""
+    interval_scale = math.sqrt(trial.stage.size / FINAL.size)
+    return [goal.miss(trial.estimates(goal), interval_scale) for goal in goals]
 
 
 class Search:
@@ -78,20 +88,20 @@ class Search:
         self._play = partial(play_trials, spec, folder, evaluator)
         self._done = 0
         self._tried: set[str] = set()
-        self._rivals: dict[str, Trial] = {}
-        (present,) = self._play([self._space.present], FINAL)
-        assert present is not None, "reading the goals file showed that it can be played"
-        self._guards = [*spec.guards, *self._default_guards(present)]
+        self._contenders: dict[str, Trial] = {}
+        (unchanged,) = self._play([self._space.present], FINAL)
+        assert unchanged is not None, "reading the goals file showed that it can be played"
+        self._guards = [*spec.guards, *self._default_guards(unchanged)]
 
     def run(self) -> Found:
         start = self._space.allowed(self._space.present)
         (best,) = self._play([start], FINAL)
-        for columns in self._widening():
+        for columns in self._column_sets():
             if best and not any(self._shortfalls(best)):
                 break
             around, trials = best.candidate if best else start, self._spec.file.trials
-            is_widest = len(columns) == len(self._space.columns)
-            trials = trials - self._done if is_widest else round(NARROW_PART * trials)
+            has_all_columns = len(columns) == len(self._space.columns)
+            trials = trials - self._done if has_all_columns else round(NARROW_PART * trials)
             self._explore(self._space.narrowed(columns, around), start, max(trials, 1))
             best = self._final(around)
         if best is None:
@@ -99,10 +109,10 @@ class Search:
         if len(self._space.parameters) <= FEW_PARAMETERS:
             best = self._sweep(best)
         candidate = self._take_back(best).candidate
-        return Found(candidate, self._guards, len(self._tried), list(self._rivals.values()))
+        return Found(candidate, self._guards, len(self._tried), list(self._contenders.values()))
 
-    def _widening(self) -> Iterator[Sequence[DeckColumn]]:
-        """The columns that may change beside the options: none, then each alone, then all."""
+    def _column_sets(self) -> Iterator[Sequence[DeckColumn]]:
+        """The deck's columns that each exploration may change: none, then each alone, then all."""
         columns = self._space.columns
         if not all(parameter.is_card for parameter in self._space.parameters):
             yield []
@@ -110,24 +120,27 @@ class Search:
         if len(columns) > 1:
             yield columns
 
-    def _default_guards(self, present: Trial) -> Iterator[Goal]:
+    def _default_guards(self, unchanged: Trial) -> Iterator[Goal]:
+        """Guards that keep length, draws and stuck turns near those of the unchanged design."""
         spec = self._spec
         for line_up in spec.line_ups:
             for figure in spec.default_guards:
-                mean = present.figures[line_up][figure][0][0] or 0
-                yield default_guard(spec.game, figure, line_up, mean, spec.goals)
+                mean, _low, _high = unchanged.figures[line_up][figure][0]
+                yield default_guard(spec.game, figure, line_up, mean or 0, spec.goals)
 
     def _shortfalls(self, trial: Trial) -> tuple[float, float]:
+        """A trial's shortfall on the guards, and on the goals."""
         return shortfall(trial, self._guards), shortfall(trial, self._spec.goals)
 
     def _cost(self, trial: Trial | None) -> tuple[float, float]:
-        """What ranks a trial. Guards come first: no gain on the goals makes up for one."""
+        """A sort key, lowest best. Guards come first: no gain on the goals makes up for one."""
         if trial is None:
             return math.inf, math.inf
         guards, goals = self._shortfalls(trial)
         return guards, goals + COST_OF_DISTANCE * self._space.distance(trial.candidate)
 
     def _explore(self, part: Space, start: Candidate, trials: int) -> None:
+        """Race batches of proposals from a part of the space. The rest stays as in `start`."""
         source, total = proposals(part, trials, self._spec.file.seed), self._spec.file.trials
         candidates = next(source)
         with suppress(StopIteration):
@@ -138,29 +151,29 @@ class Search:
                 candidates = source.send(ranks)
 
     def _race(self, candidates: Sequence[Candidate]) -> list[int]:
-        """Each design's rank in its batch. Poor ones get only a glance."""
+        """Play a batch, and give each design's rank in it. Only the best get more than a glance."""
         self._tried.update(map(repr, candidates))
         glances = self._play(candidates, GLANCE)
         order = sorted(range(len(candidates)), key=lambda i: self._cost(glances[i]))
         promoted = order[:PROMOTED]
-        played = self._play([candidates[i] for i in promoted], FULL)
+        played = self._play([candidates[i] for i in promoted], STANDARD)
         full = dict(zip(promoted, played, strict=True))
         order[:PROMOTED] = sorted(promoted, key=lambda i: self._cost(full[i]))
-        self._rivals |= {repr(trial.candidate): trial for trial in played if trial}
+        self._contenders |= {repr(trial.candidate): trial for trial in played if trial}
         return [order.index(i) for i in range(len(candidates))]
 
     def _standing(self) -> str:
         """The remark beside the progress bar."""
-        if not self._rivals:
+        if not self._contenders:
             return ""
-        best, goals = min(self._rivals.values(), key=self._cost), self._spec.goals
+        best, goals = min(self._contenders.values(), key=self._cost), self._spec.goals
         reached = sum(not goal.miss(best.estimates(goal)) for goal in goals)
         return f"(the best design so far reaches {reached} of {len(goals)} goals)"
 
-    def _final(self, holder: Candidate) -> Trial | None:
-        """The best of `holder` and the leading rivals, on new deals."""
-        finalists = sorted(self._rivals.values(), key=self._cost)[:FINALISTS]
-        played = self._play([holder, *(trial.candidate for trial in finalists)], FINAL)
+    def _final(self, incumbent: Candidate) -> Trial | None:
+        """The best of the `incumbent` and the leading contenders, on new deals."""
+        finalists = sorted(self._contenders.values(), key=self._cost)[:FINALISTS]
+        played = self._play([incumbent, *(trial.candidate for trial in finalists)], FINAL)
         return min(played, key=self._cost)
 
     def _sweep(self, best: Trial) -> Trial:
@@ -169,7 +182,7 @@ class Search:
             if not any(self._shortfalls(best)):
                 break
             for parameter in self._space.parameters:
-                leader = min(self._rivals.values(), key=self._cost, default=best)
+                leader = min(self._contenders.values(), key=self._cost, default=best)
                 self._race(sweep(self._space, leader.candidate, parameter))
             best = self._final(best.candidate) or best
         return best

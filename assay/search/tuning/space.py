@@ -9,7 +9,7 @@ from scipy.optimize import isotonic_regression
 
 from analysis.games.parameters import CardNumbers, DesignParameter
 
-# A value for each parameter, by its key. With the present design, it makes a design to try.
+# A design to try: a value for each parameter, by its key. All else is as in the present design.
 Candidate = dict[str, Any]
 
 
@@ -44,7 +44,7 @@ class Constraints:
         return numbers
 
     def _tightened(self) -> tuple[dict[str, int], dict[str, int]]:
-        """The bounds, with what the order adds to them."""
+        """Each card's lowest and highest number, allowing for the order of `largest_first`."""
         low, high = ({card: ends[i] for card, ends in self.bounds.items()} for i in (0, 1))
         for larger, smaller in pairwise(self.largest_first):
             high[smaller] = min(high[smaller], high[larger])
@@ -60,7 +60,7 @@ class Constraints:
 
 
 def distance_of(parameter: DesignParameter, value: Any) -> float:
-    """How large a change is: 1 since it lengthens the list of changes, and up to 1 for its size."""
+    """How large one change is: 1 for being a change at all, plus up to 1 for its size."""
     if value == parameter.present:
         return 0.0
     return 1 + parameter.step_size(value) if parameter.is_numeric else 1.5
@@ -112,12 +112,13 @@ class Space:
         return candidate
 
     def allowed(self, wanted: Candidate) -> Candidate:
+        """The allowed candidate that is nearest to `wanted`."""
         candidate = self.nearest(wanted)
         assert candidate is not None, "reading the goals file showed that some design is allowed"
         return candidate
 
     def narrowed(self, columns: Sequence[DeckColumn], around: Candidate) -> "Space":
-        """The options and some columns of the deck, with the options starting from `around`."""
+        """The space with only these columns of the deck. Its options start from `around`."""
         names = [column.numbers.option for column in columns]
         options = [replace(p, present=around[p.key]) for p in self.parameters if not p.is_card]
         cards = [each for each in self.parameters if each.option in names]
@@ -127,6 +128,7 @@ class Space:
         return [each for each in self.parameters if candidate[each.key] != each.present]
 
     def distance(self, candidate: Candidate) -> float:
+        """How far a candidate is from the present design, in the number and size of its changes."""
         return sum(distance_of(each, candidate[each.key]) for each in self.parameters)
 
     def settings(self, candidate: Candidate) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Trials: the figures of one design at one stage, from the search's folder or the evaluator."""
+"""Trials: the figures of one design at one stage, read from the search's folder or played anew."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,13 +15,16 @@ from assay.search.tuning.spec import FEWEST_GAMES, TuningSpec
 from sim.errors import InputError
 from sim.model.plan import Arm
 
-# By figure: the mean and the ends of the interval, once or for each seat.
+# By figure, a list of [mean, low, high]. It has one entry, or one for each seat.
 StoredFigures = Mapping[str, Sequence[Sequence[float | None]]]
 
 
 @dataclass(frozen=True)
 class Stage:
-    """The deals that every design gets at one stage, in multiples of the file's `games`."""
+    """A block of deals on which designs are compared.
+
+    It begins at `first` and is `size` long, both in multiples of the goals file's `games`.
+    """
 
     name: str
     first: float
@@ -95,7 +98,10 @@ def _measure(
 
 
 def _arms(spec: TuningSpec, number: int, changes: Mapping[str, Any]) -> list[Arm]:
-    """An arm for each line-up, whose trained players know only the present design."""
+    """An arm for each line-up, or [] if the game refuses the changes.
+
+    Trained players are not trained again: they keep what they learned of the present design.
+    """
     try:
         arms = list(spec.arms(number, changes))
     except InputError:

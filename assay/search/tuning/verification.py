@@ -1,4 +1,9 @@
-"""Judging the search's choice on fresh deals, and with a player who has learned each design."""
+"""The check of a search's result, and the trade-offs that are offered for goals that it missed.
+
+The check is an ordinary run of a study, which is written here. It plays the present and the tuned
+design on fresh deals, with each of the goals' line-ups and again with a "stronger" one, in which a
+trained player replaces the first strategy.
+"""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -32,11 +37,11 @@ LEAST_EFFORT = 0.001
 
 @dataclass(frozen=True)
 class Check:
-    """One goal or guard, with one table of players."""
+    """One goal or guard with one line-up, and its figures before and after tuning."""
 
     goal: Goal
     arm: Arm
-    is_stronger: bool
+    is_stronger: bool  # whether a trained player replaced the line-up's first strategy
     before: Sequence[Estimate]
     after: Sequence[Estimate]
 
@@ -59,7 +64,7 @@ class TradeOff:
 
     goal: Goal
     trial: Trial
-    lost: Sequence[Goal]
+    lost: Sequence[Goal]  # the goals and guards whose verdicts it makes worse
     lifted: str = ""  # the default of [keep] that it goes against, if any
 
 
@@ -74,6 +79,10 @@ class CheckedRun(Results):
         return self._page(review)
 
     def checks(self, spec: TuningSpec, goals: Sequence[Goal]) -> list[Check]:
+        """Two checks for each goal, of its own line-up and of the stronger one.
+
+        The former are first.
+        """
         arms, shared = self._figures.all_arms, list(_stronger_line_ups(spec))
         before, after = arms[: len(arms) // 2], arms[len(arms) // 2 :]
 
@@ -148,7 +157,7 @@ def trade_offs(
 def held_back(
     spec: TuningSpec, checks: Sequence[Check], folder: SearchFolder, threads: int | None
 ) -> Iterator[TradeOff]:
-    """For a goal that was missed, a search without each default of [keep] shows if that is why."""
+    """Trade-offs from searching again without each default of [keep], if a goal was missed."""
     own = [check for check in checks if not check.is_stronger]
     missed = [check for check in own if not check.goal.is_guard and check.verdict != Verdict.MET]
     fresh = Stage("fresh", 0, spec.file.check_games / spec.file.games)
@@ -166,13 +175,14 @@ def held_back(
 
 
 def _does_worse(trial: Trial, chosen: Check) -> bool:
+    """Whether a trial gets a worse verdict on a goal than the chosen design did."""
     return chosen.goal.verdict(trial.estimates(chosen.goal)).severity > chosen.verdict.severity
 
 
 def _nearest(goal: Goal, spec: TuningSpec, found: Found) -> list[Candidate]:
-    """The best design for one goal that keeps the guards, and the best of all."""
+    """The contender that is best for one goal and keeps the guards, and the best regardless."""
     ranked = sorted(
-        found.rivals, key=lambda trial: (shortfall(trial, [goal]), shortfall(trial, spec.goals))
+        found.contenders, key=lambda trial: (shortfall(trial, [goal]), shortfall(trial, spec.goals))
     )
     guarded = [trial for trial in ranked if not shortfall(trial, found.guards)]
     return list(
@@ -180,12 +190,12 @@ def _nearest(goal: Goal, spec: TuningSpec, found: Found) -> list[Candidate]:
     )
 
 
-def _is_surely_nearer(goal: Goal, rival: Sequence[Estimate], chosen: Sequence[Estimate]) -> bool:
-    """Whether the rival beats the chosen design even at the best end of that one's intervals."""
+def _is_surely_nearer(goal: Goal, other: Sequence[Estimate], chosen: Sequence[Estimate]) -> bool:
+    """Whether `other` is nearer to a goal than even the best end of `chosen`'s intervals."""
     at_best = [
         replace(each, mean=min(max(goal.low, each.low or 0), each.high or 0)) for each in chosen
     ]
-    return goal.miss(rival) < goal.miss(at_best)
+    return goal.miss(other) < goal.miss(at_best)
 
 
 def deck_csv(spec: TuningSpec, changes: Mapping[str, Any]) -> str:
@@ -193,17 +203,17 @@ def deck_csv(spec: TuningSpec, changes: Mapping[str, Any]) -> str:
 
 
 def _vacated(line_up: LineUp) -> tuple[str, ...]:
-    """The line-up with a blank, for the stronger player, wherever its first strategy sat."""
+    """A line-up's strategies, with "" in the seats that the trained player is to take."""
     return tuple("" if each == line_up.strategies[0] else each for each in line_up.strategies)
 
 
 def _stronger_line_ups(spec: TuningSpec) -> dict[tuple[str, ...], LineUp]:
-    """Line-ups that differ only in their first strategy share one stronger line-up."""
+    """By `_vacated` strategies, one line-up that gives them. Several may give the same."""
     return {_vacated(line_up): line_up for line_up in spec.line_ups}
 
 
 def _check_games(spec: TuningSpec, line_up: LineUp) -> int:
-    """A line-up with fewer games in the search has as many fewer in the check."""
+    """A line-up's games in the check, scaled as its own number of games is in the search."""
     return -(-spec.file.check_games * (line_up.games or spec.file.games) // spec.file.games)
 
 
@@ -236,6 +246,7 @@ def study_toml(spec: TuningSpec, changes: Mapping[str, Any]) -> str:
 
 
 def _players(names: Sequence[str], folder: Path, games: int, stronger: str = "") -> list[str]:
+    """A line-up as a study lists it, with `stronger` in place of each ""."""
     *others, last = (_from_anywhere(name, folder) if name else stronger for name in names)
     # A single name in a list of line-ups would be read as one seat of a line-up.
     return [*(others or [last]), f"{last}@{games}"]
