@@ -194,4 +194,6 @@ def train(
             text = training.knowledge_for(variant, {}, effort)
     write_atomically(path, text)
     learned = read_knowledge(text).model_dump(include={"effort", "games", "against_greedy"})
+    if variant.is_cooperative:
+        learned["is_cooperative"] = True
     return {"game_name": variant.game.name, "file": str(path), **learned}

@@ -105,8 +105,13 @@ class Results:
 
     @property
     def wins(self) -> pl.DataFrame:
-        """The share of wins of each seat, and of each place in the line-up."""
+        """The share of wins of each seat, of each place in the line-up, and of each team."""
         return tables.wins(self._figures)
+
+    @property
+    def matchups(self) -> pl.DataFrame:
+        """Each faction's wins against each that it met."""
+        return tables.matchups(self._figures)
 
     @property
     def ratings(self) -> pl.DataFrame:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from analysis.report.faults import quoted
-from analysis.stats.estimates import figure
+from analysis.stats.estimates import figure, percent
 from sim.model.advice import Effect, Remedy
 from sim.words import listing
 
@@ -29,11 +29,14 @@ def say_remedy(remedy: Remedy, names: Mapping[str, str], *, briefly: bool = Fals
         harm = say_harm(harms, risks, all_measured=not remedy.not_measured)
         if remedy.result == "eases" and not briefly:
             gain += f" to {remedy.after:.1f} times the limit"
+    wins = ""
+    if remedy.win_rate:
+        wins = " Then {1} of games are won, not {0}.".format(*map(percent, remedy.win_rate))
     if briefly:
-        return f"{remedy.action}: that {gain}, {harm}."
+        return f"{remedy.action}: that {gain}, {harm}.{wins}"
     if remedy.benefits:
         gain += f", also {told(remedy.benefits)}"
-    return f"{remedy.action}: that {gain}, {harm}.{say_length(*remedy.turns)}"
+    return f"{remedy.action}: that {gain}, {harm}.{wins}{say_length(*remedy.turns)}"
 
 
 def say_harm(harms: str, risks: Sequence[str], *, all_measured: bool) -> str:

@@ -9,6 +9,7 @@ from analysis.report.exhibits import DataSeries, FigureValue, LineChart, Place
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, signed_points, simultaneous
 from analysis.stats.figures import ArmFigures
+from analysis.stats.partners import undeclared_teams
 from sim.model.totals import Count
 from sim.words import capital, counted, listing, seat_name
 
@@ -116,12 +117,15 @@ def too_few_games(subjects: Sequence[ReportArm]) -> list[str]:
 
 def draws_heading(arms: Iterable[ArmFigures]) -> str:
     """What to call `draw_rate`: a game that was cut off is no draw to a reader."""
-    return "No single winner" if any(figures.cut_off.any() for figures in arms) else "Draws"
+    are_no_draws = any(figures.cut_off.any() or undeclared_teams(figures) for figures in arms)
+    return "No single winner" if are_no_draws else "Draws"
 
 
 def draws_clause(figures: ArmFigures) -> str:
     if not figures.count("draws").all.any() and not figures.cut_off.any():
         return "no game was drawn"
+    if undeclared_teams(figures):
+        return f"{figures.metric('draw_rate')} of games have several winners"
     if not figures.cut_off.any():
         return f"{figures.metric('draw_rate')} of games are drawn"
     cut_off = figures.share_of_games(figures.cut_off)

@@ -16,6 +16,7 @@ from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, simultaneous
 from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS
+from analysis.stats.partners import undeclared_teams
 from sim.words import capital, counted, listing
 
 S = TypeVar("S", bound=ReportArm)
@@ -71,6 +72,8 @@ class Fault(Generic[S]):
     is_basic: bool = False
     needs_trained: bool = False
     applies: Callable[[S], bool] = lambda arm: True  # whether the rules let it arise at all
+    # Why it cannot be told from something else, if so, as in "until the teams are declared".
+    obstacle: Callable[[S], str] = lambda arm: ""
     # With a weight for each part, their excesses add up. Without, the worst part is the fault.
     weight: Callable[[S, str], Estimate] | None = None
 
@@ -79,6 +82,8 @@ class Fault(Generic[S]):
         arm = self.arm_class(run, figures)
         if not self.applies(arm):
             return Measurement(self, arm, {})
+        if obstacle := self.obstacle(arm):
+            return Measurement(self, arm, {}, obstacle)
         if self.needs_trained and not figures.arm.is_self_play:
             return Measurement(self, arm, {}, "without trained players in every seat")
         if figures.deals < FEWEST_DEALS or not (self.is_basic or arm.has_enough_games):
@@ -126,6 +131,19 @@ def _swing_clause(arm: ReportArm, cards: Sequence[str]) -> str:
     return f"{clause} Also out of line: {arm.with_worth(others)}." if others else clause
 
 
+def until_teams_are_declared(arm: ReportArm) -> str:
+    """The obstacle to a fault that goes by wins, where partners' wins are counted as draws."""
+    return "until the teams are declared" if undeclared_teams(arm.figures) else ""
+
+
+def _other_causes(arm: ReportArm) -> str:
+    """What else a card's worth may be owed to, which is no fault of the card."""
+    variant = arm.figures.arm.variant
+    if len({*variant.factions}) > 1:
+        return "where the factions differ"
+    return "where a card may decide a seat's team" if variant.has_secret_teams else ""
+
+
 SWINGY_CARDS = Fault(
     "swingy_cards",
     "Swingy cards",
@@ -134,6 +152,7 @@ SWINGY_CARDS = Fault(
     _swing_clause,
     "card-worth",
     applies=lambda arm: bool(arm.figures.arm.variant.components),
+    obstacle=_other_causes,
     weight=_weight_in_hands,
 )
 

@@ -19,6 +19,7 @@ from analysis.stats.estimates import NO_FIGURE, Estimate, figure
 from analysis.store.exports import escape_formula
 from analysis.store.paths import text_without_folders
 from analysis.store.reader import StoredRun
+from sim.model.metrics import WIN_RATE
 from sim.model.options import as_typed
 from sim.words import capital, listing
 
@@ -136,7 +137,9 @@ def _csv_cells(
 
 def _arms_table(run: RunFigures) -> DataTable:
     metrics = {"turns": "Turns"}
-    if run.has_scores:
+    if any(figures.arm.variant.is_cooperative for figures in run.all_arms):
+        metrics[WIN_RATE.name] = WIN_RATE.label
+    if run.applies("scoring_rate"):
         metrics["scoring_rate"] = "Turns that score"
     rows: list[list[FigureValue | str]] = [
         [
@@ -174,6 +177,15 @@ def _options_table(run: RunFigures) -> DataTable:
 
 
 def _thresholds_table(run: RunFigures) -> DataTable:
+    """The thresholds, without those of faults that this kind of game cannot have."""
+    variants = [figures.arm.variant for figures in run.all_arms]
+    fits = {
+        **dict.fromkeys(("seat_bias", "draws", "runaway"), not run.is_cooperative),
+        **dict.fromkeys(("fewest_wins", "fewest_losses"), any(v.is_cooperative for v in variants)),
+        **dict.fromkeys(("stalling", "dry_turns"), run.scores_show_lead),
+        "matchup": any(variant.factions for variant in variants),
+    }
+    shown = {name: each for name, each in run.thresholds.by_name.items() if fits.get(name, True)}
     return DataTable(
         id="thresholds",
         title="Limits: what counts as a difference or a fault",
@@ -182,6 +194,6 @@ def _thresholds_table(run: RunFigures) -> DataTable:
             "KEY=VALUE."
         ),
         columns=["Threshold", "Value", "Meaning"],
-        rows=[[name, f"{t.value:g}", t.meaning] for name, t in run.thresholds.by_name.items()],
+        rows=[[name, f"{t.value:g}", t.meaning] for name, t in shown.items()],
         folded=True,
     )

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from analysis.report import difficulty
 from analysis.report.faults import GAINS, LOSSES, Fault, Measurement
 from analysis.report.sections.versions import WORDS, Version
 from analysis.report.verdict import MIXED, Answer
-from analysis.stats.comparisons import RunFigures
-from analysis.stats.contrasts import contrasts, matchups
+from analysis.stats.comparisons import RunFigures, strategies_in_words
+from analysis.stats.contrasts import contrasts, skill_matches
 from analysis.stats.estimates import Estimate, percent
 from analysis.stats.figures import ArmFigures
 from analysis.stats.ratings import Tournament
@@ -62,6 +63,9 @@ def answers_picture(run: RunFigures, answers: Sequence[Answer]) -> Picture:
     for answer in answers:
         if not answer.sentence:
             continue
+        if answer.question == "difficulty":
+            rows += _win_rates(run, arms, answer)
+            continue
         label, figures = (
             _skill(run, arms) if answer.question == "skill" else _metric(run, arms, answer)
         )
@@ -77,6 +81,19 @@ def answers_picture(run: RunFigures, answers: Sequence[Answer]) -> Picture:
             )
     legend = {run.colour(each): capital(run.variant_name(each)) for each in arms}
     return Picture("The evidence", rows, legend if len(legend) > 1 else {})
+
+
+def _win_rates(run: RunFigures, arms: Sequence[ArmFigures], answer: Answer) -> list[BarGroup]:
+    """A row for each line-up, of how often it wins a game without rivals."""
+    levels, rows = difficulty.by_skill(run), []
+    by_base = {comparison.base.arm: comparison for comparison in run.comparisons}
+    for comparison in [by_base[f.arm] for f in levels if f.arm in by_base] or [run.main]:
+        played = list(filter(None, (run.under(comparison, each) for each in arms)))
+        players = f" by {strategies_in_words(comparison.base.arm)}" if levels else ""
+        bars = bars_of({run.colour(each): difficulty.win_rate(each) for each in played})
+        note = answer.lean if comparison is run.main else ""
+        rows.append(BarGroup(f"Difficulty: games won{players}", bars, note, answer.question))
+    return rows[:MOST_ROWS]
 
 
 def _metric(
@@ -98,14 +115,14 @@ def _metric(
 
 def _skill(run: RunFigures, arms: Sequence[ArmFigures]) -> tuple[str, dict[int, Estimate]]:
     """A label for the better player's wins, and their share by variant."""
-    for matchup in matchups(run):
-        if not (matchup.is_equal_length or is_beginner(matchup.loser)):
-            played = list(filter(None, (run.under(matchup.comparison, each) for each in arms)))
+    for match in skill_matches(run):
+        if not (match.is_equal_length or is_beginner(match.loser)):
+            played = list(filter(None, (run.under(match.comparison, each) for each in arms)))
             label = "wins of the better player"
-            if any(each.seats > 2 for each in played):
-                fair = listing(dict.fromkeys(percent(1 / each.seats) for each in played), "or")
+            if any(each.fair_share != 0.5 for each in played):
+                fair = listing(dict.fromkeys(percent(each.fair_share) for each in played), "or")
                 label += f" in one seat, where {fair} is fair"
-            return label, {run.colour(f): matchup.wins(f).estimate() for f in played}
+            return label, {run.colour(f): match.wins(f).estimate() for f in played}
     return "", {}
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from analysis.report.advice import say_failure, say_remedy
 from analysis.report.charts import draw
+from analysis.report.difficulty import by_skill
 from analysis.report.exhibits import Chart, Exhibit, Section
 from analysis.report.faults import (
     Fault,
@@ -26,6 +27,7 @@ from analysis.report.pictures import (
 )
 from analysis.report.sections import testers as people
 from analysis.report.sections.chances import RUNAWAY_LEADER, chances_section, doubts_about_learning
+from analysis.report.sections.factions import factions_section
 from analysis.report.sections.fairness import MANY_DRAWS, SEAT_BIAS, fairness_section
 from analysis.report.sections.house import DOMINANT_RULE, house_section, idle_rules, suspects
 from analysis.report.sections.move_frequencies import ONE_LINE, STALLING, move_frequencies_section
@@ -43,6 +45,7 @@ from analysis.report.sections.sensitivity import (
     weak_players,
 )
 from analysis.report.sections.shape import gap_section, lengths_section
+from analysis.report.sections.teams import result_sentences, secret_teams_section, team_warnings
 from analysis.report.sections.tournament import standings, title_of, tournament_section
 from analysis.report.sections.versions import (
     Version,
@@ -99,6 +102,7 @@ class Review:
     title: str
     warnings: Sequence[str]
     headline: str
+    results: Sequence[str] = ()  # how often each team wins, and how often nobody does
     audience: str = ""  # whom it holds for
     caveats: Sequence[str] = ()
     changes: Sequence[str] = ()  # between versions
@@ -217,7 +221,7 @@ def _review(run: RunFigures, stored: StoredRun, game_report: GameReport) -> Revi
     testers, recorded = people.testers_of(run, stored.plan.settings), stored.plan.settings.recorded
     if testers and recorded:
         title = stored.plan.title or f"{run.game.title}: at a real table"
-        suspect_games = people.suspect_games(testers, recorded, run.game.lowest_wins)
+        suspect_games = people.suspect_games(testers, recorded, run)
         sheet = Review(run, title, suspect_games, "", sections=[people.recorded_section(recorded)])
         return _of_people(sheet, testers, recorded)
     review = _review_of_rules(run, stored, game_report, warnings)
@@ -248,7 +252,7 @@ def _review_of_rules(
     game_report: GameReport,
     warnings: Sequence[str],
 ) -> Review:
-    """The usual review: the five questions, the faults, and every section."""
+    """The usual review: the questions, the faults, and every section."""
     given = answers(run, may_score_only_at_end=game_report.may_score_only_at_end)
     sensitivity = Sensitivity.of(run, is_reconstruction=game_report.is_reconstruction)
     faults = game_report.all_faults
@@ -259,6 +263,8 @@ def _review_of_rules(
     unfound = [fault for fault in faults if all(each.fault is not fault for each in findings)]
     sections = [
         versions_section(versions),
+        secret_teams_section(run),
+        factions_section(run),
         *question_sections(run, given),
         house_section(run),
         sensitivity_section(sensitivity),
@@ -282,13 +288,15 @@ def _review_of_rules(
         opening, caveats = progress, [opening]
         evidence = picture = versions_picture(run, versions)
     elif run.rival is None:
-        picture = faults_picture(run, faults)
+        wins = replace(picture, rows=[row for row in picture.rows if row.link == "difficulty"])
+        picture = wins if run.is_cooperative else faults_picture(run, faults)
         opening += f" Its worst fault is “{findings[0].fault.name.lower()}”." if findings else ""
     return Review(
         figures=run,
         title=stored.plan.title or _title(run),
         warnings=warnings,
         headline=opening,
+        results=list(result_sentences(run)),
         audience=_audience(run),
         caveats=caveats,
         changes=_changes(versions) if latest else [],
@@ -314,16 +322,18 @@ def _audience(run: RunFigures) -> str:
     base = run.main.base
     guessed = listing(base.arm.variant.guessed_components)
     rests = f", with our guess at the {guessed}" if guessed else ""
+    # Without a rival variant, the headline of a co-operative run has every line-up's wins.
+    that_is = "The other figures are" if run.rival is None and by_skill(run) else "That is"
     if all(each.arm.is_self_play for each in run.main.arms):
-        return f"That is for computer players who have learned the game{rests}."
-    who = f"That is for {run.main_players}{rests}."
+        return f"{that_is} for computer players who have learned the game{rests}."
+    who = f"{that_is} for {run.main_players}{rests}."
     if not weak_players(run):
         return who
     return f"{who} {not_learned(run, 'They')}; add `--players trained`."
 
 
 def _review_of_players(run: RunFigures, title: str, warnings: Sequence[str]) -> Review:
-    """The review of a tournament, which leaves out the five questions about rules."""
+    """The review of a tournament, which leaves out the questions about rules."""
     rated = run.tournaments
     return Review(
         figures=run,
@@ -377,6 +387,7 @@ def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
             f"In {counted(marked, 'game')}, a move was taken back or a stored game taken over. "
             "Those are not set beside the bots."
         )
+    yield from team_warnings(run)
     yield from idle_rules(run)
     yield from doubts_about_learning(run) if run.arms else ()
     yield from _identical_games(run)

@@ -27,6 +27,7 @@ def in_full(review: Review) -> str:
         [line for each in review.sections if each.id == "versions" for line in each.paragraphs],
         [
             " ".join([review.headline, *review.caveats]),
+            *review.results,
             *([review.audience] if review.testers else []),
             *answers,
             *(f"- Ratings. {line}" for line in review.ratings),
@@ -51,6 +52,7 @@ def in_brief(review: Review) -> str:
         [
             *changed,
             review.headline,
+            *review.results,
             *_rows(review.evidence),
             *(f"- Ratings. {line}" for line in review.ratings),
             *filter(None, [review.audience]),

@@ -4,15 +4,25 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from analysis.report import difficulty
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.contrasts import Contrast, Direction, Matchup, contrasts, matchups, seat_of
+from analysis.stats.contrasts import (
+    Contrast,
+    Direction,
+    SkillMatch,
+    contrasts,
+    seat_of,
+    skill_matches,
+)
 from analysis.stats.estimates import percent
 from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS
+from sim.model.metrics import WIN_RATE
 from sim.model.plan import is_beginner
-from sim.words import counted, listing
+from sim.words import capital, counted, listing
 
 QUESTIONS = {
+    "difficulty": "How often is the game won?",
     "pace": "How much happens, and how soon is it over?",
     "swing": "How often does the lead change hands?",
     "suspense": "How long does the result stay in doubt?",
@@ -41,11 +51,13 @@ UNDECIDED = {
     UNSURE: "On {}, there are too few games to tell.",
 }
 SKILL_FLAGS = "`--players trained --players 'trained,trained[greed=1]'`"
+# Where no move is offered with points, greed changes nothing.
+SKILL_FLAGS_WITHOUT_POINTS = "`--players trained --players 'trained,trained[effort=0.02]'`"
 
 
 @dataclass(frozen=True)
 class Answer:
-    """A run's answer to one of the five questions."""
+    """A run's answer to one of the questions."""
 
     question: str
     lean: str  # the more dynamic variant's name, or why there is none
@@ -54,19 +66,30 @@ class Answer:
     remarks: Sequence[str] = ()  # what a table of its figures would not show
 
 
+def questions_of(run: RunFigures) -> dict[str, str]:
+    """The questions that fit a run's game, in order."""
+    unasked = ["swing", "skill"] if run.is_cooperative else []
+    unasked += [] if run.metrics_on("difficulty") else ["difficulty"]
+    reworded = {} if run.scores_show_lead else {"swing": "Does the early favourite win?"}
+    return {name: text for name, text in (QUESTIONS | reworded).items() if name not in unasked}
+
+
 def answers(run: RunFigures, *, may_score_only_at_end: bool = False) -> list[Answer]:
-    """The answers to the five questions, in order."""
-    *measured, _ = QUESTIONS
-    given = [_answer(run, question, may_score_only_at_end) for question in measured]
-    return [*given, _skill(run)]
+    """The answers to a run's questions, in order."""
+    return [_answer(run, question, may_score_only_at_end) for question in questions_of(run)]
 
 
 def _answer(run: RunFigures, question: str, may_score_only_at_end: bool) -> Answer:
+    if question in ("difficulty", "skill"):
+        return _skill(run) if question == "skill" else _difficulty(run)
     is_about_the_lead = question in ("swing", "suspense")
-    if is_about_the_lead and not run.has_scores and not run.metrics_on(question):
-        why = "With no scores, nobody leads. Only trained players' chances of winning measure it."
+    if is_about_the_lead and not run.scores_show_lead and not run.metrics_on(question):
+        why = f"Since {run.score_use.value}, only trained players' chances of winning measure it."
+        if run.main.base.arm.is_self_play:
+            why = "These games give no figure for it."
         return Answer(question, UNMEASURED, "", remarks=[why])
-    if is_about_the_lead and may_score_only_at_end and all(map(_has_no_race, run.focus)):
+    may_have_no_race = is_about_the_lead and may_score_only_at_end and run.scores_show_lead
+    if may_have_no_race and all(map(_has_no_race, run.focus)):
         why = "The lead never changed hands, as in a game that scores only at its end."
         return Answer(question, UNMEASURED, "", remarks=[why])
     return _describe(run, question) if run.rival is None else _compare(run, run.rival, question)
@@ -79,12 +102,21 @@ def _has_no_race(figures: ArmFigures) -> bool:
 
 
 def headline(run: RunFigures, given: Sequence[Answer]) -> str:
-    """The answer to all the questions together, in one sentence."""
+    """The answer to all the questions together. How often a game is won comes first."""
+    wins = [answer.sentence for answer in given if answer.question == "difficulty"]
+    if run.is_cooperative and run.rival:
+        return wins[0]  # a game that is lost sooner is shorter, and no livelier for that
+    return " ".join([*wins, _liveliness(run, given)])
+
+
+def _liveliness(run: RunFigures, given: Sequence[Answer]) -> str:
+    """One sentence on which variant is the more dynamic, or on the length of a lone one."""
     base = run.main.base
     if run.rival is None:
         turns = base.metric("turns")
         minutes = max(round(turns.value * run.thresholds["seconds_per_turn"] / 60), 1)
-        return f"The average game lasts {turns} turns, or about {counted(minutes, 'minute')}."
+        clause = f"the average game lasts {turns} turns, or about {counted(minutes, 'minute')}."
+        return f"With {run.main_players}, {clause}" if difficulty.by_skill(run) else capital(clause)
     sides = [run.variant_name(figures) for figures in (run.rival, base)]
     if base.deals >= FEWEST_DEALS and run.rival.counts_like(base):
         same = "The games are" if run.rival.moves_like(base) else "Every count is"
@@ -194,43 +226,75 @@ def _describe(run: RunFigures, question: str) -> Answer:
     return Answer(question, "", sentence)
 
 
+def _difficulty(run: RunFigures) -> Answer:
+    """Answer the question on how often the game is won. Neither more nor less is the livelier."""
+    base, remarks = run.main.base, list(difficulty.difficulty_remarks(run))
+    arms = [each for each in run.main.arms if each.arm.variant.is_cooperative]
+    if run.rival is None:
+        levels = difficulty.by_skill(run)
+        clause = f"{difficulty.who_wins(arms)} {difficulty.win_rate(base)} of games"
+        sentence = capital(f"{difficulty.skill_clause(levels) if levels else clause}.")
+        return Answer("difficulty", "", sentence, remarks=remarks)
+    if len(arms) > difficulty.MOST_LISTED:
+        arms = [pick(arms, key=lambda f: difficulty.win_rate(f).value) for pick in (min, max)]
+    sentence = capital(f"{difficulty.wins_clause(arms, list(map(run.variant_name, arms)))}.")
+    change = Contrast(WIN_RATE, base, run.rival, run.thresholds).change
+    lean = {Direction.UNSURE: UNSURE, Direction.UNLIKE: ""}.get(change, SAME)
+    if change.sign:
+        lean = f"easier with {run.variant_name(run.rival if change.sign > 0 else base)}"
+    # The rival may be like the base in this, while a third variant is not.
+    return Answer("difficulty", lean if len(run.main.arms) == 2 else "", sentence, remarks=remarks)
+
+
 def _skill(run: RunFigures) -> Answer:
-    """Answer the question on skill. Wins against a player who moves at random get no vote."""
-    played = [matchup for matchup in matchups(run) if run.under(matchup.comparison, run.main.base)]
-    sensible = [matchup for matchup in played if not is_beginner(matchup.loser)]
+    """Answer the question on skill."""
+    answer = _skill_by_wins(run)
+    mixed = dict.fromkeys(
+        f"With {match.label}, the two are often in one team, so their wins understate the gap."
+        for match in skill_matches(run)
+        if match.comparison.base.mixes_partners and not match.is_equal_length
+    )
+    return replace(answer, remarks=[*mixed, *answer.remarks])
+
+
+def _skill_by_wins(run: RunFigures) -> Answer:
+    """Compare the stronger strategy's wins. Those against one that moves at random get no vote."""
+    played = [match for match in skill_matches(run) if run.under(match.comparison, run.main.base)]
+    sensible = [match for match in played if not is_beginner(match.loser)]
+    flags = SKILL_FLAGS if run.has_points_on_offer else SKILL_FLAGS_WITHOUT_POINTS
     if not played:
-        return Answer("skill", UNMEASURED, "", remarks=[f"To measure it, add {SKILL_FLAGS}."])
-    at_equal_length = {matchup.label: matchup for matchup in played if matchup.is_equal_length}
-    told = [matchup for matchup in sensible or played if not matchup.is_equal_length]
-    clauses = listing(_matchup_clause(run, matchup) for matchup in told)
+        return Answer("skill", UNMEASURED, "", remarks=[f"To measure it, add {flags}."])
+    at_equal_length = {match.label: match for match in played if match.is_equal_length}
+    told = [match for match in sensible or played if not match.is_equal_length]
+    clauses = listing(_match_clause(run, match) for match in told)
     sentence = (
         f"With {run.variant_name(run.rival)}: {clauses}." if run.rival else f"Here {clauses}."
     )
     if not sensible and (run.rival is None or run.rival.seats == run.main.base.seats):
-        weak = listing(dict.fromkeys(matchup.weaker for matchup in played))
+        weak = listing(dict.fromkeys(match.weaker for match in played))
         why = (
             f"Wins against {weak} say little of skill, since some moves are left to chance. "
-            f"Add {SKILL_FLAGS}."
+            f"Add {flags}."
         )
         return Answer("skill", UNMEASURED, sentence, remarks=[why])
     if run.rival is None:
         return Answer("skill", "", sentence)
-    changes = {matchup: _change(run, matchup, run.rival) for matchup in told}
+    changes = {match: _change(run, match, run.rival) for match in told}
     if set(changes.values()) <= {Direction.UNLIKE}:
         why = "A fair share depends on the seats, so tables of unlike size do not compare."
         return Answer(
             "skill", "", sentence, remarks=[why] if run.rival.seats != run.main.base.seats else []
         )
     votes, remarks = [], []
-    for matchup, change in changes.items():
-        even = at_equal_length.get(f"{matchup.label} at equal lengths")
+    for match, change in changes.items():
+        even = at_equal_length.get(f"{match.label} at equal lengths")
         by_length = even is not None and is_owed_to_length(change, _change(run, even, run.rival))
         ahead = run.rival if change is Direction.HIGHER else run.main.base
         if change.sign:
             votes.append((ahead, by_length))
         if even and by_length:
             remarks.append(
-                f"Against {matchup.weaker}, only the games' length favours "
+                f"Against {match.weaker}, only the games' length favours "
                 f"{run.variant_name(ahead)}. When they are equally long, {even.winner} wins "
                 f"{_wins(run, even)} with {run.variant_name(run.rival)}."
             )
@@ -239,26 +303,26 @@ def _skill(run: RunFigures) -> Answer:
     return Answer("skill", UNSURE if Direction.UNSURE in changes.values() else SAME, sentence)
 
 
-def _arms_of(run: RunFigures, matchup: Matchup) -> list[ArmFigures]:
-    """A matchup's arms for the variants in focus, the rival's first."""
-    return list(filter(None, (run.under(matchup.comparison, each) for each in reversed(run.focus))))
+def _arms_of(run: RunFigures, match: SkillMatch) -> list[ArmFigures]:
+    """A match's arms for the variants in focus, the rival's first."""
+    return list(filter(None, (run.under(match.comparison, each) for each in reversed(run.focus))))
 
 
-def _matchup_clause(run: RunFigures, matchup: Matchup) -> str:
-    arms = _arms_of(run, matchup)
-    if all(each.seats == 2 for each in arms):
-        return f"{matchup.stronger} beats {matchup.weaker} in {_wins(run, matchup)}"
-    rest = f"{seat_of(arms[0], matchup.weaker)} {arms[0].wins_per_seat(matchup.weaker).estimate()}"
-    fair, *others = dict.fromkeys(percent(1 / each.seats) for each in arms)
+def _match_clause(run: RunFigures, match: SkillMatch) -> str:
+    arms = _arms_of(run, match)
+    if all(each.exact_fair_share == 0.5 and not each.mixes_partners for each in arms):
+        return f"{match.stronger} beats {match.weaker} in {_wins(run, match)}"
+    rest = f"{seat_of(arms[0], match.weaker)} {arms[0].wins_per_seat(match.weaker).estimate()}"
+    fair, *others = dict.fromkeys(percent(each.fair_share) for each in arms)
     fair += "".join(f" (against {other})" for other in others)
-    return f"{matchup.winner} wins {_wins(run, matchup)} and {rest}, where {fair} would be fair"
+    return f"{match.winner} wins {_wins(run, match)} and {rest}, where {fair} would be fair"
 
 
-def _wins(run: RunFigures, matchup: Matchup) -> str:
-    wins, *others = (matchup.wins(figures).estimate() for figures in _arms_of(run, matchup))
+def _wins(run: RunFigures, match: SkillMatch) -> str:
+    wins, *others = (match.wins(figures).estimate() for figures in _arms_of(run, match))
     return f"{wins} of games" + "".join(f" (against {other})" for other in others)
 
 
-def _change(run: RunFigures, matchup: Matchup, rival: ArmFigures) -> Direction:
-    other = run.under(matchup.comparison, rival)
-    return matchup.difference(run, other)[1] if other else Direction.UNLIKE
+def _change(run: RunFigures, match: SkillMatch, rival: ArmFigures) -> Direction:
+    other = run.under(match.comparison, rival)
+    return match.difference(run, other)[1] if other else Direction.UNLIKE

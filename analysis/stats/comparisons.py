@@ -9,9 +9,10 @@ from typing import Any
 from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS
 from analysis.stats.ratings import Tournament
+from analysis.stats.scores import ScoreUse, score_use
 from analysis.stats.thresholds import Thresholds
 from sim.model.game import GameSpec
-from sim.model.metrics import Metric
+from sim.model.metrics import WIN_RATE, Metric
 from sim.model.options import as_typed
 from sim.model.plan import RECORDED, Arm, is_beginner
 from sim.words import listing
@@ -22,11 +23,13 @@ NAMED_VARIANTS = "variant"
 RUNS = "run"
 # These measure suspense by the score. They give only background where chances of winning are known.
 BY_SCORE = ("decided_at", "margin")
-# These say nothing about a game that is won without scores.
+# These say nothing unless the scores show who is ahead.
 NEED_SCORES = (
     "scoring_rate", "scoring_turns", "lead_changes", "lead_change_rate", "comeback_rate",
     "decided_at", "margin", "rich_choice_rate",
 )  # fmt: skip
+# These say nothing unless moves are offered with their points.
+NEED_POINTS = ("rich_choice_rate", "no_score_rate")
 NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
 
@@ -47,9 +50,14 @@ def position(arm: Arm, axis: str) -> Any:
     return arm.variant_name if axis == NAMED_VARIANTS else arm.varied.get(axis)
 
 
-def _main_priority(arm: Arm) -> tuple[bool, ...]:
-    """A sort key that puts first the line-up that says most about the rules."""
-    return arm.rotations > 1, arm.equal_length, not arm.is_self_play
+def _main_priority(figures: ArmFigures) -> tuple[float, ...]:
+    """A sort key that puts first the line-up that says most about the rules.
+
+    Without rivals or trained players, that is the one that wins most.
+    """
+    arm = figures.arm
+    wins = figures.metric(WIN_RATE.name).value if arm.variant.is_cooperative else 0
+    return arm.rotations > 1, arm.equal_length, not arm.is_self_play, -wins
 
 
 def comparisons_along(arms: Sequence[ArmFigures], axis: str) -> list[Comparison]:
@@ -73,15 +81,21 @@ def _plural(strategy: str) -> str:
     return strategy if strategy == RECORDED.name else f"{strategy} players"
 
 
+def strategies_in_words(arm: Arm) -> str:
+    """Who plays, without their number, such as "greedy players"."""
+    return _plural(listing(dict.fromkeys(arm.strategy_names)))
+
+
 def players_in_words(arm: Arm) -> str:
     """A line-up as a phrase, such as "two greedy players" or "careful against random"."""
     names = arm.strategy_names
+    if len(names) == 1:
+        return "one person" if names[0] == RECORDED.name else f"one {names[0]} player"
     if len(set(names)) == 1:
         return f"{NUMBER_WORDS[len(names)]} {_plural(names[0])}"
-    seats = Counter(names)
-    return " against ".join(
-        f"{NUMBER_WORDS[n]} {name}" if n > 1 else name for name, n in seats.items()
-    )
+    groups = [f"{NUMBER_WORDS[n]} {name}" if n > 1 else name for name, n in Counter(names).items()]
+    are_partners = arm.variant.is_cooperative or ArmFigures(arm, {}).mixes_partners
+    return (" with " if are_partners else " against ").join(groups)
 
 
 @dataclass(frozen=True)
@@ -136,7 +150,7 @@ class RunFigures:
         """The comparison that the report is about: of like players, and trained ones if any."""
         rules = self.comparisons[0].base.rules
         alike = [each for each in self.comparisons if each.base.rules == rules]
-        return min(alike, key=lambda each: _main_priority(each.base.arm))
+        return min(alike, key=lambda each: _main_priority(each.base))
 
     @cached_property
     def at_equal_length(self) -> Comparison | None:
@@ -176,6 +190,7 @@ class RunFigures:
         """The arm of the main comparison that differs most from its base."""
         base, *others = self.main.arms
         judged = [name for name, metric in base.metrics.items() if metric.livelier]
+        judged += [WIN_RATE.name] if base.arm.variant.is_cooperative else []
 
         def distance(other: ArmFigures) -> float:
             pairs = ((base.metric(name).value, other.metric(name).value) for name in judged)
@@ -189,18 +204,33 @@ class RunFigures:
         return [self.main.base] + ([self.rival] if self.rival else [])
 
     @cached_property
-    def has_scores(self) -> bool:
-        """False for a game such as Nim, which gets won though nobody ever scores."""
+    def is_cooperative(self) -> bool:
+        """Whether no table of the run has rivals."""
+        return all(each.arm.variant.is_cooperative for each in self.all_arms)
 
-        def happened(*counters: str) -> bool:
-            totals = (each.totals for each in self.arms if each.is_of(self.game))
-            return any(t[c].values.any() for t in totals for c in counters if c in t)
+    @cached_property
+    def score_use(self) -> ScoreUse:
+        return score_use(self.of_first_game.all_arms)
 
-        return happened("scoring_turns", "seat_points", "margin") or not happened("decided_games")
+    @property
+    def scores_show_lead(self) -> bool:
+        return self.score_use is ScoreUse.SHOW_THE_LEAD
+
+    @cached_property
+    def has_points_on_offer(self) -> bool:
+        """Whether any move was offered with points, which is all that greedy players go by."""
+        arms = self.of_first_game.arms
+        return any(each.total("dry_decisions") < max(each.total("decisions"), 1) for each in arms)
 
     def applies(self, metric: str) -> bool:
-        """Whether a metric is worth showing: one about scores is not, in a game without any."""
-        return self.has_scores or metric not in NEED_SCORES
+        """Whether a metric says something about this game, and so is worth showing."""
+        if metric in NEED_POINTS and not self.has_points_on_offer:
+            return False
+        if metric in ("draw_rate", "early_leader_wins"):
+            return not self.is_cooperative
+        if metric == "margin" and self.score_use is ScoreUse.COUNTED_AT_THE_END:
+            return True
+        return self.scores_show_lead or metric not in NEED_SCORES
 
     def metrics_on(self, question: str | None = None) -> list[Metric]:
         """The metrics that speak to one question, or to any."""
@@ -214,10 +244,12 @@ class RunFigures:
         """
         base = self.main.base
         alike = [each for each in self.arms if each.is_of(base.arm.variant.game)]
-        is_early = base.count("decided_games").all.sum() < FEWEST_DEALS
+        has_no_rivals = any(each.arm.variant.is_cooperative for each in self.main.arms)
+        together = {WIN_RATE.name: WIN_RATE} if has_no_rivals else {}
+        is_early = base.total("games" if has_no_rivals else "decided_games") < FEWEST_DEALS
         return [
             replace(metric, livelier=0) if name in BY_SCORE and base.arm.is_self_play else metric
-            for name, metric in base.metrics.items()
+            for name, metric in (together | base.metrics).items()
             if metric.question
             and self.applies(name)
             and (is_early or any(each.metric(name).mean is not None for each in alike))
@@ -235,7 +267,8 @@ class RunFigures:
     def tournaments(self) -> list[Tournament]:
         tables = defaultdict(list)
         for figures in self.arms:
-            if figures.arm.variant_name in self.tournament_variants:
+            has_rivals = not figures.arm.variant.is_cooperative
+            if has_rivals and figures.arm.variant_name in self.tournament_variants:
                 tables[figures.arm.variant_name, as_typed(dict(figures.arm.varied))].append(figures)
         return [Tournament(each) for each in tables.values()]
 
@@ -290,7 +323,7 @@ class RunFigures:
     def players(self, figures: ArmFigures) -> str:
         """Who played, leaving out their number where that is what varies."""
         if self.axes[0] == "seats" or len({each.seats for each in self.main.arms}) > 1:
-            return _plural(listing(dict.fromkeys(figures.arm.strategy_names)))
+            return strategies_in_words(figures.arm)
         return players_in_words(figures.arm)
 
     @property

@@ -1,6 +1,7 @@
 """Tests whether a difference between arms is large enough to matter, and sure enough to state."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS, Ratio
 from analysis.stats.thresholds import Thresholds
 from sim.model.metrics import Metric
-from sim.model.plan import StrategySpec
+from sim.model.plan import TRAINED, StrategySpec
 
 # A verdict rests on about this many comparisons, and all together may mislead one time in twenty.
 COMPARISONS = 40
@@ -99,7 +100,7 @@ def contrasts(
 
 
 @dataclass(frozen=True, eq=False)
-class Matchup:
+class SkillMatch:
     """A line-up of two strategies, along the main axis."""
 
     comparison: Comparison
@@ -118,9 +119,9 @@ class Matchup:
 
     @property
     def fair_share(self) -> float | None:
-        """A seat's wins if skill did not count. Tables of unlike size have none in common."""
-        seats, *others = {each.seats for each in self.comparison.arms}
-        return None if others else 1 / seats
+        """A seat's wins if skill did not count, unless that differs between the variants."""
+        share, *others = {each.fair_share for each in self.comparison.arms}
+        return None if others else share
 
     @property
     def is_equal_length(self) -> bool:
@@ -138,31 +139,37 @@ class Matchup:
         """How the stronger strategy's wins in another arm differ from those in the base."""
         base = self.comparison.base
         difference = self.wins(other).minus(self.wins(base))
-        # Wins at tables of unlike size say nothing about each other.
-        alike = base.seats == other.seats
-        deals = min(base.deals, other.deals)
-        if not alike:
+        band = run.thresholds["negligible_share"]
+        # Wins at tables of unlike size, or with unlike fair shares, say nothing about each other.
+        if base.seats != other.seats or abs(base.fair_share - other.fair_share) > band:
             return difference, Direction.UNLIKE
-        return difference, judge(difference, run.thresholds["negligible_share"], deals)
+        return difference, judge(difference, band, min(base.deals, other.deals))
 
 
 def seat_of(figures: ArmFigures, strategy: str) -> str:
-    """What to call one seat of a strategy, which may have several."""
-    return f"each {strategy}" if len(figures.places_of(strategy)) > 1 else strategy
+    """What to call one seat of a strategy, which may have several, or a team of its own."""
+    has_one_side = sum(strategy in team for team in figures.teams_of_places) == 1
+    is_one = len(figures.places_of(strategy)) == 1 or (has_one_side and not figures.mixes_partners)
+    return strategy if is_one else f"each {strategy}"
 
 
-def matchups(run: RunFigures) -> list[Matchup]:
+def _differ_only_in_greed(specs: Sequence[StrategySpec]) -> bool:
+    first, *others = (replace(spec, params={**spec.params, "greed": 0}) for spec in specs)
+    return first.built_in == TRAINED and all(map(first.plays_like, others))
+
+
+def skill_matches(run: RunFigures) -> list[SkillMatch]:
     """The line-ups of two unrestricted strategies that played under the main rules."""
     found = []
     for comparison in run.comparisons:
         base = comparison.base
-        is_matchup = len(set(base.arm.strategy_names)) == 2 and base.arm.rotations > 1
         is_fair_fight = not any(spec.restrictions for spec in base.arm.strategies)
-        if is_matchup and is_fair_fight and base.rules == run.main.base.rules:
+        do_differ = run.has_points_on_offer or not _differ_only_in_greed(base.arm.strategies)
+        if base.is_match and is_fair_fight and do_differ and base.rules == run.main.base.rules:
             per_seat = {
                 name: base.wins_per_seat(name).estimate().value for name in base.arm.strategy_names
             }
             found.append(
-                Matchup(comparison, *sorted(per_seat, key=per_seat.__getitem__, reverse=True))
+                SkillMatch(comparison, *sorted(per_seat, key=per_seat.__getitem__, reverse=True))
             )
     return found

@@ -14,7 +14,7 @@ import polars as pl
 from analysis.stats.estimates import Estimate, estimate_frame, estimate_named, estimates_in
 from analysis.stats.intervals import Buckets, Ratio, slope_within_seats
 from sim.model.game import GameSpec
-from sim.model.metrics import CHANCE_METRICS, COMMON_METRICS, Metric
+from sim.model.metrics import CHANCE_METRICS, COMMON_METRICS, WIN_RATE, Metric
 from sim.model.options import MILLION
 from sim.model.plan import RECORDED, Arm
 from sim.model.totals import BUCKETS, LENGTH_SPANS, WHOLE_WIN, Columns, Count, Totals
@@ -25,7 +25,10 @@ NOTED = {
     "rounds": "games_with_turns",
     "margin": "games_with_scores",
     "draw_rate": "games",
+    "win_rate": "games",
 }
+# These follow the leader, so they have no figure where the rules have none that is known in play.
+OF_THE_LEAD = ("lead_changes", "lead_change_rate", "comeback_rate", "decided_at", "margin")
 NOTHING_COUNTED = Count((), np.zeros((BUCKETS, 0), np.int64))
 
 
@@ -110,18 +113,29 @@ class ArmFigures:
     @cached_property
     def metrics(self) -> dict[str, Metric]:
         """The metrics that this arm has, by name."""
+        variant = self.arm.variant
+        together = (WIN_RATE,) if variant.is_cooperative else ()
         chances = CHANCE_METRICS if self.arm.is_self_play else ()
-        metrics = {m.name: m for m in COMMON_METRICS + self.arm.variant.game.metrics + chances}
+        metrics = {m.name: m for m in together + COMMON_METRICS + variant.game.metrics + chances}
+        bottoms = {name: metric.bottom for name, metric in metrics.items()}
         if self.arm.strategies[0] == RECORDED:
-            return {
-                name: replace(m, bottom=NOTED.get(name, "nothing")) for name, m in metrics.items()
-            }
-        return metrics
+            bottoms = {name: NOTED.get(name, "nothing") for name in metrics}
+        if variant.is_cooperative or variant.has_secret_teams:
+            bottoms |= dict.fromkeys(OF_THE_LEAD, "nothing")
+        if variant.is_cooperative:
+            bottoms["early_leader_wins"] = "nothing"
+        return {name: replace(metric, bottom=bottoms[name]) for name, metric in metrics.items()}
+
+    def total(self, counter: str) -> int:
+        """The sum of a counter that has few keys. Unlike `count`, it never reads the long ones."""
+        return int(self.totals.get(counter, NOTHING_COUNTED).all.sum())
 
     def count(self, counter: str) -> Count:
         """A counter's totals by key and bucket. One that was never counted reads as zeros."""
         if counter == "rounds":
-            return Count(("",), self.count("turns").all[:, None] / self.seats)  # type: ignore[arg-type]
+            skipped = self.totals.get("extra_turns")
+            turns = self.count("turns").all + (skipped.all if skipped else 0)
+            return Count(("",), turns[:, None] / self.seats)
         if counter in ("games_with_scores", "games_with_order"):  # a score sheet may lack either
             games, lacking = (
                 self.count("games"),
@@ -183,6 +197,62 @@ class ArmFigures:
         games = self.count("games_with_order").all
         return self._ratio(np.asarray(wins) / WHOLE_WIN, games, is_share=True)
 
+    @property
+    def average_wins(self) -> Ratio:
+        """The wins of the average seat."""
+        together = self.win_ratio("seat_wins", list(range(self.seats)))
+        return replace(together, top=together.top / self.seats)
+
+    @property
+    def exact_fair_share(self) -> float | None:
+        """The average seat's wins, where equal sides meet and every game has a winner."""
+        variant = self.arm.variant
+        is_known = variant.has_equal_sides and not self.total("lost_games")
+        return 1 / len(variant.sides) if is_known else None
+
+    @property
+    def fair_share(self) -> float:
+        """What a seat would win if neither the seats nor the players differed."""
+        return self.exact_fair_share or self.average_wins.estimate().value
+
+    @property
+    def nobody_wins(self) -> Estimate | None:
+        """The share of games that all the rivals lose, if there are such games."""
+        if self.arm.variant.is_cooperative or not self.total("lost_games"):
+            return None
+        return self.share_of_games(self.count("lost_games").all)
+
+    def team_wins(self) -> list[Estimate]:
+        """The wins of each team. There are none unless teams play against each other."""
+        variant = self.arm.variant
+        teams = range(len(variant.game.teams) if variant.has_teams else 0)
+        if variant.has_secret_teams:
+            return [self.win_ratio("team_wins", [team]).estimate() for team in teams]
+        return self.seat_wins()[: len(teams)]  # seat n is in team n, and shares all its wins
+
+    @cached_property
+    def teams_of_places(self) -> list[list[str]]:
+        """The strategies in each fixed team, as the line-up has them."""
+        names = self.arm.strategy_names
+        return [sorted(names[place] for place in side) for side in self.arm.variant.sides]
+
+    @property
+    def mixes_partners(self) -> bool:
+        """Whether unlike strategies are at times in one team."""
+        variant = self.arm.variant
+        if not variant.has_teams or self.arm.rotations == 1:
+            return False
+        return not variant.has_equal_sides or any(len({*t}) > 1 for t in self.teams_of_places)
+
+    @property
+    def is_match(self) -> bool:
+        """Whether two strategies meet as rivals, so that their wins tell them apart."""
+        variant = self.arm.variant
+        if len({*self.arm.strategy_names}) != 2 or self.arm.rotations == 1:
+            return False
+        are_alike = variant.has_equal_sides and len({*map(tuple, self.teams_of_places)}) == 1
+        return not (variant.is_cooperative or are_alike)
+
     def places_of(self, strategy: str) -> list[int]:
         return [place for place, name in enumerate(self.arm.strategy_names) if name == strategy]
 
@@ -191,17 +261,18 @@ class ArmFigures:
         return self.win_ratio("place_wins", self.places_of(strategy))
 
     def wins_per_seat(self, strategy: str) -> Ratio:
-        """The wins of one of a strategy's seats, on average. A fair share is 1 / seats."""
+        """The wins of one of a strategy's seats, on average. Compare it with `fair_share`."""
         together = self.wins_of(strategy)
         return replace(together, top=together.top / len(self.places_of(strategy)))
 
     @cached_property
     def win_frame(self) -> pl.DataFrame:
         """A row for each seat, then one for each place in the line-up, named by its strategy."""
-        places, even = range(self.seats), 1 / self.seats
+        places, even = range(self.seats), self.exact_fair_share
         by_seat = [self.win_ratio("seat_wins", [seat]).estimate() for seat in places]
         if self.arm.rotations == 1 and self.games:
-            by_place = [Estimate(even, even, even, "share")] * self.seats
+            alike = Estimate(even, even, even, "share") if even else self.average_wins.estimate()
+            by_place = [alike] * self.seats
         else:
             by_place = [self.win_ratio("place_wins", [place]).estimate() for place in places]
         names = [None] * self.seats + self.arm.strategy_names
@@ -217,8 +288,11 @@ class ArmFigures:
     def card_worth(self) -> dict[str, Estimate]:
         """What a copy in the opening hand, in place of a random card, adds to the win chance.
 
-        Strongest first. A card whose copies never varied has no figure.
+        Strongest first. A card whose copies never varied has no figure. Nor has any where the
+        factions differ, since a card that comes with a faction would get the faction's wins.
         """
+        if len({*self.arm.variant.factions}) > 1:
+            return {}
         seats = range(self.seats)
         wins = np.column_stack([self.count("seat_wins")[seat] for seat in seats]) / WHOLE_WIN
         slopes = {}

@@ -16,7 +16,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from analysis.stats.estimates import Estimate, estimate_frame, estimates_in
-from analysis.stats.figures import ArmFigures
+from analysis.stats.figures import NOTHING_COUNTED, ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS, NO_VARIANCE, Ratio, critical_t, linearise
 from sim.model.plan import Arm
 from sim.model.totals import BUCKETS, WHOLE_WIN
@@ -31,7 +31,7 @@ MOST_STEPS = 4000
 
 @dataclass(frozen=True)
 class Tournament:
-    """The tables of one variant. At a larger table, the winner has beaten each of the others."""
+    """The tables of one variant. At a larger table, the winner has beaten each of its rivals."""
 
     tables: Sequence[ArmFigures]
 
@@ -52,7 +52,7 @@ class Tournament:
             present = dict.fromkeys(table.arm.strategy_names)
             for winner, loser in permutations(present, 2):
                 cell = self.names.index(winner), self.names.index(loser)
-                wins[:, *cell] += _wins_per_seat(table, winner)
+                wins[:, *cell] += _wins_over(table, winner, loser)
         return wins
 
     def head_to_head(self, first: str, second: str) -> Estimate:
@@ -104,11 +104,14 @@ class Tournament:
         ]
 
 
-def _wins_per_seat(table: ArmFigures, name: str) -> NDArray[np.float64]:
+def _wins_over(table: ArmFigures, winner: str, loser: str) -> NDArray[np.float64]:
+    """The wins of one seat over one of the loser's, on average. Partners beat only rivals."""
     if table.arm.rotations == 1:
-        return table.count("games").all / table.seats
-    by_place = [table.count("place_wins")[place] for place in table.places_of(name)]
-    return np.asarray(np.mean(by_place, axis=0) / WHOLE_WIN)
+        return np.asarray(table.count("games").all * table.fair_share)
+    wins = table.count("place_wins")
+    shared = table.count("partner_wins") if table.mixes_partners else NOTHING_COUNTED
+    pairs = product(table.places_of(winner), table.places_of(loser))
+    return np.asarray(np.mean([wins[a] - shared[f"{a}:{b}"] for a, b in pairs], axis=0) / WHOLE_WIN)
 
 
 def _fit(wins: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
@@ -147,20 +150,24 @@ class HeadToHeadGames:
 
 
 def head_to_head_games(table: ArmFigures, name: str, rival: str) -> HeadToHeadGames | None:
-    """Two strategies' results in the arm's first stored games, if there are enough of those."""
-    seats, rotations = table.seats, table.arm.rotations
+    """Two strategies' results in the arm's first stored games, if enough have them as rivals."""
+    if table.mixes_partners:
+        return None
+    seats, rotations, sides = table.seats, table.arm.rotations, table.arm.variant.sides
     games = table.first_games()
     if rotations == 1 or len(games["winners"]) < 2 * JACKKNIFE_GROUPS * rotations:
         return None
     rows = np.arange(len(games["winners"]))
     scores = np.array([games[f"score_{seat}"] for seat in range(seats)], np.int64)
     scores *= -1 if table.arm.variant.game.lowest_wins else 1
-    own, other = ((table.places_of(n)[0] - rows % rotations) % seats for n in (name, rival))
+    scores = np.array([scores[list(side)].sum(axis=0) for side in sides])
+    bits = np.array([sum(1 << seat for seat in side) for side in sides])
+    own, other = ((table.places_of(n)[0] - rows % rotations) % len(sides) for n in (name, rival))
     winners = games["winners"].reshape(-1, rotations)
     return HeadToHeadGames(
         lead=(scores[own, rows] - scores[other, rows]).reshape(-1, rotations),
-        won=winners == 1 << own[:rotations],
-        lost=winners == 1 << other[:rotations],
+        won=winners == bits[own[:rotations]],
+        lost=winners == bits[other[:rotations]],
     )
 
 

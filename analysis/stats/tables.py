@@ -7,6 +7,7 @@ import polars as pl
 
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import INTERVAL, estimate_frame
+from analysis.stats.factions import faction_matchups
 from analysis.stats.figures import ArmFigures
 from sim.model.options import as_typed
 
@@ -52,14 +53,27 @@ def differences(run: RunFigures) -> pl.DataFrame:
 
 
 def wins(run: RunFigures) -> pl.DataFrame:
-    """One row for each seat of each arm, and one for each place in its line-up."""
-    parts = (
-        (each.win_frame[start + place], each.arm.number, of, place)
-        for each in run.all_arms
-        for of, start in (("seat", 0), ("strategy", each.seats))
-        for place in range(each.seats)
-    )
+    """One row for each seat of each arm, for each place in its line-up, and for each team."""
+    parts = []
+    for each in run.all_arms:
+        frames = {
+            "seat": each.win_frame[: each.seats],
+            "strategy": each.win_frame[each.seats :],
+            "team": estimate_frame((None, share) for share in each.team_wins()),
+        }
+        for of, frame in frames.items():
+            parts += [(frame[place], each.arm.number, of, place) for place in range(frame.height)]
     return _stacked(parts, "strategy", arm=int, of=str, place=int)
+
+
+def matchups(run: RunFigures) -> pl.DataFrame:
+    """One row for each faction against each that it met, in each arm."""
+    parts = (
+        (estimate_frame([(matchup.against, matchup.wins)]), each.arm.number, matchup.faction)
+        for each in run.all_arms
+        for matchup in faction_matchups(each)
+    )
+    return _stacked(parts, "against", arm=int, faction=str)
 
 
 def ratings(run: RunFigures) -> pl.DataFrame:
@@ -82,7 +96,7 @@ def _stacked(parts: Iterable[tuple[Any, ...]], name: str, **labels: type) -> pl.
 
 
 def as_json(run: RunFigures) -> dict[str, Any]:
-    return {
+    told = {
         "arms": list(map(_arm_as_json, run.all_arms)),
         "differences": differences(run).to_dicts(),
         "ratings": [
@@ -92,12 +106,19 @@ def as_json(run: RunFigures) -> dict[str, Any]:
             for name, rating in each.ratings.items()
         ],
     }
+    if any(each.arm.variant.factions for each in run.all_arms):
+        told["matchups"] = [
+            {"arm": each.arm.number, **matchup.as_dict()}
+            for each in run.all_arms
+            for matchup in faction_matchups(each)
+        ]
+    return told
 
 
 def _arm_as_json(figures: ArmFigures) -> dict[str, Any]:
     by_metric = figures.metric_frame().drop("unit")
     shares = figures.win_frame.select(*INTERVAL).to_dicts()
-    return {
+    told = {
         "arm": figures.arm.number,
         "game_name": figures.arm.variant.game.name,
         "variant": figures.arm.variant_name,
@@ -108,3 +129,9 @@ def _arm_as_json(figures: ArmFigures) -> dict[str, Any]:
         "seat_wins": shares[: figures.seats],
         "strategy_wins": shares[figures.seats :],
     }
+    if teams := figures.team_wins():
+        told["teams"] = list(figures.arm.variant.game.teams)
+        told["team_wins"] = [share.as_dict() for share in teams]
+    if figures.nobody_wins:
+        told["nobody_wins"] = figures.nobody_wins.as_dict()
+    return told

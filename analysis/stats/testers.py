@@ -17,9 +17,10 @@ from scipy.special import gammainc
 
 from analysis.stats.estimates import ALPHA, Estimate
 from analysis.stats.intervals import Ratio
+from sim.model.game import Variant
 from sim.model.metrics import Unit
 from sim.model.plan import Arm, is_person
-from sim.model.totals import Columns
+from sim.model.totals import TEAM_BITS, Columns
 
 Values = NDArray[np.float64]
 # The mean, the next two central moments, the games, and the least and the most in any of them.
@@ -35,6 +36,7 @@ class Statistic(NamedTuple):
 
 
 STATISTICS = {
+    "win_rate": Statistic("Games won", "share"),
     "turns": Statistic("Turns per game"),
     "margin": Statistic("Winning margin"),
     "best_score": Statistic("Winning score"),
@@ -56,20 +58,40 @@ def per_game(games: Columns, people: Arm) -> dict[str, Values]:
         missing = np.full(len(games["game"]), np.nan)
         return np.asarray(np.ma.filled(np.ma.asarray(games.get(name, missing), float), np.nan))
 
-    seats, sign = range(people.variant.seats), -1 if people.variant.game.lowest_wins else 1
-    ranked = np.sort([sign * column(f"score_{seat}") for seat in seats], axis=0)
-    won = np.array([games["winners"] >> seat & 1 for seat in seats], float)
-    shares = won / won.sum(axis=0)
-    values = {name: column(name) for name in ("turns", "scoring_turns", "lead_changes")} | {
-        "margin": ranked[-1] - ranked[-2],
-        "best_score": sign * ranked[-1],
-        "first_seat_wins": np.where(games.get("is_in_order", True), shares[0], np.nan),
-        "draw_rate": (won.sum(axis=0) > 1).astype(float),
-    }
+    variant, values = people.variant, {"turns": column("turns")}
+    seats, sign = range(variant.seats), -1 if variant.game.lowest_wins else 1
+    if variant.is_cooperative:
+        values["win_rate"] = (np.asarray(games["winners"]) != 0).astype(float)
+        return _known(values)
+    # By side, seat and game: whether that seat is of that side, and has won.
+    won = np.array([games["winners"] >> seat & 1 for seat in seats], bool)
+    winners = (_sides_of_seats(games, variant) == np.reshape(seats, (-1, 1, 1))) & won
+    winning_sides = winners.any(axis=1).sum(axis=0)
+    shares = 1 / np.maximum(winning_sides, 1)
+    values["first_seat_wins"] = np.where(games.get("is_in_order", True), won[0] * shares, np.nan)
+    values["draw_rate"] = (winning_sides > 1).astype(float)
+    if variant.sides:
+        scores = np.array([sign * column(f"score_{seat}") for seat in seats])
+        ranked = np.sort([scores[list(side)].sum(axis=0) for side in variant.sides], axis=0)
+        values |= {name: column(name) for name in ("scoring_turns", "lead_changes")}
+        values |= {"margin": ranked[-1] - ranked[-2], "best_score": sign * ranked[-1]}
     is_human = np.array(list(map(is_person, people.strategies)))
     if not is_human.all():
         places = np.add.outer(seats, games["game"] % people.rotations) % len(seats)
-        values["people_wins"] = (shares * is_human[places]).sum(axis=0)
+        values["people_wins"] = (winners & is_human[places]).any(axis=1).sum(axis=0) * shares
+    return _known(values)
+
+
+def _sides_of_seats(games: Columns, variant: Variant) -> NDArray[np.int64]:
+    """By seat and game. Where secret teams were not noted, the winners count as one team."""
+    seats = np.arange(variant.seats)[:, None]
+    if not variant.has_secret_teams:
+        return seats % len(variant.sides)
+    teams = np.ma.filled(games.get("teams", 0 * games["game"]), 0).astype(np.int64)
+    return np.asarray(teams >> TEAM_BITS * seats & (1 << TEAM_BITS) - 1)
+
+
+def _known(values: Mapping[str, Values]) -> dict[str, Values]:
     known = {name: values[name][~np.isnan(values[name])] for name in STATISTICS if name in values}
     return {name: each for name, each in known.items() if len(each)}
 
@@ -126,7 +148,7 @@ class BaselineComparison:
 
     @property
     def games(self) -> int:
-        return len(self.seen["draw_rate"])
+        return max(map(len, self.seen.values()))
 
     def estimate(self, figure: str) -> Estimate:
         ones = np.ones(len(self.seen[figure]))

@@ -24,6 +24,13 @@ COMMON = {
     ),
     "seat_bias": Threshold(0.02, "A seat is favoured when it wins this much over its share."),
     "draws": Threshold(0.1, "More draws than this share of games is a fault."),
+    "matchup": Threshold(0.1, "A matchup is unfair when one faction wins this much over half."),
+    "fewest_wins": Threshold(
+        0.1, "A co-operative or solo game is too hard when a smaller share of games is won."
+    ),
+    "fewest_losses": Threshold(
+        0.1, "A co-operative or solo game is too easy when a smaller share of games is lost."
+    ),
     "fewest_games": Threshold(
         200, "With fewer games than this, a game's own sections raise no finding."
     ),

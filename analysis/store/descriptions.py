@@ -38,6 +38,7 @@ def describe(game: GameSpec) -> dict[str, Any]:
     return {
         "facts": {fact: getattr(game, fact) for fact in FACTS},
         "options": options,
+        "seat_counts": game.seat_counts,
         "components": {name: dict(each.bundled) for name, each in game.components.items()},
         "metrics": list(map(asdict, game.metrics)),
     }
@@ -49,10 +50,11 @@ def described_game(description: dict[str, Any], file: GameFile | None = None) ->
     def no_rules(_: object) -> NoReturn:
         raise InputError(f"The rules of {description['facts']['title']} are not installed.")
 
-    fields: dict[str, Any] = {
-        name: (Annotated[Any, About(meaning, phrase, dict(phrases))], default)
-        for name, (default, meaning, phrase, phrases) in description["options"].items()
-    }
+    fields: dict[str, Any] = {}
+    for name, (default, meaning, phrase, phrases) in description["options"].items():
+        readings = description.get("seat_counts", ()) if name == "seats" else ()
+        about = About(meaning, phrase, dict(phrases), readings=readings)
+        fields[name] = Annotated[Any, about], default
     return GameSpec(
         **description["facts"],
         options=create_model("StoredOptions", __base__=Options, **fields),

@@ -126,7 +126,8 @@ def train(
             threads=threads,
         )
     record = WinRecord(**learned["against_greedy"])
-    show(dumps(learned) if json else f"Wrote {output}. {record.in_words()}")
+    result = record.in_words(is_cooperative=learned.get("is_cooperative", False))
+    show(dumps(learned) if json else f"Wrote {output}. {result}")
 
 
 def replay(

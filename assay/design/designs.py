@@ -80,7 +80,7 @@ class Design:
     def arm_with(self, changes: Mapping[str, Any]) -> Arm:
         """The design's players, seated at its rules with some settings changed."""
         variant = self.variant_with(changes)
-        return Arm(0, variant, line_up_of(self.players).seated(variant))
+        return Arm(0, variant, line_up_of(self.players, variant.game).seated(variant))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Design) and self._content == other._content

@@ -39,12 +39,15 @@ class LineUp:
     stored: Mapping[str, StrategySpec] = field(default_factory=dict, compare=False)
 
     def seated(self, variant: Variant) -> tuple[StrategySpec, ...]:
-        """A strategy for each seat. A short line-up repeats around the table."""
+        """A strategy for each seat. A short line-up repeats, and gives whole teams if it can."""
         if len(self.strategies) > variant.seats:
             raise InputError(
                 f"The line-up {','.join(self.strategies)} is too long for {variant.seats} seats."
             )
-        names = (self.strategies * variant.seats)[: variant.seats]
+        names = self.strategies
+        if variant.has_teams and len(names) < len(variant.sides):
+            names = (names * variant.seats)[: len(variant.sides)]
+        names = (names * variant.seats)[: variant.seats]
         specs = {
             name: self.stored.get(name) or read_strategy(name, variant, self.folder)
             for name in dict.fromkeys(names)
@@ -133,7 +136,7 @@ class StudyGrid:
     name: str = ""
     settings: Mapping[str, Any] = field(default_factory=dict)
     vary: Mapping[str, Sequence[Any]] = field(default_factory=dict)
-    line_ups: Sequence[LineUp] = (LineUp(("greedy", "greedy")),)
+    line_ups: Sequence[LineUp] = ()  # by default, greedy players
     has_named_players: bool = False
     entrants: Sequence[LineUp] = ()  # of a tournament, which then makes the line-ups
     against_field: bool = False  # whether the first entrant meets a table of each of the others
@@ -141,6 +144,11 @@ class StudyGrid:
     equal_length: bool = False  # whether a pilot is to even out the lengths of its games
     house_rules: frozenset[str] = frozenset()  # all that were named, here or in what it inherits
     file_cache: FileCache | None = None  # for a stored design: what its files held
+
+    def __post_init__(self) -> None:
+        if not self.line_ups:
+            greedy = LineUp(("greedy",) * min(self.game.seat_counts[0], 2))
+            object.__setattr__(self, "line_ups", (greedy,))
 
     @property
     def cell_count(self) -> int:

@@ -85,25 +85,34 @@ def _line_ups(grid: StudyGrid, varied: dict[str, Any], file_cache: FileCache) ->
     """A grid's line-ups. At a tournament's table, the entrant with fewest games sets the number."""
     if not grid.entrants:
         return grid.line_ups
-    seats = grid.game.variant(
+    variant = grid.game.variant(
         grid.settings_with(varied, *grid.entrants[:1]), grid.file_cache or file_cache
-    ).seats
+    )
+    # Where the teams are equal, an entrant takes all the seats of one.
+    sides = len(variant.sides) if variant.has_equal_sides else variant.seats
     names = [entrant.strategies[0] for entrant in grid.entrants]
     limits = {entrant.strategies[0]: entrant.games for entrant in grid.entrants}
     stored = {name: spec for entrant in grid.entrants for name, spec in entrant.stored.items()}
     folder = grid.entrants[0].folder
     return [
         LineUp(table, folder, min(filter(None, map(limits.get, table)), default=None), stored)
-        for table in seatings(names, seats, field=grid.against_field)
+        for table in seatings(
+            names, 1 if variant.is_cooperative else sides, field=grid.against_field
+        )
     ]
 
 
 def seatings(entrants: Sequence[str], seats: int, *, field: bool) -> list[Seating]:
-    """Round robin; or, with `field`, the first entrant against a table of each of the others."""
+    """Round robin; or, with `field`, the first entrant against a table of each of the others.
+
+    With one seat, each entrant has a table to itself.
+    """
     if len(entrants) < 2:
         raise InputError("A tournament needs two strategies or more, as in: greedy random.")
     if twice := [name for name in entrants if entrants.count(name) > 1]:
         raise InputError(f"The tournament names '{twice[0]}' twice.")
+    if seats == 1:
+        return [(name,) for name in entrants]
     if field:
         return [(entrants[0], *[other] * (seats - 1)) for other in entrants[1:]]
     if math.comb(len(entrants), seats) > MOST_ARMS:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from assay.design.grids import LineUp, StudyGrid
 from sim.errors import InputError
@@ -45,6 +46,9 @@ def _with_changes(base: StudyGrid) -> list[StudyGrid]:
     if not base.has_named_players:
         effort = round(max(base.games / GAMES_FOR_FULL_EFFORT, LEAST_EFFORT), 2)
         evened, duel = LineUp((TRAINED,)), [LineUp((TRAINED, SENSIBLE))]
+        seats = base.vary.get("seats") or [base.settings.get("seats", base.game.usual_seats)]
+        if len(base.game.teams) == 1 or 1 in seats:
+            duel = []  # there is no rival to beat
         usual = LineUp((f"{TRAINED}[effort={effort}]",)) if effort < 1 else evened
         line_ups += [evened, *duel]
     unnamed = "the rules as set" if base.settings else "the default rules"
@@ -53,6 +57,7 @@ def _with_changes(base: StudyGrid) -> list[StudyGrid]:
         replace(base, name=name, settings={**base.settings, option: value}, line_ups=[usual])
         for name, option, value in _readings(base.game)
         if option not in base.settings and option not in base.vary
+        if option != "seats" or value >= len(usual.strategies)
     ]
     length = base.game.length_option
     if length and length not in base.vary and not base.equal_length:
@@ -71,7 +76,7 @@ def _levels(base: StudyGrid) -> Iterator[LineUp]:
         yield LineUp(DUEL)
 
 
-def _readings(game: GameSpec) -> Iterator[tuple[str, str, object]]:
+def _readings(game: GameSpec) -> Iterator[tuple[str, str, Any]]:
     for option in game.options.model_fields:
         for value in game.options.about(option).readings:
             yield game.options.phrase(option, value), option, value

@@ -8,6 +8,7 @@ from assay.design.grids import LineUp, StudyGrid, dotted
 from assay.design.studies import Study
 from sim.errors import InputError
 from sim.model.file_cache import Choice, FileCache
+from sim.model.game import GameSpec
 from sim.model.options import HOUSE_RULES, as_typed, rule_files
 from sim.model.plan import Arm, Plan, StrategySpec
 from strategies.specs import take_apart
@@ -65,13 +66,17 @@ def grid_of(
         by_place[arm.line_up].append(arm)
         for name in arm.strategy_names:
             by_entrant[name].append(arm)
-    shortened = list if is_seated_by_players else _period
+
+    def shortened(arm: Arm) -> list[str]:
+        names = arm.strategy_names
+        return names if is_seated_by_players else _period(names, arm.variant.game)
+
     return StudyGrid(
         first.variant.game,
         first.variant_name,
         {key: value for key, value in settings.items() if key not in vary},
         vary,
-        [line_up(shortened(each[0].strategy_names), each) for each in by_place.values()],
+        [line_up(shortened(each[0]), each) for each in by_place.values()],
         entrants=[line_up([name], each) for name, each in by_entrant.items() if is_tournament],
         against_field=is_tournament and all(_is_lone(first.strategy_names[0], a) for a in arms),
         games=usual,
@@ -81,10 +86,10 @@ def grid_of(
     )
 
 
-def line_up_of(players: Sequence[StrategySpec]) -> LineUp:
+def line_up_of(players: Sequence[StrategySpec], game: GameSpec) -> LineUp:
     """The line-up that seats these players at any variant of their game, reading no file."""
     stored = {spec.name: spec for spec in players if not _is_named_well(spec)}
-    return LineUp(tuple(_period([spec.name for spec in players])), stored=stored)
+    return LineUp(tuple(_period([spec.name for spec in players], game)), stored=stored)
 
 
 def _is_sound(arm: Arm, first: Arm) -> bool:
@@ -110,15 +115,18 @@ def _is_named_well(spec: StrategySpec) -> bool:
     return is_built_in and typed.settings.keys() <= {*spec.params, *spec.restrictions}
 
 
-def _period(names: Sequence[str]) -> list[str]:
+def _period(names: Sequence[str], game: GameSpec) -> list[str]:
     """The shortest line-up that repeats into this one, so that the seats can be changed."""
-    starts = (list(names[:length]) for length in range(1, len(names) + 1))
+    # One that is shorter than the number of teams would be seated by team, and not by seat.
+    lengths = (n for n in range(1, len(names) + 1) if n in (1, len(names)) or n >= len(game.teams))
+    starts = (list(names[:length]) for length in lengths)
     return next(start for start in starts if (start * len(names))[: len(names)] == list(names))
 
 
 def _is_lone(name: str, arm: Arm) -> bool:
-    """Whether the named strategy sits first, against a table of one other."""
-    first, *others = arm.strategy_names
+    """Whether the named strategy has the first side, against a table of one other."""
+    sides = len(arm.variant.sides) if arm.variant.has_equal_sides else arm.variant.seats
+    first, *others = arm.strategy_names[:sides]
     return first == name and len(set(others)) == 1
 
 

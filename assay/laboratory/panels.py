@@ -19,6 +19,7 @@ from analysis.report.faults import Trend, find_inconclusive
 from analysis.report.sections.chances import doubts_about_learning
 from analysis.report.sections.fairness import fairness_section
 from analysis.report.sections.house import idle_rules
+from analysis.report.sections.teams import secret_teams_section, team_warnings
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.contrasts import Contrast
 from analysis.stats.estimates import simultaneous
@@ -121,10 +122,13 @@ def _sheets(variant: Variant) -> Iterator[dict[str, Any]]:
 def figures_panel(run: RunFigures) -> dict[str, Any]:
     """The right side of the page. The last arm is the design in hand; any other is the pin."""
     now = run.arms[-1]
-    warnings = [*idle_rules(run), *doubts_about_learning(run)]
+    warnings = [*team_warnings(run), *idle_rules(run), *doubts_about_learning(run)]
     if now.cut_off.any():
         warnings.insert(0, f"{now.share_of_games(now.cut_off)} of games were cut off by max_turns.")
-    charts = [fairness_section(run).exhibits[-2], *_worth_chart(run)]
+    fairness = fairness_section(run)
+    charts = [*(fairness.exhibits[-2:-1] if fairness else ()), *_worth_chart(run)]
+    if teams := secret_teams_section(run):
+        charts.insert(0, teams.exhibits[0])
     return {
         "games": now.games,
         "is_compared": len(run.arms) > 1,
@@ -148,7 +152,7 @@ def _metrics(run: RunFigures) -> Iterator[dict[str, Any]]:
     own = () if analysis_of(game).is_reconstruction else game.metrics  # a designer's counters
     for metric in now.metrics.values():
         is_main = metric.headline or metric.name in MAIN_FIGURES or metric in own
-        if is_main and now.metric(metric.name).mean is not None:
+        if is_main and run.applies(metric.name) and now.metric(metric.name).mean is not None:
             contrast = Contrast(metric, pinned, now, run.thresholds)
             yield {
                 "name": metric.name,

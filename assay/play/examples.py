@@ -9,6 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median, pstdev
 
+import numpy as np
+
 from analysis.report.replays import ReplayData, ReplaySet
 from analysis.stats.comparisons import RunFigures
 from analysis.store.database import Database
@@ -43,6 +45,7 @@ class ExampleCandidate:
     turns: int
     margin: int  # the winner's score minus the runner-up's; 0 in a draw
     deficit: int  # the most that the winner was behind after any move; 0 in a draw
+    outcome: str = ""  # "win" or "loss", where the whole table has it
 
 
 def example_games(database: Database, run: StoredRun, figures: RunFigures) -> ReplaySet:
@@ -56,7 +59,7 @@ def example_games(database: Database, run: StoredRun, figures: RunFigures) -> Re
                 if not all(has_run(file.source, file.path) for file in files):
                     raise AssayError("A report runs no stored code; `assay replay` does.")
                 replayer = Replayer(database, run, each.arm, trust_source=True)
-                if candidates := list(measure_candidates(replayer)):
+                if candidates := list(measure_candidates(replayer, figures)):
                     group = capital(figures.name(each))
                     examples += _render_chosen(replayer, choose(candidates), group)
                     pools.append(len(candidates))
@@ -77,7 +80,9 @@ def example_games(database: Database, run: StoredRun, figures: RunFigures) -> Re
     )
 
 
-def measure_candidates(replayer: Replayer) -> Iterator[ExampleCandidate]:
+def measure_candidates(replayer: Replayer, figures: RunFigures) -> Iterator[ExampleCandidate]:
+    variant = replayer.arm.variant
+    sides = [] if variant.is_cooperative else [list(side) for side in variant.sides]
     arm = {"run": replayer.run.number, "arm": replayer.arm.number}
     with replayer.database.reading() as connection:
         rows = connection.execute(FIRST_MOVES, arm).fetchall()
@@ -91,11 +96,16 @@ def measure_candidates(replayer: Replayer) -> Iterator[ExampleCandidate]:
         except IndexError:
             raise replayer.mismatch(game) from None
         margin = deficit = 0
-        if len(winners := stepper.winners) == 1:
-            final = scores[-1].tolist()
-            margin = final.pop(winners[0]) - max(final)
-            deficit = int((scores.max(axis=1) - scores[:, winners[0]]).max())
-        yield ExampleCandidate(game, stepper.view.turn, margin, deficit)
+        if stepper.winners in sides and figures.applies("margin"):
+            by_side = np.column_stack([scores[:, side].sum(axis=1) for side in sides])
+            winner, final = sides.index(stepper.winners), by_side[-1].tolist()
+            margin = final.pop(winner) - max(final)
+            if figures.scores_show_lead:
+                deficit = int((by_side.max(axis=1) - by_side[:, winner]).max())
+        outcome = ""
+        if variant.is_cooperative or not stepper.winners:
+            outcome = "win" if stepper.winners else "loss"
+        yield ExampleCandidate(game, stepper.view.turn, margin, deficit, outcome)
 
 
 def choose(candidates: Sequence[ExampleCandidate]) -> dict[str, tuple[int, str]]:
@@ -122,6 +132,10 @@ def choose(candidates: Sequence[ExampleCandidate]) -> dict[str, tuple[int, str]]
         chosen["Longest"] = (longest.game, f"It lasted {counted(longest.turns, 'turn')}.")
     if lopsided.margin > min(margins):
         chosen["Most lopsided"] = (lopsided.game, f"It was won by {lopsided.margin:,}.")
+    for outcome, words in (("win", "is won"), ("loss", "everyone loses")):
+        alike = [c for c in candidates if c.outcome == outcome]
+        if alike and typical.outcome != outcome:
+            chosen[f"First {outcome}"] = (alike[0].game, f"It is the first game that {words}.")
     return chosen
 
 

@@ -6,7 +6,7 @@ A newly trained player is then measured against greedy ones, which is its exam.
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import replace
@@ -22,6 +22,7 @@ from sim.files.atomic_write import write_atomically
 from sim.model.components import data_folder
 from sim.model.game import Restrictions, Variant
 from sim.model.knowledge import Checkpoint, WinRecord, read_knowledge, rules_digest
+from sim.model.metrics import WIN_RATE
 from sim.model.options import HOUSE_RULES
 from sim.model.plan import TRAINED, Arm, StrategySpec
 from sim.model.reserved import EXAM_SEED
@@ -179,7 +180,8 @@ def train(
         weights=weights,
     )
     record = _against_greedy(variant, restrictions, knowledge)
-    log.info(f"Learned {what} in {games:,} games. {record.in_words()}")
+    result = record.in_words(is_cooperative=variant.is_cooperative)
+    log.info(f"Learned {what} in {games:,} games. {result}")
     return knowledge.model_copy(update={"against_greedy": record}).as_text()
 
 
@@ -191,12 +193,22 @@ def _against_greedy(
         replace(read_strategy(name, variant, Path()), restrictions=restrictions)
         for name in (TRAINED, "greedy")
     )
-    line_up = (replace(learner, knowledge=knowledge.as_text()), *[greedy] * (variant.seats - 1))
-    arm = Arm(0, variant, line_up)
-    deals = max(int(EXAM_DEALS * min(knowledge.effort, 1)), FEWEST_EXAM_DEALS)
-    with LocalEvaluator(EXAM_SEED, _allowed_threads(), stops_endless_games=True) as evaluator:
-        (totals,) = evaluator.totals([arm], range(deals))
-    wins = ArmFigures(arm, totals).strategy_wins()[0]
-    return WinRecord(
-        mean=wins.value, low=wins.low or 0, high=wins.high or 1, fair=1 / variant.seats
-    )
+    learner = replace(learner, knowledge=knowledge.as_text())
+    deals = range(max(int(EXAM_DEALS * min(knowledge.effort, 1)), FEWEST_EXAM_DEALS))
+
+    def played(learners: Container[int]) -> ArmFigures:
+        line_up = tuple(learner if seat in learners else greedy for seat in range(variant.seats))
+        arm = Arm(0, variant, line_up)
+        with LocalEvaluator(EXAM_SEED, _allowed_threads(), stops_endless_games=True) as evaluator:
+            (totals,) = evaluator.totals([arm], deals)
+        return ArmFigures(arm, totals)
+
+    has_whole_side = variant.is_cooperative or variant.has_equal_sides
+    figures = played(variant.sides[0] if has_whole_side else [0])
+    wins, fair = figures.strategy_wins()[0], figures.fair_share
+    if variant.is_cooperative:
+        # The interval is that of the gain, since greedy's wins are measured too.
+        greedy_wins = played([]).ratio(WIN_RATE.name)
+        fair = greedy_wins.estimate().value
+        wins = figures.ratio(WIN_RATE.name).minus(greedy_wins).plus(fair)
+    return WinRecord(mean=wins.value, low=wins.low or 0, high=wins.high or 1, fair=fair)

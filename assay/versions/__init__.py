@@ -160,5 +160,7 @@ def _headlines(run: RunFigures) -> dict[str, float | None]:
         return {}
     main = run.main.base
     figures = main.metric("turns"), main.metric("scoring_rate"), main.seat_wins()[0]
-    named = zip(HEADLINES, figures, strict=True)
-    return {name: each.mean for name, each in named if run.applies(name)}
+    means = {name: each.mean for name, each in zip(HEADLINES, figures, strict=True)}
+    if main.arm.variant.is_cooperative:
+        del means["first_seat_wins"]
+    return {name: mean for name, mean in means.items() if run.applies(name)}

@@ -25,6 +25,7 @@ class Remedy(Effect, frozen=True):
     benefits: Sequence[Effect]  # the other faults that it helps
     turns: tuple[float, float]  # before and after
     games: int  # that confirmed it
+    win_rate: tuple[float, float] | None = None  # before and after, in a co-operative game
     # The other faults that may have got worse, and those that were not measured. Advice that was
     # stored before these were checked has None.
     may_worsen: Sequence[str] | None = None

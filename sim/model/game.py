@@ -80,6 +80,11 @@ class GameSpec:
         """The fewest who can play, not counting one alone unless the game is only for one."""
         return int(self.options.model_fields["seats"].default)
 
+    @property
+    def seat_counts(self) -> list[int]:
+        """The usual number of seats and the others that are worth trying, fewest first."""
+        return sorted({self.usual_seats, *self.options.about("seats").readings})
+
     def variant(
         self, settings: Mapping[str, Any], file_cache: FileCache | None = None
     ) -> "Variant":
@@ -168,6 +173,28 @@ class Variant:
     def is_cooperative(self) -> bool:
         """Whether the whole table wins or loses together, as it does when one plays alone."""
         return self.seats == 1 or len(self.game.teams) == 1
+
+    @property
+    def has_teams(self) -> bool:
+        """Whether teams play against each other."""
+        return bool(self.game.teams) and not self.is_cooperative
+
+    @property
+    def has_secret_teams(self) -> bool:
+        return self.has_teams and not self.game.has_fixed_teams
+
+    @property
+    def sides(self) -> list[range]:
+        """The seats of each team, or each seat by itself. Secret teams give none."""
+        if self.has_secret_teams:
+            return []
+        count = 1 if self.is_cooperative else len(self.game.teams) or self.seats
+        return [range(first, self.seats, count) for first in range(count)]
+
+    @property
+    def has_equal_sides(self) -> bool:
+        """Whether rival sides of one size meet, so that each should win equally often."""
+        return len(self.sides) > 1 and self.seats % len(self.sides) == 0
 
     @property
     def factions(self) -> list[str]:

@@ -14,7 +14,10 @@ from sim.model.options import HOUSE_RULES
 
 
 class WinRecord(BaseModel, frozen=True, defer_build=True):
-    """A trained player's share of wins against greedy players, on fresh deals."""
+    """A trained player's share of wins against greedy players, on fresh deals.
+
+    In a co-operative game it is the wins of a table of them, and `fair` is a greedy table's.
+    """
 
     mean: float
     low: float
@@ -25,8 +28,10 @@ class WinRecord(BaseModel, frozen=True, defer_build=True):
     def shows_learning(self) -> bool:
         return self.low > self.fair
 
-    def in_words(self) -> str:
+    def in_words(self, *, is_cooperative: bool = False) -> str:
         wins = f"It wins {self.mean:.0%} against greedy, where {self.fair:.0%} would be even"
+        if is_cooperative:
+            wins = f"It wins {self.mean:.0%} of games, and greedy wins {self.fair:.0%}"
         return wins + ("." if self.shows_learning else ", so it has not surely learned the game.")
 
 

@@ -96,7 +96,11 @@ COMMON_METRICS = (
         "rich_decisions", "decisions", "share", question="choice", livelier=1,
         more="more choices between scoring moves", less="fewer choices between scoring moves",
     ),
-    Metric("rounds", "Rounds per game", "Turns divided by seats.", "rounds", "games"),
+    Metric(
+        "rounds", "Rounds per game",
+        "A round is one turn for each seat that is not out, or one turn in which all move at once.",
+        "rounds", "games",
+    ),
     Metric("decisions", "Decisions per game", "Moves chosen in a game.", "decisions", "games"),
     Metric(
         "scoring_turns", "Scoring turns per game", "Turns in which the mover scores.",
@@ -107,6 +111,12 @@ COMMON_METRICS = (
         "dry_decisions", "decisions", "share",
     ),
     Metric("draw_rate", "Draws", "The share of games that are drawn.", "draws", "games", "share"),
+)  # fmt: skip
+
+# Only a game in which the whole table wins or loses together has this.
+WIN_RATE = Metric(
+    "win_rate", "Games won", "The share of games that are won.", "decided_games", "games", "share",
+    question="difficulty", more="more wins", less="fewer wins", noun="of games", headline=True,
 )  # fmt: skip
 
 # A game is as good as won from this chance up.

@@ -16,7 +16,7 @@ from sim.play import steps
 from sim.play.engine import Engine
 from sim.play.measures import length_step
 from sim.play.results import count_sides, turns_elapsed, win_share
-from sim.play.state import BELOW_ANY_SCORE, State, move_habit
+from sim.play.state import BELOW_ANY_SCORE, State, is_out, move_habit
 from sim.play.tally import Counters, Keys
 
 EARLY = 3  # a leader is early after one in so many of the game's rounds
@@ -112,6 +112,8 @@ def note_chance(stats: SelfPlayStats, state: State) -> None:
         progress.sure_since[seat] = state.turn
     progress.chances[seat], favourite = chance, 0
     for other in range(state.seats):
+        if is_out(state, other):  # it makes no more moves, so its chance is out of date
+            progress.chances[other] = 0
         favourite = other if progress.chances[other] > progress.chances[favourite] else favourite
     progress.favourites[length_step(round_of(state))] = favourite
 

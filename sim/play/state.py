@@ -93,6 +93,16 @@ def count_game(state: Any, tally: Any) -> None:
     """Add a finished game to the game's own counters."""
 
 
+@GameStep
+def is_out(state: Any, seat: int) -> bool:  # type: ignore[empty-body]
+    """Whether a seat is eliminated."""
+
+
+@is_out.of(State)
+def is_never_out(state: State, seat: int) -> bool:
+    return False
+
+
 # House rules replace those four steps that make a game, so everything plays through these.
 @compiled
 def set_up(state: State, seed: int, deal: int) -> None:

@@ -4,13 +4,13 @@ import re
 
 from analysis.games import default_thresholds
 from sim.games import find_game, game_names
-from sim.model.metrics import CHANCE_METRICS, COMMON_METRICS
+from sim.model.metrics import CHANCE_METRICS, COMMON_METRICS, WIN_RATE
 from sim.model.options import as_typed
 from tests.helpers.processes import ROOT
 
 DOCS = ROOT / "docs"
 GENERATED = re.compile(r"(<!-- table: (\w+) ?(\w*) -->\n)(?:\|.*\n)*")
-SHARED_METRICS = {"all": COMMON_METRICS, "chances": CHANCE_METRICS}
+SHARED_METRICS = {"all": COMMON_METRICS, "chances": CHANCE_METRICS, "together": [WIN_RATE]}
 
 
 def options(game):

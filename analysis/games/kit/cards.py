@@ -15,6 +15,7 @@ from sim.words import listing
 
 MOST_BARS = 16
 MOST_ROWS = 400
+MOST_FACTION_CARDS = 4
 WORTH = "Worth in the opening hand"
 
 
@@ -53,6 +54,12 @@ def _summary(arm: DeckStats) -> str:
     if used and unused:
         sentences.append(f"No move used {listing(unused, 'or', MOST_NAMED)}.")
     sentences += arm.worth_sentences
+    variant = arm.figures.arm.variant
+    if len({*variant.factions}) > 1:
+        sentences.append(
+            "A card may come with a faction, so its own worth shows only where every seat has the "
+            f"same one, as with `--set {variant.game.faction_option}={variant.factions[0]}`."
+        )
     if not used:
         return arm.says("no move names a card.", *sentences)
     return arm.says(_uses_clause(arm, used), *sentences)
@@ -87,17 +94,23 @@ def _worth_chart(arm: DeckStats) -> BarChart:
 
 
 def _table(arm: DeckStats) -> DataTable:
+    share = percent(arm.figures.fair_share)
+    even = f"an even share is {share}"
+    if arm.figures.arm.variant.is_cooperative:
+        even = f"{share} of all games are won"
+    elif not arm.figures.exact_fair_share:
+        even = f"the average seat wins {share} of games"
     note = (
-        "A card is used when a move names it. Its user's wins may be a cause or an effect; an "
-        f"even share is {percent(1 / arm.figures.seats)}."
+        f"A card is used when a move names it. Its user's wins may be a cause or an effect; {even}."
     )
+    worth = [WORTH] if arm.worth else []
     return DataTable(
         id=arm.id("card-list"),
         title=arm.title("Every card"),
         note=f"{note} {WORTH_RANGES}" if arm.worth else note,
-        columns=["Card", WORTH, "Uses per game", "Its user wins"],
+        columns=["Card", *worth, "Uses per game", "Its user wins"],
         rows=[
-            [card, arm.worth.get(card), uses, arm.wins_of_users(card)]
+            [card, *(arm.worth.get(card) for _ in worth), uses, arm.wins_of_users(card)]
             for card, uses in list(arm.uses.items())[:MOST_ROWS]
         ],
         folded=len(arm.uses) > MOST_BARS,
@@ -106,7 +119,20 @@ def _table(arm: DeckStats) -> DataTable:
 
 
 def adjustments_for(variant: Variant, subject: str) -> Iterator[Adjustment]:
-    """The changes that advice tries on a card: its copies, and each of its numbers."""
+    """The changes that advice tries on a card, or on the commonest cards that name a faction."""
+    cards = [subject]
+    if subject in variant.factions:
+        own = [
+            row for rows in variant.components.values() for row in rows if subject in row.values()
+        ]
+        own.sort(key=lambda row: -row.get("count", 1))
+        cards = [str(next(iter(row.values()))) for row in own[:MOST_FACTION_CARDS]]
+    for card in cards:
+        yield from _card_adjustments(variant, card)
+
+
+def _card_adjustments(variant: Variant, subject: str) -> Iterator[Adjustment]:
+    """The changes to a card's copies, and to each of its numbers."""
     for rows in variant.components.values():
         for row in (row for row in rows if str(next(iter(row.values()))) == subject):
             yield from count_adjustments(f"cell.{subject}.count", subject, row.get("count", 1))

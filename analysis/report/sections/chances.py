@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from analysis.report.arms import ReportArm
 from analysis.report.exhibits import DataSeries, LineChart, Section
-from analysis.report.faults import Fault, Severities, over
+from analysis.report.faults import Fault, Severities, over, until_teams_are_declared
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, figure, simultaneous
 from analysis.stats.figures import ArmFigures
@@ -32,11 +32,16 @@ def chances_section(run: RunFigures) -> Section | None:
         unit="share",
     )
     paragraphs = [
-        "After each move, a trained player estimates its chance of winning. The figures on "
-        "doubt, early favourites and decisions that matter rest on those chances.",
+        f"After each move, a trained player estimates its chance of winning. The figures on "
+        f"{_resting_on_chances(run)} rest on those chances.",
         *map(_error_sentence, arms),
     ]
     return Section("chances", "The chance of winning", paragraphs, [chart])
+
+
+def _resting_on_chances(run: RunFigures) -> str:
+    favourites = "" if run.is_cooperative else ", early favourites"
+    return f"doubt{favourites} and decisions that matter"
 
 
 def _error_sentence(arm: ReportArm) -> str:
@@ -80,7 +85,7 @@ def doubts_about_learning(run: RunFigures) -> Iterator[str]:
     if unsure:
         yield (
             f"The trained players misjudge their chances of winning{_with(run, unsure)}, so do not "
-            "trust the figures on doubt, early favourites and decisions that matter."
+            f"trust the figures on {_resting_on_chances(run)}."
         )
 
 
@@ -88,8 +93,9 @@ def _doubts(spec: StrategySpec, variant: Variant) -> Iterator[tuple[str, str]]:
     """What is wrong with one trained player, each with its remedy."""
     knowledge = read_knowledge(spec.knowledge)
     if knowledge.against_greedy and not knowledge.against_greedy.shows_learning:
+        beat = "win more often than" if variant.is_cooperative else "beat"
         yield (
-            f"'{spec.name}' failed to learn, and does not surely beat greedy",
+            f"'{spec.name}' failed to learn, and does not surely {beat} greedy",
             "Either there is little to learn, or it needs more effort, as in 'trained[effort=5]'.",
         )
     if knowledge.rules_digest != rules_digest(variant, spec.restrictions):
@@ -105,7 +111,7 @@ def _with(run: RunFigures, names: Sequence[str]) -> str:
 
 def _early_lead(arm: ReportArm) -> Severities:
     """How much of the way from an even chance to certainty the early favourite has come."""
-    even = 1 / arm.figures.seats
+    even = 1 / len(arm.figures.arm.variant.sides)
     edge: Estimate = arm.metric("early_leader_wins").plus(-even).times(1 / (1 - even))
     return {"": over(edge, arm.run.thresholds["runaway"])}
 
@@ -121,4 +127,7 @@ RUNAWAY_LEADER = Fault(
     ),
     "swing-table",
     needs_trained=True,
+    # A favourite is expected to win more often where its side is the larger or the stronger.
+    applies=lambda arm: arm.figures.arm.variant.has_equal_sides,
+    obstacle=until_teams_are_declared,
 )

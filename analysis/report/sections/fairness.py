@@ -1,41 +1,98 @@
-"""The section on wins by seat, with the faults of seat bias and of many draws."""
+"""The section on wins by seat or by fixed team, with the faults of seat bias and of many draws."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
 from analysis.report.arms import ReportArm, draws_clause, draws_heading, seat_columns, seat_wins
 from analysis.report.exhibits import BarChart, DataSeries, DataTable, Exhibit, Section
-from analysis.report.faults import Fault, Severities, over
+from analysis.report.faults import Fault, Severities, over, until_teams_are_declared
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent, simultaneous
 from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS
-from sim.words import capital, seat_name
+from analysis.stats.partners import undeclared_teams
+from sim.model.totals import WHOLE_WIN
+from sim.words import capital, listing, ordinal, seat_name
 
 MOST_SERIES = 6
 
 
-def fairness_section(run: RunFigures) -> Section:
-    arms = _by_seat_count(run)
+class SideStats(ReportArm):
+    """An arm's sides: its fixed teams, or else its seats. Side n holds seat n."""
+
+    @property
+    def is_by_team(self) -> bool:
+        variant = self.figures.arm.variant
+        return variant.has_teams and not variant.has_secret_teams
+
+    @property
+    def names(self) -> list[str]:
+        if self.is_by_team:
+            return list(self.figures.arm.variant.game.teams)
+        return list(map(seat_name, range(self.figures.seats)))
+
+    @property
+    def wins(self) -> list[Estimate]:
+        return self.figures.seat_wins()[: len(self.names)]
+
+    def with_seats(self, side: int) -> str:
+        """A side's name, and for a team where it sits."""
+        if not self.is_by_team:
+            return self.names[side]
+        seats = [ordinal(seat + 1) for seat in self.figures.arm.variant.sides[side]]
+        return f"{self.names[side]} ({listing(seats)} seat{'s' if len(seats) > 1 else ''})"
+
+    @property
+    def compared(self) -> list[int]:
+        """The sides that should win equally often. Teams of unequal size need not.
+
+        Nor need a seat that is always in the same secret team, whose wins are that team's.
+        """
+        figures, sides = self.figures, range(len(self.names))
+        if not figures.arm.variant.has_secret_teams:
+            return list(sides) if figures.arm.variant.has_equal_sides else []
+        games = self.count("team_seats").by_key() if figures.deals >= FEWEST_DEALS else {}
+        bound = {int(key.partition(":")[2]) for key, n in games.items() if n == figures.games}
+        free = [seat for seat in sides if seat not in bound]
+        return free if len(free) > 1 else []
+
+    @property
+    def fair_share(self) -> float:
+        average = sum(self.wins[side].value for side in self.compared) / len(self.compared)
+        return self.figures.exact_fair_share or average
+
+    @property
+    def edges(self) -> dict[str, Estimate]:
+        """How far each compared side's wins lie above the fair share."""
+        if fair := self.figures.exact_fair_share:
+            return {self.names[side]: self.wins[side].plus(-fair) for side in self.compared}
+        wins = {self.names[s]: self.count("seat_wins")[s] / WHOLE_WIN for s in self.compared}
+        average, games = sum(wins.values()) / len(wins), self.count("games_with_order").all
+        return {name: self.figures.mean(won - average, games) for name, won in wins.items()}
+
+
+def fairness_section(run: RunFigures) -> Section | None:
+    """The section on wins by seat or team. There is none without rivals."""
+    arms = [SideStats(run, each) for each in _by_seat_count(run) if _has_rivals(each)]
+    if not arms:
+        return None
     by_seats = defaultdict(list)
-    for figures in arms:
-        by_seats[figures.seats].append(figures)
+    for arm in arms:
+        by_seats[arm.figures.seats].append(arm)
     charts: list[Exhibit] = [
-        _chart(run, seats, group, len(by_seats) > 1) for seats, group in sorted(by_seats.items())
+        _chart(group, small=len(by_seats) > 1) for _, group in sorted(by_seats.items())
     ]
-    most_seats = max(by_seats)
-    table = DataTable(
-        id="seats-table",
-        title=f"Wins by seat, and {draws_heading(arms).lower()}",
-        note="A draw gives each tied seat an equal share of the win.",
-        columns=["Variant", *seat_columns(most_seats), draws_heading(arms)],
-        rows=[
-            [capital(run.name(f)), *seat_wins(f, most_seats), f.metric("draw_rate")] for f in arms
-        ],
-        folded=True,
-    )
-    paragraphs = [_summary(run, figures) for figures in run.focus]
-    return Section("fairness", "Fairness by seat", paragraphs, [*charts, table])
+    unit = "team" if _have_the_same_teams(arms) else "seat"
+    paragraphs = [_summary(arm) for arm in SideStats.in_focus(run) if _has_rivals(arm.figures)]
+    return Section("fairness", f"Fairness by {unit}", paragraphs, [*charts, _table(arms, unit)])
+
+
+def _has_rivals(figures: ArmFigures) -> bool:
+    return not figures.arm.variant.is_cooperative
+
+
+def _have_the_same_teams(arms: Sequence[SideStats]) -> bool:
+    return all(arm.is_by_team and arm.names == arms[0].names for arm in arms)
 
 
 def _by_seat_count(run: RunFigures) -> list[ArmFigures]:
@@ -53,54 +110,106 @@ def _by_seat_count(run: RunFigures) -> list[ArmFigures]:
     return [figures for comparison in (run.main, *alike) for figures in comparison.arms]
 
 
-def _chart(run: RunFigures, seats: int, group: Sequence[ArmFigures], small: bool) -> BarChart:
-    shown = group if len(group) <= MOST_SERIES else [group[0], group[-1]]
+def _table(arms: Sequence[SideStats], unit: str) -> DataTable:
+    every = [arm.figures for arm in arms]
+    sides = list(map(capital, arms[0].names))
+    if unit == "seat":
+        sides = seat_columns(max(figures.seats for figures in every))
+    lost = ["Nobody wins"] if any(figures.nobody_wins for figures in every) else []
+    return DataTable(
+        id="seats-table",
+        title=f"Wins by {unit}, and {draws_heading(every).lower()}",
+        note=f"A draw gives each tied {'team' if arms[0].figures.team_wins() else 'seat'} an equal "
+        "share of the win.",
+        columns=["Variant", *sides, draws_heading(every), *lost],
+        rows=[
+            [
+                capital(arm.name),
+                *(arm.wins if unit == "team" else seat_wins(arm.figures, len(sides))),
+                arm.metric("draw_rate"),
+                *(arm.figures.share_of_games(arm.count("lost_games").all) for _ in lost),
+            ]
+            for arm in arms
+        ],
+        folded=True,
+    )
+
+
+def _chart(group: Sequence[SideStats], *, small: bool) -> BarChart:
+    shown, run = group if len(group) <= MOST_SERIES else [group[0], group[-1]], group[0].run
+    seats = group[0].figures.seats
+    categories, wins = seat_columns(seats), [arm.figures.seat_wins() for arm in shown]
+    if _have_the_same_teams(shown):
+        categories = [capital(shown[0].with_seats(side)) for side in range(len(shown[0].names))]
+        wins = [arm.wins for arm in shown]
+    fair, *others = {arm.fair_share if arm.compared else None for arm in shown}
+    fair = None if others else fair
+    line = "a fair share" if shown[0].figures.exact_fair_share else "the average seat's wins"
     return BarChart(
         id=f"seats-{seats}",
         title=f"Share of wins with {seats} players",
-        note=f"The dotted line is a fair share, {percent(1 / seats)}.",
-        categories=seat_columns(seats),
+        note=f"The dotted line is {line}, {percent(fair)}." if fair else "",
+        categories=categories,
         series=[
-            DataSeries(capital(run.variant_name(f)), f.seat_wins(), run.colour(f)) for f in shown
+            DataSeries(capital(run.variant_name(arm.figures)), shares, run.colour(arm.figures))
+            for arm, shares in zip(shown, wins, strict=True)
         ],
         unit="share",
-        reference=1 / seats,
+        reference=fair,
         small=small,
     )
 
 
-def _summary(run: RunFigures, figures: ArmFigures) -> str:
-    wins, fair, band = figures.seat_wins(), 1 / figures.seats, run.thresholds["seat_bias"]
-    arm, limit = ReportArm(run, figures), f"{100 * band:g} percentage points"
-    edges = simultaneous({str(seat): share.plus(-fair) for seat, share in enumerate(wins)}).values()
-    if SEAT_BIAS.read(run, figures).is_sure:
-        reading = capital(_bias_clause(arm, ()))
-    elif all(share.is_above(fair - band) and share.is_below(fair + band) for share in wins):
-        reading = f"Every seat is within {limit} of its fair share."
-    elif figures.deals >= FEWEST_DEALS and any(abs(edge).is_above(0) for edge in edges):
-        reading = (
-            f"{capital(_bias_clause(arm, ()))} The seats surely differ, but it takes more games to "
-            f"say whether one is over {limit} from its fair share."
+def _summary(arm: SideStats) -> str:
+    figures = arm.figures
+    lost = f"Nobody wins in {figures.nobody_wins} of games." if figures.nobody_wins else ""
+    if undeclared_teams(figures):
+        why = "Each counts as a draw, so the seats are not judged until the teams are declared."
+        return arm.says(f"{draws_clause(figures)}.", why)
+    if not arm.compared:
+        why = "The seats are not compared, since their teams do not change from game to game."
+        if arm.is_by_team:
+            why = "The teams differ in size, so there is no fair share to set their wins against."
+        return arm.says(f"{draws_clause(figures)}.", lost, why)
+    left_out = [f"the {name}" for side, name in enumerate(arm.names) if side not in arm.compared]
+    bound = f"That leaves out {listing(left_out)}, whose team never changes." if left_out else ""
+    return arm.says(f"{draws_clause(figures)}.", lost, _reading(arm), bound)
+
+
+def _reading(arm: SideStats) -> str:
+    """A sentence on whether the compared sides win equally often."""
+    band, unit = arm.run.thresholds["seat_bias"], "team" if arm.is_by_team else "seat"
+    limit, edges = f"{100 * band:g} percentage points", arm.edges
+    if SEAT_BIAS.read(arm.run, arm.figures).is_sure:
+        return capital(_bias_clause(arm, ()))
+    if all(edge.is_above(-band) and edge.is_below(band) for edge in edges.values()):
+        return f"Every {unit} is within {limit} of its fair share."
+    do_differ = any(abs(edge).is_above(0) for edge in simultaneous(edges).values())
+    if arm.figures.deals >= FEWEST_DEALS and do_differ:
+        return (
+            f"{capital(_bias_clause(arm, ()))} The {unit}s surely differ, but it takes more games "
+            f"to say whether one is over {limit} from its fair share."
         )
-    else:
-        reading = "It takes more games to say whether the seats are fair."
-    return arm.says(f"{draws_clause(figures)}.", reading)
+    return f"It takes more games to say whether the {unit}s are fair."
 
 
-def _bias(arm: ReportArm) -> Severities:
-    """The severity of "seat bias" for each seat."""
-    wins, band = arm.figures.seat_wins(), arm.run.thresholds["seat_bias"]
-    edges = {seat_name(seat): share.plus(-1 / len(wins)) for seat, share in enumerate(wins)}
-    return {seat: over(abs(edge), band) for seat, edge in simultaneous(edges).items()}
+def _bias(arm: SideStats) -> Severities:
+    """The severity of "seat bias" for each side."""
+    band = arm.run.thresholds["seat_bias"]
+    return {side: over(abs(edge), band) for side, edge in simultaneous(arm.edges).items()}
 
 
-def _bias_clause(arm: ReportArm, _: Sequence[str]) -> str:
-    wins = arm.figures.seat_wins()
-    best, worst = (pick(range(len(wins)), key=lambda seat: wins[seat].value) for pick in (max, min))
-    return (
-        f"the {seat_name(best)} wins {wins[best]} of games and the {seat_name(worst)} "
-        f"{wins[worst]}, where {percent(1 / len(wins))} would be fair."
-    )
+def _bias_clause(arm: SideStats, _: Sequence[str]) -> str:
+    wins = arm.wins
+    best, worst = (pick(arm.compared, key=lambda side: wins[side].value) for pick in (max, min))
+    ahead, behind = arm.with_seats(best), arm.with_seats(worst)
+    shares = f"the {ahead} wins {wins[best]} of games and the {behind} {wins[worst]}"
+    if arm.is_by_team:
+        shares = f"{wins[best]} of games go to {ahead} and {wins[worst]} to {behind}"
+    clause = f"{shares}, where {percent(arm.fair_share)} would be fair."
+    if len({*arm.figures.arm.variant.factions}) > 1:
+        clause += " That is not owed to the factions, which have each seat equally often."
+    return clause
 
 
 def _draws(figures: ArmFigures) -> Estimate:
@@ -108,16 +217,32 @@ def _draws(figures: ArmFigures) -> Estimate:
     return figures.share_of_games((figures.count("draws").all - figures.cut_off).clip(0))
 
 
+def _draws_clause(arm: ReportArm, _: Sequence[str]) -> str:
+    is_plain = not (arm.figures.arm.variant.has_teams or arm.figures.nobody_wins)
+    return f"{_draws(arm.figures)} of games {'have no single winner' if is_plain else 'are drawn'}."
+
+
 SEAT_BIAS = Fault(
-    "seat_bias", "Seat bias", ReportArm, _bias, _bias_clause, "seats", _by_seat_count, is_basic=True
+    "seat_bias",
+    "Seat bias",
+    SideStats,
+    _bias,
+    _bias_clause,
+    "seats",
+    _by_seat_count,
+    is_basic=True,
+    applies=lambda arm: bool(arm.compared),
+    obstacle=until_teams_are_declared,
 )
 MANY_DRAWS = Fault(
     "many_draws",
     "Many draws",
     ReportArm,
     lambda arm: {"": over(_draws(arm.figures), arm.run.thresholds["draws"])},
-    lambda arm, _: f"{_draws(arm.figures)} of games have no single winner.",
+    _draws_clause,
     "seats-table",
     _by_seat_count,
     is_basic=True,
+    applies=lambda arm: _has_rivals(arm.figures),
+    obstacle=until_teams_are_declared,
 )

@@ -97,6 +97,11 @@ def move_frequencies_section(run: RunFigures, for_beginners: Sequence[str]) -> S
     )
 
 
+def _has_lead(arm: MoveFrequencies) -> bool:
+    """Whether points put a player ahead, so that passing them up is worth telling."""
+    return arm.run.scores_show_lead and not arm.figures.arm.variant.is_cooperative
+
+
 def _summary(arm: MoveFrequencies) -> str:
     def named(sign: int) -> str:
         moves = [move for move, gap in arm.differences_from_greedy.items() if gap * sign > 0]
@@ -109,9 +114,9 @@ def _summary(arm: MoveFrequencies) -> str:
         for sign, often in ((+1, "more"), (-1, "less"))
         if named(sign)
     ]
-    if passed_up.value:
+    if passed_up.value and _has_lead(arm):
         sentences.append(f"In {passed_up} of their moves they pass up the most points on offer.")
-    if arm.stalling.value:
+    if arm.stalling.value and _has_lead(arm):
         sentences.append(f"In {arm.stalling} they could score, but end the turn with nothing.")
     return arm.says(
         f"the trained players' commonest move is “{arm.in_words(commonest)}” ({share}).", *sentences
@@ -183,4 +188,5 @@ STALLING = Fault(
     "habits",
     involved=lambda arm: list(map(_subject, arm.declines))[:MOST_NAMED],
     needs_trained=True,
+    applies=_has_lead,
 )

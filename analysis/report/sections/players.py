@@ -7,7 +7,7 @@ from itertools import starmap
 from analysis.report.arms import draws_heading
 from analysis.report.exhibits import BarChart, DataSeries, DataTable, LineChart, Section
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.contrasts import matchups
+from analysis.stats.contrasts import skill_matches
 from analysis.stats.estimates import Estimate, percent
 from analysis.stats.figures import ArmFigures
 from sim.model.options import as_typed
@@ -20,12 +20,12 @@ FEWEST_LEVELS = 3
 def luck_section(run: RunFigures) -> Section | None:
     """The section on how often the deal and the seat decide a game, whoever plays."""
     found = [
-        (matchup, [run.under(matchup.comparison, variant) for variant in run.focus])
-        for matchup in matchups(run)
-        if not matchup.is_equal_length
+        (match, [run.under(match.comparison, variant) for variant in run.focus])
+        for match in skill_matches(run)
+        if not match.is_equal_length
     ]
     # People meet a deal only once, so their games cannot tell.
-    found = [(matchup, arms) for matchup, arms in found if matchup.comparison.base.swaps_seats]
+    found = [(match, arms) for match, arms in found if match.comparison.base.swaps_seats]
     if not found:
         return None
 
@@ -34,14 +34,15 @@ def luck_section(run: RunFigures) -> Section | None:
             return None
         return figures.share(figures.count("deals_won_by_one_seat").all, figures.count("deals").all)
 
+    winner = "seats win" if run.main.base.arm.variant.has_teams else "seat wins"
     chart = BarChart(
         id="luck-chart",
-        title="How often the same seat wins, whoever sits there",
+        title=f"How often the same {winner}, whoever sits there",
         note=(
             "Each game is played again with the same luck, until each player has had every seat. "
             "At 100%, luck and the seat alone decide."
         ),
-        categories=[matchup.label for matchup, _ in found],
+        categories=[match.label for match, _ in found],
         series=[
             DataSeries(
                 capital(run.variant_name(variant)),
@@ -53,7 +54,7 @@ def luck_section(run: RunFigures) -> Section | None:
         unit="share",
     )
     sentences = [
-        f"With {matchup.label} and the same luck, the same seat wins whoever sits there "
+        f"With {match.label} and the same luck, the same {winner} whoever sits there "
         + listing(
             f"{by_the_deal(arm)} of the time"
             + (f" with {run.variant_name(arm)}" if run.rival else "")
@@ -61,7 +62,7 @@ def luck_section(run: RunFigures) -> Section | None:
             if arm
         )
         + "."
-        for matchup, arms in found
+        for match, arms in found
     ]
     return Section("luck", "Luck against skill", sentences, [chart])
 
@@ -102,7 +103,7 @@ def ladder_section(run: RunFigures) -> Section | None:
     sentences = []
     for (name, parameter, rival, rules), levels in _ladders(run).items():
         wins = [figures.wins_per_seat(spec.name).estimate() for _, figures, spec in levels]
-        fair_shares[name, parameter, rival] |= {1 / figures.seats for _, figures, _ in levels}
+        fair_shares[name, parameter, rival] |= {figures.fair_share for _, figures, _ in levels}
         by_chart[name, parameter, rival].append(
             DataSeries(capital(rules), wins, _colour(run, levels[0][1]), [x for x, *_ in levels])
         )
@@ -128,8 +129,8 @@ def ladder_section(run: RunFigures) -> Section | None:
 
 
 def _for_one_seat(figures: ArmFigures) -> str:
-    fair = percent(1 / figures.seats)
-    return f" That is for one seat, where {fair} would be fair." if figures.seats > 2 else ""
+    fair = percent(figures.fair_share)
+    return f" That is for one seat, where {fair} would be fair." if fair != "50%" else ""
 
 
 def _shared(fair_shares: Collection[float]) -> float | None:
@@ -158,8 +159,7 @@ def _ladders(
 def _pairs(figures: ArmFigures) -> list[tuple[StrategySpec, StrategySpec]]:
     """Both orders of a line-up's strategies, if it has just two."""
     specs = list({spec.name: spec for spec in figures.arm.strategies}.values())
-    is_match = len(specs) == 2 and figures.arm.rotations > 1
-    return [(specs[0], specs[1]), (specs[1], specs[0])] if is_match else []
+    return [(specs[0], specs[1]), (specs[1], specs[0])] if figures.is_match else []
 
 
 def _rules(run: RunFigures, figures: ArmFigures) -> str:
@@ -181,7 +181,7 @@ def _wins_section(
         return None
     labels = [capital(label) for label, *_ in rows]
     wins = [figures.wins_per_seat(spec.name).estimate() for _, figures, spec in rows]
-    fair = [1 / figures.seats for _, figures, _ in rows]
+    fair = [figures.fair_share for _, figures, _ in rows]
     sentences = [
         f"{label}: wins {share}{' for one seat' if even < 0.5 else ''}, {_edge(share, even)}."
         for label, share, even in zip(labels, wins, fair, strict=True)

@@ -1,9 +1,10 @@
-"""The sections on the five questions, and the one on two options that vary together."""
+"""The sections on the report's questions, and the one on two options that vary together."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from analysis.report.arms import draws_heading
+from analysis.report.difficulty import difficulty_exhibits
 from analysis.report.exhibits import (
     BarChart,
     Chart,
@@ -15,9 +16,9 @@ from analysis.report.exhibits import (
     LineChart,
     Section,
 )
-from analysis.report.verdict import QUESTIONS, Answer
+from analysis.report.verdict import Answer, questions_of
 from analysis.stats.comparisons import Comparison, RunFigures
-from analysis.stats.contrasts import Contrast, Direction, Matchup, matchups
+from analysis.stats.contrasts import Contrast, Direction, SkillMatch, skill_matches
 from analysis.stats.estimates import Estimate, percent
 from sim.model.metrics import Metric, Unit
 from sim.model.options import as_typed
@@ -48,9 +49,11 @@ def question_sections(run: RunFigures, answers: Sequence[Answer]) -> Iterator[Se
     for answer in answers:
         question = answer.question
         exhibits = _skill_exhibits(run) if question == "skill" else _metric_exhibits(run, question)
-        title = f"{capital(question)}: {QUESTIONS[question].lower()}"
+        title = f"{capital(question)}: {questions_of(run)[question].lower()}"
         charts = [each for each in exhibits if isinstance(each, Chart) and len(run.main.arms) <= 2]
         shown = [each for each in exhibits if each not in charts]
+        if question == "difficulty":
+            shown += difficulty_exhibits(run)
         yield Section(question, title, answer.remarks, shown, answer.lean, answer.variant, charts)
 
 
@@ -116,54 +119,52 @@ def _metric_row(run: RunFigures, comparison: Comparison, metric: Metric) -> Figu
 
 
 def _skill_exhibits(run: RunFigures) -> list[Exhibit]:
-    found = matchups(run)
+    found = skill_matches(run)
     charts = [
         _along_axis(
             run,
-            matchup.comparison,
-            [matchup.wins(figures).estimate() for figures in matchup.comparison.arms],
+            match.comparison,
+            [match.wins(figures).estimate() for figures in match.comparison.arms],
             "share",
             id=f"skill-{number}",
-            title=_wins_label(matchup),
+            title=_wins_label(match),
             note="The more the stronger player wins, the more skill counts."
-            + (" The dotted line is a fair share." if matchup.fair_share else ""),
-            reference=matchup.fair_share,
+            + (" The dotted line is a fair share." if match.fair_share else ""),
+            reference=match.fair_share,
         )
-        for number, matchup in enumerate(found)
+        for number, match in enumerate(found)
     ]
-    rows = [row for matchup in found for row in _matchup_rows(run, matchup)]
+    rows = [row for match in found for row in _match_rows(run, match)]
     return [*charts, _table(run, "skill", rows)] if found else []
 
 
-def _wins_label(matchup: Matchup) -> str:
-    return f"Wins of {matchup.winner}{matchup.label.removeprefix(matchup.stronger)}"
+def _wins_label(match: SkillMatch) -> str:
+    return f"Wins of {match.winner}{match.label.removeprefix(match.stronger)}"
 
 
-def _fair_shares(matchup: Matchup) -> str:
-    seats = sorted({figures.seats for figures in matchup.comparison.arms})
-    shares = listing(f"{percent(1 / n)} with {n} players" for n in seats)
+def _fair_shares(match: SkillMatch) -> str:
+    fair = sorted({(figures.seats, figures.fair_share) for figures in match.comparison.arms})
+    shares = listing(dict.fromkeys(f"{percent(share)} with {n} players" for n, share in fair))
     return f"A fair share for one seat is {shares}."
 
 
-def _matchup_rows(run: RunFigures, matchup: Matchup) -> Iterator[FigureRow]:
-    base, *others = matchup.comparison.arms
+def _match_rows(run: RunFigures, match: SkillMatch) -> Iterator[FigureRow]:
+    base, *others = match.comparison.arms
     wins = []
     for other in others:
-        difference, change = matchup.difference(run, other)
+        difference, change = match.difference(run, other)
         winner = other if change is Direction.HIGHER else base
         reading = (
             f"skill counts more with {run.variant_name(winner)}" if change.sign else change.value
         )
         wins.append(
             ComparedValue(
-                run.variant_name(other), matchup.wins(other).estimate(), difference, reading
+                run.variant_name(other), match.wins(other).estimate(), difference, reading
             )
         )
-    yield FigureRow(
-        _wins_label(matchup), matchup.wins(base).estimate(), wins, _fair_shares(matchup)
-    )
-    draws = _metric_row(run, matchup.comparison, base.metrics["draw_rate"])
-    yield draws._replace(label=f"… and {draws_heading(matchup.comparison.arms).lower()}")
+    yield FigureRow(_wins_label(match), match.wins(base).estimate(), wins, _fair_shares(match))
+    draws = _metric_row(run, match.comparison, base.metrics["draw_rate"])
+    yield draws._replace(label=f"… and {draws_heading(match.comparison.arms).lower()}")
 
 
 def _table(run: RunFigures, question: str, figures: Sequence[FigureRow]) -> DataTable:

@@ -40,9 +40,9 @@ def lengths_section(run: RunFigures) -> Section | None:
 
 
 def gap_section(run: RunFigures) -> Section | None:
-    """The section on the leader's lead. There is none if nobody ever leads on points."""
-    arms = _charted(run)
-    if not any(arm.count("round_gaps").all.any() for arm in arms):
+    """The section on the leader's lead. There is none unless someone leads on points."""
+    arms = [arm for arm in _charted(run) if arm.metric("margin").mean is not None]
+    if not run.scores_show_lead or not any(arm.count("round_gaps").all.any() for arm in arms):
         return None
     gap = LineChart(
         id="gap-chart",
@@ -55,7 +55,7 @@ def gap_section(run: RunFigures) -> Section | None:
         x_axis="Round",
         axis="Lead in points",
     )
-    sentences = list(map(_gap_sentence, ReportArm.in_focus(run)))
+    sentences = [_gap_sentence(arm) for arm in arms if arm.figures in run.focus]
     return Section("gap", "How the score gap develops", sentences, [gap])
 
 
@@ -123,7 +123,10 @@ def _gaps(arm: ReportArm) -> dict[range, Estimate]:
 
 def _gap_sentence(arm: ReportArm) -> str:
     """A sentence on the final margin and the half-way lead. First rounds often score nothing."""
-    half = _quantile(arm.figures, 0.5).start // (2 * arm.figures.seats)
+    turns, seats = arm.figures.total("turns"), arm.figures.seats
+    # Simultaneous turns, and seats that are out, make a round take fewer turns.
+    in_full = turns + arm.figures.total("extra_turns")
+    half = _quantile(arm.figures, 0.5).start * in_full // max(2 * seats * turns, 1)
     margin = f"the winning margin averages {arm.metric('margin')} points."
     for rounds, gap in _gaps(arm).items():
         if half in rounds and gap.value:

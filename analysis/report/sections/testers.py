@@ -109,20 +109,26 @@ def pace(testers: BaselineComparison, recorded: Sequence[RecordedGame]) -> Estim
 
 
 def suspect_games(
-    testers: BaselineComparison, recorded: Sequence[RecordedGame], lowest_wins: bool
+    testers: BaselineComparison, recorded: Sequence[RecordedGame], run: RunFigures
 ) -> list[str]:
     """A warning about games that may be mistyped or unfinished. They are counted all the same."""
 
     def doubts(game: RecordedGame) -> Iterator[str]:
-        best = (min if lowest_wins else max)(game.scores, default=None)
-        if game.scores and all(game.scores[seat] != best for seat in game.winners):
+        variant = run.all_arms[game.arm].arm.variant
+        sides = variant.sides if game.scores and not variant.is_cooperative else []
+        scores = {side: sum(game.scores[seat] for seat in side) for side in sides}
+        best = (min if variant.game.lowest_wins else max)(scores.values(), default=None)
+        leaders = {seat for side in sides if scores[side] == best for seat in side}
+        if leaders and game.winners and leaders.isdisjoint(game.winners):
             yield "its winner does not have the best score"
         for figure, seen, words in (
             ("best_score", best, "a winning score of {:,}"),
             ("turns", game.turns, "{:,} turns"),
         ):
+            if seen is None:
+                continue
             low, high = testers.span(game.arm, figure)
-            if seen is not None and not low <= seen <= high:
+            if not low <= seen <= high:
                 yield f"no bot's game had {words.format(seen)}"
 
     odd = [
@@ -214,7 +220,7 @@ def recorded_section(recorded: Sequence[RecordedGame]) -> Section:
                 number,
                 ", ".join(game.players) + ("" if game.is_in_order else " (order unknown)"),
                 ", ".join(map(str, game.scores)),
-                listing(game.players[seat] for seat in game.winners),
+                listing(game.players[seat] for seat in game.winners) or "nobody",
                 game.turns,
                 game.minutes,
                 game.remark,

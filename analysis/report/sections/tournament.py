@@ -42,6 +42,12 @@ def tournament_section(run: RunFigures, tournament: Tournament, number: int) -> 
     names, ratings = list(tournament.ratings), list(tournament.ratings.values())
     shares = [[tournament.head_to_head(a, b) if a != b else None for b in names] for a in names]
     paragraphs = [standings(run, tournament)]
+    if any(table.mixes_partners for table in tournament.tables):
+        paragraphs.append(
+            "The teams of this game mix the strategies. A game counts between two seats only if "
+            "they are in different teams, and their partners may be of either strategy. So the "
+            "ratings show what one seat's skill is worth, and not a whole team's."
+        )
     paragraphs += [
         f"The results go round in a circle: {a} beats {b}, {b} beats {c}, and {c} beats {a}. "
         "Ratings cannot show that, so read the head-to-head table."
@@ -87,7 +93,7 @@ def tournament_section(run: RunFigures, tournament: Tournament, number: int) -> 
             folded=True,
         ),
     ]
-    if odds := list(_match_odds(tournament)):
+    if odds := list(_match_odds(run, tournament)):
         exhibits.append(_match_odds_chart(odds, number))
         # A pairing that is neither even nor hopeless shows the effect best.
         telling = min(odds, key=lambda each: abs(each[1][ONE_GAME].value - 0.65))
@@ -105,13 +111,13 @@ def _draws(tournament: Tournament, name: str) -> Estimate:
     return tables[0].share(draws, games)  # type: ignore[arg-type]
 
 
-def _match_odds(tournament: Tournament) -> Iterator[MatchOdds]:
+def _match_odds(run: RunFigures, tournament: Tournament) -> Iterator[MatchOdds]:
     """For neighbours in the ratings, how often the stronger wins a match scored in each way."""
     for stronger, weaker in pairwise(tournament.ratings):
         tables = tournament.meetings(stronger, weaker)
         if tables and (met := head_to_head_games(tables[0], stronger, weaker)):
             ways = {ONE_GAME: match_wins(met, 1)}
-            if tables[0].arm.variant.game.has_points:
+            if tables[0].arm.variant.game.has_points and run.applies("margin"):
                 summed = point_difference_wins(met, SITTING_GAMES)
                 ways[f"the point difference over {SITTING_GAMES} games"] = summed
             ways[f"a match to {MATCH_WINS} wins"] = match_wins(met, MATCH_WINS)

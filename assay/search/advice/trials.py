@@ -22,6 +22,7 @@ from assay.terminal import Watch, steps_progress
 from sim.errors import AssayError
 from sim.model.advice import Advice, Effect, Remedy
 from sim.model.file_cache import Choice
+from sim.model.metrics import WIN_RATE
 from sim.model.options import as_typed
 from sim.model.plan import Arm, Plan
 
@@ -220,6 +221,7 @@ class ChangeSearch:
                     benefits=[each for each in effects.values() if each not in harms],
                     turns=(before.turns, after.turns),
                     games=after.figures.games,
+                    win_rate=_win_rates(before.figures, after.figures),
                     may_worsen=[
                         fault
                         for fault in _faults_with(Trend.SAME, before, after)
@@ -270,6 +272,12 @@ class ChangeSearch:
         return is_like_length and bool(pilot.cut_off.sum() <= self._pilot.cut_off.sum())
 
 
+def _win_rates(before: ArmFigures, after: ArmFigures) -> tuple[float, float] | None:
+    if not before.arm.variant.is_cooperative:
+        return None
+    return before.metric(WIN_RATE.name).value, after.metric(WIN_RATE.name).value
+
+
 def _worth(remedy: Remedy) -> float:
     """How far it lowers the faults that it helps, less how far it raises the others."""
     gain = sum(_fall(each.before, each.after) for each in (remedy, *remedy.benefits))
@@ -283,7 +291,9 @@ def _adjustments(arm: Arm, finding: Measurement) -> list[Adjustment]:
     adjustments = [*option_adjustments(variant, review.tuning.by_seat)]
     for subject in finding.subjects[:SUBJECTS]:
         adjustments += review.adjustments_for(variant, subject)
-    return [each for each in adjustments if each.setting_key not in arm.varied]
+    # Leaving a faction out would hide its matchups, and cure nothing.
+    fixed = (*arm.varied, variant.game.faction_option)
+    return [each for each in adjustments if each.setting_key not in fixed]
 
 
 def _around(best: Change, seen: Sequence[Change]) -> list[Change]:

@@ -10,8 +10,6 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from analysis.games import analysis_of, default_thresholds
-from analysis.report.sections.chances import RUNAWAY_LEADER
-from analysis.report.sections.move_frequencies import ONE_LINE, STALLING
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
@@ -19,13 +17,12 @@ from assay.design.forms import OR_PERCENTAGE, Form, takes
 from assay.design.grids import LineUp, PlayersKey, StudyGrid
 from assay.design.values import whole
 from sim.errors import InputError, unknown
-from sim.model.game import GameSpec
-from sim.model.metrics import COMMON_METRICS, Unit
+from sim.model.game import GameSpec, Variant
+from sim.model.metrics import COMMON_METRICS, WIN_RATE, Unit
 from sim.model.plan import Arm
 from sim.words import seat_name
 
-SEAT_WINS, STRATEGY_WINS = "seat_wins", "strategy_wins"
-OF_TRAINED_PLAY = (RUNAWAY_LEADER.id, ONE_LINE.id, STALLING.id)
+SEAT_WINS, STRATEGY_WINS, TEAM_WINS = "seat_wins", "strategy_wins", "team_wins"
 # The search aims this many half-intervals inside a range, so that its luck does not undo a goal.
 SAFETY = 1.5
 # The miss of a figure that the games do not give, such as comebacks when all are drawn.
@@ -47,6 +44,7 @@ class Range(Form):
     max: Amount = math.inf
     within: Amount = 0  # of an even share of the wins
     seat: Any = None  # checked against each line-up's seats
+    team: Any = None  # its name, or its number from 0
     players: PlayersKey = ()  # by default, the file's
 
 
@@ -81,11 +79,13 @@ class Goal:
     low: float = -math.inf
     high: float = math.inf
     seat: int | None = None  # a goal on seat_wins is for every seat, unless it names one
+    team: int | None = None  # likewise for team_wins
     is_guard: bool = False
 
     def own(self, estimates: Sequence[Estimate]) -> Sequence[Estimate]:
         """Of a figure's estimates, those that the goal is about."""
-        return estimates if self.seat is None else estimates[self.seat : self.seat + 1]
+        place = self.team if self.seat is None else self.seat
+        return estimates if place is None else estimates[place : place + 1]
 
     def verdict(self, estimates: Sequence[Estimate]) -> Verdict:
         if any(each.is_below(self.low) or each.is_above(self.high) for each in estimates):
@@ -131,11 +131,16 @@ class Goal:
 
 
 def estimates_of(figures: ArmFigures, figure: str) -> list[Estimate]:
-    """One estimate, or one for each seat."""
+    """One estimate, or one for each seat or team."""
+    if figure == TEAM_WINS and figures.arm.variant.has_teams:
+        return figures.team_wins()
     if figure == SEAT_WINS:
         return figures.seat_wins()
     if figure == STRATEGY_WINS:
-        return [figures.wins_of(figures.arm.strategy_names[0]).estimate()]
+        strategy = figures.arm.strategy_names[0]
+        # Partners share one win, which their seats together would count once for each.
+        has_partners = bool(figures.arm.variant.game.teams)
+        return [(figures.wins_per_seat if has_partners else figures.wins_of)(strategy).estimate()]
     for fault in analysis_of(figures.arm.variant.game).all_faults:
         if fault.id == figure and figure not in figures.metrics:
             thresholds = default_thresholds().changed({"fewest_games": 0})
@@ -151,6 +156,10 @@ def figures_of(game: GameSpec) -> dict[str, tuple[str, Unit]]:
         fault.id: (f"{fault.name}, in multiples of the limit", "number")
         for fault in analysis_of(game).all_faults
     }
+    if len(game.teams) == 1 or game.seat_counts[0] == 1:
+        metrics[WIN_RATE.name] = WIN_RATE.label, WIN_RATE.unit
+    if len(game.teams) > 1:
+        metrics[TEAM_WINS] = "Wins of each team", "share"
     return (
         faults
         | metrics
@@ -178,34 +187,53 @@ def read_goals(table: Mapping[str, Any], grid: StudyGrid, folder: Path) -> Itera
             form = ShareRange if unit == "share" else Range
             wanted = form.read(entry, folder, subject=f"The {{}} of {name}")
             for line_up in wanted.players or grid.line_ups:
-                if name in OF_TRAINED_PLAY and not _is_self_play(line_up, grid):
-                    raise InputError(
-                        f'Only trained players show {name}. Give it players = "trained".'
-                    )
-                seats = grid.settings_with({}, line_up)["seats"]
-                yield _with_range(Goal(name, label, unit, line_up), wanted, seats)
+                variant = grid.game.variant(grid.settings_with({}, line_up))
+                _check_figure(name, variant, line_up)
+                yield _with_range(Goal(name, label, unit, line_up), wanted, variant)
 
 
-def _is_self_play(line_up: LineUp, grid: StudyGrid) -> bool:
-    variant = grid.game.variant(grid.settings_with({}, line_up))
-    return Arm(0, variant, line_up.seated(variant)).is_self_play
+def _check_figure(name: str, variant: Variant, line_up: LineUp) -> None:
+    """Refuse a figure that this line-up, or a table of this size, cannot give."""
+    faults = analysis_of(variant.game).all_faults
+    needs_trained = any(fault.id == name and fault.needs_trained for fault in faults)
+    if needs_trained and not Arm(0, variant, line_up.seated(variant)).is_self_play:
+        raise InputError(f'Only trained players show {name}. Give it players = "trained".')
+    if variant.is_cooperative and name in (SEAT_WINS, STRATEGY_WINS):
+        raise InputError(f"{name} needs rivals. Where there are none, aim at {WIN_RATE.name}.")
+    is_own = any(metric.name == name for metric in variant.game.metrics)
+    if name == WIN_RATE.name and not (variant.is_cooperative or is_own):
+        raise InputError(f"{name} is for a table with no rivals. Put seats = 1 under [set].")
 
 
-def _with_range(goal: Goal, wanted: Range, seats: int) -> Goal:
-    name, low, high = goal.figure, wanted.min, wanted.max
-    if name != SEAT_WINS and (wanted.has("seat") or wanted.has("within")):
+def _with_range(goal: Goal, wanted: Range, variant: Variant) -> Goal:
+    name, low, high, teams = goal.figure, wanted.min, wanted.max, variant.game.teams
+    is_by_team = name == TEAM_WINS and variant.has_teams
+    if wanted.has("team") and not is_by_team:
+        raise InputError(f"{name} takes no team. Only {TEAM_WINS} does, in a game with teams.")
+    if name != SEAT_WINS and (wanted.has("seat") or (wanted.has("within") and not is_by_team)):
         raise InputError(f"{name} takes min and max. Only {SEAT_WINS} takes within and seat.")
     if name == STRATEGY_WINS and len(set(goal.line_up.strategies)) == 1:
         raise InputError(f'{name} needs unlike players, as in players = "greedy,random".')
     if wanted.has("within") == (wanted.has("min") or wanted.has("max")):
-        other_way = ", or else within" if name == SEAT_WINS else ""
+        other_way = ", or else within" if name == SEAT_WINS or is_by_team else ""
         raise InputError(f"{name} needs min, max or both{other_way}.")
     if wanted.has("within"):
-        low, high = max(1 / seats - wanted.within, 0), 1 / seats + wanted.within
+        if not (is_by_team or variant.has_equal_sides):
+            raise InputError(f"With these teams a seat has no even share. Give {name} min and max.")
+        even = 1 / len(teams if is_by_team else variant.sides)
+        low, high = max(even - wanted.within, 0), even + wanted.within
     if low >= high:
         raise InputError(f"The range of {name} is empty: its min must be below its max.")
-    seat = whole("seat", wanted.seat, 0, seats - 1) if wanted.has("seat") else None
-    return replace(goal, low=low, high=high, seat=seat)
+    seat = whole("seat", wanted.seat, 0, variant.seats - 1) if wanted.has("seat") else None
+    goal = replace(goal, low=low, high=high, seat=seat)
+    return _for_team(goal, wanted.team, teams) if wanted.has("team") else goal
+
+
+def _for_team(goal: Goal, given: Any, teams: Sequence[str]) -> Goal:
+    if isinstance(given, str) and given not in teams:
+        raise unknown("team", given, teams)
+    team = teams.index(given) if given in teams else whole("team", given, 0, len(teams) - 1)
+    return replace(goal, team=team, label=f"Wins of {teams[team]}")
 
 
 def default_guard(

@@ -251,6 +251,7 @@ def _check_record(check: Check) -> dict[str, Any]:
     return {
         "figure": goal.figure,
         "seat": goal.seat,
+        **({} if goal.team is None else {"team": goal.team}),
         "min": goal.low if math.isfinite(goal.low) else None,
         "max": goal.high if math.isfinite(goal.high) else None,
         "strategies": check.arm.strategy_names,

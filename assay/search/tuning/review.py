@@ -8,6 +8,7 @@ from analysis.report.faults import find_faults
 from analysis.report.pictures import MOST_ROWS, BarGroup, Picture, bars_of
 from analysis.report.review import Review
 from analysis.stats.estimates import Estimate
+from assay.search.tuning.goals import TEAM_WINS
 from assay.search.tuning.outcome import Tuned, shown
 from assay.search.tuning.verification import AFTER, BEFORE, Check
 from sim.words import capital, counted, seat_name
@@ -93,7 +94,11 @@ def _table(name: str, title: str, checks: Sequence[Check]) -> DataTable:
 def _chart(number: int, check: Check) -> BarChart:
     goal, seats = check.goal, len(check.after)
     if seats > 1:
-        categories, line, meaning = [seat_name(s) for s in range(seats)], 1 / seats, "an even share"
+        variant = check.arm.variant
+        categories, meaning = [seat_name(seat) for seat in range(seats)], "an even share"
+        line = 1 / len(variant.sides) if variant.has_equal_sides else None
+        if goal.figure == TEAM_WINS:
+            categories, line = list(variant.game.teams), 1 / seats
         series = [DataSeries(BEFORE, check.before, 0), DataSeries(AFTER, check.after, 1)]
     else:
         categories, meaning = ["before", "after"], "the nearest limit"
@@ -102,7 +107,8 @@ def _chart(number: int, check: Check) -> BarChart:
     return BarChart(
         id=f"goal-{number}",
         title=goal.subject,
-        note=f"Wanted: {goal.wanted}, with {check.players}. The line is {meaning}.",
+        note=f"Wanted: {goal.wanted}, with {check.players}."
+        + ("" if line is None else f" The line is {meaning}."),
         categories=categories,
         series=series,
         variants=None if seats > 1 else [0, 1],

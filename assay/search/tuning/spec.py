@@ -111,7 +111,9 @@ class TuningSpec:
     @property
     def default_guards(self) -> list[str]:
         """The figures that are guarded without being asked."""
-        figures = ("turns", "draw_rate", self.tuning.stuck_metric)
+        figures: tuple[str, ...] = ("turns", "draw_rate", self.tuning.stuck_metric)
+        if all(design.arm.variant.is_cooperative for design in self.designs.values()):
+            figures = ("turns",)
         return [name for name in figures if name not in self.file.guards]
 
     @property

@@ -248,8 +248,7 @@ def study_toml(spec: TuningSpec, changes: Mapping[str, Any]) -> str:
 def _players(names: Sequence[str], folder: Path, games: int, stronger: str = "") -> list[str]:
     """A line-up as a study lists it, with `stronger` in place of each ""."""
     *others, last = (_from_anywhere(name, folder) if name else stronger for name in names)
-    # A single name in a list of line-ups would be read as one seat of a line-up.
-    return [*(others or [last]), f"{last}@{games}"]
+    return [*others, f"{last}@{games}"]
 
 
 def _from_anywhere(strategy: str, folder: Path) -> str:

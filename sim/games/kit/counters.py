@@ -9,10 +9,10 @@ from sim.compiled.intrinsics import lowest_bit
 from sim.compiled.jit import compiled, entry_point
 from sim.compiled.structs import Row
 from sim.games.kit.piles import NO_CARD
-from sim.games.kit.state import Kit
+from sim.games.kit.state import Kit, seats_in
 from sim.model.game import Variant
 from sim.play.results import count_sides, side_of, sides_among, standings, win_share
-from sim.play.state import count_game, count_move
+from sim.play.state import count_game, count_move, is_out, place_of
 from sim.play.tally import Keys, Tally
 
 
@@ -28,12 +28,14 @@ class KitTally(Tally):
     team_wins: Row[np.int64]
     team_seats: Row[np.int64]
     team_seat_wins: Row[np.int64]
+    partner_wins: Row[np.int64]
     faction_seats: Row[np.int64]
     faction_seat_wins: Row[np.int64]
     matchup_games: Row[np.int64]
     matchup_first_wins: Row[np.int64]
     matchup_second_wins: Row[np.int64]
     lost_games: int
+    declared_draws: int
     extra_turns: int
     led_games: int
     won_on_score: int
@@ -48,6 +50,7 @@ def result_keys(variant: Variant) -> dict[str, Keys]:
         "winner_sets": Keys([str(bits) for bits in range(1 << variant.seats)], by_bucket=False),
         "team_wins": Keys([str(team) for team in teams]),
         **dict.fromkeys(("team_seats", "team_seat_wins"), _pairs(teams, seats)),
+        "partner_wins": _pairs(seats if teams else (), seats),
         **dict.fromkeys(("faction_seats", "faction_seat_wins"), _pairs(factions, seats)),
         **dict.fromkeys(matchups, _pairs(factions, factions)),
     }
@@ -55,6 +58,11 @@ def result_keys(variant: Variant) -> dict[str, Keys]:
 
 def _pairs(first: Sequence[int], second: Sequence[int]) -> Keys:
     return Keys([f"{one}:{other}" for one, other in product(first, second)])
+
+
+@is_out.of(Kit)
+def is_eliminated(game: Kit, seat: int) -> bool:
+    return seats_in(game) >> seat & 1 == 0
 
 
 @count_move.of(Kit)
@@ -85,6 +93,7 @@ def count_kit_game(game: Kit, tally: KitTally) -> None:
 def count_winners(game: Kit, tally: KitTally) -> None:
     tally.winner_sets[game.winners] += 1
     tally.lost_games += game.winners == 0
+    tally.declared_draws += count_sides(game, game.named_winners) > 1
     tally.extra_turns += game.extra_turns
     tally.led_games += game.was_led
     is_decided = count_sides(game, game.winners) == 1
@@ -102,9 +111,12 @@ def count_teams(game: Kit, tally: KitTally) -> None:
         tally.team_wins[lowest_bit(teams)] += share
         teams &= teams - 1
     for seat in range(game.seats):
-        cell = side_of(game, seat) * game.seats + seat
+        cell, won = side_of(game, seat) * game.seats + seat, share * (game.winners >> seat & 1)
         tally.team_seats[cell] += 1
-        tally.team_seat_wins[cell] += share * (game.winners >> seat & 1)
+        tally.team_seat_wins[cell] += won
+        for other in range(game.seats if won else 0):
+            if other != seat and side_of(game, other) == side_of(game, seat):
+                tally.partner_wins[place_of(game, seat) * game.seats + place_of(game, other)] += won
 
 
 @compiled

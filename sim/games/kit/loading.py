@@ -17,7 +17,7 @@ from sim.games.kit.declarations import CELL, RESERVED, class_in, declared, hooks
 from sim.games.kit.sheets import layout_of, settle
 from sim.model.components import Component
 from sim.model.game import GameFile, GameSpec, Variant
-from sim.model.metrics import COMMON_METRICS, Metric
+from sim.model.metrics import COMMON_METRICS, WIN_RATE, Metric
 from sim.model.options import ALL_FACTIONS, MILLION, About, Options, factions_named
 from sim.words import capital, listing
 
@@ -140,7 +140,7 @@ def _faults(rules: type[kit.Game]) -> Iterator[str]:
 def _common_metrics(rules: type[kit.Game]) -> set[str]:
     can_play_together = rules._seats[0] == 1 or len(rules._teams) == 1
     return {metric.name for metric in COMMON_METRICS} | (
-        {"win_rate"} if can_play_together else set()
+        {WIN_RATE.name} if can_play_together else set()
     )
 
 
