@@ -1,4 +1,4 @@
-"""What each game adds to a report and to tuning, in the folder of its name."""
+"""What each game adds to reports, printing, advice and tuning, in the folder of its name."""
 
 import importlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -25,10 +25,11 @@ def options_alone(variant: Variant, say: Wording) -> Prototype:
 class TuningHints:
     """What `assay tune` and `assay advise` need to know about a game."""
 
-    stuck_metric: str = "no_score_rate"  # a default guard watches it
+    # The metric of turns with nothing to do, which a default guard limits.
+    stuck_metric: str = "no_score_rate"
     deck: str = "deck"  # the component that holds the card numbers
     card_numbers: Callable[[Variant], Sequence[CardNumbers]] = lambda variant: ()
-    # Options that list a number for each seat, with the number of a seat that is left out.
+    # The options that list a number for each seat, each with the value for a seat that is left out.
     by_seat: Mapping[str, int] = field(default_factory=dict)
 
 

@@ -11,9 +11,13 @@ from sim.words import counted
 
 # These say what is played, or guard the computer, and are no way to mend a game.
 NOT_ADJUSTABLE = ("seats", "max_turns", HOUSE_RULES)
+# A number is tried at these multiples of itself.
 OPTION_FACTORS, CARD_FACTORS = (2 / 3, 3 / 2), (1 / 3, 2)
-FROM_NOTHING, HEAD_STARTS = (1, 4), (3, 12)
-# How unwelcome a change is, beside its effects: 0.1 is as bad as worsening a fault by a tenth.
+FROM_NOTHING = (1, 4)  # the values to try for a number that is now 0
+HEAD_STARTS = (3, 12)  # the same, for one seat's number in a list
+# How unwelcome each kind of change is, apart from its effects: going back to a default, changing a
+# card, changing an option, and removing or replacing something whole. A cost of 0.1 counts as much
+# as worsening a fault by a tenth.
 UNDO_COST, CARD_COST, OPTION_COST, DRASTIC_COST = 0.0, 0.03, 0.1, 0.25
 
 
@@ -21,10 +25,11 @@ UNDO_COST, CARD_COST, OPTION_COST, DRASTIC_COST = 0.0, 0.03, 0.1, 0.25
 class Adjustment(DesignParameter):
     """A parameter as advice tries it, with the words for each change and its cost.
 
-    A number can also take values between its first choices.
+    `choices` are the first values to try. For a number, the search may go on to values between
+    them.
     """
 
-    action: Callable[[Any], str]
+    action: Callable[[Any], str]  # words the change to a value, as in "Cut O from 60 to 20 cards"
     cost: float = CARD_COST
 
     def cost_of(self, value: Any) -> float:

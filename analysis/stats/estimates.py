@@ -49,13 +49,14 @@ class Estimate:
         return Estimate(mean, low, high, self.unit)
 
     def __abs__(self) -> "Estimate":
+        """The estimate of the absolute value. An interval that spans 0 then begins at 0."""
         if self.mean is None or self.low is None or self.high is None:
             return Estimate(self.mean and abs(self.mean), unit=self.unit)
         nearest, furthest = max(self.low, -self.high, 0), max(self.high, -self.low)
         return Estimate(abs(self.mean), nearest, furthest, self.unit)
 
     def bonferroni(self, many: int) -> "Estimate":
-        """The estimate with its interval widened, so that `many` such all hold together."""
+        """The estimate with a wider interval, so that `many` such intervals all hold together."""
         if self.mean is None or self.low is None or self.high is None:
             return self
         wider = NormalDist().inv_cdf(ALPHA / 2 / many) / NormalDist().inv_cdf(ALPHA / 2)
@@ -96,7 +97,11 @@ def simultaneous(estimates: Mapping[str, Estimate]) -> dict[str, Estimate]:
 
 
 def share_below(estimates: Mapping[str, Estimate], level: float) -> Estimate:
-    """The share of them that are surely below a level, up to the share that seem to be."""
+    """The share of some estimates that lie below a level.
+
+    Its mean and low end count those whose whole interval is below, allowing for their number. Its
+    high end counts all whose mean is below.
+    """
     surely = sum(each.is_below(level) for each in simultaneous(estimates).values()) / len(estimates)
     seem = sum(each.value < level for each in estimates.values()) / len(estimates)
     return Estimate(surely, surely, seem, "share")
@@ -116,6 +121,7 @@ def estimate_named(frame: pl.DataFrame, name: str) -> Estimate:
     return Estimate(*frame.row(frame["name"].to_list().index(name))[1:])
 
 
+# By unit: the factor by which a value is shown, and its suffix.
 _SCALES = {"number": (1, ""), "share": (100, "%"), "points": (100, " pts")}
 
 

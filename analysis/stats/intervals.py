@@ -1,4 +1,8 @@
-"""Confidence intervals from totals by bucket. The method and its reasons are in docs/method.md."""
+"""Confidence intervals from totals by bucket.
+
+An arm's deals are divided into buckets, and each counter has a total for each bucket. An interval
+follows from how much the buckets differ. The method and its reasons are in docs/method.md.
+"""
 
 import math
 from dataclasses import dataclass, replace
@@ -13,22 +17,27 @@ from scipy.special import stdtrit
 from analysis.stats.estimates import ALPHA, Estimate
 from sim.model.metrics import Unit
 
-Buckets = NDArray[Any]
+Buckets = NDArray[Any]  # a counter's total in each bucket
 
 # A variance this small is rounding: every bucket gave the same figure.
 NO_VARIANCE = 1e-26
 # With fewer deals than this, even the interval is a rough guess.
 FEWEST_DEALS = 30
+# When a card's copies have a smaller sum of squares than this, its slope is given at least the
+# variance that chance alone would cause.
 FEW_HOLDERS = 100
 
 
 @dataclass(frozen=True)
 class Linearised:
-    """An estimate with each bucket's influence on it. Their squares sum to its variance."""
+    """An estimate, with each bucket's influence on it.
+
+    The influences' squares sum to its variance.
+    """
 
     mean: float
     influences: NDArray[np.float64]
-    buckets: int
+    buckets: int  # how many of them have deals
 
     @property
     def variance(self) -> float:
@@ -93,7 +102,7 @@ class Ratio:
         return Estimate(figure.mean, figure.mean - reach, figure.mean + reach)
 
     def _wilson(self, figure: Linearised) -> Estimate:
-        """Wilson's interval, on the number of independent trials that the variance is worth."""
+        """Wilson's interval, with the number of independent trials that gives this variance."""
         p = min(max(figure.mean, 0.0), 1.0)
         if figure.variance > NO_VARIANCE and 0 < p < 1:
             trials, z = p * (1 - p) / figure.variance, critical_t(figure.buckets)
@@ -135,7 +144,8 @@ def slope_within_seats(
 ) -> Linearised | None:
     """The least-squares slope of winning on a card's copies, around each seat's own means.
 
-    The first four are sums by bucket and seat: of x, x², x·y and y.
+    With x for the copies in an opening hand and y for that seat's win, the first four arguments are
+    the sums of x, x², x·y and y, by bucket and seat. It is None if x never varies.
     """
     n = games[:, None]
     mean_x, mean_y = copies.sum(axis=0) / n.sum(), wins.sum(axis=0) / n.sum()

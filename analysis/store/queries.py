@@ -1,4 +1,7 @@
-"""A designer's own SQL, which may only read: its rows, or a frame."""
+"""Running a query that a designer wrote, for `assay sql` and the API.
+
+A query that could write is refused. The result comes as rows or as a Polars frame.
+"""
 
 import json
 import re
@@ -18,6 +21,7 @@ from sim.errors import InputError
 from sim.waiting import interruptible
 
 ROWS_AT_ONCE = 10_000
+# SQL templates that convert a column, with {} for the column.
 AS_IT_IS, AS_TEXT = "{}", "{}::VARCHAR"
 # EXPLAIN ANALYZE runs its statement, so it is the statement that must only read.
 EXPLAIN = re.compile(r"^\s*EXPLAIN(\s+ANALY[SZ]E)?\b", re.IGNORECASE)
@@ -28,7 +32,10 @@ FILE_NAME = re.compile(r"""'((?:[^']|'')+)'|"([^"]+)"|(\w+\.\w+)""")
 
 @contextmanager
 def rows_of(database: Database, query: str) -> Iterator[tuple[list[str], Iterator[Sequence[Any]]]]:
-    """A query's column names, and its rows a batch at a time, with JSON columns parsed."""
+    """A query's column names, and an iterator over its rows, with JSON columns parsed.
+
+    Rows are fetched in batches, so that a large result need not fit in memory.
+    """
     with _selected(database, query) as (connection, selected):
         kinds = [str(kind) for kind in selected.types]
         # Python needs a further library for time zones, so those stay text.
@@ -59,6 +66,7 @@ def frame_of(database: Database, query: str) -> pl.DataFrame:
 
 
 def _for_polars(kind: str) -> str:
+    """The SQL template that turns a column of this DuckDB type into one that Polars can take."""
     if kind == "INTERVAL":
         return "epoch_us({})"
     return AS_TEXT if re.search(r"\b(INTERVAL|UNION)\b", kind) else AS_IT_IS
@@ -68,7 +76,7 @@ def _for_polars(kind: str) -> str:
 def _selected(
     database: Database, query: str
 ) -> Iterator[tuple[DuckDBPyConnection, DuckDBPyRelation]]:
-    """The relation of a query, once it is known only to read."""
+    """A connection and the query's relation. Anything but a single reading statement is refused."""
     with database.reading(_files_named(query)) as connection:
         try:
             statement = EXPLAIN.sub("", query)
@@ -93,7 +101,10 @@ def _files_named(query: str) -> list[str]:
 
 
 def _converted(relation: DuckDBPyRelation, forms: Iterable[str]) -> DuckDBPyRelation:
-    """Wrap each column in its form, which is SQL. Names may repeat, so columns go by position."""
+    """Convert each column with its SQL template in `forms`.
+
+    Columns are named by position, since their names may repeat.
+    """
     by_place = dict(enumerate(forms))
     if set(by_place.values()) == {AS_IT_IS}:
         return relation

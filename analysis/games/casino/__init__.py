@@ -1,4 +1,4 @@
-"""Casino's own report sections and thresholds, and what tuning needs to know of it."""
+"""Casino's `ANALYSIS`: its report sections, faults, thresholds, prototype and tuning hints."""
 
 from analysis.games import GameAnalysis
 from analysis.games.casino import cards, hands, ladders, points, substances, targets

@@ -42,21 +42,21 @@ def _against_nature(arm: CasinoArm) -> str:
     known = [element for element in crust if element in deck]
     if len(known) < 2:
         return ""
-    commonest, boosted = known[0], max(known[1:], key=lambda e: deck[e] / crust[e])
+    commonest, most_boosted = known[0], max(known[1:], key=lambda e: deck[e] / crust[e])
     value = {element: arm.cards[element][1] for element in known}
-    upside_down = [(a, b) for a, b in combinations(known, 2) if value[a] > value[b]]
+    out_of_order = [(a, b) for a, b in combinations(known, 2) if value[a] > value[b]]
     order = "No element is worth more than a rarer one."
-    if upside_down:
-        common, rare = max(upside_down, key=lambda pair: value[pair[0]] - value[pair[1]])
+    if out_of_order:
+        common, rare = max(out_of_order, key=lambda pair: value[pair[0]] - value[pair[1]])
         order = (
             f"Values do not always follow rarity: {common} is worth {value[common]}, and the "
             f"rarer {rare} only {value[rare]}."
         )
-    times = deck[boosted] / crust[boosted]
+    times = deck[most_boosted] / crust[most_boosted]
     decimals = 1 if times < 10 else 0
     return (
         f"{commonest} is {percent(deck[commonest])} of the cards and {percent(crust[commonest])} "
-        f"of the atoms in the Earth's crust, while {boosted} is {times:,.{decimals}f} times "
+        f"of the atoms in the Earth's crust, while {most_boosted} is {times:,.{decimals}f} times "
         f"as common as in nature. {order}"
     )
 

@@ -15,6 +15,10 @@ from sim.model.game import Variant
 
 
 def adjustments_for(variant: Variant, subject: str) -> Iterator[Adjustment]:
+    """The changes to try for `subject`, which is an element's symbol or a substance's formula.
+
+    For a substance they include the count and value of each of its elements.
+    """
     deck = {card["element"]: card for card in variant.components["deck"]}
     chemistry, name = Chemistry(variant), variant.names.get(subject, subject)
     is_substance = subject in chemistry.formulas and subject not in deck

@@ -30,17 +30,18 @@ class CasinoArm(ReportArm):
 
     @cached_property
     def made(self) -> Count:
-        """Captures and upgrades together, by substance."""
+        """How often each substance was made, by capture or by upgrade, as totals by bucket."""
         captures = self.count("substance_captures")
         upgrades = self.count("substance_upgrades")
         return captures + upgrades if upgrades.keys else captures
 
     @cached_property
     def times_made(self) -> dict[str, int]:
-        """The substances that were made, commonest first."""
+        """How often each substance was made in all, commonest first."""
         return dict(sorted(self.made.by_key().items(), key=lambda item: -item[1]))
 
     def share_of_tricks(self, formulas: Iterable[str]) -> Estimate:
+        """These substances' share of all the captures and upgrades."""
         none: Buckets = 0 * self.made.all
         return self.figures.share(sum((self.made[f] for f in formulas), none), self.made.all)
 
@@ -49,4 +50,5 @@ class CasinoArm(ReportArm):
         return self.figures.share(points[formula], points.all)
 
     def listed(self, formulas: Iterable[str], most: int = MOST_NAMED) -> str:
+        """Some substances' names, as a list in a sentence."""
         return listing(map(self.named, formulas), most=most)

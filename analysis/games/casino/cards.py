@@ -1,4 +1,8 @@
-"""The section on the deck: where each element's cards end up, and what one is worth to be dealt."""
+"""The section on the deck, and the fault "dead cards".
+
+It shows where each element's cards end up, and each card's worth: how much a copy in the opening
+hand changes the chance of winning.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -26,7 +30,7 @@ class CardStats(CasinoArm):
     """An arm's statistics for each element's cards."""
 
     @cached_property
-    def _scored(self) -> Count:
+    def _scored_count(self) -> Count:
         """The cards that ended in a trick: all drawn, less those left in a hand or on the table."""
         drawn = self.count("element_drawn")
         left = drawn.values * 0
@@ -39,13 +43,14 @@ class CardStats(CasinoArm):
     def scored(self) -> dict[str, Estimate]:
         """For each element, the share of its drawn cards that end in a trick."""
         drawn = self.count("element_drawn")
-        return {e: self.figures.share(self._scored[e], drawn[e]) for e in self.cards}
+        return {e: self.figures.share(self._scored_count[e], drawn[e]) for e in self.cards}
 
     @cached_property
     def scored_overall(self) -> Estimate:
-        return self.figures.share(self._scored.all, self.count("element_drawn").all)
+        return self.figures.share(self._scored_count.all, self.count("element_drawn").all)
 
     def share_of_drawn(self, counter: str, element: str) -> Estimate:
+        """One of an element's counters, as a share of its cards that were drawn."""
         return self.figures.share(
             self.count(counter)[element], self.count("element_drawn")[element]
         )
@@ -191,8 +196,8 @@ def _waits_table(arm: CardStats) -> DataTable:
     )  # fmt: skip
 
 
-def _idleness(arm: CardStats) -> Severities:
-    """The severity of "dead cards" for each element."""
+def _dead_severities(arm: CardStats) -> Severities:
+    """The severity of "dead cards" for each element. One in no substance gets the highest."""
     level = arm.run.thresholds["dead_card"] * arm.scored_overall.value
     never = Estimate(FURTHEST_UNDER, FURTHEST_UNDER, FURTHEST_UNDER)
     return {
@@ -202,6 +207,7 @@ def _idleness(arm: CardStats) -> Severities:
 
 
 def _weight_in_deck(arm: CardStats, element: str) -> Estimate:
+    """How fully an element counts towards the fault, by its share of the deck."""
     share = deck_shares(arm)[element]
     return weight_of(Estimate(share, share, share))
 
@@ -224,7 +230,7 @@ DEAD_CARDS = Fault(
     "dead_cards",
     "Dead cards",
     CardStats,
-    _idleness,
+    _dead_severities,
     _dead_clause,
     "card-fates",
     weight=_weight_in_deck,

@@ -1,4 +1,8 @@
-"""The section on hands with no scoring move and on the size of the table, turn by turn."""
+"""The section on hands with no scoring move and on the size of the table, turn by turn.
+
+Its faults are idle turns, a crowded table and near-solitaire. A "dry" turn or hand is one with no
+scoring move.
+"""
 
 from collections.abc import Callable
 
@@ -11,7 +15,7 @@ from analysis.stats.estimates import Estimate
 from analysis.stats.intervals import Buckets
 from sim.model.totals import LENGTH_SPANS
 
-# The curves stop where fewer games than this are left.
+# The curves stop at the turns that less than this share of games reach.
 RARE_TURN = 0.05
 
 IDLE_TURNS = upper_limit_fault(
@@ -65,6 +69,7 @@ def hands_section(run: RunFigures) -> Section:
 
 
 def _turns_shown(arm: ReportArm) -> list[range]:
+    """The ranges of turns that enough games reach. Early ranges are single turns."""
     starts, least = arm.count("turn_starts"), RARE_TURN * arm.figures.games
     return [turns for turns in LENGTH_SPANS if starts[turns.start].sum() >= least * len(turns)]
 

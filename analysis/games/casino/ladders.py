@@ -1,4 +1,8 @@
-"""The section on oxidation ladders: which upgrades are made, and who profits from a low oxide."""
+"""The section on oxidation ladders, and the fault "gifts to rivals".
+
+A ladder is a chain of upgrades, such as C to CO to CO2. A low oxide is any substance that gets
+upgraded. It is a gift if the next upgrade tends to pay the owner's rivals, the other players.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,8 +17,10 @@ from analysis.stats.estimates import Estimate, figure, simultaneous
 from sim.games.casino.formulas import atoms_of
 from sim.words import listing
 
+# The flow chart shows the commonest upgrades, and this many more that connect with them.
 COMMONEST_STEPS, LINKED_STEPS = 8, 6
-COMMON = 0.05  # times made in a game: a rarer gift is felt less, in proportion
+# A gift that is made fewer times a game than this counts for less, in proportion.
+COMMON = 0.05
 MOST_BARS = 5
 MOST_ROWS = 20
 BY_OWNER, BY_RIVAL = "Upgraded by its owner", "Upgraded by a rival"
@@ -36,11 +42,11 @@ class LowOxide:
 
     formula: str
     times_made: int
-    points: float
+    points: float  # what making it scores
     owner_upgrades: int
     rival_upgrades: int
-    to_owner: float  # from the next upgrade
-    to_rivals: float
+    to_owner: float  # points from the next upgrade
+    to_rivals: float  # the same, for all rivals together
     net_square: float  # the mean square of what each rival gains over the owner
 
     @property
@@ -91,13 +97,13 @@ class LadderStats(CasinoArm):
     def given_away(self, low: LowOxide) -> Estimate:
         """How much more each rival gets from the next upgrade than the owner, per point scored.
 
-        Upgrades by pair are not kept by bucket, so the interval takes each trick as independent,
-        and their number as a matter of luck too.
+        The counters of upgrades by pair have no buckets, so the interval treats each trick as
+        independent, and the number of tricks as random too.
         """
         weight = min(low.times_made / (COMMON * self.figures.games), 1)
         net = weight * (low.to_rivals / (self.figures.seats - 1) - low.to_owner)
-        reach = weight * 2 * (low.net_square / low.times_made) ** 0.5
-        return Estimate(net, net - reach, net + reach).times(1 / max(low.points, 1))
+        half_width = weight * 2 * (low.net_square / low.times_made) ** 0.5
+        return Estimate(net, net - half_width, net + half_width).times(1 / max(low.points, 1))
 
 
 def ladders_section(run: RunFigures) -> Section | None:
@@ -105,7 +111,7 @@ def ladders_section(run: RunFigures) -> Section | None:
     if not any(arm.rules["upgrades"] for arm in arms):
         return None
     upgrading = [arm for arm in arms if arm.steps]
-    exhibits = [draw(arm) for arm in upgrading for draw in (_flow, _profit_chart, _table)]
+    exhibits = [draw(arm) for arm in upgrading for draw in (_flow_chart, _profit_chart, _table)]
     return Section("ladders", "Oxidation ladders", list(map(_summary, arms)), exhibits)
 
 
@@ -122,11 +128,11 @@ def _summary(arm: LadderStats) -> str:
         f"The most upgraded is {arm.named(low.formula)}: it scores {figure(low.points)}, and "
         f"its next upgrade then brings its owner {figure(low.to_owner)} and rivals "
         f"{figure(low.to_rivals)} on average.",
-        _lone_cards(arm),
+        _lone_cards_sentence(arm),
     )
 
 
-def _lone_cards(arm: LadderStats) -> str:
+def _lone_cards_sentence(arm: LadderStats) -> str:
     """One sentence on all upgrades of single cards, which findings leave out."""
     lone = [formula for formula in arm.times_made if atoms_of(formula).total() == 1]
     upgraded = [low for low in arm.low_oxides if low.is_lone_card]
@@ -149,7 +155,7 @@ def _steps_shown(arm: LadderStats) -> list[UpgradePair]:
     return shown + [step for step in rest if step.low in highs or step.high in lows][:LINKED_STEPS]
 
 
-def _flow(arm: LadderStats) -> SankeyChart:
+def _flow_chart(arm: LadderStats) -> SankeyChart:
     per_hundred = 100 / arm.figures.games
     return SankeyChart(
         id=arm.id("ladders"),
@@ -210,7 +216,7 @@ def _table(arm: LadderStats) -> DataTable:
     )  # fmt: skip
 
 
-def _generosity(arm: LadderStats) -> Severities:
+def _gift_severities(arm: LadderStats) -> Severities:
     """The severity of "gifts to rivals" for each compound that gets upgraded."""
     compounds = [low for low in arm.low_oxides if not low.is_lone_card]
     gifts = simultaneous({low.formula: arm.given_away(low) for low in compounds})
@@ -234,7 +240,7 @@ GIFTS = Fault(
     "gifts_to_rivals",
     "Gifts to rivals",
     LadderStats,
-    _generosity,
+    _gift_severities,
     _gift_clause,
     "low-oxides",
     weight=lambda arm, formula: weight_of(arm.share_of_tricks([formula])),

@@ -1,7 +1,8 @@
-"""Where the points come from, what one big trick decides, and each substance's price.
+"""The section on scoring: where points come from, what one big trick decides, and the prices.
 
-A price is set against how hard the substance is to make, which is worked out from the deck. How
-often it is made would not do, since players pass over cheap ones that are easy.
+Its faults are "one trick decides" and "overpaid substances". A price is set against how hard the
+substance is to make, which is worked out from the deck. How often it is made would not do, since
+players pass over cheap ones that are easy.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -22,6 +23,7 @@ from analysis.stats.intervals import Buckets
 from sim.games.casino.formulas import atoms_of
 from sim.words import capital, listing
 
+# The label of each key of the counter `point_sources`.
 SOURCES = {
     "card values": "Card values",
     "atom bonus": "Atom bonus",
@@ -42,9 +44,10 @@ BIG_TRICK = upper_limit_fault(
     threshold="big_trick",
     exhibit="big-trick",
 )
-# With fewer substances there is no usual price to speak of.
+# Each substance is a dot in the chart of prices. With fewer, there is no usual price to speak of.
 FEWEST_DOTS = 8
-# As a part of the median price: twice a tiny price is still no fault.
+# A price must exceed the usual by this part of the median price, so that twice a tiny price is no
+# fault.
 SMALLEST_EXCESS = 0.25
 MOST_DOTS = 400
 OUTLIERS_NAMED = 3
@@ -98,7 +101,7 @@ class PriceStats(CasinoArm):
         ]
 
     def furthest(self, sign: int) -> list[PricedSubstance]:
-        """Those whose price is most points above (+1) or below (-1) the usual."""
+        """The substances whose price is most points above (`sign` +1) or below (-1) the usual."""
         off = [each for each in self.priced if sign * each.excess >= 1]
         return sorted(off, key=lambda each: -abs(each.excess))[:OUTLIERS_NAMED]
 
@@ -235,11 +238,13 @@ def median_line(x: NDArray[np.float64], y: NDArray[np.int64]) -> NDArray[np.floa
 
 
 def _different_prices(arms: Sequence[PriceStats]) -> Sequence[PriceStats]:
+    """The arms whose prices need describing: only the first, if all have the same."""
     priced = [arm for arm in arms if arm.priced]
     return priced[:1] if all(arm.priced == arms[0].priced for arm in arms) else priced
 
 
 def _price_paragraph(arm: PriceStats, *, alone: bool) -> str:
+    """A paragraph on the prices furthest from the usual. `alone` if it stands for every arm."""
     clauses = [
         f"{listing(group)} {'is' if len(group) == 1 else 'are'} furthest {side}"
         for group, side in ((arm.furthest(+1), "above"), (arm.furthest(-1), "below"))

@@ -1,4 +1,7 @@
-"""Casino on paper: its rules as a variant plays them, its hint table and its cards."""
+"""Casino on paper: its rules as a variant plays them, its hint table and its cards.
+
+`say(key, ...)` gives the text of that key in wording.toml, in the chosen language.
+"""
 
 from collections.abc import Iterator
 
@@ -52,6 +55,7 @@ def _deck_table(variant: Variant, names: dict[str, str], say: Wording) -> DataTa
 
 
 def _has_opening(chemistry: Chemistry) -> bool:
+    """Whether the dealer may open, by capturing a lone card from the table."""
     options = chemistry.variant.options
     return bool(options.dealer_opening and options.table_cards and (chemistry.sizes == 1).any())
 

@@ -1,4 +1,8 @@
-"""The section on substances: which get made, which give the points, and what players meet."""
+"""The section on substances: which get made, which give the points, and how many players see.
+
+Its faults are unfamiliar substances, one that dominates, and unused ones. The "school list" is the
+bundled list of the substances that a school course teaches.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -18,8 +22,8 @@ from sim.words import capital, counted, listing
 TOP_SUBSTANCES = 10
 MOST_ROWS = 400
 MOST_LISTED = 150
-GAMES_CHARTED = (1, 3, 5, 10, 15, 20)
-LARGEST_SIZE = 7
+GAMES_CHARTED = (1, 3, 5, 10, 15, 20)  # numbers of games, in the chart of variety
+LARGEST_SIZE = 7  # substances with this many atoms or more share a bar
 MOST_CLASSES = 12
 NO_CLASS = "no class"
 FAMILIARITY = ("On the school list", "Not on it")
@@ -56,7 +60,7 @@ def substances_section(run: RunFigures) -> Section:
     return Section("substances", "Substances in play", list(map(_summary, arms)), exhibits)
 
 
-def met_in(arm: CasinoArm, games: float) -> Estimate:
+def substances_seen(arm: CasinoArm, games: float) -> Estimate:
     """How many different substances so many games show, with an interval by the delta method."""
     seen, played = arm.count("substance_games").values, arm.count("games").all
     games = max(games, 1)
@@ -95,7 +99,7 @@ def _summary(arm: CasinoArm) -> str:
     evening = arm.run.thresholds["games_per_evening"]
     variety = f"a game shows {arm.metric('distinct_substances')} different substances"
     if arm.has_enough_games:
-        variety += f", and an evening of {evening:g} games shows {met_in(arm, evening)}"
+        variety += f", and an evening of {evening:g} games shows {substances_seen(arm, evening)}"
     leaders = f"Half of all points come from {len(half):,} of the {listed}: {arm.listed(half)}."
     return arm.says(
         f"{variety}.",
@@ -130,7 +134,7 @@ def _variety_chart(arms: Sequence[CasinoArm]) -> LineChart:
         title="How many different substances players meet",
         note="The flatter the curve, the sooner the game repeats itself.",
         x=charted,
-        series=[arm.series([met_in(arm, games) for games in charted]) for arm in arms],
+        series=[arm.series([substances_seen(arm, games) for games in charted]) for arm in arms],
         x_axis="Games played",
         axis="Different substances",
         small=True,
@@ -177,6 +181,7 @@ def _table(arm: CasinoArm) -> DataTable:
 
 
 def _rare(arm: CasinoArm) -> list[str]:
+    """The substances that the deck can make, but that appear in too small a share of games."""
     level = arm.run.thresholds["rare"] * arm.figures.games
     games = arm.count("substance_games").by_key()
     return [formula for formula in arm.prices if games.get(formula, 0) < level]
@@ -200,7 +205,9 @@ def _dominance_clause(arm: CasinoArm, formulas: Sequence[str]) -> str:
 def _unused_share(arm: CasinoArm) -> Estimate:
     """The share of the list that is rare or cannot be made.
 
-    Substances that were not rare in this run cannot pass the test, but count among the tests.
+    Only the rare substances need real estimates. The rest get stand-ins: 1 for those that are not
+    rare, and -1, which is below any threshold, for those that cannot be made. All count towards the
+    number of tests that the intervals allow for.
     """
     shares = dict.fromkeys(arm.chemistry.listed, Estimate(1, 1, 1))
     shares |= {formula: _share_of_games(arm, formula) for formula in _rare(arm)}
@@ -229,18 +236,19 @@ def _unfamiliar(arm: CasinoArm) -> list[str]:
     return list(filter(is_unfamiliar, arm.times_made))
 
 
-def _size(formula: str) -> str:
+def _size_label(formula: str) -> str:
     atoms = atoms_of(formula).total()
     return f"{LARGEST_SIZE} or more" if atoms >= LARGEST_SIZE else str(atoms)
 
 
 def _mix_sentence(arm: CasinoArm) -> str:
+    """A sentence on the shares of tricks with two atoms, and from outside the school list."""
     pairs = arm.share_of_tricks(f for f in arm.times_made if atoms_of(f).total() == 2)
-    strange = _unfamiliar(arm)
-    leaders = arm.listed(strange[:3])
+    unfamiliar = _unfamiliar(arm)
+    leaders = arm.listed(unfamiliar[:3])
     outside = (
-        f"{arm.share_of_tricks(strange)} are outside the school list, led by {leaders}"
-        if strange
+        f"{arm.share_of_tricks(unfamiliar)} are outside the school list, led by {leaders}"
+        if unfamiliar
         else "none is known to be outside the school list"
     )
     return f"Of all tricks, {pairs} have just two atoms, and {outside}."
@@ -248,9 +256,9 @@ def _mix_sentence(arm: CasinoArm) -> str:
 
 def _mix_charts(arms: Sequence[CasinoArm]) -> list[BarChart]:
     class_of = {arm: _classes(arm) for arm in arms}
-    sizes = sorted({_size(formula) for arm in arms for formula in arm.chemistry.listed})
+    sizes = sorted({_size_label(formula) for arm in arms for formula in arm.chemistry.listed})
     by_size = _mix_chart(
-        arms, "mix-size", "Tricks by number of atoms", lambda _, f: _size(f), sizes
+        arms, "mix-size", "Tricks by number of atoms", lambda _, f: _size_label(f), sizes
     )
     if all(name == NO_CLASS for by_formula in class_of.values() for name in by_formula.values()):
         return [by_size]
@@ -301,7 +309,7 @@ def _mix_chart(
     )
 
 
-def _crowding_out(arm: CasinoArm) -> Severities:
+def _unfamiliar_severity(arm: CasinoArm) -> Severities:
     """The severity of "unfamiliar substances"."""
     return {"": over(arm.share_of_tricks(_unfamiliar(arm)), arm.run.thresholds["unfamiliar"])}
 
@@ -320,7 +328,7 @@ UNFAMILIAR = Fault(
     "unfamiliar_substances",
     "Unfamiliar substances",
     CasinoArm,
-    _crowding_out,
+    _unfamiliar_severity,
     _unfamiliar_clause,
     "mix-school",
     involved=lambda arm: _unfamiliar(arm)[:3],

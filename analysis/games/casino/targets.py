@@ -1,4 +1,4 @@
-"""The section on playing time: how long a game takes at each target, and if the deck runs out."""
+"""The section on playing time at each target score, and the fault "the cards run out"."""
 
 from collections.abc import Mapping, Sequence
 
@@ -16,7 +16,7 @@ from analysis.stats.figures import ArmFigures
 from sim.words import capital, counted
 
 MOST_CURVES = 8
-RUNS_OUT = "out_of_cards_rate"
+RUNS_OUT = "out_of_cards_rate"  # the metric's name
 
 
 def targets_section(run: RunFigures) -> Section:

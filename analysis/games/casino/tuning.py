@@ -17,8 +17,8 @@ def card_numbers(variant: Variant) -> list[CardNumbers]:
     ranked = [element for element in cards if element in crust_shares()]
     counts, values = ({element: card[i] for element, card in cards.items()} for i in (0, 1))
     return [
-        CardNumbers("count", "Cards in the deck", counts, True, ranked),
-        CardNumbers("value", "Card values", values, False, ranked[::-1]),
+        CardNumbers("count", "Cards in the deck", counts, is_count=True, largest_first=ranked),
+        CardNumbers("value", "Card values", values, is_count=False, largest_first=ranked[::-1]),
     ]
 
 

@@ -1,4 +1,4 @@
-"""Uranium's own report sections and thresholds, and what tuning needs to know of it."""
+"""Uranium's `ANALYSIS`: its report sections, faults, thresholds, prototype and tuning hints."""
 
 from dataclasses import replace
 

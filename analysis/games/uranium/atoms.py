@@ -1,4 +1,4 @@
-"""The section on atoms: how often each is built, when, and which never are."""
+"""The section on how often each atom is built and when, and the fault "unused atoms"."""
 
 from functools import cached_property
 
@@ -21,7 +21,10 @@ class AtomStats(ReportArm):
 
     @cached_property
     def share_of_games(self) -> dict[str, Estimate]:
-        """The share of games in which each atom is built. The goal counts once in a game."""
+        """The share of games in which each atom is built.
+
+        Several players may build the goal in one game, so its figure counts games and not builds.
+        """
         builds = {atom: self.count("atom_builds")[atom] for atom in self.atoms}
         builds[self.rules["goal"]] = self.count("goal_games").all
         return {atom: self.figures.share_of_games(n) for atom, n in builds.items()}
@@ -32,8 +35,8 @@ class AtomStats(ReportArm):
         return {atom: self.figures.mean(rounds[atom], builds[atom]) for atom in self.atoms}
 
     @cached_property
-    def steps(self) -> dict[str, Estimate]:
-        """The shares of the atoms on the way to the goal, commonest first."""
+    def shares_before_goal(self) -> dict[str, Estimate]:
+        """`share_of_games` for every atom but the goal, commonest first."""
         shares = sorted(self.share_of_games.items(), key=lambda item: -item[1].value)
         return {atom: share for atom, share in shares if atom != self.rules["goal"]}
 
@@ -49,13 +52,17 @@ def atoms_section(run: RunFigures) -> Section:
 
 
 def _summary(arm: AtomStats) -> str:
-    built = [atom for atom, share in arm.steps.items() if share.value]
+    built = [atom for atom, share in arm.shares_before_goal.items() if share.value]
     if not built:
         return arm.says("no atom was built on the way to the goal.")
     never = [atom for atom, share in arm.share_of_games.items() if not share.value]
-    rare = [atom for atom in built if arm.steps[atom].value < arm.run.thresholds["rare"]]
+    rare = [
+        atom for atom in built if arm.shares_before_goal[atom].value < arm.run.thresholds["rare"]
+    ]
     per_game = arm.figures.per_game(arm.count("atom_builds").all)
-    favourites = listing(f"{arm.named(atom)} ({arm.steps[atom]})" for atom in built[:3])
+    favourites = listing(
+        f"{arm.named(atom)} ({arm.shares_before_goal[atom]})" for atom in built[:3]
+    )
     games = counted(arm.figures.games, "game")
     sentences = [f"Short of the goal, the most games see {favourites}."]
     if never:
@@ -77,7 +84,7 @@ def _how_often_chart(arm: AtomStats) -> PeriodicTable:
         axis="Share of games",
         unit="share",
         # The goal is built in nearly every game, and would leave the rest pale.
-        darkest=max((share.value for share in arm.steps.values()), default=0) or None,
+        darkest=max((share.value for share in arm.shares_before_goal.values()), default=0) or None,
     )
 
 
@@ -105,13 +112,17 @@ def _table(arm: AtomStats) -> DataTable:
     )
 
 
-def _unused(arm: AtomStats) -> Severities:
-    """The severity of "unused atoms"."""
+def _unused_severity(arm: AtomStats) -> Severities:
+    """The severity of "unused atoms", from the share of the board's atoms that are rarely built.
+
+    The key "" stands for the game as a whole.
+    """
     limits = arm.run.thresholds
     return {"": over(share_below(arm.share_of_games, limits["rare"]), limits["unused"])}
 
 
 def _rare(arm: AtomStats) -> list[str]:
+    """The atoms whose share of games has its whole interval below the threshold `rare`."""
     shares = simultaneous(arm.share_of_games)
     return [atom for atom in shares if shares[atom].is_below(arm.run.thresholds["rare"])]
 
@@ -120,7 +131,7 @@ UNUSED_ATOMS = Fault(
     "unused_atoms",
     "Unused atoms",
     AtomStats,
-    _unused,
+    _unused_severity,
     lambda arm, rare: (
         f"{len(rare)} of the board's {len(arm.atoms)} atoms are built in under "
         f"{percent(arm.run.thresholds['rare'])} of games: {listing(rare, most=MOST_NAMED)}."

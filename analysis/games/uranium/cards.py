@@ -1,4 +1,8 @@
-"""The section on what each card value in the opening hand is worth."""
+"""The section on the opening hand, and the changes to cards that advice tries.
+
+A card's worth is how much a copy in the opening hand changes the chance of winning. A side is
+protons or neutrons, and a card is named by its value and side, as in "3 protons".
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import product

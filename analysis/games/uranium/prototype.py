@@ -1,4 +1,7 @@
-"""Uranium on paper: its rules as a variant plays them, its board, and its four kinds of card."""
+"""Uranium on paper: its rules as a variant plays them, its board, and its four kinds of card.
+
+`say(key, ...)` gives the text of that key in wording.toml, in the chosen language.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -13,8 +16,10 @@ from sim.games.uranium.options import SIDES
 from sim.model.game import Variant
 
 ROWS_ON_A_CARD = 16
-CHARGES = {"protons": "p⁺", "neutrons": "n⁰"}  # upside down, a bare p and n are d and u
-STARS_ALIKE = 2  # one for the protons and one for the neutrons: a third adds nothing
+# The signs tell the cards apart when upside down, where a bare p and n read as d and u.
+CHARGES = {"protons": "p⁺", "neutrons": "n⁰"}
+# A player needs at most two copies of a star: one for the protons and one for the neutrons.
+STARS_ALIKE = 2
 
 
 def prototype(variant: Variant, say: Wording) -> Prototype:
@@ -68,6 +73,7 @@ def prototype(variant: Variant, say: Wording) -> Prototype:
 
 
 def _particles(variant: Variant, say: Wording) -> Iterator[PrintedCard]:
+    """The proton and neutron cards."""
     for side in SIDES:
         for row in variant.components["deck"]:
             value = str(row["value"])
@@ -75,6 +81,7 @@ def _particles(variant: Variant, say: Wording) -> Iterator[PrintedCard]:
 
 
 def _stars(variant: Variant, on_board: Counter[str], say: Wording) -> Iterator[PrintedCard]:
+    """The star cards, as many as players can use. `on_board` counts the atoms that give each."""
     most = variant.seats * min(STARS_ALIKE, variant.options.pawns)
     for star, atoms in on_board.items():
         yield PrintedCard(star, min(atoms, most), ["★", star], [say("star")], "stars")
@@ -97,6 +104,7 @@ def _masses(variant: Variant, say: Wording) -> Iterator[PrintedCard]:
 
 
 def _can_run_out(variant: Variant) -> bool:
+    """Whether a player can run out of pawns."""
     return bool(variant.options.pawns < len(variant.components["board"]))
 
 

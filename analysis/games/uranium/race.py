@@ -1,4 +1,7 @@
-"""The section on the race: how long it takes and who wins, by number of players and by rules."""
+"""The section on the race to the goal, and the fault "a short race".
+
+It shows how long the race takes and who wins, by number of players and by rules.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
@@ -24,7 +27,7 @@ from sim.model.totals import LENGTH_STEPS
 from sim.words import capital, listing
 
 # The chart of rounds stops once it holds this share of the games that reach the goal.
-MOST_GAMES = 0.99
+CHARTED_SHARE = 0.99
 MOST_RULES = 8
 USUAL_SEATS = 4
 
@@ -35,7 +38,7 @@ def rule_sets(run: RunFigures) -> dict[str, ArmsByValue]:
 
 
 def usual_table(by_seats: ArmsByValue) -> ArmFigures:
-    """The arm that stands for its rules in a sentence: the nearest to a family's size."""
+    """The arm that stands for a set of rules in sentences: the nearest to `USUAL_SEATS`."""
     return by_seats[min(by_seats, key=lambda seats: abs(seats - USUAL_SEATS))]
 
 
@@ -89,6 +92,7 @@ def _first_seat_edge(figures: ArmFigures) -> Estimate:
 
 
 def _comparisons(rules: Mapping[str, ArmsByValue]) -> list[Exhibit]:
+    """Charts that compare the sets of rules: the first seat's edge, draws, and rounds."""
     return [
         seats_chart(
             rules,
@@ -131,7 +135,7 @@ def _rounds_chart(arms: Sequence[ReportArm]) -> LineChart:
 def _built_by_round(arm: ReportArm) -> DataSeries:
     """The cumulative share of games in which the goal is built by each round."""
     lengths, games = arm.count("goal_lengths"), arm.count("games").all
-    built, enough = 0 * games, MOST_GAMES * lengths.all.sum()
+    built, enough = 0 * games, CHARTED_SHARE * lengths.all.sum()
     shares = {}
     for step, next_step in pairwise(LENGTH_STEPS[1:]):
         built = built + lengths[step]

@@ -1,4 +1,7 @@
-"""The section on how winners reach the goal: the stars that they hold and the atoms they build."""
+"""The section on how winners reach the goal: the stars that they hold and the atoms they build.
+
+A route is the atoms that a winner built, in order, and a step is a place in that order.
+"""
 
 from collections import Counter
 
@@ -11,13 +14,13 @@ from sim.words import capital, listing, ordinal
 MOST_STAR_SETS = 6
 MOST_STEPS = 10
 ATOMS_NAMED = 3
-# A route is shown as far as this share of winners take it.
+# A step is shown only if at least this share of winners build so many atoms.
 RARE_STEP = 0.05
 
 
 def routes_section(run: RunFigures) -> Section:
     arms = ReportArm.in_focus(run)
-    won = [arm for arm in arms if _winners(arm)]
+    won = [arm for arm in arms if _winner_count(arm)]
     exhibits: list[Exhibit] = [
         *(_stars_chart(arm, small=len(won) > 1) for arm in won),
         *map(_route_chart, won),
@@ -26,7 +29,7 @@ def routes_section(run: RunFigures) -> Section:
     return Section("routes", "How winners get there", list(map(_summary, arms)), exhibits)
 
 
-def _winners(arm: ReportArm) -> int:
+def _winner_count(arm: ReportArm) -> int:
     return int(arm.count("route_lengths").all.sum())
 
 
@@ -46,18 +49,19 @@ def _steps(arm: ReportArm) -> list[int]:
     return [
         step
         for step in range(1, MOST_STEPS + 1)
-        if sum(winners for n, winners in lengths.items() if n >= step) >= RARE_STEP * _winners(arm)
+        if sum(winners for n, winners in lengths.items() if n >= step)
+        >= RARE_STEP * _winner_count(arm)
     ]
 
 
 def _atoms_at(arm: ReportArm, step: int) -> Counter[str]:
-    """What winners built as their first, second… atom."""
+    """How many winners built each atom at this step of their route."""
     prefix, built = f"{step}:", arm.count("route_atoms").by_key()
     return Counter({k.removeprefix(prefix): n for k, n in built.items() if k.startswith(prefix)})
 
 
 def _summary(arm: ReportArm) -> str:
-    if not _winners(arm):
+    if not _winner_count(arm):
         return arm.says("nobody built the goal.")
     figures = arm.figures
     lengths, holders = figures.count("route_lengths"), figures.count("goal_star_holders")
@@ -69,7 +73,7 @@ def _summary(arm: ReportArm) -> str:
     opening, times = _atoms_at(arm, 1).most_common(1)[0]
     return arm.says(
         f"a winner builds {atoms} atoms, the goal included, and most often begins with {opening} "
-        f"({percent(times / _winners(arm))} of winners).",
+        f"({percent(times / _winner_count(arm))} of winners).",
         f"Whoever first builds the goal holds {held} of games." if held else "",
     )
 
@@ -99,7 +103,7 @@ def _route_chart(arm: ReportArm) -> HeatMap:
         for period in sorted({atom["period"] for atom in board})
     } | {f"The goal, {goal}": [goal]}
     steps = {step: _atoms_at(arm, step) for step in _steps(arm)}
-    winners = _winners(arm)
+    winners = _winner_count(arm)
     return HeatMap(
         id=arm.id("route"),
         title=arm.title("The winners' route down the table"),
@@ -116,7 +120,7 @@ def _route_chart(arm: ReportArm) -> HeatMap:
 
 
 def _route_table(arm: ReportArm) -> DataTable:
-    winners = _winners(arm)
+    winners = _winner_count(arm)
     steps = {step: _atoms_at(arm, step) for step in _steps(arm)}
     return DataTable(
         id=arm.id("route-atoms"),

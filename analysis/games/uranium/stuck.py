@@ -1,4 +1,4 @@
-"""The section on how often a player can build nothing, or has no pawn left."""
+"""The section and the two faults on players who can build nothing, or have no pawn left."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -53,7 +53,7 @@ def _summary(figures: ArmFigures) -> str:
 
 
 def _every_reading(run: RunFigures) -> list[ArmFigures]:
-    """The main arms, and one for each other reading of the rules, where pawns may run out."""
+    """The arms to search for these faults: the main ones, and one for each other set of rules."""
     others = [each for each in rule_sets(run).values() if run.focus[0] not in each.values()]
     is_trained = run.main.base.arm.is_self_play
     tables = [each for each in map(usual_table, others) if each.arm.is_self_play == is_trained]

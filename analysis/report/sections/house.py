@@ -1,4 +1,9 @@
-"""The section on house rules: what each says, and how often it acted."""
+"""All that a report says about house rules.
+
+That is a section on how often each rule acted, warnings about rules that never act or that may keep
+games from ending, and the fault of a rule that gives most of the points. A rule "acts" in a game if
+it does any of the things in `DOINGS`.
+"""
 
 from collections.abc import Iterator
 
@@ -13,10 +18,14 @@ from sim.words import capital, counted, listing
 
 HOUSE = "house-rules"
 MOST_ARMS = 60
+# A sentence for the summary of a rule that calls `win`.
 NAMES_WINNERS = (
     " It can name the winner, while the figures on leads, comebacks and margins follow the score."
 )
-# By counter: a column's heading, and the clause for a figure per game.
+# What a rule can do, by its counter's name without `house_`: the table's heading, and a clause that
+# takes the figure per game. "offers" are decisions in which it changed a legal move's points, and
+# "scores" are moves made with such points. The counter "acts" has only the calls in which one of
+# its actions changed the game.
 DOINGS = {
     "offers": ("Decisions with changed points", "changes the points on offer in {} decisions"),
     "scores": ("Moves made with them", "changes what {} moves score"),
@@ -49,7 +58,8 @@ def house_section(run: RunFigures) -> Section | None:
         ],
         folded=len(shown) > 12,
     )
-    # Of each rule, an arm in the main comparison speaks, and one where it acts if there is any.
+    # Each rule is summarised from one arm: one where it acted, and of those, one in `run.focus`. In
+    # the dictionary, `played` sets the order of the rules, and the last entry of `ranked` wins.
     ranked = sorted(played, key=lambda each: (_has_acted(*each), each[0] in run.focus))
     speakers = {rule.name: (figures, rule) for figures, rule in played + ranked}
     paragraphs = [_summary(run, *each) for each in speakers.values()]
@@ -71,9 +81,14 @@ def idle_rules(run: RunFigures) -> Iterator[str]:
 
 
 def suspects(run: RunFigures) -> str:
-    """A sentence on the house rules that may keep games from ending, or ""."""
+    """A sentence that names the house rules as a possible cause of games that were cut off.
+
+    It begins with a space, to follow the warning about those games. It is "" if no arm has both
+    cut-off games and house rules.
+    """
     for figures in run.arms:
         if figures.cut_off.any() and (rules := figures.arm.variant.house_rules):
+            # A game's last ending is the one for being cut off at `max_turns`.
             games, stop = figures.first_games(), len(figures.arm.variant.game.endings) - 1
             cut = games["game"][games["ending"] == stop] if "game" in games else []
             example = (
@@ -117,10 +132,12 @@ def _summary(run: RunFigures, figures: ArmFigures, rule: HouseRule) -> str:
 
 
 def _names(figures: ArmFigures) -> list[str]:
+    """The names of an arm's house rules."""
     return [rule.name for rule in figures.arm.variant.house_rules]
 
 
 def _shares_of_points(arm: ReportArm) -> dict[str, Estimate]:
+    """By house rule, the share of all points gained that it gave."""
     given = arm.count("house_points_given")
     gained = arm.count("seat_points").all + arm.count("house_points_taken").all
     return {rule: arm.figures.share(given[rule], gained) for rule in _names(arm.figures)}

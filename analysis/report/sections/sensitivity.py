@@ -1,4 +1,12 @@
-"""The section on sensitivity: whether the main answer holds with other rules and players."""
+"""The section on sensitivity: whether the main answer holds with other rules and players.
+
+The main comparison sets two variants against each other, and each metric's difference between them
+is a `Contrast`. A clear difference is an "effect". A run may repeat the comparison in other
+"settings", which here means whole scenarios: other players, other rules or other components. Each
+repeat is a `Replication`. Those that count as tests of the answer are `Sensitivity.tests`.
+
+The module also words the warning that the players have not learned the game.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -51,9 +59,11 @@ class TestedEffect:
     results: Sequence[tuple[Replication, Robustness]]
 
     def where(self, result: Robustness) -> list[str]:
+        """The names of the settings in which the effect has this result."""
         return [repeat.name for repeat, each in self.results if each is result]
 
     def unmeasured(self, tests: Sequence[Replication]) -> list[str]:
+        """The names of those of `tests` that have no figure for the effect's metric."""
         measured = [repeat for repeat, _ in self.results]
         return [repeat.name for repeat in tests if repeat not in measured]
 
@@ -83,18 +93,24 @@ def robustness_of(usual: Contrast, repeated: Contrast) -> Robustness:
 def _results(
     usual: Contrast, column: int, tests: Sequence[Replication]
 ) -> list[tuple[Replication, Robustness]]:
-    """An effect's robustness in each setting that measures it. Weak players measure fewer."""
+    """An effect's robustness in each replication that measures it.
+
+    `column` is the effect's place in each list of contrasts. A replication that lacks the metric
+    gives `UNLIKE` there. For example, only trained players give the metrics on chances of winning.
+    """
     measured = [each for each in tests if each.contrasts[column].change is not Direction.UNLIKE]
     return [(each, robustness_of(usual, each.contrasts[column])) for each in measured]
 
 
 def _size(contrast: Contrast) -> float:
+    """A contrast's size: the difference itself for a share, and otherwise relative to the base."""
     scale = 1.0 if contrast.metric.unit == "share" else abs(contrast.before.value) or 1.0
     return abs(contrast.difference.value) / scale
 
 
 def replication_of(run: RunFigures, comparison: Comparison) -> Replication | None:
     """The main comparison's two variants in another comparison, if it has both."""
+    # `run.colour` numbers the variants along the main axis, so it identifies one in any comparison.
     by_colour = {run.colour(figures): figures for figures in comparison.arms}
     pair = [by_colour[colour] for colour in map(run.colour, run.focus) if colour in by_colour]
     if len(pair) < 2:
@@ -123,12 +139,19 @@ class Sensitivity:
 
     @property
     def tests(self) -> list[Replication]:
-        """The replications that test the answer: not those at equal lengths, meant to change it."""
+        """The replications that test the answer.
+
+        Those at equal lengths are left out. They show what is owed to length alone, so a different
+        answer there is no failure.
+        """
         return [repeat for repeat in self.repeats if not repeat.is_equal_length]
 
     @property
     def effects(self) -> list[TestedEffect]:
-        """The clear changes that count towards the answer. The chart has a column for each."""
+        """The main comparison's clear differences that at least one test measures.
+
+        Only those count in which `Contrast.livelier` gives an arm, which is the more dynamic one.
+        """
         return [
             TestedEffect(usual, results)
             for column, usual in enumerate(self.main.contrasts if self.main else [])
@@ -147,6 +170,7 @@ class Sensitivity:
         return " ".join(sentences)
 
     def _is_fragile(self, question: str) -> bool:
+        """Whether every effect on a question flips or fades in most settings that measure it."""
         own = [effect for effect in self.effects if effect.contrast.metric.question == question]
         return bool(own) and all(
             len(effect.where(Robustness.FLIPS) + effect.where(Robustness.FADES))
@@ -174,6 +198,7 @@ class Sensitivity:
 
     @property
     def _lengths_differ(self) -> bool:
+        """Whether the variants clearly differ in length, in a run that repeats nothing."""
         pace = (
             (each for each in self.main.contrasts if each.metric.name == "turns")
             if self.main
@@ -182,6 +207,7 @@ class Sensitivity:
         return not self.repeats and any(each.change.sign for each in pace)
 
     def _who_and_what(self) -> str:
+        """A sentence on the players and the rules that the main figures are for."""
         run, arm = self.run, self.run.main.base.arm
         # Only what all the compared variants share holds for the whole answer.
         fixed = [
@@ -204,6 +230,7 @@ class Sensitivity:
         return sentence
 
     def _at_equal_length(self, repeat: Replication) -> str:
+        """A sentence on the differences that remain once the games are equally long."""
         base, rival = repeat.contrasts[0].base, repeat.contrasts[0].other
         setting = self.run.phrase(rival.arm, str(self.run.game.length_option))
         lengths = f"{rival.metric('turns')} against {base.metric('turns')} turns"
@@ -219,7 +246,10 @@ class Sensitivity:
 
 
 def weak_players(run: RunFigures) -> str:
-    """A warning that no trained players played, or "" if they or people did."""
+    """The text of a warning that the players are untrained.
+
+    It is "" if any arm has people, or trained players in every seat.
+    """
     if any(figures.arm.is_self_play or has_people(figures.arm) for figures in run.arms):
         return ""
     return (
@@ -229,7 +259,10 @@ def weak_players(run: RunFigures) -> str:
 
 
 def not_learned(run: RunFigures, they: str = "These players") -> str:
-    """A clause on which of the main comparison's players have not learned the game."""
+    """A clause on which of the main comparison's players have not learned the game.
+
+    A strategy has learned it if it has `knowledge`, which is the checkpoint from its training.
+    """
     specs = [spec for figures in run.main.arms for spec in figures.arm.strategies]
     if not any(spec.knowledge for spec in specs):
         return f"{they} have not learned the game"
@@ -314,6 +347,7 @@ def sensitivity_section(sensitivity: Sensitivity) -> Section:
 
 
 def _chart(run: RunFigures, rows: Sequence[Replication], names: Sequence[str]) -> TextGrid:
+    """A grid with a row for each setting, and a column for each metric that has a vote."""
     usual = rows[0].contrasts
     judged = [column for column, contrast in enumerate(usual) if contrast.metric.livelier]
     base, rival = (run.variant_name(figures) for figures in run.focus)
