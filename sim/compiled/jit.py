@@ -10,10 +10,10 @@ from typing import Any, Generic, ParamSpec, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
-from numba.core.typing.templates import make_overload_template
-from numba.extending import overload
+from numba.core.typing.templates import infer_global
 
 from sim.compiled.cache import CodeCache, cache_named, source_digest
+from sim.compiled.inlining import InlinedCompiler, shared_overload
 from sim.errors import AssayError
 
 P = ParamSpec("P")
@@ -27,7 +27,11 @@ if numba.config.DISABLE_JIT:
 
 # Engine code never allocates, so it does without reference counting.
 ENGINE_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-INNER_OPTIONS = {**ENGINE_OPTIONS, "forceinline": True, "boundscheck": False}
+INNER_OPTIONS = ENGINE_OPTIONS | {
+    "forceinline": True,
+    "boundscheck": False,
+    "pipeline_class": InlinedCompiler,
+}
 SIM_FOLDER = Path(__file__).parents[1]
 
 # Compiled `int(x)` keeps an unsigned type, and unsigned mixed with signed becomes a float.
@@ -36,7 +40,7 @@ signed = cast(Callable[[Any], int], np.int64)
 
 def compiled(function: F) -> F:
     """Make a function callable from compiled code, where it is inlined."""
-    overload(function, jit_options=INNER_OPTIONS, strict=False)(lambda *_: function)
+    infer_global(function, shared_overload(function, lambda *_: function, INNER_OPTIONS))
     return function
 
 
@@ -49,14 +53,11 @@ class GameStep(Generic[P, R]):
 
     def __init__(self, stub: Callable[P, R]) -> None:
         self._versions: dict[type, Callable[..., R]] = {}
-        self._numba_type_ = numba.types.Function(self._template(stub))
+        self._numba_type_ = shared_overload(stub, self._version, INNER_OPTIONS)
 
-    def _template(self, stub: Callable[P, R]) -> Any:
-        def version(state: Any, *_: Any) -> Callable[..., R] | None:
-            known = (each for each in state.python_class.__mro__ if each in self._versions)
-            return self._versions.get(next(known, object))
-
-        return make_overload_template(stub, version, INNER_OPTIONS, strict=False, inline="never")
+    def _version(self, state: Any, *_: Any) -> Callable[..., R] | None:
+        known = (each for each in state.python_class.__mro__ if each in self._versions)
+        return self._versions.get(next(known, object))
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         raise TypeError("a step can be called only from compiled code")
