@@ -88,7 +88,10 @@ class Fault(Generic[S]):
             return Measurement(self, arm, {}, "without trained players in every seat")
         if figures.deals < FEWEST_DEALS or not (self.is_basic or arm.has_enough_games):
             return Measurement(self, arm, {}, f"in only {counted(figures.games, 'game')}")
-        parts = {name: part for name, part in self.severities(arm).items() if part.low is not None}
+        if (self, figures) not in run.severities:
+            run.severities[self, figures] = self.severities(arm)
+        measured: Severities = run.severities[self, figures]
+        parts = {name: part for name, part in measured.items() if part.low is not None}
         return Measurement(self, arm, parts, "" if parts else "for lack of a figure in these games")
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -105,6 +105,8 @@ class RunFigures:
     all_arms: Sequence[ArmFigures]
     thresholds: Thresholds
     tournament_variants: Sequence[str] = ()
+    # What `Fault.read` has measured, by fault and arm. A report asks for each several times.
+    severities: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def game(self) -> GameSpec:

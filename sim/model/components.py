@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,12 @@ def data_folder() -> Path:
     """The bundled data: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).parents[1]
     return package / "data" if (package / "data").is_dir() else package.parent / "data"
+
+
+@lru_cache(maxsize=32)
+def _bundled_table(path: Path, content: bytes, layout: FileLayout) -> ParsedTable:
+    """The table of a bundled file, which is parsed once since most variants start from it."""
+    return best_table(path, list(sheets_in(path, content, None)), layout, quiet=True)
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,8 @@ class Component:
         if choice not in self.bundled:
             self._check_exists(choice, path)
         content = read_bytes(path)
+        if not self.own_file(choice):
+            return _bundled_table(path, content, self.layout), content
         return self.table_in(location, content, quiet=quiet), content
 
     def table_in(self, location: str, content: bytes, *, quiet: bool) -> ParsedTable:
