@@ -4,10 +4,11 @@ import os
 import shutil
 import signal
 from contextlib import contextmanager
+from functools import cache
 
 import pytest
 from hypothesis import settings
-from typer.testing import CliRunner
+from typer import testing
 
 from assay.cli import app
 from tests.helpers.uranium import write_full_board
@@ -17,6 +18,8 @@ gc.set_threshold(200_000)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # A background job ignores Ctrl-C, and so would the commands that tests start and interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# Typer would build every command anew for each call.
+testing._get_command = cache(testing._get_command)
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -45,6 +48,10 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: rank.get(item.nodeid.partition("::")[0], 0))
 
 
+def pytest_sessionfinish():
+    gc.freeze()  # pytest collects several times as it ends, which takes seconds after compiling
+
+
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     """An empty working directory."""
@@ -55,9 +62,10 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def cli(folder):
     """Runs `assay` in this process, in an empty folder, and checks its exit status."""
+    runner = testing.CliRunner()
 
     def invoke(*arguments, status=0, input=None):
-        result = CliRunner().invoke(app, list(map(str, arguments)), input, catch_exceptions=False)
+        result = runner.invoke(app, list(map(str, arguments)), input, catch_exceptions=False)
         assert status in (result.exit_code, None), result.output
         return result
 

@@ -162,7 +162,6 @@ def test_an_effect_of_length_alone_is_called_that(folder):
     assert "nor equal lengths" in assay.run("casino", vary=CARD_RULES, games=500).verdict
 
 
-@pytest.mark.long
 @slow
 @pytest.mark.parametrize("games", [40, 200, 2000])
 @pytest.mark.parametrize(

@@ -155,7 +155,6 @@ RUNS = {
 }
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("kind", RUNS)
 def test_any_run_is_played_again_by_from_and_by_its_restored_study(cli, kind):
     toy()

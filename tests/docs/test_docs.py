@@ -75,7 +75,6 @@ def test_the_example_study_is_valid(cli, folder):
     assert len(plan_study(open_study("casino/example.toml")).arms) == 12
 
 
-@pytest.mark.long
 @pytest.mark.slow
 @pytest.mark.parametrize("page", ["tutorial.md", "own-game.md"])
 def test_a_tutorial(page, cli, folder):

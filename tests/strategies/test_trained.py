@@ -68,7 +68,6 @@ def test_it_beats_holding_at_20_in_pig_but_not_by_more_than_perfect_play(folder)
     )
 
 
-@pytest.mark.long
 @pytest.mark.slow
 def test_slips_weaken_it_and_search_does_not():
     def wins(rival, deals):
@@ -78,7 +77,6 @@ def test_slips_weaken_it_and_search_does_not():
     assert least_win_rate(play("casino", ["trained[simulations=100]", "trained"], 4000)) > 0.5
 
 
-@pytest.mark.long
 @pytest.mark.slow
 @pytest.mark.parametrize(("file", "threads"), list(zip(SHIPPED, (2, 3, 4), strict=True)))
 def test_the_shipped_players_are_what_training_gives(file, threads):

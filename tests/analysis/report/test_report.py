@@ -208,7 +208,6 @@ def test_two_runs_compare_like_two_variants(cli):
     assert assay.compare(1, 3).arms["turns"].to_list() == [assay.load(3).arms["turns"].item()] * 2
 
 
-@pytest.mark.long
 @pytest.mark.slow
 def test_robustness_tries_every_level_count_component_and_reading(cli):
     arguments = ("casino", "--vary", "cards_per_turn=1,any", "--games", 1500, "--log-moves", 0)

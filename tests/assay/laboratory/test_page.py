@@ -178,7 +178,6 @@ def test_versions_and_edits_outlive_a_restart(visit):
         assert turns(page, "100 → 60") == last
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(
     ("game", "rules"),
     [("casino", {"target": "60"}), ("uranium", {"goal": "Ca"}), ("scopa.py", {"target": "3"})],

@@ -201,7 +201,6 @@ def test_a_few_games_say_how_many_more_it_would_take(two_baselines, monkeypatch)
     assert re.search(r"could be told from \w+ in about \d+ more games", results.verdict)
 
 
-@pytest.mark.long
 @pytest.mark.slow
 def test_sheets_from_a_known_bot_point_to_it_as_often_as_is_promised(folder):
     plan = assay.record(sheet(TWO_GAMES), like="casino")._stored.plan

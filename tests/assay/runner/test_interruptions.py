@@ -51,7 +51,6 @@ def games_stored(run, db="assay.duckdb"):
     return games
 
 
-@pytest.mark.long
 def test_killed_at_twenty_moments_it_resumes_to_the_unbroken_run(folder):
     unbroken = {}
     for game, flags in RUNS.items():

@@ -98,7 +98,6 @@ def test_a_cure_that_causes_another_fault_says_so(folder, monkeypatch):
     assert assay.advise(threads=1).to_dict() == advised.to_dict()
 
 
-@pytest.mark.long
 def test_the_default_deck_gets_the_amount_and_direction_that_work(folder):
     assay.run("casino", games=20_000)
     assert "assay advise 1" in assay.load().report().read_text(encoding="utf-8")

@@ -124,7 +124,6 @@ def test_a_second_process_finds_the_compiled_loop():
     assert play_elsewhere() == 1
 
 
-@pytest.mark.long
 @pytest.mark.slow
 def test_a_processor_without_avx_and_no_writable_cache_plays_the_same_games(tmp_path):
     (tmp_path / "file").touch()
