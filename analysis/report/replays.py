@@ -46,7 +46,8 @@ class ReplayData:
     command: str  # that replays it
     players: Sequence[str]  # by seat
     board: Sequence[Cell]
-    scores: Sequence[Sequence[int]]  # after the deal and after every move, by seat
+    scores: Sequence[Sequence[int]]  # after the deal and after every move, by seat; or none
+    fair_chance: float | None  # of winning, for one side of an even game
     frames: Sequence[ReplayStep]  # from the deal on, perhaps with a gap before the last
 
 
@@ -74,6 +75,7 @@ class ReplaySet:
                     "players": replay.players,
                     "board": boards.index(tuple(replay.board)),
                     "spreads": [[s.label, s.seat, s.look] for s in replay.frames[0].scene.spreads],
+                    "fair": replay.fair_chance,
                     "race": _thinned(replay.scores),
                     "steps": list(_changes(_cut_to_fit(replay.frames, room))),
                 }

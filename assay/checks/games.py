@@ -16,6 +16,7 @@ from assay.terminal import log
 from sim.errors import InputError, RuleError, nearest
 from sim.files.sources import compared_texts, read_source
 from sim.games import find_game
+from sim.games.kit.declarations import Move, class_in, declared
 from sim.model.game import Variant
 from sim.model.plan import Arm
 from sim.model.totals import Chunk
@@ -69,7 +70,10 @@ def _check(variant: Variant, inspection: Inspection) -> Chunk | None:
         job = job_maker(0, GAMES)(arm)
         whole, later = Dealer(job).play(range(GAMES)), Dealer(job).play(range(GAMES // 2, GAMES))
         faults = chain(_unrepeated(whole, later), _wrong_positions(variant, whole, inspection))
-        fault = next(faults, None)
+        if not (fault := next(faults, None)):
+            for doubt in _undeclared_teams(variant, whole):
+                inspection.doubt(doubt)
+            _note_secret_moves(variant, whole, inspection)
     except RuleError as error:
         fault, whole = str(error), None
     if fault and not inspection.faults:
@@ -84,11 +88,16 @@ def _unrepeated(whole: Chunk, later: Chunk) -> Iterator[str]:
         yield "a game does not come out the same twice. Take luck only from `game`."
 
 
-def _positions(stepper: Stepper, chunk: Chunk, moves: int) -> Iterator[str]:
-    """Go through a chunk's first moves, and say where each is."""
+def _first_moves(chunk: Chunk) -> Iterator[tuple[int, ...]]:
+    """The game, step and choice of each of a chunk's first moves."""
     assert chunk.moves
-    columns = (chunk.moves[name][:moves].tolist() for name in ("game", "step", "choice"))
-    for game, step, choice in zip(*columns, strict=True):
+    columns = (chunk.moves[name][:FIRST_MOVES].tolist() for name in ("game", "step", "choice"))
+    return zip(*columns, strict=True)
+
+
+def _positions(stepper: Stepper, chunk: Chunk) -> Iterator[str]:
+    """Go through a chunk's first moves, and say where each is."""
+    for game, step, choice in _first_moves(chunk):
         if step == 0:
             stepper.deal(0, game)
         yield f"game {game}, turn {stepper.view.turn}"
@@ -100,11 +109,11 @@ def _wrong_positions(variant: Variant, chunk: Chunk, inspection: Inspection) -> 
     engine = variant.game.engine(variant)
     stepper = Stepper(engine, [])
     state = stepper.state
-    for where in _positions(stepper, chunk, FIRST_MOVES):
+    for where in _positions(stepper, chunk):
         if lost := engine.miscounted(state):
             yield f"in {where}, the piles have too many or too few of {listing(lost, most=5)}."
         (code, copies), *_ = Counter(stepper.codes()).most_common(1)
-        if copies > 1 and not inspection.doubts:
+        if copies > 1 and not any("is offered" in doubt for doubt in inspection.doubts):
             words = stepper.tell(stepper.codes().index(code))["words"]
             inspection.doubt(
                 f"In {where}, '{words}' is offered {copies} times, and so counts as that many "
@@ -119,6 +128,50 @@ def _wrong_positions(variant: Variant, chunk: Chunk, inspection: Inspection) -> 
 def _position(stepper: Stepper) -> tuple[Any, ...]:
     numbers = stepper.state.cells, stepper.view.scores, stepper.moves.points
     return stepper.codes(), *(each.tolist() for each in numbers)
+
+
+def _undeclared_teams(variant: Variant, chunk: Chunk) -> Iterator[str]:
+    """Report a game without teams in which no seat ever wins alone."""
+    winners = chunk.games["winners"].tolist()
+    if not variant.game.teams and all(seats.bit_count() > 1 for seats in winners):
+        yield (
+            f"All {GAMES} random games had several winners, which counts as a draw. If they play "
+            "as a team, put teams=2 on the class's line, or teams=1 if all play together."
+        )
+
+
+def _note_secret_moves(variant: Variant, chunk: Chunk, inspection: Inspection) -> None:
+    """Note moves that are kept secret without being declared so, or whose score tells them."""
+    assert variant.game.file
+    declared_as = {m.name.lower(): m for m in declared(class_in(variant.game.file), Move)}
+    stepper, host = Stepper(variant.game.engine(variant), []), variant.game.host(variant)
+    sealed = []
+    for game, step, choice in _first_moves(chunk):
+        if step == 0:
+            stepper.deal(0, game)
+        move_filter = host.move_filter(stepper)
+        sealed.append(stepper.decide([choice]))
+        if sealed[-1].is_sealed:
+            continue
+        revealed, sealed = sealed, []
+        for made in revealed:
+            move, whole = declared_as[made.told["move"]], made.told["words"]
+            others = (seat for seat in range(variant.seats) if seat != made.seat)
+            heard = filter(None, (move_filter(made, seat) for seat in others))
+            words = next((each.words for each in heard if each.words != whole), None)
+            if words is None or any(d.startswith(f"{move.name} ") for d in inspection.doubts):
+                continue
+            if move.secret is None:
+                inspection.doubt(
+                    f"{move.name} seems to be secret, so for '{whole}' other players may be told "
+                    f"'{words}'. Give the Move secret=True or secret=\"…\" if it is, and "
+                    "secret=False if it is not."
+                )
+            elif made.points and made.score_changes[made.seat] == made.points:
+                inspection.doubt(
+                    f"{move.name} is secret, but every player sees the points that it scores. To "
+                    "hide them, keep them in a secret PerSeat until they are revealed."
+                )
 
 
 def _unknown_texts(variant: Variant) -> Iterator[str]:

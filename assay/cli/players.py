@@ -190,7 +190,7 @@ def replay(
 def step(
     game: Annotated[str, Argument(metavar="GAME.py", help="A game of your own.")],
     settings: flags.Set = None,
-    players: Annotated[str, Option(metavar="A,B,...", help="The line-up.")] = "greedy,greedy",
+    players: Annotated[str, Option(metavar="A,B,...", help="The line-up.")] = "greedy",
     seed: flags.Seed = None,
     number: Annotated[int, Option("--game", metavar="G", help="The game's number.")] = 0,
 ) -> None:
@@ -214,7 +214,7 @@ def play(
     players: Annotated[
         str,
         Option(metavar="A,B,...", help="Strategies and people. A person is me or human:Name."),
-    ] = "me,greedy",
+    ] = "me",
     seed: Annotated[
         int | None,
         Option(metavar="S", help="The same seed gives the same deals.  [default: a fresh one]"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations, islice
 from typing import Any
 
 from analysis.games import analysis_of
@@ -27,12 +28,13 @@ from assay.design.grids import dotted
 from assay.design.restoring import TABLE_SUFFIXES
 from assay.laboratory.folder import Folder, PlannedDraft
 from sim.model.game import Variant
-from sim.model.options import HOUSE_RULES, as_typed
+from sim.model.options import ALL_FACTIONS, HOUSE_RULES, as_typed
 from sim.words import capital
 from strategies.catalogue import built_ins_of
 
 MAIN_FIGURES = ("comeback_rate", "draw_rate")  # beside the headline ones
 MOST_CARDS = 8
+MOST_MATCHUPS = 50  # that the field for factions suggests
 
 
 def design_panel(planned: PlannedDraft, folder: Folder) -> dict[str, Any]:
@@ -49,6 +51,8 @@ def design_panel(planned: PlannedDraft, folder: Folder) -> dict[str, Any]:
         "strategies": list(built_ins_of(variant.game.name)),
         "games": line_up.games or grid.games,
         "seed": planned.study.seed,
+        "seats": variant.seats,
+        "is_cooperative": variant.is_cooperative,
         "edited": list(planned.draft.settings),
         "has_files": bool(variant.originals or variant.code_files),
         "options": sorted(
@@ -67,6 +71,13 @@ def _options(variant: Variant, folder: Folder) -> Iterator[DesignParameter]:
                 parameter,
                 choices=[*parameter.choices, *folder.files(*TABLE_SUFFIXES)],
                 meaning=f"{parameter.meaning} Click to choose a spreadsheet from this folder.",
+            )
+        elif parameter.key == variant.game.faction_option:
+            tables = islice(combinations(variant.game.factions, variant.seats), MOST_MATCHUPS)
+            yield replace(
+                parameter,
+                choices=[ALL_FACTIONS, *map("+".join, tables)],
+                meaning=f"{parameter.meaning} Click to choose, or type names with + between them.",
             )
         elif parameter.key == HOUSE_RULES:
             files = ",".join(parameter.present) or "none"

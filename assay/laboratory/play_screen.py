@@ -38,7 +38,7 @@ class PlayScreen:
 
     def new_game(self, variant: Variant, title: str, rival: str) -> JsonObject:
         self._folder.admit_players(LineUp((rival,)))
-        arm = seat_players(["me", rival], variant)
+        arm = seat_players(["me", rival][: variant.seats], variant)
         pairing = rules_digest(variant, {}), arm.strategies  # by content, as files may be edited
         with self._lock:
             if self._game and self._game.session.is_finished and self._pairing == pairing:
@@ -147,12 +147,12 @@ class BrowserGame:
     def view(self) -> JsonObject:
         """The person's view, in the form that play.js draws."""
         session, host, view = self.session, self.session.host, self.session.view(self.seat)
-        opening = [view.opening] if view.has_opening_remarks else []
         return {
             "aim": " ".join([host.aim, *say_house_rules(session.variant)]),
             "players": session.names,
             "seat": view.seat,
             "board": [[c.name, c.row, c.column, c.note, c.is_goal] for c in host.board],
+            "card_notes": host.card_notes,
             "values": self._card_values,
             "spreads": [[each.label, each.seat, each.look] for each in view.scene.spreads],
             "step": {
@@ -160,7 +160,7 @@ class BrowserGame:
                 "pawns": view.scene.pawns,
                 "scores": view.scores,
             },
-            "log": [*opening, *(entry.words for entry in view.log)],
+            "log": view.log,
             "moves": [
                 {"words": move.words, "points": move.points, "touches": move.touches}
                 for move in session.legal_moves(view.seat, self.begun)
@@ -176,7 +176,7 @@ class BrowserGame:
         if session.failure:
             return f"The game has stopped, and is not stored. {session.failure}"
         if session.is_finished:
-            return say_outcome(session.variant.game, session.result().outcome, session.names)
+            return say_outcome(session.variant, session.result().outcome, session.names)
         return None
 
     def _store(self) -> str:

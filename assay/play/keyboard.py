@@ -60,23 +60,38 @@ def play_game(session: GameSession) -> FinishedGame:
     """Play the game that has just been dealt to its end. QuitError or Ctrl-C abandons it."""
     names, people = session.names, session.people
     say("", f"Deal {session.deal + 1}. In order of play: {', '.join(names)}.")
-    if (view := session.view(people[0])).has_opening_remarks:
-        say(view.opening)
 
-    at_keyboard = None
-    while (seat := session.to_move) is not None:
+    # Until the keyboard is handed to someone, several people may be looking at the screen.
+    at_keyboard = people[0] if len(people) == 1 else None
+    lines_read = dict.fromkeys(people, 0)  # of each one's log
+    lines_at_last_move = dict(lines_read)
+    while True:
+        if at_keyboard is not None:
+            log = session.log(at_keyboard)
+            say(*log[lines_read[at_keyboard] :])
+            lines_read[at_keyboard] = len(log)
+        if (seat := session.to_move) is None:
+            break
         if seat not in people:
-            say(session.play_bot().words)
-            continue
-        if len(people) > 1 and at_keyboard != seat:
+            session.play_bot()
+        elif seat != at_keyboard:
             hand_over(names[seat])
-            say(*_moves_missed(session.view(seat)))
-        at_keyboard = seat
-        say(session.apply(seat, ask_for_move(session, seat)).words)
+            # Clearing the screen may have wiped what followed their last move.
+            at_keyboard, lines_read[seat] = seat, lines_at_last_move[seat]
+        else:
+            lines_at_last_move[seat] = lines_read[seat]
+            session.apply(seat, ask_for_move(session, seat))
 
     game = session.result()
-    say("", say_outcome(session.variant.game, game.outcome, names))
+    say("", say_outcome(session.variant, game.outcome, names), *_secret_teams(session, game))
     return game
+
+
+def _secret_teams(session: GameSession, game: FinishedGame) -> list[str]:
+    if not session.variant.has_secret_teams:
+        return []
+    pairs = zip(session.names, game.outcome["teams"], strict=True)
+    return [f"The teams were: {', '.join(f'{name} ({team})' for name, team in pairs)}."]
 
 
 def ask_for_move(session: GameSession, seat: int) -> Choices:
@@ -118,15 +133,9 @@ def ask_for_move(session: GameSession, seat: int) -> Choices:
 def _table_lines(session: GameSession, view: PlayerView) -> list[str]:
     host, names = session.host, session.names
     moment = f"Turn {view.turn}" if view.turn else "Before the first turn"
-    lines = scene_lines(view.scene, host.board, names, view.scores, [view.seat])
+    lines = scene_lines(view.scene, host.board, names, view.scores)
     menu = session.hint(view.seat) if host.has_menu else []
     return ["", f"── {moment}: {names[view.seat]} to move ──", *lines, *menu]
-
-
-def _moves_missed(view: PlayerView) -> list[str]:
-    """The moves from the seat's own last one on, since clearing the screen has wiped them."""
-    last = max((i for i, entry in enumerate(view.log) if entry.seat == view.seat), default=0)
-    return [entry.words for entry in view.log[last:]]
 
 
 def _show_ways(reading: ParsedInput) -> None:
@@ -138,5 +147,5 @@ def _show_ways(reading: ParsedInput) -> None:
 def _show_help(variant: Variant, host: Host) -> None:
     phrases = {**host.phrases, **COMMON_PHRASES}
     width = max(map(len, phrases))
-    say(host.aim, *say_house_rules(variant))
+    say(host.aim, *host.rules, *say_house_rules(variant))
     say(*(f"  {typed:{width}}  {meaning}" for typed, meaning in phrases.items()))

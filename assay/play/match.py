@@ -13,7 +13,7 @@ from assay.design.studies import LARGEST_SEED
 from assay.design.values import read_settings, split_list, whole
 from assay.play.finished import FinishedGame
 from assay.play.keyboard import QuitError, ask, play_game, say
-from assay.play.narration import say_house_rules, say_rules
+from assay.play.narration import say_house_rules, say_rules, winning_sides
 from assay.play.people import fresh_seed, player_names, seat_players
 from assay.play.recorder import Recorder
 from assay.play.session import GameSession
@@ -23,7 +23,7 @@ from assay.shell import command_line
 from assay.terminal import print_table
 from sim.errors import InputError
 from sim.model.plan import game_number
-from sim.words import counted
+from sim.words import counted, listing
 
 LONGEST_MATCH = 1000
 
@@ -61,6 +61,7 @@ class Match:
         self._names = player_names(session.arm)  # by place, as are the wins and the points
         self._wins, self._points = [0] * len(self._names), [0] * len(self._names)
         self._finished: list[FinishedGame] = []
+        self._is_cooperative = session.variant.is_cooperative
 
     def play(self) -> None:
         self._welcome()
@@ -86,7 +87,9 @@ class Match:
     def _welcome(self) -> None:
         session, variant = self._session, self._session.variant
         say(f"{variant.game.title}, with {say_rules(variant)}. The seed is {session.seed}.")
-        if self._wins_needed:
+        if (needed := self._wins_needed) and self._is_cooperative:
+            say(f"To win the match, win {counted(needed, 'game')} before you lose {needed:,}.")
+        elif self._wins_needed:
             say(f"The match goes to the first with {counted(self._wins_needed, 'win')}.")
         say(session.host.aim, *say_house_rules(variant), "Type a move, or hint, help or quit.")
 
@@ -94,25 +97,47 @@ class Match:
         """Store a game, add it to the standings, and say how those are."""
         if self._recorder:
             self._recorder.store(game)
+        is_decided = self._is_cooperative or len(winning_sides(game.outcome)) == 1
         for seat, place in enumerate(game.places):
             self._points[place] += game.outcome["scores"][seat]
-            self._wins[place] += seat == game.outcome["winner"]
+            self._wins[place] += is_decided and seat in game.outcome["winners"]
         if self._recorder:
             say(f"To watch it: {self._recorder.replay_command(game.number)}")
         if self._wins_needed or len(self._finished) > 1:
-            say(f"Wins: {self._by_name(self._wins)}. Scores in all: {self._by_name(self._points)}.")
+            say(self._standings())
+
+    @property
+    def _losses(self) -> int:
+        """The games that the table has lost, where all play together."""
+        return len(self._finished) - self._wins[0] if self._is_cooperative else 0
+
+    def _standings(self) -> str:
+        if self._is_cooperative:
+            return f"Won: {self._wins[0]:,}. Lost: {self._losses:,}."
+        wins = f"Wins: {self._by_name(self._wins)}."
+        if not self._session.variant.game.keeps_scores:
+            return wins
+        return f"{wins} Scores in all: {self._by_name(self._points)}."
 
     def _goes_on(self) -> bool:
         if self._wins_needed is None:
             return ask("Another game? [y/N] ").lower() in ("y", "yes")
-        if self._wins_needed in self._wins:
-            say(f"{self._names[self._wins.index(self._wins_needed)]} wins the match.")
+        if self._is_cooperative and self._wins_needed in (self._wins[0], self._losses):
+            say(f"The match is {'lost' if self._losses == self._wins_needed else 'won'}.")
             return False
-        ask("The deal passes to the left. Press Enter. ")
+        if self._wins_needed in self._wins:
+            pairs = zip(self._names, self._wins, strict=True)
+            winners = [name for name, wins in pairs if wins == self._wins_needed]
+            say(f"{listing(winners)} {'wins' if len(winners) == 1 else 'win'} the match.")
+            return False
+        passes = "The deal passes to the left. " if len(self._names) > 1 else ""
+        ask(f"{passes}Press Enter. ")
         return True
 
     def _by_name(self, by_place: Sequence[int]) -> str:
         pairs = zip(self._names, by_place, strict=True)
+        if any(name[-1].isdigit() for name in self._names):  # "greedy 2 1" could not be read
+            return ", ".join(f"{number:,} for {name}" for name, number in pairs)
         return ", ".join(f"{name} {number:,}" for name, number in pairs)
 
     def _what_is_kept(self) -> str:

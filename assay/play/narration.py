@@ -1,18 +1,20 @@
 """Moves, results and the table as text, for the terminal and for a page's captions."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from sim.model.game import GameSpec, Variant
 from sim.model.scenes import Cell, Scene, Spread
+from sim.play.host import MoveFilter
 from sim.play.house import Event
 from sim.play.stepper import MOST_BARRED, Decision, Stepper
-from sim.words import counted, listing
+from sim.words import counted, listing, seat_name
 
 CELL_WIDTH = 3
 TAKEN_CELL = "·"
 NAMED_BANS = MOST_BARRED - 1
+SIGHTS = ("{seat} sees ", "everyone sees ")  # how the events of showing a card begin
 
 
 def say_rules(variant: Variant) -> str:
@@ -21,15 +23,65 @@ def say_rules(variant: Variant) -> str:
     return listing(phrases) or "the default rules"
 
 
-def say_decision(game: GameSpec, made: Decision, names: Sequence[str]) -> str:
-    points = f"  {made.told['points']:+}" if made.told.get("points") else ""
-    remarks = "".join(f"  [{remark}]" for remark in house_remarks(game, made, names))
-    return f"{names[made.seat]} {game.say_move(made.told)}{points}{remarks}"
+def say_decisions(
+    game: GameSpec, decisions: Sequence[Decision], names: Sequence[str]
+) -> Iterator[str]:
+    """A line for each move of a replay, with nothing left out. Simultaneous moves are marked."""
+    was_sealed = False
+    for made in decisions:
+        marks = ["sealed"] if made.is_sealed else ["all are revealed"] if was_sealed else []
+        points, changes = _say_scoring(game, made, names, is_alone=not marks)
+        remarks = [*marks, *house_remarks(game, made, names), changes]
+        words = _with_names(game.say_move(made.told), made, names)
+        yield f"{names[made.seat]} {words}{points}{_bracketed(remarks)}"
+        was_sealed = made.is_sealed
 
 
-def say_in_public(game: GameSpec, made: Decision, names: Sequence[str]) -> str:
-    """A move in words, without the moves that were forbidden, which would give a hand away."""
-    return say_decision(game, replace(made, barred={}), names)
+def say_to_seat(
+    game: GameSpec,
+    moves: Sequence[Decision],
+    names: Sequence[str],
+    seat: int,
+    move_filter: MoveFilter,
+) -> str:
+    """One move, or several that are revealed together, as far as a seat could see them.
+
+    Forbidden moves are left out, since they would give a hand away.
+    """
+    told, is_whole = [], True
+    for made in sorted(moves, key=lambda made: made.seat):
+        partial = None if made.seat == seat else move_filter(made, seat)
+        words = _with_names(partial.words if partial else game.say_move(made.told), made, names)
+        told.append(f"{names[made.seat]} {words}{_bracketed([partial.remark] if partial else [])}")
+        is_whole &= partial is None
+    is_alone, last = len(moves) == 1, moves[-1]
+    points, changes = _say_scoring(game, last, names, is_alone=is_alone and is_whole)
+    remarks = _bracketed([*say_events(last.events, names, [seat]), changes])
+    return f"{'' if is_alone else 'All at once: '}{'; '.join(told)}{points}{remarks}"
+
+
+def _say_scoring(
+    game: GameSpec, made: Decision, names: Sequence[str], *, is_alone: bool
+) -> tuple[str, str]:
+    """A move's points if they are all that it did to the scores, or else each score's change.
+
+    Points are told only of a move that `is_alone`: one that is told whole, and by itself.
+    """
+    points = made.told.get("points", 0)
+    changes = {seat: change for seat, change in enumerate(made.score_changes) if change}
+    if game.has_binding_points or (is_alone and changes == {made.seat: points}):
+        return f"  {points:+}" if points else "", ""
+    return "", ", ".join(f"{names[seat]} {change:+,}" for seat, change in changes.items())
+
+
+def _with_names(words: str, made: Decision, names: Sequence[str]) -> str:
+    """A move's words, with the player's name for the seat that it names."""
+    target = made.told.get("to")
+    return words if target is None else words.replace(f"the {seat_name(target)}", names[target])
+
+
+def _bracketed(remarks: Sequence[str]) -> str:
+    return "".join(f"  [{remark}]" for remark in remarks if remark)
 
 
 def house_remarks(game: GameSpec, made: Decision, names: Sequence[str]) -> list[str]:
@@ -43,17 +95,27 @@ def house_remarks(game: GameSpec, made: Decision, names: Sequence[str]) -> list[
     return bans + say_events(made.events, names)
 
 
-def say_events(events: Sequence[Event], names: Sequence[str]) -> list[str]:
-    return [
-        f"{event.rule} {event.words.replace('{seat}', names[event.seat])}".strip()
-        for event in events
-    ]
+def say_events(
+    events: Sequence[Event], names: Sequence[str], listeners: Collection[int] = ()
+) -> list[str]:
+    """The events that all the listeners are told. Cards that are seen in a row share a sentence."""
+    heard = (event for event in events if not any(event.hidden_from >> s & 1 for s in listeners))
+    remarks = []
+    for (rule, seat, verb), run in groupby(heard, _sight):
+        said = [event.words.removeprefix(verb) for event in run]
+        for words in [verb + listing(said)] if verb else said:
+            remarks.append(f"{rule} {words.replace('{seat}', names[seat])}".strip())
+    return remarks
 
 
-def say_deal(stepper: Stepper, names: Sequence[str]) -> str:
-    remarks = say_events(stepper.opening_events, names)
+def _sight(event: Event) -> tuple[str, int, str]:
+    """An event's rule and seat, and its first words if it tells of a card that is seen."""
+    return event.rule, event.seat, next(filter(event.words.startswith, SIGHTS), "")
+
+
+def say_deal(stepper: Stepper, names: Sequence[str], listeners: Collection[int] = ()) -> str:
     start = "The cards are dealt." if stepper.piles else "The game begins."
-    return start + "".join(f"  [{remark}]" for remark in remarks)
+    return start + _bracketed(say_events(stepper.opening_events, names, listeners))
 
 
 def say_house_rules(variant: Variant) -> list[str]:
@@ -66,30 +128,68 @@ def say_house_rules(variant: Variant) -> list[str]:
     return [line.rstrip(": ") for line in lines]
 
 
-def say_outcome(game: GameSpec, outcome: Mapping[str, Any], names: Sequence[str]) -> str:
-    winner, turns = outcome["winner"], counted(outcome["turns"], "turn")
-    undecided = "No single winner" if outcome["ending"] == game.endings[-1] else "Draw"
-    result = undecided if winner is None else f"{names[winner]} wins"
-    scores = listing(f"{score:,}" for score in outcome["scores"])
+def winning_sides(outcome: Mapping[str, Any]) -> list[list[int]]:
+    """The seats of each side that has won. More than one side is a draw."""
+    sides: dict[Any, list[int]] = {}
+    for seat in outcome["winners"]:
+        sides.setdefault(outcome["teams"][seat] if "teams" in outcome else seat, []).append(seat)
+    return list(sides.values())
+
+
+def say_outcome(variant: Variant, outcome: Mapping[str, Any], names: Sequence[str]) -> str:
+    game, turns = variant.game, counted(outcome["turns"], "turn")
     ending = f" (ending: {outcome['ending']})" if game.has_named_endings else ""
-    return f"{result} after {turns}{ending}. Scores: {scores}."
+    result = f"{_say_winners(variant, outcome, names)} after {turns}{ending}."
+    return f"{result} {_say_scores(variant, outcome)}" if game.keeps_scores else result
+
+
+def _say_winners(variant: Variant, outcome: Mapping[str, Any], names: Sequence[str]) -> str:
+    sides = winning_sides(outcome)
+    if variant.is_cooperative:
+        return f"{names[0] if variant.seats == 1 else 'Everyone'} {'wins' if sides else 'loses'}"
+    if not sides:
+        return "Nobody wins"
+    if len(sides) > 1:
+        return "No single winner" if outcome["ending"] == variant.game.endings[-1] else "Draw"
+    (seats,) = sides
+    if "teams" not in outcome:
+        return f"{names[seats[0]]} wins"
+    players, team = listing(names[seat] for seat in seats), _team(outcome["teams"][seats[0]])
+    return f"{players} {'wins' if len(seats) == 1 else 'win'} as {team}"
+
+
+def _say_scores(variant: Variant, outcome: Mapping[str, Any]) -> str:
+    scores = outcome["scores"]
+    if variant.is_cooperative:
+        return f"Score: {sum(scores):,}{' in all' if variant.seats > 1 else ''}."
+    if "teams" not in outcome:
+        return f"Scores: {listing(f'{score:,}' for score in scores)}."
+    totals = {team: 0 for team in variant.game.teams if team in outcome["teams"]}
+    for team, score in zip(outcome["teams"], scores, strict=True):
+        totals[team] += score
+    return f"Scores: {listing(f'{total:,} for {_team(team)}' for team, total in totals.items())}."
+
+
+def _team(name: str) -> str:
+    return name if "team" in name.lower().split() else f"the {name} team"
 
 
 def scene_lines(
-    scene: Scene,
-    board: Sequence[Cell],
-    names: Sequence[str],
-    scores: Sequence[int],
-    open_seats: Collection[int],
+    scene: Scene, board: Sequence[Cell], names: Sequence[str], scores: Sequence[int]
 ) -> list[str]:
-    """The table as it looks to someone who may see the secrets of `open_seats`."""
+    """The table as text, without its face-down cards. `scores` is empty in a game with none."""
     lines = _board_lines(board, scene.pawns)
     lines += [_spread(spread) for spread in scene.spreads if spread.seat is None]
     for seat, name in enumerate(names):
-        own = [spread for spread in scene.spreads if spread.seat == seat and spread.items]
-        lines.append(f"{name}, score {scores[seat]:,}")
-        lines += [f"  {_spread(each)}" for each in own if seat in open_seats or not each.is_secret]
+        own = [spread for spread in scene.spreads if spread.seat == seat and any(spread.items)]
+        lines.append(f"{name}, score {scores[seat]:,}" if scores else name)
+        lines += [f"  {_spread(each)}" for each in own]
     return lines
+
+
+def scores_of(game: GameSpec, stepper: Stepper) -> list[int]:
+    """The scores to show, of which there are none in a game that keeps none."""
+    return list(stepper.view.scores.tolist()) if game.keeps_scores else []
 
 
 def _spread(spread: Spread) -> str:

@@ -9,16 +9,18 @@ from analysis.report.replays import ReplayData, ReplaySet, ReplayStep
 from analysis.store.database import Database
 from assay.play.narration import (
     say_deal,
-    say_decision,
+    say_decisions,
     say_house_rules,
     say_outcome,
     say_rules,
     scene_lines,
+    scores_of,
 )
 from assay.play.replays import Replay
 from assay.shell import DATABASE, command_line
 from sim.errors import InputError
 from sim.files.atomic_write import check_destination, write_atomically
+from sim.model.game import Variant
 from sim.play.host import Host
 from sim.words import capital, seat_name
 
@@ -32,22 +34,28 @@ def replay_data(
 ) -> ReplayData:
     """What a page needs to step through one game."""
     names = [f"{seat_name(seat)} ({name})" for seat, name in enumerate(replay.players)]
-    stepper = replay.replayer.rewind(replay.game)
-    scores = [stepper.view.scores.tolist()]
+    variant, stepper = replay.replayer.arm.variant, replay.replayer.rewind(replay.game)
+    scores = [scores_of(variant.game, stepper)]
     for made in replay.decisions:
         stepper.repeat(made)
-        scores.append(stepper.view.scores.tolist())
+        scores.append(scores_of(variant.game, stepper))
     return ReplayData(
         title=title,
         note=note,
         group=group,
-        result=say_outcome(replay.replayer.arm.variant.game, replay.outcome, names),
+        result=capital(say_outcome(variant, replay.outcome, names)),
         command=command_for(replay),
         players=names,
         board=host.board,
         scores=scores,
+        fair_chance=_fair_chance(variant),
         frames=list(frames(replay, host, names, most_moves)),
     )
+
+
+def _fair_chance(variant: Variant) -> float | None:
+    """A side's chance of winning in an even game, or None if the sides are not known to be even."""
+    return 1 / len(variant.sides) if variant.has_equal_sides else None
 
 
 def frames(
@@ -56,16 +64,15 @@ def frames(
     """The table after the deal, after each of the first moves, and after the last."""
     game, stepper = replay.replayer.arm.variant.game, replay.replayer.rewind(replay.game)
     dealt, rater = say_deal(stepper, names), replay.replayer.rater
-    yield ReplayStep(0, 0, None, dealt, host.scene(stepper), stepper.view.scores.tolist())
-    for move, made in enumerate(replay.decisions, start=1):
+    yield ReplayStep(0, 0, None, dealt, host.scene(stepper), scores_of(game, stepper))
+    told = say_decisions(game, replay.decisions, names)
+    for move, (made, words) in enumerate(zip(replay.decisions, told, strict=True), start=1):
         is_shown = move <= most_moves or move == len(replay.decisions)
         choices = rater.choices(made.choices[0]) if rater and is_shown else ()
         stepper.repeat(made)
         if is_shown:
-            words, scores = say_decision(game, made, names), stepper.view.scores.tolist()
-            yield ReplayStep(
-                move, made.turn, made.seat, words, host.scene(stepper), scores, choices
-            )
+            scene, scores = host.scene(stepper), scores_of(game, stepper)
+            yield ReplayStep(move, made.turn, made.seat, words, scene, scores, choices)
 
 
 def command_for(replay: Replay) -> str:
@@ -85,12 +92,13 @@ def in_words(replay: Replay) -> Iterator[str]:
     yield _heading(replay)
     if (stepper := replay.replayer.rewind(replay.game)).opening_events:
         yield f"      {say_deal(stepper, seats)}"
-    for step, made in enumerate(replay.decisions):
+    told = say_decisions(game, replay.decisions, seats)
+    for step, (made, words) in enumerate(zip(replay.decisions, told, strict=True)):
         chance = f" [{rater.chances()[made.choices[0]]:.0%} to win]" if rater else ""
-        yield f"{step:4}  {say_decision(game, made, seats)}{chance}"
+        yield f"{step:4}  {words}{chance}"
         if rater:
             stepper.repeat(made)
-    yield capital(say_outcome(game, replay.outcome, seats)) + "\n"
+    yield capital(say_outcome(replay.replayer.arm.variant, replay.outcome, seats)) + "\n"
 
 
 def step_by_step(replay: Replay) -> Iterator[str]:
@@ -100,13 +108,13 @@ def step_by_step(replay: Replay) -> Iterator[str]:
     yield _heading(replay)
     for frame in frames(replay, host, seats, len(replay.decisions)):
         yield f"\n{frame.move - 1:4}  {frame.words}" if frame.move else f"\n{frame.words}"
-        table = scene_lines(frame.scene, host.board, seats, frame.scores, range(len(seats)))
+        table = scene_lines(frame.scene, host.board, seats, frame.scores)
         yield from (f"      {line}" for line in table)
         if frame.choices:
             yield "      The mover's chance of winning after each legal move:"
         for each in frame.choices:
             yield f"      {'*' if each.is_made else ' '} {each.chance:4.0%} {each.words}"
-    yield f"\n{capital(say_outcome(variant.game, replay.outcome, seats))}\n"
+    yield f"\n{capital(say_outcome(variant, replay.outcome, seats))}\n"
 
 
 def write_page(replays: Iterator[Replay], path: Path, database: Database) -> None:
@@ -137,7 +145,11 @@ def _seats(replay: Replay) -> list[str]:
 
 
 def _heading(replay: Replay) -> str:
-    seats = ", ".join(f"seat {seat} {name}" for seat, name in enumerate(replay.players))
+    sides = [replay.outcome[key] for key in ("factions", "teams") if key in replay.outcome]
+    seats = ", ".join(
+        f"seat {seat} {name}" + "".join(f" ({by_seat[seat]})" for by_seat in sides)
+        for seat, name in enumerate(replay.players)
+    )
     variant = replay.replayer.arm.variant
     heading = f"{variant.game.title}, game {replay.game}: {seats}"
     return "\n".join(filter(None, [heading, _marks(replay), *say_house_rules(variant)]))

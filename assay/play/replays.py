@@ -15,7 +15,9 @@ from assay.play.narration import house_remarks
 from assay.runner.resumption import playable
 from assay.runner.training import knowledge_for
 from sim.errors import AssayError, InputError
+from sim.model.game import Variant
 from sim.model.plan import Arm, has_people
+from sim.model.totals import FACTION_BITS, TEAM_BITS
 from sim.play.dealer import Dealer
 from sim.play.stepper import Decision, Stepper
 from sim.words import listing
@@ -25,6 +27,7 @@ from strategies.specs import check_stored
 JsonObject = dict[str, Any]
 
 GAMES_AT_ONCE = 1000
+COMPARED = ("scores", "winners", "ending", "turns")  # of an outcome, with its row of `games`
 # The range is what lets DuckDB skip the rest of a large run.
 SOME_GAMES = "WHERE run = $run AND arm = $arm AND game BETWEEN $first AND $last AND game IN $games"
 
@@ -138,8 +141,9 @@ class Replayer:
             agrees = False
         if not (agrees and stepper.over):
             raise self.mismatch(game)
-        outcome = outcome_of(stepper, self.arm.variant.endings)
-        if result and {**result, **outcome, "decisions": len(moves)} != result:
+        outcome = outcome_of(stepper, self.arm.variant)
+        played = {name: outcome[name] for name in COMPARED} | {"decisions": len(moves)}
+        if result and result | played != result:
             raise self.mismatch(game)
         return Replay(self, game, stepper.history, outcome)
 
@@ -172,15 +176,26 @@ def choices_of(move: JsonObject) -> list[int]:
     return [-1 if first is None else first, *([] if second in (None, -1) else [second])]
 
 
-def outcome_of(stepper: Stepper, endings: Sequence[str]) -> JsonObject:
-    """The result of a finished game, under the names that the `games` table uses."""
-    return {
+def outcome_of(stepper: Stepper, variant: Variant) -> JsonObject:
+    """The result of a finished game, with each seat's team and faction where it has one."""
+    game, state, seats = variant.game, stepper.state, range(variant.seats)
+    outcome = {
         "scores": stepper.view.scores.tolist(),
         "winner": stepper.winners[0] if len(stepper.winners) == 1 else None,
         "winners": stepper.winners,
-        "ending": endings[stepper.state.ending],
+        "ending": variant.endings[state.ending],
         "turns": stepper.view.turn,
     }
+    if variant.has_teams:
+        outcome["teams"] = [game.teams[_unpacked(state.teams, TEAM_BITS, s)] for s in seats]
+    if game.factions:
+        dealt = (_unpacked(state.factions, FACTION_BITS, seat) for seat in seats)
+        outcome["factions"] = [game.factions[faction] for faction in dealt]
+    return outcome
+
+
+def _unpacked(packed: int, bits: int, seat: int) -> int:
+    return packed >> bits * seat & (1 << bits) - 1
 
 
 def _is_as_stored(made: Decision, row: JsonObject) -> bool:

@@ -6,20 +6,20 @@ answers each question for one seat, with only what that seat may see.
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from assay.play.chances import MoveRater
 from assay.play.finished import FinishedGame
-from assay.play.narration import say_deal, say_house_rules, say_in_public
+from assay.play.narration import say_deal, say_events, say_house_rules, say_to_seat, scores_of
 from assay.play.people import player_names
 from assay.play.replays import outcome_of
 from assay.runner.training import knowledge_for
 from sim.errors import AssayError, InputError
 from sim.model.plan import Arm, is_person
-from sim.model.scenes import Scene, Spread
+from sim.model.scenes import Scene
 from sim.play.bots import Bots
 from sim.play.host import Host, ParsedInput, RefusedError
-from sim.play.stepper import Stepper
+from sim.play.stepper import Decision, Stepper
 from strategies.preparation import prepare
 
 # For each part that a move is asked in, a place among the legal answers. Uranium's have two parts.
@@ -29,24 +29,16 @@ NOT_LEGAL = "That is not a legal move now."
 
 
 @dataclass(frozen=True)
-class LogEntry:
-    """A move that has been made, as every player may hear of it."""
-
-    seat: int
-    words: str
-
-
-@dataclass(frozen=True)
 class PlayerView:
-    """A game as one seat sees it."""
+    """A game as one seat knows it."""
 
     seat: int
     turn: int
     scene: Scene
-    scores: Sequence[int]
-    opening: str  # a sentence about the deal
-    has_opening_remarks: bool  # whether a rule added to that sentence
-    log: Sequence[LogEntry]
+    scores: Sequence[int]  # empty in a game that keeps none
+    # A line for each move, or for simultaneous moves once they are revealed. If the rules said
+    # something of the deal, that comes first.
+    log: Sequence[str]
     has_forbidden_moves: bool  # whether a house rule forbids this seat some move now
 
 
@@ -72,10 +64,8 @@ class GameSession:
         arm: Arm,
         seed: int,
         *,
-        seat_names: Sequence[str] = (),
         in_plain_python: bool = False,
     ) -> None:
-        """Players are called by their own names, unless `seat_names` gives others."""
         self.arm, self.variant, self.seed = arm, arm.variant, seed
         self._engine = engine = self.variant.game.engine(self.variant)
         self.host: Host = self.variant.game.host(self.variant)
@@ -92,13 +82,12 @@ class GameSession:
             # The games that a search tries out stay compiled, or their prints would bury the rest.
             engine.is_plain = False
         self._bots = Bots(self._stepper, strategies, restrictions)
-        self._seat_names = seat_names
         self._parts_of_a_move = 2 if engine.has_stages else 1
 
         self.game = 0  # its number, as in a run
         self.failure = ""
-        self._opening = ""
-        self._log: list[LogEntry] = []
+        self._logs: dict[int, list[str]] = {}  # by seat in which a person sits
+        self._sealed: list[Decision] = []  # the simultaneous moves that wait to be revealed
         self._marks: set[str] = set()
         self._inherited_moves = 0  # how many were made in a stored game that was taken over
 
@@ -126,7 +115,7 @@ class GameSession:
     def names(self) -> Sequence[str]:
         """What to call the players, by seat."""
         by_place = player_names(self.arm)
-        return self._seat_names or [by_place[place] for place in self.places]
+        return [by_place[place] for place in self.places]
 
     @property
     def people(self) -> list[int]:
@@ -145,18 +134,26 @@ class GameSession:
         return None if self._stepper.over or self.failure else int(self._stepper.view.seat)
 
     def view(self, seat: int) -> PlayerView:
-        """The game as a seat sees it. The others' secrets show only when it is finished."""
-        stepper, scene = self._stepper, self.host.scene(self._stepper)
+        """The game as a seat knows it. The table shows the others' secrets once it is finished."""
+        stepper = self._stepper
         return PlayerView(
             seat=seat,
             turn=stepper.view.turn,
-            scene=replace(scene, spreads=list(self._seen_by(seat, scene.spreads))),
-            scores=stepper.view.scores.tolist(),
-            opening=self._opening,
-            has_opening_remarks=bool(stepper.opening_events),
-            log=tuple(self._log),
+            scene=self.host.scene(stepper, None if self.is_finished else seat),
+            scores=scores_of(self.variant.game, stepper),
+            log=self.log(seat),
             has_forbidden_moves=seat == self.to_move and bool(stepper.state.house.banning),
         )
+
+    def log(self, seat: int) -> Sequence[str]:
+        """What a person's seat has been told so far."""
+        return tuple(self._logs.get(seat, ()))
+
+    @property
+    def stepper(self) -> Stepper:
+        """The whole state, which may be looked at only in a game that no person plays."""
+        assert not self.people
+        return self._stepper
 
     def legal_moves(self, seat: int, begun: Choices = ()) -> list[LegalMove]:
         """A seat's moves, or the ways to go on with one that it has begun. None out of turn."""
@@ -204,23 +201,23 @@ class GameSession:
                 raise RefusedError(" ".join(["That is forbidden.", *rules])) from None
             raise
 
-    def apply(self, seat: int, move: Choices) -> LogEntry:
+    def apply(self, seat: int, move: Choices) -> None:
         """Make a seat's move. One that is illegal, or out of turn, changes nothing."""
         if seat != self.to_move or not self._is_legal(move):
             raise InputError(NOT_LEGAL)
         with self._stopping_on_error():
-            return self._make(move)
+            self._make(move)
 
-    def play_bot(self) -> LogEntry:
+    def play_bot(self) -> None:
         """Let the strategy that is to move choose its move, and make it."""
         assert self.to_move is not None
         with self._stopping_on_error():
-            return self._make(self._bots.choose(self.places[self.to_move]))
+            self._make(self._bots.choose(self.places[self.to_move]))
 
     def can_take_back(self, seat: int) -> bool:
         """Whether a seat is to move, and has made a move of its own before."""
-        own_part = self._log[self._inherited_moves :]
-        return seat == self.to_move and any(entry.seat == seat for entry in own_part)
+        own_part = self._stepper.history[self._inherited_moves :]
+        return seat == self.to_move and any(made.seat == seat for made in own_part)
 
     def take_back(self, seat: int) -> None:
         """Undo a seat's last move and the replies to it, if `can_take_back` allows."""
@@ -240,25 +237,32 @@ class GameSession:
             number=self.game,
             places=self.places,
             choices=[choice for made in self._stepper.history for choice in made.choices],
-            outcome=outcome_of(self._stepper, self.variant.endings),
+            outcome=outcome_of(self._stepper, self.variant),
             marks=sorted(self._marks),
         )
 
     def _restart(self, moves: Sequence[Choices]) -> None:
         """Deal the present game afresh, and make these moves."""
         rotation = self.game % self.arm.rotations
-        self.failure, self._log = "", []
+        stepper, names = self._stepper, self.names
+        self.failure, self._logs, self._sealed = "", {seat: [] for seat in self.people}, []
         with self._stopping_on_error():
-            self._stepper.deal(self.seed, self.deal, rotation)
+            stepper.deal(self.seed, self.deal, rotation)
             self._bots.begin_game(self.seed, self.game, rotation)
-            self._opening = say_deal(self._stepper, self.names)
+            for seat, log in self._logs.items():
+                if say_events(stepper.opening_events, names, [seat]):
+                    log.append(say_deal(stepper, names, [seat]))
             for move in moves:
                 self._make(move)
 
-    def _make(self, move: Choices) -> LogEntry:
-        made = self._stepper.decide(move)
-        self._log.append(LogEntry(made.seat, say_in_public(self.variant.game, made, self.names)))
-        return self._log[-1]
+    def _make(self, move: Choices) -> None:
+        """Make a move, and tell each person what they could see of it."""
+        move_filter = self.host.move_filter(self._stepper)
+        self._sealed.append(self._stepper.decide(move))
+        if not self._sealed[-1].is_sealed:
+            revealed, self._sealed = self._sealed, []
+            for seat, log in self._logs.items():
+                log.append(say_to_seat(self.variant.game, revealed, self.names, seat, move_filter))
 
     def _is_legal(self, move: Choices) -> bool:
         if len(move) != self._parts_of_a_move:
@@ -272,14 +276,6 @@ class GameSession:
     def _after(self, begun: Choices) -> AbstractContextManager[None]:
         """Within the block, the stepper lists the ways to go on with a move that is begun."""
         return self._stepper.trying(*begun) if begun else nullcontext()
-
-    def _seen_by(self, seat: int, spreads: Sequence[Spread]) -> Iterator[Spread]:
-        """The spreads, with the other seats' secrets face down or left out."""
-        for spread in spreads:
-            if not spread.is_secret or spread.seat == seat or self.is_finished:
-                yield spread
-            elif self.variant.game.has_public_hand_sizes:
-                yield replace(spread, items=[""] * len(spread.items))
 
     def _rules_forbidding(self, typed: str) -> list[str]:
         """The house rules without which the typed move would be legal, in words.

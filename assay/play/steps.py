@@ -1,6 +1,6 @@
 """`assay step`: playing one game of a designer's own in plain Python, and printing it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,13 +8,12 @@ from assay.design.forms import plain
 from assay.design.grids import MOST_GAMES, dotted, read_line_ups, variant_for
 from assay.design.studies import LARGEST_SEED
 from assay.design.values import whole
-from assay.play.narration import say_outcome, scene_lines
-from assay.play.session import GameSession, PlayerView
+from assay.play.narration import say_deal, say_decisions, say_outcome, scene_lines, scores_of
+from assay.play.session import GameSession
 from assay.runner.training import with_training
 from assay.shell import show
 from sim.errors import InputError
 from sim.model.plan import Arm
-from sim.model.scenes import Scene
 from sim.words import capital
 
 
@@ -22,7 +21,7 @@ def step(
     game: str | Path,
     *,
     set: Mapping[str, Any] | None = None,
-    players: Any = "greedy,greedy",
+    players: Any = "greedy",
     seed: int = 0,
     number: int = 0,
 ) -> dict[str, Any]:
@@ -36,21 +35,17 @@ def step(
     seed, number = whole("seed", seed, 0, LARGEST_SEED), whole("game", number, 0, MOST_GAMES)
 
     seats = [f"seat {seat}" for seat in range(variant.seats)]
-    session = GameSession(arm, seed, seat_names=seats, in_plain_python=True)
+    session = GameSession(arm, seed, in_plain_python=True)
     session.begin(number)
-    show(session.view(0).opening)
+    stepper = session.stepper
+    show(say_deal(stepper, seats))
     while session.to_move is not None:
-        views = [session.view(seat) for seat in range(variant.seats)]
-        for line in scene_lines(_combined(views), (), seats, views[0].scores, range(variant.seats)):
+        scene, scores = session.host.scene(stepper), scores_of(variant.game, stepper)
+        for line in scene_lines(scene, (), seats, scores):
             show(f"      {line}")
-        show(f"Turn {views[0].turn}: {session.play_bot().words}")
+        session.play_bot()
+        *_, words = say_decisions(variant.game, stepper.history[-2:], seats)
+        show(f"Turn {stepper.history[-1].turn}: {words}")
     outcome = session.result().outcome
-    show(capital(say_outcome(variant.game, outcome, seats)))
+    show(capital(say_outcome(variant, outcome, seats)))
     return outcome
-
-
-def _combined(views: Sequence[PlayerView]) -> Scene:
-    """The middle of the table, and what each seat sees of its own things."""
-    middle = [spread for spread in views[0].scene.spreads if spread.seat is None]
-    own = [spread for view in views for spread in view.scene.spreads if spread.seat == view.seat]
-    return Scene([*middle, *own])

@@ -12,7 +12,6 @@ from sim.play.house import (
     ALLOWS,
     AT_END,
     BANS,
-    MOST_EVENTS,
     OFFERS,
     POINTS,
     POINTS_GIVEN,
@@ -184,7 +183,7 @@ def book_points(house: House, seat: int, points: int) -> None:
 def note(house: House, words: Any, seat: int, number: int, name: int) -> None:
     """Log something that the running rule has done."""
     house.has_acted = True
-    if house.n_events < MOST_EVENTS:
+    if house.n_events < len(house.events):
         event = house.events[house.n_events]
         event[0], event[1], event[2] = house.rule, code_of(words), seat
         event[3], event[4], event[5] = number, name, 0
@@ -194,7 +193,7 @@ def note(house: House, words: Any, seat: int, number: int, name: int) -> None:
 @compiled
 def tell_only(house: House, seats: int) -> None:
     """Keep the event that was just noted from all but these seats."""
-    if house.n_events <= MOST_EVENTS:
+    if house.n_events <= len(house.events):
         house.events[house.n_events - 1, 5] = ~seats
 
 

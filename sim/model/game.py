@@ -47,6 +47,7 @@ class GameSpec:
     say_move: Callable[[Mapping[str, Any]], str]
     host: Callable[["Variant"], Any]  # gives a `Host`, for watching and playing
     has_points: bool = True  # False where a score only measures who leads
+    keeps_scores: bool = True  # False where the rules never touch a score
     lowest_wins: bool = False
     teams: Sequence[str] = ()  # their names; one alone if all win or lose together
     # Whether seat s is always in team s mod teams. If not, only a game's end tells the teams.
@@ -54,8 +55,8 @@ class GameSpec:
     factions: Sequence[str] = ()  # their names
     faction_option: str | None = None  # says which of them play
     has_named_endings: bool = True  # False where all proper endings share one name
-    has_public_hand_sizes: bool = True  # whether a seat may count another's secret cards
     has_own_remarks: bool = False  # whether its rules, and not only house rules, comment on moves
+    has_binding_points: bool = True  # False where a move may score other than its points
     has_text_fields: bool = False  # whether its rules read texts, which strategies see as numbers
     can_run_in_plain_python: bool = False  # as `assay step` needs
     file: GameFile | None = None  # a designer's source; ask the fields above what a game can do

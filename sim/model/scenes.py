@@ -1,7 +1,7 @@
 """What the table looks like at one moment."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 
@@ -29,7 +29,17 @@ class Cell:
 
 @dataclass(frozen=True)
 class Scene:
-    """The table at one moment. Every scene of a game has the same spreads, in the same order."""
+    """The table at one moment. A game's whole scenes all have the same spreads, in one order."""
 
     spreads: Sequence[Spread]
     pawns: Mapping[str, int] = field(default_factory=dict)  # a cell's name → the seat that has it
+
+    def seen_by(self, seat: int | None) -> "Scene":
+        """The scene with the other seats' secrets face down. With no seat, it is left whole."""
+        spreads = [
+            replace(spread, items=[""] * len(spread.items))
+            if spread.is_secret and seat not in (None, spread.seat)
+            else spread
+            for spread in self.spreads
+        ]
+        return replace(self, spreads=spreads)

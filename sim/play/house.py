@@ -18,6 +18,7 @@ POINTS, ALLOWS, AFTER_DEAL, AFTER_MOVE, AFTER_TURN, AT_END = range(len(HOOKS))
 COUNTERS = ("games", "offers", "bans", "scores", "acts", "points_given", "points_taken")
 GAMES, OFFERS, BANS, SCORES, ACTS, POINTS_GIVEN, POINTS_TAKEN = range(len(COUNTERS))
 MOST_EVENTS = 40  # that are told of one move
+MOST_GAME_EVENTS = 1000  # in a one-file game, where showing a pile makes one for each card
 
 
 class Rule(Struct, constant=True):
@@ -110,6 +111,7 @@ class House(Trace):
         seats: int = 0,
         moves: int = 0,
         cards: int = 0,
+        events: int = MOST_EVENTS,
         **steps: int,
     ) -> "House":
         house = cls(
@@ -124,7 +126,7 @@ class House(Trace):
             extras=np.zeros((len(rules), moves), np.int32),
             first_extras=np.zeros(len(rules), np.int32),
             cards=np.zeros(cards, np.int16),
-            events=np.zeros((MOST_EVENTS, 6), np.int64),
+            events=np.zeros((events, 6), np.int64),
             **steps,
         )
         house._files, house.is_lenient = files, not all(file.is_strict for file in files)
@@ -132,7 +134,7 @@ class House(Trace):
 
     @classmethod
     def of_game(cls, game: GameSpec) -> "House":
-        house = cls.of()
+        house = cls.of(events=MOST_GAME_EVENTS)
         house._game, house.is_lenient = game, not (game.file and game.file.is_strict)
         return house
 
@@ -157,7 +159,7 @@ class House(Trace):
                 : self.n_events
             ].tolist()
         ]
-        if (untold := self.n_events - MOST_EVENTS) > 0:
+        if (untold := self.n_events - len(self.events)) > 0:
             events.append(events[-1]._replace(words=f"and {untold:,} more acts"))
         return events
 

@@ -36,6 +36,7 @@ class State(Struct):
     scoring_turns: int
     extra_turns: int  # that count towards rounds: of seats that were skipped, or moved with others
     is_move_hidden: bool  # whether the last move was kept from the other seats
+    sealed: int  # a bit for each seat whose simultaneous move waits to be revealed
     n_teams: Index  # 0 if each seat plays for itself, and 1 if all win or lose together
     teams: int  # each seat's, in TEAM_BITS; its own number for as long as the teams are secret
     factions: int  # each seat's, in FACTION_BITS

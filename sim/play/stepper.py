@@ -31,7 +31,9 @@ class Decision:
     stored: StoredMove
     told: dict[str, Any]  # as `Engine.tell_move` gives it
     barred: Mapping[str, Sequence[dict[str, Any]]]  # by house rule: the moves that it struck
-    events: Sequence[Event]  # what the house rules then did
+    events: Sequence[Event]  # what the rules then did
+    is_sealed: bool  # whether it waits to be revealed with the moves that follow it
+    score_changes: Sequence[int]  # by seat
 
 
 class Stepper:
@@ -68,7 +70,7 @@ class Stepper:
     def decide(self, choices: Sequence[int]) -> Decision:
         """Make a whole move and note it. Raises IndexError if the choices are not one."""
         view, last = self.view, choices[-1]
-        seat, turn, options = view.seat, view.turn, self.moves.options
+        seat, turn, options, scores = view.seat, view.turn, self.moves.options, view.scores.copy()
         points = int(self.moves.points[self._listed(choices[0])])
         points, barred = -points if self.state.lowest_wins else points, self._barred()
         for choice in choices[:-1]:
@@ -78,8 +80,19 @@ class Stepper:
         self.play(last)
         if view.stage or parts_asked != len(choices):
             raise IndexError(f"{choices} is not one whole move")
-        events = self.state.house.told()
-        made = Decision(seat, turn, tuple(choices), options, points, stored, told, barred, events)
+        made = Decision(
+            seat=seat,
+            turn=turn,
+            choices=tuple(choices),
+            options=options,
+            points=points,
+            stored=stored,
+            told=told,
+            barred=barred,
+            events=self.state.house.told(),
+            is_sealed=bool(self.state.sealed),
+            score_changes=(view.scores - scores).tolist(),
+        )
         self.history.append(made)
         return made
 

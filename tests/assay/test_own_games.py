@@ -81,7 +81,7 @@ def test_at_the_keyboard_there_is_a_menu_and_the_rivals_hand_is_hidden(cli):
     assert "Shed your cards." in said
     assert "Type a number from 1 to 3." in said
     assert re.search(r"1\. plays \w+", said)
-    assert len(re.findall(r"Hand:", said)) == 2
+    assert re.findall(r"Hand: (\d cards|Low|Mid|High)", said)[1::2] == ["3 cards", "2 cards"]
     assert query("SELECT turns FROM games") == [(4,)]
 
 

@@ -21,28 +21,27 @@ function unpack(steps) {
 
 // Draws the score chart, and gives the line that marks the step shown.
 function drawRace(article, { race, players }) {
-  const svg = article.querySelector("svg");
+  const svg = article.querySelector(".replay-scores");
   const moves = race.at(-1)[0];
   const scores = race.flatMap((row) => row.slice(1));
   const [bottom, top] = [Math.min(0, ...scores), Math.max(1, ...scores)];
   const depth = (score) => 1 - (score - bottom) / (top - bottom);
-  players.forEach((name, seat) => {
+  players.forEach((_, seat) => {
     const points = race.map((row) => `${row[0] / moves},${depth(row[seat + 1])}`).join(" ");
     shape(svg, "polyline", { points, class: `seat-${seat}` });
-    article.querySelector(".replay-legend").append(make("span", `seat-${seat}`, name));
   });
   article.querySelector(".replay-top").textContent = `Score, from ${number(bottom)} to ${number(top)}`;
   return shape(svg, "line", { y1: 0, y2: 1 });
 }
 
-function drawChances(svg, steps, players) {
+function drawChances(svg, steps, { players, fair }) {
   players.forEach((_, seat) => {
     const chance = (step) => step.choices.find(([, , isMade]) => isMade)[1] / 100;
     const own = steps.filter((step) => step.seat === seat);
     const points = own.map((step) => `${step.move / steps.at(-1).move},${1 - chance(step)}`);
     shape(svg, "polyline", { points: points.join(" "), class: `seat-${seat}` });
   });
-  shape(svg, "line", { x1: 0, x2: 1, y1: 1 - 1 / players.length, y2: 1 - 1 / players.length });
+  if (fair) shape(svg, "line", { x1: 0, x2: 1, y1: 1 - fair, y2: 1 - fair });
   return shape(svg, "line", { y1: 0, y2: 1 });
 }
 
@@ -65,8 +64,10 @@ function listMoves(article, steps) {
 function mount(article, replay) {
   const find = (selector) => article.querySelector(selector);
   const steps = unpack(replay.steps), last = steps.length - 1, moves = steps[last].move;
-  const slider = find("input"), cursors = [drawRace(article, replay)];
-  if (find(".replay-chances")) cursors.push(drawChances(find(".replay-chances"), steps, replay.players));
+  const slider = find("input"), cursors = [];
+  find(".replay-legend").append(...replay.players.map((name, seat) => make("span", `seat-${seat}`, name)));
+  if (find(".replay-scores")) cursors.push(drawRace(article, replay));
+  if (find(".replay-chances")) cursors.push(drawChances(find(".replay-chances"), steps, replay));
   const target = (way) => {
     const at = slider.valueAsNumber;
     return { first: 0, back: Math.max(at - 1, 0), next: Math.min(at + 1, last), last }[way];

@@ -36,7 +36,7 @@ function drawCells(replay, cells, step, before) {
 
 export function drawTable(replay, cells, step, before) {
   const seats = replay.players.map((name, seat) => {
-    const score = make("span", "replay-score", number(step.scores[seat]));
+    const score = make("span", "replay-score", step.scores.length ? number(step.scores[seat]) : "");
     const heading = make("h4", "", make("span", "", name), score);
     return make("div", `replay-seat seat-${seat}`, heading, ...drawSpreads(replay, seat, step, before));
   });

@@ -45,6 +45,8 @@ for (;;) {
   [$("#undo").disabled, $("#redo").disabled] = [!state.can_undo, !state.can_redo];
   [$("#reset").disabled, $("#start-over").disabled] = [!state.can_reset, !state.can_start_over];
   $("#stored").hidden = !run || !state.design.has_files;
+  $("#rival").hidden = state.design.seats === 1;
+  $("#rival span").textContent = state.design.is_cooperative ? "With" : "Against";
   showDesign(state.design);
   showFigures(state);
 }

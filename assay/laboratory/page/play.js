@@ -69,8 +69,12 @@ async function show(next) {
     const isWithinReach = !view.has_menu && !view.board.length && spread.matches(`.replay-middle .cards, .seat-${view.seat} .cards`);
     for (const card of spread.querySelectorAll("li")) {
       if (Object.hasOwn(view.values, card.textContent) && spread.matches(".cards")) card.dataset.note = view.values[card.textContent];
-      const isUsed = view.moves.some((move) => fits(move, [[where, card.textContent]]));
-      if (card.textContent && (isUsed || isWithinReach)) makeChoosable(card, where, card.textContent);
+      // A pile of many copies is shown as counts, such as "Copper ×46".
+      const names = [card.textContent, card.textContent.replace(/ ×[\d,]+$/, "")];
+      const used = names.find((name) => view.moves.some((move) => fits(move, [[where, name]])));
+      if (card.textContent && (used || isWithinReach)) makeChoosable(card, where, used ?? card.textContent);
+      const noted = names.find((name) => Object.hasOwn(view.card_notes, name));
+      if (noted) card.title = view.card_notes[noted];
     }
   }
   document.querySelectorAll("#scene .replay-board span").forEach((cell, i) => (cell.dataset.note = view.board[i][3].match(/\d+/g)?.join("/") ?? ""));

@@ -23,6 +23,8 @@ class CardLog(Struct):
     # The move that is being made.
     named: Row[np.int16]  # by card: how often it names the card
     witnesses: int  # a bit for each seat that knows which cards it names
+    # In a reveal: a bit for each seat whose move stays secret, so that its picks have no witnesses.
+    secretive: int
 
 
 def new_card_log(kinds_of_card: int) -> CardLog:
@@ -44,9 +46,12 @@ def record(
 
 
 @compiled
-def witnesses_of(log: CardLog, card: int) -> int:
-    """The seats that know which card is being picked, because the move names it."""
-    if not log.named[card]:
+def witnesses_of(log: CardLog, card: int, holder: int) -> int:
+    """The seats that know which card is being picked, because the move names it.
+
+    `holder` is the seat whose pile the card leaves, or else enters. It is negative if none is.
+    """
+    if not log.named[card] or log.secretive & (1 << holder if holder >= 0 else -1):
         return 0
     log.named[card] -= 1
     return log.witnesses

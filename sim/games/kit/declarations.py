@@ -1,5 +1,7 @@
 """What a designer declares in a game's class. They are plain data, checked as they are made."""
 
+import re
+import sys
 from collections.abc import Callable, Sequence
 from string import Formatter
 from typing import Any, ClassVar, Self, TypeVar
@@ -86,6 +88,12 @@ def class_in(file: GameFile) -> type[Game]:
             f"some. A house rule goes in --set {HOUSE_RULES}=FILE, and a strategy in --players."
         )
     return classes[0]
+
+
+def paragraphs_of(game: type[Game]) -> list[str]:
+    """The rules in words: the paragraphs of the class's docstring, or else of the file's."""
+    about = game.__doc__ or sys.modules[game.__module__].__doc__ or ""
+    return [" ".join(each.split()) for each in re.split(r"\n\s*\n", about) if each.strip()]
 
 
 def hooks_of(game: type[Game]) -> list[str]:
@@ -260,8 +268,10 @@ class Move(Declared):
             isinstance(secret, str | bool | None) and secret != "",
             'write secret="plays a card", with what the others are told, or secret=True',
         )
+        # The parts that the other seats are told, whatever the move does.
+        self.open_parts = self.parts if secret is False else []
         if isinstance(secret, str):
-            parts_of(secret, PARTS)
+            self.open_parts = parts_of(secret, PARTS)
 
 
 class table(Declared):  # noqa: N801

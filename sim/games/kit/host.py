@@ -1,23 +1,23 @@
 """A one-file game for people: a scene of its declared fields, and a menu of its moves."""
 
-import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sim.games.kit import declarations as kit
+from sim.games.kit.declarations import paragraphs_of
 from sim.games.kit.facts import Facts
-from sim.games.kit.fields import field_of, numbers_in
+from sim.games.kit.scenes import KitScenes
+from sim.games.kit.secrecy import Secrecy
+from sim.games.kit.sheets import card_lines, name_of
 from sim.model.game import Variant
-from sim.model.scenes import Cell, Scene, Spread
-from sim.play.host import MOST_WAYS, MoveMatch, ParsedInput, RefusedError
+from sim.model.scenes import Cell, Scene
+from sim.play.host import MOST_WAYS, Host, MoveFilter, MoveMatch, ParsedInput, RefusedError
 from sim.play.stepper import Stepper
-from sim.words import capital, counted
 
 LONGEST_MENU = 40
-MOST_SHOWN = 30  # of a public pile, from the top
 
 
-class KitHost:
+class KitHost(Host):
     """The `Host` of one variant of a one-file game."""
 
     board: Sequence[Cell] = ()
@@ -26,44 +26,29 @@ class KitHost:
         "2": "make move 2 of the menu",
         "some words": "make the move that has those words",
         "hint": "show the whole menu; or, with words after it, the moves that have them",
+        "hint CARD": "also show what is on that card",
     }
 
     def __init__(self, rules: type[kit.Game], variant: Variant) -> None:
-        self._rules, self._names = rules, Facts(rules, variant)._names
-        about = rules.__doc__ or sys.modules[rules.__module__].__doc__ or ""
-        wins = f"The {'lowest' if rules._lowest_wins else 'highest'} score wins."
-        self.aim = " ".join(about.partition("\n\n")[0].split()) or wins
+        names = Facts(rules, variant)._names
+        self._scenes = KitScenes(rules, variant, names)
+        self._secrecy = Secrecy(rules, variant, names)
+        self.card_notes = {
+            name_of(row): ", ".join(lines)
+            for rows in variant.components.values()
+            for row, lines in zip(rows, card_lines(rows), strict=True)
+            if lines
+        }
+        is_won_on_score = variant.game.keeps_scores and not variant.is_cooperative
+        best = "lowest" if rules._lowest_wins else "highest"
+        wins = f"The {best} score wins." if is_won_on_score else ""
+        self.aim, *self.rules = paragraphs_of(rules) or [wins]
 
-    def scene(self, stepper: Stepper) -> Scene:
-        shown = (each for name, each in vars(self._rules).items() if not name.startswith("_"))
-        return Scene([spread for each in shown for spread in self._spreads(each, stepper.state)])
+    def scene(self, stepper: Stepper, seat: int | None = None) -> Scene:
+        return self._scenes.scene(stepper.state, seat)
 
-    def _spreads(self, field: Any, state: Any) -> Iterator[Spread]:
-        if not isinstance(field, kit.Pile | kit.Numbers) or isinstance(field, kit.counter):
-            return
-        label = capital(field.name.replace("_", " "))
-        if isinstance(field, kit.Numbers):
-            value = numbers_in(state, self._rules, field)
-        else:
-            value = getattr(state, field_of(field.name))
-        for seat, each in enumerate(value) if field.is_per_seat else [(None, value)]:
-            is_secret = not field.public if isinstance(field, kit.Pile) else field.secret
-            if isinstance(field, kit.Pile):
-                if not is_secret or seat is not None:
-                    yield Spread(label, self._cards(list(each)), seat, is_secret=is_secret)
-                if is_secret:
-                    size = [counted(len(each), "card")]
-                    yield Spread(label if seat is None else f"{label}, size", size, seat, "words")
-            elif not is_secret or seat is not None:
-                numbers = each.ravel().tolist()
-                items = self._cards(numbers) if field.of else [f"{n:,}" for n in numbers]
-                yield Spread(label, items, seat, "cards" if field.of else "words", is_secret)
-
-    def _cards(self, cards: Sequence[int]) -> list[str]:
-        names = [self._names[card] for card in cards if 0 <= card < len(self._names)]
-        if len(names) > MOST_SHOWN + 1:
-            names[:-MOST_SHOWN] = [f"({len(names) - MOST_SHOWN:,} more)"]
-        return names
+    def move_filter(self, stepper: Stepper) -> MoveFilter:
+        return self._secrecy.move_filter(stepper)
 
     def read_move(self, stepper: Stepper, typed: str) -> ParsedInput:
         menu = _menu(stepper)
@@ -80,8 +65,9 @@ class KitHost:
         return [("", card) for card in (move.get("card"), *move.get("cards", [])) if card]
 
     def hint(self, stepper: Stepper, about: str) -> list[str]:
-        ways = _with_words(_menu(stepper), about)
-        lines = [f"  {way.choices[0] + 1}. {way.words}" for way in ways[:LONGEST_MENU]]
+        ways, notes = _with_words(_menu(stepper), about), self.card_notes.items()
+        lines = [f"{card} ({note})" for card, note in notes if card.lower() == about.lower()]
+        lines += [f"  {way.choices[0] + 1}. {way.words}" for way in ways[:LONGEST_MENU]]
         more = f"  and {len(ways) - LONGEST_MENU:,} more: type hint and some words"
         if len(ways) > LONGEST_MENU:
             return [*lines, more]

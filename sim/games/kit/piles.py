@@ -203,7 +203,8 @@ def clear(pile: CardPile) -> None:
 def pick_card(pile: CardPile, card: int, to: CardPile) -> int:
     place = place_of_card(pile, card)
     moved = move_card(pile, place, to)
-    witnesses = witnesses_of(pile.card_log, moved)
+    holder = to.holder if pile.holder == NOBODY else pile.holder
+    witnesses = witnesses_of(pile.card_log, moved, holder)
     record(pile.card_log, PICKED, pile.pile_number, place, moved, to.pile_number, witnesses)
     return moved
 

@@ -1,6 +1,6 @@
 """How a one-file game's spreadsheets are read, changed by options and held to their limits."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count, product
@@ -28,6 +28,19 @@ def layout_of(cards: kit.Cards) -> FileLayout:
     what = f"spreadsheet of {cards.name}"
     # A row for each copy is allowed, so the rows are held to MOST_ROWS only once they are merged.
     return FileLayout(what, columns, MOST_CARDS, keeps_order=True, names_repeat=True)
+
+
+def card_lines(rows: Sequence[Record]) -> list[list[str]]:
+    """By row, the cells after its name, as in "cost: 3". A 0 is left out where it is usual."""
+    zeros = Counter(column for row in rows for column, value in row.items() if value == 0)
+    return [
+        [
+            f"{column.replace('_', ' ')}: {value}"
+            for column, value in [cell for cell in row.items() if cell[0] != FULL_NAME][1:]
+            if column != "count" and value != "" and (value != 0 or 2 * zeros[column] < len(rows))
+        ]
+        for row in rows
+    ]
 
 
 def name_of(row: Record) -> str:

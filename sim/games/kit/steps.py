@@ -137,10 +137,11 @@ def play(game: Kit, move: int) -> None:
     if game.simultaneous_kinds >> kind & 1:
         hook, has_scored = REVEALING, seal(game, move)
     else:
-        name_cards(game, move, 1)
-        game.log.witnesses = ALL_SEATS if game.open_kinds >> kind & 1 else 1 << game.seat
+        is_open = tells_cards(game, kind)
+        name_cards(game, move, 1, is_open)
+        game.log.witnesses, game.log.secretive = ALL_SEATS if is_open else 1 << game.seat, 0
         call(begin(game, PLAYING), (game.house, game, move))
-        name_cards(game, move, 0)
+        name_cards(game, move, 0, is_open)
         hook, has_scored = PLAYING, game.own_scores[owner] != score
     note_scores(game, hook)
     if has_scored and game.scored_turn != turn:
@@ -155,14 +156,33 @@ def play(game: Kit, move: int) -> None:
 
 
 @compiled
-def name_cards(game: Kit, move: int, copies: int) -> None:
+def tells_cards(game: Kit, kind: int) -> bool:
+    """Whether a kind of move is declared to tell everyone some card that it names."""
+    return (game.open_card_kinds | game.open_cards_kinds) >> kind & 1 == 1
+
+
+@compiled
+def name_cards(game: Kit, move: int, copies: int, only_told: bool) -> None:
     """Tell the log which cards a move names, or with 0 copies that it is over."""
-    named, card = game.log.named, game.move_card[move]
-    if card != NO_CARD:
-        named[card] = copies
-    for place in range(game.move_size[move]):
-        card = signed(game.move_cards[move, place])
+    named, kind, card = game.log.named, game.move_kind[move], game.move_card[move]
+    if card != NO_CARD and (not only_told or game.open_card_kinds >> kind & 1):
         named[card] = (named[card] + 1) * copies
+    if not only_told or game.open_cards_kinds >> kind & 1:
+        for place in range(game.move_size[move]):
+            card = signed(game.move_cards[move, place])
+            named[card] = (named[card] + 1) * copies
+
+
+@compiled
+def name_revealed_cards(game: Kit, copies: int) -> None:
+    """Do as `name_cards` does, for the simultaneous moves that tell their cards."""
+    game.log.witnesses, game.log.secretive = ALL_SEATS, 0
+    for seat in range(game.seats):
+        kind = game.move_kind[game.most_moves + seat]
+        if kind != NOBODY and tells_cards(game, kind):
+            name_cards(game, game.most_moves + seat, copies, True)
+        elif kind != NOBODY:
+            game.log.secretive |= 1 << seat
 
 
 @entry_point
@@ -204,7 +224,9 @@ def reveal(game: Kit) -> bool:
     game.seat, game.first_to_seal, game.sealed = game.first_to_seal, NOBODY, 0
     if game.revealed_turn != game.turn:
         game.revealed_turn, game.extra_turns = game.turn, game.extra_turns + game.seats - 1
+    name_revealed_cards(game, 1)
     call(begin(game, REVEALING), (game.house, game))
+    name_revealed_cards(game, 0)
     has_scored = False
     for seat in range(game.seats):
         has_scored |= game.own_scores[seat] != game.scores[seat] * (-1 if game.lowest_wins else 1)

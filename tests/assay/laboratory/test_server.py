@@ -302,6 +302,8 @@ def test_an_own_games_cells_are_edited_and_its_secrets_stay_here(folder):
         for _ in range(2):
             view = server.ask("sit-down", rival="greedy")
             assert ("4,711" in json.dumps(view)) == (view["seat"] == 1)
-            assert [seat for label, seat, _ in view["spreads"] if label == "Hand"] == [view["seat"]]
+            shown = zip(view["spreads"], view["step"]["spreads"], strict=True)
+            hands = {seat: items for (label, seat, _), items in shown if label == "Hand"}
+            assert hands[1 - view["seat"]] in (["2 cards"], ["3 cards"])
             while not view["outcome"]:
                 view = server.ask("move", move=0)

@@ -46,4 +46,6 @@ def test_a_move_that_is_illegal_or_out_of_turn_changes_nothing(session):
         with pytest.raises(InputError, match="not a legal move now"):
             session.apply(seat, choices)
         assert (session.view(mover), session.legal_moves(mover)) == before
-    assert session.apply(mover, move) == session.view(1 - mover).log[-1]
+    session.apply(mover, move)
+    assert len(session.log(mover)) == 1
+    assert session.log(mover) == session.log(1 - mover)

@@ -11,7 +11,7 @@ from sim.games.casino.host.position import CasinoPosition, cards_of, name_trick
 from sim.games.casino.host.typed_moves import read_move
 from sim.model.game import Variant
 from sim.model.scenes import Cell, Scene, Spread
-from sim.play.host import ParsedInput, RefusedError
+from sim.play.host import Host, ParsedInput, RefusedError
 from sim.play.stepper import Stepper
 from sim.words import counted, listing
 
@@ -22,7 +22,7 @@ MOST_NEAR_MISSES = 6
 MOST_SUBSTANCES = 40
 
 
-class CasinoHost:
+class CasinoHost(Host):
     """The `Host` of one variant of Casino."""
 
     board: Sequence[Cell] = ()
@@ -42,8 +42,8 @@ class CasinoHost:
         target = variant.options.target
         self.aim = f"Make substances from your hand and the table, to reach {target:,} points."
 
-    def scene(self, stepper: Stepper) -> Scene:
-        return draw_scene(stepper, self._chemistry)
+    def scene(self, stepper: Stepper, seat: int | None = None) -> Scene:
+        return draw_scene(stepper, self._chemistry).seen_by(seat)
 
     def read_move(self, stepper: Stepper, typed: str) -> ParsedInput:
         return read_move(CasinoPosition(stepper, self._chemistry), typed)

@@ -10,11 +10,11 @@ from sim.games.uranium.host.typed_moves import read_move, why_no_build
 from sim.games.uranium.options import SIDES
 from sim.model.game import Variant
 from sim.model.scenes import Cell, Scene, Spread
-from sim.play.host import ParsedInput
+from sim.play.host import Host, ParsedInput
 from sim.play.stepper import Stepper
 
 
-class UraniumHost:
+class UraniumHost(Host):
     """The `Host` of one variant of Uranium."""
 
     has_menu = False
@@ -33,8 +33,8 @@ class UraniumHost:
         atom = next(atom for atom in variant.components["board"] if atom["element"] == goal)
         self.aim = f"Build atoms to earn stars, and be first to build {goal}: {particles(atom)}."
 
-    def scene(self, stepper: Stepper) -> Scene:
-        return draw_scene(stepper)
+    def scene(self, stepper: Stepper, seat: int | None = None) -> Scene:
+        return draw_scene(stepper).seen_by(seat)
 
     def read_move(self, stepper: Stepper, typed: str) -> ParsedInput:
         return read_move(stepper, UraniumPosition(stepper, self._variant), typed)
