@@ -7,13 +7,16 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-SPELL_SECONDS = 0.1
+SPELL_SECONDS = 0.1  # the longest single wait
 # How long a call has to end once it is told to. After that it is left behind.
 GRACE_SECONDS = 0.3
 
 
 def result_of(future: Future[T], meanwhile: Callable[[], object] = lambda: None) -> T:
-    """Waits in short spells, which lets Ctrl-C through on Windows too."""
+    """Wait for a future in short spells, calling `meanwhile` between them.
+
+    Short waits let Ctrl-C through on Windows too.
+    """
     while not wait([future], SPELL_SECONDS).done:
         meanwhile()
     return future.result()
@@ -24,7 +27,10 @@ def interruptible(
     stop: Callable[[], object],
     meanwhile: Callable[[], object] = lambda: None,
 ) -> T:
-    """Make a long call on a thread of its own, which `stop` tells to end if the wait is broken."""
+    """Make a long call on a thread of its own, and wait for its result.
+
+    If the wait ends early, by Ctrl-C or an error in `meanwhile`, `stop` is called to end the call.
+    """
     outcome: Future[T] = Future()
 
     def work() -> None:

@@ -4,7 +4,10 @@ from collections.abc import Iterable
 
 
 def listing(items: Iterable[object], last: str = "and", most: int = 100) -> str:
-    """ "a, b and c", cut short after `most` if that leaves out two or more."""
+    """Items as a sentence lists them: "a, b and c", with `last` in place of "and".
+
+    The list is cut short after `most` items, if that leaves out two or more.
+    """
     words = [str(item) for item in items]
     if len(words) > most + 1:
         words[most:] = [f"{len(words) - most:,} more"]
@@ -12,6 +15,7 @@ def listing(items: Iterable[object], last: str = "and", most: int = 100) -> str:
 
 
 def counted(n: int, noun: str) -> str:
+    """A number with its noun, such as "1 game" or "2,000 games"."""
     return f"{n:,} {noun}" if n == 1 else f"{n:,} {noun}s"
 
 

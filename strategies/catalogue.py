@@ -24,7 +24,10 @@ DECLARATIONS = ("VERSION", "PARAMS", "LISTS", "WEIGHTS")
 
 @dataclass(frozen=True)
 class ListParameter:
-    """A parameter that names a file, which is read like one of the game's components."""
+    """A strategy's parameter whose value names a list, as in `novice[list=school]`.
+
+    The list is a bundled one or a file, and is read like the game's `component`.
+    """
 
     name: str
     component: str
@@ -38,12 +41,12 @@ class BuiltIn:
     name: str
     key: str  # its module within `built_in`, which is how a spec names it
     games: tuple[str, ...]
-    idea: str
+    idea: str  # the first line of its docstring, which users are shown
     version: int
-    parameters: Mapping[str, Parameter]
-    lists: Mapping[str, ListParameter]
-    # Fitted weights that replace the defaults: the first file whose rules all hold is used.
-    weights: Mapping[Path, Mapping[str, Any]]
+    parameters: Mapping[str, Parameter]  # by name, from its PARAMS
+    lists: Mapping[str, ListParameter]  # by name, from its LISTS
+    # From its WEIGHTS: each file of fitted weights, with the option values that it is meant for.
+    weights_files: Mapping[Path, Mapping[str, Any]]
     source: str
 
     def plays(self, game: str) -> bool:
@@ -51,12 +54,16 @@ class BuiltIn:
         return game in self.games or "." not in self.key
 
     def weights_for(self, rules: Mapping[str, Any]) -> Path | None:
-        fitting = (path for path, needs in self.weights.items() if needs.items() <= rules.items())
-        return next(fitting, None)
+        """The first weights file whose option values all hold in these rules, if any."""
+        suitable = (
+            path for path, needs in self.weights_files.items() if needs.items() <= rules.items()
+        )
+        return next(suitable, None)
 
 
 @cache
 def all_built_ins() -> dict[str, BuiltIn]:
+    """Every built-in strategy by its key, such as "greedy" or "casino.careful"."""
     found = sorted(
         filter(None, map(_read, FOLDER.rglob("*.py"))), key=lambda each: (each.name, each.key)
     )
@@ -64,22 +71,25 @@ def all_built_ins() -> dict[str, BuiltIn]:
 
 
 def built_ins_of(game: str) -> dict[str, BuiltIn]:
-    fitting = (each for each in all_built_ins().values() if each.plays(game))
-    return {each.name: each for each in fitting}
+    """The built-in strategies that can play a game, by name."""
+    playing = (each for each in all_built_ins().values() if each.plays(game))
+    return {each.name: each for each in playing}
 
 
 def weighted_built_in(game: str) -> BuiltIn:
     """The strategy whose parameters are the weights of a game's move features."""
     for each in built_ins_of(game).values():
-        if each.weights:
+        if each.weights_files:
             return each
     raise InputError(f"Only the built-in games have features to weigh, and {game} is not one.")
 
 
 def identity_of(spec: StrategySpec) -> str:
-    """A text that changes when a strategy would play otherwise, and not with a built-in's wording.
+    """A text that identifies how a strategy plays, for the fingerprint of a tuning folder.
 
-    Searches once knew built-ins by their text too, so those versions keep that text's digest.
+    A built-in is known by its key and version, so that rewording its file changes nothing. An
+    earlier release used a hash of the file instead. digests.json keeps those hashes by key and
+    version, so that the searches that it began still resume.
     """
     if spec.built_in is None:
         return spec.digest
@@ -107,6 +117,8 @@ def _read(path: Path) -> BuiltIn | None:
         version=declared["VERSION"],
         parameters=read_parameters(declared.get("PARAMS", {}), path.stem),
         lists={name: ListParameter(name, **of) for name, of in declared.get("LISTS", {}).items()},
-        weights={data_folder() / file: of for file, of in declared.get("WEIGHTS", {}).items()},
+        weights_files={
+            data_folder() / file: of for file, of in declared.get("WEIGHTS", {}).items()
+        },
         source=source,
     )

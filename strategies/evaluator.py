@@ -86,9 +86,10 @@ class LocalEvaluator:
         return self._started().size
 
     def totals(self, arms: Sequence[Arm], deals: range, poll: Poll = lambda: None) -> list[Totals]:
-        """Each arm's totals on the deals. Where the cache has the first, it plays only the rest.
+        """Each arm's totals on the deals.
 
-        Any exception cancels the play, and what was finished by then stays in the cache.
+        If the cache has an arm's totals for the first of these deals, only the rest are played. Any
+        exception cancels the play, and what was finished by then stays in the cache.
         """
         running = {arm: self._resume(arm, deals) for arm in arms}
         work = [(arm, deals[len(done.deals) :]) for arm, done in running.items()]
@@ -134,7 +135,7 @@ class LocalEvaluator:
         return Threads(self._job_for, self._threads)
 
     def _resume(self, arm: Arm, deals: range) -> _RunningTotals:
-        """The arm's cached totals if they are of the first of these deals, or else empty ones."""
+        """The arm's cached totals, if these deals begin with theirs, or else empty totals."""
         running = self._cache.pop(arm, None)
         if running is None or running.deals.start != deals.start or running.deals.stop > deals.stop:
             running = _RunningTotals(deals[:0])

@@ -28,10 +28,11 @@ from strategies.weights import weights_as_toml
 
 GENERATIONS = 20
 PROPOSALS = 16
-# Work is counted in moves weighed, not seconds, so that a seed gives the same fit anywhere.
+# The size of one proposal's match, in legal moves that the players weigh. Work is not counted in
+# seconds, so that a seed gives the same fit anywhere.
 OPTIONS_PER_TRIAL = 120_000
-TRIALS_PER_MEASUREMENT = 15
-PILOT_DEALS = 20
+TRIALS_PER_MEASUREMENT = 15  # the final measurement is as large as so many matches
+PILOT_DEALS = 20  # played first, to count the legal moves in a game
 FEWEST_DEALS = 4
 MOST_EFFORT = 1000
 
@@ -95,13 +96,18 @@ def fit(
     free = [feature for feature in features if feature.step]
 
     def moved(steps: NDArray[np.float64]) -> StrategySpec:
+        """The starting strategy, with each free weight moved by so many of its own steps."""
         weights = dict(start.params)
         for feature, n in zip(free, steps, strict=True):
             weights[feature.name] = float(f"{weights[feature.name] + n * feature.step:.3g}")
         return replace(start, params=weights)
 
     search = CMA(
-        np.zeros(len(free)), 1.0 if from_scratch else 0.5, None, 100, seed % 2**32, PROPOSALS
+        np.zeros(len(free)),
+        sigma=1.0 if from_scratch else 0.5,
+        n_max_resampling=100,
+        seed=seed % 2**32,
+        population_size=PROPOSALS,
     )
     generations = ceil(GENERATIONS * sqrt(effort))
     with LocalEvaluator(seed, threads, splits_arms=False) as evaluator:
@@ -157,5 +163,5 @@ def _win_rate(arm: Arm, totals: Totals) -> WinRate:
         wins = totals["place_wins"][0][played] / WHOLE_WIN
     n, mean = int(games.sum()), float(wins.sum() / games.sum())
     variance = ((wins - mean * games) ** 2).sum() * len(games) / (len(games) - 1) / n**2
-    reach = float(stdtrit(len(games) - 1, 0.975) * sqrt(variance + 1 / n**2))
-    return WinRate(mean, max(mean - reach, 0.0), min(mean + reach, 1.0), n)
+    half_width = float(stdtrit(len(games) - 1, 0.975) * sqrt(variance + 1 / n**2))
+    return WinRate(mean, max(mean - half_width, 0.0), min(mean + half_width, 1.0), n)

@@ -12,7 +12,7 @@ from strategies.plug_ins.plain import PlainPlugIn
 from strategies.preparation import prepare
 
 JOBS_KEPT = 16
-_compiled: set[type] = set()
+_compiled: set[type] = set()  # the engine classes whose play loop is compiled
 
 
 def job_maker(

@@ -1,4 +1,8 @@
-"""Making a strategy ready to play."""
+"""Making a strategy ready to play: compiling a built-in, or loading a designer's plug-in.
+
+A built-in's `choose` may take more than the usual four arguments: `scratch`, its working memory
+from `new_scratch`; and for a search also `world`, a spare state to play on, and `halt`.
+"""
 
 import importlib
 import inspect
@@ -38,7 +42,7 @@ class ReadyBuiltIn:
     spec: StrategySpec
     params: Params
     new_scratch: Callable[[], Struct]
-    traits: dict[str, int]  # the numbers of its `Player`
+    traits: dict[str, int]  # the remaining fields of its `Player`, such as the address
 
     def take_place(self, view: Any, moves: Any) -> Player:
         return Player(params=self.params, rng=Stream(), scratch=self.new_scratch(), **self.traits)

@@ -1,4 +1,7 @@
-"""Reading a strategy as the designer writes it, such as `greedy`, into what a run stores of it."""
+"""Reading a strategy as the designer writes it, such as `greedy`, into a `StrategySpec`.
+
+It also checks that a spec from a database may run, and would still play as it did.
+"""
 
 import ast
 import inspect
@@ -180,6 +183,7 @@ def _numbers(
     settings: Mapping[str, Any],
     others: Collection[str] = (),
 ) -> dict[str, float]:
+    """Each parameter's checked value. `others` are the further keys that `settings` may have."""
     known = [*parameters, *others]
     for key in settings:
         if key not in known:
@@ -199,6 +203,7 @@ def _restrictions(name: str, settings: Mapping[str, Any], variant: Variant) -> R
 
 
 def _read_list(choice: str, component_name: str, variant: Variant, folder: Path) -> list[str]:
+    """The names in a list parameter's bundled list or file, from its first column."""
     component = variant.game.components[component_name]
     records = component.read(choice if choice in component.bundled else str(folder / choice))
     return [record[component.layout.columns[0].name] for record in records]

@@ -49,7 +49,7 @@ def _entry(built_in: "BuiltIn") -> dict[str, Any]:
     numbers = [
         {
             "name": each.name,
-            "default": None if built_in.weights else each.default,
+            "default": None if built_in.weights_files else each.default,
             "help": each.help,
         }
         for each in built_in.parameters.values()

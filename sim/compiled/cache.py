@@ -1,8 +1,10 @@
-"""Machine code on disk: a file for each function and signature, which checks itself.
+"""Machine code on disk: a file with a checksum for each function and signature.
 
-numba's own cache would run stale code after an edit to a function in another file, and would
-load a damaged file. Its index also pickles every signature, so one game's classes would have to
-be at hand to load another's code.
+numba's own cache would run stale code after an edit to a function in another file, and would load a
+damaged file. Its index also pickles every signature, so one game's classes would have to be at hand
+to load another's code.
+
+The module also makes and prunes the folders of the user's cache.
 """
 
 import hashlib
@@ -29,6 +31,7 @@ from sim.files.atomic_write import write_atomically
 
 CHECKSUM_BYTES = 32
 
+# The names of the cache folders that Assay makes.
 OUR_NAME = re.compile(r"[0-9a-f]{16}-(templates|\d+\.\d+\.\d+.*)")
 KEPT_SECONDS = 14 * 24 * 3600  # after a folder's last use
 
@@ -54,7 +57,8 @@ class CodeCache(NullCache):  # type: ignore[misc]
     def _file(self, signature: Any, codegen: Any) -> Path:
         """The file for one signature of the function.
 
-        The folder's name covers Assay's code, and this a designer's, by its classes' files.
+        The folder's name has a hash of Assay's code. The file's name adds the source files of the
+        function and of its arguments' classes, which may be a designer's.
         """
         arguments, _ = normalize_signature(signature)
         classes = [kind.python_class for kind in arguments if hasattr(kind, "python_class")]

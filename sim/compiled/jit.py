@@ -1,4 +1,7 @@
-"""The three ways a function gets compiled, and the cache that keeps the result."""
+"""The three ways to compile a function: `compiled`, `GameStep` and `entry_point`.
+
+It also chooses the cache folder, and tells the user once that compiling is under way.
+"""
 
 import logging
 import sys
@@ -63,6 +66,8 @@ class GameStep(Generic[P, R]):
         raise TypeError("a step can be called only from compiled code")
 
     def of(self, state_class: type) -> Callable[[F], F]:
+        """A decorator that registers a function as this step for one class of state."""
+
         def register(function: F) -> F:
             self._versions[state_class] = function
             return function

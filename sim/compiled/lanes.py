@@ -31,7 +31,7 @@ def padded(length: int, lanes: int) -> int:
 
 @compiled
 def strides(stop: int, step: int) -> range:
-    """Like `range(0, stop, step)`, but it gives 0 in any case, which spares the first test."""
+    """Like `range(0, stop, step)`, but it yields 0 even if `stop` is 0, which saves a branch."""
     return range(0, max(stop, 1), step)
 
 

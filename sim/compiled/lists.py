@@ -76,11 +76,14 @@ def first_bits(n: int) -> int:
 
 @compiled
 def list_lanes(row: Row[Any], at: int) -> Any:
+    """The LIST_LANES numbers of a row that begin at index `at`."""
     return first_lanes(lanes(row, at), LIST_LANES)
 
 
 @intrinsic
 def same_lanes(typing: Any, number: Any) -> Any:
+    """LIST_LANES copies of one number."""
+
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
         return spread(context, builder, args[0], types.int64, NUMBERS)
 

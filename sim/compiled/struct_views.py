@@ -93,7 +93,7 @@ def _compile_method(name: str, n_arguments: int) -> None:
 
 
 def own_type(python_class: Any) -> Any:
-    """numba's type with all of a class's fields, where the engine knows it by its parent's."""
+    """numba's type for a class itself, even if compiled code usually takes it for its parent."""
     return getattr(python_class, "_own_type_", python_class._numba_type_)
 
 

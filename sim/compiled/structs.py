@@ -33,7 +33,8 @@ from numba.extending import (
 )
 
 T = TypeVar("T", bound=np.generic)
-# Spelled out, because what `NDArray` is made of differs between versions of NumPy.
+# Arrays of one, two and three axes. They are spelled out, because what `NDArray` is made of differs
+# between versions of NumPy.
 Row = Annotated[np.ndarray[Any, np.dtype[T]], 1]
 Grid = Annotated[np.ndarray[Any, np.dtype[T]], 2]
 Cube = Annotated[np.ndarray[Any, np.dtype[T]], 3]

@@ -1,4 +1,4 @@
-"""Rows of WIDTH fractions, worked on whole in registers.
+"""SIMD operations on rows of WIDTH floats, for the learner's network.
 
 Each step is one that IEEE 754 defines to the last bit, and they are never fused or reordered. So
 every processor gives the same numbers.

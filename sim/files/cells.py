@@ -1,4 +1,7 @@
-"""Turning a file's bytes into rows of text cells, in every way that the file might be meant."""
+"""Turning a file's bytes into rows of text cells, in every way that the file might be meant.
+
+Each way is a "reading": one sheet of a workbook, or a text under one encoding and separator.
+"""
 
 import csv
 import io
@@ -51,7 +54,7 @@ def sheets_in(path: Path, content: bytes, sheet_name: str | None = None) -> Iter
     for encoding, text in _texts(path, content).items():
         if text.count("\n") > MOST_ROWS:
             raise InputError(f"{path} is too long: the limit is {MOST_ROWS:,} rows.")
-        # Those that the text lacks would all give the same reading.
+        # All the separators that the text lacks would give the same reading, so only one is tried.
         first_lacking = next((mark for mark in SEPARATORS if mark not in text), None)
         for separator in (mark for mark in SEPARATORS if mark in text or mark == first_lacking):
             yield _split(path, text, separator, encoding)

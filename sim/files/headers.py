@@ -11,13 +11,14 @@ from sim.elements import LOOK_ALIKES
 from sim.files.layouts import Column, FileLayout
 from sim.files.sheets import Sheet, clean
 
-HEADER_WITHIN = 50
+HEADER_WITHIN = 50  # rows from the top
 MOST_COLUMNS = 500
 # How well a heading fits a column, best first.
 NAME, ALIAS, SYNONYM, CONTAINS = range(4)
 # More words than this are a sentence.
 LONGEST_HEADING = 6
-# A shorter word hides in others by chance, as "count" does in "Country".
+# Only a word this long counts inside another word. A shorter one may be there by chance, as "count"
+# is in "Country".
 SHORTEST_RUN_IN_WORD = 7
 
 
@@ -26,11 +27,12 @@ class Header:
     """A row taken as the header: where each column is, and how well its heading fits."""
 
     row: int  # from 1
-    places: dict[Column, list[int]]  # several, if the headings fit equally well
-    fits: dict[Column, int]
+    places: dict[Column, list[int]]  # in the row, from 0; several if the headings fit equally well
+    fits: dict[Column, int]  # NAME, ALIAS, SYNONYM or CONTAINS
 
     @cached_property
     def exact(self) -> set[Column]:
+        """The columns that are headed by their name or an alias."""
         return {column for column, fit in self.fits.items() if fit <= ALIAS}
 
 
@@ -64,12 +66,13 @@ def headers(sheet: Sheet, layout: FileLayout) -> Iterator[Header]:
 
 
 def column_headed(heading: str, layout: FileLayout) -> Column | None:
-    """The column that surely has a heading."""
+    """The column that has this heading as its name or an alias, if any."""
     sure = (column for column in layout.columns if heading_fit(heading, column) in (NAME, ALIAS))
     return next(sure, None)
 
 
 def heading_fit(cell: str, column: Column) -> int | None:
+    """How well a cell fits as a column's heading, from NAME to CONTAINS, or None."""
     heading = plain(cell)
     for fit, known in enumerate(((column.name,), column.aliases, column.synonyms)):
         if heading in map(plain, known):
@@ -79,7 +82,7 @@ def heading_fit(cell: str, column: Column) -> int | None:
 
 
 def mentions(cell: str, column: Column) -> bool:
-    """Whether a heading contains one of a column's own."""
+    """Whether a heading contains a column's name, or one of its other headings."""
     # "Element" may hold the name, but "Element category" does not, and a name can be done without.
     known = (column.name, *column.aliases, *(column.synonyms if column.required else ()))
     return any(_contains(cell, word) for word in known)
@@ -93,7 +96,7 @@ def plain(heading: str) -> str:
 
 
 def _is_qualified(heading: str, column: Column) -> bool:
-    """Whether a plain heading is one of a column's own, with only its qualifiers around."""
+    """Whether a plain heading is made only of a column's own headings and its qualifiers."""
     known = "|".join(map(plain, (column.name, *column.aliases, *column.synonyms)))
     if not re.search(known, heading):
         return False

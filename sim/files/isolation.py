@@ -1,4 +1,4 @@
-"""Holding a game or a house rule to its own file, since a run stores nothing else of it.
+"""Checking that a game or a house rule reads nothing outside its file, which is all a run stores.
 
 This finds honest mistakes. It is no defence against code that means harm.
 """
@@ -50,7 +50,10 @@ _watched: ContextVar[tuple[str, list[Read]] | None] = ContextVar("watched", defa
 
 @contextmanager
 def noting_reads(path: str) -> Iterator[list[Read]]:
-    """Gives a list that gains whatever the file's code reads, apart from installed libraries."""
+    """Yield a list, to which each outside read by the file's code is added during the block.
+
+    Reads of installed libraries do not count.
+    """
     _listen()
     reads: list[Read] = []
     token = _watched.set((path, reads))
@@ -61,6 +64,7 @@ def noting_reads(path: str) -> Iterator[list[Read]]:
 
 
 def refuse_reads(path: str, reads: list[Read]) -> None:
+    """Raise for the first of these reads, if there is any."""
     for line, what in reads:
         raise InputError(f"{path}, line {line}: it reads {what}, {NOT_STORED}.")
 

@@ -54,21 +54,21 @@ class FileLayout:
     The first column names the row.
     """
 
-    what: str
+    what: str  # what messages call such a file, such as "deck"
     columns: tuple[Column, ...]
     most_rows: int
     # Rows with one identity are the same thing; records come sorted by it.
     identity: Callable[[Any], Hashable] = lambda name: name
-    repeats_allowed: bool = False
-    keeps_order: bool = False  # so that they come as in the file instead
-    is_list: bool = False  # its rows have no names, so each is a thing of its own
-    names_repeat: bool = False  # so each row is a record, whatever its name
+    repeats_allowed: bool = False  # a repeated row then counts once, with a note
+    keeps_order: bool = False  # whether records stay in the file's order instead
+    is_list: bool = False  # whether its rows have no names, so that each is a record
+    names_repeat: bool = False  # whether each row is a record even if its name repeats
     check: Callable[[Record], Iterable[str]] = lambda record: ()  # what is wrong between its cells
     # The column that counts copies. A file may lack it, and have a row for each copy.
     tally: str | None = None
     # Headings of columns that are for people only, and need no note.
     unread: tuple[str, ...] = ()
-    spare: tuple[ConditionalColumn, ...] = ()
+    spare: tuple[ConditionalColumn, ...] = ()  # further columns that only some options read
 
     @property
     def key(self) -> Column:
@@ -80,7 +80,10 @@ class FileLayout:
 
 
 def count_column(most: int, *, required: bool, more: tuple[str, ...] = ()) -> Column:
-    """The copies of a card. "Card count" is its heading, and "Player count" is not."""
+    """The column of a card's copies.
+
+    "Card count" fits as its heading, but "Player count" does not.
+    """
     return Column(
         "count",
         whole_number(0, most),

@@ -14,6 +14,7 @@ PARAGRAPH = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}p"
 
 
 def with_details(sheets: list[Sheet], content: bytes) -> list[Sheet]:
+    """The sheets of an .ods file, with their errors, formulas and merged cells added."""
     document = ElementTree.fromstring(zipfile.ZipFile(io.BytesIO(content)).read("content.xml"))
     tables = {table.get(f"{TABLE}name"): table for table in document.iter(f"{TABLE}table")}
     return [_with_details(sheet, tables[sheet.name]) if sheet.rows else sheet for sheet in sheets]

@@ -1,4 +1,10 @@
-"""The records below one header, with every fault and everything that is left out."""
+"""Reading the rows below one header into records.
+
+A mistake that stops the file from being used is a fault. Anything that was guessed or left out gets
+a note, which is a warning. Rows are numbered from 1, as in a spreadsheet. A row's `cells` are all
+its texts, and `given` has those under the layout's columns. The key is the column that names the
+row.
+"""
 
 import re
 from collections import defaultdict
@@ -22,7 +28,8 @@ from sim.files.sheets import ERROR, Address, Sheet, clean, clean_lines, column_l
 from sim.files.totals import LABEL, STARTS_WITH_TOTAL, SUM_FORMULA, is_total_of
 
 REMARK = re.compile(r"#(\s|$)")
-RULE = re.compile(r"-{3,}")  # a shorter one can be a card's name
+# A line of dashes across the table. A shorter one can be a card's name.
+RULE = re.compile(r"-{3,}")
 # What people type in a column of numbers, for none.
 NOTHING = re.compile(r"[-‐‑‒–—−]+|n/?a|н/д", re.IGNORECASE)
 RECALCULATE = "recalculate the workbook in a spreadsheet, and save it"
@@ -41,6 +48,7 @@ class ParsedTable:
             for column in layout.columns
             if len(header.places.get(column, ())) == 1 or column in header.exact
         }
+        # True if the column of counts is missing, so that each row stands for one copy.
         self.is_tallied = not header.places.keys() >= set(layout.required)
         self.has_repeats = False
         self.records: dict[Any, Record] = {}
@@ -137,7 +145,7 @@ class ParsedTable:
     def _read_row(self, row: int, cells: list[str]) -> None:
         """Take one row as a record, a fault, or something to leave out.
 
-        A row that could be a record is read or refused, unless its cells prove it is none.
+        A row that could be a record is read or refused, unless its cells prove that it is not one.
         """
         key, given = self.layout.key, self._given(cells)
         if self._is_header(cells, given):
@@ -241,7 +249,7 @@ class ParsedTable:
             self._fault(row, f"a second header, in another order than row {self.header.row}")
 
     def _is_totals_row(self, row: int, cells: list[str], given: RowCells) -> bool:
-        """Whether a row sums up those above it. One that only may do so gets a fault or a note."""
+        """Whether a row sums up those above it. A doubtful one also gets a fault or a note."""
         key, is_list = self.layout.key, self.layout.is_list
         if not is_list and STARTS_WITH_TOTAL.match(given[key]) and not key.accepts(given[key]):
             return True
@@ -321,6 +329,7 @@ class ParsedTable:
         return clean(formula[:60])
 
     def _cell(self, row: int, column: Column) -> str:
+        """A cell in words, such as "the count in cell B7"."""
         return f"the {column.name} in cell {column_letters(self.columns[column])}{row}"
 
     def _broken_cells(self, row: int, given: RowCells) -> RowCells:
@@ -396,12 +405,13 @@ class ParsedTable:
         return False
 
     def _is_last(self, row: int) -> bool:
+        """Whether no row below this one has any cell that would make it a record."""
         below = (self.sheet.rows[index] for index in range(row, len(self.sheet.rows)))
         return not any(self._filled(self._given(cells)) for cells in below)
 
 
 def _is_caption(cells: list[str], given: RowCells) -> bool:
-    """Whether a row reads only thanks to its blanks, as "Author, Ann" and "Version, 2" do."""
+    """Whether a row passes as a record only because blanks are allowed, as "Version, 2" does."""
     numbers = [cell for column, cell in given.items() if column.blank is not None]
     return not all(numbers) and (not any(numbers) or sum(map(bool, cells)) <= 2)
 

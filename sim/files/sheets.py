@@ -11,7 +11,7 @@ MOST_ROWS = 50_000
 # The zero-width joiner is kept where it holds an emoji together.
 INVISIBLE = re.compile("[\ufeff\u200b\u200c\u200e\u200f\u2060\u00ad]|\u200d(?![\u2600-\U0001faff])")
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-# As spreadsheets write them in any language, in a workbook or in the CSV that they save.
+# A cell's error, such as #N/A, as spreadsheets write it in a workbook or in a CSV file.
 ERROR = re.compile(r"#(N/A|Н/Д|[A-ZА-Я_/0]+[!?])|#{3,}|(Err|Ошибка) ?:\d{3}")
 # The last bytes of a workbook that holds just the sheet that a run read.
 EXTRACT_MARK = b"One sheet, as Assay read it."
@@ -34,7 +34,8 @@ class Sheet:
     name: str | None = None
     encoding: str | None = None
     hidden: bool = False
-    # "" for one that gives empty text. None where an error cannot be told from an empty cell.
+    # Each formula's text, or "" for one whose result is empty text. The whole is None for a kind of
+    # file in which an error cannot be told from an empty cell.
     formulas: Mapping[Address, str] | None = field(default_factory=dict)
     # Of a workbook: the numbers, dates and truth values behind the text, and how they are shown.
     values: Mapping[Address, object] = field(default_factory=dict)
@@ -46,6 +47,7 @@ class Sheet:
 
 
 def clean(cell: str) -> str:
+    """A cell's text without invisible characters, and with single spaces between its words."""
     words = INVISIBLE.sub("", unicodedata.normalize("NFC", cell)).split()
     return CONTROL.sub("\ufffd", " ".join(words))
 

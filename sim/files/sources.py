@@ -1,4 +1,7 @@
-"""A designer's Python file: reading it, trusting a stored copy, and running its top level."""
+"""A designer's Python file: reading it, trusting a stored copy, and running its top level.
+
+It also has helpers that look into the file's functions, and that word its errors.
+"""
 
 import ast
 import dis
@@ -17,7 +20,8 @@ from sim.errors import InputError, unknown
 from sim.files.isolation import Read, check_source, noting_reads, refuse_reads
 
 LARGEST_FILE = 1_000_000
-# A strategy that began as a copy of a built-in imports these, and its runs must still replay.
+# The names that an earlier release had. A strategy that began as a copy of a built-in imports
+# these, and its runs must still replay.
 MOVED_MODULES = {
     "sim.state": "sim.play.state",
     "sim.streams": "sim.play.streams",
@@ -74,7 +78,7 @@ def check_trust(what: str, path: str | None, source: str) -> None:
 
 
 def _doubt(path: str | None, source: str) -> str | None:
-    """Why stored code cannot be taken for the user's own."""
+    """Why stored code cannot be taken for the user's own, or None if it can."""
     try:
         if path and Path(path).suffix.lower() == ".py":
             if not _is_own_path(Path(path)):
@@ -96,7 +100,7 @@ def _is_own_path(path: Path) -> bool:
 
 
 def has_run(source: str, path: str) -> bool:
-    """Whether this program has had a reason of its own to run a file."""
+    """Whether this process has run the file already, so that it needs no further trust."""
     return _module_name(source, path) in sys.modules
 
 
@@ -125,7 +129,7 @@ def run_source(source: str, path: str) -> ModuleType:
 
 
 def _provide_old_names(source: str) -> None:
-    """Make importable what a source names as an earlier release did."""
+    """Make an earlier release's names importable, if the source mentions them."""
     for old, new in MOVED_MODULES.items():
         if old in source:
             sys.modules[old] = importlib.import_module(new)
@@ -180,6 +184,7 @@ def globals_used(code: CodeType) -> Iterator[str]:
 
 
 def lines_passed(error: BaseException, path: str | None) -> list[int]:
+    """The lines of one file in an error's traceback, outermost first."""
     steps = traceback.walk_tb(error.__traceback__)
     return [line for frame, line in steps if frame.f_code.co_filename == path]
 
@@ -212,7 +217,7 @@ def root_of(node: ast.expr) -> str | None:
 
 
 def compared_texts(source: str) -> Iterator[tuple[ast.Compare, str]]:
-    """Each text that something is said to equal, or to be among."""
+    """Each string constant that is compared with == or !=, or is in a list that is compared."""
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Compare):
             is_equality = isinstance(node.ops[0], ast.Eq | ast.NotEq)

@@ -1,4 +1,8 @@
-"""Reading a file into checked records, by the soundest of its sheets, encodings and headers."""
+"""Reading a file into checked records, by the best of its sheets, encodings and header rows.
+
+Headings that are a column's name or alias are "exact", and are tried first. Synonyms and headings
+that only contain such a word are "loose".
+"""
 
 import logging
 import re
@@ -20,7 +24,7 @@ T = TypeVar("T", bound=ParsedTable)
 log = logging.getLogger("assay")
 
 MOST_FAULTS_SHOWN = 100
-MOST_LOOSE_HEADERS = 4
+MOST_LOOSE_HEADERS = 4  # header rows that are tried on one sheet
 
 
 class TableError(InputError):

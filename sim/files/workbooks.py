@@ -1,4 +1,8 @@
-"""A workbook's sheets. Calamine reads every format, but gives errors as empty cells."""
+"""Reading a workbook's sheets.
+
+Calamine reads every format, but gives errors as empty cells. So errors and formulas are added from
+openpyxl for .xlsx, and from the XML for .ods.
+"""
 
 import io
 import re
@@ -19,6 +23,7 @@ from sim.files.sheets import MOST_ROWS, Area, Sheet
 
 LARGEST_UNPACKED = 100_000_000
 MOST_CELLS = 5_000_000
+# A filled cell far from the top left, in a sheet's XML.
 FAR_CELL = re.compile(rb'<c r="(?:[A-Z]+\d{6,}|[A-Z]{3}\d{4,})"[^>/]*><(?!/)')
 
 

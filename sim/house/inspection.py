@@ -104,6 +104,7 @@ def _wrong_use(
 
 
 def _way_to(field: str, fields: Sequence[str], view_classes: Mapping[str, type]) -> str:
+    """A hint on what to write in place of an unknown field. It begins with a space."""
     if hasattr(view_classes["game"], field) and not hasattr(view_classes["view"], field):
         return " Only game has it, in the functions that act: after_move and its like."
     if owner := next(
@@ -122,6 +123,7 @@ def _always_returns(body: Sequence[ast.stmt]) -> bool:
 
 
 def _named_in_calls(rule: HouseRule, method: str) -> Iterator[tuple[str, int]]:
+    """The memory's name and the line, for each call such as `game.remember(seat, "name", 1)`."""
     for node in ast.walk(rule.tree):
         match node:
             case ast.Call(ast.Attribute(attr=name), [_, ast.Constant(str(text)), *_]):

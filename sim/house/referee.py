@@ -25,6 +25,7 @@ from sim.play.streams import HOUSE_STREAM, Stream, restart
 from sim.scripts.guards import MistakeError
 from sim.scripts.texts import code_of, known
 
+# The most turns in a row that may be extra or missed ones.
 MOST_ODD_TURNS = 200
 MOST_POINTS = 1_000_000_000  # a stored score has 32 bits
 ADDS = known("adds {number} point{s} to the move")
@@ -67,6 +68,7 @@ def copy_house(copy: House, house: House, rng: Stream) -> None:
 
 @entry_point
 def describe_view(state: Any) -> int:
+    """Fill in the view's details, without those of the legal moves."""
     n_moves, state.n_moves = state.n_moves, 0
     describe_moves(state)
     state.n_moves = n_moves
@@ -105,15 +107,16 @@ def ask(state: State, rule: int, hook: int) -> int:
 
 @compiled
 def begin_listing(state: State) -> None:
+    """Prepare to `judge` the moves of a decision."""
     state.house.offering = state.house.banning = 0
     refresh(state)
 
 
 @compiled
 def judge(state: State, code: int, points: int, place: int) -> bool:
-    """Whether the rules allow a move. If so, it gets its points as move number `place`.
+    """Whether the rules allow a move. If so, its points are written as those of move `place`.
 
-    Each rule's `points` sees what the game itself gives, so their order does not matter.
+    Each rule's `points` hook sees only the game's own points, so the rules' order does not matter.
     """
     house, stage = state.house, 1 << state.stage
     house.code, house.points, offering = code, points, 0
@@ -140,6 +143,7 @@ def judge(state: State, code: int, points: int, place: int) -> bool:
 
 @compiled
 def end_listing(state: State) -> None:
+    """Raise if the rules left no legal move, and note whether scoring moves still come first."""
     house = state.house
     if not state.n_moves:
         house.rule, house.line = house.ban_rule, house.ban_line
@@ -151,6 +155,7 @@ def end_listing(state: State) -> None:
 
 @compiled
 def count_listing(house: House) -> None:
+    """Count the latest decision for each rule that changed points or forbade a move in it."""
     for rule in range(house.n_rules):
         house.counts[OFFERS, rule] += house.offering >> rule & 1
         house.counts[BANS, rule] += house.banning >> rule & 1
@@ -175,13 +180,14 @@ def take_move(state: State, move: int) -> None:
 
 @compiled
 def book_points(house: House, seat: int, points: int) -> None:
+    """Count points that the running rule gave or took. The caller changes the score."""
     house.given[seat] += points
     house.counts[POINTS_GIVEN if points > 0 else POINTS_TAKEN, house.rule] += abs(points)
 
 
 @compiled
 def note(house: House, words: Any, seat: int, number: int, name: int) -> None:
-    """Log something that the running rule has done."""
+    """Log an event of the running rule. `words` is a template, for the seat, number and name."""
     house.has_acted = True
     if house.n_events < len(house.events):
         event = house.events[house.n_events]
@@ -199,7 +205,7 @@ def tell_only(house: House, seats: int) -> None:
 
 @compiled
 def react(state: State, hook: int) -> None:
-    """Let each rule act, in the order in which they were named."""
+    """Call one hook of each rule that has it, in the order in which the rules were named."""
     house = state.house
     for rule in range(house.n_rules):
         if house.rules[rule].hooks[hook]:

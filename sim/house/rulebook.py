@@ -41,7 +41,8 @@ class Adapter:
 
     state_class: Any
     view_classes: Mapping[str, Any]  # the classes of view, move and game
-    # By what a rule calls a row of it, in the order of their numbers: the names of a sheet's rows.
+    # For each sheet, a function from the engine to the names of its rows, in the order of their
+    # numbers. The key is what a rule calls one row, such as "element".
     rows: Mapping[str, Callable[[Any], Sequence[str]]]
     # For each array that takes names as indexes: the key of `rows` for each axis, or None.
     indexed_by: Mapping[str, Sequence[str | None]]
@@ -147,6 +148,7 @@ def _compiled(code: _Code, adapter: Adapter) -> Program:
 
 
 def _snapshot(state: State) -> tuple[Any, ...]:
+    """The house rules' state, which must be the same in compiled and in plain play."""
     house = state.house
     return house.memory.tolist(), house.misses.tolist(), house.counts.tolist(), house.rng.position
 
@@ -214,6 +216,7 @@ def _codes(strings: Sequence[str]) -> np.ndarray[Any, Any]:
 
 
 def _number(cell: str) -> float:
+    """A cell as a number: 0 if it is empty, and NaN if it is not a number."""
     try:
         return float(cell.replace(",", ".").replace("−", "-").replace(" ", "") or 0)
     except ValueError:

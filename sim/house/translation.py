@@ -53,6 +53,7 @@ class RuleTranslator(Translator):
         return self.generic_visit(node)
 
     def _with_rows(self, node: ast.Subscript, sheets: Sequence[int | None]) -> ast.AST:
+        """Wrap each index that may be a row's name in a call that finds the row's number."""
         self.generic_visit(node)
         parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
         for axis, (part, sheet) in enumerate(zip(parts, sheets, strict=False)):

@@ -1,6 +1,7 @@
 """What a house rule is given in every game: a view, a move, and a game with verbs.
 
-A verb checks all that it is told, since the engine checks nothing.
+A verb is a method that changes the game. It checks all its arguments, since the engine checks
+nothing. The checks of what a hook returns are here too.
 """
 
 from numbers import Integral, Real
@@ -106,6 +107,7 @@ class Verbs(RuleView):
 
 @compiled
 def seat_named(state: State, seat: Any) -> int:
+    """A seat's number as a rule gave it, once it is checked."""
     if not 0 <= whole(state.house, seat) < state.seats:
         raise MistakeError("there is no seat {number}. The next one is (seat + 1) % seats")
     return int(seat)
@@ -113,6 +115,7 @@ def seat_named(state: State, seat: Any) -> int:
 
 @compiled
 def memory_named(house: House, name: Any) -> int:
+    """The column of `House.memory` that the running rule keeps under a name."""
     rule = house.rules[house.rule]
     for memory in range(len(rule.memories)):
         if rule.memories[memory] == code_of(name):
@@ -134,6 +137,7 @@ def add_points(state: State, seat: Any, points: int) -> None:
 
 @compiled
 def note_odd_turn(house: House, words: Any, seat: int) -> None:
+    """Log an extra or a missed turn, and keep its line in case the game never ends."""
     house.odd_rule, house.odd_line = house.rule, house.line
     note(house, words, seat, 0, 0)
 
@@ -147,7 +151,7 @@ def end_game(house: House, words: Any, seat: int) -> None:
 
 
 def row_of(house: House, sheet: int, row: Any) -> int:
-    """A row that is given by its name or number. A mask or a list is left to NumPy."""
+    """The number of a sheet's row, given its name or number. A mask or a list is left to NumPy."""
     if isinstance(row, str):
         return _row_named(house, sheet, row)
     return _row_numbered(house, sheet, row)

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 class Effect(BaseModel, frozen=True, defer_build=True):
     """What a change did to one fault's severity, on fresh deals."""
 
-    finding: str
+    finding: str  # the fault's id
     before: float
     after: float
     result: Literal["fixes", "eases", "worsens", "causes"]
@@ -36,5 +36,5 @@ class Advice(BaseModel, frozen=True, defer_build=True):
     """The remedies that were found for a run, and how much was searched."""
 
     remedies: Sequence[Remedy]  # best first
-    examined: Sequence[str]  # the findings
-    tried: int  # changes
+    examined: Sequence[str]  # the ids of the findings for which changes were sought
+    tried: int  # how many changes

@@ -35,14 +35,14 @@ class Component:
     is_own: bool = False  # a designer's game has its default beside it instead
 
     def for_options(self, options: Any) -> "Component":
-        """With the columns that are read only under these options."""
+        """This component, with the extra columns that these options need."""
         wanted = [
             each.column for each in self.layout.spare if getattr(options, each.option) == each.value
         ]
         return self._with_columns(wanted)
 
     def with_headings(self, headings: Iterable[str]) -> "Component":
-        """With the designer's own columns of those headings, as text."""
+        """This component, with extra columns of text under these headings."""
         new = {plain(each): each for each in headings if not column_headed(each, self.layout)}
         return self._with_columns([Column(each, required=False) for each in new.values()])
 

@@ -77,6 +77,7 @@ class FileCache:
 
 
 def _to_store(table: ParsedTable, content: bytes) -> bytes:
+    """What a run keeps of a file: all of a text file, but only the sheet read of a workbook."""
     if not content.startswith(WORKBOOK_SIGNATURES):
         return content
     from sim.files.extracts import extract  # its library is slow to load

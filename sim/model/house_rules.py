@@ -45,10 +45,11 @@ class HouseRule:
 
     @property
     def parameters(self) -> dict[str, Parameter]:
-        """By option."""
+        """The parameters in its PARAMS, by option name, such as sweep.bonus."""
         return {f"{self.name}.{name}": each for name, each in _declared(self.tree, self.path)}
 
     def with_settings(self, settings: Mapping[str, Any]) -> "HouseRule":
+        """The rule with its parameters set from these settings, or else to their defaults."""
         values = {}
         for option, parameter in self.parameters.items():
             given = settings.get(option, parameter.default)

@@ -1,4 +1,4 @@
-"""What a trained player has learned, as it is stored in a file and in a run."""
+"""A trained player's knowledge, which is a `Checkpoint` as JSON text, in a file or in a run."""
 
 import hashlib
 import json
@@ -62,7 +62,7 @@ def read_knowledge(text: str, where: str = "A trained player") -> Checkpoint:
 
 
 def rules_digest(variant: Variant, restrictions: Restrictions) -> str:
-    """Changes with whatever changes the games, but not with where the files lie."""
+    """A hash of all that decides a variant's games, wherever its files lie."""
     game = variant.game
     files = (*game.components, HOUSE_RULES)
     # Only what is changed, so that a new option in a later release changes no digest.

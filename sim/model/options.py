@@ -15,7 +15,8 @@ from sim.errors import InputError, nearest, unknown
 from sim.words import listing
 
 WHERE_LISTED = "`assay rules GAME` lists the options."
-# Not `str.format`, which would let a phrase from a database look into the value.
+# Where a phrase takes the value or the entry. `str.format` is not used, since it would let a phrase
+# from a database look into the value.
 PLACE = re.compile(r"\{(0?|entry)\}")
 MILLION = 1_000_000
 HOUSE_RULES = "house_rules"
@@ -138,7 +139,7 @@ class Options(BaseModel):
 
     @classmethod
     def words_of(cls, name: str) -> list[Any]:
-        """The values of an option that are no numbers."""
+        """The values of an option that are not numbers, such as "any" or True."""
         schema = cls._schema(name)
         if schema.get("type") == "boolean":
             return [True, False]
@@ -171,6 +172,7 @@ def as_typed(value: Any) -> str:
 
 
 def _in_words(schema: dict[str, Any]) -> str:
+    """What a JSON schema allows, in words."""
     if "anyOf" in schema:
         return ", or ".join(map(_in_words, schema["anyOf"]))
     if words := _words(schema):

@@ -14,7 +14,7 @@ from sim.model.game import GameSpec, Restrictions, Variant
 # Stands where a built-in's key would, so that a person is never taken for stored code to run.
 PERSON = "human"
 TRAINED = "trained"
-THINKERS = ("careful", "ismcts", TRAINED, PERSON)
+THINKERS = ("careful", "ismcts", TRAINED, PERSON)  # the built-ins that are not beginners
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Arm:
 
     @property
     def rotations(self) -> int:
-        """Unlike strategies play each deal from every seat."""
+        """How often each deal is played: once, or from every seat if the strategies differ."""
         first, *others = self.strategies
         return 1 if all(map(first.plays_like, others)) else len(self.strategies)
 
@@ -136,7 +136,7 @@ class Plan:
 
     @property
     def files_digest(self) -> str:
-        """Changes with what the designer's files held. It is "" if there were none."""
+        """A hash of what the designer's own files held, or "" if the plan reads none."""
         held = {self.study}
         for variant in {arm.variant for arm in self.arms}:
             own = variant.components.keys() - variant.guessed_components
@@ -168,5 +168,8 @@ def has_people(arm: Arm) -> bool:
 
 
 def game_number(arm: Arm, deal: int) -> int:
-    """People meet each deal once, in one rotation: the next, as the deal passes to the left."""
+    """The number of the game that people play on a deal.
+
+    They meet each deal only once, so each deal takes the next rotation.
+    """
     return deal * arm.rotations + deal % arm.rotations

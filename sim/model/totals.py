@@ -1,4 +1,7 @@
-"""Integer totals by bucket: what is kept of every game, and what every figure is made from."""
+"""Integer totals by bucket: what is kept of every game, and what every figure is made from.
+
+A deal's bucket is its number modulo BUCKETS. Intervals come from how much the buckets differ.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,7 +20,9 @@ WHOLE_WIN = 420
 TEAM_BITS, FACTION_BITS = 4, 8
 # A share of a game's length, in whole units.
 WHOLE_GAME = 10**9
-CHANCE_BANDS = 10  # in which a chance of winning is set against what came of it
+# Chances of winning are sorted into this many bands, to compare each band with the wins that
+# followed.
+CHANCE_BANDS = 10
 # Where each bar of a count by turns or rounds begins; the last has no end.
 LENGTH_STEPS = (*range(100), *range(100, 500, 10), *range(500, 5001, 100))
 # The turns or rounds in each of those bars but the last.
@@ -54,7 +59,10 @@ class Count:
         return np.asarray(self.values.sum(axis=1))
 
     def without_zeros(self) -> "Count":
-        """Short counters are kept whole, so that reading one never falls back on the long ones."""
+        """The counter without the keys that counted nothing.
+
+        A short counter is kept whole. If it were missing, reading it would load the long counters.
+        """
         kept = np.flatnonzero(self.values.any(axis=0) | (len(self.keys) <= SHORT_COUNTER))
         return Count(tuple(self.keys[column] for column in kept), self.values[:, kept])
 
@@ -70,6 +78,7 @@ def add_totals(first: Totals, second: Totals) -> Totals:
 
 
 def as_stored(totals: Totals) -> Totals:
+    """The totals as the database gives them back, without long counters' empty keys."""
     counts = {name: count.without_zeros() for name, count in totals.items()}
     return {name: count for name, count in counts.items() if count.keys}
 

@@ -1,4 +1,4 @@
-"""Computer players at a stepper, who choose just as they would in the same game of a run."""
+"""Computer players for a `Stepper`. They choose just as they would in the same game of a run."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -1,4 +1,8 @@
-"""Playing a range of whole deals, and handing the results over as columns."""
+"""Playing a range of whole deals, and handing the results over as columns.
+
+It also watches the strategies, and names one that fails or falls silent. An "ask" is one call to a
+strategy. A decision takes one ask, or two if it is made in two stages.
+"""
 
 import logging
 import math
@@ -28,7 +32,7 @@ log = logging.getLogger("assay")
 
 EXPECTED_ASKS_PER_GAME = 200
 NO_LIMIT = 1 << 62
-SILENT_SECONDS = 5
+SILENT_SECONDS = 5  # after which a plug-in that has not answered gets a warning
 
 
 class Strategy(Protocol):
@@ -61,7 +65,7 @@ class HaltedError(Exception):
 
 
 class Dealer:
-    """One thread's memory for playing a job."""
+    """The state, players and views with which one thread plays a job."""
 
     def __init__(self, job: Job, halt: Halt | None = None) -> None:
         self.job = job
@@ -69,6 +73,7 @@ class Dealer:
         restrictions = [spec.restrictions for spec in job.arm.strategies]
         self.state = job.engine.new_state(restrictions)
         self.state.is_simulated = job.stops_endless_games
+        # A spare state, on which searching strategies play out their simulations.
         self.world = job.engine.new_state(restrictions)
         self.view = job.engine.view_class(self.state)
         self.moves = job.engine.moves_class(self.state)
@@ -77,7 +82,12 @@ class Dealer:
         self._unused_columns = [name for name in ("teams", "factions") if not getattr(game, name)]
 
     def play(self, deals: range, most_asks: int = NO_LIMIT) -> Chunk:
-        """If more than `most_asks` would be logged, it plays only as many deals as fit, or one."""
+        """Play some deals.
+
+        If their log would have more than `most_asks` rows, only the first deals that fit are
+        played, and at least one. A log that outgrows its room is found afterwards, and the deals
+        are played again.
+        """
         room = min(len(self._logged(deals)) * EXPECTED_ASKS_PER_GAME, most_asks)
         batch, tally = self._play(deals, room)
         while (asks := batch.log.size) > room:
@@ -104,6 +114,7 @@ class Dealer:
         )
 
     def _logged(self, deals: range) -> range:
+        """The numbers of those of the deals' games whose moves are logged."""
         rotations = self.job.arm.rotations
         return range(deals.start * rotations, min(deals.stop * rotations, self.job.logged_games))
 
@@ -163,7 +174,8 @@ class Asked(NamedTuple):
 def watched(call: Callable[[], T], batch: Any, views: Any, asked: Callable[[], Asked]) -> T:
     """Make a call that asks strategies and house rules, and name one that fails or falls silent.
 
-    Nothing can stop an endless loop, so a halt leaves that behind.
+    `asked` says who is being asked at the moment. An endless loop cannot be stopped, so on a halt
+    its thread is abandoned.
     """
     (view, moves, world), last, since = views, asked(), time.monotonic()
 

@@ -79,6 +79,7 @@ appraise_moves.of(State)(appraise_each)
 
 @compiled
 def add(inputs: Inputs, group: int, key: int, amount: int) -> None:
+    """Add to the pending change of one input, which is number `key` of its group."""
     number, has_room = inputs.first[group] + key, inputs.n_changed + 1 < len(inputs.changed)
     inputs.changed[inputs.n_changed] = number
     inputs.n_changed += (inputs.changes[number] == 0) & (amount != 0) & has_room
@@ -86,6 +87,7 @@ def add(inputs: Inputs, group: int, key: int, amount: int) -> None:
 
 
 def common_groups(state: State) -> list[Group]:
+    """The groups of inputs that every game has, in the order of SCORE, LEAD and so on."""
     seats, reach = range(state.seats), 2 * state.finish_line or LARGE
     memories = (string_of(text) for rule in state.house.rules for text in rule.memories.tolist())
     remembered = [f"{n} {name} {seat}" for n, name in enumerate(memories) for seat in seats]
@@ -102,13 +104,17 @@ def common_groups(state: State) -> list[Group]:
 
 @compiled
 def seat_after(state: State, steps: int) -> int:
+    """The seat that is so many places after the mover's."""
     seat = state.seat + steps
     return seat if seat < state.seats else seat - state.seats
 
 
 @compiled
 def note_all_of_position(state: Any, inputs: Inputs) -> None:
-    """Scores count from any finish line, so what is learned carries over to another."""
+    """Add every input of a position: the common ones, and then the game's own.
+
+    Scores are counted from the finish line, so what is learned carries over to another target.
+    """
     house, score = state.house, side_score(state, state.seat)
     for steps in range(1, state.seats):
         theirs = state.scores[seat_after(state, steps)]

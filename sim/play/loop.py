@@ -1,4 +1,7 @@
-"""The play loop, written once for all games and all strategies."""
+"""The play loop, written once for all games and all strategies.
+
+`world` is a spare state for strategies that search. `race` follows who leads.
+"""
 
 from typing import Any
 
@@ -33,7 +36,7 @@ class Player(Struct, constant=True):
     rng: Stream
     scratch: Struct  # its own memory
     address: int  # of the compiled strategy
-    reads_details: bool
+    reads_details: bool  # needs `describe_moves` to have filled in the views
     uses_scratch: bool  # takes `scratch` after the usual four arguments
     searches: bool  # takes `scratch`, a spare state to play on, and the halt flag
 
@@ -54,7 +57,7 @@ class Outcomes(Struct):
 
 
 class MoveLog(Struct):
-    """One row each time that a strategy is asked. `size` counts on past the rows' end."""
+    """A row for each time that a strategy is asked. A `size` beyond the rows means an overflow."""
 
     game: Row[np.int64]
     turn: Row[np.int32]
@@ -102,7 +105,11 @@ class IllegalMoveError(Exception):
 
 @entry_point
 def play_deals(batch: Batch, state: Any, view: Any, moves: Any, world: Any, tally: Any) -> None:
-    """Play a bucket at a time, so that one small set of counters stays in the processor's cache."""
+    """Play a batch's deals, each in every rotation.
+
+    They are played a bucket at a time, so that one small set of counters stays in the processor's
+    cache.
+    """
     for first in range(batch.first_deal, min(batch.first_deal + BUCKETS, batch.stop_deal)):
         for deal in range(first, batch.stop_deal, BUCKETS):
             ever_won, always_won = 0, -1
@@ -157,6 +164,7 @@ def play_game(
 
 @compiled
 def ask(batch: Batch, player: Player, state: State, views: Any) -> int:
+    """Call a player's strategy, and return its move if that is legal."""
     view, moves, world = views
     if player.reads_details:
         describe_moves(state)

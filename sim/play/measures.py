@@ -28,7 +28,7 @@ class LeadTracker(Struct):
 
     rounds: Index
     leader: int  # the bits of a side's seats; 0 until someone leads
-    leads_since: int
+    leads_since: int  # the turn at which the leader took the lead
     lead_changes: int
     leaders_at_halfway: int  # 0 until someone is half-way to the finish line
 
@@ -48,6 +48,7 @@ def start_race(race: LeadTracker) -> None:
 
 @compiled
 def note_checkpoint(race: LeadTracker, state: State, now: Standings, ahead: int, turn: int) -> None:
+    """Note who leads at a checkpoint. `ahead` has a bit for each leading seat."""
     # `&` and not `and`: these outcomes are too random for the processor to guess.
     takes_lead = (count_sides(state, ahead) == 1) & (ahead != race.leader)
     race.lead_changes += takes_lead & (race.leader != 0)
@@ -83,6 +84,7 @@ def count_decision(state: State, tally: Tally) -> None:
 
 @compiled
 def count_result(race: LeadTracker, state: State, tally: Tally) -> None:
+    """Add a finished game to the counters that every game has."""
     now, turns, sides = standings(state), turns_elapsed(state), count_sides(state, state.winners)
     note_checkpoint(race, state, now, state.winners, turns)
     if state.turn:

@@ -11,17 +11,21 @@ from sim.play.streams import SHUFFLE_STREAM, Stream, below, restart
 
 
 class DrawPile(Struct):
-    """Cards are numbered by kind. `cards` is a ring: those put under fill the places of those
-    drawn, which the top-first Fisher–Yates shuffle never touches again."""
+    """A pile of cards, each given by the number of its kind.
 
-    in_order: Row[np.uint8]
+    The shuffle is lazy: each draw picks at random among the top `unshuffled` cards, which is one
+    step of a Fisher–Yates shuffle. Cards that are put under lie below those, in a fixed order.
+    `cards` is a ring, so they reuse the places of the cards that were drawn.
+    """
+
+    in_order: Row[np.uint8]  # all the cards, sorted, from which each deal starts
     cards: Row[np.uint8]
     shuffle: Stream
     stream: int  # which of a deal's streams shuffles it
     capacity: Index
     top: Index
     size: Index
-    unshuffled: Index  # how many cards, from the top, are still to be put in random order
+    unshuffled: Index  # how many cards at the top have their random order still to be decided
 
 
 def new_pile(counts: Sequence[int], number: int = 0) -> DrawPile:

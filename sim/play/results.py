@@ -1,4 +1,7 @@
-"""Who is ahead and who has won. A side is a team, or a seat that plays for itself."""
+"""Who is ahead and who has won. A side is a team, or a seat that plays for itself.
+
+Sets of seats and of sides, such as the arguments `seats` and `winners`, have a bit for each.
+"""
 
 from typing import NamedTuple
 
@@ -48,6 +51,7 @@ def seats_of(state: State, sides: int) -> int:
 
 @compiled
 def count_sides(state: State, seats: int) -> int:
+    """How many sides have a seat in this set."""
     return int(count_bits(sides_among(state, seats)))
 
 

@@ -1,4 +1,8 @@
-"""Statistics of self-play: trained players' chances of winning, and their move frequencies."""
+"""Statistics of self-play: trained players' chances of winning, and their move frequencies.
+
+A band is a tenth of the range of chances. A habit is a sort of move, such as trailing an O: see
+`Engine.habits`. A seat is "sure" while its chance is at least `SURE`.
+"""
 
 from functools import cache
 from typing import Any
@@ -19,16 +23,17 @@ from sim.play.results import count_sides, turns_elapsed, win_share
 from sim.play.state import BELOW_ANY_SCORE, State, is_out, move_habit
 from sim.play.tally import Counters, Keys
 
-EARLY = 3  # a leader is early after one in so many of the game's rounds
+# The early favourite is the one after a third of the game's rounds.
+EARLY = 3
 
 
 class GameProgress(Struct):
     """What must be remembered of the current game until its result is known."""
 
     chances: Row[np.float64]  # by seat, as it last saw them
-    sure_since: Row[np.int64]  # by seat: a turn, or −1
-    by_band: Grid[np.int64]  # by seat: its moves
-    favourites: Row[np.int64]  # by round, in steps of length; −1 if it had no decision
+    sure_since: Row[np.int64]  # by seat: the turn since which it has been sure, or −1
+    by_band: Grid[np.int64]  # by seat and band: how many of its moves
+    favourites: Row[np.int64]  # by `length_step` of the round: the seat with the best chance, or −1
     habit: int  # of the decision in hand
 
 
@@ -99,6 +104,7 @@ def play_and_note(stats: SelfPlayStats, state: Any, move: int) -> int:
 
 @compiled
 def note_chance(stats: SelfPlayStats, state: State) -> None:
+    """Count the mover's own estimate of its chance of winning."""
     progress, seat, chance = stats.progress, state.seat, state.chance
     band = min(int(chance * CHANCE_BANDS), CHANCE_BANDS - 1)
     progress.by_band[seat, band] += 1
@@ -157,6 +163,7 @@ def winners_sure_since(progress: GameProgress, state: State) -> int:
 
 @compiled
 def note_result(stats: SelfPlayStats, state: State) -> None:
+    """Set the game's chances against its result, and clear them for the next game."""
     progress = stats.progress
     if count_sides(state, state.winners) == 1:
         early = round_of(state) // EARLY

@@ -147,12 +147,14 @@ def place_of(state: State, seat: int) -> int:
 
 @compiled
 def restart_play(state: State) -> None:
+    """Reset the fields of `State` for a new game, apart from the scores."""
     state.seat = state.turn = state.stage = state.scoring_turns = state.winners = 0
     state.extra_turns, state.goal_move, state.is_over = 0, -1, False
 
 
 @compiled
 def copy_play(world: State, state: State) -> None:
+    """Copy the scores, whose turn it is and the like from `state` into `world`."""
     for seat in range(state.seats):
         world.scores[seat] = state.scores[seat]
     world.seat, world.turn, world.stage = state.seat, state.turn, state.stage

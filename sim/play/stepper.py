@@ -16,7 +16,7 @@ from sim.play.house import Event
 from sim.play.state import State, move_code
 from sim.play.streams import Stream
 
-MOST_BARRED = 4
+MOST_BARRED = 4  # forbidden moves that are kept as examples, for each house rule
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ class Stepper:
         self.history.append(decision)
 
     def follow(self, choices: Sequence[int]) -> Grid[np.int64]:
-        """Answer many times over, quickly, and give the seats' `State.scores` after each."""
+        """Make many choices in one compiled call, and give the seats' scores after each."""
         scores = np.empty((len(choices), self.view.seats), np.int64)
         made = self._step(_follow, np.array(choices, np.int64), scores)
         self._choices += choices[:made]
@@ -127,7 +127,7 @@ class Stepper:
 
     @contextmanager
     def allowing(self, rules: Iterable[int]) -> Iterator[None]:
-        """List the moves that some house rules bar too. They are only to be looked at."""
+        """Within the block, also list the moves that these house rules forbid. Do not play them."""
         with self._overruling(sum(1 << rule for rule in rules)):
             self.look()
             yield
@@ -186,9 +186,11 @@ class Stepper:
         self.look()
 
     def tell(self, move: int) -> dict[str, Any]:
+        """A legal move as a replay's JSON gives it."""
         return self.engine.tell_move(self.state, self._listed(move))
 
     def stored(self, move: int) -> StoredMove:
+        """A legal move as the database stores it."""
         return self.engine.stored_move(_move_code(self.state, self._listed(move)))
 
     def look(self) -> None:

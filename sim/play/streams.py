@@ -57,11 +57,13 @@ def restart(stream: Stream, seed: int, purpose: int, number: int) -> None:
 
 @compiled
 def below(stream: Stream, n: int) -> int:
+    """A random whole number from 0 to n − 1."""
     return signed(np.uint32((_next(stream) >> np.uint64(32)) * np.uint64(n) >> np.uint64(32)))
 
 
 @compiled
 def fraction(stream: Stream) -> float:
+    """A random number from 0 up to, but not including, 1."""
     return float(_next(stream) >> np.uint64(11)) * 2.0**-53
 
 

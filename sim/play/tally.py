@@ -17,7 +17,7 @@ from sim.model.game import Variant
 from sim.model.totals import LENGTH_STEPS, Count, Totals
 from sim.play.house import COUNTERS
 
-CARD_LANES = 32
+CARD_LANES = 32  # counts by kind of card are added this many at a time
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,11 @@ class Keys:
 
 
 class Counters(Struct):
-    """Every number of a subclass is a counter, and so is each row that is given keys."""
+    """A struct of counters.
+
+    Each number field of a subclass is a counter, and so is each array that is given `Keys`. Other
+    fields, passed as `workspace`, are only working memory.
+    """
 
     _bucketed: dict[str, slice]
     cells: Row[np.int64]  # every bucketed counter, end to end; the struct's own numbers first
@@ -109,6 +113,7 @@ class Tally(Counters):
 
 @compiled
 def close_bucket(counters: Counters, bucket: Row[np.int64]) -> None:
+    """Move the counts so far into a bucket's row, and start again from 0."""
     for cell in range(len(counters.cells)):
         bucket[cell] = counters.cells[cell]
         counters.cells[cell] = 0
@@ -120,6 +125,7 @@ def in_lanes(names: Sequence[str]) -> list[str | None]:
 
 
 def common_keys(variant: Variant, cards: Sequence[str]) -> dict[str, Keys]:
+    """The keys of the rows of `Tally`. `cards` names each kind of card."""
     seats, rules = variant.seats, [rule.name for rule in variant.house_rules]
     by_seat = Keys([str(seat) for seat in range(seats)])
     by_length = Keys([str(step) for step in LENGTH_STEPS])

@@ -18,7 +18,7 @@ from sim.scripts.guards import UnlikePythonError
 ENOUGH_MOVES, ENOUGH_WORK, ENOUGH_GAMES = 400, 10_000, 40
 # A game is left unfinished at either of these.
 MOST_MOVES, MOST_WORK = 2000, 50_000
-MOST_KEPT = 2000
+MOST_KEPT = 2000  # records of passed checks, in the cache folder
 
 _passed: set[str] = set()
 _checking = threading.RLock()

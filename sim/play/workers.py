@@ -14,8 +14,9 @@ from sim.play.dealer import Dealer, Job
 from sim.play.loop import Halt
 from sim.waiting import SPELL_SECONDS, result_of
 
-MOST_GAMES = 250_000
-# Logged moves take memory in step with the games' length, which only playing shows.
+MOST_GAMES = 250_000  # in one chunk
+# The most rows in a chunk's log of moves. They depend on the games' length, which only playing
+# shows.
 MOST_ASKS = 250_000
 MOST_MOVES_IN_FLIGHT = 3_000_000
 CHUNKS_PER_WORKER = 3
@@ -108,7 +109,7 @@ def play_in_order(
             while len(in_flight) >= CHUNKS_PER_WORKER * workers.size:
                 yield oldest()
             continue
-        # One deal times an arm. While that is slow to come, the idle workers get one each.
+        # One deal is played first, to time the arm. If it is slow, idle workers get one deal each.
         deals = start(arm, deals, 1)
         *_, first = in_flight[-1]
         while not wait([first], SPELL_SECONDS).done:

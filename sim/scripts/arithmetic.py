@@ -12,7 +12,7 @@ from numba.extending import overload, register_jitable
 
 from sim.scripts.guards import MistakeError, UnlikePythonError
 
-LARGEST_EXACT = 2**53  # of the whole numbers that a fraction can stand for
+LARGEST_EXACT = 2**53  # a float holds every whole number up to this
 LARGEST_WHOLE = 2.0**63
 TOO_LARGE = "a number is too large for its place, or is no number at all. Keep it small, as with %"
 UNDEFINED = "the result is not defined, as for the root of a negative number or the logarithm of 0"
@@ -22,6 +22,7 @@ FRACTION = (
     "round() or //. A list of your own can hold fractions if it starts with 0.0"
 )
 NEGATIVE_POWER = "a whole number's negative power is a fraction. Write 2.0 ** n, not 2 ** n"
+# The operators whose result can overflow.
 GROWING = {operator.add, operator.sub, operator.mul, operator.pow, operator.lshift}
 
 Compilable = Callable[..., Any]
@@ -70,7 +71,8 @@ def round_to(number: float, digits: int) -> float:
 
 @register_jitable
 def _error_of_product(one: float, other: float) -> float:
-    """What rounding takes from a product, by Dekker's method of splitting each factor in two."""
+    """The rounding error of a product, by Dekker's method of splitting each factor in two."""
+    # The constant is 2**27 + 1, which splits a float's 53 bits into halves.
     one_high = one * 134217729.0 - (one * 134217729.0 - one)
     other_high = other * 134217729.0 - (other * 134217729.0 - other)
     one_low, other_low = one - one_high, other - other_high
@@ -106,12 +108,12 @@ def check_mask(array: Any, axis: int, mask: Any) -> None:
 
 
 def clear(array: Any) -> None:
-    """What np.empty leaves in an array would differ from run to run."""
+    """Fill a new array with zeros, as what np.empty leaves there would differ from run to run."""
     array.fill(0)
 
 
 def _named(function: Compilable, *parts: object) -> Compilable:
-    """Machine code that is kept on disk finds a function by its name, so each needs its own."""
+    """The function with a unique name, since cached machine code finds functions by name."""
     function.__qualname__ = "_".join(map(str, (function.__name__, *parts)))
     return function
 
@@ -153,7 +155,10 @@ def check_of_items(function: Any, made: Any) -> Compilable | None:
 
 @cache
 def in_place(function: Any) -> Compilable:
-    """An operator such as += on an array. numba's would read items that it has just changed."""
+    """A version of an operator such as += for arrays, which computes all before it writes.
+
+    numba's own would read items that it has just changed.
+    """
 
     def update(array: Any, other: Any) -> Any:
         result = function(array, other)

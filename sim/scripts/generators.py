@@ -1,4 +1,4 @@
-"""`any` and `all` over a generator, which numba lacks, as loops that stop when they know."""
+"""`any` and `all` over a generator, which numba lacks, rewritten as loops that stop early."""
 
 import ast
 from collections.abc import Collection
@@ -11,9 +11,9 @@ ITEMS = "_items"
 def as_function(
     name: str, test: str, generator: ast.GeneratorExp, variables: Collection[str]
 ) -> tuple[ast.FunctionDef, ast.Call]:
-    """A function that works out `test`, any or all, and the call that takes the place of that.
+    """A function that computes `test` ("any" or "all") of a generator, and the call to it.
 
-    `variables` are those of the function that the generator is written in.
+    `variables` are the locals of the function that the generator is written in.
     """
     first = generator.generators[0]
     items, first.iter = first.iter, ast.Name(ITEMS, ast.Load())

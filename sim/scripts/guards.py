@@ -1,4 +1,4 @@
-"""What translated code calls, to say where it is and to refuse what cannot be meant."""
+"""Guards: the functions that translated code calls, to note its line and to check values."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -22,21 +22,22 @@ class Trace(PythonCallback):
 
     line: int  # 0 while none of it runs
     steps: int  # rounds of its loops, since the engine called it
-    # What a MistakeError speaks of.
+    # The values for a MistakeError's message. `text` is a text's code.
     number: float
     text: int
     is_lenient: bool  # whether the code is that of a file which is not strict
 
 
 class MistakeError(Exception):
-    """Its message has {number} and {text} for those of the trace."""
+    """A mistake in a designer's code. {number} and {text} in its message come from the trace."""
 
 
 class UnlikePythonError(MistakeError):
-    """Plain Python would go on here, to a result that compiled code cannot give or must not."""
+    """A result that plain Python would give, but that compiled code cannot or must not."""
 
 
 def cause_of(error: BaseException, trace: Trace) -> str:
+    """An error of a designer's code, as a clause for a message."""
     if isinstance(error, MistakeError):
         text = string_of(trace.text) if trace.text else ""
         return str(error).format(number=f"{trace.number:,.10g}", text=text)
@@ -48,6 +49,7 @@ def cause_of(error: BaseException, trace: Trace) -> str:
 
 @compiled
 def tick(trace: Trace, line: int) -> None:
+    """Count one round of a loop, and raise if it seems endless."""
     trace.line = line
     trace.steps += 1
     if trace.steps > MOST_STEPS:
@@ -63,7 +65,7 @@ def back_at(trace: Trace, line: int, result: Any) -> Any:
 
 @compiled
 def whole(trace: Trace, number: Any) -> int:
-    """Parameters are floats, which do as whole numbers if they are."""
+    """A number as an integer, or an error if it has a fraction. Parameters arrive as floats."""
     trace.number = number
     if not -(10**15) < number < 10**15 or number != int(number):
         raise MistakeError("{number} is not a whole number; round() makes one")
@@ -72,7 +74,7 @@ def whole(trace: Trace, number: Any) -> int:
 
 @compiled
 def amount(trace: Trace, number: Any) -> int:
-    """How many of something."""
+    """A count of something as an integer, checked to be from 0 to `LARGEST`."""
     if not 0 <= whole(trace, number) <= LARGEST:
         raise MistakeError("an amount is from 0 to 1,000,000, and cannot be {number}")
     return int(trace.number)
@@ -88,6 +90,7 @@ def probability(trace: Trace, share: float) -> float:
 
 @compiled
 def about(trace: Trace, text: Any) -> None:
+    """Set the text that the next MistakeError's message names."""
     trace.text = code_of(text)
 
 

@@ -164,7 +164,7 @@ class CheckedLower(Lower):  # type: ignore[misc]
             self._need(self.builder.icmp_signed("!=", number, WORD(kind.minval)), TOO_LARGE)
 
     def _check_items(self, function: Any, operands: Sequence[Any], made: Any) -> None:
-        """An operation on arrays, for each pair of their items."""
+        """Check an operation on arrays for overflow, in each pair of their items."""
         if check := arithmetic.check_of_items(function, item_type(made)):
             self._run(check, [self._value(each) for each in operands])
 
@@ -187,7 +187,7 @@ class CheckedLower(Lower):  # type: ignore[misc]
                 self._run(check, [self._value(target), Value(WORD(axis), types.int64), part])
 
     def _check_store(self, stored: Any, holder: Any) -> None:
-        """A number, or each of many, that goes into an array or a list."""
+        """Check that a number, or each of many, fits into an array or a list."""
         kind, room = self._type(stored), item_type(holder)
         if isinstance(holder, types.Array) and room == types.boolean:
             return  # NumPy too keeps only whether it is 0
@@ -198,13 +198,14 @@ class CheckedLower(Lower):  # type: ignore[misc]
         self._check_conversion(stored, room)
 
     def _check_conversion(self, variable: Any, to: Any) -> None:
-        """Nothing may be lost where numba converts a number without being asked."""
+        """Check that nothing is lost where numba converts a number without being asked."""
         kind = self.typeof(variable.name)
         may_stay_none = isinstance(kind, types.Optional) and not isinstance(to, NUMBER_TYPES)
         if not may_stay_none and bare(kind) != bare(to):
             self._check_kept(self._value(variable), bare(to))
 
     def _check_kept(self, value: Value, to: Any) -> None:
+        """Check that a value is unchanged by conversion to the type `to`."""
         builder, kind = self.builder, bare(value.type)
         if isinstance(kind, types.BaseTuple) and isinstance(to, types.BaseTuple):
             codes = cgutils.unpack_tuple(builder, value.code)
@@ -229,7 +230,7 @@ class CheckedLower(Lower):  # type: ignore[misc]
             self._need(builder.icmp_signed("==", back, value.code), message)
 
     def _type(self, variable: Any) -> Any:
-        """A method stands for the value that it belongs to."""
+        """A variable's type. For a bound method, it is the type of the method's owner."""
         kind = self.typeof(variable.name)
         return bare(kind.this if isinstance(kind, types.BoundFunction) else kind)
 
@@ -253,14 +254,17 @@ class CheckedLower(Lower):  # type: ignore[misc]
         return self.builder.not_(holds)
 
     def _need(self, condition: Any, message: str, error: type = UnlikePythonError) -> None:
+        """Generate code that raises `error` unless the condition holds."""
         with cgutils.if_unlikely(self.builder, self.builder.not_(condition)):
             self.call_conv.return_user_exc(self.builder, error, (message,))
 
     def _run(self, function: Any, values: Sequence[Value], gives: Any = types.none) -> Any:
+        """Generate a call to a Python function, which is compiled for these values."""
         codes, kinds = zip(*values, strict=True)
         return self.context.compile_internal(self.builder, function, gives(*kinds), codes)
 
     def _instead(self, function: Any, operands: Sequence[Any], made: Any, result_type: Any) -> Any:
+        """Generate a call to one of our functions in place of numba's own operation."""
         result = self._run(function, [self._value(each) for each in operands], made)
         return self.context.cast(self.builder, result, made, result_type)
 

@@ -51,7 +51,7 @@ class RefuseOperations(FunctionPass):  # type: ignore[misc]
 
 
 def bare(kind: Any) -> Any:
-    """A type, whether or not its value is known beforehand, or may be None."""
+    """A type without its Optional, and for a number without its literal value."""
     kind = getattr(kind, "type", kind) if isinstance(kind, types.Optional) else kind
     return types.unliteral(kind) if isinstance(kind, types.Number | types.Boolean) else kind
 
@@ -62,13 +62,14 @@ def item_type(kind: Any) -> Any:
 
 
 def _objections(step: Any, type_of: TypeOf) -> Iterator[str]:
+    """For each thing that is refused in one assignment, advice on what to write instead."""
     value, made = step.value, item_type(type_of(step.target))
     is_wrapping = getattr(made, "instance_type", None) == types.uint64  # np.uint64 itself
     if is_wrapping or made == types.float32 or isinstance(made, types.Complex):
         yield "Numbers here are whole and below 2**63, or 64-bit fractions. Use int or float."
     match value.op if isinstance(value, ir.Expr) else None:
         case "binop" | "inplace_binop":
-            yield from _to_operator(value.fn, type_of(value.lhs), type_of(value.rhs))
+            yield from _objections_to_operator(value.fn, type_of(value.lhs), type_of(value.rhs))
         case "unary" if value.fn is operator.invert and type_of(value.value) == types.boolean:
             yield "~True is -2. For the opposite of a condition, write not."
         case "unary" if value.fn is operator.neg and not getattr(made, "signed", True):
@@ -76,13 +77,13 @@ def _objections(step: Any, type_of: TypeOf) -> Iterator[str]:
         case "getiter" | "exhaust_iter" if isinstance(type_of(value.value), types.Set):
             yield NO_ORDER
         case "getattr":
-            yield from _to_member(type_of(value.value), value.attr)
+            yield from _objections_to_member(type_of(value.value), value.attr)
         case "call":
             given = [*value.args, *dict(value.kws).values()]
-            yield from _to_call(type_of(value.func), list(map(type_of, given)))
+            yield from _objections_to_call(type_of(value.func), list(map(type_of, given)))
 
 
-def _to_operator(function: Any, left: Any, right: Any) -> Iterator[str]:
+def _objections_to_operator(function: Any, left: Any, right: Any) -> Iterator[str]:
     if function in (operator.is_, operator.is_not):
         if types.none not in (left, right) and not left == right == types.boolean:
             yield "`is` can test only for None. Compare numbers with ==; for piles, their seats."
@@ -101,14 +102,14 @@ def _is_value(kind: Any) -> bool:
     return isinstance(kind, plain) or types.unliteral(kind) in (TEXT, types.unicode_type)
 
 
-def _to_member(owner: Any, name: str) -> Iterator[str]:
+def _objections_to_member(owner: Any, name: str) -> Iterator[str]:
     if isinstance(owner, types.Array) and name not in ARRAY_MEMBERS:
         yield f"An array's {name} cannot be used here. Use a loop."
     if isinstance(owner, types.Set) and name == "pop":
         yield NO_ORDER
 
 
-def _to_call(callee: Any, given: list[Any]) -> Iterator[str]:
+def _objections_to_call(callee: Any, given: list[Any]) -> Iterator[str]:
     if isinstance(callee, types.Dispatcher):  # the designer's own, which is checked in its turn
         return
     function = getattr(callee, "typing_key", None)

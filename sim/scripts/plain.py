@@ -38,12 +38,12 @@ class PlainArray(np.ndarray[Any, Any]):
 
 
 def as_python(value: Any) -> Any:
-    """NumPy's own numbers differ from Python's: its True + True is True."""
+    """A NumPy scalar as Python's own number. They differ: in NumPy, True + True is True."""
     return value.item() if isinstance(value, np.generic) else value
 
 
 def unless_fraction(numbers: Any) -> Any:
-    """What is to be kept where only whole numbers fit."""
+    """The numbers unchanged, or an error if any has a fraction."""
     if not isinstance(numbers, int) and np.any(np.asarray(numbers) % 1):
         raise MistakeError(FRACTION)
     return numbers
@@ -86,5 +86,5 @@ def relay_to(hook: Callable[[], int], trace: Trace, path: Callable[[], str]) -> 
 
 @entry_point
 def _relay(trace: Trace) -> int:
-    """Every hook takes the trace first. The callback finds the rest for itself."""
+    """Call the trace's callback. It ignores a hook's other arguments, which Python already has."""
     return call_back(trace)

@@ -19,7 +19,7 @@ from numba.core.serialize import dumps
 from sim.compiled.cache import keep_newest, read_checked, write_checked
 from sim.compiled.jit import cache_folder
 
-MOST_KEPT = 200
+MOST_KEPT = 200  # programs on disk
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ _programs: dict[str, Program] = {}
 
 
 def digest_of(tree: ast.Module, constants: Mapping[str, Any], *settings: object) -> str:
-    """Names a program by its translated source and the constants that it reads."""
+    """A hash of a program's translated source, the constants that it reads, and the processor."""
     read = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} & constants.keys()
     parts = [ast.dump(tree), [(name, _content(constants[name])) for name in sorted(read)], settings]
     processor = cpu_target.target_context.codegen().magic_tuple()
@@ -75,7 +75,10 @@ def _compile(digest: str, compile_hooks: Callable[[], Sequence[Any]], file: Path
 
 
 def _portable(result: Any) -> tuple[Any, str, Any]:
-    """numba's own form would hold the argument types, whose classes are made anew each time."""
+    """A compiled hook in a form that can be pickled.
+
+    numba's own form would hold the argument types, whose classes are made anew each time.
+    """
     code = result.library.serialize_using_object_code()
     return code, result.fndesc.llvm_func_name, result._find_referenced_environments()
 

@@ -41,6 +41,7 @@ FUNCTIONS = {
 CONSUMERS = {"any", "all", "sum", "min", "max", "sorted", "list", "set", "offer"}
 ORDER_FREE = {"len", "sorted", "sum", "min", "max"}
 NO_TABLE = "for a table, use if and elif, or a column of your spreadsheet."
+# What to write instead of each refused kind of node. `PLAINLY` is the advice for the rest.
 INSTEAD: Mapping[type, str] = {
     ast.Import: "Put imports at the top of the file.",
     ast.ImportFrom: "Put imports at the top of the file.",
@@ -57,7 +58,7 @@ INSTEAD: Mapping[type, str] = {
     ),
 }
 PLAINLY = "Write it with if, for, numbers, lists and the usual NumPy functions."
-MISSING = object()
+MISSING = object()  # stands for a name that is not a global
 
 Objection = tuple[int, str]  # a line of a designer's file, and what is wrong there
 
@@ -95,7 +96,8 @@ class SyntaxCheck:
 
     def _walk(self, node: ast.AST, parent: ast.AST) -> Iterator[Objection]:
         if isinstance(node, ast.stmt | ast.expr | ast.pattern) and (
-            advice := self._to_form(node, parent) or self._to_global(node, parent)
+            advice := self._objection_to_form(node, parent)
+            or self._objection_to_global(node, parent)
         ):
             yield node.lineno, advice
             return
@@ -103,7 +105,7 @@ class SyntaxCheck:
             yield from self._walk(child, node if not isinstance(node, ast.keyword) else parent)
 
     def _compiled_parts(self, node: ast.AST) -> list[ast.AST]:
-        """Annotations and messages are not compiled, and print is judged by the kind of file."""
+        """A node's children that get compiled. Annotations, messages and `print` are left out."""
         match node:
             case ast.arg() | ast.Raise() | ast.Call(ast.Name("print")):
                 return []
@@ -115,7 +117,7 @@ class SyntaxCheck:
                 return [arguments, *body]
         return list(ast.iter_child_nodes(node))
 
-    def _to_form(self, node: ast.AST, parent: ast.AST) -> str | None:
+    def _objection_to_form(self, node: ast.AST, parent: ast.AST) -> str | None:
         match node:
             case _ if type(node) not in NODES:
                 return INSTEAD.get(type(node), PLAINLY)
@@ -135,12 +137,12 @@ class SyntaxCheck:
                 return "Whole numbers here are below 2**63."
         return None
 
-    def _to_global(self, node: ast.AST, parent: ast.AST) -> str | None:
+    def _objection_to_global(self, node: ast.AST, parent: ast.AST) -> str | None:
         value = self._value_of(node)
         if value is MISSING:
             return None
         name, is_called = ast.unparse(node), isinstance(parent, ast.Call) and parent.func is node
-        if _is_luck(value) or (isinstance(node, ast.Name) and node.id == "random"):
+        if _is_random(value) or (isinstance(node, ast.Name) and node.id == "random"):
             return LUCK
         if isinstance(value, ModuleType):
             return None if isinstance(parent, ast.Attribute) else f"{name} is not a value."
@@ -175,6 +177,7 @@ def _called(node: ast.AST) -> str | None:
 
 
 def _is_searched(node: ast.AST, parent: ast.AST) -> bool:
+    """Whether a node is the right side of an `in` or a `not in`."""
     match parent:
         case ast.Compare(_, [ast.In() | ast.NotIn()], [among]):
             return among is node
@@ -190,8 +193,8 @@ def _is_record_type(value: Any) -> bool:
     return isinstance(value, EnumType) or (isinstance(value, type) and hasattr(value, "_fields"))
 
 
-def _is_luck(value: Any) -> bool:
-    """A module of random numbers, or a generator or a function from one."""
+def _is_random(value: Any) -> bool:
+    """Whether a value is a module of random numbers, or a generator or a function from one."""
     source = getattr(value, "__self__", value)
     homes = [type(source).__module__, getattr(value, "__module__", None)]
     homes += [value.__name__] if isinstance(value, ModuleType) else []

@@ -52,7 +52,7 @@ def code_for(string: str) -> int:
 
 
 def known(string: str) -> Text:
-    """A constant whose words can be looked up, even if the code that uses it was cached."""
+    """A string as a `Text` constant, registered so that even cached code can look it up."""
     code_for(string)
     return Text(string)
 
@@ -75,6 +75,7 @@ def _same_word(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 def code_of(text: str) -> int:
+    """`code_for`, in a form that compiled code can call."""
     return code_for(text)
 
 
@@ -83,6 +84,7 @@ lower_builtin(code_of, TextType)(_same_word)
 
 
 def text_of(code: int) -> str:
+    """`string_of`, in a form that compiled code can call."""
     return string_of(code)
 
 

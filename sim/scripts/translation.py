@@ -38,7 +38,7 @@ GUARDS = {
     unset.GUARD: unset.need,
 }
 BUILT_INS = {"any": guards.any_of, "all": guards.all_of}
-# What to write instead, by what numba says.
+# What to write instead, by a pattern in numba's error. The first that matches is used.
 ADVICE = {
     r"NameError: name '(\w+)'": "Nothing is called {0}. Check its spelling, and set it first.",
     r"Untyped global name 'PARAMS'": 'Read a parameter as params["name"].',
@@ -94,7 +94,10 @@ class Translator(ast.NodeTransformer):
 
     @cached_property
     def _tree(self) -> ast.Module:
-        """The hooks and what they call. Other functions may be any Python, such as a table's."""
+        """The translated hooks, and all that they call.
+
+        The file's other functions may be any Python.
+        """
         for hook in self.hooks:
             if self._is_strict and hook not in self._functions and self._defined(hook):
                 self._refuse(1, f"Write {self._shown(hook)} with def, outside any if.")
@@ -114,7 +117,11 @@ class Translator(ast.NodeTransformer):
         return tree
 
     def compile(self, signatures: Mapping[str, tuple[Any, ...]], layout: object) -> Program:
-        """The hooks, for these types of argument. `layout` tells apart all that those can be."""
+        """Compile the hooks for these types of argument.
+
+        `layout` goes into the program's hash, so that code for one layout of the state is never
+        used for another.
+        """
         tree, values = self._tree, vars(self._module)
         constants = {name: constant(value) for name, value in values.items()} | self._constants
         digest = digest_of(tree, constants, layout, self._is_strict)
@@ -148,6 +155,7 @@ class Translator(ast.NodeTransformer):
         return vars(self._module).get(name)
 
     def _shown(self, name: str) -> str:
+        """A function's name as messages give it."""
         return name
 
     def _refuse(self, line: int, cause: str) -> NoReturn:
@@ -158,7 +166,7 @@ class Translator(ast.NodeTransformer):
 
     @contextmanager
     def _compiling(self, name: str) -> Iterator[None]:
-        """Turn numba's pages into a line of the file, and what to write there instead."""
+        """Turn numba's long errors into a line of the file, and what to write there instead."""
         try:
             with warnings.catch_warnings(action="ignore"):
                 yield
@@ -179,6 +187,7 @@ class Translator(ast.NodeTransformer):
         return min(lines, default=self._functions[otherwise].lineno)
 
     def function(self, node: ast.FunctionDef) -> ast.FunctionDef:
+        """Translate one function in place."""
         self._name, self._variables = node.name, variables_of(node) | {TRACE}
         self._is_in_hook = node.name in self.hooks
         node.decorator_list, node.returns = [], None
@@ -205,6 +214,7 @@ class Translator(ast.NodeTransformer):
             self._cannot_compile(line, advice)
 
     def visit(self, node: ast.AST) -> Any:
+        """Translate a node. A statement is preceded by one that notes its line in the trace."""
         visited = super().visit(node)
         if not isinstance(node, ast.stmt):
             return _placed(visited, node)
@@ -222,7 +232,7 @@ class Translator(ast.NodeTransformer):
         return ast.arg(node.arg)
 
     def visit_Return(self, node: ast.Return) -> ast.AST:
-        """The engine expects an integer from whatever it calls."""
+        """Make a hook return 0, since the engine expects an integer from whatever it calls."""
         self.generic_visit(node)
         if self._is_in_hook:
             pair = ast.Tuple([node.value or ast.Constant(None), ast.Constant(0)], ast.Load())

@@ -1,4 +1,4 @@
-"""Reading a variable that has not been set: an error in Python, which numba lets pass."""
+"""Making it an error to read a variable that is not set, as in Python. numba would let it pass."""
 
 import ast
 from collections.abc import Iterator, Sequence

@@ -20,6 +20,7 @@ def choose(view: SeatView, moves: LegalMoves, params: Params, rng: Stream) -> in
     best, most, ties = survey(points, moves.scoring)
     if most <= 0:
         best, most, ties = survey(points, len(points))
+    # Walk on to a random one of the tied moves.
     skip = rng.integers(ties)
     while skip:
         best += 1

@@ -50,7 +50,7 @@ PARAMS = {
     },
 }
 SIMULATIONS, EXPLORATION = range(len(PARAMS))
-VISITS_TO_GROW = 40
+VISITS_TO_GROW = 40  # a node gets children only after more visits than this
 
 
 def new_scratch(spec: StrategySpec, engine: Engine) -> Tree:
@@ -69,6 +69,7 @@ def choose(
     """Run the simulations, each on a new determinization, and return the move tried most."""
     if moves.goal >= 0 or len(moves.points) == 1:
         return max(moves.goal, 0)
+    # `world` is a spare state to play on. `redeals` is the seed of this decision's simulations.
     tree, state, redeals = scratch, behind(view), below(rng, 1 << 31)
     clear(tree)
     for _ in range(int(params[SIMULATIONS])):
@@ -117,9 +118,9 @@ def select(tree: Tree, node: int, state: State, exploration: float, rng: Stream)
         tree.offers[child] += 1
         # A move that a game lists twice is offered more often than there are simulations.
         offers = min(tree.offers[child], len(tree.logs) - 1)
-        doubt = math.sqrt(tree.logs[offers] / tree.visits[child])
+        uncertainty = math.sqrt(tree.logs[offers] / tree.visits[child])
         promise = 1 + max(state.points[move], 0) / most_points
-        bound = tree.rewards[child] / tree.visits[child] + exploration * promise * doubt
+        bound = tree.rewards[child] / tree.visits[child] + exploration * promise * uncertainty
         tried = better_of(tried, move, bound, rng)
     return untried[0] if untried[0] >= 0 else tried[0]
 
@@ -133,6 +134,7 @@ def greedy_move(world: State, rng: Stream) -> int:
     if world.goal_move >= 0:
         return world.goal_move
     start, n_moves, top = below(rng, world.n_moves), world.n_moves, BELOW_ANY_SCORE
+    # One key orders the moves by points, and then by how soon they follow `start`.
     for move in range(n_moves):
         rank = move - start + (n_moves if move < start else 0)
         top = max(top, world.points[move] * (1 << 31) + n_moves - rank)

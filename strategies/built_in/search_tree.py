@@ -7,14 +7,14 @@ from sim.compiled.structs import Index, Row, Struct
 from sim.play.streams import Stream
 
 ROOT = 0  # nobody's child, so it also stands for "not found"
-SCATTER = np.uint64(0x9E3779B97F4A7C15)
+SCATTER = np.uint64(0x9E3779B97F4A7C15)  # the multiplier of Fibonacci hashing
 
 
 class Tree(Struct):
     """The nodes of a Monte Carlo search tree, as columns."""
 
     slots: Row[np.uint32]  # the hash table: a power of two long, and at most a quarter full
-    logs: Row[np.float64]  # of each count that a node can reach
+    logs: Row[np.float64]  # the logarithm of each count that a node can reach
     luck: Stream  # for the redeal and the moves beyond the tree
     # By node.
     parent: Row[np.int64]

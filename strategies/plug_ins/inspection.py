@@ -17,6 +17,7 @@ HARMLESS_MODULES = {
         "strategies.kit",
     ),
 }
+# With these, a source could read any field without naming it.
 INDIRECT = {"getattr", "eval", "exec", "__import__"}
 
 

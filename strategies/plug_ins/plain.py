@@ -35,7 +35,7 @@ class WrongAnswerError(Exception):
 
 
 class Snapshot:
-    """A view for one call. Each column is fetched once, however often a loop names it."""
+    """A read-only stand-in for `view` or `moves` in one call. It fetches each field once."""
 
     def __init__(self, view: StructView[Any], argument: str) -> None:
         vars(self).update(_view=view, _argument=argument)
@@ -54,7 +54,7 @@ class Snapshot:
 
 
 class _Arithmetic:
-    """Takes NumPy's complaints. Compiled code raises only when a lone number is divided by 0."""
+    """Takes NumPy's warnings, and raises as compiled code would on a scalar division by 0."""
 
     def write(self, complaint: str) -> None:
         if "scalar" in complaint and complaint.rstrip().endswith(("divide", "remainder", "divmod")):
@@ -75,6 +75,7 @@ def ask(choose: Chooser, view: Any, moves: Any, params: Params, rng: Stream) -> 
 
 
 def explain_fault(error: BaseException, path: str | None) -> str:
+    """What went wrong in a plug-in, in words, with the line of its file if that is known."""
     return str(error) if isinstance(error, WrongAnswerError) else describe(error, path)
 
 

@@ -32,7 +32,7 @@ def test_it_lists_every_field_and_feature(game: str) -> None:
 def test_it_lists_every_built_in_parameter_and_example() -> None:
     assert first_column("Built in") == {each.name for each in catalogue()}
     for each in catalogue():
-        for parameter in () if each.weights else each.parameters.values():
+        for parameter in () if each.weights_files else each.parameters.values():
             assert f"`{parameter.name}={parameter.default}`" in PAGE
     assert first_column("Examples") == {path.name for path in EXAMPLES.glob("*_*.*")}
 

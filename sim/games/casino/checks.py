@@ -93,7 +93,8 @@ def _target_out_of_reach(chemistry: Chemistry) -> Iterator[str]:
 def _most_points(chemistry: Chemistry) -> int:
     """An upper bound on the points in a game.
 
-    The deck is shared out at best, and each trick climbs its richest upgrades.
+    A linear program divides the deck among the substances in the best way, with each substance
+    reached by its best-paid chain of upgrades.
     """
     from scipy.optimize import linprog
 

@@ -37,6 +37,7 @@ class Chemistry:
 
     @cached_property
     def listed(self) -> list[str]:
+        """The formulas on the list of substances, less those that the option `without` strikes."""
         formulas = (substance["formula"] for substance in self.variant.components["substances"])
         return [formula for formula in formulas if formula not in self.variant.options.without]
 
@@ -58,6 +59,7 @@ class Chemistry:
 
     @cached_property
     def sizes(self) -> NDArray[np.int64]:
+        """The number of atoms, by substance."""
         return np.asarray(self.atoms.sum(axis=1))
 
     @cached_property
@@ -85,7 +87,7 @@ class Chemistry:
 
     @cached_property
     def upgrades(self) -> NDArray[np.int64]:
-        """The pairs of substances (low, high) that a hand could bridge, in order."""
+        """The sorted pairs of substances (low, high) that differ by at most a hand of cards."""
         number = {formula: i for i, formula in enumerate(self.formulas)}
         pairs = sorted(
             (number[low], number[high])
@@ -135,6 +137,7 @@ def _without(formula: str, oxidiser: str) -> tuple[frozenset[tuple[str, int]], i
 
 
 def _containing(formulas: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Pairs (A, B) where B has all of A's atoms and more."""
     atoms = np.zeros((len(ATOMIC_NUMBER) + 1, len(formulas)), np.int16)
     for column, formula in enumerate(formulas):
         for symbol, n in atoms_of(formula).items():

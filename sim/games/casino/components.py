@@ -1,4 +1,4 @@
-"""Casino's deck and list of substances."""
+"""The columns of Casino's deck and list of substances, and the options' changes to them."""
 
 from dataclasses import replace
 

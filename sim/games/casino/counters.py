@@ -28,7 +28,7 @@ class Pending(Struct):
     in_hand: Row[np.int16]  # by element, summed over the turns
     on_table: Row[np.int16]
     moves: Index
-    cards: int  # no sum is higher
+    cards: int  # a bound on every entry of `in_hand` and `on_table`
 
 
 class CasinoTally(Tally):
@@ -52,7 +52,7 @@ class CasinoTally(Tally):
     winner_points: int
     winner_best_trick: int
     won_by_one_trick: int
-    # These two are no counters.
+    # These two are working memory, and not counters.
     cell: Row[np.uint32]  # each recipe's place in `made`
     pending: Pending
 
@@ -199,6 +199,7 @@ def name_totals(counted: Totals, chemistry: Chemistry) -> Totals:
 
 
 def _price_sources(captures: Grid[np.int64], chemistry: Chemistry) -> dict[str, Row[np.int64]]:
+    """The points of the captures' prices by bucket, under each source's name."""
     options = chemistry.variant.options
     if options.prices == "listed":
         return {"listed prices": captures @ chemistry.prices}

@@ -1,4 +1,4 @@
-"""Chemical formulas, as people type them."""
+"""Reading chemical formulas as people type them, and refusing those that may be slips."""
 
 import re
 from collections import Counter
@@ -21,7 +21,8 @@ REMARK = re.compile(
     r"|^([α-εn]|iso|cis|trans|sec|tert)-(?=[A-Z(])"
 )
 BOND = re.compile(r"(?<=[A-Za-z0-9₀-₉)\]])\s*[-–—−=≡]\s*(?=[A-Z(\[])")
-# Each of these would otherwise be read as another substance, or refused for the wrong cause.
+# Patterns that are refused, each with the reason. Without this, each would be read as another
+# substance, or refused for the wrong cause.
 DOUBTFUL_FORMS = {
     r"[a-z]{5}(?![a-z]*[0-9₀-₉])|[бгджзилпфцчшыьэюя]": "has a word where only symbols belong",
     r"(^|[)\]·*.0-9₀-₉] ?)[nmx](?![a-z0-9])|[ₙₘₓ]|Ox|[A-Z][a-z]x": (
@@ -174,10 +175,12 @@ def _refuse_zero_for_oxygen(text: str) -> None:
 
 
 def _with_oxygen(text: str) -> str:
+    """The text with the letter O for each 0 in a count, except in the count 10."""
     return COUNT_WITH_ZERO.sub(lambda n: n[0] if n[0] == "10" else n[0].replace("0", "O"), text)
 
 
 def _with_l(text: str) -> str:
+    """The text with the letter l for each 1 that may stand for it, as in NaC1."""
     return ONE_FOR_L.sub("l", text).replace("l0", "lO")
 
 

@@ -1,4 +1,4 @@
-"""What a learner is told of Casino: counts of cards and tricks, and nothing about their worth."""
+"""The inputs of Casino's learner: counts of cards and tricks, with no hint of what is good."""
 
 import numpy as np
 
@@ -26,9 +26,9 @@ HAND, TABLE, TRICKS, KIND, DECK, HELD, AT_RISK, MADE, TRAILED = range(
 
 
 def groups(chemistry: Chemistry) -> list[Group]:
-    """The learner's groups of inputs.
+    """The learner's groups of inputs, in the order of HAND, TABLE and so on.
 
-    A house rule may reward any one move, so under one each has an input of its own.
+    A house rule may reward any one move, so with house rules each move has an input of its own.
     """
     elements, formulas, has_rules = (
         chemistry.elements,
@@ -89,6 +89,7 @@ def note_recipe(game: Casino, move: int, inputs: Inputs) -> None:
 
 @compiled
 def note_cards(inputs: Inputs, group: int, by_element: Row[np.int16], sign: int) -> None:
+    """Add (`sign` 1) or subtract (-1) counts by element, in one group of inputs."""
     for at in strides(len(by_element), ELEMENT_LANES):
         present = lanes(by_element, at) != 0
         while present:

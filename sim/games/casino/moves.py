@@ -1,4 +1,9 @@
-"""Casino's legal moves, in order: upgrades, captures, trails, the pass."""
+"""Casino's legal moves, in order: upgrades, captures, trails, the pass.
+
+Each move is a recipe (recipes.py). Upgrades come from the open tricks' offers (offers.py), and
+captures from the sieve (sieve.py). A function that takes `n` appends to the n moves listed so far,
+and returns the new count.
+"""
 
 from sim.compiled.intrinsics import lowest_bit
 from sim.compiled.jit import compiled, signed
@@ -17,8 +22,8 @@ from sim.games.casino.sieve import BLOCK_SLOTS, WORD_SLOTS, exact_splits, pick_r
 from sim.games.casino.state import Casino
 from sim.play.state import find_moves, move_code, move_habit, place_of
 
-TRICK_SHIFT = 32
-# With AVX-512, listing a word with no captures costs less than a wrong guess at how many have any.
+TRICK_SHIFT = 32  # a move's code has its recipe in the low bits, and an upgrade's trick above
+# With AVX-512, listing a word that has no captures costs less than a mispredicted branch.
 WORDS_AT_ONCE = 2 if HAS_AVX512 else 1
 
 
@@ -60,6 +65,7 @@ def trail_or_substance(game: Casino, move: int) -> int:
 
 @compiled
 def list_openings(game: Casino) -> int:
+    """List the dealer's openings: the face-up cards that are substances by themselves."""
     recipes, n = game.rules.recipes, 0
     for at in strides(recipes.width, ELEMENT_LANES):
         face_up = lanes(game.table, at) > 0

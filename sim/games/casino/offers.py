@@ -1,7 +1,8 @@
 """The upgrades that the open tricks offer, kept and tested several at a time.
 
-What an upgrade needs is a set of questions about the hand, such as "two or more O?". One
-comparison answers 32 of them. Only where the upgrades ask more is each offer checked again.
+An offer is one upgrade of one open trick. What it needs is a set of questions about the hand, such
+as "two or more O?", and one SIMD comparison answers 32 of those. If a variant's upgrades ask more
+than 32 different questions, each offer that passes is checked again in full.
 """
 
 from collections import Counter
@@ -42,7 +43,7 @@ class Upgrades(Struct, constant=True):
     copies: Row[np.int8]
     asked: Row[np.uint32]  # by recipe: a bit for each question that must be answered yes
     points: Row[np.int32]  # by recipe. Both have room to read past the last.
-    questions_suffice: bool
+    questions_suffice: bool  # whether the questions cover all that any upgrade needs
 
 
 class Offers(Struct):
@@ -98,6 +99,7 @@ def add_offers(offers: Offers, upgrades: Upgrades, trick: int, first: int, stop:
 
 @compiled
 def withdraw_offers(offers: Offers, trick: int) -> None:
+    """Remove a trick's offers, and close the gaps."""
     kept, count = 0, offers.count
     for at in strides(count, LIST_LANES):
         others = (list_lanes(offers.trick, at) != trick) & first_bits(count - at)

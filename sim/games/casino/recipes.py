@@ -1,7 +1,8 @@
 """Every move that a variant allows, worked out once as a numbered recipe.
 
-The order of recipes is the order of legal moves, which a seed's games depend on: the pass,
-trails by element, the dealer's openings, upgrades, then captures by substance and by split.
+The order of recipes is the order of legal moves, which a seed's games depend on: the pass, trails
+by element, the dealer's openings, upgrades, then captures by substance and by split. A split is one
+way to divide a substance's atoms between the hand and the table.
 """
 
 from functools import lru_cache
@@ -116,6 +117,7 @@ def _capture_splits(chemistry: Chemistry, room: int) -> list[NDArray[np.int16]]:
 
 @lru_cache(maxsize=4096)
 def _count_splits(atoms: tuple[int, ...], most: int) -> float:
+    """How many splits take from 1 to `most` cards from the hand."""
     by_cards = np.ones(1)
     for n in atoms:
         by_cards = np.convolve(by_cards, np.ones(n + 1))[: most + 1]

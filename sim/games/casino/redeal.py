@@ -1,4 +1,8 @@
-"""Determinization for Casino: dealing again the cards that the mover cannot see."""
+"""Determinization for Casino: dealing again the cards that the mover cannot see.
+
+`game` is the real state. `world` is a spare one, which becomes a game that the mover could not tell
+from the real one, for a search to play on.
+"""
 
 from sim.compiled.jit import compiled
 from sim.compiled.lanes import lanes, put, strides
@@ -18,6 +22,7 @@ def redeal_unseen(world: Casino, game: Casino, rng: Stream) -> None:
     """Copy `game` into `world`, and deal the other hands and the deck again."""
     copy_play(world, game)
     copy_tricks(world.tricks, game.tricks)
+    # The offers are the upgrades that the open tricks allow.
     copy_offers(world.offers, game.offers)
     world.table_size, world.has_scored = game.table_size, game.has_scored
     world.captures_made, world.cards_played = game.captures_made, game.cards_played
@@ -34,12 +39,18 @@ def redeal_unseen(world: Casino, game: Casino, rng: Stream) -> None:
             for _ in range(game.held[seat]):
                 draw_into(world, world.hands[seat])
     if game.captures_made:
+        # After a capture, `find_moves` expects the next ones to be listed already, from move 0 on.
         world.n_scoring = list_captures(world, 0)
 
 
 @compiled
 def gather_unseen(world: Casino, game: Casino, rng: Stream) -> None:
-    """Shuffle the other hands into the deck. Everyone saw the cards put under it, so they stay."""
+    """Make `world`'s deck of all the cards that the mover cannot see, in a random order.
+
+    Cards that were put under the deck keep their places at its bottom, since everyone saw them.
+    They are those below the deck's top `unshuffled` cards, whose order nobody knows.
+    """
+    # `details.unseen` is only borrowed as working memory.
     unseen, deck = world.details.unseen, game.deck
     count_unseen(game, unseen)
     for element in range(len(unseen)):
@@ -54,11 +65,13 @@ def gather_unseen(world: Casino, game: Casino, rng: Stream) -> None:
 
 @compiled
 def card_at(deck: DrawPile, depth: int) -> int:
+    """The card that lies so far below the top of the deck."""
     return int(deck.cards[(deck.top + depth) % deck.capacity])
 
 
 @compiled
 def copy_tricks(copy: Tricks, tricks: Tricks) -> None:
+    """Copy the tricks from the oldest open one on. An open trick is one that can be upgraded."""
     copy.count, copy.n_open, copy.oldest = tricks.count, tricks.n_open, tricks.oldest
     for trick in range(tricks.oldest, tricks.count):
         copy.substance[trick], copy.owner[trick] = tricks.substance[trick], tricks.owner[trick]

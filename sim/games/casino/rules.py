@@ -1,4 +1,7 @@
-"""Casino's rules: the deal, what each move does, and the end."""
+"""Casino's rules: the deal, what each move does, and the end.
+
+Turn 0 is the dealer's opening. Rows by element are worked on with SIMD: see sim/compiled/lanes.py.
+"""
 
 import numpy as np
 
@@ -172,6 +175,7 @@ def draw_into(game: Casino, cards: Row[np.int16]) -> None:
 
 @compiled
 def clear_turn(game: Casino) -> None:
+    """Forget the turn's captures, and let the tricks that it made be upgraded."""
     game.has_scored = False
     game.captures_made = game.cards_played = 0
     game.offers.n_ready = game.offers.count
@@ -221,6 +225,7 @@ def close_trick(game: Casino, trick: int) -> None:
 
 @compiled
 def return_cards(game: Casino, substance: int) -> None:
+    """Put the cards of a closed trick under the deck."""
     for element in range(len(game.rules.counts)):
         for _ in range(game.rules.recipes.atoms[substance, element]):
             put_under(game.deck, element)

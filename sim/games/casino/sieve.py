@@ -1,11 +1,16 @@
 """Finding the captures that a hand and the table allow, without trying them one by one.
 
-Captures are cut into slots. The elements are taken four at a time; their counts pick a ready row
-with a bit for each slot that they do not rule out, and the rows are ANDed.
+The captures are divided into slots, and a row has one bit for each slot. The elements are taken in
+groups of four. For each group, its counts of cards pick a precomputed row, with a bit for each slot
+that those counts do not rule out. ANDing the rows of all groups leaves the possible slots.
 
-With one card per turn, each capture has its own slot. The table's counts pick rows, the elements
-held pick more, and that settles it. Otherwise a slot has up to 16 splits of one substance, the
-rows look at all the cards together, and a second pass finds the exact splits of each slot left.
+With one card per turn the sieve is usually exact: each capture has a slot of its own, the table's
+counts pick some rows, and the elements in the hand pick more. Otherwise a slot holds up to 16
+splits of one substance, a split being a way to divide its atoms between the hand and the table. The
+rows then look at the hand and the table together, and a second pass tests the splits of each slot
+that is left.
+
+A word is 16 slots, and a block is as many slots as one row holds.
 """
 
 from typing import Any
@@ -17,7 +22,7 @@ from sim.compiled.lanes import aligned, as_words, first_lanes, lanes, least, put
 from sim.compiled.structs import Grid, Index, Row, Struct
 from sim.games.casino.recipes import ELEMENT_LANES
 
-GROUP = 4
+GROUP = 4  # elements
 WORD_SLOTS = MOST_SPLITS = 16
 # A row is read in two parts, and padded to whole cache lines.
 LOW_WORDS, HIGH_WORDS, ROW_WORDS = 32, 16, 64
@@ -51,13 +56,13 @@ class Sieve(Struct, constant=True):
 
     # By block: ROW_WORDS for each row. The first rows are by limit on the hand's cards.
     rows: Grid[np.uint16]
-    dial: RowSelector
+    dial: RowSelector  # picks each group's row
     first_held: Index  # if exact, 256 rows follow for each eight elements, by which are held
     splits: Splits
     first_recipe: Row[np.uint32]  # by slot
     points: Row[np.int32]
-    n_eights: Index  # of elements
-    is_exact: bool  # the rows settle it
+    n_eights: Index  # how many sets of eight elements the captures use
+    is_exact: bool  # whether the rows alone find the captures, with no second pass
 
 
 class SieveScratch(Struct):
@@ -87,6 +92,7 @@ def new_search(width: int) -> SieveScratch:
 def pick_rows(
     search: SieveScratch, sieve: Sieve, hand: Row[np.int16], table: Row[np.int16], limit: int
 ) -> None:
+    """Note in `search` the rows that these cards pick. `limit` is the most cards from the hand."""
     for at in strides(len(table), ELEMENT_LANES):
         counts = lanes(table, at)
         search.held[at // ELEMENT_LANES] = lanes(hand, at) > 0
@@ -101,6 +107,7 @@ def pick_rows(
 
 @compiled
 def _rows(dial: RowSelector, counts: Any, at: int) -> Any:
+    """Where each group's row begins, for the counts of the elements from `at` on."""
     # Each 64-bit number holds the steps of one group, and two folds add them up.
     steps = as_words(least(counts, lanes(dial.most, at)) * lanes(dial.step, at))
     pairs = steps + (steps >> 32)
@@ -137,6 +144,7 @@ def _narrowed(low: Any, high: Any, rows: Row[np.uint16], at: int) -> tuple[Any, 
 
 @compiled
 def exact_splits(search: SieveScratch, splits: Splits, slot: int, limit: int) -> int:
+    """The second pass: a bit for each of a slot's splits that the hand and the table allow."""
     left = signed(splits.within[limit, slot])
     tested, allowed = splits.tested[slot], splits.allowed[slot]
     for first in strides(len(tested), TESTS):

@@ -1,4 +1,4 @@
-"""Working out a variant's sieve. `sieve` says what the tables mean."""
+"""Building a variant's sieve. sieve.py says what the tables mean."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +18,8 @@ from sim.games.casino.sieve import (
     Splits,
 )
 
-# For a group of elements: the most rows in a block, and how few a sieve that is not exact may be
-# left with, as its blocks share the most.
+# The most rows for one group of elements. A sieve that is not exact divides that number among its
+# blocks, but keeps at least FEW_ROWS.
 MOST_ROWS, FEW_ROWS = 2048, 256
 MOST_EXACT_SLOTS = 3 * BLOCK_SLOTS
 
@@ -123,12 +123,14 @@ def _add_rows(rows: list[Grid[np.uint16]], needs: Grid[np.int16], room: int) -> 
 
 
 def _rows_by_held(needs: Grid[np.int16]) -> list[Grid[np.uint16]]:
+    """256 rows for each eight elements: the slots left by each subset that a hand may hold."""
     held = np.arange(256, dtype=np.uint8)[:, None]
     by_eight = np.packbits(needs > 0, axis=1, bitorder="little").T
     return [_as_rows(needed & ~held == 0) for needed in by_eight]
 
 
 def _as_rows(by_slot: Grid[np.bool_]) -> Grid[np.uint16]:
+    """Pack a flag for each slot into rows of words, with each block padded to ROW_WORDS."""
     flags = np.zeros((len(by_slot), padded(by_slot.shape[1], BLOCK_SLOTS)), bool)
     flags[:, : by_slot.shape[1]] = by_slot
     words = _as_words(flags.reshape(len(flags), -1, BLOCK_SLOTS))

@@ -31,7 +31,7 @@ class CasinoRules(Struct, constant=True):
     may_upgrade: Row[np.uint8]
     hand_size: Index
     table_cards: Index
-    most_drawn: Index
+    most_drawn: Index  # cards in one refill
     captures_per_turn: int
     max_open_tricks: int
     max_turns: int
@@ -43,7 +43,10 @@ class CasinoRules(Struct, constant=True):
 
 
 class Tricks(Struct):
-    """The tricks of a game, as columns indexed by the trick's number."""
+    """The tricks of a game, as columns indexed by the trick's number.
+
+    A trick is a substance that was captured. It is open for as long as it may be upgraded.
+    """
 
     substance: Row[np.uint32]
     owner: Row[np.uint8]
@@ -80,19 +83,19 @@ class Casino(State):
     search: SieveScratch
     details: CasinoDetails
     hands: Grid[np.int16]  # by seat and element
-    held: Row[np.int64]  # by seat
+    held: Row[np.int64]  # by seat: the number of cards in its hand
     table: Row[np.int16]  # by element
     drawn: Row[np.int32]  # by element
-    returned: Row[np.int32]
+    returned: Row[np.int32]  # by element: the cards that closed tricks have put under the deck
     move_recipe: Row[np.uint32]  # by legal move
     move_trick: Row[np.uint32]  # by legal move, for the upgrades, which come first
     table_size: int
     # For the counters.
     best_trick: Row[np.int64]  # by seat
-    last_made_in: Row[np.int64]  # by substance + 1, since some moves make none
+    last_made_in: Row[np.int64]  # by substance + 1: the `games_counted` of its latest game
     games_counted: int
     # The turn so far.
     has_scored: bool
     captures_made: int
-    cards_played: Index
+    cards_played: Index  # from the hand, in captures
     last_owner: int  # of the trick just upgraded; noted only for house rules

@@ -178,6 +178,7 @@ def fill_details(game: Casino) -> None:
 
 @compiled
 def count_unseen(game: Casino, unseen: Row[np.int16]) -> None:
+    """Write into `unseen` how many of each element are in the deck and the other hands."""
     for element in range(len(unseen)):
         unseen[element] = game.rules.counts[element] - game.drawn[element] + game.returned[element]
     for seat in range(game.seats):

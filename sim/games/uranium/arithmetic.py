@@ -1,8 +1,11 @@
 """Which atoms' protons, or neutrons, some cards and stars can make.
 
-A set of stars has one bit for each star value. A set of atoms is two words of bits. Each answer
-is worked out when it is first wanted, and kept for every game and thread of the variant. Threads
-need no lock: a word is written once, whole, and says by its own top bit that it is known.
+A set of stars has one bit for each star value. A set of atoms is two words of bits, called `light`
+and `heavy`. Cards are given as a handful's number: see handfuls.py.
+
+Each answer is worked out when it is first wanted, and kept for every game and thread of the
+variant. Threads need no lock: a word is written once, whole, and its own top bit says that it is
+known.
 """
 
 import numpy as np
@@ -14,7 +17,7 @@ from sim.games.uranium.handfuls import Handfuls
 
 ATOM_WORDS = 2
 ATOMS_PER_WORD = 63
-KNOWN = -1 << ATOMS_PER_WORD
+KNOWN = -1 << ATOMS_PER_WORD  # the top bit, so that a known word is negative
 
 TotalBits = Row[np.uint64]  # one bit for each total; a thread's own room to work in
 
@@ -59,6 +62,7 @@ def new_totals(sums: Arithmetic) -> TotalBits:
 
 @compiled
 def word_and_bit(atom: int) -> tuple[int, int]:
+    """Where an atom lies in a set of atoms."""
     word = signed(atom >= ATOMS_PER_WORD)
     return word, atom - word * ATOMS_PER_WORD
 
@@ -82,6 +86,7 @@ def made_by_any(sums: Arithmetic, hand: int, stars: int, word: int, totals: Tota
 # The next two are entry points so that this rare work is not inlined into the play loop.
 @entry_point
 def _learn_any(sums: Arithmetic, hand: int, stars: int, totals: TotalBits) -> None:
+    """Work out and keep which atoms some part of a full hand makes."""
     for word in range(ATOM_WORDS):
         atoms = KNOWN
         for part in sums.handfuls.parts[hand, : sums.handfuls.n_parts[hand]]:

@@ -1,4 +1,4 @@
-"""Uranium's two piles and its board."""
+"""The columns of Uranium's deck and board, the changes that options make to them, and checks."""
 
 from dataclasses import replace
 from math import comb

@@ -1,4 +1,4 @@
-"""Numbering every handful: a set of up to `hand_size` cards from one pile, like cards being alike.
+"""Numbering every handful, which is a multiset of up to `hand_size` cards from one pile.
 
 A hand is then one number, and so are the cards that a move lays. Handful 0 is empty.
 """
@@ -19,8 +19,8 @@ class Handfuls(Struct, constant=True):
     size: Row[np.uint8]  # by handful
     cards: Grid[np.uint8]  # by handful: its cards, lowest first
     with_card: Grid[np.uint16]  # by handful short of a full hand, and card: the two together
-    # By full hand: the handfuls within it, from none to all. A part as far from the end as
-    # another is from the start is what that other leaves.
+    # By full hand: its parts, which are the handfuls within it, from none to all. Laying part i
+    # leaves part n_parts − 1 − i.
     parts: Grid[np.uint16]
     n_parts: Row[np.uint16]
     hand_size: Index

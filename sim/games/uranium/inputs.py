@@ -1,4 +1,8 @@
-"""What a learner is told of Uranium: counts of cards, stars and pawns."""
+"""The inputs of Uranium's learner, and a fast way for it to rate the atoms that it could build.
+
+An atom's rating is that of its best set of cards, so rating every atom means rating every set.
+`appraise_by_star` saves most of that work.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -35,13 +39,15 @@ from sim.play.state import list_moves
 PROTONS, NEUTRONS, STARS, PAWNS, AT_GOAL, SWAPS, WEIGHT, BUILT = range(
     FIRST_OWN_GROUP, FIRST_OWN_GROUP + 8
 )
-LIGHT, HEAVY, CHOSEN = range(2, 5)  # in a row of `pairs`
+# Columns of `Uranium.pairs`, after the proton part and the neutron part: the two words of the atoms
+# that the pair makes, and a list of the pairs that are being rated.
+LIGHT, HEAVY, CHOSEN = range(2, 5)
 
 
 def groups(variant: Variant, star_values: Sequence[int]) -> list[Group]:
-    """The learner's groups of inputs.
+    """The learner's groups of inputs, in the order of PROTONS, NEUTRONS and so on.
 
-    A house rule may reward any one atom, so under one each has an input of its own.
+    A house rule may reward any one atom, so with house rules each atom has an input of its own.
     """
     seats, values = range(variant.seats), [row["value"] for row in variant.components["deck"]]
     atoms = [atom["element"] for atom in variant.components["board"]]
@@ -101,6 +107,7 @@ def note_atom(game: Uranium, atom: int, inputs: Inputs) -> None:
 
 @compiled
 def note_kept(side: Side, seat: int, laid: int, group: int, inputs: Inputs) -> None:
+    """Add the cards of one side that stay in the hand when its part number `laid` is laid."""
     handfuls, hand = side.sums.handfuls, side.hands[seat]
     kept = handfuls.parts[hand, signed(handfuls.n_parts[hand]) - 1 - laid]
     for place in range(handfuls.size[kept]):
@@ -109,6 +116,7 @@ def note_kept(side: Side, seat: int, laid: int, group: int, inputs: Inputs) -> N
 
 @appraise_moves.of(Uranium)
 def appraise_either_part(game: Uranium, inputs: Any, odds: Row[np.float64]) -> None:
+    """Rate the listed moves, at either stage of a decision."""
     if game.stage == CHOOSING_CARDS:
         appraise_each(game, inputs, odds)
     elif game.house.n_rules or game.rules.lightest_wins_tie or game.n_moves > game.options:
@@ -119,6 +127,7 @@ def appraise_either_part(game: Uranium, inputs: Any, odds: Row[np.float64]) -> N
 
 @compiled
 def appraise_atom_by_atom(game: Uranium, inputs: Any, odds: Row[np.float64]) -> None:
+    """Rate each atom by listing and rating all its sets of cards. This is the slow, general way."""
     game.stage = CHOOSING_CARDS
     for move in range(game.n_moves):
         game.atom, odds[move] = game.move_atom[move], NO_WAY
@@ -132,14 +141,16 @@ def appraise_atom_by_atom(game: Uranium, inputs: Any, odds: Row[np.float64]) -> 
 
 @compiled
 def appraise_by_star(game: Uranium, inputs: Any, odds: Row[np.float64]) -> None:
-    """Rate the mover's atoms with the network.
+    """Rate the mover's atoms, each by its best set of cards.
 
-    Atoms that give the same star are alike, and each side's cards are weighed just once.
+    Atoms that give the same star change the inputs in the same way. So a rating needs three pieces,
+    each worked out once: the star gained, the proton cards kept, and the neutron cards kept.
     """
     gains, pairs, by_atom = game.rules.gains, game.pairs, game.atom_odds
     n_protons = note_side(game, game.protons, 0, 1, inputs)
     n_neutrons = note_side(game, game.neutrons, 1, 1 + n_protons, inputs)
     n_pairs = list_pairs(game, n_protons, n_neutrons)
+    # Each atom's best rating so far, in four vectors of WIDTH atoms. They start at NO_WAY.
     a = b = c = d = row(by_atom, len(by_atom) - 1)
     for gain in range(len(gains)):
         note_atom(game, gains[gain, ATOM_WORDS], inputs)
@@ -150,10 +161,10 @@ def appraise_by_star(game: Uranium, inputs: Any, odds: Row[np.float64]) -> None:
             n += pairs[pair, LIGHT] & its_light | pairs[pair, HEAVY] & its_heavy != 0
         for place in range(n):
             pair = pairs[pairs[place, CHOSEN]]
-            worth = appraise_pieces(inputs, 0, 1 + pair[0], 1 + n_protons + pair[1])
+            rating = appraise_pieces(inputs, 0, 1 + pair[0], 1 + n_protons + pair[1])
             light, heavy = pair[LIGHT] & its_light, pair[HEAVY] & its_heavy
-            a, b = raised(a, light, worth), raised(b, light >> WIDTH, worth)
-            c, d = raised(c, heavy, worth), raised(d, heavy >> WIDTH, worth)
+            a, b = raised(a, light, rating), raised(b, light >> WIDTH, rating)
+            c, d = raised(c, heavy, rating), raised(d, heavy >> WIDTH, rating)
     for quarter, best in enumerate((a, b, c, d)):
         set_row(by_atom, quarter, best)
     for move in range(game.n_moves):
@@ -163,7 +174,7 @@ def appraise_by_star(game: Uranium, inputs: Any, odds: Row[np.float64]) -> None:
 
 @compiled
 def list_pairs(game: Uranium, n_protons: int, n_neutrons: int) -> int:
-    """The parts of the two hands that together make some atom that may be built."""
+    """List each proton part and neutron part that together make an allowed atom, and count them."""
     made, pairs, n = game.made, game.pairs, 0
     n_words = ATOM_WORDS << count_bits(doubled_and_single_stars(game)[1])
     allowed = game.free if game.pawns[game.seat] else game.rules.goal_alone
@@ -182,7 +193,10 @@ def list_pairs(game: Uranium, n_protons: int, n_neutrons: int) -> int:
 
 @compiled
 def note_side(game: Uranium, side: Side, number: int, first_piece: int, inputs: Any) -> int:
-    """For each part of a hand, keep a piece and note what it makes. Says how many there are."""
+    """For each part of one side's hand, keep a piece and note the atoms that it makes.
+
+    `number` is 0 for protons and 1 for neutrons. It returns the number of parts.
+    """
     handfuls, hand, made = side.sums.handfuls, side.hands[game.seat], game.made[number]
     doubled, single = doubled_and_single_stars(game)
     for part in range(handfuls.n_parts[hand]):

@@ -1,7 +1,9 @@
 """Uranium's legal moves: first the atoms and the swap, then that choice's sets of cards.
 
-A star value held twice serves both sides. Those held once must be split between the sides, and
-an atom can be built if some split lets the hand make both its protons and its neutrons.
+A star value held twice serves both sides. Those held once must be split between the sides, and an
+atom can be built if some split lets the hand make both its protons and its neutrons. In the code,
+`doubled` and `single` are those two sets of stars, and `share` is the single stars that a split
+gives to the protons.
 """
 
 from sim.compiled.intrinsics import count_bits
@@ -55,6 +57,7 @@ def read_code(code: int) -> tuple[int, int, int]:
 
 @compiled
 def cards_used(side: Side, seat: int, move: int) -> int:
+    """The handful that a listed move lays from one side of a seat's hand."""
     return signed(side.sums.handfuls.parts[side.hands[seat], side.move_part[move]])
 
 
@@ -97,6 +100,7 @@ def atoms_in_reach(game: Uranium) -> tuple[int, int]:
 
 @compiled
 def made_by_both(game: Uranium, proton_stars: int, neutron_stars: int, word: int) -> int:
+    """One word of the atoms whose protons and neutrons the mover can make with these stars."""
     protons, neutrons, seat = game.protons, game.neutrons, game.seat
     atoms = made_by_any(protons.sums, protons.hands[seat], proton_stars, word, protons.totals)
     return atoms & made_by_any(
@@ -162,6 +166,7 @@ def add_pairs(game: Uranium, n: int, proton_makers: int, neutron_makers: int) ->
 
 @compiled
 def list_swaps(game: Uranium) -> int:
+    """List every choice of cards to swap, and say how many there are."""
     protons, neutrons, n_parts = game.protons, game.neutrons, game.rules.handfuls.n_parts
     n = 0
     for i in range(n_parts[protons.hands[game.seat]]):

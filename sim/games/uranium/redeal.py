@@ -11,6 +11,7 @@ from sim.play.streams import Stream
 
 @redeal.of(Uranium)
 def redeal_unseen(world: Uranium, game: Uranium, rng: Stream) -> None:
+    """Copy the real `game` into the spare `world`, and deal the other hands and the piles again."""
     copy_play(world, game)
     copy_board(world, game)
     world.atom, world.options, world.n_scoring = game.atom, game.options, game.n_scoring

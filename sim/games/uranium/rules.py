@@ -1,4 +1,9 @@
-"""Uranium's rules: the deal, what each move does, and the end."""
+"""Uranium's rules: the deal, what each move does, and the end.
+
+A move has two stages: choosing an atom or the swap, and then choosing the cards. A seat's score
+only shows who leads. It is the protons of its heaviest atom, kept below the goal's until it builds
+that.
+"""
 
 import numpy as np
 
@@ -73,6 +78,7 @@ def play_move(game: Uranium, move: int) -> None:
 
 @compiled
 def lay_move(game: Uranium, move: int) -> None:
+    """Build the chosen atom, if any, and replace the cards that the move lays."""
     if game.atom != SWAP:
         build(game, game.atom)
     for side in (game.protons, game.neutrons):

@@ -10,8 +10,8 @@ from sim.play.piles import DrawPile
 from sim.play.state import State
 
 BY_GOAL, BY_TURNS = range(len(ENDINGS))
-SWAP = -1  # in the place of an atom
-NO_WAY = -1e30  # in the place of a learner's odds
+SWAP = -1  # stands for the swap where an atom's number is expected
+NO_WAY = -1e30  # a learner's odds for an atom that no cards make
 CHOOSING_ATOM, CHOOSING_CARDS = range(2)
 
 
@@ -21,12 +21,15 @@ class Rules(Struct, constant=True):
     handfuls: Handfuls
     protons: Row[np.int32]  # by atom
     neutrons: Row[np.int32]
-    star_given: Row[np.uint8]
+    star_given: Row[np.uint8]  # by atom: the index of its star
     star_values: Row[np.int64]  # by star
     card_values: Row[np.int64]  # by card: the proton cards, then the neutron cards
     all_atoms: Row[np.int64]  # as a set of atoms
+    # The set with only the goal, which is all that a seat with no pawn may build.
     goal_alone: Row[np.int64]
-    gains: Grid[np.int64]  # for each star, and the goal: the set of its atoms, and then one of them
+    # A row for each star and one for the goal: the two words of the atoms that give it, and then
+    # one of those atoms as an example.
+    gains: Grid[np.int64]
     goal: Index
     pawns: int
     max_turns: int
@@ -85,5 +88,5 @@ class Uranium(State):
     listing: int
     # Room for a learner to work in.
     made: Cube[np.int64]  # by side and part of its hand: a set of atoms for each split of the stars
-    pairs: Grid[np.int64]  # a list: a part of each hand, the atoms that they make, and a spare
+    pairs: Grid[np.int64]  # pairs of a proton part and a neutron part; inputs.py names the columns
     atom_odds: Grid[np.float32]  # by bit of a set of atoms, and then a row of NO_WAY

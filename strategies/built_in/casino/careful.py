@@ -22,6 +22,7 @@ from strategies.built_in.casino.odds import (
 from strategies.kit import NONE_YET, Params, better_of, weigh
 
 VERSION = 1
+# Files of fitted weights, each with the options that it is for. The first that matches is used.
 WEIGHTS = {
     "casino/careful-one-card.toml": {"cards_per_turn": 1},
     "casino/careful-any-cards.toml": {},
@@ -85,7 +86,7 @@ PARAMS = {
     LEAVES_VALUES,
     LEAVES_OXYGEN,
 ) = range(len(PARAMS))
-ABOVE_ALL = 1e12
+ABOVE_ALL = 1e12  # added to the score of a move that reaches the target
 
 
 class CasinoOutlook(Struct):
@@ -95,7 +96,7 @@ class CasinoOutlook(Struct):
     features: Row[np.float64]
     hand: Row[np.int16]
     table: Row[np.int16]
-    both: Row[np.int16]
+    both: Row[np.int16]  # the hand and the table together
     oxygen: int  # its element's number, or -1 in a deck with none
 
 
@@ -117,8 +118,8 @@ def choose(
     for move in range(len(moves.points)):
         note_features(view, moves, move, scratch)
         reaches_target = view.scores[view.seat] + moves.points[move] >= view.target
-        worth = weigh(scratch.features, params) + ABOVE_ALL * reaches_target
-        best = better_of(best, move, worth, rng)
+        score = weigh(scratch.features, params) + ABOVE_ALL * reaches_target
+        best = better_of(best, move, score, rng)
     return best[0]
 
 
@@ -159,6 +160,7 @@ def note_cards(view: CasinoView, moves: CasinoMoves, move: int, after: CasinoOut
 
 @compiled
 def note_table(view: CasinoView, after: CasinoOutlook) -> None:
+    """Work out the features on the captures that a move leaves to the next player, or keeps."""
     features, odds = after.features, after.odds
     count_lacking(odds, after.table, odds.table_lacks)
     count_lacking(odds, after.both, odds.both_lack)
@@ -169,6 +171,7 @@ def note_table(view: CasinoView, after: CasinoOutlook) -> None:
 
 @compiled
 def note_trick(view: CasinoView, moves: CasinoMoves, move: int, after: CasinoOutlook) -> None:
+    """Work out the features on upgrades, of the trick that a move makes or takes over."""
     features, made = after.features, moves.substance[move]
     features[KEEPS_UPGRADE] = best_upgrade(after.odds, made, after.hand) if made >= 0 else 0
     features[LEAVES_UPGRADE] = upgrade_threat(after.odds, made)[1] if made >= 0 else 0

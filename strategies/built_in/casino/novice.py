@@ -33,7 +33,7 @@ LISTS = {
     },
 }
 KNOWS, OVERLOOKS = range(len(PARAMS))
-MISSED = -(1 << 40)
+MISSED = -(1 << 40)  # the score of a move that it has not seen
 
 
 class Knowledge(Struct):
@@ -69,6 +69,6 @@ def choose(
                 scratch.known[substance] > 0 and rng.random() >= params[OVERLOOKS],
             )
         # A missed move is played only when the rules leave nothing else.
-        worth = moves.points[move] if substance < 0 or is_seen else MISSED
-        best = better_of(best, move, float(worth), rng)
+        score = moves.points[move] if substance < 0 or is_seen else MISSED
+        best = better_of(best, move, float(score), rng)
     return best[0]

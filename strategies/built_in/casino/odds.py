@@ -1,4 +1,7 @@
-"""Counting cards in Casino: what the next player is likely to make of a trick or a table."""
+"""Counting cards in Casino: what the next player is likely to make of a trick or a table.
+
+The substances that can be captured are rows, which are tested LANES at a time with SIMD.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +14,12 @@ from sim.games.casino.engine import CasinoEngine
 from sim.games.casino.view import CasinoView
 
 LANES = 32
-NEVER = 10_000  # the size of the rows that only fill up a set of lanes
+# The size given to the rows of padding, so that they can never be made.
+NEVER = 10_000
 
 
 class Needs(Struct, constant=True):
-    """Rows of cards that each make a substance, in entries of one element."""
+    """The cards that each row needs, as a run of (element, copies) entries, and the row's price."""
 
     first: Row[np.uint32]  # by row; its entries end where the next row's begin
     element: Row[np.uint8]
@@ -40,8 +44,8 @@ class Odds(Struct):
     hand_size: int
     # Room to work.
     table_lacks: Row[np.int16]  # by row of `captures`: how many more cards it needs
-    both_lack: Row[np.int16]
-    counted: Row[np.int16]  # by element
+    both_lack: Row[np.int16]  # the same, with the mover's hand added to the table
+    counted: Row[np.int16]  # by element: 1 once a substance that it completes has been counted
 
 
 def new_odds(engine: CasinoEngine) -> Odds:
@@ -181,6 +185,7 @@ def best_capture(odds: Odds, most_cards: int) -> float:
 
 @compiled
 def _first_lacking(needs: Needs, row: int, cards: Row[np.int16]) -> int:
+    """The first element of which `cards` has too few for a row, or -1."""
     for entry in range(needs.first[row], needs.first[row + 1]):
         if cards[needs.element[entry]] < needs.copies[entry]:
             return signed(needs.element[entry])

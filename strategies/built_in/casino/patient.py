@@ -29,20 +29,21 @@ def choose(view: CasinoView, moves: CasinoMoves, params: Params, rng: Stream, sc
     count_cards(scratch, view)
     best, put_off = NONE_YET, -1
     for move, points in enumerate(moves.points):
-        worth = float(points)
+        score = float(points)
         if moves.kind[move] == CAPTURE and is_rash(view, moves, move, params[RISK], scratch):
-            worth = -1.0
+            score = -1.0
             if put_off < 0 or points > moves.points[put_off]:
                 put_off = move
         elif moves.kind[move] == TRAIL and put_off >= 0 and share_a_card(moves, move, put_off):
             # Trailing that card would hand over the very capture that it is waiting with.
-            worth = -0.5
-        best = better_of(best, move, worth, rng)
+            score = -0.5
+        best = better_of(best, move, score, rng)
     return best[0]
 
 
 @compiled
 def is_rash(view: CasinoView, moves: CasinoMoves, move: int, risk: float, odds: Odds) -> bool:
+    """Whether the next player's chance of upgrading this capture is above `risk`."""
     # The dealer's opening costs no card and cannot be put off.
     if view.turn == 0 or view.scores[view.seat] + moves.points[move] >= view.target:
         return False

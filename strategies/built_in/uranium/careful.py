@@ -19,6 +19,7 @@ from strategies.built_in.uranium.odds import Prospects, cards_kept, learn, list_
 from strategies.kit import NONE_YET, Best, Params, better_of, weigh
 
 VERSION = 1
+# The file of fitted weights, which is used whatever the options.
 WEIGHTS: dict[str, dict[str, int]] = {"uranium/careful.toml": {}}
 PARAMS = {
     "points": {"step": 0.05, "help": "The atom's protons."},
@@ -80,16 +81,19 @@ def choose(
     world: Uranium,
     halt: Halt,
 ) -> int:
-    """The move with the best weighted features. An atom is worth its best set of cards."""
+    """The move with the best weighted features. An atom is rated by its best set of cards.
+
+    The sets are listed in `world`, a spare copy of the state, so the real one is left alone.
+    """
     if moves.goal >= 0 or len(moves.atom) == 1:
         return max(moves.goal, 0)
     determinize(world, behind(view), rng)
     best = NONE_YET
     for move, atom in enumerate(moves.atom):
-        cards, worth, _ = best_set(world, atom, params, rng, scratch)
+        cards, score, _ = best_set(world, atom, params, rng, scratch)
         if view.stage != CHOOSING_ATOM:
             return cards
-        best = better_of(best, move, worth, rng)
+        best = better_of(best, move, score, rng)
     return best[0]
 
 
@@ -97,6 +101,7 @@ def choose(
 def best_set(
     world: Uranium, atom: int, weights: Params, rng: Stream, after: UraniumOutlook
 ) -> Best:
+    """The best set of cards for an atom or the swap, with its score."""
     note_atom(world, atom, after)
     best = NONE_YET
     for move in range(list_sets(world, atom)):
@@ -108,6 +113,7 @@ def best_set(
 
 @compiled
 def note_atom(world: Uranium, atom: int, after: UraniumOutlook) -> None:
+    """Work out the features that depend only on the atom, and the stars held after it."""
     features, rules, seat = after.features, world.rules, world.seat
     held, doubled = signed(world.stars_held[seat]), signed(world.stars_doubled[seat])
     features[POINTS] = features[LAST_PAWN] = features[NEW_STAR] = features[SECOND_STAR] = 0
@@ -124,6 +130,7 @@ def note_atom(world: Uranium, atom: int, after: UraniumOutlook) -> None:
 
 @compiled
 def note_stars(world: Uranium, after: UraniumOutlook) -> None:
+    """Prepare the prospects for every split of the stars, and rate a wholly new hand."""
     share = 0
     for _ in range(1 << count_bits(after.single)):
         for prospects, side in ((after.protons, world.protons), (after.neutrons, world.neutrons)):
@@ -135,6 +142,7 @@ def note_stars(world: Uranium, after: UraniumOutlook) -> None:
 
 @compiled
 def note_cards(world: Uranium, move: int, after: UraniumOutlook) -> None:
+    """Work out the features that depend on the cards that a move keeps."""
     handfuls = world.rules.handfuls
     protons = cards_kept(world.protons, world.seat, move)
     neutrons = cards_kept(world.neutrons, world.seat, move)
@@ -146,18 +154,18 @@ def note_cards(world: Uranium, move: int, after: UraniumOutlook) -> None:
 @compiled
 def note_prospects(protons: int, neutrons: int, after: UraniumOutlook) -> None:
     """Judge the handfuls kept by the best way to split the single stars between the sides."""
-    both = first = second = reach = 0.0
+    both = proton_chance = neutron_chance = reach = 0.0
     share = 0
     for _ in range(1 << count_bits(after.single)):
         left = after.doubled | share, protons
         right = after.doubled | after.single ^ share, neutrons
-        first, second = (
-            max(first, after.protons.goal[left]),
-            max(second, after.neutrons.goal[right]),
+        proton_chance, neutron_chance = (
+            max(proton_chance, after.protons.goal[left]),
+            max(neutron_chance, after.neutrons.goal[right]),
         )
         both = max(both, after.protons.goal[left] * after.neutrons.goal[right])
         reach = max(reach, after.protons.reach[left] * after.neutrons.reach[right])
         share = next_share(share, after.single)
     features = after.features
-    features[PROTON_CHANCE], features[NEUTRON_CHANCE] = first, second
+    features[PROTON_CHANCE], features[NEUTRON_CHANCE] = proton_chance, neutron_chance
     features[GOAL_CHANCE], features[REACH] = both, reach

@@ -48,6 +48,10 @@ def choose(
 
 @compiled
 def choose_atom(world: Uranium, moves: UraniumMoves, limit: int) -> int:
+    """The best atom whose sums are within the limit.
+
+    Failing that, the swap or the simplest atom.
+    """
     if moves.goal >= 0 and fewest_over(world, moves.atom[moves.goal], limit) == 0:
         return moves.goal
     simplest, least_excess = 0, TOO_MANY
@@ -63,6 +67,7 @@ def choose_atom(world: Uranium, moves: UraniumMoves, limit: int) -> int:
 
 @compiled
 def fewest_over(world: Uranium, atom: int, limit: int) -> int:
+    """The least `cards_over` of any set of cards that makes an atom."""
     fewest = TOO_MANY
     for move in range(list_sets(world, atom)):
         fewest = min(fewest, cards_over(world, move, limit))

@@ -36,6 +36,7 @@ def list_sets(world: Uranium, atom: int) -> int:
 
 @compiled
 def cards_kept(side: Side, seat: int, move: int) -> int:
+    """The handful that stays in a seat's hand after a listed set of cards is laid."""
     handfuls, hand = side.sums.handfuls, side.hands[seat]
     return signed(handfuls.parts[hand, handfuls.n_parts[hand] - 1 - side.move_part[move]])
 
@@ -66,5 +67,6 @@ def learn(prospects: Prospects, side: Side, rules: Rules, stars: int) -> None:
 
 @compiled
 def _makes(side: Side, hand: int, stars: int, atom: int) -> int:
+    """1 if some part of a full hand makes this side's total of an atom, and otherwise 0."""
     word, bit = word_and_bit(atom)
     return made_by_any(side.sums, hand, stars, word, side.totals) >> bit & 1

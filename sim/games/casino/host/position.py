@@ -49,6 +49,7 @@ def cards_of(by_element: Iterable[int], chemistry: Chemistry) -> Counter[str]:
 
 
 def spell(cards: Counter[str]) -> str:
+    """Cards as symbols with spaces between, such as "Ca O O"."""
     return " ".join(cards.elements())
 
 

@@ -36,7 +36,10 @@ def read_move(position: CasinoPosition, typed: str) -> ParsedInput:
 
 
 def _wishes(position: CasinoPosition, typed: str) -> list[TypedMove]:
-    """The readings of typed words. There are several if small letters leave the substance open."""
+    """The moves that typed words may ask for, legal or not.
+
+    There are several if a formula in small letters fits more than one substance.
+    """
     verb, _, rest = typed.partition(" ")
     if typed.lower() == "pass":
         return [TypedMove("pass")]

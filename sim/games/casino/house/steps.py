@@ -1,4 +1,8 @@
-"""The course of a game of Casino, with the places where house rules are asked."""
+"""The course of a game of Casino, with the places where house rules are asked.
+
+The four steps replace those in sim/play/state.py. They return 0 since a function that is called by
+its address must return an integer.
+"""
 
 from sim.compiled.jit import compiled, entry_point, signed
 from sim.games.casino.moves import list_captures
@@ -24,7 +28,7 @@ from sim.play.results import standings
 from sim.play.state import deal_game, find_moves, move_code, redeal
 from sim.play.streams import Stream
 
-BY_RULE = len(ENDINGS)
+BY_RULE = len(ENDINGS)  # the ending of a game that a house rule ended
 
 
 @entry_point
@@ -55,6 +59,7 @@ def play(game: Casino, move: int) -> int:
     if game.rules.recipes.kind[game.move_recipe[move]] == UPGRADE:
         game.last_owner = game.tricks.owner[game.move_trick[move]]
     kind = lay_move(game, move)
+    # A trail or a pass scores only what house rules add, which `lay_move` does not count.
     if kind > UPGRADE:
         game.scores[game.seat] += game.points[move]
     react(game, AFTER_MOVE)
@@ -78,7 +83,10 @@ def determinize(world: Casino, game: Casino, rng: Stream) -> int:
 
 @entry_point
 def list_allowed(game: Casino) -> None:
-    """The game's own moves, less those that are barred. `must_capture` goes by those left."""
+    """List the game's own moves, less those that a house rule forbids.
+
+    `must_capture` applies only if a capture is left among them.
+    """
     if game.captures_made:
         game.n_scoring = list_captures(game, 0)
     find_moves(game)
@@ -129,6 +137,7 @@ def is_over(game: Casino) -> bool:
 
 @entry_point
 def pass_play_on(game: Casino) -> None:
+    """Go on to the next turn that has a decision, or end the game if that is due."""
     while True:
         if game.turn:
             end_if_due(game, game.seat == game.seats - 1 and not game.house.plays_again)

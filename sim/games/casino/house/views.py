@@ -30,7 +30,9 @@ from sim.play.streams import below
 from sim.scripts.guards import MistakeError, about, amount
 from sim.scripts.texts import code_of, known
 
+# The sheets' numbers, in the order of `ADAPTER.rows`.
 ELEMENTS, SUBSTANCES = range(2)
+# The words of the events that the verbs log.
 DRAWS = known("lets {seat} draw {number} card{s}")
 DISCARDS = known("makes {seat} discard {name}")
 DISCARDS_HAND = known("makes {seat} discard a hand of {number}")
@@ -238,11 +240,13 @@ class CasinoGame(CasinoRuleView, Verbs, onto=Casino):
 
 @compiled
 def recipe_of(game: Casino) -> int:
+    """The recipe of the move that a house rule is being asked about."""
     return game.house.code & (1 << TRICK_SHIFT) - 1
 
 
 @compiled
 def make_room(game: Casino, seat: int, cards: int) -> None:
+    """Add to a seat's count of cards held, or raise if the hand would be too large."""
     game.house.number = game.held[seat] + cards
     if game.house.number > LARGEST_HAND:
         raise MistakeError("a hand would have {number} cards, and the limit is 30")

@@ -99,6 +99,7 @@ def within_reach(position: UraniumPosition) -> list[str]:
 
 
 def mass_card(position: UraniumPosition, typed: str) -> list[str]:
+    """The hint on one atom: its particles and star, and why it cannot be built, if it cannot."""
     atom = position.find_atom(typed)
     symbol = atom["element"]
     return [

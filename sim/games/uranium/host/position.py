@@ -60,6 +60,7 @@ def stars_of(view: Any) -> list[int]:
 
 
 def particles(atom: Record) -> str:
+    """An atom's numbers in words, such as "92 protons and 146 neutrons"."""
     return " and ".join(counted(atom[side], side.removesuffix("s")) for side in SIDES)
 
 

@@ -1,4 +1,4 @@
-"""Finding the legal moves that typed words, such as `Hf` or `swap p 1 1`, could mean."""
+"""Finding the legal moves that typed words, such as `Hf`, could mean, or why there is none."""
 
 import re
 from collections import Counter
@@ -108,6 +108,7 @@ def why_no_build(atom: Record, position: UraniumPosition) -> str:
 
 
 def _why_no_sum(side: str, target: int, position: UraniumPosition) -> str | None:
+    """Why the mover's cards of one side cannot make a total, or None if they can."""
     cards, stars, options = position.hand[side], sorted(set(position.stars)), position.options
     most_stars = len(stars) if options.stars_per_side == "any" else options.stars_per_side
     totals = _totals(cards, stars, most_stars, options.subtraction)

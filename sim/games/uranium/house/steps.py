@@ -1,6 +1,7 @@
 """The course of a game of Uranium, with the places where house rules are asked.
 
-An atom is listed if some set of cards for it is allowed, and has the points of the best set.
+An atom is listed if some set of cards for it is allowed, and has the points of the best set. The
+four steps return 0 since a function that is called by its address must return an integer.
 """
 
 from sim.compiled.jit import compiled, entry_point, signed
@@ -26,8 +27,8 @@ from sim.play.house import AFTER_DEAL, AFTER_MOVE, AFTER_TURN
 from sim.play.state import deal_game, find_moves, move_code, redeal
 from sim.play.streams import Stream
 
-BY_RULE = len(ENDINGS)
-BARRED = -(1 << 40)  # in the place of a move's points
+BY_RULE = len(ENDINGS)  # the ending of a game that a house rule ended
+BARRED = -(1 << 40)  # stands for the points of a forbidden move
 
 
 @entry_point
@@ -61,7 +62,8 @@ def play(game: Uranium, move: int) -> int:
         count_listing(house)
         game.atom, game.stage = game.move_atom[move], CHOOSING_CARDS
         return 0
-    # The game's own part of a score is a record, and not a sum.
+    # The game sets a score to the heaviest atom and does not add to it, so the rules' points are
+    # taken out meanwhile.
     game.scores[seat] -= house.given[seat]
     take_move(game, move)
     lay_move(game, move)
@@ -135,6 +137,7 @@ def best_points(game: Uranium, atom: int, by_cards: bool) -> int:
 
 @compiled
 def pass_play_on(game: Uranium) -> None:
+    """Go on to the next turn that is not missed, or end the game if that is due."""
     while True:
         end_if_due(game, game.seat == game.seats - 1 and not game.house.plays_again)
         if game.is_over or begin_turn(game):

@@ -26,7 +26,9 @@ from sim.house.views import (
 from sim.scripts.guards import MistakeError, about, whole
 from sim.scripts.texts import code_of, known
 
+# The sheets' numbers, in the order of `ADAPTER.rows`.
 ATOMS, CARDS = range(2)
+# The words of the events that the verbs log.
 GIVES_STAR = known("gives {seat} a ×{number} star")
 TAKES_STAR = known("takes a ×{number} star from {seat}")
 GIVES_PAWN = known("gives {seat} a pawn")
@@ -58,7 +60,7 @@ class UraniumRuleView(UraniumView, RuleView, onto=Uranium):
     def stars_of(self, seat: int, value: int) -> int:
         """How many stars of a value, such as 10, a seat holds."""
         game = behind(self)
-        return int(game.stars[seat_named(game, seat), star_worth(game, value)])
+        return int(game.stars[seat_named(game, seat), star_with_value(game, value)])
 
 
 class UraniumMove(RuleMove, onto=Uranium):
@@ -170,7 +172,8 @@ class UraniumGame(UraniumRuleView, Verbs, onto=Uranium):
 
 
 @compiled
-def star_worth(game: Uranium, value: Any) -> int:
+def star_with_value(game: Uranium, value: Any) -> int:
+    """The index of the star that multiplies by `value`. Raises if the game has none."""
     for star in range(len(game.rules.star_values)):
         if game.rules.star_values[star] == whole(game.house, value):
             return star
@@ -179,7 +182,7 @@ def star_worth(game: Uranium, value: Any) -> int:
 
 @compiled
 def add_stars(game: Uranium, seat: Any, value: Any, change: int) -> None:
-    owner, star = seat_named(game, seat), star_worth(game, value)
+    owner, star = seat_named(game, seat), star_with_value(game, value)
     copies = game.stars[owner, star] + change
     if copies >= 0:
         game.stars[owner, star], bit = copies, 1 << star
