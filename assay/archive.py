@@ -1,4 +1,7 @@
-"""Stored runs, read and looked after. Nothing here plays, or waits for numba."""
+"""The public functions that read, compare, name, delete and export stored runs.
+
+Nothing here plays games, or imports numba.
+"""
 
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
@@ -122,7 +125,7 @@ def export(
 
 @contextmanager
 def _folder(path: Path) -> Iterator[None]:
-    """Makes the folder. If the export fails, a new one goes again with all that it holds."""
+    """Make a folder for the block. If the block fails, a new folder is removed with its files."""
     is_new = not path.exists()
     try:
         path.mkdir(parents=True, exist_ok=True)
@@ -151,6 +154,7 @@ def _format(target: Path, asked: str | None) -> str:
 
 
 def _only_table(tables: Sequence[str], filled: Sequence[str], file: Path) -> str:
+    """The one table that goes into a single file. `filled` are the tables that have rows."""
     if len(tables) > 1:
         raise InputError(f"{file} can hold only one table. Give a folder for several.")
     if not tables and "games" not in filled:

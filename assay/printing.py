@@ -44,6 +44,7 @@ def prototype_page(
     warning: str = "",
     edition: str = "",
 ) -> str:
+    """The HTML of a variant's prototype, in the game's own wording."""
     make = analysis_of(variant.game).prototype
     own_wording = Path(inspect.getfile(make)).parent.glob("wording.toml")
     say = Wording(language, *own_wording)

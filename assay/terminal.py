@@ -28,11 +28,12 @@ messages = Console(stderr=True, markup=False, emoji=False, highlight=False, soft
 # Where there is no bar to redraw, such as in a log file, a line is written this often.
 LINE_SECONDS = 10
 
+# Called with a search's steps done, and its steps in all if those are known.
 Watch = Callable[[int, int | None], None]
 Rows = Iterable[Sequence[Any]]
 
 MOST_TABLE_ROWS = 1000
-PIPE_WIDTH = 240
+PIPE_WIDTH = 240  # of a table that is not printed to a terminal
 
 
 class _Handler(logging.Handler):

@@ -45,8 +45,10 @@ def check(*paths: str | Path, set: Mapping[str, Any] | None = None) -> list[Insp
             inspections.append(_check_toml(path, settings, was_named=was_named))
         else:
             tables[path] = was_named
-    taken = {sheet for path in games for sheet in sheets_of_game(path)}
-    tables = {path: named for path, named in tables.items() if Path(path).resolve() not in taken}
+    games_sheets = {sheet for path in games for sheet in sheets_of_game(path)}
+    tables = {
+        path: named for path, named in tables.items() if Path(path).resolve() not in games_sheets
+    }
     inspections += check_tables(tables, settings)
     return sorted(inspections, key=lambda inspection: inspection.path)
 

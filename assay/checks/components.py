@@ -12,7 +12,8 @@ from sim.games import find_game, game_names
 from sim.model.file_cache import FileCache
 from sim.model.game import GameSpec
 
-# A header with this share of a component's columns is taken for a faulty one of that kind.
+# A file whose header has this share of a component's columns is taken for that component, with
+# faults.
 LIKELY = 0.5
 
 
@@ -66,6 +67,7 @@ def _kinds(path: str, *, was_named: bool) -> list[tuple[GameSpec, str]]:
 
 
 def _no_kind(path: str) -> str:
+    """The fault of a spreadsheet that holds no known component."""
     kinds = [
         f"{', '.join(column.name for column in layout.required)} ({game.title} {layout.what})"
         for game in map(find_game, game_names())
@@ -77,9 +79,10 @@ def _no_kind(path: str) -> str:
 def _check_together(
     game: GameSpec, files: Sequence[tuple[str, Inspection]], settings: Mapping[str, Any]
 ) -> None:
-    """Check one game's components against each other.
+    """Check one game's components against each other. `files` has each one's component name.
 
-    Each file is paired with the only sound one of each other kind, or else the bundled one.
+    Each file is tried with one file of each other kind: the designer's, if exactly one of those has
+    no faults, and otherwise the bundled one.
     """
     file_cache = FileCache()
     sound, own = defaultdict(list), settings_for(game, settings)

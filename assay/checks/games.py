@@ -27,7 +27,8 @@ from strategies.jobs import job_maker
 from strategies.specs import read_strategy
 
 GAME_CLASS = re.compile(r"^class \w+\(\s*(\w+\.)*Game\b", re.MULTILINE)
-GAMES, FIRST_MOVES = 300, 3000
+GAMES = 300  # random games for each number of seats
+FIRST_MOVES = 3000  # how many of their moves are gone through again, one by one
 
 
 def is_game_file(path: str | Path) -> bool:
@@ -64,6 +65,10 @@ def check_game(path: str, settings: Mapping[str, Any], *, is_alone: bool) -> Ins
 
 
 def _check(variant: Variant, inspection: Inspection) -> Chunk | None:
+    """Play random games of a variant, and note the first fault.
+
+    None if the rules raised an error.
+    """
     arm = Arm(0, variant, (read_strategy("random", variant, Path()),) * variant.seats)
     whole: Chunk | None
     try:
@@ -96,7 +101,7 @@ def _first_moves(chunk: Chunk) -> Iterator[tuple[int, ...]]:
 
 
 def _positions(stepper: Stepper, chunk: Chunk) -> Iterator[str]:
-    """Go through a chunk's first moves, and say where each is."""
+    """Replay a chunk's first moves on the stepper. Before each, yield words for where it is."""
     for game, step, choice in _first_moves(chunk):
         if step == 0:
             stepper.deal(0, game)
@@ -126,6 +131,7 @@ def _wrong_positions(variant: Variant, chunk: Chunk, inspection: Inspection) -> 
 
 
 def _position(stepper: Stepper) -> tuple[Any, ...]:
+    """A snapshot of the stepper's position, to compare with another."""
     numbers = stepper.state.cells, stepper.view.scores, stepper.moves.points
     return stepper.codes(), *(each.tolist() for each in numbers)
 

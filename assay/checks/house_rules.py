@@ -14,7 +14,7 @@ from sim.model.game import GameSpec
 from sim.model.house_rules import HOOKS
 from sim.model.options import HOUSE_RULES
 
-# By its arguments too, so that a misspelt one is found.
+# A hook is recognised by its name or its arguments, so that a misspelt one is found too.
 HOOK = re.compile(rf"^def (({'|'.join(HOOKS)})\b|\w+\((view|game)\b[^)]*\bparams\))", re.MULTILINE)
 
 

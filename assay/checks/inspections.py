@@ -1,4 +1,7 @@
-"""What was found in a file, and ways to find every fault where a run would stop at the first."""
+"""`Inspection`, which holds what was found in one file, and helpers that fill it.
+
+A run stops at the first mistake. These helpers carry on, so as to find them all.
+"""
 
 import logging
 from collections.abc import Iterator, Mapping
@@ -40,6 +43,7 @@ class Inspection:
             self.doubts.append(text)
 
     def fault(self, text: str) -> None:
+        """Add a fault for each line of the text. One that names no place gets the file's path."""
         placed = (
             line if self.path in line or ", row " in line else f"{self.path}: {line}"
             for line in text.splitlines()
@@ -48,7 +52,7 @@ class Inspection:
 
     @contextmanager
     def noting(self) -> Iterator[None]:
-        """Keep the block's refusal as a fault and its warnings as doubts, and carry on."""
+        """Keep the block's input error as a fault and its warnings as doubts, and carry on."""
 
         def keep(record: logging.LogRecord) -> bool:
             if record.levelno >= logging.WARNING:
@@ -75,7 +79,7 @@ def settings_for(game: GameSpec, settings: Mapping[str, Any]) -> dict[str, Any]:
 def sound_variant(
     inspection: Inspection, game: GameSpec, settings: Mapping[str, Any], file_cache: FileCache
 ) -> Variant | None:
-    """The variant, or None once the faults of every option and component are noted."""
+    """The variant, or None if it has faults. Those of every option and component are noted."""
     sound = _sound_settings(inspection, game, settings)
     options, rules = game.read_settings(sound)
     read = []

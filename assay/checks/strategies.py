@@ -20,6 +20,7 @@ from strategies.plug_ins.inspection import has_own_randomness
 from strategies.specs import ARGUMENTS, find_function, text_comparisons
 from strategies.weights import read_weights
 
+# A function that may be a strategy.
 CHOOSER = re.compile(r"^def (choose\b|\w+(?=\(\s*view\b[^)]*\brng\b))", re.MULTILINE)
 OR_A_RULE = "A house rule needs one of its functions, such as: def points(view, move, params)."
 
@@ -85,6 +86,7 @@ def check_weights(path: str, table: Mapping[str, Any], game: str) -> Inspection:
 
 
 def _unknown_fields(source: str, game: GameSpec) -> Iterator[str]:
+    """A doubt for each field of `view` or `moves` that the source names and this game lacks."""
     engine = game.engine(game.variant({}))
     fields = {"view": dir(engine.view_class), "moves": dir(engine.moves_class)}
     for node in ast.walk(ast.parse(source)):

@@ -20,7 +20,7 @@ from assay.cli import designs, players, runs, store
 from assay.shell import show
 from sim.errors import AssayError, InputError
 
-WRONG_INPUT, FAILURE, INTERRUPTED = 2, 1, 130
+WRONG_INPUT, FAILURE, INTERRUPTED = 2, 1, 130  # exit codes
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -54,6 +54,8 @@ def assay(
 
 
 def _with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:
+    """The command, with its expected errors shown as a message and an exit code."""
+
     @wraps(command)
     def guarded(**arguments: Any) -> None:
         try:
@@ -87,7 +89,11 @@ for each in COMMANDS:
 
 
 def _interrupt(_: int, frame: FrameType | None, tries: int = 20) -> None:
-    """Ctrl-C waits a moment inside an import, a finaliser or LLVM, which would crash or drop it."""
+    """The handler of Ctrl-C, which raises KeyboardInterrupt.
+
+    Inside an import, a finaliser or LLVM, that would crash or be lost. So there it tries again a
+    moment later, up to `tries` times.
+    """
     stack = [each.f_code for each, _ in traceback.walk_stack(frame)]
     is_delicate = any(
         code.co_name in ("exec_module", "__del__") or "llvmlite" in code.co_filename

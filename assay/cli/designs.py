@@ -1,4 +1,4 @@
-"""The commands about a design: its files, its options, and tuning it."""
+"""The commands about a design: `init`, `check`, `rules`, `tune`, `print` and `lab`."""
 
 from contextlib import suppress
 from json import dumps

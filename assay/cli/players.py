@@ -1,4 +1,7 @@
-"""The commands about players: the strategies, their games, and a seat for you."""
+"""The commands about players and single games.
+
+They are `strategies`, `fit`, `train`, `replay`, `step` and `play`.
+"""
 
 import re
 from json import dumps
@@ -46,6 +49,7 @@ def strategies(json: flags.Json = False) -> None:
 
 
 def _entry(built_in: "BuiltIn") -> dict[str, Any]:
+    """A built-in strategy's record in the JSON of `assay strategies`."""
     numbers = [
         {
             "name": each.name,

@@ -13,6 +13,7 @@ from assay.cli import flags
 from assay.shell import DATABASE, plug_ins_aside, show, show_wrapped
 from sim.errors import InputError
 
+# The flags that are passed on to the API unchanged.
 AS_THEY_ARE = ("seconds", "seed", "threads", "scheduler", "files", "trust_source", "name", "db")
 
 GameOrStudy = Annotated[
@@ -149,7 +150,7 @@ def robustness(
 
 
 def _play(start: Callable[..., "assay.Results"], given: Mapping[str, Any]) -> None:
-    """Turn the flags that the playing commands share into the Python API's keywords."""
+    """Call an API function with the flags that the playing commands share, and show its results."""
     from assay.design.studies import EVERY_FIGURE
     from assay.design.values import read_pairs, read_settings, read_value, split_list
 
@@ -287,7 +288,7 @@ def record(
 
 
 def _check_report_flags(report: str | Path | None, no_report: bool, db: Path) -> None:
-    """Refuse before playing what could not be written after."""
+    """Refuse a report that could not be written, before any game is played."""
     from analysis.store.database import Database
     from assay.results import check_report_path
 
@@ -298,6 +299,7 @@ def _check_report_flags(report: str | Path | None, no_report: bool, db: Path) ->
 
 
 def _present(results: "assay.Results", report: Path | None, no_report: bool, json: bool) -> None:
+    """Write the report unless `no_report`, and print the results in brief or as JSON."""
     from analysis.report.summary import in_brief
 
     path = None if no_report else results.report(report)

@@ -1,4 +1,4 @@
-"""The commands that look after the database."""
+"""The commands that list, query, name, delete, restore and export stored runs."""
 
 from collections.abc import Mapping
 from enum import StrEnum

@@ -37,7 +37,7 @@ def study_of(plan: Plan, originals: Mapping[Choice, bytes]) -> Study:
 def grid_of(
     games: Mapping[Arm, int], originals: Mapping[Choice, bytes], is_tournament: bool = False
 ) -> StudyGrid:
-    """The grid that gave these arms, which are all of one named variant."""
+    """The grid that gave some arms of one named variant. `games` has each arm's number of games."""
     arms, usual = list(games), max(games.values())
     first = arms[0]
     if not all(_is_sound(arm, first) for arm in arms):
@@ -57,7 +57,7 @@ def grid_of(
         settings.pop("seats", None)
 
     def line_up(names: Sequence[str], arms: Sequence[Arm]) -> LineUp:
-        specs = {s.name: s for arm in arms for s in arm.strategies if not _is_named_well(s)}
+        specs = {s.name: s for arm in arms for s in arm.strategies if not _is_known_by_name(s)}
         count = max(games[arm] for arm in arms)
         return LineUp(tuple(names), games=None if count == usual else count, stored=specs)
 
@@ -88,7 +88,7 @@ def grid_of(
 
 def line_up_of(players: Sequence[StrategySpec], game: GameSpec) -> LineUp:
     """The line-up that seats these players at any variant of their game, reading no file."""
-    stored = {spec.name: spec for spec in players if not _is_named_well(spec)}
+    stored = {spec.name: spec for spec in players if not _is_known_by_name(spec)}
     return LineUp(tuple(_period([spec.name for spec in players], game)), stored=stored)
 
 
@@ -108,15 +108,15 @@ def _is_sound(arm: Arm, first: Arm) -> bool:
     )
 
 
-def _is_named_well(spec: StrategySpec) -> bool:
-    """Whether its name gives it again, fitted to any rules, with no file read."""
+def _is_known_by_name(spec: StrategySpec) -> bool:
+    """Whether a strategy can be made again from its name alone, with no file read."""
     typed = take_apart(spec.name)
     is_built_in = typed.head == str(spec.built_in).rpartition(".")[2] and not spec.path
     return is_built_in and typed.settings.keys() <= {*spec.params, *spec.restrictions}
 
 
 def _period(names: Sequence[str], game: GameSpec) -> list[str]:
-    """The shortest line-up that repeats into this one, so that the seats can be changed."""
+    """The shortest line-up that repeats into this one, so that it suits other numbers of seats."""
     # One that is shorter than the number of teams would be seated by team, and not by seat.
     lengths = (n for n in range(1, len(names) + 1) if n in (1, len(names)) or n >= len(game.teams))
     starts = (list(names[:length]) for length in lengths)
@@ -131,6 +131,7 @@ def _is_lone(name: str, arm: Arm) -> bool:
 
 
 def _file_cache(arms: Sequence[Arm], originals: Mapping[Choice, bytes]) -> FileCache:
+    """What the arms' spreadsheets and house rules held, to be read in place of the files."""
     variants = [arm.variant for arm in reversed(arms)]
     rows = {(name, v.rules[name]): rows for v in variants for name, rows in v.components.items()}
     return FileCache(

@@ -1,4 +1,4 @@
-"""Stored runs as versions of one design: side by side, and as a list of what set each apart."""
+"""Stored runs as versions of one design: side by side for `compare`, and as a list for `runs`."""
 
 from collections.abc import Container, Sequence
 from contextlib import suppress

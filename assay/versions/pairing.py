@@ -38,7 +38,7 @@ def paired_arms(runs: Sequence[StoredRun]) -> list[list[Arm]]:
 
 
 def _shared_arms(runs: Sequence[Sequence[Arm]]) -> list[list[Arm]]:
-    """Each arm of the first run that all the others have too, with theirs."""
+    """For each arm of the first run that every other run has too, the list of those arms."""
     settings = {arm: _settings(arm) for arms in runs for arm in arms}
     designs = {arm: Design.of(arm) for arm in settings}
     varying = {
@@ -68,7 +68,7 @@ def _shared_arms(runs: Sequence[Sequence[Arm]]) -> list[list[Arm]]:
 
 
 def _settings(arm: Arm) -> dict[Any, str]:
-    """All that can set an arm apart within its run. The keys in tuples are no options."""
+    """All that can set an arm apart within its run. Keys in tuples cannot clash with options."""
     settings: dict[Any, Any] = {
         **dotted(arm.variant.rules),
         ("game",): arm.variant.game.name,

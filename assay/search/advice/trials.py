@@ -1,4 +1,9 @@
-"""Testing single changes: a glance at many, a closer look at the best, and proof on fresh deals."""
+"""The search for advice: single changes, each tested against a run's findings.
+
+Changes pass through the stages in budget.py: a glance at many, a closer look at the best, and a
+proof on fresh deals. One that passes the proof becomes a `Remedy`. A severity is the size of a
+fault as a multiple of its threshold, so 1 is the limit.
+"""
 
 import math
 from collections import defaultdict
@@ -26,15 +31,18 @@ from sim.model.metrics import WIN_RATE
 from sim.model.options import as_typed
 from sim.model.plan import Arm, Plan
 
-# Findings, and changes that are put to the proof for each. Retraining costs seconds every time.
-USUAL_REACH, TRAINED_REACH = (5, 3), (3, 2)
-SUBJECTS, ADJUSTMENTS_REFINED, REFINEMENTS = 2, 2, 2
-# No option may make a game so many times longer or shorter. A card may, up to the second, since
-# its fault may be what cut the game short.
+# How many findings are examined, and how many changes for each reach the proof. Trained players get
+# fewer, since they are trained again for every proof.
+USUAL_LIMITS, TRAINED_LIMITS = (5, 3), (3, 2)
+SUBJECTS = 2  # how many of the cards or substances that a finding names are adjusted
+ADJUSTMENTS_REFINED = 2  # how many of the best adjustments are tried with further values
+REFINEMENTS = 2  # rounds of further values for each of those
+# A change to an option may not make games more than 2.5 times longer or shorter. A change to a card
+# may go up to 5 times, since that card may be what cut the games short.
 LENGTH_FACTOR, CARD_LENGTH_FACTOR = 2.5, 5
-# A fault that has fallen this far is safely gone, and no more is to be gained.
+# Lowering a severity below this earns nothing more.
 SAFELY_GONE = 0.75
-LEAST_GAIN = 0.04
+LEAST_GAIN = 0.04  # the `_merit` that a change needs to reach the proof
 # To trade one fault for another of the same size is worse than to leave the game alone.
 HARM_WEIGHT = 2
 TREND_WORDS = {
@@ -77,11 +85,14 @@ def seek_advice(
     threads: int | None,
     watch: Watch | None = None,
 ) -> Advice:
-    """Search for changes that help the worst of a run's findings, which come first."""
+    """Search for changes that help a run's worst findings. `findings` is sorted, worst first.
+
+    `originals` are the spreadsheets that the run stored.
+    """
     is_trained = any(
         spec.knowledge for each in findings for spec in each.measurement.arm.figures.arm.strategies
     )
-    most_findings, most_proofs = TRAINED_REACH if is_trained else USUAL_REACH
+    most_findings, most_proofs = TRAINED_LIMITS if is_trained else USUAL_LIMITS
     by_arm = defaultdict(list)
     for finding in findings[:most_findings]:
         by_arm[finding.measurement.arm.figures.arm.number].append(finding.measurement)
@@ -104,7 +115,7 @@ def seek_advice(
             )
             remedies += search.remedies(most_proofs)
             tried += search.tried
-    remedies.sort(key=_worth, reverse=True)
+    remedies.sort(key=_net_gain, reverse=True)
     examined = [each.fault.id for each in findings[:most_findings]]
     return Advice(remedies=remedies, examined=examined, tried=tried)
 
@@ -132,7 +143,7 @@ class ChangeSearch:
 
     @property
     def tried(self) -> int:
-        """How many changes were played. The design as it stands is none."""
+        """How many changes were played, not counting the unchanged design."""
         played = {settings for (settings, _), trial in self._trials.items() if trial}
         return len(played - {as_typed({})})
 
@@ -178,13 +189,21 @@ class ChangeSearch:
         return list({as_typed(c.settings): c for merit, c in looked if merit > LEAST_GAIN}.values())
 
     def _merit(self, finding: Measurement, change: Change, stage: AdviceStage) -> float:
-        """How far a change lowers the fault, for its cost. Both are logarithms of severities."""
+        """How far a change lowers a fault, discounted for its side effects and its cost.
+
+        It is -inf for a change that cannot be played or measured, or that alters the length too
+        much.
+        """
         before, after = self._trial({}, stage), self._trial(change.settings, stage)
         if before is None or after is None or after.measurements[finding.fault.id].unmeasured:
             return -math.inf
 
         def level(trial: AdviceTrial) -> float:
-            """The fault's severity. Parts that were not at fault count only as far as is sure."""
+            """The fault's severity in a trial.
+
+            A part, such as a card, that is at fault in neither the run nor the trial counts only
+            with the low end of its interval.
+            """
             measurement = trial.measurements[finding.fault.id]
             watched = measurement.estimate_from(
                 list(dict.fromkeys(finding.at_fault + measurement.at_fault))
@@ -192,19 +211,19 @@ class ChangeSearch:
             return max(watched.value, measurement.estimate.low or 0)
 
         def rise(fault: str) -> float:
-            """How far a fault surely rises, beyond its limit and its severity before."""
+            """How far a fault surely rises above its limit and its old severity, as a logarithm."""
             least = max(after.measurements[fault].estimate.low or 0, 1)
             return max(math.log(least / max(before.measurements[fault].severity, 1)), 0)
 
         harm = sum(map(rise, after.measurements))
-        stretch = abs(math.log(after.turns / before.turns))
-        if stretch > math.log(LENGTH_FACTOR) and change.adjustment.cost >= OPTION_COST:
+        length_change = abs(math.log(after.turns / before.turns))
+        if length_change > math.log(LENGTH_FACTOR) and change.adjustment.cost >= OPTION_COST:
             return -math.inf
-        price = harm + 0.2 * stretch + change.adjustment.cost_of(change.value)
-        return _fall(level(before), level(after)) / (1 + 3 * price)
+        penalty = harm + 0.2 * length_change + change.adjustment.cost_of(change.value)
+        return _fall(level(before), level(after)) / (1 + 3 * penalty)
 
     def _proven(self, finding: Measurement, changes: Sequence[Change]) -> list[Remedy]:
-        """The changes that hold on fresh deals and add something: less harm, or more of a cure."""
+        """A remedy for each change that still helps on fresh deals, unless another is as good."""
         remedies: list[Remedy] = []
         for change in changes:
             before, after = self._trial({}, PROOF), self._trial(change.settings, PROOF)
@@ -259,13 +278,13 @@ class ChangeSearch:
         return AdviceTrial(figures, {fault.id: fault.read(run, figures) for fault in faults})
 
     def _changed_arm(self, settings: Mapping[str, Any], stage: AdviceStage) -> Arm:
-        """The arm with other settings. Trained players learn those only for the proof."""
+        """The arm with other settings. Trained players learn the new rules only for the proof."""
         changed = self._design.arm_with(settings)
         arm = replace(self._arm, variant=changed.variant, strategies=changed.strategies)
         return with_training(arm) if stage is PROOF else taught_like(arm, self._arm)
 
     def _passes_pilot(self, arm: Arm) -> bool:
-        """Whether a few games of a changed arm are of a like length, and cut off no more often."""
+        """Whether a few games of a changed arm are of similar length, and cut off no more often."""
         (pilot,) = self._evaluator.figures([arm], PILOT.deals(1, arm.rotations))
         ratio = max(pilot.metric("turns").value, 1) / max(self._pilot.metric("turns").value, 1)
         is_like_length = 1 / CARD_LENGTH_FACTOR < ratio < CARD_LENGTH_FACTOR
@@ -273,13 +292,14 @@ class ChangeSearch:
 
 
 def _win_rates(before: ArmFigures, after: ArmFigures) -> tuple[float, float] | None:
+    """A cooperative table's share of wins before and after a change. None if it has rivals."""
     if not before.arm.variant.is_cooperative:
         return None
     return before.metric(WIN_RATE.name).value, after.metric(WIN_RATE.name).value
 
 
-def _worth(remedy: Remedy) -> float:
-    """How far it lowers the faults that it helps, less how far it raises the others."""
+def _net_gain(remedy: Remedy) -> float:
+    """How far a remedy lowers the faults that it helps, less how far it raises the others."""
     gain = sum(_fall(each.before, each.after) for each in (remedy, *remedy.benefits))
     harm = sum(_fall(each.after, each.before) for each in remedy.side_effects)
     return gain - HARM_WEIGHT * harm
@@ -297,7 +317,11 @@ def _adjustments(arm: Arm, finding: Measurement) -> list[Adjustment]:
 
 
 def _around(best: Change, seen: Sequence[Change]) -> list[Change]:
-    """The amounts half-way to its neighbours, or a step further out where it has none."""
+    """Further values to try on each side of the best.
+
+    Each is half-way to the nearest value tried. Where there is none, 0 or twice the best value
+    takes its place.
+    """
     adjustment, value = best.adjustment, best.value
     if not (is_number(value) and is_number(adjustment.present)):
         return []
@@ -318,6 +342,7 @@ def _fall(before: float, after: float) -> float:
 
 
 def _faults_with(trend: Trend, before: AdviceTrial, after: AdviceTrial) -> list[str]:
+    """The ids of the faults that have this trend from one trial to the other."""
     return [
         f
         for f, now in after.measurements.items()
@@ -326,6 +351,7 @@ def _faults_with(trend: Trend, before: AdviceTrial, after: AdviceTrial) -> list[
 
 
 def _is_as_good(one: Remedy, other: Remedy) -> bool:
+    """Whether `one` cures the fault as well as `other` does, with no more side effects."""
     cures_as_much = one.after <= max(other.after, 1)
     return cures_as_much and len(one.side_effects) <= len(other.side_effects)
 

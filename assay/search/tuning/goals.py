@@ -1,4 +1,8 @@
-"""A goal is a range for one figure of one line-up. A guard is one that comes before the rest."""
+"""Goals and guards: reading them from a goals file, and judging figures against them.
+
+A goal is a range in which one figure should lie, with one line-up of players. A guard is a range
+that takes priority: the search never leaves it for the sake of a goal.
+"""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -23,14 +27,15 @@ from sim.model.plan import Arm
 from sim.words import seat_name
 
 SEAT_WINS, STRATEGY_WINS, TEAM_WINS = "seat_wins", "strategy_wins", "team_wins"
-# The search aims this many half-intervals inside a range, so that its luck does not undo a goal.
+# The search aims this many half-widths of an interval inside a goal's range, so that a design
+# chosen with some luck still meets the goal on fresh deals.
 SAFETY = 1.5
 # The miss of a figure that the games do not give, such as comebacks when all are drawn.
 UNMEASURED = 10.0
 
-# By default a game may become this many times longer or shorter,
+# The default guards let a game become this many times longer or shorter,
 LENGTH_FACTOR = 1.5
-# and its shares of draws and of stuck turns may rise by this much.
+# and let its shares of draws and of stuck turns rise by this much.
 SHARE_RISE = 0.1
 
 Amount = Annotated[float, Field(ge=0, le=1e9), takes("a number from 0")]
@@ -38,7 +43,7 @@ Share = Annotated[float, Field(ge=0, le=1), OR_PERCENTAGE, takes('a share, such 
 
 
 class Range(Form):
-    """What a figure is given under [goals] or [guards]: one of these, a list of them, or false."""
+    """One range under [goals] or [guards]. A figure takes a range, a list of ranges, or false."""
 
     min: Amount = -math.inf
     max: Amount = math.inf
@@ -65,6 +70,7 @@ class Verdict(StrEnum):
 
     @property
     def severity(self) -> int:
+        """0 for met, 1 for too close to call, and 2 for unmet."""
         return list(Verdict).index(self)
 
 
@@ -96,18 +102,20 @@ class Goal:
         )
         return Verdict.MET if is_inside else Verdict.CLOSE
 
-    def miss(self, estimates: Sequence[Estimate], narrowing: float = 0.0) -> float:
-        """How far the worst estimate is from safely inside, in steps that compare across goals.
+    def miss(self, estimates: Sequence[Estimate], interval_scale: float = 0.0) -> float:
+        """How far the worst estimate lies outside the range, or 0 if all are inside.
 
-        `narrowing` scales the intervals to those by which the search will finally choose.
+        The unit is a tenth of the larger bound, or the range's width if that is less, so that the
+        misses of different goals can be added. With an `interval_scale`, an estimate must also be
+        inside by a safety margin, which grows with its interval times that scale.
         """
-        return max(self._miss(each, narrowing) for each in estimates)
+        return max(self._miss(each, interval_scale) for each in estimates)
 
-    def _miss(self, estimate: Estimate, narrowing: float) -> float:
+    def _miss(self, estimate: Estimate, interval_scale: float) -> float:
         if estimate.mean is None or estimate.low is None:
             return UNMEASURED
         width = self.high - self.low
-        margin = min(SAFETY * narrowing * estimate.half_width, width / 4)
+        margin = min(SAFETY * interval_scale * estimate.half_width, width / 4)
         # No figure is below 0, so that end needs no margin.
         below = self.low + margin - estimate.mean if self.low > 0 else 0.0
         step = max(min(width, max(self.bounds) / 10), 0.01)
@@ -123,6 +131,7 @@ class Goal:
 
     @property
     def wanted(self) -> str:
+        """The range in words, such as "at most 30"."""
         scale, sign = (100, "%") if self.unit == "share" else (1, "")
         ends = [f"{float(f'{bound * scale:.4g}'):g}{sign}" for bound in self.bounds]
         if len(ends) == 2:
@@ -131,7 +140,7 @@ class Goal:
 
 
 def estimates_of(figures: ArmFigures, figure: str) -> list[Estimate]:
-    """One estimate, or one for each seat or team."""
+    """An arm's estimates of a figure that a goal can name: one, or one for each seat or team."""
     if figure == TEAM_WINS and figures.arm.variant.has_teams:
         return figures.team_wins()
     if figure == SEAT_WINS:
@@ -206,6 +215,7 @@ def _check_figure(name: str, variant: Variant, line_up: LineUp) -> None:
 
 
 def _with_range(goal: Goal, wanted: Range, variant: Variant) -> Goal:
+    """The goal with the limits and any seat or team that `wanted` gives, once they are checked."""
     name, low, high, teams = goal.figure, wanted.min, wanted.max, variant.game.teams
     is_by_team = name == TEAM_WINS and variant.has_teams
     if wanted.has("team") and not is_by_team:
@@ -239,7 +249,7 @@ def _for_team(goal: Goal, given: Any, teams: Sequence[str]) -> Goal:
 def default_guard(
     game: GameSpec, figure: str, line_up: LineUp, present: float, goals: Sequence[Goal]
 ) -> Goal:
-    """A range around the present figure, stretched to wherever a goal asks it to go."""
+    """A guard around a figure's `present` value, widened to reach any goal on that figure."""
     asked = [
         min(max(present, goal.low), goal.high)
         for goal in goals

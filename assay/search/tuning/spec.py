@@ -51,9 +51,10 @@ def _affordable(effort: float) -> float:
 
 
 class KeepTable(Form):
-    """What a new deck keeps. These matter, and are checked, only if cards may change."""
+    """The table [keep]: what a tuned deck must keep. It is checked only if cards may change."""
 
     deck_size: SkipValidation[bool | int] = True  # true for the present size
+    # Commoner elements get more cards and lower values.
     abundance_order: SkipValidation[bool] = True
 
 
@@ -64,13 +65,14 @@ class GoalsFile(FileHeading):
     players: PlayersKey = ()
     goals: AnyTable = {}  # a `Range` by figure
     guards: AnyTable = {}
-    change: Sweeps = {}
+    change: Sweeps = {}  # the values that each option or card may take
     keep: Annotated[KeepTable, takes("a table")] = KeepTable.model_construct()
     seed: Annotated[int, *between(0, LARGEST_SEED - 2)] = 0
-    trials: Annotated[int, *between(1, 1_000_000)] = 400
-    games: GamesKey = 4000
-    check_games: GamesKey = 100_000
-    stronger_games: GamesKey = 20_000
+    trials: Annotated[int, *between(1, 1_000_000)] = 400  # how many designs to try
+    games: GamesKey = 4000  # for each design in the search
+    check_games: GamesKey = 100_000  # for the check on fresh deals
+    stronger_games: GamesKey = 20_000  # for that check with trained players
+    # The effort of training those players.
     fit_effort: Annotated[Positive, AfterValidator(_affordable)] = 1.0
 
     # Choosing and checking each have deals of their own.
@@ -110,7 +112,7 @@ class TuningSpec:
 
     @property
     def default_guards(self) -> list[str]:
-        """The figures that are guarded without being asked."""
+        """The figures that get a default guard, since the file's [guards] does not name them."""
         figures: tuple[str, ...] = ("turns", "draw_rate", self.tuning.stuck_metric)
         if all(design.arm.variant.is_cooperative for design in self.designs.values()):
             figures = ("turns",)
@@ -136,7 +138,10 @@ class TuningSpec:
         return [with_training(arm) for arm in self.arms(0, {})]
 
     def freed(self) -> Iterator[tuple[str, "TuningSpec"]]:
-        """For each default of [keep] that binds: its name, and the spec without it."""
+        """For each default of [keep] that limits the deck: its key, and a spec without it.
+
+        That spec has half the trials.
+        """
         columns = [column.constraints for column in self.space.columns]
         binding = {
             "abundance_order": any(each.largest_first for each in columns),
@@ -165,6 +170,7 @@ class TuningSpec:
 
 
 def open_spec(path: str | Path) -> TuningSpec:
+    """Read and check a goals file."""
     if Path(path).suffix.lower() != ".toml":
         raise InputError(f"'{path}' is not a goals file, whose name ends in .toml.")
     table, _ = read_toml(str(path), "goals file")
@@ -190,6 +196,7 @@ def _read_spec(table: dict[str, Any], folder: Path) -> TuningSpec:
 
 
 def _read_space(change: Mapping[str, Sequence[Any]], keep: KeepTable, present: Variant) -> Space:
+    """The search space that the tables [change] and [keep] describe."""
     tuning = analysis_of(present.game).tuning
     deck = {numbers.option: numbers for numbers in tuning.card_numbers(present)}
     parameters: dict[str, DesignParameter] = {}
@@ -226,7 +233,7 @@ def _read_space(change: Mapping[str, Sequence[Any]], keep: KeepTable, present: V
 
 
 def _check_choices(parameter: DesignParameter, present: Variant) -> None:
-    """Each choice must suit its option. Whether it suits the other options shows in the search."""
+    """Refuse a choice that its option does not take. Clashes between options show in the search."""
     house = {key: v for key, v in present.rules.items() if key == HOUSE_RULES}
     for choice in parameter.choices:
         setting = {parameter.setting_key: [choice] if parameter.is_place else choice}
@@ -239,6 +246,7 @@ def _check_choices(parameter: DesignParameter, present: Variant) -> None:
 def _card_parameters(
     numbers: CardNumbers, card: str, choices: Sequence[Any]
 ) -> list[DesignParameter]:
+    """The parameter of one card in a column of the deck, or of every card if `card` is ""."""
     option = numbers.option
     if card and card not in numbers.present:
         raise unknown("card", f"{option}.{card}", [f"{option}.{c}" for c in numbers.present])
@@ -252,6 +260,7 @@ def _card_parameters(
 def _column(
     numbers: CardNumbers, parameters: Mapping[str, DesignParameter], keep: KeepTable
 ) -> DeckColumn:
+    """A column of the deck with its constraints. It is an error if no numbers can meet them."""
     bounds = {}
     for card, number in numbers.present.items():
         parameter = parameters.get(f"{numbers.option}.{card}")
