@@ -7,7 +7,7 @@ from analysis.stats.estimates import figure, percent
 from sim.model.advice import Effect, Remedy
 from sim.words import listing
 
-# A smaller change in the length of a game is not worth a sentence.
+# A game's length must change by more than this part to get a sentence.
 FELT_LENGTH = 0.15
 
 

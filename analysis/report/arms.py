@@ -1,4 +1,9 @@
-"""What report sections are written with: `ReportArm`, shared phrases, and sweeps of an option."""
+"""What report sections are written with: `ReportArm`, shared phrases, and sweeps of an option.
+
+A card's worth is how much a copy in the opening hand changes the chance of winning. A statement is
+"sure" if the whole interval supports it. A sweep is a set of arms that differ only in one option's
+value.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +19,7 @@ from sim.model.totals import Count
 from sim.words import capital, counted, listing, seat_name
 
 ArmsByValue = Mapping[int, ArmFigures]  # by the value of one option
-MOST_NAMED = 5
+MOST_NAMED = 5  # cards or the like in one list in a sentence
 WORTH_RANGES = "The ranges of worth are wide enough to hold for all the cards at once."
 
 
@@ -30,11 +35,16 @@ class ReportArm:
 
     @classmethod
     def in_focus(cls, run: RunFigures) -> list[Self]:
-        """One for each arm that sentences describe: the base, and its rival if there is one."""
+        """One for each arm that sentences describe: the base, and the rival if there is one.
+
+        The base is the first arm of the main comparison. The rival is the other arm of that
+        comparison whose figures differ most from the base's.
+        """
         return [cls(run, figures) for figures in run.focus]
 
     @property
     def name(self) -> str:
+        """The phrase that tells this arm from the run's others, such as "one card per turn"."""
         return self.run.name(self.figures)
 
     @property
@@ -64,15 +74,15 @@ class ReportArm:
         return " ".join(filter(None, [opening, *sentences]))
 
     def named(self, key: str) -> str:
-        """A card or the like, as the designer writes it."""
+        """The name that readers know for a counter's key, such as a card or a formula."""
         return self.figures.arm.variant.names.get(key, key)
 
     @cached_property
     def worth(self) -> dict[str, Estimate]:
         """Each card's worth, with intervals that hold for all the cards at once.
 
-        Of many cards, one would look best by luck alone. Sentences, charts and tables all use
-        these intervals, so that they agree on which cards are sure.
+        Of many cards, one would look best by luck alone. Sentences, charts and tables all use these
+        intervals, so that they agree on which cards surely help or hurt.
         """
         return simultaneous(self.figures.card_worth)
 
@@ -153,7 +163,12 @@ def sweep_chart(
 
 
 def sweeps(run: RunFigures, option: str) -> dict[str, ArmsByValue]:
-    """The arms that are alike but for one option: by what sets them apart, then by its value."""
+    """The run's sweeps of one option, as {name of the sweep: {the option's value: arm}}.
+
+    The name says how a sweep's other rules and players differ from those of the rest. Arms with
+    `equal_length` are left out, since a pilot set their length option and the designer did not. If
+    any sweep has several values, those with only one are dropped.
+    """
     groups: dict[str, dict[Any, ArmFigures]] = {}
     for figures in run.arms:
         if not figures.arm.equal_length:
@@ -173,7 +188,11 @@ def _players(figures: ArmFigures) -> str:
 
 
 def _differences(arms: Sequence[ArmFigures], swept: str) -> Iterator[str]:
-    """The settings in which each arm differs from the others, leaving out those that are usual."""
+    """For each arm, a phrase for the options and players in which the arms differ.
+
+    The `swept` option is left out, and so is any that this arm has at its default and that the
+    study does not vary.
+    """
     varied = {name for figures in arms for name in figures.arm.varied}
     unlike = {
         name for f in arms for name, value in f.rules.items() if value != arms[0].rules.get(name)

@@ -10,7 +10,7 @@ from sim.model.plan import Arm
 from sim.words import listing
 
 MOST_LISTED = 40
-# What a row means by a cell that it lacks.
+# The values of cells that a row lacks: a card with no count has one copy.
 USUAL_CELLS: Record = {"count": 1}
 
 
@@ -100,6 +100,7 @@ def _layout_changes(name: str, old: Sequence[Record], new: Sequence[Record]) -> 
 
 
 def _name(row: Record) -> str:
+    """A row's name, which is its first cell."""
     return str(next(iter(row.values())))
 
 

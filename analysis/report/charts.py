@@ -38,7 +38,8 @@ from analysis.stats.estimates import Estimate
 
 DOTTED = {"color": INK, "width": 1.5, "dash": "dot"}
 INSIDE = {"textposition": "inside", "insidetextanchor": "middle", "textangle": 0}
-LOWEST_PLOT = 68  # Plotly cuts off the axis to keep a plot from being lower
+# In pixels. Plotly cuts off the axis rather than draw a plot that is less high than this.
+LOWEST_PLOT = 68
 TITLE_HEIGHT = 44
 
 

@@ -97,7 +97,7 @@ class TextGrid(Chart):
 
 @dataclass(frozen=True, kw_only=True)
 class PeriodicTable(Chart):
-    """Elements in their places. A value whose interval holds the centre gets its colour."""
+    """Elements in their places. A value whose interval includes `centre` is coloured as neutral."""
 
     values: Mapping[str, FigureValue]  # by symbol; None marks an element in the game with no figure
     centre: float | None = None
@@ -132,6 +132,7 @@ class Section:
     title: str
     paragraphs: Sequence[str]
     exhibits: Sequence[Exhibit]
-    lean: str = ""  # its answer in a few words, which show while it is closed
-    variant: int | None = None
+    # Its answer in a few words, which show while it is closed.
+    lean: str = ""
+    variant: int | None = None  # the variant that the answer favours, for its colour
     for_notebooks: Sequence[Exhibit] = ()  # charts that would only repeat a table on the page

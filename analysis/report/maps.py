@@ -24,7 +24,7 @@ from sim.elements import place_on_table
 from sim.model.metrics import Unit
 
 NEUTRAL = "#EEF0F2"
-MOST_WRITTEN_CELLS = 150
+MOST_WRITTEN_CELLS = 150  # a larger heat map shows colours without numbers
 
 
 def legend_entry(name: str, colour: str) -> PlotlyJson:

@@ -163,6 +163,7 @@ def versions_picture(run: RunFigures, versions: Sequence[Version]) -> Picture:
 
 
 def _largest(measurements: Sequence[Measurement]) -> float:
+    """The severity that a bar of full length stands for."""
     return max([1.5, *(each.severity for each in measurements)])
 
 

@@ -26,6 +26,7 @@ def _paths(arm: Arm) -> list[str]:
 
 
 def _shortener(paths: Iterable[str]) -> Callable[[Any], Any]:
+    """A function that gives the short name of any of these paths, or of each in a list."""
     short = short_names(paths)
 
     def shorten(value: Any) -> Any:

@@ -8,9 +8,10 @@ from typing import Any
 from sim.model.scenes import Cell, Scene
 
 MOST_CHART_POINTS = 100
-# What all the steps of a report's games may weigh together.
+# The most bytes for the steps of all a report's replays together.
 REPORT_BYTES = 90_000
-WITH_CHOICES = 4  # times as much
+# Replays that list the mover's choices get this many times the room.
+WITH_CHOICES = 4
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ class ReplaySet:
 
 
 def _thinned(scores: Sequence[Sequence[int]]) -> list[list[int]]:
-    """Rows of a move's number and the scores after it."""
+    """Rows of a move's number and the scores after it, for about `MOST_CHART_POINTS` moves."""
     last = len(scores) - 1
     moves = [*range(0, last, -(-last // MOST_CHART_POINTS)), last]
     return [[move, *scores[move]] for move in moves]

@@ -77,6 +77,7 @@ def place_name(place: Place) -> str:
 
 
 def rounded(value: float | None) -> float | None:
+    """A value to five significant digits, which keeps the page small."""
     return None if value is None else float(f"{value:.5g}")
 
 

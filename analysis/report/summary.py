@@ -62,6 +62,7 @@ def in_brief(review: Review) -> str:
 
 
 def _brief(review: Review, finding: Finding) -> str:
+    """One line on a finding: its best advice, or else its first sentence."""
     advice = review.advice_on(finding, briefly=True)[:1]
     named = listing(map(finding.measurement.arm.named, finding.measurement.subjects), most=3)
     if advice:
@@ -70,6 +71,7 @@ def _brief(review: Review, finding: Finding) -> str:
 
 
 def _rows(picture: Picture | None) -> Iterator[str]:
+    """The opening picture as lines of text."""
     if picture and picture.rows and picture.legend:
         legend = " / ".join(picture.legend.values())
         yield f"{legend}, in multiples of a fault's limit" if picture.mark else legend

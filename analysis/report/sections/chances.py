@@ -1,4 +1,8 @@
-"""The section on trained players' estimates of winning, and on how well calibrated they are."""
+"""The section on how well trained players estimate their chances of winning.
+
+The module also has the warnings about trained players who failed to learn, and the fault "a runaway
+leader". Estimates are counted in bands, each a tenth of the range of chances.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -40,6 +44,7 @@ def chances_section(run: RunFigures) -> Section | None:
 
 
 def _resting_on_chances(run: RunFigures) -> str:
+    """The figures that depend on the players' estimates, as a phrase."""
     favourites = "" if run.is_cooperative else ", early favourites"
     return f"doubt{favourites} and decisions that matter"
 
@@ -106,11 +111,15 @@ def _doubts(spec: StrategySpec, variant: Variant) -> Iterator[tuple[str, str]]:
 
 
 def _with(run: RunFigures, names: Sequence[str]) -> str:
+    """Words such as " with greedy players" that name some arms, or "" if the run has only one."""
     return f" with {listing(dict.fromkeys(names), most=3)}" if len(run.arms) > 1 else ""
 
 
 def _early_lead(arm: ReportArm) -> Severities:
-    """How much of the way from an even chance to certainty the early favourite has come."""
+    """The severity of "a runaway leader".
+
+    It measures how far the early favourite's wins are along the way from an even share to all.
+    """
     even = 1 / len(arm.figures.arm.variant.sides)
     edge: Estimate = arm.metric("early_leader_wins").plus(-even).times(1 / (1 - even))
     return {"": over(edge, arm.run.thresholds["runaway"])}

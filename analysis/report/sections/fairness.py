@@ -58,6 +58,7 @@ class SideStats(ReportArm):
 
     @property
     def fair_share(self) -> float:
+        """A side's exact fair share of wins, or without one, the compared sides' average."""
         average = sum(self.wins[side].value for side in self.compared) / len(self.compared)
         return self.figures.exact_fair_share or average
 

@@ -1,7 +1,7 @@
 """The section on how often trained players make each move, beside greedy and random players.
 
-Here a move is a kind of move with what it is done to, such as "trail:Si". The counters of these
-begin with `habit_`.
+Its faults are "one line of play" and "stalling pays". Here a move is a verb with its subject, such
+as "trail:Si". The counters of these begin with `habit_`.
 """
 
 from collections.abc import Sequence
@@ -17,9 +17,10 @@ from sim.model.totals import WHOLE_GAME
 from sim.words import capital, listing
 
 MOST_NAMED, MOST_BARS = 3, 10
-# A game with few kinds of move repeats them all, so a move must also be this far beyond luck.
+# A game with few kinds of move repeats them all. So to be a fault, a move must also be this many
+# times as common as in random play.
 TIMES_RANDOM = 3
-# A move that ends the turn less often than this is a gamble or a preparation, and no stalling.
+# A move that ends the turn less often than this is a gamble or a preparation, and not stalling.
 ENDS_TURN = 0.95
 
 
@@ -28,6 +29,7 @@ class MoveFrequencies(ReportArm):
 
     @property
     def moves(self) -> Buckets:
+        """The number of all moves made, by bucket."""
         return self.count("habit_made").all
 
     @cached_property
@@ -141,6 +143,7 @@ def _chart(arm: MoveFrequencies, *, small: bool) -> BarChart:
 
 
 def _subject(move: str) -> str:
+    """What a move is done to, such as "Si", or its verb if it has no subject."""
     return move.partition(":")[2] or move.removesuffix(":")
 
 

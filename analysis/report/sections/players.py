@@ -1,4 +1,8 @@
-"""The sections on matches between two strategies: luck, a rule's worth, and the skill ladder."""
+"""The sections on matches between two strategies.
+
+They show how often luck decides, what a rule is worth to a player, single named matches, and the
+skill ladder, which is a strategy's wins as one of its parameters grows.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -14,7 +18,7 @@ from sim.model.options import as_typed
 from sim.model.plan import StrategySpec
 from sim.words import capital, listing
 
-FEWEST_LEVELS = 3
+FEWEST_LEVELS = 3  # values of a parameter that make a ladder
 
 
 def luck_section(run: RunFigures) -> Section | None:
@@ -141,7 +145,11 @@ def _shared(fair_shares: Collection[float]) -> float | None:
 def _ladders(
     run: RunFigures,
 ) -> dict[tuple[str, str, str, str], list[tuple[float, ArmFigures, StrategySpec]]]:
-    """The matches that differ only in one parameter, by strategy, parameter, rival and rules."""
+    """The sets of matches that differ only in one parameter of one strategy.
+
+    The key is (strategy, parameter, rival, rules in words). Each match is (the parameter's value,
+    the arm, the strategy's spec), lowest value first.
+    """
     levels = defaultdict(list)
     for figures in run.arms:
         for spec, rival in _pairs(figures):
@@ -163,6 +171,7 @@ def _pairs(figures: ArmFigures) -> list[tuple[StrategySpec, StrategySpec]]:
 
 
 def _rules(run: RunFigures, figures: ArmFigures) -> str:
+    """An arm's varied and changed options, as a phrase."""
     arm, game = figures.arm, figures.arm.variant.game
     changed = [name for name in arm.variant.changed_options if name not in arm.varied]
     phrases = [run.phrase(arm, option) for option in (*arm.varied, *changed)]

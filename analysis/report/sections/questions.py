@@ -1,4 +1,7 @@
-"""The sections on the report's questions, and the one on two options that vary together."""
+"""A section for each of the report's questions, such as pace or skill, with its evidence.
+
+The section on two options that vary together is here too.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -33,7 +36,7 @@ class ComparedValue(NamedTuple):
     variant: str
     value: Estimate
     difference: Estimate
-    reading: str
+    reading: str  # the difference in words
 
 
 class FigureRow(NamedTuple):

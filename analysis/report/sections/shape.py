@@ -15,7 +15,9 @@ from sim.model.totals import LENGTH_SPANS
 from sim.words import counted
 
 MOST_SERIES, MOST_POINTS = 6, 300
-# Charts stop where this share of games is left, since later points rest on very few.
+# The chart of lengths leaves out the first share of games at each end. The chart of gaps stops at
+# the rounds that less than the second share reach. Points beyond those would rest on very few
+# games.
 RARE_LENGTH, RARE_ROUND = 0.001, 0.02
 
 
@@ -89,7 +91,11 @@ def _lengths_shown(figures: ArmFigures) -> list[range]:
 
 
 def _turns_per_point(figures: ArmFigures) -> int:
-    """The least round number that keeps the points few, and splits no range that was counted."""
+    """How many turns one point of the chart covers.
+
+    It is the least round number that keeps the points few, and is as wide as the ranges in which
+    lengths were counted.
+    """
     shown = _lengths_shown(figures)
     counted_in = max((len(turns) for turns in shown if turns in LENGTH_SPANS), default=1)
     least = max(counted_in, (shown[-1].start - shown[0].start) / MOST_POINTS)

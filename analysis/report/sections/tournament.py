@@ -10,7 +10,8 @@ from analysis.stats.estimates import Estimate, percent
 from analysis.stats.ratings import Tournament, head_to_head_games, match_wins, point_difference_wins
 from sim.words import capital, listing
 
-# A match to four wins takes about six games, so the two long ways cost the same time.
+# Two ways to score a longer sitting: the point difference over six games, and a match to four wins.
+# That match takes about six games, so both cost the same time.
 SITTING_GAMES, MATCH_WINS = 6, 4
 ONE_GAME = "one game"
 

@@ -16,6 +16,7 @@ from analysis.stats.figures import ArmFigures
 from sim.words import capital, listing
 
 MOST_VERSIONS = 40
+# For the trends that a table does not show by their own names.
 WORDS: dict[Any, str] = {Trend.SAME: "no sure change", Trend.UNMEASURED: "not compared"}
 VERBS = {Trend.FIXED: "fixes", Trend.BETTER: "eases", Trend.WORSE: "worsens", Trend.NEW: "brings"}
 
@@ -32,7 +33,10 @@ class Version:
 
     @cached_property
     def measurements(self) -> dict[str, Measurement]:
-        """Each fault's worst measurement. One that is missing may be the worst."""
+        """Each fault's worst measurement over the arms.
+
+        A sure fault ranks first. An unmeasured one ranks next, since it could be the worst.
+        """
         return {
             fault: max(measurements, key=lambda r: (r.is_sure, bool(r.unmeasured), r.severity))
             for fault, measurements in self.by_arm.items()
@@ -44,7 +48,7 @@ class Version:
         return list(dict.fromkeys(line for a, b in pairs for line in changes_between(a.arm, b.arm)))
 
     def trends(self, since: "Version | None" = None) -> dict[str, Trend]:
-        """How each fault changed, of those that either version has."""
+        """The trend since `since`, or the baseline, of each fault that either one surely has."""
         before = (since or self.baseline or self).measurements
         return {
             fault: measurement.trend_from(before[fault])
@@ -198,7 +202,10 @@ def _step(before: Version, after: Version) -> str:
 
 
 def _order(versions: Sequence[Version]) -> str:
-    """The ranking of three or more, with its ties. It needs the same faults measured in each."""
+    """A ranking of the versions in words, with ties.
+
+    It is "" for fewer than three, if all are tied, or if they differ in which faults were measured.
+    """
     order = ranked(versions)
     groups = [order[:1]]
     for better, worse in pairwise(order):
