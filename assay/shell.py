@@ -16,17 +16,20 @@ DATABASE = Path("assay.duckdb")
 
 
 def visible(text: object) -> str:
-    """Names come from files and databases, and a terminal would obey escape codes in them."""
+    """The text with its control codes written out, since a terminal would obey them."""
     return CONTROL.sub(lambda code: f"\\x{ord(code[0]):02x}", str(text).replace("\r\n", "\n"))
 
 
 def show(text: object = "", *, aside: bool = False, flush: bool = False) -> None:
-    """Print a result; or, `aside`, a remark on standard error."""
+    """Print a result, or with `aside` a remark on standard error."""
     print(visible(text), file=sys.stderr if aside else sys.stdout, flush=flush)
 
 
 def show_wrapped(text: str, *, hanging: bool = False) -> None:
-    """Lines of prose. The entries of a list hang, and with `hanging` so does every line."""
+    """Print prose, wrapped to the terminal.
+
+    A list entry gets a hanging indent, and with `hanging` so does every line.
+    """
     width = min(shutil.get_terminal_size().columns, WIDEST_TEXT)
     for line in text.split("\n"):
         if line.lstrip().startswith("assay "):  # a command must stay whole to be pasted
@@ -37,19 +40,20 @@ def show_wrapped(text: str, *, hanging: bool = False) -> None:
 
 
 def plug_ins_aside() -> AbstractContextManager[object]:
-    """What a designer's own code prints is no result, and would spoil JSON."""
+    """Send what a designer's code prints to standard error, where it cannot spoil JSON."""
     return redirect_stdout(sys.stderr)
 
 
 def command_line(words: Iterable[object]) -> str:
-    """`shlex.split` reads either platform's form back."""
+    """Words as a command for this platform's shell. `shlex.split` reads either form back."""
     return " ".join(map(_for_windows if sys.platform == "win32" else shlex.quote, map(str, words)))
 
 
 def _for_windows(word: str) -> str:
-    """cmd and PowerShell agree only on double quotes with nothing escaped inside.
+    """A word quoted for both cmd and PowerShell.
 
-    Paths work as well with forward slashes, and TOML's text with single quotes.
+    They agree only on double quotes with nothing escaped inside. Paths work as well with forward
+    slashes, and TOML's text with single quotes.
     """
     word = word.replace("\\", "/").replace('"', "'")
     return word if re.fullmatch(r"[\w=:./+-]+", word) else f'"{word}"'

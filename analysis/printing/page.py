@@ -12,7 +12,7 @@ from analysis.printing.wording import Wording
 from sim.model.game import Variant
 from sim.model.house_rules import HouseRule
 
-SHEET_GAMES = 16
+SHEET_GAMES = 16  # rows of the score sheet
 
 
 def render_prototype(
@@ -72,7 +72,7 @@ def _in_words(rule: HouseRule) -> str:
 
 
 def _fitted(lines: Sequence[str] | str, width: float, height: float, most: float) -> str:
-    """The size of type at which text fits a box, all in millimetres, with its words kept whole."""
+    """The CSS font size at which text fits a box with its words whole. Sizes are in millimetres."""
     lines = [lines] if isinstance(lines, str) else lines
     longest = max((len(word) for line in lines for word in line.split()), default=1)
     # A letter is about 0.7 of the size wide and 1.3 high, and a line may end half empty.

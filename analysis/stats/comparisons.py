@@ -1,4 +1,10 @@
-"""Arranges a run's arms into comparisons, and names them."""
+"""Arranges a run's arms into comparisons, and names them.
+
+An axis is something that the run varies, usually an option, and the first is the main axis. A
+comparison is a set of arms that differ only along one axis. The report is about the main
+comparison, and its "repeats" have other players or other rules. The first arm of a comparison is
+its base, and `RunFigures.rival` is the arm that differs most from that.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -131,14 +137,15 @@ class RunFigures:
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
-        """Every repeat of the main comparison: under other rules, or with other players."""
+        """The main comparison, and every other along the same axis."""
         arms = list(map(self._with_usual_games, self.arms))
         return comparisons_along(arms, self.axes[0]) or [Comparison(self.axes[0], arms[:1])]
 
     def _with_usual_games(self, figures: ArmFigures) -> ArmFigures:
-        """Evening out lengths leaves one variant as it is, and plays it again.
+        """An arm's figures, or for an `equal_length` arm that is unchanged, those of the usual arm.
 
-        That arm takes the games of the usual one, so that a report has one figure for both.
+        Evening out lengths leaves one variant as it is, and plays it again. Taking the usual arm's
+        games gives the report one figure for both.
         """
         arm = figures.arm
         for usual in self.arms if arm.equal_length else ():
@@ -149,7 +156,11 @@ class RunFigures:
 
     @cached_property
     def main(self) -> Comparison:
-        """The comparison that the report is about: of like players, and trained ones if any."""
+        """The comparison that the report is about.
+
+        Of those with the first comparison's rules, it prefers one strategy in all seats, and then
+        trained players.
+        """
         rules = self.comparisons[0].base.rules
         alike = [each for each in self.comparisons if each.base.rules == rules]
         return min(alike, key=lambda each: _main_priority(each.base))
@@ -162,12 +173,12 @@ class RunFigures:
         return next((each for each in evened if each.base.arm.strategy_names == players), None)
 
     def under(self, comparison: Comparison, variant: ArmFigures) -> ArmFigures | None:
-        """A comparison's arm with the same place on the main axis as another arm."""
+        """The arm of `comparison` that has the same place on the main axis as `variant`, if any."""
         alike = (each for each in comparison.arms if self.colour(each) == self.colour(variant))
         return next(alike, None)
 
     def beginners_of(self, figures: ArmFigures) -> ArmFigures | None:
-        """For an arm of trained players, the first in which weak ones play the same variant."""
+        """For an arm of trained players, the first arm in which beginners play the same variant."""
         arm = figures.arm
         for each in self.arms if arm.is_self_play else ():
             is_same = (each.rules, each.arm.varied) == (figures.rules, arm.varied)
@@ -240,9 +251,10 @@ class RunFigures:
 
     @cached_property
     def _asked(self) -> list[Metric]:
-        """The metrics of all questions, but for those that do not apply to this game.
+        """The metrics of all questions, less those that do not apply to this game.
 
-        One that many decided games leave with no figure does not: comebacks need a finish line.
+        A metric also does not apply if many decided games give it no figure. Comebacks, for
+        example, need a finish line.
         """
         base = self.main.base
         alike = [each for each in self.arms if each.is_of(base.arm.variant.game)]
@@ -296,7 +308,7 @@ class RunFigures:
         return str(value) if option == RUNS else arm.variant.game.options.phrase(option, value)
 
     def setting(self, figures: ArmFigures) -> str:
-        """What, apart from the main axis, sets an arm apart from the main comparison."""
+        """A phrase for how an arm differs from the main comparison, apart from the main axis."""
         arm, main = figures.arm, self.main.base.arm
         is_named = self.axes[0] != NAMED_VARIANTS and arm.variant_name != main.variant_name
         parts = [arm.variant_name] if is_named else []

@@ -1,4 +1,8 @@
-"""Tests whether a difference between arms is large enough to matter, and sure enough to state."""
+"""Tests whether a difference between arms is large enough to matter, and sure enough to state.
+
+A `Contrast` does that for one metric, and a `SkillMatch` for the wins of the stronger of two
+strategies. The band is the range around zero in which a difference is too small to matter.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -25,7 +29,7 @@ class Direction(Enum):
     NEGLIGIBLE = "about the same"
     SLIGHT = "slight"  # surely not zero, but probably inside the band
     UNSURE = "too few games to tell"
-    UNLIKE = "not comparable"
+    UNLIKE = "not comparable"  # one arm has no such figure, or the two cannot be compared
 
     @property
     def sign(self) -> int:
@@ -82,7 +86,7 @@ class Contrast:
 
     @property
     def livelier(self) -> ArmFigures | None:
-        """The arm that this metric calls the more dynamic, if either."""
+        """The arm that is the more dynamic by this metric, or None if neither clearly is."""
         lean = self.change.sign * self.metric.livelier
         return None if lean == 0 else self.other if lean > 0 else self.base
 

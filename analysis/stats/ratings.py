@@ -21,7 +21,7 @@ from analysis.stats.intervals import FEWEST_DEALS, NO_VARIANCE, Ratio, critical_
 from sim.model.plan import Arm
 from sim.model.totals import BUCKETS, WHOLE_WIN
 
-ELO = 400 / math.log(10)
+ELO = 400 / math.log(10)  # rating points for each unit of log-odds
 # With fewer wins on one side of a pairing, the buckets show too little of its variance.
 FEWEST_WINS = 10
 JACKKNIFE_GROUPS = 20
@@ -79,6 +79,7 @@ class Tournament:
         real = self.wins.sum(axis=0)
         strengths, covariance = _fit(real + 0.5 * met)
         expected = _win_chances(strengths) * (self.wins + self.wins.transpose(0, 2, 1))
+        # Each bucket's wins beyond those that the ratings expect give its influence on a rating.
         surprises = (self.wins - expected).sum(axis=2)
         played = self.wins.sum(axis=(1, 2))
         surprises -= surprises.sum(axis=0) * (played / max(played.sum(), 1e-9))[:, None]
@@ -182,6 +183,7 @@ def point_difference_wins(played: HeadToHeadGames, games: int) -> Estimate:
 
 
 def _match_chance(played: HeadToHeadGames, needed: int) -> float:
+    """The chance of being first to `needed` wins, worked back from the match's end."""
     won, lost = played.won.mean(axis=0), played.lost.mean(axis=0)
     if not (won + lost).any():
         return 0.5
@@ -197,6 +199,7 @@ def _match_chance(played: HeadToHeadGames, needed: int) -> float:
 
 
 def _point_difference_chance(played: HeadToHeadGames, games: int) -> float:
+    """The chance of being ahead on points after so many games, by convolving their differences."""
     step = max(1, -(-2 * int(np.abs(played.lead).max()) // MOST_STEPS))
     leads = np.rint(played.lead / step).astype(np.int64)
     size = 1 << (2 * games * int(np.abs(leads).max()) + 2).bit_length()

@@ -19,7 +19,7 @@ from sim.waiting import interruptible
 
 FORMATS = ("parquet", "csv")
 COMMON_TABLES = ("runs", "arms", "games", "moves", "totals")
-ORDER = ("arm", "game", "step", "seat")
+ORDER = ("arm", "game", "step", "seat")  # the columns by which long tables are sorted
 VIEWS_BY_RUN = """
     SELECT view_name FROM duckdb_views() AS v SEMI JOIN duckdb_columns() AS c
     ON v.view_oid = c.table_oid AND c.column_name = 'run'
@@ -78,7 +78,10 @@ def rows_of_run(connection: DuckDBPyConnection, table: str, run: int) -> DuckDBP
 def write_table(
     connection: DuckDBPyConnection, table: str, run: int, path: Path, form: str
 ) -> None:
-    """Write a run's rows of one table. The connection must be allowed the temporary file."""
+    """Write a run's rows of one table.
+
+    The connection must have been allowed to open the `temporary_path` of `path`.
+    """
     rows = rows_of_run(connection, table, run)
     if table in WITH_PATHS:
         rows = _without_folders(rows, WITH_PATHS[table])

@@ -1,4 +1,4 @@
-"""Working out the origin of a run that was stored without one."""
+"""Working out the `Origin` of a run that an earlier release stored without one."""
 
 import re
 
@@ -11,7 +11,7 @@ SHELL_WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|\S)+""")
 
 
 def origin_of_old_run(command: str) -> Origin:
-    """Migrate a run that was stored with no origin, of which only its command tells."""
+    """The origin that can be read from the text of a run's command."""
     parent = re.match(r"assay (?:run --from|record .* --like) (\d+)\b", command)
     words = iter(SHELL_WORD.findall(command))
     kept = []

@@ -26,8 +26,8 @@ from sim.model.options import HOUSE_RULES
 from sim.model.plan import Arm, Origin, Plan, Settings, StrategySpec
 from sim.model.totals import SHORT_COUNTER, Count, Totals
 
-GAME_FILE = "game file"  # its key among an arm's components
-ORIGINAL = "file of "  # and how the key of a component's whole file begins
+GAME_FILE = "game file"  # the key of a one-file game's source among an arm's stored components
+ORIGINAL = "file of "  # before a component's name, the key of the designer's original file
 
 LIST_RUNS = """
     SELECT run, name, status, started, game_name AS game, arms, games, seed, title, command
@@ -37,11 +37,12 @@ LIST_RUNS = """
         FROM arms LEFT JOIN (SELECT run, arm, total FROM totals WHERE counter = 'games')
         USING (run, arm) GROUP BY run
     ) USING (run) ORDER BY run"""
-# What holds for code that was stored without saying.
+# The default for code that was stored before it was marked as strict or not.
 LENIENT: dict[str, Any] = {"is_strict": False}
 FIRST_GAMES = "FROM game_rows WHERE run = ? AND arm = ? AND game < ? ORDER BY game"
 PACKED = "SELECT arm, counter, key, smallest, width, buckets FROM total_rows"
 ARM_TOTALS = f"{PACKED} WHERE run = $run AND arm = $arm ORDER BY rowid"
+# The totals of the counters that have few keys.
 SHORT_TOTALS = f"""
     {PACKED} SEMI JOIN (
         SELECT arm, counter FROM total_rows WHERE run = $run
@@ -57,10 +58,10 @@ class StoredRun:
     name: str | None
     status: str
     started: datetime
-    version: str
+    version: str  # of Assay
     plan: Plan
     deals_done: Sequence[int]  # by arm
-    rules_version: int
+    rules_version: int  # of the game's engine
 
 
 def find_run(connection: DuckDBPyConnection, wanted: int | str | None) -> int:

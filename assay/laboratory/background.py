@@ -1,4 +1,4 @@
-"""Playing the design in hand, in the background. A newer design cancels the older work."""
+"""Playing the lab's present design in the background. A newer design cancels the older work."""
 
 import threading
 import time
@@ -22,10 +22,11 @@ from sim.errors import AssayError
 from sim.model.plan import Arm
 from sim.model.totals import Totals, as_stored
 
+# The first batch of deals, and how many times larger the total is after each further batch.
 FIRST_DEALS, GROWTH = 64, 4
-# The first figures wait for so many deals, or for so long.
+# Figures are first shown after this many deals or this much time, whichever comes first.
 ENOUGH_DEALS, PATIENCE_SECONDS = 4000, 0.2
-LOOK_SECONDS = 0.2
+LOOK_SECONDS = 0.2  # between two checks for changed files
 
 
 class OutdatedError(Exception):
@@ -123,6 +124,8 @@ class EvaluationThread:
             self._advise(task, self._figures(task, {task.design: totals[task.design]}))
 
     def _trained(self, task: Task, design: Design) -> Arm:
+        """A design's arm with its players trained, while the page shows the progress."""
+
         def learning(done: int, total: int | None) -> None:
             whose = "these rules" if design is task.design else "the pinned rules"
             self._status(task, f"Still learning {whose}", done / (total or 1))
@@ -150,6 +153,7 @@ class EvaluationThread:
         self._publish(task, figures=panel, status=status, fault=None)
 
     def _advise(self, task: Task, run: RunFigures) -> None:
+        """Search for advice on the design's findings, and publish it."""
         variant = task.planned.variant
         faults = analysis_of(variant.game).all_faults
         advice = seek_advice(

@@ -27,7 +27,7 @@ MOST_GAMES = 100_000  # unless the designer asks for more
 
 @dataclass(frozen=True, eq=False)
 class PlannedDraft:
-    """A draft over its files as they were read, and the run of one arm that keeping it plays."""
+    """A draft applied to its files as they were read, with the one-arm plan that plays it."""
 
     draft: Draft
     study: Study  # of one variant and one line-up
@@ -59,7 +59,7 @@ class Folder:
         self._file_cache = FileCache()
 
     def has_changed(self) -> bool:
-        """Whether any of those files has changed since the last call."""
+        """Whether any watched file has changed since the last call."""
         stamps = {path: file_stamp(path) for path in list(self._stamps)}
         if all(self._stamps[path] == stamp for path, stamp in stamps.items()):
             return False
@@ -97,7 +97,7 @@ class Folder:
         return PlannedDraft(draft, *_planned(study))
 
     def fitted(self, draft: Draft) -> Draft:
-        """The draft without its edits of rows that are gone. Any other fault is raised."""
+        """The draft without its edits of rows that no longer exist. Any other error is raised."""
         whole = {key: value for key, value in draft.settings.items() if "." not in key}
         self.plan(draft.with_settings(whole))
         kept = dict(whole)
@@ -159,6 +159,7 @@ class Folder:
 
 
 def _player_files(line_up: LineUp) -> Iterator[Path]:
+    """The files that a line-up's strategies, or their settings, may name."""
     for name in set(line_up.strategies) - line_up.stored.keys():
         typed = take_apart(name)
         for text in (typed.head, *map(str, typed.settings.values())):

@@ -131,7 +131,10 @@ def _sheets(variant: Variant) -> Iterator[dict[str, Any]]:
 
 
 def figures_panel(run: RunFigures) -> dict[str, Any]:
-    """The right side of the page. The last arm is the design in hand; any other is the pin."""
+    """The right side of the page.
+
+    The last arm is the edited design, and any other the pinned one.
+    """
     now = run.arms[-1]
     warnings = [*team_warnings(run), *idle_rules(run), *doubts_about_learning(run)]
     if now.cut_off.any():

@@ -34,7 +34,8 @@ class PlayScreen:
     def __init__(self, runs: Runs, folder: Folder) -> None:
         self._runs, self._folder, self._lock = runs, folder, threading.RLock()
         self._game: BrowserGame | None = None
-        self._pairing: object = None  # the rules and the rival; more games of these join one run
+        # The rules and the opponent; further games with the same ones join one run.
+        self._pairing: object = None
 
     def new_game(self, variant: Variant, title: str, rival: str) -> JsonObject:
         self._folder.admit_players(LineUp((rival,)))

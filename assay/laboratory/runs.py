@@ -84,7 +84,11 @@ class Runs:
             return read_run(connection, run).plan
 
     def _may_run(self, run: int) -> bool:
-        """Whether its code needs no file to vouch for it. Any such file must be in the folder."""
+        """Whether a run's stored code is trusted as it is.
+
+        It is if this lab kept the run, or with --trust-source. Unless this lab kept it, the code's
+        files must lie in the lab's folder.
+        """
         plan = self._plan(run)
         if code_digest(plan) in self._own_code():
             return True
@@ -94,6 +98,7 @@ class Runs:
 
 
 def _edited_sheets(variant: Variant) -> Iterator[tuple[str, str]]:
+    """Each component's name and CSV text, if any single cards were edited."""
     if dotted(variant.rules).keys() - variant.rules.keys():
         yield from ((name, as_csv(rows)) for name, rows in variant.components.items())
 

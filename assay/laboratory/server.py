@@ -45,7 +45,7 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-LONGEST_WAIT, LARGEST_REQUEST = 20, 100_000
+LONGEST_WAIT, LARGEST_REQUEST = 20, 100_000  # in seconds, and in bytes
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 
@@ -137,6 +137,7 @@ def _documents(session: Session) -> dict[str, Callable[..., Response]]:
 
 
 def _act(act: Callable[..., Any]) -> Endpoint:
+    """An endpoint that checks a POST's JSON against a function's arguments, and calls it."""
     checked = validate_call(act)
 
     async def endpoint(request: Request) -> Response:
@@ -155,6 +156,7 @@ def _act(act: Callable[..., Any]) -> Endpoint:
 
 
 def _document(make: Callable[..., Response]) -> Endpoint:
+    """An endpoint that checks a GET's query against a function's arguments, and calls it."""
     checked = validate_call(make)
 
     async def endpoint(request: Request) -> Response:
@@ -176,7 +178,8 @@ def _in_words(error: Exception) -> str:
 class Guard:
     """Refuses every request that is not from the lab's own page.
 
-    Another site in the same browser must get nothing, even under a name that leads here.
+    Another site in the same browser must get nothing, even with a host name that resolves to this
+    computer.
     """
 
     def __init__(self, app: ASGIApp, port: int, token: str) -> None:

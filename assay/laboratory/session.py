@@ -1,4 +1,8 @@
-"""One running lab: the actions that edit its design, and the state that its page shows."""
+"""One running lab: the actions that edit its design, and the state that its page shows.
+
+A draft is the designer's edits over a source, which is a game or a study. The "design in hand" is
+what the present draft gives. The pin is the design that it is compared with.
+"""
 
 import re
 import threading
@@ -102,7 +106,7 @@ class Session:
             self._change(self._draft_of(run))
 
     def follow(self) -> None:
-        """Lay the same rules over the designer's files as they are now."""
+        """Keep the present rules, but apply them to the designer's files as they are now."""
         with self._editing():
             planned = self._planned
             game, (grid,) = planned.variant.game, planned.study.grids
@@ -155,6 +159,7 @@ class Session:
         return prototype_page(planned.variant, language, planned.study.title, edition=edition)
 
     def sit_down(self, rival: str) -> dict[str, Any]:
+        """Start a game of the design in hand on the Play screen, against the strategy `rival`."""
         planned = self._planned
         return self.play_screen.new_game(planned.variant, planned.study.title, rival)
 
@@ -285,12 +290,13 @@ class Session:
                 self._update(**parts, **({"is_current": True} if "figures" in parts else {}))
 
     def _update(self, **parts: Any) -> None:
+        """Change parts of the state. If any differs, raise the version that the page waits for."""
         if any(self.state.get(key, ...) != value for key, value in parts.items()):
             self.state = {**self.state, **parts, "version": self.state["version"] + 1}
 
 
 def _with_settings(draft: Draft, changes: Mapping[str, Any]) -> Draft:
-    """The draft with these edits. None takes one away, and a house rule takes its parameters."""
+    """The draft with these edits. None removes an edit. A dropped house rule loses its settings."""
     settings = {key: v for key, v in {**draft.settings, **changes}.items() if v is not None}
     if HOUSE_RULES in changes:
         gone = {*rule_names(draft.settings.get(HOUSE_RULES, []))} - {

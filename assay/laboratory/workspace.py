@@ -71,7 +71,7 @@ class Workspace(BaseModel):
 
     assay_lab: int = 1  # the format
     latest: str = "casino"  # the source that was opened last
-    desks: dict[str, EditHistory] = {}  # by source
+    desks: dict[str, EditHistory] = {}  # each source's edits
     # Digests of the code of runs that were kept here. It is the designer's own, and is trusted.
     own_runs: list[str] = []
 

@@ -1,4 +1,4 @@
-"""What a trained player makes of each move of a game that is being watched."""
+"""A trained player's estimate of the chance of winning after each legal move of a single game."""
 
 from analysis.report.replays import RatedMove
 from sim.model.game import GameSpec
@@ -21,9 +21,9 @@ class MoveRater:
         return list(self._net.odds[: state.n_moves].tolist())
 
     def choices(self, made: int | None = None) -> list[RatedMove]:
-        """The legal moves with their chances, best first.
+        """The legal moves with their chances, best first. `made` is the move that was chosen.
 
-        Of moves that read alike, the one made or else the best stands for all.
+        Of moves with the same words, only one is kept: the one made, or else the best.
         """
         chances, by_words = self.chances(), {}
         for move in sorted(range(len(chances)), key=lambda m: (m == made, chances[m])):

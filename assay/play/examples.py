@@ -21,7 +21,7 @@ from sim.errors import AssayError
 from sim.files.sources import has_run
 from sim.words import capital, counted, listing
 
-MOST_GAMES = 300
+MOST_GAMES = 300  # an arm's first games, among which examples are chosen
 MOST_MOVES = 10_000  # of all an arm's candidates together
 MOST_MOVES_SHOWN = 60
 
@@ -81,6 +81,7 @@ def example_games(database: Database, run: StoredRun, figures: RunFigures) -> Re
 
 
 def measure_candidates(replayer: Replayer, figures: RunFigures) -> Iterator[ExampleCandidate]:
+    """Replay an arm's first logged games, and measure each."""
     variant = replayer.arm.variant
     sides = [] if variant.is_cooperative else [list(side) for side in variant.sides]
     arm = {"run": replayer.run.number, "arm": replayer.arm.number}

@@ -14,7 +14,7 @@ from sim.play.dealer import Dealer, Job
 from sim.play.engine import Engine
 from strategies.plug_ins.plain import PlainPlugIn
 
-EVERY_GAME = 10**12  # as the number of games whose moves are logged
+EVERY_GAME = 10**12  # a number of logged games that no run exceeds
 COUNTERS_BY_PLACE = ("place_wins", "place_points")
 
 
@@ -29,7 +29,8 @@ class FinishedGame:
     places: Sequence[int]  # by seat, the place in the line-up of whoever sat there
     choices: Sequence[int]  # every answer given, in order
     outcome: dict[str, Any]
-    marks: Sequence[str]  # how it was not played straight through: taken_back, taken_over
+    # "taken_back" if a move was undone; "taken_over" if it began as a stored game.
+    marks: Sequence[str]
 
     @cached_property
     def chunk(self) -> Chunk:

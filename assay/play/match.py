@@ -150,6 +150,7 @@ class Match:
         """Print the people's figures beside those of bots in their places."""
         arm = self._session.arm
         say("", "Playing the same rules with bots in your place. Ctrl-C skips that.")
+        # `rungs` is the database's word for the baselines.
         rungs = play_baselines([arm])
         if self._recorder:
             self._recorder.keep_rungs(rungs)

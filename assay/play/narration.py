@@ -1,4 +1,7 @@
-"""Moves, results and the table as text, for the terminal and for a page's captions."""
+"""Moves, results and the table as text, for the terminal and for a page's captions.
+
+A sealed move is one of several simultaneous moves, and stays hidden until the last is made.
+"""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
@@ -13,6 +16,7 @@ from sim.words import counted, listing, seat_name
 
 CELL_WIDTH = 3
 TAKEN_CELL = "·"
+# Forbidden moves that are named; one more is kept, to show that there are others.
 NAMED_BANS = MOST_BARRED - 1
 SIGHTS = ("{seat} sees ", "everyone sees ")  # how the events of showing a card begin
 
@@ -63,9 +67,10 @@ def say_to_seat(
 def _say_scoring(
     game: GameSpec, made: Decision, names: Sequence[str], *, is_alone: bool
 ) -> tuple[str, str]:
-    """A move's points if they are all that it did to the scores, or else each score's change.
+    """Words for a move's points, or else for each score's change. One of the two is "".
 
-    Points are told only of a move that `is_alone`: one that is told whole, and by itself.
+    Points are given if they are all that the move did to the scores, and it `is_alone`, which means
+    that it is told in full and by itself. A game whose points are binding always gets them.
     """
     points = made.told.get("points", 0)
     changes = {seat: change for seat, change in enumerate(made.score_changes) if change}

@@ -15,7 +15,7 @@ from strategies.specs import read_strategy
 TYPED_PERSON = re.compile(r"(?:me|human)(?: *:(?P<name>.*))?", re.IGNORECASE | re.DOTALL)
 USUAL_OPPONENT = "greedy"
 LONGEST_NAME = 40
-FRESH_SEEDS = 10**9
+FRESH_SEEDS = 10**9  # a random seed is below this
 
 
 def fresh_seed() -> int:
@@ -83,5 +83,5 @@ def _read_player(text: str, place: int, texts: Sequence[str], variant: Variant) 
     if not name and sum(bool(TYPED_PERSON.fullmatch(each)) for each in texts) > 1:
         name = f"Player {place + 1}"
     name = f"{PERSON}:{name}" if name else PERSON
-    # No two people play alike, and the source is how an arm tells.
+    # Each person gets a different source, so that `Arm.rotations` takes them for different players.
     return StrategySpec(name, source=f"Played at the keyboard by {name}.", built_in=PERSON)

@@ -40,7 +40,7 @@ class Recorder:
             self.run, self.games = run, self.games + 1
 
     def keep_rungs(self, rungs: Mapping[str, Any]) -> None:
-        """Store the bots' figures, so that a report need not run the game's code to compare."""
+        """Store the baselines' figures, so that a report need not run the game's code again."""
         if self.run is not None:
             with self.database.writing() as connection:
                 amend_settings(connection, self.run, Settings(rungs=rungs))

@@ -27,7 +27,8 @@ from strategies.specs import check_stored
 JsonObject = dict[str, Any]
 
 GAMES_AT_ONCE = 1000
-COMPARED = ("scores", "winners", "ending", "turns")  # of an outcome, with its row of `games`
+# The parts of a replayed outcome that must match its row of `games`.
+COMPARED = ("scores", "winners", "ending", "turns")
 # The range is what lets DuckDB skip the rest of a large run.
 SOME_GAMES = "WHERE run = $run AND arm = $arm AND game BETWEEN $first AND $last AND game IN $games"
 
@@ -90,7 +91,7 @@ class Replayer:
         return MoveRater(self.knowledge, self.arm.variant.game, self._stepper)
 
     def rewind(self, game: int) -> Stepper:
-        """The arm's one stepper, with a game just dealt."""
+        """Deal a game again on the arm's stepper, which all its replays share, and return that."""
         self._stepper.deal(self.run.plan.seed, *divmod(game, self.arm.rotations))
         return self._stepper
 
@@ -114,6 +115,7 @@ class Replayer:
     def _read(
         self, games: Sequence[int]
     ) -> tuple[dict[int, JsonObject], dict[int, list[JsonObject]]]:
+        """The stored rows of some games, and of their moves, each by the game's number."""
         arm = {"run": self.run.number, "arm": self.arm.number}
         span = arm | {"first": games[0], "last": games[-1], "games": list(games)}
         with self.database.reading() as connection:
@@ -171,7 +173,7 @@ def find_replays(
 
 
 def choices_of(move: JsonObject) -> list[int]:
-    """The answers in a row of `moves`. A missing first one is given as a move that is not legal."""
+    """The choices in a row of `moves`. A missing first one becomes -1, which is never legal."""
     first, second = move["choice"], move["second_choice"]
     return [-1 if first is None else first, *([] if second in (None, -1) else [second])]
 

@@ -22,7 +22,7 @@ from sim.play.host import Host, ParsedInput, RefusedError
 from sim.play.stepper import Decision, Stepper
 from strategies.preparation import prepare
 
-# For each part that a move is asked in, a place among the legal answers. Uranium's have two parts.
+# A move: for each of its parts, a place among the legal choices. Uranium's moves have two parts.
 Choices = tuple[int, ...]
 
 NOT_LEGAL = "That is not a legal move now."
@@ -156,7 +156,7 @@ class GameSession:
         return self._stepper
 
     def legal_moves(self, seat: int, begun: Choices = ()) -> list[LegalMove]:
-        """A seat's moves, or the ways to go on with one that it has begun. None out of turn."""
+        """A seat's moves, or the ways to go on with one that it has begun. Empty out of turn."""
         if seat != self.to_move:
             return []
         stepper, is_whole = self._stepper, len(begun) + 1 == self._parts_of_a_move

@@ -1,4 +1,7 @@
-"""A one-file game's cards: what each is worth in the opening hand, and how it is used."""
+"""The section on a one-file game's cards, and the changes to them that advice tries.
+
+A card's worth is how much a copy in the opening hand changes the chance of winning.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property

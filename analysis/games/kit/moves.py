@@ -46,7 +46,7 @@ def moves_section(run: RunFigures) -> Section:
         id="move-kinds",
         title="How often each kind of move is made",
         note="Share of all moves.",
-        categories=[capital(_named(kind)) for kind in kinds],
+        categories=[capital(_in_words(kind)) for kind in kinds],
         series=[arm.series([_share(arm, kind) for kind in kinds]) for arm in arms],
         unit="share",
     )
@@ -54,12 +54,12 @@ def moves_section(run: RunFigures) -> Section:
     return Section("moves", "Kinds of move", paragraphs, [chart, *(_table(a, kinds) for a in arms)])
 
 
-def _named(name: str) -> str:
+def _in_words(name: str) -> str:
     return name.replace("_", " ").strip()
 
 
 def _counted(arm: ReportArm, counter: str) -> str:
-    return f"{arm.metric(counter)} {_named(counter)}"
+    return f"{arm.metric(counter)} {_in_words(counter)}"
 
 
 def _share(arm: ReportArm, kind: str) -> Estimate:
@@ -67,7 +67,7 @@ def _share(arm: ReportArm, kind: str) -> Estimate:
 
 
 def _summary(arm: ReportArm, kinds: list[str]) -> str:
-    shares = listing(f"{_named(kind)} ({_share(arm, kind)})" for kind in kinds)
+    shares = listing(f"{_in_words(kind)} ({_share(arm, kind)})" for kind in kinds)
     return arm.says(f"the moves made are {shares}.")
 
 
@@ -79,7 +79,7 @@ def _table(arm: ReportArm, kinds: list[str]) -> DataTable:
         columns=["Move", "Per game", "Decisions that offer it", "Made when offered"],
         rows=[
             [
-                capital(_named(kind)),
+                capital(_in_words(kind)),
                 arm.figures.per_game(made[kind]),
                 arm.figures.share(offered[kind], arm.count("decisions").all),
                 arm.figures.share(made[kind], offered[kind]),
