@@ -21,7 +21,7 @@ from typing import Any
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from analysis.store.schema import create_schema, latest_version, migrate, version_of
+from analysis.store.schema import create_schema, latest_version, migrate, show_as_latest, version_of
 from sim.errors import AssayError, InputError
 from sim.files.atomic_write import check_destination, temporary_path
 
@@ -75,7 +75,7 @@ class Database:
             yield self._open
             return
         with self._connected(read_only=True, files=files) as connection:
-            if self._version(connection) == latest_version():
+            if show_as_latest(connection, self._version(connection)):
                 yield connection
                 return
             with self._upgraded_copy() as copy, copy.reading(files) as self._open:

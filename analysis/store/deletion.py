@@ -11,7 +11,16 @@ from analysis.store.database import REWRITTEN, Database, quoted
 from analysis.store.reader import find_run
 from sim.waiting import interruptible
 
-RUN_TABLES = ("runs", "arms", "chunks", "packed_game_rows", "wide_game_rows", "moves", "total_rows")
+RUN_TABLES = (
+    "runs",
+    "arms",
+    "chunks",
+    "packed_game_rows",
+    "wide_game_rows",
+    "team_game_rows",
+    "moves",
+    "total_rows",
+)
 SOURCES_OF_OTHER_RUNS = """digest IN (
     SELECT unnest(
         json_extract_string(components, '$.*')

@@ -53,9 +53,9 @@ def unpack(smallest: int, width: int, buckets: bytes) -> NDArray[np.int64]:
 
 
 def can_pack(games: Columns) -> bool:
-    """Whether every number of these games has bits in `WORDS`, and fits them."""
+    """Whether every number of these games fits its bits in `WORDS`."""
     numbers = games.keys() - {"game"}
-    return LARGEST.keys() >= numbers >= WORDS["outcome"].keys() and all(
+    return numbers >= WORDS["outcome"].keys() and all(
         games[name].min() >= 0 and games[name].max() <= LARGEST[name] for name in numbers
     )
 

@@ -1,7 +1,7 @@
 """Making the tables, knowing which layout a file has, and bringing an older one up to date."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -22,25 +22,29 @@ def _pack_game_rows(connection: DuckDBPyConnection) -> None:
 
 def _add_teams_and_factions(connection: DuckDBPyConnection) -> None:
     """Migrate layout 2 to 3, in which games have teams and factions."""
-    _add_columns(connection, "arms", ("is_cooperative", "team_names", "faction_names"))
-    _add_columns(connection, "wide_game_rows", ("teams", "factions"))
-    connection.execute("UPDATE arms SET is_cooperative = false")
-    # A designer's own table or view of this name stays.
-    taken = "FROM system.main.duckdb_columns() WHERE lower(table_name) = 'seat_results'"
-    run_script(connection, FOLDER / "game_views.sql")
-    if not connection.execute(taken).fetchall():
-        run_script(connection, FOLDER / "seat_results.sql")
+    for definition, remark in REMARKED_COLUMN.findall(_creations(FOLDER / "schema.sql")["arms"]):
+        if (column := definition.split()[0]) in ADDED_TO_ARMS:
+            connection.execute(f"ALTER TABLE arms ADD COLUMN {definition}")
+            connection.execute(f"UPDATE arms SET {column} = {ADDED_TO_ARMS[column]}")
+            connection.execute(_comment("arms", column, remark))
+    _create(connection, _results_to_add(connection))
 
 
-def _add_columns(connection: DuckDBPyConnection, table: str, columns: Collection[str]) -> None:
-    """Add columns to a table, as schema.sql defines them."""
-    statement = _creations(FOLDER / "schema.sql")[table]
-    for definition, remark in REMARKED_COLUMN.findall(statement):
-        if (column := definition.split()[0]) in columns:
-            connection.execute(f"ALTER TABLE {table} ADD COLUMN {definition}")
-            connection.execute(_comment(table, column, remark))
+def _results_to_add(connection: DuckDBPyConnection) -> dict[str, str]:
+    """The statements of results.sql. A designer's own `seat_results` is not replaced."""
+    creations = _creations(FOLDER / "results.sql")
+    own = "FROM system.main.duckdb_columns() WHERE lower(table_name) = 'seat_results'"
+    if connection.execute(own).fetchall():
+        del creations["seat_results"]
+    return creations
 
 
+# The columns of `arms` that layout 3 added, with their values in older runs.
+ADDED_TO_ARMS = {
+    "is_cooperative": "false",
+    "team_names": "NULL::VARCHAR[]",
+    "faction_names": "NULL::VARCHAR[]",
+}
 FIRST_VERSION = 1
 # Each step turns one layout into the next, from the first. The .sql files are always the latest.
 MIGRATIONS: tuple[Callable[[DuckDBPyConnection], object], ...] = (
@@ -60,7 +64,7 @@ def latest_version() -> int:
 
 
 def create_schema(connection: DuckDBPyConnection) -> None:
-    for script in ("schema.sql", "game_rows.sql", "game_views.sql", "seat_results.sql"):
+    for script in ("schema.sql", "game_rows.sql", "results.sql"):
         run_script(connection, FOLDER / script)
     connection.execute("INSERT INTO assay_format VALUES (?)", [latest_version()])
 
@@ -70,6 +74,26 @@ def migrate(connection: DuckDBPyConnection, version: int) -> None:
     for step in MIGRATIONS[version - FIRST_VERSION :]:
         step(connection)
     connection.execute("UPDATE assay_format SET version = ?", [latest_version()])
+
+
+def show_as_latest(connection: DuckDBPyConnection, version: int) -> bool:
+    """Let a read-only connection see the latest layout through temporary views, if they can do it.
+
+    That spares copying a file of gigabytes for every command that reads it.
+    """
+    steps = MIGRATIONS[version - FIRST_VERSION :]
+    if steps != (_add_teams_and_factions,):
+        return not steps
+    ((file,),) = connection.execute("SELECT system.main.current_database()").fetchall()
+    added = ", ".join(f"{value} AS {column}" for column, value in ADDED_TO_ARMS.items())
+    stored_arms = '"' + file.replace('"', '""') + '".main.arms'
+    connection.execute(f"CREATE TEMPORARY VIEW arms AS SELECT *, {added} FROM {stored_arms}")
+    temporary = {
+        name: CREATION.sub(r"CREATE TEMPORARY \1 \2", statement)
+        for name, statement in _results_to_add(connection).items()
+    }
+    _create(connection, temporary)
+    return True
 
 
 def add_views(connection: DuckDBPyConnection, game: str) -> None:
@@ -84,11 +108,15 @@ def add_views(connection: DuckDBPyConnection, game: str) -> None:
 
 def run_script(connection: DuckDBPyConnection, path: Path) -> None:
     """Create a script's tables and views, with the remark after each column as its comment."""
+    _create(connection, _creations(path))
+
+
+def _create(connection: DuckDBPyConnection, creations: Mapping[str, str]) -> None:
     statements = []
-    for name, statement in _creations(path).items():
+    for name, statement in creations.items():
         statements.append(statement)
         for definition, remark in REMARKED_COLUMN.findall(statement):
-            column = definition.split()[0 if "CREATE TABLE" in statement else -1]
+            column = definition.split()[0 if f"TABLE {name} (" in statement else -1]
             statements.append(_comment(name, column, remark))
     connection.execute(";\n".join(statements))
 

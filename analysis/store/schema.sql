@@ -58,7 +58,7 @@ CREATE TABLE chunks (
     seconds DOUBLE NOT NULL -- The time spent playing it, summed over threads.
 );
 
--- The games that have teams or factions, or outgrow packed_game_rows, which is in game_rows.sql.
+-- The games that outgrow packed_game_rows, which is in game_rows.sql.
 CREATE TABLE wide_game_rows (
     run INTEGER, -- The run's number. Read this table through the view games.
     arm INTEGER, -- The arm's number.
@@ -75,9 +75,7 @@ CREATE TABLE wide_game_rows (
     score_3 INTEGER, -- The score of seat 3, if there is one.
     score_4 INTEGER, -- The score of seat 4, if there is one.
     score_5 INTEGER, -- The score of seat 5, if there is one.
-    score_6 INTEGER, -- The score of seat 6, if there is one.
-    teams INTEGER, -- Four bits for each seat, with its team's place in arms.team_names.
-    factions BIGINT -- Eight bits for each seat, with its faction's place in arms.faction_names.
+    score_6 INTEGER -- The score of seat 6, if there is one.
 );
 
 CREATE TABLE moves (

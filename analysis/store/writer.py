@@ -119,11 +119,16 @@ def store_chunks(connection: DuckDBPyConnection, run: int, chunks: Sequence[Chun
 
 
 def _insert_games(connection: DuckDBPyConnection, parts: Sequence[Columns], arm: Any) -> None:
-    for fit, same in groupby(parts, can_pack):
-        table = "packed_game_rows" if fit else "wide_game_rows"
-        rows = _joined([pack_games(games) if fit else games for games in same])
+    for table, same in groupby(parts, _table_for):
+        rows = _joined([pack_games(each) if table == "packed_game_rows" else each for each in same])
         insert = f"INSERT INTO {table} BY NAME SELECT $run AS run, $arm AS arm, * FROM incoming"
         _insert(connection, insert, rows, arm)
+
+
+def _table_for(games: Columns) -> str:
+    if games.keys() & {"teams", "factions"}:
+        return "team_game_rows"
+    return "packed_game_rows" if can_pack(games) else "wide_game_rows"
 
 
 def _set_deals(connection: DuckDBPyConnection, run: int, deals: Sequence[int]) -> None:

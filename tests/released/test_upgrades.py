@@ -5,6 +5,7 @@ from pathlib import Path
 
 import duckdb
 import pytest
+from polars.testing import assert_frame_equal
 
 import assay
 from analysis.store import schema
@@ -90,6 +91,23 @@ def test_a_read_only_file_has_the_new_columns_and_stays_as_it_is():
     shares = "SELECT DISTINCT round(sum(win_share), 9) FROM seat_results GROUP BY run, arm, game"
     assert assay.sql(shares).rows() == [(1,)]
     assert FILE.read_bytes() == before
+
+
+def test_reading_gives_what_the_upgraded_file_will():
+    tables = ("arms", "game_rows", "games", "seat_results")
+    before = [assay.sql(f"FROM {table} ORDER BY ALL") for table in tables]
+    exported = [file.read_bytes() for file in assay.export(1, "before", format="csv")]
+    upgrade()
+    for table, rows in zip(tables, before, strict=True):
+        assert_frame_equal(assay.sql(f"FROM {table} ORDER BY ALL"), rows)
+    assert [file.read_bytes() for file in assay.export(1, "after", format="csv")] == exported
+
+
+def test_only_a_file_of_the_first_layout_is_copied_to_be_read():
+    with Database(FILE).reading() as connection:
+        files = "SELECT path FROM duckdb_databases() WHERE NOT internal"
+        ((path,),) = connection.sql(files).fetchall()
+    assert (Path(path).name == FILE.name) == (version() > 1)
 
 
 def test_a_designers_own_tables_and_indexes_stay():

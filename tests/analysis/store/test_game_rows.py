@@ -52,6 +52,12 @@ def test_every_column_is_kept_up_to_its_largest_and_beyond(seats):
     assert stored(parts) == (as_rows(parts, seats), 3 * (len(parts) // 2 + 1))
 
 
+def test_teams_and_factions_are_kept_in_every_seat():
+    games = games_of(7, 0, lambda largest: [0, 1, largest])
+    games |= {"teams": np.array([0, 1, 0x6666666]), "factions": np.array([0x1F << 48, 1, 0])}
+    assert stored([games]) == ([row[:-2] for row in as_rows([games], 7)], 0)
+
+
 def test_a_run_with_large_scores_is_stored_whole_and_deleted_whole(folder):
     results = assay.run("casino", vary={"trick_bonus": [1, 5000]}, games=30, seed=3)
     for table in ("packed_game_rows", "wide_game_rows"):
