@@ -120,6 +120,8 @@ class ArmFigures:
         bottoms = {name: metric.bottom for name, metric in metrics.items()}
         if self.arm.strategies[0] == RECORDED:
             bottoms = {name: NOTED.get(name, "nothing") for name in metrics}
+            if variant.game.turns_per_round == "varies":
+                bottoms["rounds"] = "nothing"
         if variant.is_cooperative or variant.has_secret_teams:
             bottoms |= dict.fromkeys(OF_THE_LEAD, "nothing")
         if variant.is_cooperative:
@@ -136,7 +138,8 @@ class ArmFigures:
             skipped = self.totals.get("extra_turns")
             turns = self.count("turns").all + (skipped.all if skipped else 0)
             return Count(("",), turns[:, None] / self.seats)
-        if counter in ("games_with_scores", "games_with_order"):  # a score sheet may lack either
+        # A score sheet may lack any of these.
+        if counter in ("games_with_scores", "games_with_order", "games_with_teams"):
             games, lacking = (
                 self.count("games"),
                 self.totals.get(counter.replace("with", "without")),
@@ -226,9 +229,8 @@ class ArmFigures:
         """The wins of each team. There are none unless teams play against each other."""
         variant = self.arm.variant
         teams = range(len(variant.game.teams) if variant.has_teams else 0)
-        if variant.has_secret_teams:
-            return [self.win_ratio("team_wins", [team]).estimate() for team in teams]
-        return self.seat_wins()[: len(teams)]  # seat n is in team n, and shares all its wins
+        games = self.count("games_with_teams").all
+        return [self.share(self.count("team_wins")[team] / WHOLE_WIN, games) for team in teams]
 
     @cached_property
     def teams_of_places(self) -> list[list[str]]:

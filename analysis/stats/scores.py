@@ -36,8 +36,8 @@ def score_use(arms: Sequence[ArmFigures]) -> ScoreUse:
     signs = ("scoring_turns", "seat_points", "margin")
     if not any(f.totals[c].values.any() for f in rivals for c in signs if c in f.totals):
         return ScoreUse.NO_SCORES
-    # The built-in games, and runs that Assay 0.1 stored, lack the counters below.
-    counted = [each for each in rivals if "won_on_score" in each.totals]
+    # The built-in games, score sheets and runs that Assay 0.1 stored do not count `led_games`.
+    counted = [each for each in rivals if "led_games" in each.totals]
     on_score, decided, led = (
         sum(each.total(counter) for each in counted)
         for counter in ("won_on_score", "decided_games", "led_games")

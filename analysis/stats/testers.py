@@ -51,7 +51,8 @@ STATISTICS = {
 def per_game(games: Columns, people: Arm) -> dict[str, Values]:
     """Each figure of each game that has it. `people` played them, or are stood in for.
 
-    A game has no figure by seat if it is false in the optional column `is_in_order`.
+    A game has no figure by seat if it is false in the optional column `is_in_order`. The
+    optional columns `team_score_0` and so on have the score of each seat's team.
     """
 
     def column(name: str) -> Values:
@@ -72,7 +73,9 @@ def per_game(games: Columns, people: Arm) -> dict[str, Values]:
     values["draw_rate"] = (winning_sides > 1).astype(float)
     if variant.sides:
         scores = np.array([sign * column(f"score_{seat}") for seat in seats])
-        ranked = np.sort([scores[list(side)].sum(axis=0) for side in variant.sides], axis=0)
+        summed = np.array([scores[list(side)].sum(axis=0) for side in variant.sides])
+        noted = np.array([sign * column(f"team_score_{side[0]}") for side in variant.sides])
+        ranked = np.sort(np.where(np.isnan(noted), summed, noted), axis=0)
         values |= {name: column(name) for name in ("scoring_turns", "lead_changes")}
         values |= {"margin": ranked[-1] - ranked[-2], "best_score": sign * ranked[-1]}
     is_human = np.array(list(map(is_person, people.strategies)))

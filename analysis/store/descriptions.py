@@ -25,6 +25,8 @@ FACTS = (
     "has_fixed_teams",
     "factions",
     "faction_option",
+    "can_be_lost_by_all",
+    "turns_per_round",
 )
 
 

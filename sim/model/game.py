@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
+from sim.errors import InputError
 from sim.files.tables import Record
 from sim.model.components import Component
 from sim.model.file_cache import FileCache
@@ -15,6 +17,7 @@ from sim.model.options import HOUSE_RULES, Options, factions_named
 
 # What a strategy is denied, by the name of the restriction.
 Restrictions = Mapping[str, Any]
+MOST_SEATS = 7
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,9 @@ class GameSpec:
     has_fixed_teams: bool = True
     factions: Sequence[str] = ()  # their names
     faction_option: str | None = None  # says which of them play
+    can_be_lost_by_all: bool = False  # whether its rules may end a game with no winner
+    # A round has a turn for each seat, or one in which all move at once, or that varies.
+    turns_per_round: Literal["seats", "one", "varies"] = "seats"
     has_named_endings: bool = True  # False where all proper endings share one name
     has_own_remarks: bool = False  # whether its rules, and not only house rules, comment on moves
     has_binding_points: bool = True  # False where a move may score other than its points
@@ -70,6 +76,21 @@ class GameSpec:
     def family(self) -> str:
         """The name of its folders in sim/games, analysis/games and data."""
         return "kit" if self.file else self.name
+
+    @cached_property
+    def allowed_seats(self) -> list[int]:
+        """Every number of seats that can play, fewest first."""
+        allowed = []
+        for seats in range(1, MOST_SEATS + 1):
+            with suppress(InputError):
+                allowed.append(self.options.from_settings({"seats": seats}).seats)
+        return allowed
+
+    @property
+    def has_interchangeable_teams(self) -> bool:
+        """Whether its teams are fixed and unnamed, so that only their seats tell them apart."""
+        numbered = [f"team {number}" for number in range(1, len(self.teams) + 1)]
+        return self.has_fixed_teams and list(self.teams) == numbered
 
     @property
     def name_or_path(self) -> str:

@@ -81,7 +81,11 @@ class RecordedGame(BaseModel, frozen=True, defer_build=True):
     arm: int = 0
     players: Sequence[str]
     scores: Sequence[int]  # empty if only the winner was noted
-    winners: Sequence[int]
+    winners: Sequence[int]  # empty if all lost
+    # Each of these is by seat, and is empty if the game has none or the sheet does not say.
+    teams: Sequence[str] = ()
+    team_scores: Sequence[int] = ()
+    factions: Sequence[str] = ()
     is_in_order: bool = True  # whether the players are listed in order of play
     turns: int | None = None
     minutes: float | None = None

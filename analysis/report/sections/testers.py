@@ -26,8 +26,11 @@ def testers_of(run: RunFigures, settings: Settings) -> BaselineComparison | None
     values = []
     for each in arms:
         games = each.first_games()
-        if recorded := [g.is_in_order for g in settings.recorded if g.arm == each.arm.number]:
-            games["is_in_order"] = np.array(recorded)[games["game"]]
+        if recorded := [game for game in settings.recorded if game.arm == each.arm.number]:
+            noted = [recorded[number] for number in games["game"]]
+            games["is_in_order"] = np.array([game.is_in_order for game in noted])
+            scores = np.array([game.team_scores or [np.nan] * each.seats for game in noted])
+            games |= {f"team_score_{seat}": column for seat, column in enumerate(scores.T)}
         is_straight = ~np.isin(games["game"], list(settings.marks))
         if not is_straight.any():
             return None
@@ -95,7 +98,7 @@ def _gaps(recorded: Sequence[RecordedGame]) -> Iterator[str]:
             f"No figure by seat comes from the {counted(unordered, 'game')} whose order of play "
             "is unknown; a column “First player” would give it."
         )
-    if unscored := sum(not game.scores for game in recorded):
+    if unscored := sum(not (game.scores or game.team_scores) for game in recorded):
         yield f"No figure of scores comes from the {counted(unscored, 'game')} with only a winner."
 
 
@@ -115,8 +118,9 @@ def suspect_games(
 
     def doubts(game: RecordedGame) -> Iterator[str]:
         variant = run.all_arms[game.arm].arm.variant
-        sides = variant.sides if game.scores and not variant.is_cooperative else []
-        scores = {side: sum(game.scores[seat] for seat in side) for side in sides}
+        by_seat = game.team_scores or game.scores
+        sides = variant.sides if by_seat and not variant.is_cooperative else []
+        scores = {side: by_seat[side[0]] for side in sides}
         best = (min if variant.game.lowest_wins else max)(scores.values(), default=None)
         leaders = {seat for side in sides if scores[side] == best for seat in side}
         if leaders and game.winners and leaders.isdisjoint(game.winners):
@@ -209,6 +213,21 @@ def testers_section(testers: BaselineComparison) -> Section:
     return Section("testers", "People beside the bots", paragraphs, exhibits)
 
 
+def _players(game: RecordedGame) -> Iterator[str]:
+    """Each player's name, with any team and faction."""
+    teams = game.teams if len(set(game.teams)) > 1 else ()
+    for seat, name in enumerate(game.players):
+        roles = ", ".join(names[seat] for names in (teams, game.factions) if names)
+        yield f"{name} ({roles})" if roles else name
+
+
+def _team_scores(game: RecordedGame) -> str:
+    scores = dict(zip(game.teams, game.team_scores, strict=False))
+    return ", ".join(
+        f"{team}: {score}" if len(scores) > 1 else str(score) for team, score in scores.items()
+    )
+
+
 def recorded_section(recorded: Sequence[RecordedGame]) -> Section:
     """The section that lists the games of a score sheet."""
     table = DataTable(
@@ -218,8 +237,8 @@ def recorded_section(recorded: Sequence[RecordedGame]) -> Section:
         rows=[
             [
                 number,
-                ", ".join(game.players) + ("" if game.is_in_order else " (order unknown)"),
-                ", ".join(map(str, game.scores)),
+                ", ".join(_players(game)) + ("" if game.is_in_order else " (order unknown)"),
+                ", ".join(map(str, game.scores)) or _team_scores(game),
                 listing(game.players[seat] for seat in game.winners) or "nobody",
                 game.turns,
                 game.minutes,

@@ -23,7 +23,7 @@ VOCABULARY = {
     "seats": "seats places мест",
     "score": "score scores playerscore points pts vp result résultat очки счёт результат",
     "winner": "winner winners победитель gagnant vainqueur",
-    "loser": "loser perdant проигравший",
+    "loser": "loser losers perdant проигравший",
     "win": "win won wins победа victoire",
     "start": "start starting",
     "began": "began starts started starter начал начинал commence",
@@ -92,10 +92,12 @@ class Heading(NamedTuple):
     role: str
     seat: int | str | None = None  # a number, a side or a person's name
     unit: str = ""  # of a duration
+    team: str = ""  # whose score or players it holds
 
     @property
     def name(self) -> str:
-        return self.role if self.seat is None else f"{self.role} {self.seat}"
+        whose = self.team or self.seat
+        return self.role if whose is None else f"{self.role} {whose}"
 
     @property
     def is_person(self) -> bool:
@@ -119,7 +121,7 @@ def read_headings(cells: Sequence[str]) -> dict[int, Heading]:
             found[place] = each._replace(seat=numbered[each])
         elif each == Heading("winner") and Heading("player", "loser") in times:
             found[place] = Heading("player", "winner")
-        elif each == Heading("first player") and lacks_first_seat and "1" in _terms(cells[place]):
+        elif each == Heading("first player") and lacks_first_seat and "1" in terms_of(cells[place]):
             found[place] = Heading("player", 1)
     # Beside "Score 1", a "Total score" or a "Winner's score" adds nothing.
     by_number = {each.role for each in found.values() if isinstance(each.seat, int)}
@@ -137,12 +139,12 @@ def people_in(cells: Sequence[str]) -> dict[int, Heading]:
     named, bare = {}, {}
     for place, cell in enumerate(map(clean, cells[:MOST_COLUMNS])):
         # An initial is part of a name here, though "P" and "H" are words elsewhere.
-        terms = _terms(re.sub(r"(?<!['’])\b[^\W\d_]\b|\d+", " initial ", cell))
-        is_name = _UNKNOWN in _terms(cell) or (len(cell) == 1 and cell.isalpha())
+        terms = terms_of(re.sub(r"(?<!['’])\b[^\W\d_]\b|\d+", " initial ", cell))
+        is_name = _UNKNOWN in terms_of(cell) or (len(cell) == 1 and cell.isalpha())
         if is_name and terms <= {_UNKNOWN, "score", "total"}:
             if "score" in terms:
                 words = re.split(r"['’]s\b|[\s_():]+", cell)
-                name = " ".join(word for word in words if _UNKNOWN in _terms(word))
+                name = " ".join(word for word in words if _UNKNOWN in terms_of(word))
                 named[place] = Heading("score", name)
             elif "total" not in terms:
                 bare[place] = Heading("score", cell)
@@ -151,12 +153,12 @@ def people_in(cells: Sequence[str]) -> dict[int, Heading]:
 
 @lru_cache(maxsize=4096)
 def _heading(cell: str) -> Heading | None:
-    terms = _terms(cell) - {"total"}
+    terms = terms_of(cell) - {"total"}
     if cell.strip() in ("#", "№"):
         return Heading("play")
     if len(units := terms.intersection(UNITS)) == 1 or _clock_unit(cell):
         unit = _clock_unit(cell) or next(iter(units))
-        rest = _terms(re.sub(r"(?i)\w+(:\w+)+", "", cell)) - {*UNITS, "total"}
+        rest = terms_of(re.sub(r"(?i)\w+(:\w+)+", "", cell)) - {*UNITS, "total"}
         if rest <= {"duration", "time", "game", "play"}:
             return Heading("duration", unit=unit)
     if "turns" in terms and "duration" in terms:
@@ -164,7 +166,7 @@ def _heading(cell: str) -> Heading | None:
     if role := _role(terms, OF_A_ROW):
         return Heading(role)
     # A remark in brackets could change the unit of turns or of time, but not a seat or a score.
-    terms = _terms(re.sub(r"\(.*?\)", "", cell)) - {"total"} or terms
+    terms = terms_of(re.sub(r"\(.*?\)", "", cell)) - {"total"} or terms
     seats = {term for term in terms if term.isdecimal()} or terms.intersection(SIDES)
     role = _role(terms, OF_A_ROW)
     if role or len(seats) != 1:
@@ -191,7 +193,7 @@ def _role(terms: frozenset[str], roles: dict[str, str]) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def _terms(cell: str) -> frozenset[str]:
+def terms_of(cell: str) -> frozenset[str]:
     """The terms of a heading's words. A number stands for itself."""
     spaced = re.sub(r"(?<=[a-zа-я])(?=[A-ZА-Я])", " ", clean(cell[:100]))
     words = re.findall(r"[0-9]+|[^\W\d_]+", spaced)

@@ -9,14 +9,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from assay.play.recording.durations import Durations
-from assay.play.recording.headings import Heading, people_in, read_headings
-from assay.play.recording.score_rows import ScoreRows, yes_or_no
+from assay.play.recording.entries import yes_or_no
+from assay.play.recording.game_headings import OF_THIS_GAME, headings_for
+from assay.play.recording.headings import Heading, people_in
+from assay.play.recording.score_rows import ScoreRows
 from sim.errors import InputError, some_of
 from sim.files.cells import readings
 from sim.files.headers import HEADER_WITHIN, NAME, SYNONYM, Header, plain
@@ -27,6 +29,7 @@ from sim.files.tables import TableError, doubt_of_encoding, of_one_sheet, split_
 from sim.model.game import GameSpec
 from sim.model.options import MILLION
 from sim.model.plan import RecordedGame
+from sim.words import capital
 
 log = logging.getLogger("assay")
 
@@ -36,6 +39,8 @@ SCORE = whole_number(-(10**9), 10**9)
 USUAL_HEADINGS = "Player 1, Score 1, Player 2, Score 2, Turns, Minutes"
 # The roles that tell one game from another. A row with nothing else is not yet filled in.
 LABELS = ("play", "game", "title", "date")
+# The roles that give a result without a score for each player.
+RESULTS = {"win", "winner", "team score", "score of"}
 # The readers of cells that a game can do without.
 OPTIONAL: dict[str, Callable[[str], Any]] = {
     "seats": whole_number(1, MOST_SEATS),
@@ -59,7 +64,7 @@ def read_score_sheet(location: str | Path, game: GameSpec) -> list[RecordedGame]
     if not tables:
         raise InputError(
             f"{path} has no header row for a score sheet, which needs scores or a winner. "
-            f"Head it like this: {USUAL_HEADINGS}."
+            f"Head it like this: {_usual_headings(game)}."
         )
     # Any table of numbers on another sheet looks like one with a column for each person.
     surer = {table.place for table in tables if not table.people}
@@ -71,6 +76,18 @@ def read_score_sheet(location: str | Path, game: GameSpec) -> list[RecordedGame]
     if best.faults:
         raise TableError(*best.faults)
     return best.games
+
+
+def _usual_headings(game: GameSpec) -> str:
+    if len(game.teams) == 1 or game.allowed_seats == [1]:
+        return "Players, Result, Turns, Minutes"
+    if game.teams and not game.has_fixed_teams:
+        return "Game, Player, Team, Winner"
+    if game.teams:
+        return ", ".join([*map(capital, game.teams), "Winner, First player, Turns, Minutes"])
+    if game.factions:
+        return "Player 1, Faction 1, Player 2, Faction 2, Winner, Turns, Minutes"
+    return USUAL_HEADINGS
 
 
 class ScoreTable(ParsedTable):
@@ -85,7 +102,9 @@ class ScoreTable(ParsedTable):
         headings = with_flags if has_row_per_player else headings
         self._rows = ScoreRows(list(headings.values()), game, has_row_per_player)
         self.people = [f"'{each.seat}'" for each in headings.values() if each.is_person]
-        self._has_winners = any(each.role in ("win", "winner") for each in headings.values())
+        self._of_people = next((f"{e.role}s" for e in headings.values() if e.is_person), "")
+        self._game = game
+        self._needs_scores = not any(each.role in RESULTS for each in headings.values())
         places: dict[Column, list[int]] = {}
         for at, heading in sorted(headings.items(), key=lambda each: each[1].role != "score"):
             # Of several columns that number the games, each may be needed to tell two apart.
@@ -114,6 +133,8 @@ class ScoreTable(ParsedTable):
         if heading.role == "score":
             is_one = heading.seat is not None or self._rows.has_row_per_player
             return Column(name, _or_nothing(SCORE if is_one else _scores), required=False)
+        if heading.role in ("team score", "score of"):
+            return Column(name, _or_nothing(SCORE), required=False)
         if heading.role == "players":
             return Column(name, _or_nothing(_count_or_names), required=False)
         if heading.role == "duration":
@@ -130,12 +151,12 @@ class ScoreTable(ParsedTable):
                 self._rows.played([cells], lambda note: None)
             except ValueError as error:
                 yield str(error)
-        elif "score" not in cells and not self._has_winners:
+        elif "score" not in cells and self._needs_scores:
             yield "the score is missing"
 
     def _note_doubts(self, row: int, given: RowCells, record: Record, broken: RowCells) -> None:
         """A score that shows an error is a fault, since an empty one means no such player."""
-        scores = [column for column in broken if column.name.startswith("score")]
+        scores = [column for column in broken if column.name.startswith(("score", "team score"))]
         for column in scores:
             self._fault(row, broken[column])
         super()._note_doubts(row, given, record, {c: broken[c] for c in broken if c not in scores})
@@ -164,20 +185,44 @@ class ScoreTable(ParsedTable):
         names = [column.name for column in self.columns if column.name.split()[0] in LABELS]
         # A label that never repeats numbers the rows, and not the games.
         records = self.records.values()
-        names = [n for n in names if len({record.get(n) for record in records}) < len(records)]
-        games = defaultdict(list)
+        repeated = [n for n in names if len({record.get(n) for record in records}) < len(records)]
+        if 1 in self._game.allowed_seats and self._are_solo(
+            has_own_labels=bool(names) and not repeated
+        ):
+            return [[row] for row in self.records]
+        games: dict[object, list[int]] = defaultdict(list)
         labels: Record = {}
         for row, record in self.records.items():
-            labels |= {name: record[name] for name in names if record.get(name)}
-            games[frozenset(labels.items())].append(row)
+            labels |= {name: record[name] for name in repeated if record.get(name)}
+            is_alone = 1 in (record.get("seats"), record.get("players"))
+            games[row if is_alone else frozenset(labels.items())].append(row)
         return list(games.values())
+
+    def _are_solo(self, has_own_labels: bool) -> bool:
+        """Whether each row is a game of one player, where the rules allow that."""
+        players = {record.get("player") for record in self.records.values()}
+        if self._game.allowed_seats == [1] or len(players) == 1:
+            return True
+        if has_own_labels:
+            self._note(self.header.row, "no two rows share a game, so each is a game for one")
+        return has_own_labels
 
     def _note_assumptions(self) -> None:
         row, games = self.header.row, self.games
         if self.people:
-            self._note(row, f"{some_of(self.people)} are read as players, each with their scores")
-        if self._rows.is_listed_in_order and len(games) > 2:
-            first, *others = {game.players[0] for game in games}
+            self._note(
+                row,
+                f"{some_of(self.people)} are read as players, each with their {self._of_people}",
+            )
+        if len(games) > 2 and all(map(_has_partners_with_one_score, games)):
+            self._note(
+                row,
+                "partners always have the same score, and their scores are added together; if "
+                "that is their team's score, head it 'Team score' or 'Team 1 score'",
+            )
+        ordered = [game for game in games if game.is_in_order and len(game.players) > 1]
+        if self._rows.is_listed_in_order and len(ordered) > 2:
+            first, *others = {game.players[0] for game in ordered}
             if not others and first != "Player 1":
                 advice = "if not, add a column 'First player'"
                 self._note(
@@ -185,10 +230,16 @@ class ScoreTable(ParsedTable):
                 )
 
 
+def _has_partners_with_one_score(game: RecordedGame) -> bool:
+    """Whether a game has partners with scores, and no two of them differ."""
+    pairs = set(zip(game.teams, game.scores, strict=False))
+    return 1 < len(pairs) == len(set(game.teams)) < len(game.players)
+
+
 def _table(path: Path, sheet: Sheet, game: GameSpec) -> ScoreTable | None:
     """The table under the first of the rows with the most headings, if any row has them."""
     rows = range(1, min(len(sheet.rows), HEADER_WITHIN) + 1)
-    found = {row: _with_results(sheet, row) or _with_people(sheet, row) for row in rows}
+    found = {row: _with_results(sheet, row, game) or _with_people(sheet, row, game) for row in rows}
     if not any(found.values()):
         return None
     row = max(found, key=lambda row: len(found[row]))
@@ -196,26 +247,42 @@ def _table(path: Path, sheet: Sheet, game: GameSpec) -> ScoreTable | None:
     return ScoreTable(place, sheet, row, found[row], game)
 
 
-def _with_results(sheet: Sheet, row: int) -> Headings:
+def _with_results(sheet: Sheet, row: int, game: GameSpec) -> Headings:
     """A row's headings, if they name scores, or else players and who won."""
-    headings = read_headings(sheet.rows[row - 1])
+    headings = _headings(sheet, row, game)
     roles = {each.role for each in headings.values()}
-    if "score" in roles:
+    if roles & {"score", "team score", "score of"}:
         return headings
     seats = {at: each for at, each in headings.items() if each.role == "player" and each.seat}
     if len(seats) > 1 and all(_has_numbers(sheet, row, at) for at in seats):
         return {**headings, **{at: each._replace(role="score") for at, each in seats.items()}}
     has_winner = roles & {"winner", "win"} or Heading("player", "winner") in headings.values()
-    return headings if has_winner and roles & {"player", "players"} else {}
+    has_players = roles & {"player", "players", "players of", "team", "faction"}
+    if not has_players and (game.teams or 1 in game.allowed_seats):
+        # A team, or the whole table, can win without its players being named.
+        return headings if has_winner and not _with_people(sheet, row, game) else {}
+    return headings if has_winner and has_players else {}
 
 
-def _with_people(sheet: Sheet, row: int) -> Headings:
+def _headings(sheet: Sheet, row: int, game: GameSpec) -> Headings:
+    below = cache(partial(_cells_below, sheet, row, most=SAMPLED_CELLS))
+    return headings_for(game, sheet.rows[row - 1], below)
+
+
+def _with_people(sheet: Sheet, row: int, game: GameSpec) -> Headings:
     """A row's headings, if all those with no other meaning have numbers below them."""
     cells = sheet.rows[row - 1]
-    people = {at: each for at, each in people_in(cells).items() if _cells_below(sheet, row, at, 1)}
+    known = _headings(sheet, row, game)
+    # An initial may be a person's name too, but a word such as "Faction" may not.
+    taken = {at for at, each in known.items() if each.role in OF_THIS_GAME}
+    people = {
+        at: each
+        for at, each in people_in(cells).items()
+        if at not in taken and _cells_below(sheet, row, at, 1)
+    }
     if len(people) < 2 or not all(_has_numbers(sheet, row, at) for at in people):
         return {}
-    headings = {**read_headings(cells), **people}
+    headings = {**known, **people}
     return {} if Heading("player") in headings.values() else headings
 
 

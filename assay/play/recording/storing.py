@@ -9,13 +9,17 @@ import numpy as np
 from analysis.store.database import Database, transaction
 from analysis.store.writer import check_spelling, store_chunks, store_plan
 from assay import __version__
+from assay.play.recording.counters import totals_of
 from assay.play.recording.score_sheet import read_score_sheet
 from assay.runner.baselines import play_baselines
 from assay.runner.planning import design_of
 from assay.runner.run import uninterrupted
 from assay.shell import command_line
+from sim.errors import InputError
+from sim.model.game import GameSpec
+from sim.model.options import ALL_FACTIONS
 from sim.model.plan import RECORDED, Arm, Origin, Plan, RecordedGame, Settings
-from sim.model.totals import BUCKETS, WHOLE_WIN, Chunk, Columns, Count
+from sim.model.totals import FACTION_BITS, TEAM_BITS, Chunk, Columns
 
 
 def record_games(
@@ -43,6 +47,7 @@ def record_games(
         )
         for number, seats in enumerate(sizes)
     ]
+    _check_factions(games, arms)
     chunks = [_chunk(arm, [game for game in games if game.arm == arm.number]) for arm in arms]
     plan = Plan(
         arms,
@@ -59,51 +64,42 @@ def record_games(
     return run
 
 
-def rows_of(games: Sequence[RecordedGame]) -> Columns:
-    scores = _scores_of(games)
-    return {
+def _check_factions(games: Sequence[RecordedGame], arms: Sequence[Arm]) -> None:
+    """Refuse a faction that the design does not deal, since its figures would leave that out."""
+    for number, game in enumerate(games, 1):
+        variant = arms[game.arm].variant
+        if others := [name for name in game.factions if name not in variant.factions]:
+            raise InputError(
+                f"Game {number} of the sheet has the faction '{others[0]}', which this design "
+                f"does not deal. Add --set {variant.game.faction_option}={ALL_FACTIONS}."
+            )
+
+
+def rows_of(games: Sequence[RecordedGame], spec: GameSpec) -> Columns:
+    """The games' rows. What nobody noted is masked."""
+    rows = {
         "game": np.arange(len(games)),
         "winners": np.array([sum(1 << seat for seat in game.winners) for game in games]),
-        "turns": np.ma.masked_equal([game.turns or 0 for game in games], 0),
-        **{f"score_{seat}": column for seat, column in enumerate(scores.T)},
+        "turns": _masked([game.turns for game in games]),
     }
+    for seat in range(len(games[0].players)):
+        rows[f"score_{seat}"] = _masked([g.scores[seat] if g.scores else None for g in games])
+    if spec.teams:
+        rows["teams"] = _masked([_bits(game.teams, spec.teams, TEAM_BITS) for game in games])
+    if spec.factions:
+        rows["factions"] = _masked([_bits(g.factions, spec.factions, FACTION_BITS) for g in games])
+    return rows
 
 
-def _scores_of(games: Sequence[RecordedGame]) -> "np.ma.MaskedArray[Any, Any]":
-    """By game and seat. Those that nobody noted are masked."""
-    scores = [game.scores or [0] * len(game.players) for game in games]
-    return np.ma.array(scores, mask=[[not game.scores] * len(game.players) for game in games])
+def _bits(by_seat: Sequence[str], names: Sequence[str], width: int) -> int | None:
+    numbers = [names.index(name) << width * seat for seat, name in enumerate(by_seat)]
+    return sum(numbers) if numbers else None
+
+
+def _masked(values: Sequence[int | None]) -> "np.ma.MaskedArray[Any, Any]":
+    return np.ma.array([each or 0 for each in values], mask=[each is None for each in values])
 
 
 def _chunk(arm: Arm, games: Sequence[RecordedGame]) -> Chunk:
-    """What nobody noted is left out of the rows, and is counted in no total."""
-    seats, sign = range(arm.variant.seats), -1 if arm.variant.game.lowest_wins else 1
-    scores, turns = _scores_of(games).filled(0), np.array([g.turns or 0 for g in games])
-    is_in_order = np.array([[game.is_in_order] for game in games])
-    won = np.array([[seat in game.winners for seat in seats] for game in games])
-    is_decided = won.sum(axis=1) == 1
-    lead = np.where(won, sign * scores, 0).sum(axis=1) - np.where(won, -np.inf, sign * scores).max(
-        axis=1
-    )
-    wins = WHOLE_WIN * won // won.sum(axis=1, keepdims=True)
-    counted = {
-        **dict.fromkeys(("games", "deals"), np.ones(len(games))),
-        **dict.fromkeys(("seat_wins", "place_wins"), wins * is_in_order),
-        **dict.fromkeys(("seat_points", "place_points"), scores * is_in_order),
-        "games_without_order": ~is_in_order[:, 0],
-        "games_without_scores": [not game.scores for game in games],
-        "draws": ~is_decided,
-        "decided_games": is_decided,
-        "margin": np.where(is_decided, lead, 0),
-        "turns": turns,
-        "games_with_turns": turns > 0,
-    }
-    totals = {name: _by_bucket(values) for name, values in counted.items()}
-    return Chunk(arm.number, range(len(games)), rows_of(games), None, totals, 0.0)
-
-
-def _by_bucket(values: Any) -> Count:
-    table = np.asarray(values, np.int64).reshape(len(values), -1)
-    buckets = np.zeros((BUCKETS, table.shape[1]), np.int64)
-    np.add.at(buckets, np.arange(len(table)) % BUCKETS, table)
-    return Count(("",) if np.ndim(values) == 1 else tuple(map(str, range(table.shape[1]))), buckets)
+    rows, totals = rows_of(games, arm.variant.game), totals_of(games, arm.variant)
+    return Chunk(arm.number, range(len(games)), rows, None, totals, 0.0)

@@ -8,10 +8,9 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from sim.errors import InputError, unknown
 from sim.files.sources import run_source
-from sim.model.game import GameFile
+from sim.model.game import MOST_SEATS, GameFile
 from sim.model.options import ALL_FACTIONS, HOUSE_RULES
 
-MOST_SEATS = 7
 MOST_FACTIONS = 32
 MOST_CARDS = 10_000
 LONGEST_ROW = 10_000

@@ -87,7 +87,16 @@ def load_game(file: GameFile) -> GameSpec:
         has_fixed_teams="team" not in hooks_of(rules),
         factions=factions.names if factions else (),
         faction_option=factions.name if factions else None,
+        can_be_lost_by_all=True,
+        turns_per_round=_turns_per_round(rules),
     )
+
+
+def _turns_per_round(rules: type[kit.Game]) -> Literal["seats", "one", "varies"]:
+    at_once = {move.simultaneous for move in declared(rules, kit.Move)}
+    if at_once == {True}:
+        return "one"
+    return "varies" if True in at_once or declared(rules, kit.Eliminated) else "seats"
 
 
 def _engine(rules: type[kit.Game], variant: Variant) -> Any:

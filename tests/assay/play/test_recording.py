@@ -208,7 +208,7 @@ def test_sheets_from_a_known_bot_point_to_it_as_often_as_is_promised(folder):
 
     def judged(games):
         return testers.BaselineComparison(
-            [testers.per_game(rows_of(games), arm)], plan.settings.rungs
+            [testers.per_game(rows_of(games, CASINO), arm)], plan.settings.rungs
         )
 
     assert list(plan.settings.rungs) == ["random", "novice", "greedy", "careful", "trained"]
