@@ -39,6 +39,8 @@ SIM_FOLDER = Path(__file__).parents[1]
 
 # Compiled `int(x)` keeps an unsigned type, and unsigned mixed with signed becomes a float.
 signed = cast(Callable[[Any], int], np.int64)
+# An unsigned index spares the code that counts a negative one from the end.
+unsigned = cast(Callable[[Any], int], np.uint64)
 
 
 def compiled(function: F) -> F:

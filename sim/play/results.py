@@ -90,12 +90,15 @@ def standings(state: State) -> Standings:
 
 @compiled
 def team_standings(state: State) -> Standings:
-    leaders = best_among(state, (1 << state.seats) - 1)
-    first = lowest_bit(leaders)
-    best = side_score(state, first)
-    return Standings(
-        best, best - best_rival_score(state, first) if state.n_teams > 1 else 0, leaders
-    )
+    best = second = BELOW_ANY_SCORE
+    leaders, waiting = 0, (1 << state.seats) - 1
+    while waiting:
+        seat = lowest_bit(waiting)
+        seats, score = seats_of(state, 1 << side_of(state, seat)), side_score(state, seat)
+        leaders = leaders * (score <= best) | seats * (score >= best)
+        best, second = max(best, score), max(second, min(best, score))
+        waiting &= ~seats
+    return Standings(best, 0 if second == BELOW_ANY_SCORE else best - second, leaders)
 
 
 @compiled

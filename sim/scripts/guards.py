@@ -73,6 +73,15 @@ def whole(trace: Trace, number: Any) -> int:
 
 
 @compiled
+def is_within(trace: Trace, number: Any, start: int, stop: int) -> bool:
+    """Whether a whole number is in a range. Only if it is not does the trace get the number."""
+    if start <= number < stop and number == int(number):
+        return True
+    whole(trace, number)
+    return False
+
+
+@compiled
 def amount(trace: Trace, number: Any) -> int:
     """A count of something as an integer, checked to be from 0 to `LARGEST`."""
     if not 0 <= whole(trace, number) <= LARGEST:

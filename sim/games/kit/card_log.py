@@ -1,6 +1,7 @@
 """The log of what has happened to the cards in a game, from which each seat's memory follows.
 
-Writing it is cheap, and it is read only when some player asks what it remembers.
+It is read only when some player asks what it remembers. A card that goes from one public pile to
+another is left out, since nobody has to remember it.
 """
 
 import numpy as np
@@ -37,12 +38,11 @@ def record(
     log: CardLog, event: int, pile: int, place: int, card: int, target: int, witnesses: int
 ) -> None:
     """Add an event. `witnesses` see its card, whether or not they can see the piles."""
-    row = log.size
-    log.size = row + 1
-    if row < len(log.rows):
-        log.rows[row, EVENT], log.rows[row, PILE], log.rows[row, PLACE] = event, pile, place
-        log.rows[row, CARD], log.rows[row, TARGET] = card, target
-        log.rows[row, WITNESSES] = witnesses
+    if log.size < MOST_ROWS:
+        row = log.rows[log.size]
+        row[EVENT], row[PILE], row[PLACE] = event, pile, place
+        row[CARD], row[TARGET], row[WITNESSES] = card, target, witnesses
+    log.size += 1
 
 
 @compiled

@@ -12,7 +12,7 @@ import numpy as np
 from numba.core import cgutils, imputils, types
 from numba.extending import lower_builtin, models, overload, overload_method, register_model
 
-from sim.compiled.jit import INNER_OPTIONS, compiled, signed
+from sim.compiled.jit import INNER_OPTIONS, compiled, signed, unsigned
 from sim.compiled.structs import WORD, Index, Row, Struct, StructType, pass_as_pointer
 from sim.games.kit.card_log import (
     PICKED,
@@ -86,14 +86,15 @@ class CardPile(Struct):
 
     def count(self, card: int) -> int:
         is_of_deck = self.first_card <= card < self.stop_card and card == int(card)
-        return int(signed(self.copies[int(card)])) if is_of_deck else 0
+        return int(signed(self.copies[unsigned(card)])) if is_of_deck else 0
 
     def shuffle(self) -> None:
         note_change(self)
         record(self.card_log, SHUFFLED, self.pile_number, 0, NO_CARD, 0, 0)
-        for place in range(self.size - 1, 0, -1):
-            other = self.luck.integers(place + 1)
-            self.slots[place], self.slots[other] = self.slots[other], self.slots[place]
+        slots, luck = self.slots, self.luck
+        for cards in range(self.size, 1, -1):
+            last, other = unsigned(cards - 1), unsigned(luck.integers(cards))
+            slots[last], slots[other] = slots[other], slots[last]
 
     def deal(self, to: "CardPile", cards: int = 1) -> int:
         """From the top, one at a time. Gives the last."""
@@ -104,7 +105,7 @@ class CardPile(Struct):
         for _ in range(int(cards)):
             top = self.size - 1
             card = move_card(self, top, to)
-            record(self.card_log, TAKEN, self.pile_number, top, card, to.pile_number, 0)
+            record_taken(self, top, card, to)
         return int(card)
 
     def give(self, card: int, to: "CardPile") -> None:
@@ -165,8 +166,9 @@ def check_same_deck(pile: CardPile, to: CardPile) -> None:
 
 @compiled
 def place_of_card(pile: CardPile, card: int) -> int:
+    slots = pile.slots
     for place in range(pile.size - 1, -1, -1):
-        if pile.slots[place] == card:
+        if slots[unsigned(place)] == card:
             return place
     pile.trace.text, pile.trace.number = pile.label, card
     raise MistakeError("{text} does not hold card {number}. Check with `in` first")
@@ -175,12 +177,12 @@ def place_of_card(pile: CardPile, card: int) -> int:
 @compiled
 def move_card(pile: CardPile, place: int, to: CardPile) -> int:
     check_same_deck(pile, to)
-    card = pile.slots[place]
+    slots = pile.slots
+    card = slots[unsigned(place)]
+    for at in range(place, pile.size):
+        slots[unsigned(at)] = slots[unsigned(at + 1)]  # at last, the NO_CARD above the top
     pile.size -= 1
-    for above in range(place, pile.size):
-        pile.slots[above] = pile.slots[above + 1]
-    pile.slots[pile.size] = NO_CARD
-    pile.copies[card] -= 1
+    pile.copies[unsigned(card)] -= 1
     put_on(to, card)
     return signed(card)
 
@@ -189,13 +191,14 @@ def move_card(pile: CardPile, place: int, to: CardPile) -> int:
 def put_on(pile: CardPile, card: int) -> None:
     pile.slots[pile.size] = card
     pile.size += 1
-    pile.copies[card] += 1
+    pile.copies[unsigned(card)] += 1
 
 
 @compiled
 def clear(pile: CardPile) -> None:
+    slots, copies = pile.slots, pile.copies
     for place in range(pile.size):
-        pile.copies[pile.slots[place]], pile.slots[place] = 0, NO_CARD
+        copies[unsigned(slots[place])], slots[place] = 0, NO_CARD
     pile.size = 0
 
 
@@ -203,10 +206,22 @@ def clear(pile: CardPile) -> None:
 def pick_card(pile: CardPile, card: int, to: CardPile) -> int:
     place = place_of_card(pile, card)
     moved = move_card(pile, place, to)
-    holder = to.holder if pile.holder == NOBODY else pile.holder
-    witnesses = witnesses_of(pile.card_log, moved, holder)
-    record(pile.card_log, PICKED, pile.pile_number, place, moved, to.pile_number, witnesses)
+    if not are_public(pile, to):
+        holder = to.holder if pile.holder == NOBODY else pile.holder
+        witnesses = witnesses_of(pile.card_log, moved, holder)
+        record(pile.card_log, PICKED, pile.pile_number, place, moved, to.pile_number, witnesses)
     return moved
+
+
+@compiled
+def record_taken(pile: CardPile, place: int, card: int, to: CardPile) -> None:
+    if not are_public(pile, to):
+        record(pile.card_log, TAKEN, pile.pile_number, place, card, to.pile_number, 0)
+
+
+@compiled
+def are_public(pile: CardPile, other: CardPile) -> bool:
+    return (pile.seen_by == EVERYONE) & (other.seen_by == EVERYONE)
 
 
 @compiled
@@ -215,14 +230,15 @@ def move_lowest(pile: CardPile, cards: int, to: CardPile) -> None:
     check_same_deck(pile, to)
     if pile.pile_number == to.pile_number:
         return
+    slots = pile.slots
     for place in range(pile.size):
-        card, pile.slots[place] = pile.slots[place], NO_CARD
+        card, slots[place] = slots[place], NO_CARD
         if place < cards:
-            pile.copies[card] -= 1
+            pile.copies[unsigned(card)] -= 1
             put_on(to, card)
-            record(pile.card_log, TAKEN, pile.pile_number, 0, card, to.pile_number, 0)
+            record_taken(pile, 0, card, to)
         else:
-            pile.slots[place - cards] = card
+            slots[place - cards] = card
     pile.size -= cards
 
 

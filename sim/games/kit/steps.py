@@ -8,6 +8,7 @@ import numpy as np
 
 from sim.compiled.intrinsics import call
 from sim.compiled.jit import compiled, entry_point, signed
+from sim.games.kit.card_log import MOST_ROWS
 from sim.games.kit.memory import FORGOTTEN, NEW_GAME, catch_up
 from sim.games.kit.piles import (
     ALL_SEATS,
@@ -137,11 +138,10 @@ def play(game: Kit, move: int) -> None:
     if game.simultaneous_kinds >> kind & 1:
         hook, has_scored = REVEALING, seal(game, move)
     else:
-        is_open = tells_cards(game, kind)
-        name_cards(game, move, 1, is_open)
-        game.log.witnesses, game.log.secretive = ALL_SEATS if is_open else 1 << game.seat, 0
-        call(begin(game, PLAYING), (game.house, game, move))
-        name_cards(game, move, 0, is_open)
+        if game.move_card[move] != NO_CARD or game.move_size[move]:
+            play_with_named_cards(game, move)
+        else:
+            call(begin(game, PLAYING), (game.house, game, move))
         hook, has_scored = PLAYING, game.own_scores[owner] != score
     note_scores(game, hook)
     if has_scored and game.scored_turn != turn:
@@ -151,8 +151,18 @@ def play(game: Kit, move: int) -> None:
         finish(game, BY_END)
     elif game.turn > game.max_turns or game.decisions > MOST_DECISIONS:
         stop_endless_game(game, hook)
-    elif 2 * game.log.size > len(game.log.rows):
+    elif game.log.size > MOST_ROWS // 2:
         empty_log(game)
+
+
+@compiled
+def play_with_named_cards(game: Kit, move: int) -> None:
+    """Make a move, telling the log who knows the cards that it names: all, or the mover."""
+    is_open = tells_cards(game, game.move_kind[move])
+    name_cards(game, move, 1, is_open)
+    game.log.witnesses, game.log.secretive = ALL_SEATS if is_open else 1 << game.seat, 0
+    call(begin(game, PLAYING), (game.house, game, move))
+    name_cards(game, move, 0, is_open)
 
 
 @compiled

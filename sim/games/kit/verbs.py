@@ -21,7 +21,7 @@ from sim.house.referee import note, tell_only
 from sim.model.totals import TEAM_BITS
 from sim.play.house import House
 from sim.play.streams import LARGEST_CHOICE
-from sim.scripts.guards import MistakeError, UnlikePythonError, about, probability, whole
+from sim.scripts.guards import MistakeError, UnlikePythonError, about, is_within, probability, whole
 from sim.scripts.texts import TEXT, code_of
 
 MOST_CARDS_IN_MOVE = 32
@@ -238,14 +238,14 @@ def check_acting(trace: House) -> None:
 
 @compiled
 def seat_numbered(trace: House, game: Kit, seat: Any) -> int:
-    if not 0 <= whole(trace, seat) < game.seats:
+    if not is_within(trace, seat, 0, game.seats):
         raise MistakeError("there is no seat {number}. The next one is (seat + 1) % game.seats")
     return int(seat)
 
 
 @compiled
 def card_numbered(trace: House, game: Kit, card: Any) -> int:
-    if not 0 <= whole(trace, card) < len(game.copies):
+    if not is_within(trace, card, 0, len(game.copies)):
         raise MistakeError("there is no card {number}")
     return int(card)
 
@@ -267,7 +267,7 @@ def _present(trace: Any, index: Any) -> Any:
 
 @compiled
 def row_within(trace: House, card: Any, first: int, stop: int) -> int:
-    if not first <= whole(trace, card) < stop:
+    if not is_within(trace, card, first, stop):
         raise MistakeError("this spreadsheet has no card {number}")
     return int(card)
 
