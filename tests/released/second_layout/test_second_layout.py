@@ -10,6 +10,7 @@ import pytest
 
 import assay
 from assay.search.tuning.spec import open_spec
+from sim.model.components import data_folder
 from tests.helpers.processes import python, query, results_of
 
 HERE = Path(__file__).parent
@@ -50,7 +51,8 @@ def test_the_script_prints_what_it_did(folder):
     assert script.returncode == 0, complaints
     # A command that reads a file now says what that held, since it was untrue after an edit.
     found = json.loads(re.sub(r" --files \w+", "", printed))
-    found["started"].remove("scopa.csv")  # `init` now also writes the example games
+    for sheet in (data_folder() / "games").glob("*.csv"):
+        found["started"].remove(sheet.name)  # `init` now also writes the example games
     assert found == alike(PRINTED)
 
 
