@@ -1,5 +1,6 @@
 """How often a co-operative or solo game is won, with the faults of too few and too many wins."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from analysis.report.arms import ReportArm
@@ -57,6 +58,17 @@ def skill_clause(arms: Sequence[ArmFigures]) -> str:
     shares = [f"{strategies_in_words(first.arm)} win {win_rate(first)} of games"]
     shares += [f"{strategies_in_words(each.arm)} {win_rate(each)}" for each in others]
     return listing(shares, most=MOST_LISTED)
+
+
+def solo_standings(run: RunFigures) -> Iterator[str]:
+    """For a tournament that also varies the seats, a sentence on each variant without rivals."""
+    variants = defaultdict(list)
+    for figures in run.arms:
+        if figures.arm.variant.is_cooperative:
+            phrases = (run.phrase(figures.arm, option) for option in figures.arm.varied)
+            variants[listing(phrases) or figures.arm.variant_name].append(figures)
+    for name, arms in variants.items():
+        yield f"With {name}, {skill_clause(arms)}."
 
 
 def difficulty_remarks(run: RunFigures) -> Iterator[str]:

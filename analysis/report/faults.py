@@ -67,7 +67,7 @@ class Fault(Generic[S]):
     clause: Callable[[S, Sequence[str]], str]  # given those at fault, worst first
     exhibit: str  # how its chart's id begins
     arms: Callable[[RunFigures], Sequence[ArmFigures]] = main_arms
-    involved: Callable[[S], Sequence[str]] = lambda arm: ()  # where it is measured as a whole
+    involved: Callable[[S], Sequence[str]] = lambda arm: ()  # its subjects, if not its parts
     # It shows in who wins, whatever the components, and so needs fewer games.
     is_basic: bool = False
     needs_trained: bool = False
@@ -260,7 +260,7 @@ class Measurement:
     @property
     def subjects(self) -> list[str]:
         """The cards, seats or the like that the fault is about."""
-        return list(filter(None, self.at_fault)) or list(self.fault.involved(self.arm))
+        return list(self.fault.involved(self.arm)) or list(filter(None, self.at_fault))
 
     @property
     def clause(self) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from analysis.report.advice import say_failure, say_remedy
 from analysis.report.charts import draw
-from analysis.report.difficulty import by_skill
+from analysis.report.difficulty import by_skill, solo_standings
 from analysis.report.exhibits import Chart, Exhibit, Section
 from analysis.report.faults import (
     Fault,
@@ -284,8 +284,10 @@ def _review_of_rules(
         headline(run, given),
         [*undecided(given), *filter(None, [sensitivity.caveat()])],
     )
+    results = list(result_sentences(run))
     if progress := versions_headline(run, versions):
-        opening, caveats = progress, [opening]
+        results, caveats = ([opening], []) if run.is_cooperative else (results, [opening])
+        opening = progress
         evidence = picture = versions_picture(run, versions)
     elif run.rival is None:
         wins = replace(picture, rows=[row for row in picture.rows if row.link == "difficulty"])
@@ -296,7 +298,7 @@ def _review_of_rules(
         title=stored.plan.title or _title(run),
         warnings=warnings,
         headline=opening,
-        results=list(result_sentences(run)),
+        results=results,
         audience=_audience(run),
         caveats=caveats,
         changes=_changes(versions) if latest else [],
@@ -340,6 +342,7 @@ def _review_of_players(run: RunFigures, title: str, warnings: Sequence[str]) -> 
         title=title or f"{run.game.title}: who plays best?",
         warnings=warnings,
         headline=" ".join(standings(run, tournament) for tournament in rated[:MOST_STANDINGS]),
+        results=list(solo_standings(run)),
         picture=ratings_picture(rated[0]),
         ratings=[
             f"{capital(title_of(run, each))}: "
@@ -380,7 +383,8 @@ def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
     if stopped:
         shares = listing((f"{share} with {name}" for name, share in stopped.items()), most=3)
         yield f"Some games were cut off by the safety stop, max_turns: {shares}.{suspects(run)}"
-    if run.arms and len({frozenset(each.arm.strategy_names) for each in run.main.arms}) > 1:
+    is_compared = run.arms and (RUNS in run.axes or not run.tournaments)
+    if is_compared and len({frozenset(each.arm.strategy_names) for each in run.main.arms}) > 1:
         yield "The players differ between these runs, so a change may be owed to them."
     if marked := len(stored.plan.settings.marks):
         yield (

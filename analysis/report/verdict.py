@@ -252,7 +252,7 @@ def _skill(run: RunFigures) -> Answer:
     mixed = dict.fromkeys(
         f"With {match.label}, the two are often in one team, so their wins understate the gap."
         for match in skill_matches(run)
-        if match.comparison.base.mixes_partners and not match.is_equal_length
+        if any(each.mixes_partners for each in match.comparison.arms) and not match.is_equal_length
     )
     return replace(answer, remarks=[*mixed, *answer.remarks])
 

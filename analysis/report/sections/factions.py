@@ -5,7 +5,7 @@ from functools import cached_property
 
 from analysis.report.arms import MOST_NAMED, ReportArm
 from analysis.report.exhibits import BarChart, DataTable, Exhibit, HeatMap, Section
-from analysis.report.faults import Fault, Severities, main_arms, over
+from analysis.report.faults import FULL_SHARE, Fault, Severities, main_arms, over
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent
 from analysis.stats.factions import FactionMatchup, faction_matchups, faction_wins, first_seat_share
@@ -145,16 +145,18 @@ def _exhibits(arm: FactionStats) -> Iterator[Exhibit]:
 
 
 def _unfairness(arm: FactionStats) -> Severities:
-    """The severity of "an unfair matchup" for each faction: that of its surest matchup."""
-    by_faction: dict[str, list[Estimate]] = {}
-    for pair, severity in arm.severities.items():
-        for name in (pair.faction, pair.against) if severity.low is not None else ():
-            by_faction.setdefault(name, []).append(severity)
-    severities = {}
-    for name, own in by_faction.items():
-        surest = max(own, key=lambda severity: severity.low or 0)
-        severities[name] = Estimate(surest.mean, surest.low, max(each.high or 0 for each in own))
-    return severities
+    """The severity of "an unfair matchup" for each matchup."""
+    return {f"{p.faction}+{p.against}": severity for p, severity in arm.severities.items()}
+
+
+def _weight(arm: FactionStats, _: str) -> Estimate:
+    """A matchup counts in full unless there are so many that players seldom meet it."""
+    weight = min(1 / len(arm.severities) / FULL_SHARE, 1)
+    return Estimate(weight, weight, weight)
+
+
+def _unfair_factions(arm: FactionStats) -> list[str]:
+    return list(dict.fromkeys(name for p in arm.unfair for name in (p.faction, p.against)))
 
 
 def _unfair_clause(arm: FactionStats, _: Sequence[str]) -> str:
@@ -176,6 +178,8 @@ UNFAIR_MATCHUP = Fault(
     _unfairness,
     _unfair_clause,
     "matchups",
+    involved=_unfair_factions,
     is_basic=True,
     applies=_has_rival_factions,
+    weight=_weight,
 )

@@ -14,7 +14,7 @@ from sim.words import capital, listing, ordinal
 
 def result_sentences(run: RunFigures) -> Iterator[str]:
     """For the report's opening: how often each team wins, and how often nobody does."""
-    for arm in ReportArm.in_focus(run):
+    for arm in (ReportArm(run, figures) for figures in main_arms(run)):
         clauses = [_wins_clause(arm.figures)] if arm.figures.team_wins() else []
         if arm.figures.nobody_wins:
             clauses.append(f"nobody wins in {arm.figures.nobody_wins} of games")

@@ -9,7 +9,7 @@ import pytest
 
 import assay
 from analysis.games import default_thresholds
-from analysis.report.difficulty import TOO_HARD
+from analysis.report.difficulty import TOO_HARD, solo_standings
 from analysis.report.sections.factions import UNFAIR_MATCHUP
 from analysis.report.sections.fairness import MANY_DRAWS, SEAT_BIAS
 from analysis.report.verdict import answers
@@ -152,6 +152,35 @@ def test_greed_makes_no_weaker_player_where_no_move_offers_points(dry_decisions)
     *_, skill = answers(RunFigures([figures], default_thresholds()))
     assert (skill.lean == "not measured") == (dry_decisions == 10)
     assert "greed=1" not in " ".join(skill.remarks)
+
+
+def test_unfair_matchups_add_up():
+    game = game_with("seats=2", 'side = Factions("a", "b", "c")')
+    won = {"0:1": 80, "1:0": 20, "0:2": 70, "2:0": 30, "1:2": 50, "2:1": 50}
+    figures = figures_of(
+        game,
+        matchup_games=dict.fromkeys(won, 100),
+        matchup_first_wins={key: wins * WHOLE_WIN for key, wins in won.items()},
+        matchup_second_wins={key: (100 - wins) * WHOLE_WIN for key, wins in won.items()},
+    )
+    measurement = measured(UNFAIR_MATCHUP, figures)
+    assert measurement.severity == pytest.approx(1 + (3 - 1) + (2 - 1))
+    assert measurement.clause == "a beats b in 80% of games. Also unfair: a against c (70%)."
+
+
+def test_a_tournament_for_one_seat_and_for_two_tells_of_both():
+    flags = {"tournament": ["greedy", "random"], "vary": {"seats": [1, 2]}}
+    plan = plan_study(open_study(game_with("seats=(1, 2)"), flags))
+    assert [arm.strategy_names for arm in plan.arms] == [
+        ["greedy"],
+        ["random"],
+        ["greedy", "random"],
+    ]
+    totals = figures_of("toy.py", decided_games=30).totals
+    run = RunFigures([ArmFigures(arm, totals) for arm in plan.arms], default_thresholds(), [""])
+    assert [len(tournament.tables) for tournament in run.tournaments] == [1]
+    (sentence,) = solo_standings(run)
+    assert sentence == "With 1 player, greedy players win 30% of games and random players 30%."
 
 
 @pytest.mark.parametrize("games", [1, 8])
