@@ -170,7 +170,7 @@ class ParsedTable:
             is_one_column = sum(map(bool, self.headings)) == 1
             if not causes and (could_be_record or is_one_column):
                 advice = "move it, or begin it with '# ' if it is a title"
-                self._fault(row, f"{given[key]} stands above the header; {advice}")
+                self._fault(row, f"{given[key] or first_text} stands above the header; {advice}")
             elif is_readable:
                 self._note(row, "skipped, as it stands above the header")
         elif self._is_unused(given, record) and key not in broken:

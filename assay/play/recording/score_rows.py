@@ -197,7 +197,7 @@ class ScoreRows:
                     what = "the score" if "score" in self._roles else "player"
                     raise ValueError(f"{what} {number} is missing")
         scores, table_score = record.get("score", []), record.get("team score")
-        if len(self._game.teams) == len(scores) == 1 and max(len(entries), _size(players)) > 1:
+        if len(self._game.teams) == len(scores) == 1 and max(len(entries), _size(players)) != 1:
             scores, table_score = [], scores[0]
         if isinstance(players, int) and not scores:
             entries = entries or self._unnamed(players)

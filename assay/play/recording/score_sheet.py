@@ -51,6 +51,8 @@ OPTIONAL: dict[str, Callable[[str], Any]] = {
 }
 # What a spreadsheet makes of 21:15, of 40:15 and of 12-10.
 TIME_OR_DATE = re.compile(r"\d+:\d\d:00|\d+ days?, .*|\d{4}-\d\d-\d\d.*|\d\d?/\d\d?/\d{4}")
+# These would otherwise pass for the name of someone who plays alone.
+UNCLEAR_COUNT = re.compile(r"(?i)(about |~)?\d+( ?(-|–|or|to) ?\d+)?\??|\?+|nan|inf")
 # Under "Game" stands a game's title, or a label such as 3, G3 or B.
 GAME_NUMBER = re.compile(r".*\d.*|\w")
 
@@ -372,8 +374,10 @@ def _optional(name: str, read: Callable[[str], Any]) -> Column:
 
 def _count_or_names(cell: str) -> int | str:
     try:
-        return whole_number(1, MOST_SEATS)(cell)
+        return whole_number(1, MOST_SEATS)(re.sub(r"(?i)(?<=\d) ?(p|players?)$", "", cell))
     except ValueError:
+        if UNCLEAR_COUNT.fullmatch(cell):
+            raise
         return cell
 
 

@@ -23,6 +23,9 @@ def with_team_columns(entries: Sequence[Entry], noted: Record, game: GameSpec) -
             for (team, cell), score in zip_longest(cells.items(), scores)
             for name in split_names(cell)
         ]
+    others = [team for team in game.teams if team not in cells]
+    if cells and game.has_fixed_teams and not any(each.name for each in entries):
+        raise ValueError(f"the players of {others[0]} are missing")
     teams: dict[int, str] = {}
     for team, cell in cells.items():
         if not (found := find_players(cell, entries)):
@@ -30,7 +33,6 @@ def with_team_columns(entries: Sequence[Entry], noted: Record, game: GameSpec) -
         for place in found:
             if teams.setdefault(place, team) != team:
                 raise ValueError(f"{entries[place].called} is in two teams")
-    others = [team for team in game.teams if team not in cells]
     rest = others[0] if cells and len(others) == 1 else ""
     return [replace(each, team=teams.get(n, each.team or rest)) for n, each in enumerate(entries)]
 
