@@ -1,7 +1,9 @@
 """Faults: how each is measured in an arm, and the findings that a run makes of them.
 
-Every fault is measured in multiples of its threshold, with an interval, whether or not the arm has
-it. So the same figure raises a finding, follows it through versions, and tests a cure.
+Every fault is measured as a "severity": a multiple of its threshold, with an interval, whether or
+not the arm has it. So the same figure raises a finding, follows it through versions, and tests a
+cure. A fault's "parts" are the cards, seats or the like that each have a severity of their own. A
+fault is "sure" when some part's whole interval lies above 1.
 """
 
 import math
@@ -24,10 +26,12 @@ S = TypeVar("S", bound=ReportArm)
 Severities = Mapping[str, Estimate]
 
 # A threshold may be set to 0, and a card may never score, but a severity must stay a number.
+# So thresholds have a floor, and the severity of a figure that is too low has a cap.
 SMALLEST_THRESHOLD, FURTHEST_UNDER = 1e-3, 5
 NO_FAULT = Estimate(0, 0, 0)
+# If the main comparison has more arms, faults are looked for only in `RunFigures.focus`.
 MOST_JUDGED = 6
-# A smaller part of a severity is no change that anyone would feel.
+# A severity that differs by less than this share is no change that anyone would feel.
 SLIGHT = 0.1
 # A card or substance counts in full when it is this share of all cards or tricks.
 FULL_SHARE = 0.1

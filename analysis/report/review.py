@@ -66,8 +66,8 @@ from sim.words import capital, counted, listing
 
 FIRST_DOCSTRING = re.compile(r'"""\s*([^\n"]{1,200})')
 GREEDY_LEARNER = "Takes the most points now, and otherwise plays as it has learned."
-MOST_STANDINGS = 4
-MOST_COMPARED = 50
+MOST_STANDINGS = 4  # tournaments in the headline
+MOST_COMPARED = 50  # arms that are checked for identical games
 
 
 @dataclass(frozen=True)
@@ -103,14 +103,14 @@ class Review:
     warnings: Sequence[str]
     headline: str
     results: Sequence[str] = ()  # how often each team wins, and how often nobody does
-    audience: str = ""  # whom it holds for
+    audience: str = ""  # says which players the headline holds for
     caveats: Sequence[str] = ()
     changes: Sequence[str] = ()  # between versions
     picture: Picture | None = None
     evidence: Picture | None = None  # for a terminal, which lists the faults anyway
     answers: Sequence[Answer] = ()
     ratings: Sequence[str] = ()
-    scope: Sequence[str] = ()
+    scope: Sequence[str] = ()  # whom the figures are for, and where each main effect holds
     sections: Sequence[Section] = ()
     findings: Sequence[Finding] = ()  # worst first
     doubts: InconclusiveFaults = field(default_factory=InconclusiveFaults)

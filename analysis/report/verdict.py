@@ -1,4 +1,9 @@
-"""The sentences that answer "which is more dynamic?", all computed from the run in hand."""
+"""The sentences that answer "which is more dynamic?", all computed from the run in hand.
+
+That is split into `QUESTIONS`, such as pace and swing. Each gets an `Answer`, whose "lean" is the
+variant that is ahead on it, or the reason why none is. The answers together make the headline.
+"Livelier" means more dynamic.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -42,6 +47,7 @@ OFFERS = {
 }
 # A longer game has more of these for its length alone.
 GROW_WITH_LENGTH = ("swing", "suspense", "skill")
+# The leans of an answer on which no variant is ahead.
 MIXED, SAME, UNSURE, UNMEASURED = "mixed", "about the same", "too few games to tell", "not measured"
 LENGTH = "length alone"
 UNDECIDED = {
@@ -62,7 +68,7 @@ class Answer:
     question: str
     lean: str  # the more dynamic variant's name, or why there is none
     sentence: str
-    variant: int | None = None
+    variant: int | None = None  # the number of that variant's colour
     remarks: Sequence[str] = ()  # what a table of its figures would not show
 
 
@@ -135,6 +141,7 @@ def _liveliness(run: RunFigures, given: Sequence[Answer]) -> str:
 
 
 def _offers(questions: Sequence[str]) -> str:
+    """What a variant gives by leading on these questions, such as "the faster game"."""
     left, offers = set(questions), []
     for group, offer in OFFERS.items():
         if left >= set(group):

@@ -19,7 +19,8 @@ from sim.model.options import MILLION
 from sim.model.plan import RECORDED, Arm
 from sim.model.totals import BUCKETS, LENGTH_SPANS, WHOLE_WIN, Columns, Count, Totals
 
-# The metrics that a score sheet gives, and what each is divided by. The rest have no figure.
+# The metrics that a score sheet gives, and the counter that each is divided by. Any other is
+# divided by "nothing", a counter that is never counted, and so has no figure.
 NOTED = {
     "turns": "games_with_turns",
     "rounds": "games_with_turns",
@@ -38,7 +39,7 @@ class ArmFigures:
 
     arm: Arm
     totals: Totals
-    # The long counters take megabytes, so they are read only when asked for.
+    # The "details" are the counters with many keys. They take megabytes, so are read on demand.
     load_details: Callable[[], Totals] = dict
     first_games: Callable[[], Columns] = lambda: {"winners": np.zeros(0)}
     load_lengths: Callable[[], Count] = lambda: NOTHING_COUNTED

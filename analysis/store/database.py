@@ -27,8 +27,10 @@ from sim.files.atomic_write import check_destination, temporary_path
 
 log = logging.getLogger("assay")
 
+# Every DuckDB file has these bytes at this offset.
 SIGNATURE, SIGNATURE_AT = b"DUCK", 8
 RETRY_SECONDS = 0.2
+# What DuckDB adds to a database's file name for its write-ahead logs.
 LOG_ENDS = (".wal", ".wal.checkpoint", ".wal.recovery")
 REWRITTEN = '"rewritten.database"'  # DuckDB names a file's own database without dots
 # DuckDB passes on the system's wording, in the user's language, so ask the system for it by code.
@@ -66,7 +68,7 @@ class Database:
         self.path = Path(path).expanduser()
         self._absolute = self.path.absolute()
         self._open: DuckDBPyConnection | None = None
-        self._is_ours = False
+        self._is_ours = False  # whether the file is known to be an Assay database
 
     @contextmanager
     def reading(self, files: Iterable[str | Path] = ()) -> Iterator[DuckDBPyConnection]:

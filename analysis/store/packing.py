@@ -1,4 +1,4 @@
-"""A counter's buckets as a few bytes each. The view `totals` unpacks them in SQL.
+"""Packs counters' buckets, and games' rows, into few bytes. Views unpack both in SQL.
 
 As lists of BIGINT, the buckets of a few hundred arms would fill the writer's memory at every
 checkpoint, and be written out again each time.
@@ -12,7 +12,8 @@ from sim.model.totals import Columns
 SCORE_BITS = 10
 # Stands for a seat that the game does not have.
 NO_SCORE = (1 << SCORE_BITS) - 1
-# For each word, the bits of its columns, lowest first.
+# A "word" is one integer that holds several of a game's columns. For each word, this gives how
+# many bits each column takes, from the lowest bits up.
 WORDS = {
     "outcome": {
         "winners": 7,
@@ -27,6 +28,7 @@ WORDS = {
     "middle_scores": dict.fromkeys(("score_2", "score_3", "score_4"), SCORE_BITS),
     "last_scores": dict.fromkeys(("score_5", "score_6"), SCORE_BITS),
 }
+# The largest value that fits in each column.
 LARGEST = {
     column: NO_SCORE - 1 if column.startswith("score_") else (1 << bits) - 1
     for word in WORDS.values()

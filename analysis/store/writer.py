@@ -101,7 +101,11 @@ def amend_settings(connection: DuckDBPyConnection, run: int, more: Settings) -> 
 
 
 def store_chunks(connection: DuckDBPyConnection, run: int, chunks: Sequence[Chunk]) -> None:
-    """Store consecutive chunks of one arm: rows, totals and ledger, all or nothing."""
+    """Store consecutive chunks of one arm, all or nothing.
+
+    That is their games and moves, the arm's new totals, and a row of the table `chunks`, which
+    records the deals that are done.
+    """
     arm = {"run": run, "arm": chunks[0].arm}
     stored = read_totals(connection, run, chunks[0].arm) if chunks[0].deals.start else {}
     totals = _with_stored(reduce(add_totals, (chunk.totals for chunk in chunks)), stored)
@@ -231,6 +235,7 @@ def _columns(rows: Sequence[Mapping[str, Any]]) -> Columns:
 
 
 def _insert(connection: DuckDBPyConnection, query: str, rows: Columns, values: Any = None) -> None:
+    """Run a query in which the table `incoming` stands for `rows`."""
     connection.register("incoming", rows)
     connection.execute(query, values)
     connection.unregister("incoming")
