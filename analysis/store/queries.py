@@ -59,7 +59,8 @@ def frame_of(database: Database, query: str) -> pl.DataFrame:
     """A query's result. An INTERVAL becomes a duration, and other types that Polars lacks, text."""
     with _selected(database, query) as (connection, selected):
         kinds = [str(kind) for kind in selected.types]
-        relation = _converted(selected, map(_for_polars, kinds))
+        # Selecting all again numbers the column names that repeat, which Polars would refuse.
+        relation = _converted(selected, map(_for_polars, kinds)).select("*")
         frame = interruptible(lambda: pl.DataFrame(relation), connection.interrupt)
     spans = [place for place, kind in enumerate(kinds) if kind == "INTERVAL"]
     return frame.with_columns(pl.nth(spans).cast(pl.Duration("us")))

@@ -204,3 +204,4 @@ def test_every_type_of_column_comes_back(cli):
     assert len(json.loads(cli("sql", "FROM test_all_types()", "--format", "json").stdout)) == 3
     spans = assay.sql("SELECT 1 AS n, INTERVAL 90 MINUTES AS span, [INTERVAL 1 DAY] AS spans")
     assert spans.row(0) == (1, timedelta(minutes=90), "[1 day]")
+    assert assay.sql("SELECT 1 AS n, 2 AS n").to_dicts() == [{"n": 1, "n_1": 2}]
