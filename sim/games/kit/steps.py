@@ -294,6 +294,8 @@ def stop_endless_game(game: Kit, hook: int) -> None:
 def code_of_move(game: Kit, move: int) -> int:
     number = game.move_number[move]
     mixed = np.uint64(number * 8 + game.move_seat[move])
+    if not game.house.is_lenient:  # in 0.1's runs, the next seat could cancel out the next card
+        mixed *= SCATTER
     for place in range(game.move_size[move]):
         mixed = (mixed + np.uint64(game.move_cards[move, place] + 1)) * SCATTER
     code = game.move_kind[move] << CARD_BITS | game.move_card[move] + 1

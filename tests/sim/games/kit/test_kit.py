@@ -161,3 +161,13 @@ def test_a_suit_is_kept_and_shown_through_a_second_spreadsheet():
     variant = stepper.engine.variant
     shown = {each.label: each.items for each in variant.game.host(variant).scene(stepper).spreads}
     assert shown["Trump"] == ["blue"]
+
+
+def test_moves_that_differ_only_in_their_seat_and_cards_have_different_codes():
+    moves = """
+        for seat in range(game.seats):
+            for card in game.cards:
+                game.offer(game.PLAY, cards=(card,), seat=seat)
+        """
+    codes = dealt(toy(moves=moves, play="game.end()")).codes()
+    assert len(set(codes)) == len(codes) == 6
