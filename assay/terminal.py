@@ -82,9 +82,10 @@ def games_progress(total: int) -> Iterator[Callable[[int], None]]:
 
 @contextmanager
 def steps_progress(what: str, watch: Watch | None = None) -> Iterator[Callable[..., None]]:
-    """A progress bar for a search. Yields a function to call with the steps done and in all.
+    """A progress bar for a search. Yields a function to call with the steps done and the total.
 
-    A `watch` takes the bar's place, and can end the search by raising.
+    That also takes a remark to show. A `watch` takes the bar's place, and can end the search by
+    raising.
     """
     if watch:
         yield watch
@@ -110,6 +111,7 @@ def steps_progress(what: str, watch: Watch | None = None) -> Iterator[Callable[.
 
 
 def print_table(columns: Sequence[str], rows: Rows) -> None:
+    """Print the first rows for a person to read, with any control characters made visible."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     shown = list(islice(rows, MOST_TABLE_ROWS + 1))
     for column, name in enumerate(columns):
@@ -124,13 +126,15 @@ def print_table(columns: Sequence[str], rows: Rows) -> None:
 
 
 def print_csv(columns: Sequence[str], rows: Rows) -> None:
+    """Print all rows as CSV, with any text that a spreadsheet would take for a formula escaped."""
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    shown = visible if sys.stdout.isatty() else str  # a file gets the data as it is
+    shown = visible if sys.stdout.isatty() else str  # only a terminal obeys control characters
     for row in chain([columns], rows):
         writer.writerow(shown(escape_formula(c) if isinstance(c, str) else _text(c)) for c in row)
 
 
 def print_json(columns: Sequence[str], rows: Rows) -> None:
+    """Print all rows as a list of objects. A column name that repeats gets a number."""
     names = [
         f"{n}_{columns[:i].count(n)}" if n in columns[:i] else n for i, n in enumerate(columns)
     ]

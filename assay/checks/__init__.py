@@ -37,7 +37,7 @@ def check(*paths: str | Path, set: Mapping[str, Any] | None = None) -> list[Insp
         if not os.path.lexists(split_sheet_name(path)[0]):
             inspections.append(Inspection(path, "file", [f"There is no file {path}."]))
         elif path in games:
-            inspections.append(check_game(path, settings, is_alone=len(files) == 1))
+            inspections.append(check_game(path, settings, is_only_file=len(files) == 1))
         elif path.lower().endswith(".py"):
             rule = check_house_rule(path, settings) if is_house_rule(path) else None
             inspections.append(rule or check_plug_in(path, games, was_named=was_named))

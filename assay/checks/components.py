@@ -6,7 +6,7 @@ from typing import Any
 
 from assay.checks.inspections import Inspection, settings_for, sound_variant
 from sim.errors import InputError
-from sim.files.cells import readings as read_sheets
+from sim.files.cells import read_sheets
 from sim.files.tables import find_tables, likeness, split_sheet_name
 from sim.games import find_game, game_names
 from sim.model.file_cache import FileCache

@@ -48,16 +48,20 @@ def sheets_of_game(path: str) -> list[Path]:
     return []
 
 
-def check_game(path: str, settings: Mapping[str, Any], *, is_alone: bool) -> Inspection:
-    """Play random games, with the fewest seats and with the most unless the seats are set."""
+def check_game(path: str, settings: Mapping[str, Any], *, is_only_file: bool) -> Inspection:
+    """Play random games, with the fewest seats and with the most unless the seats are set.
+
+    Errors become the inspection's faults, and warnings its doubts. If other files are checked along
+    with this one, settings that the game lacks are taken to be meant for those.
+    """
     inspection = Inspection(path, "game")
     log.info(f"Running {path}, and playing some games of it.")
     with inspection.noting():
         game = find_game(path)
-        own = dict(settings) if is_alone else settings_for(game, settings)
+        own = dict(settings) if is_only_file else settings_for(game, settings)
         counts = [game.usual_seats, *game.options.about("seats").readings]
-        tables = [own["seats"]] if "seats" in own else sorted({min(counts), max(counts)})
-        chunks = [_check(game.variant(own | {"seats": seats}), inspection) for seats in tables]
+        seat_counts = [own["seats"]] if "seats" in own else sorted({min(counts), max(counts)})
+        chunks = [_check(game.variant(own | {"seats": seats}), inspection) for seats in seat_counts]
         doubts = chain(_unknown_texts(game.variant(own)), _never_seen(chunks))
         for doubt in doubts if not inspection.faults else ():
             inspection.doubt(doubt)
@@ -74,7 +78,9 @@ def _check(variant: Variant, inspection: Inspection) -> Chunk | None:
     try:
         job = job_maker(0, GAMES)(arm)
         whole, later = Dealer(job).play(range(GAMES)), Dealer(job).play(range(GAMES // 2, GAMES))
-        faults = chain(_unrepeated(whole, later), _wrong_positions(variant, whole, inspection))
+        faults = chain(
+            _not_reproducible(whole, later), _wrong_positions(variant, whole, inspection)
+        )
         if not (fault := next(faults, None)):
             for doubt in _undeclared_teams(variant, whole):
                 inspection.doubt(doubt)
@@ -86,7 +92,7 @@ def _check(variant: Variant, inspection: Inspection) -> Chunk | None:
     return whole
 
 
-def _unrepeated(whole: Chunk, later: Chunk) -> Iterator[str]:
+def _not_reproducible(whole: Chunk, later: Chunk) -> Iterator[str]:
     """Report it if games came out differently when they were played a second time."""
     again = ((rows[GAMES // 2 :], later.games[name]) for name, rows in whole.games.items())
     if not all(np.array_equal(*pair) for pair in again):
@@ -110,7 +116,10 @@ def _positions(stepper: Stepper, chunk: Chunk) -> Iterator[str]:
 
 
 def _wrong_positions(variant: Variant, chunk: Chunk, inspection: Inspection) -> Iterator[str]:
-    """Report positions in which cards are lost, or listing the moves changes the game."""
+    """Yield a fault wherever cards are lost, or the designer's `moves` changes the game.
+
+    A move that is offered twice is only a warning, which goes straight to the inspection.
+    """
     engine = variant.game.engine(variant)
     stepper = Stepper(engine, [])
     state = stepper.state
@@ -147,11 +156,11 @@ def _undeclared_teams(variant: Variant, chunk: Chunk) -> Iterator[str]:
 
 
 def _note_secret_moves(variant: Variant, chunk: Chunk, inspection: Inspection) -> None:
-    """Note moves that are kept secret without being declared so, or whose score tells them."""
+    """Note moves that are kept secret without being declared so, or that their points give away."""
     assert variant.game.file
     declared_as = {m.name.lower(): m for m in declared(class_in(variant.game.file), Move)}
     stepper, host = Stepper(variant.game.engine(variant), []), variant.game.host(variant)
-    sealed = []
+    sealed = []  # simultaneous moves, which are judged once all have been revealed
     for game, step, choice in _first_moves(chunk):
         if step == 0:
             stepper.deal(0, game)
@@ -181,7 +190,7 @@ def _note_secret_moves(variant: Variant, chunk: Chunk, inspection: Inspection) -
 
 
 def _unknown_texts(variant: Variant) -> Iterator[str]:
-    """Report likely misspellings: texts that the file only compares with, and no cell holds."""
+    """Yield likely misspellings, such as `suit == "haerts"` where no card has that suit."""
     assert variant.game.file
     source = variant.game.file.source
     compared = list(compared_texts(source))

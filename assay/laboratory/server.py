@@ -35,9 +35,9 @@ ASSETS = {
     "plotly.js": Path(str(resources.files("plotly"))) / "package_data/plotly.min.js",
 }
 TYPES = {".js": "text/javascript", ".css": "text/css"}
-# Reports are single files with their scripts inside them, and may reach nothing else.
 SHARED_POLICY = "style-src 'self' 'unsafe-inline'; img-src data: blob:; frame-ancestors 'none'"
 LAB_POLICY = f"default-src 'self'; {SHARED_POLICY}"
+# Reports are single files with their scripts inside them, and may reach nothing else.
 REPORT_POLICY = f"default-src 'none'; script-src 'unsafe-inline'; {SHARED_POLICY}"
 HEADERS = {
     "Content-Security-Policy": LAB_POLICY,
@@ -66,7 +66,7 @@ def application(session: Session, port: int) -> tuple[ASGIApp, str]:
         return PlainTextResponse("There is no such file.", 404)
 
     async def state(request: Request) -> Response:
-        """The lab's state, sent once there is something newer than the version `after`."""
+        """The lab's state, sent once it is newer than the version `after`, or after a wait."""
         known, end = request.query_params.get("after"), time.monotonic() + LONGEST_WAIT
         while (
             str(session.state["version"]) == known
@@ -78,8 +78,11 @@ def application(session: Session, port: int) -> tuple[ASGIApp, str]:
 
     routes = [
         Route("/state", state),
-        *(Route(f"/{name}", _act(act), methods=["POST"]) for name, act in _acts(session).items()),
-        *(Route(f"/{name}", _document(make)) for name, make in _documents(session).items()),
+        *(
+            Route(f"/{name}", _post_endpoint(act), methods=["POST"])
+            for name, act in _post_handlers(session).items()
+        ),
+        *(Route(f"/{name}", _get_endpoint(make)) for name, make in _get_handlers(session).items()),
         Route("/{name}", asset),
     ]
     return Guard(
@@ -87,18 +90,18 @@ def application(session: Session, port: int) -> tuple[ASGIApp, str]:
     ), token
 
 
-def _acts(session: Session) -> dict[str, Callable[..., Any]]:
+def _post_handlers(session: Session) -> dict[str, Callable[..., Any]]:
     """By route, what answers a POST. Each takes the request's JSON as keywords."""
     return {
         "edit": session.edit,
-        "apply": session.apply,
-        "step": session.step,
-        "reset": session.reset,
-        "start-over": session.start_over,
-        "follow": session.follow,
+        "apply": session.apply,  # several edits as one
+        "step": session.step,  # undo or redo
+        "reset": session.reset,  # drop all edits
+        "start-over": session.start_over,  # go back to what the lab was opened on
+        "follow": session.follow,  # use the designer's files as they are now
         "pin": session.pin,
         "advise": session.advise,
-        "keep": session.keep,
+        "keep": session.keep,  # store the design as a run
         "runs": session.runs.listed,
         "reopen": session.reopen,
         "sit-down": session.sit_down,
@@ -111,7 +114,7 @@ def _acts(session: Session) -> dict[str, Callable[..., Any]]:
     }
 
 
-def _documents(session: Session) -> dict[str, Callable[..., Response]]:
+def _get_handlers(session: Session) -> dict[str, Callable[..., Response]]:
     """By route, what answers a GET with a page or a file. Each takes the query as keywords."""
 
     def as_page(html: str) -> Response:
@@ -136,7 +139,7 @@ def _documents(session: Session) -> dict[str, Callable[..., Response]]:
     return {"report": report, "print": prototype, "rules": rules, "replay": replay, "files": files}
 
 
-def _act(act: Callable[..., Any]) -> Endpoint:
+def _post_endpoint(act: Callable[..., Any]) -> Endpoint:
     """An endpoint that checks a POST's JSON against a function's arguments, and calls it."""
     checked = validate_call(act)
 
@@ -155,7 +158,7 @@ def _act(act: Callable[..., Any]) -> Endpoint:
     return endpoint
 
 
-def _document(make: Callable[..., Response]) -> Endpoint:
+def _get_endpoint(make: Callable[..., Response]) -> Endpoint:
     """An endpoint that checks a GET's query against a function's arguments, and calls it."""
     checked = validate_call(make)
 

@@ -23,6 +23,7 @@ ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1251", "cp866", "cp1252", "utf_16_l
 
 
 def read_bytes(path: Path) -> bytes:
+    """A file's content, unless it is larger than any spreadsheet that Assay reads."""
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not a file.")
@@ -40,12 +41,15 @@ def read_text(path: Path) -> str:
     return next(iter(_texts(path, read_bytes(path)).values()))
 
 
-def readings(path: Path, sheet_name: str | None = None) -> Iterator[Sheet]:
+def read_sheets(path: Path, sheet_name: str | None = None) -> Iterator[Sheet]:
     return sheets_in(path, read_bytes(path), sheet_name)
 
 
 def sheets_in(path: Path, content: bytes, sheet_name: str | None = None) -> Iterator[Sheet]:
-    """The readings of a file's content. The path is only for messages."""
+    """Each way to read a file as a grid of cells: its sheets, or its encodings and separators.
+
+    The path is only for messages.
+    """
     if content.startswith(WORKBOOK_SIGNATURES):
         from sim.files.workbooks import workbook_sheets  # its libraries are slow to load
 
@@ -54,7 +58,7 @@ def sheets_in(path: Path, content: bytes, sheet_name: str | None = None) -> Iter
     for encoding, text in _texts(path, content).items():
         if text.count("\n") > MOST_ROWS:
             raise InputError(f"{path} is too long: the limit is {MOST_ROWS:,} rows.")
-        # All the separators that the text lacks would give the same reading, so only one is tried.
+        # All the separators that the text lacks would give the same cells, so only one is tried.
         first_lacking = next((mark for mark in SEPARATORS if mark not in text), None)
         for separator in (mark for mark in SEPARATORS if mark in text or mark == first_lacking):
             yield _split(path, text, separator, encoding)
@@ -87,7 +91,7 @@ def _quotes_are_closed(lines: list[str], separator: str) -> bool:
 
 
 def _texts(path: Path, content: bytes) -> dict[str, str]:
-    """The file's text in each encoding that can read it, the likeliest first."""
+    """The file's text in each encoding that can read it, the likeliest first; or UTF-8 alone."""
     # A table is no prose, so no match is dropped for looking untidy or unlike a language.
     matches = from_bytes(
         content,
@@ -101,6 +105,7 @@ def _texts(path: Path, content: bytes) -> dict[str, str]:
     texts = {}
     for match in sorted(matches, key=lambda match: (match.chaos, ENCODINGS.index(match.encoding))):
         text = str(match).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+        # A wrong encoding gives null characters, or swallows the line ends.
         if "\0" not in text and ("\n" in text or b"\n" not in content):
             texts[match.encoding] = text
     if not texts:

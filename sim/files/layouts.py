@@ -6,7 +6,7 @@ from typing import Any
 
 from sim.files.numerals import read_number
 
-Record = dict[str, Any]
+Record = dict[str, Any]  # the values read from a row, by column
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,10 @@ class Column:
     doubts: Callable[[str], Iterable[str]] = lambda cell: ()
     # The value of an empty cell. Without one, a required column's empty cell is a fault.
     blank: Any = None
-    # If there are any, a longer heading fits only if its other words are among these.
+    # The words that a heading may have beside the column's name, as "card" in "Card count". If
+    # none are listed, it may have any.
     qualifiers: tuple[str, ...] = ()
-    keeps_lines: bool = False
+    keeps_lines: bool = False  # whether line breaks within a cell are kept
 
     def accepts(self, cell: str) -> bool:
         try:
@@ -51,24 +52,25 @@ class ConditionalColumn:
 class FileLayout:
     """The columns of one kind of file, and the rules for its rows.
 
-    The first column names the row.
+    The first column names the row, unless the file is a list. A name that comes twice is a fault,
+    unless `repeats_allowed` merges such rows or `names_repeat` keeps them apart.
     """
 
     what: str  # what messages call such a file, such as "deck"
     columns: tuple[Column, ...]
     most_rows: int
-    # Rows with one identity are the same thing; records come sorted by it.
+    # From a name, what it stands for: so H2O and OH2 can be one substance.
     identity: Callable[[Any], Hashable] = lambda name: name
     repeats_allowed: bool = False  # a repeated row then counts once, with a note
-    keeps_order: bool = False  # whether records stay in the file's order instead
+    keeps_order: bool = False  # whether records stay in the file's order, or are sorted by identity
     is_list: bool = False  # whether its rows have no names, so that each is a record
     names_repeat: bool = False  # whether each row is a record even if its name repeats
     check: Callable[[Record], Iterable[str]] = lambda record: ()  # what is wrong between its cells
     # The column that counts copies. A file may lack it, and have a row for each copy.
-    tally: str | None = None
+    copies_column: str | None = None
     # Headings of columns that are for people only, and need no note.
     unread: tuple[str, ...] = ()
-    spare: tuple[ConditionalColumn, ...] = ()  # further columns that only some options read
+    conditional: tuple[ConditionalColumn, ...] = ()
 
     @property
     def key(self) -> Column:
@@ -79,7 +81,7 @@ class FileLayout:
         return [column for column in self.columns if column.required]
 
 
-def count_column(most: int, *, required: bool, more: tuple[str, ...] = ()) -> Column:
+def count_column(most: int, *, required: bool, extra_aliases: tuple[str, ...] = ()) -> Column:
     """The column of a card's copies.
 
     "Card count" fits as its heading, but "Player count" does not.
@@ -87,7 +89,7 @@ def count_column(most: int, *, required: bool, more: tuple[str, ...] = ()) -> Co
     return Column(
         "count",
         whole_number(0, most),
-        ("copies", "quantity", "nombre", "quantité", "количество", "кол-во", *more),
+        ("copies", "quantity", "nombre", "quantité", "количество", "кол-во", *extra_aliases),
         (
             *("qty", "amount", "duplication", "duplicates", "number of cards", "number in deck"),
             *("qté", "nb", "exemplaires", "штук", "шт", "кол", "копий", "число карт"),
@@ -105,7 +107,7 @@ def whole_number(low: int, high: int) -> Callable[[str], int]:
     """A reader of whole numbers as spreadsheets write them: 4, 4.0, 4,0 or 1 000."""
 
     def read(cell: str) -> int:
-        number = read_number(cell, unclear=".,")
+        number = read_number(cell, unclear=".,")  # 1.000 and 1,000 could each be 1 or 1000
         if not number.is_integer() or not low <= number <= high:
             raise ValueError(f"'{cell}' must be a whole number from {low:,} to {high:,}")
         return int(number)

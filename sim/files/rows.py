@@ -85,7 +85,7 @@ class ParsedTable:
             these = "these columns are" if len(unused) > 1 else "this column is"
             uses = [
                 f" To play with {heading}, set {each.option}={each.value}."
-                for each in self.layout.spare
+                for each in self.layout.conditional
                 for heading in unused
                 if heading_fit(heading, each.column) in (NAME, ALIAS)
             ]
@@ -117,7 +117,9 @@ class ParsedTable:
             elif len(places) == 1 and is_guess:
                 self._note(row, f"{headings} is read as '{column.name}'")
         if self.is_tallied:
-            self._note(row, f"there is no column '{self.layout.tally}', so each row counts as one")
+            self._note(
+                row, f"there is no column '{self.layout.copies_column}', so each row counts as one"
+            )
 
     def _unused_columns(self) -> list[str]:
         below = self.sheet.rows[self.header.row :]
@@ -212,7 +214,7 @@ class ParsedTable:
 
     def _has_only_a_name(self, cells: list[str], given: RowCells) -> bool:
         """Whether a row may be a subtitle, or an element that is not in the deck."""
-        if self.layout.tally:
+        if self.layout.copies_column:
             return len(self._filled(given)) == 1
         has_numbers = any(column.blank is not None for column in given)
         return has_numbers and self._is_lone_text(cells) and sum(map(bool, self.headings)) > 2
@@ -379,7 +381,7 @@ class ParsedTable:
         first = self._first_rows.setdefault(identity, row)
         kept = self.records.setdefault(identity, record)
         self.has_repeats |= first != row
-        if self.is_tallied and (tally := self.layout.tally):
+        if self.is_tallied and (tally := self.layout.copies_column):
             kept[tally] = kept.get(tally, 0) + 1
             differing = [part for part in record if kept.get(part, record[part]) != record[part]]
             return [f"{name} has another {part} than in row {first}" for part in differing]

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from sim.errors import InputError, nearest
-from sim.files.cells import readings
+from sim.files.cells import read_sheets
 from sim.files.headers import headers
 from sim.files.layouts import Column, FileLayout, Record, whole_number
 from sim.files.rows import ParsedTable
@@ -50,13 +50,13 @@ def first_faults(faults: Sequence[str]) -> list[str]:
 def read_table(location: str | Path, layout: FileLayout, *, quiet: bool = False) -> list[Record]:
     """Read a file, or one sheet of a workbook given as `book.xlsx#Sheet`."""
     path, sheet_name = split_sheet_name(location)
-    return best_table(path, list(readings(path, sheet_name)), layout, quiet=quiet).rows
+    return best_table(path, list(read_sheets(path, sheet_name)), layout, quiet=quiet).rows
 
 
 def best_table(
     path: Path, sheets: list[Sheet], layout: FileLayout, *, quiet: bool = False
 ) -> ParsedTable:
-    """The soundest table among a file's readings. Logs its notes, and raises its faults."""
+    """The soundest table among a file's sheets. Logs its notes, and raises its faults."""
     tables = of_one_sheet(path, find_tables(path, sheets, layout, exact=True))
     best = min(tables, key=lambda t: (-len(t.header.exact), len(t.faults)), default=None)
     if best is None or best.faults:
@@ -78,7 +78,7 @@ def find_tables(
     path: Path, sheets: Sequence[Sheet], layout: FileLayout, *, exact: bool
 ) -> list[ParsedTable]:
     """The likely ways to read the sheets: under names and aliases, or under looser headings."""
-    needed = {column for column in layout.required if column.name != layout.tally}
+    needed = {column for column in layout.required if column.name != layout.copies_column}
     tables = []
     for sheet in sheets:
         place = f"{path}#{sheet.name}" if sheet.name else str(path)

@@ -28,16 +28,22 @@ def _bundled_table(path: Path, content: bytes, layout: FileLayout) -> ParsedTabl
 
 @dataclass(frozen=True)
 class Component:
-    """One kind of file, chosen by the option of the same name."""
+    """One kind of file, such as the deck, which is chosen by the option of the same name.
+
+    That option's value is called a `choice` here. It is the name of a bundled file, or a path.
+    """
 
     layout: FileLayout
     bundled: Mapping[str, str]  # option value → file in the data folder; the first is the default
-    is_own: bool = False  # a designer's game has its default beside it instead
+    # Whether it belongs to a one-file game. `bundled` then names the spreadsheet beside that file.
+    is_own: bool = False
 
     def for_options(self, options: Any) -> "Component":
         """This component, with the extra columns that these options need."""
         wanted = [
-            each.column for each in self.layout.spare if getattr(options, each.option) == each.value
+            each.column
+            for each in self.layout.conditional
+            if getattr(options, each.option) == each.value
         ]
         return self._with_columns(wanted)
 
@@ -50,7 +56,7 @@ class Component:
         return replace(self, layout=replace(self.layout, columns=(*self.layout.columns, *more)))
 
     def own_file(self, choice: str) -> str | None:
-        """Where the designer's own file lies, unless the choice is a bundled one."""
+        """The path of the chosen file if it is the designer's, or None if it comes with Assay."""
         if choice not in self.bundled:
             return choice
         return self.bundled[choice] if self.is_own else None
@@ -70,6 +76,10 @@ class Component:
         return self.table_in(location, content, quiet=quiet), content
 
     def table_in(self, location: str, content: bytes, *, quiet: bool) -> ParsedTable:
+        """The table in a file's bytes. `location` is its path, perhaps with a sheet's name.
+
+        With `quiet`, notes on how it was read are not logged.
+        """
         path, sheet_name = split_sheet_name(location)
         sheets = list(sheets_in(path, content, sheet_name))
         return best_table(path, sheets, self.layout, quiet=quiet)
@@ -87,12 +97,12 @@ class Component:
             raise unknown(self.layout.what, choice, known, "There is no such file.")
 
     def check_stored(self, rows: Sequence[Record]) -> None:
-        """Raise ValueError or LookupError unless a file could have given these rows."""
+        """Raise ValueError or LookupError if rows from a database are such as no file gives."""
         layout = self.layout
         names = {layout.identity(row[layout.columns[0].name]) for row in rows}
         has_repeats = len(names) < len(rows) and not layout.names_repeat
         if has_repeats or not 0 < len(rows) <= layout.most_rows:
-            raise ValueError(f"its {layout.what} has too many rows, or none")
+            raise ValueError(f"its {layout.what} has a repeated name, too many rows, or none")
         for row, column in product(rows, layout.columns):
             if (column.required or column.name in row) and not isinstance(row[column.name], str):
                 column.read(str(row[column.name]))

@@ -1,4 +1,8 @@
-"""What a game in play holds for its house rules. sim/house has the code that applies them."""
+"""What a game in play holds for its house rules. sim/house has the code that applies them.
+
+A hook is one of the functions that a rule may define, such as `points` or `after_move`. Compiled
+code holds each text as a number: see sim/scripts.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,7 +21,7 @@ POINTS, ALLOWS, AFTER_DEAL, AFTER_MOVE, AFTER_TURN, AT_END = range(len(HOOKS))
 # Meanings: docs/database.md.
 COUNTERS = ("games", "offers", "bans", "scores", "acts", "points_given", "points_taken")
 GAMES, OFFERS, BANS, SCORES, ACTS, POINTS_GIVEN, POINTS_TAKEN = range(len(COUNTERS))
-MOST_EVENTS = 40  # that are told of one move
+MOST_EVENTS = 40  # kept for one move; any more are only counted
 MOST_GAME_EVENTS = 1000  # in a one-file game, where showing a pile makes one for each card
 
 
@@ -26,8 +30,8 @@ class Rule(Struct, constant=True):
 
     hooks: Row[np.int64]  # their addresses; 0 for one that it lacks
     params: Row[np.float64]
-    memories: Row[np.int64]  # the texts by which it remembers
-    first_memory: Index
+    memories: Row[np.int64]  # the names under which it remembers numbers, as text codes
+    first_memory: Index  # its first column in `House.memory`
     stages: int  # a bit for each part of a decision at which it is asked about a move
 
 
@@ -40,6 +44,7 @@ class ComponentRows(Struct, constant=True):
     numbers: Grid[np.float64]  # NaN for a cell that is no number
 
 
+# Advice that follows an error in a one-file game.
 STEP = " With the same --set, --players, --seed and --game, `assay step` plays it move by move."
 
 
@@ -73,18 +78,18 @@ class House(Trace):
     given: Row[np.int64]  # by seat: the points that it has from the rules
     misses: Row[np.int64]  # by seat: the turns that it must miss
     plays_again: bool
-    odd_turns: int  # extra and missed ones, in a row
+    odd_turns: int  # how many turns in a row were extra or missed ones
     odd_rule: Index  # which rule caused the latest, and on which line
     odd_line: int
-    is_ended: bool
-    winners: int
+    is_ended: bool  # whether a rule has ended the game
+    winners: int  # a bit for each seat that a rule has named as a winner
     counts: Grid[np.int64]  # by counter and rule
     # The moves last listed.
     extras: Grid[np.int32]  # by rule and move: the points that it adds
     first_extras: Row[np.int32]  # by rule: what it added at the decision's first part
     offering: int  # a bit for each rule that has changed some move's points
-    banning: int
-    ban_rule: Index
+    banning: int  # a bit for each rule that has forbidden some move
+    ban_rule: Index  # which rule forbade the latest, and on which line
     ban_line: int
     overruled: int  # a bit for each rule whose bans are ignored, to find out what they are
     # The hook that is running, and the move that it is asked about.
@@ -114,6 +119,7 @@ class House(Trace):
         events: int = MOST_EVENTS,
         **steps: int,
     ) -> "House":
+        """A house for some rules, with room for so many seats, legal moves and kinds of card."""
         house = cls(
             rules=rules,
             sheets=sheets,
@@ -134,6 +140,7 @@ class House(Trace):
 
     @classmethod
     def of_game(cls, game: GameSpec) -> "House":
+        """A house with no rules, for a one-file game's trace and events."""
         house = cls.of(events=MOST_GAME_EVENTS)
         house._game, house.is_lenient = game, not (game.file and game.file.is_strict)
         return house

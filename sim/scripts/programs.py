@@ -27,7 +27,9 @@ class Program:
     """A file's compiled hooks."""
 
     digest: str  # of all that the code depends on
-    addresses: Sequence[int]  # by hook; 0 for one that the file lacks
+    addresses: Sequence[
+        int
+    ]  # in the order of the game's list of hooks; 0 for one that the file lacks
     code: Any  # keeps what is at the addresses alive
 
 
@@ -35,7 +37,10 @@ _programs: dict[str, Program] = {}
 
 
 def digest_of(tree: ast.Module, constants: Mapping[str, Any], *settings: object) -> str:
-    """A hash of a program's translated source, the constants that it reads, and the processor."""
+    """A hash of a program's translated source, the constants that it reads, and the processor.
+
+    `settings` are whatever else changes the machine code, such as the layout of the state.
+    """
     read = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} & constants.keys()
     parts = [ast.dump(tree), [(name, _content(constants[name])) for name in sorted(read)], settings]
     processor = cpu_target.target_context.codegen().magic_tuple()
@@ -53,7 +58,7 @@ def _content(value: Any) -> Any:
 
 
 def program_for(digest: str, compile_hooks: Callable[[], Sequence[Any]]) -> Program:
-    """The program from memory or from disk, or else from numba's result for each hook."""
+    """The program from memory or from disk, or else compiled by `compile_hooks`."""
     with global_compiler_lock:
         if digest not in _programs:
             folder = cache_folder("sim")
@@ -64,6 +69,7 @@ def program_for(digest: str, compile_hooks: Callable[[], Sequence[Any]]) -> Prog
 
 def _compile(digest: str, compile_hooks: Callable[[], Sequence[Any]], file: Path | None) -> Program:
     results = compile_hooks()
+    # Code with dynamic globals holds addresses that are good only in this process.
     if file and not any(result and result.library.has_dynamic_globals for result in results):
         write_checked(file, dumps([result and _portable(result) for result in results]))
         keep_newest(file.parent, MOST_KEPT)

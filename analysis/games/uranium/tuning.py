@@ -1,4 +1,4 @@
-"""The numbers of Uranium's piles that `assay tune` can change."""
+"""What `assay tune` may change in Uranium's deck, and which figure it must watch."""
 
 from analysis.games import TuningHints
 from analysis.games.parameters import CardNumbers
@@ -7,6 +7,7 @@ from sim.model.game import Variant
 
 
 def card_numbers(variant: Variant) -> list[CardNumbers]:
+    """The copies of each value of card: one group for the protons, and one for the neutrons."""
     return [
         CardNumbers(
             side,
@@ -18,4 +19,5 @@ def card_numbers(variant: Variant) -> list[CardNumbers]:
     ]
 
 
+# Tuning must not leave players with no atom to build much more often than they are now.
 TUNING = TuningHints(stuck_metric="stuck_rate", card_numbers=card_numbers)

@@ -20,7 +20,7 @@ from assay.play.recording.game_headings import OF_THIS_GAME, headings_for
 from assay.play.recording.headings import Heading, people_in
 from assay.play.recording.score_rows import ScoreRows
 from sim.errors import InputError, some_of
-from sim.files.cells import readings
+from sim.files.cells import read_sheets
 from sim.files.headers import HEADER_WITHIN, NAME, SYNONYM, Header, plain
 from sim.files.layouts import Column, FileLayout, Record, whole_number
 from sim.files.rows import NOTHING, ParsedTable, RowCells
@@ -62,7 +62,9 @@ Headings = Mapping[int, Heading]  # by place in the row
 def read_score_sheet(location: str | Path, game: GameSpec) -> list[RecordedGame]:
     """The games of a file, or of one sheet of a workbook. Logs its notes and raises its faults."""
     path, sheet_name = split_sheet_name(location)
-    tables = [table for sheet in readings(path, sheet_name) if (table := _table(path, sheet, game))]
+    tables = [
+        table for sheet in read_sheets(path, sheet_name) if (table := _table(path, sheet, game))
+    ]
     if not tables:
         raise InputError(
             f"{path} has no header row for a score sheet, which needs scores or a winner. "

@@ -20,7 +20,7 @@ def _by_size_then_atoms(formula: str) -> tuple[int, tuple[tuple[int, int], ...]]
     return atoms.total(), tuple(sorted((ATOMIC_NUMBER[symbol], n) for symbol, n in atoms.items()))
 
 
-_COUNT = count_column(MOST_CARDS, required=True, more=("cards",))
+_COUNT = count_column(MOST_CARDS, required=True, extra_aliases=("cards",))
 # A deck needs its counts, so the only heading that has such a word in it is likely to be theirs.
 COUNT = replace(_COUNT, synonyms=(*_COUNT.synonyms, "cartes", "карт"), qualifiers=())
 
@@ -40,7 +40,7 @@ DECK = Component(
         ),
         most_rows=len(ATOMIC_NUMBER),
         identity=ATOMIC_NUMBER.__getitem__,
-        tally="count",
+        copies_column="count",
         unread=("name", "nom", "название"),  # printed on the cards
     ),
     {"sqrt": "casino/deck.csv", "crust": "casino/deck-crust.csv", "flat": "casino/deck-flat.csv"},
@@ -73,7 +73,7 @@ SUBSTANCES = Component(
         identity=_by_size_then_atoms,
         repeats_allowed=True,
         unread=("cas",),
-        spare=(ConditionalColumn(PRICE, "prices", "listed"),),
+        conditional=(ConditionalColumn(PRICE, "prices", "listed"),),
     ),
     {"full": "casino/substances.csv", "school": "casino/substances-school.csv"},
 )

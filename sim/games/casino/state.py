@@ -10,25 +10,30 @@ from sim.games.casino.sieve import Sieve, SieveScratch
 from sim.play.piles import DrawPile
 from sim.play.state import State
 
+# How a game ends: someone has the target score, the cards run out, or the turn limit is reached.
 BY_TARGET, BY_CARDS, BY_TURNS = range(len(ENDINGS))
 
 
 class CasinoRules(Struct, constant=True):
-    """The options, as numbers. "Any" is a limit too high to reach."""
+    """All that is fixed in a variant: its cards, its tables of moves, and its options as numbers.
 
-    recipes: Recipes
-    sieve: Sieve
+    An option that is set to "any" is a limit too high to reach.
+    """
+
+    recipes: Recipes  # every possible move
+    sieve: Sieve  # for finding the captures that some cards allow
     upgrades: Upgrades
-    head_start: Row[np.int64]
-    counts: Row[np.int64]  # by element
-    values: Row[np.int64]
+    head_start: Row[np.int64]  # by seat: its score at the start
+    counts: Row[np.int64]  # by element: its cards in the deck
+    values: Row[np.int64]  # by element: the number printed on its card
     atomic_numbers: Row[np.int64]
-    prices: Row[np.int64]  # by substance
+    prices: Row[np.int64]  # by substance: the points that it scores
     upgrade_starts: Row[np.int64]  # by substance: where its part of `upgrade_targets` begins
     upgrade_targets: Row[np.int64]
-    # By place in the line-up, so that one player can be denied a rule.
+    # These two are by player, and not by seat, so that one strategy can be denied a rule.
     card_limits: Row[np.uint8]
     may_upgrade: Row[np.uint8]
+    # The other options.
     hand_size: Index
     table_cards: Index
     most_drawn: Index  # cards in one refill
@@ -58,13 +63,15 @@ class Tricks(Struct):
 
 
 class CasinoDetails(Struct):
-    """What the views show beyond their basics; filled only for strategies that read it."""
+    """The parts of a view that take time to fill in, and so are only for strategies that ask."""
 
-    unseen: Row[np.int16]
+    unseen: Row[np.int16]  # by element: the cards that the mover has not seen
+    # By open trick.
     trick_number: Row[np.int64]
     trick_substance: Row[np.int64]
     trick_owner: Row[np.int64]
     trick_points: Row[np.int64]
+    # By legal move.
     kind: Row[np.int64]
     substance: Row[np.int64]
     trick: Row[np.int64]
@@ -79,8 +86,8 @@ class Casino(State):
     rules: CasinoRules
     deck: DrawPile
     tricks: Tricks
-    offers: Offers
-    search: SieveScratch
+    offers: Offers  # the upgrades that the open tricks allow
+    search: SieveScratch  # working memory for finding captures
     details: CasinoDetails
     hands: Grid[np.int16]  # by seat and element
     held: Row[np.int64]  # by seat: the number of cards in its hand
@@ -92,7 +99,9 @@ class Casino(State):
     table_size: int
     # For the counters.
     best_trick: Row[np.int64]  # by seat
-    last_made_in: Row[np.int64]  # by substance + 1: the `games_counted` of its latest game
+    # To count a substance once in a game: the `games_counted` when it was last made. Substance s is
+    # at s + 1, since a move that makes none has −1.
+    last_made_in: Row[np.int64]
     games_counted: int
     # The turn so far.
     has_scored: bool

@@ -15,7 +15,7 @@ from sim.model.game import Variant
 
 MOST_ROWS = 2000  # of all a game's spreadsheets together
 MOST_KINDS = 500  # of the cards in piles
-COUNT = count_column(MOST_CARDS, required=False, more=("qty",))
+COUNT = count_column(MOST_CARDS, required=False, extra_aliases=("qty",))
 # Where rows share a name, each row begins with this cell, which tells them apart.
 FULL_NAME = "full name"
 LONGEST_DIFFERENCE = 30  # in a full name

@@ -26,6 +26,7 @@ PARAMS = {
         "help": "The chance that it misses a substance that it knows and could make.",
     },
 }
+# Parameters whose value is a file, read like the component that is named.
 LISTS = {
     "list": {
         "component": "substances",
@@ -43,12 +44,13 @@ class Knowledge(Struct):
 
 
 def new_scratch(spec: StrategySpec, engine: CasinoEngine) -> Knowledge:
+    """Work out which substances the novice knows. The engine hands that to `choose`."""
     chemistry = engine.chemistry
     if "list" in spec.lists:
         taught = {frozenset(atoms_of(formula).items()) for formula in spec.lists["list"]}
         known = [frozenset(atoms_of(formula).items()) in taught for formula in chemistry.formulas]
         return Knowledge(known=np.array(known, np.uint8))
-    # How unlikely its cards are to be drawn, which grows with both their number and their rarity.
+    # How unlikely each substance's cards are to be drawn: more and rarer cards make it obscure.
     rarity = -np.log(chemistry.counts.clip(1) / chemistry.counts.sum())
     obscurity = (chemistry.atoms @ rarity).round(6)
     # Anyone can tell that a lone card is a substance.
@@ -62,6 +64,7 @@ def choose(
 ) -> int:
     best, last, is_seen = NONE_YET, -1, False
     for move, substance in enumerate(moves.substance):
+        # A move that makes no substance, such as a trail, has −1 and is never missed.
         # The ways to make one substance are listed together, and are seen or missed together.
         if substance >= 0 and substance != last:
             last, is_seen = (
