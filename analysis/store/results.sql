@@ -97,7 +97,13 @@ FROM (
         | (((winners >> 6) & 1)::INTEGER << ((teams >> 24) & 15))
     END AS sides
     FROM game_rows
-) AS g JOIN arms USING (run, arm);
+) AS g JOIN (
+    SELECT
+        run, arm, seats, rotations, endings,
+        json_extract_string(team_names, '$[*]') AS team_names,
+        json_extract_string(faction_names, '$[*]') AS faction_names
+    FROM arms
+) AS a USING (run, arm);
 
 CREATE VIEW seat_results AS SELECT
     run, -- The run's number.

@@ -42,8 +42,8 @@ def _results_to_add(connection: DuckDBPyConnection) -> dict[str, str]:
 # The columns of `arms` that layout 3 added, with their values in older runs.
 ADDED_TO_ARMS = {
     "is_cooperative": "false",
-    "team_names": "NULL::VARCHAR[]",
-    "faction_names": "NULL::VARCHAR[]",
+    "team_names": "NULL::JSON",
+    "faction_names": "NULL::JSON",
 }
 FIRST_VERSION = 1
 # Each step turns one layout into the next, from the first. The .sql files are always the latest.

@@ -23,6 +23,7 @@ CREATE TABLE deleted_runs (
     run INTEGER NOT NULL -- The number of a deleted run, which is never given out again.
 );
 
+-- Lists that may be missing are JSON: DuckDB 1.0 cannot read a column of lists that has no items.
 CREATE TABLE arms (
     run INTEGER NOT NULL, -- The run's number.
     arm INTEGER NOT NULL, -- The arm's number within the run, from 0.
@@ -41,8 +42,8 @@ CREATE TABLE arms (
     components JSON NOT NULL, -- For each component, the digest of its rows in sources.
     players JSON NOT NULL, -- For each place in the line-up: parameters, file, version, and the digest of its text in sources.
     is_cooperative BOOLEAN, -- Whether the whole table wins or loses together, as it does when one plays alone.
-    team_names VARCHAR[], -- The names of the teams, if the game has rival teams.
-    faction_names VARCHAR[] -- The names of all the game's factions, if it has any.
+    team_names JSON, -- A list of the names of the teams, if the game has rival teams.
+    faction_names JSON -- A list of the names of all the game's factions, if it has any.
 );
 
 CREATE TABLE sources (

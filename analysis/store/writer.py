@@ -174,8 +174,8 @@ def _arm_row(run: int, arm: Arm, deals: int, sources: dict[str, str]) -> dict[st
         "components": _json(components),
         "players": _json([_player(spec, digest) for spec in arm.strategies]),
         "is_cooperative": arm.variant.is_cooperative,
-        "team_names": None if arm.variant.is_cooperative else list(game.teams) or None,
-        "faction_names": list(game.factions) or None,
+        "team_names": _json(game.teams) if arm.variant.has_teams else None,
+        "faction_names": _json(game.factions) if game.factions else None,
     }
 
 

@@ -26,7 +26,8 @@ CASES = {
 SEATS = f"""
     WITH s AS (
         SELECT seat_results.*, round(win_share * {WHOLE_WIN})::INTEGER AS won,
-            list_position(team_names, team) - 1 AS t, list_position(faction_names, faction) - 1 AS f
+            list_position(team_names ->> '$[*]', team) - 1 AS t,
+            list_position(faction_names ->> '$[*]', faction) - 1 AS f
         FROM seat_results JOIN arms USING (run, arm)
     ), rivals AS (
         SELECT run, arm, a.f || ':' || b.f AS key, a.won AS first_won, b.won AS second_won
@@ -185,7 +186,7 @@ def test_an_export_has_the_columns_that_its_game_can_fill(game, added):
 def test_names_stay_text_in_an_export():
     assay.run(GAMES["duel"], set={"faction": "raider"}, games=1, players="random")
     with Database("assay.duckdb").writing() as connection:
-        connection.execute("UPDATE arms SET faction_names = ['=1+1', 'b', 'c']")
+        connection.execute("UPDATE arms SET faction_names = to_json(['=1+1', 'b', 'c'])")
     files = {file.stem: pl.read_csv(file) for file in assay.export(format="csv")}
     assert files["seat_results"]["faction"].to_list() == ["'=1+1"] * 2
     assert json.loads(files["games"]["factions"].item()) == ["=1+1"] * 2
