@@ -11,6 +11,7 @@ from hypothesis import settings
 from typer import testing
 
 from assay.cli import app
+from tests import scheduling
 from tests.helpers.uranium import write_full_board
 
 # As in the command itself: compiling makes many objects, and collecting among them is slow.
@@ -30,22 +31,14 @@ QUIET_BROWSER = [
     "--disable-quic",
     "--disable-sync",
 ]
-# The longest files go first, so that no worker is left alone at the end. In the quick tests, the
-# first workers each compile something different, which the later tests find in the cache.
-FIRST_FILES = [
-    "tests/sim/games/casino/test_rules.py",
-    "tests/sim/games/uranium/test_games.py",
-    "tests/sim/games/uranium/test_arithmetic.py",
-    "tests/strategies/test_conformance.py",
-    "tests/analysis/report/test_report.py",
-    "tests/docs/test_docs.py",
-    "tests/strategies/test_trained.py",
-]
 
 
 def pytest_collection_modifyitems(items):
-    rank = {name: place - len(FIRST_FILES) for place, name in enumerate(FIRST_FILES)}
-    items.sort(key=lambda item: rank.get(item.nodeid.partition("::")[0], 0))
+    items.sort(key=lambda item: scheduling.place_of(item.nodeid))
+
+
+def pytest_xdist_make_scheduler(config, log):
+    return scheduling.GroupScheduling(config, log) if config.option.dist == "loadfile" else None
 
 
 def pytest_sessionfinish():

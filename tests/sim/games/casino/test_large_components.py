@@ -98,7 +98,7 @@ def test_a_huge_table_and_a_long_game_are_counted_whole(table_cards, turns, tmp_
 
     stepper, waiting, turn = Stepper(CASINO.engine(variant), [{}, {}]), 0, 0
     stepper.deal(0, 0, 0)
-    for choice in chunk.moves["choice"]:
+    for choice in chunk.moves["choice"].tolist():
         if stepper.view.turn > turn:
             turn = stepper.view.turn
             waiting += np.array([stepper.view.hand, stepper.view.table])

@@ -130,7 +130,7 @@ def test_rows_and_totals_agree_with_the_plain_measures(seed):
     expected = Counter()
     for game in chunk.games["game"]:
         stepper, plain = side_by_side(variant, seed, *divmod(game, variant.seats))
-        for choice in chunk.moves["choice"][chunk.moves["game"] == game]:
+        for choice in chunk.moves["choice"][chunk.moves["game"] == game].tolist():
             legal = plain.legal_moves()
             scoring = sum("substance" in move for move in legal)
             expected.update(
@@ -238,7 +238,7 @@ def golden_playthroughs():
         game = chunk.games["game"][1]
         stepper, _ = side_by_side(variant, 7, 3, rotation=1)
         lines += [f"{settings}, seed 7, game {game}", " ".join(stepper.piles["deck"][:30])]
-        for choice in chunk.moves["choice"][chunk.moves["game"] == game]:
+        for choice in chunk.moves["choice"][chunk.moves["game"] == game].tolist():
             state, said = stepper.state, CASINO.say_move(stepper.tell(choice))
             lines.append(f"move {choice} of {state.n_moves}: seat {state.seat} {said}")
             stepper.play(choice)

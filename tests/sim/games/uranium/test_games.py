@@ -164,7 +164,7 @@ def check_chunk(engine, strategy, games, seed):
         game = plain_twin(stepper)
         opening_hands = [{side: list(hand[side]) for side in SIDES} for hand in game.hands]
         for row in np.flatnonzero(chunk.moves["game"] == number):
-            stepper.play(chunk.moves["choice"][row])
+            stepper.play(int(chunk.moves["choice"][row]))
             told = stepper.tell(chunk.moves["second_choice"][row])
             assert chunk.moves["subject"][row] == told.get("atom", "")
             stepper.play(chunk.moves["second_choice"][row])
