@@ -27,7 +27,7 @@ def render_prototype(
     """The HTML of a prototype. `changes` lists what is new since an earlier design."""
     rules = {**prototype.rules, say("house_rules"): list(map(_in_words, variant.house_rules))}
     rules = {heading: lines for heading, lines in ({say("new"): changes} | rules).items() if lines}
-    headings = score_headings(variant.seats, say)
+    headings = score_headings(variant, say)
     environment = Environment(
         loader=PackageLoader("analysis.printing", "."),
         autoescape=True,
@@ -52,9 +52,18 @@ def render_prototype(
     )
 
 
-def score_headings(seats: int, say: Wording) -> list[str]:
-    by_seat = [say(key, n=seat + 1) for seat in range(seats) for key in ("player", "score")]
-    return [say("game"), *by_seat, *map(say, ("winner", "turns", "minutes", "remark"))]
+def score_headings(variant: Variant, say: Wording) -> list[str]:
+    """The score sheet's columns, as `assay record` reads them."""
+    is_needed = {
+        "player": True,
+        "seat_faction": bool(variant.factions),
+        "seat_team": variant.has_secret_teams,
+        "score": variant.game.keeps_scores,
+    }
+    keys = [key for key in is_needed if is_needed[key]]
+    by_seat = [say(key, n=seat + 1) for seat in range(variant.seats) for key in keys]
+    result = "table_result" if variant.is_cooperative else "winner"
+    return [say("game"), *by_seat, *map(say, (result, "turns", "minutes", "remark"))]
 
 
 def _as_link(headings: Sequence[str]) -> str:

@@ -44,7 +44,13 @@ def prototype(variant: Variant, say: Wording) -> Prototype:
         for name, rows in decks.items()
         for row, lines in zip(rows, card_lines(rows), strict=True)
     ]
-    return Prototype(game.title, rules, cards, tables)
+    return Prototype(game.title, rules, cards, tables, score_note=_score_note(variant, say))
+
+
+def _score_note(variant: Variant, say: Wording) -> str:
+    if variant.has_secret_teams:
+        return say("role_is_team", names=", ".join(variant.game.teams))
+    return say("won_or_lost") if variant.is_cooperative else ""
 
 
 def _face(row: Record) -> str:

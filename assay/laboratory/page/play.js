@@ -30,7 +30,8 @@ function showMoves() {
     cell.classList.toggle("within-reach", showsAll && view.moves.some((move) => fits(move, [["board", cell.textContent]])));
   }
   const what = view.board.length && !view.has_menu ? "an atom" : "cards";
-  const invitation = view.has_menu ? "Your move. Choose one; cards narrow the list." : `Your move. Choose ${what}, then what to do.`;
+  const narrowing = view.moves.some((move) => move.touches.length) ? "; cards narrow the list" : "";
+  const invitation = view.has_menu ? `Your move. Choose one${narrowing}.` : `Your move. Choose ${what}, then what to do.`;
   $("#prompt").textContent = view.outcome ?? (pieces.length && !offered.length ? "No legal move uses just those." : invitation);
   return offered;
 }

@@ -6,10 +6,14 @@ from pathlib import Path
 import pytest
 
 import assay
+from analysis.printing.page import score_headings
+from analysis.printing.wording import Wording
 from assay.play.narration import say_outcome
+from assay.play.recording.score_sheet import read_score_sheet
 from sim.games import find_game
 from tests.helpers.own_games import EXAMPLES
 
+TEST_GAMES = Path(__file__).parents[2] / "games"
 NAMES = ["Ann", "Bob", "Cy", "Di"]
 
 
@@ -60,6 +64,32 @@ def test_the_printed_rules_fit_the_game(game, settings, said, unsaid):
     assert [words for words in said + unsaid if words in page] == said
 
 
+@pytest.mark.usefixtures("folder")
+@pytest.mark.parametrize("language", ["en", "ru", "fr"])
+@pytest.mark.parametrize(
+    ("game", "row", "winners"),
+    [
+        (EXAMPLES["whist"], "Ann,1,Bob,2,Cy,0,Di,2,", [1, 3]),
+        (EXAMPLES["coop"], "Ann,6,Bob,6,{won}", [0, 1]),
+        (EXAMPLES["coop"], "Ann,4,Bob,3,{lost}", []),
+        (EXAMPLES["duel"], "Ann,raider,0,Bob,knight,4,", [1]),
+        (EXAMPLES["liars_dice"], "Ann,Bob,Bob", [1]),
+        (TEST_GAMES / "spies.py", "Ann,loyal,Bob,spy,Cy,loyal,Di,loyal,Cy", [0, 2, 3]),
+    ],
+)
+def test_the_printed_score_sheet_can_be_recorded(game, row, winners, language):
+    won, lost = {"en": "won lost", "ru": "победа поражение", "fr": "victoire défaite"}[
+        language
+    ].split()
+    spec = find_game(str(game))
+    headings = ",".join(score_headings(spec.variant({}), Wording(language)))
+    text = f"{headings}\n1,{row.format(won=won, lost=lost)},9,5,\n"
+    Path("scores.csv").write_text(text, encoding="utf-8")
+    (recorded,) = read_score_sheet("scores.csv", spec)
+    assert list(recorded.winners) == winners
+    assert list(recorded.factions) == (["raider", "knight"] if spec.factions else [])
+
+
 @pytest.fixture
 def match(cli, monkeypatch):
     """Plays a match by always making the first move, without the comparison with bots after it."""
@@ -98,5 +128,5 @@ def test_a_replay_of_a_game_without_scores_shows_none(cli, open_page):
 
 @pytest.mark.slow
 def test_check_points_from_shared_wins_to_teams():
-    (found,) = assay.check(Path(__file__).parents[2] / "games/before/whist.py")
+    (found,) = assay.check(TEST_GAMES / "before/whist.py")
     assert any("put teams=2" in doubt for doubt in found.doubts)
