@@ -71,7 +71,7 @@ def per_game(games: Columns, people: Arm) -> dict[str, Values]:
     shares = 1 / np.maximum(winning_sides, 1)
     values["first_seat_wins"] = np.where(games.get("is_in_order", True), won[0] * shares, np.nan)
     values["draw_rate"] = (winning_sides > 1).astype(float)
-    if variant.sides:
+    if variant.sides and variant.game.keeps_scores:
         scores = np.array([sign * column(f"score_{seat}") for seat in seats])
         summed = np.array([scores[list(side)].sum(axis=0) for side in variant.sides])
         noted = np.array([sign * column(f"team_score_{side[0]}") for side in variant.sides])

@@ -126,9 +126,8 @@ def _wrong_positions(variant: Variant, chunk: Chunk, inspection: Inspection) -> 
     for where in _positions(stepper, chunk):
         if lost := engine.miscounted(state):
             yield f"in {where}, the piles have too many or too few of {listing(lost, most=5)}."
-        (code, copies), *_ = Counter(stepper.codes()).most_common(1)
+        words, copies = _most_repeated_move(stepper)
         if copies > 1 and not any("is offered" in doubt for doubt in inspection.doubts):
-            words = stepper.tell(stepper.codes().index(code))["words"]
             inspection.doubt(
                 f"In {where}, '{words}' is offered {copies} times, and so counts as that many "
                 "options. Loop over game.cards, and ask if each is in the hand."
@@ -137,6 +136,14 @@ def _wrong_positions(variant: Variant, chunk: Chunk, inspection: Inspection) -> 
         stepper.look()
         if _position(stepper) != before:
             yield f"in {where}, moves changed the game. It may only look and offer."
+
+
+def _most_repeated_move(stepper: Stepper) -> tuple[str, int]:
+    """Its words, and how often it is on offer. Different moves can share a code."""
+    codes = stepper.codes()
+    (commonest, _), *_ = Counter(codes).most_common(1)
+    alike = (stepper.tell(move)["words"] for move, code in enumerate(codes) if code == commonest)
+    return Counter(alike).most_common(1)[0]
 
 
 def _position(stepper: Stepper) -> tuple[Any, ...]:

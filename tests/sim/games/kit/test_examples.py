@@ -140,6 +140,8 @@ def test_each_passes_the_check_where_init_writes_it(example, folder):
     assay.init(folder)
     (found,) = assay.check(f"games/{example}.py")
     assert (found.kind, found.faults) == ("game", [])
+    if example != "chemical_casino":  # whose jokers are rightly noted as never played
+        assert found.doubts == []
 
 
 @pytest.mark.slow
