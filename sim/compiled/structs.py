@@ -74,6 +74,8 @@ class Field:
 
     def __post_init__(self) -> None:
         self.is_number = isinstance(self.type, types.Number | types.Boolean)
+        self._dtype = np.dtype(self.type.name) if self.is_number else None
+        self._is_word = self.type == types.int64
         # A constant struct is copied into its holder, which saves following a pointer.
         self.is_copy = isinstance(self.type, StructType) and self.type.python_class._constant
         self.size = 1 + self.type.ndim if isinstance(self.type, types.Array) else 1
@@ -83,7 +85,9 @@ class Field:
     def __get__(self, struct: "Struct", owner: Any) -> Any:
         if not self.is_number:
             return struct._held[self.name][0]
-        return self._place(struct).view(self.type.name)[0].item()
+        if self._is_word:  # the usual field, which a game in plain Python reads all the time
+            return struct._words.item(struct._below + self.offset)
+        return self._place(struct).view(self._dtype).item(0)
 
     def __set__(self, struct: "Struct", value: Any) -> None:
         if struct._constant and struct._is_made:
@@ -93,11 +97,14 @@ class Field:
             self._place(struct)[:], struct._held[self.name] = words, (value, *owners)
         elif self.is_index and value < 0:
             raise ValueError(f"{self.name} cannot be negative")
+        elif self._is_word:
+            struct._words[struct._below + self.offset] = value
         else:
-            self._place(struct).view(self.type.name)[0] = value
+            self._place(struct).view(self._dtype)[0] = value
 
     def _place(self, struct: "Struct") -> Row[np.int64]:
-        return struct._words[struct._below + self.offset :][: self.size]
+        first = struct._below + self.offset
+        return struct._words[first : first + self.size]
 
     def _words_for(self, value: Any) -> tuple[Any, ...]:
         """The words that stand for a value, and any memory made for them."""
