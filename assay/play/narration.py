@@ -3,6 +3,7 @@
 A sealed move is one of several simultaneous moves, and stays hidden until the last is made.
 """
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
@@ -18,7 +19,7 @@ CELL_WIDTH = 3
 TAKEN_CELL = "·"
 # Forbidden moves that are named; one more is kept, to show that there are others.
 NAMED_BANS = MOST_BARRED - 1
-SIGHTS = ("{seat} sees ", "everyone sees ")  # how the events of showing a card begin
+SIGHT = re.compile(r"(\{seat\}|everyone) sees in [^:]+: ")  # how the showing of a card is told
 
 
 def say_rules(variant: Variant) -> str:
@@ -36,7 +37,7 @@ def say_decisions(
         marks = ["sealed"] if made.is_sealed else ["all are revealed"] if was_sealed else []
         points, changes = _say_scoring(game, made, names, is_alone=not marks)
         remarks = [*marks, *house_remarks(game, made, names), changes]
-        words = _with_names(game.say_move(made.told), made, names)
+        words = with_names(game.say_move(made.told), names)
         yield f"{names[made.seat]} {words}{points}{_bracketed(remarks)}"
         was_sealed = made.is_sealed
 
@@ -55,7 +56,7 @@ def say_to_seat(
     told, is_whole = [], True
     for made in sorted(moves, key=lambda made: made.seat):
         partial = None if made.seat == seat else move_filter(made, seat)
-        words = _with_names(partial.words if partial else game.say_move(made.told), made, names)
+        words = with_names(partial.words if partial else game.say_move(made.told), names)
         told.append(f"{names[made.seat]} {words}{_bracketed([partial.remark] if partial else [])}")
         is_whole &= partial is None
     is_alone, last = len(moves) == 1, moves[-1]
@@ -79,10 +80,17 @@ def _say_scoring(
     return "", ", ".join(f"{names[seat]} {change:+,}" for seat, change in changes.items())
 
 
-def _with_names(words: str, made: Decision, names: Sequence[str]) -> str:
-    """A move's words, with the player's name for the seat that it names."""
-    target = made.told.get("to")
-    return words if target is None else words.replace(f"the {seat_name(target)}", names[target])
+def with_names(words: str, names: Sequence[str]) -> str:
+    """Some words, with each seat that they speak of called by its player's name."""
+    by_words = {f"the {seat_name(seat)}": name for seat, name in enumerate(names)}
+    return re.sub("|".join(by_words), lambda found: by_words[found[0]], words)
+
+
+def with_seats(typed: str, names: Sequence[str]) -> str:
+    """The reverse of `with_names`, for what a person has typed."""
+    seats = {name.casefold(): seat_name(seat) for seat, name in enumerate(names)}
+    pattern = "|".join(map(re.escape, sorted(seats, key=len, reverse=True)))
+    return re.sub(rf"(?<!\S)({pattern})(?!\S)", lambda found: seats[found[0]], typed.casefold())
 
 
 def _bracketed(remarks: Sequence[str]) -> str:
@@ -108,14 +116,15 @@ def say_events(
     remarks = []
     for (rule, seat, verb), run in groupby(heard, _sight):
         said = [event.words.removeprefix(verb) for event in run]
-        for words in [verb + listing(said)] if verb else said:
+        for words in [with_names(verb, names) + listing(said)] if verb else said:
             remarks.append(f"{rule} {words.replace('{seat}', names[seat])}".strip())
     return remarks
 
 
 def _sight(event: Event) -> tuple[str, int, str]:
     """An event's rule and seat, and its first words if it tells of a card that is seen."""
-    return event.rule, event.seat, next(filter(event.words.startswith, SIGHTS), "")
+    sight = SIGHT.match(event.words)
+    return event.rule, event.seat, sight[0] if sight else ""
 
 
 def say_deal(stepper: Stepper, names: Sequence[str], listeners: Collection[int] = ()) -> str:

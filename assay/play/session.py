@@ -6,11 +6,19 @@ answers each question for one seat, with only what that seat may see.
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from assay.play.chances import MoveRater
 from assay.play.finished import FinishedGame
-from assay.play.narration import say_deal, say_events, say_house_rules, say_to_seat, scores_of
+from assay.play.narration import (
+    say_deal,
+    say_events,
+    say_house_rules,
+    say_to_seat,
+    scores_of,
+    with_names,
+    with_seats,
+)
 from assay.play.people import player_names
 from assay.play.replays import outcome_of
 from assay.runner.training import knowledge_for
@@ -165,7 +173,7 @@ class GameSession:
                 LegalMove(
                     choices=(*begun, choice),
                     is_whole=is_whole,
-                    words=self.variant.game.say_move(told),
+                    words=with_names(self.variant.game.say_move(told), self.names),
                     points=told.get("points", 0),
                     touches=self.host.touched_by(stepper, told),
                 )
@@ -186,7 +194,8 @@ class GameSession:
         if seat != self.to_move:
             return []
         try:
-            return self.host.hint(self._stepper, about)
+            lines = self.host.hint(self._stepper, self._as_host_reads(about))
+            return [with_names(line, self.names) for line in lines]
         except RefusedError as refusal:
             return [str(refusal)]
 
@@ -195,11 +204,13 @@ class GameSession:
         if seat != self.to_move:
             raise RefusedError(NOT_LEGAL)
         try:
-            return self.host.read_move(self._stepper, typed)
+            read = self.host.read_move(self._stepper, self._as_host_reads(typed))
         except RefusedError:
             if rules := self._rules_forbidding(typed):
                 raise RefusedError(" ".join(["That is forbidden.", *rules])) from None
             raise
+        ways = [replace(way, words=with_names(way.words, self.names)) for way in read.ways]
+        return replace(read, ways=ways)
 
     def apply(self, seat: int, move: Choices) -> None:
         """Make a seat's move. One that is illegal, or out of turn, changes nothing."""
@@ -263,6 +274,13 @@ class GameSession:
             revealed, self._sealed = self._sealed, []
             for seat, log in self._logs.items():
                 log.append(say_to_seat(self.variant.game, revealed, self.names, seat, move_filter))
+
+    def _as_host_reads(self, typed: str) -> str:
+        """A host's menu names seats, where a person sees and types the players' names."""
+        stepper = self._stepper
+        moves = map(stepper.tell, range(stepper.state.n_moves)) if self.host.has_menu else ()
+        names_seats = any("to" in told for told in moves) and not typed.isdecimal()
+        return with_seats(typed, self.names) if names_seats else typed
 
     def _is_legal(self, move: Choices) -> bool:
         if len(move) != self._parts_of_a_move:

@@ -27,6 +27,8 @@ class Spies(Game, seats=4, teams=("loyal", "spy")):
 
     HIDE = Move("hides {card}", simultaneous=True, secret=True)
     STORE = Move("stores {card}", simultaneous=True, secret=False)
+    DROP = Move("drops the first", simultaneous=True)
+    WAIT = Move("waits", simultaneous=True)
 
     def set_up(game):
         game.is_spy[1] = 1
@@ -43,6 +45,9 @@ class Spies(Game, seats=4, teams=("loyal", "spy")):
             for card in hand:
                 game.offer(game.HIDE, card=card, points=game.cards.rank[card])
                 game.offer(game.STORE, card=card)
+            if hand:
+                game.offer(game.DROP, card=hand[0])
+            game.offer(game.WAIT)
             return
         for kind in (game.PEEK, game.ROCK, game.PAPER):
             game.offer(kind)
@@ -83,7 +88,8 @@ class Spies(Game, seats=4, teams=("loyal", "spy")):
 
     def reveal(game, moves):
         for seat in range(game.seats):
-            game.hand[seat].give(moves[seat].card, game.vault[seat])
+            if moves[seat].kind != game.WAIT:
+                game.hand[seat].give(moves[seat].card, game.vault[seat])
         if not game.hand[0]:
             game.lose()
         game.next_turn()

@@ -13,7 +13,17 @@ CARDS = (
 )
 DECK, STACK, OWN_HAND, RIVAL_HAND, OWN_HEAP, RIVAL_HEAP = PILES = range(6)
 SEEN = (STACK, OWN_HAND)
-VERBS = ("shuffle", "deal", "give", "give_under", "give_all", "show", "show_top", "show_card")
+VERBS = (
+    "shuffle",
+    "deal",
+    "give",
+    "give_under",
+    "give_all",
+    "swap",
+    "show",
+    "show_top",
+    "show_card",
+)
 
 
 @dataclass(frozen=True)
@@ -43,6 +53,8 @@ class Action:
             return [(self._moved(world, pile[:-1], pile[-1:]), None)]
         if self.verb == "give_all":
             return [(self._moved(world, (), pile), None)]
+        if self.verb == "swap":
+            return [(_with(_with(world, self.pile, world[self.to]), self.to, pile), None)]
         if self.verb in ("show", "show_top"):
             return [(world, pile if self.verb == "show" else pile[-1])]
         if self.verb == "show_card":
@@ -67,7 +79,7 @@ class Action:
         state.house.hook, state.house.n_events = PLAYING, 0
         if self.verb == "shuffle":
             pile.shuffle()
-        elif self.verb in ("deal", "give_all"):
+        elif self.verb in ("deal", "give_all", "swap"):
             getattr(pile, self.verb)(to)
         elif self.verb == "show":
             pile.show(seat)
@@ -88,7 +100,7 @@ class Action:
 def random_action(world, rng):
     pile = rng.choice([each for each in PILES if world[each]])
     to = rng.choice([each for each in PILES if each != pile])
-    (verb,) = rng.choices(VERBS, weights=(3, 8, 5, 1, 1, 0.3, 1, 1))
+    (verb,) = rng.choices(VERBS, weights=(3, 8, 5, 1, 1, 1, 0.3, 1, 1))
     return Action(verb, pile, to, rng.random() < 0.5)
 
 

@@ -16,6 +16,7 @@ from sim.games.kit.facts import Facts, SheetFacts
 from sim.games.kit.memory import new_memory, recall
 from sim.games.kit.piles import EVERYONE, NO_CARD, NOBODY, CardPile
 from sim.games.kit.state import Kit
+from sim.games.kit.wording import sight_wording
 from sim.model.game import GameFile
 from sim.play.house import House
 from sim.play.state import LegalMoves, SeatView
@@ -171,6 +172,8 @@ class Fields:
                     trace=self._house,
                     luck=self._luck,
                     label=code_for(f"{each.name}[{holder}]" if each.is_per_seat else each.name),
+                    one_sees=code_for(sight_wording("{seat}", each.name, holder)),
+                    all_see=code_for(sight_wording("everyone", each.name, holder)),
                     first_card=sheet._rows.start,
                     stop_card=sheet._rows.stop,
                     seen_by=EVERYONE if each.public else NOBODY if each.face_down else holder,

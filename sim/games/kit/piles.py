@@ -29,15 +29,14 @@ from sim.house.referee import note, tell_only
 from sim.play.house import House
 from sim.play.streams import Stream
 from sim.scripts.guards import MistakeError, whole
-from sim.scripts.texts import known
+from sim.scripts.texts import text_of
 
 NO_CARD = -1
 NOBODY, EVERYONE = -1, -2  # in the place of a seat
 SETTING_UP, LISTING, PLAYING, GUESSING, REVEALING, NAMING_TEAMS = range(6)
-CHANGING_METHODS = ("shuffle", "deal", "give", "give_under", "give_all", "show")
+CHANGING_METHODS = ("shuffle", "deal", "give", "give_under", "give_all", "swap", "show")
 METHODS = ("count", *CHANGING_METHODS)
 ALL_SEATS = -1  # as bits
-SEES, ALL_SEE = known("{seat} sees {card}"), known("everyone sees {card}")
 
 
 class CardPile(Struct):
@@ -54,6 +53,9 @@ class CardPile(Struct):
     size: Index
     changes: int  # by which a loop notices one
     label: int  # a text
+    # The texts that tell of a card of it being shown to one seat, and to all.
+    one_sees: int
+    all_see: int
     first_card: Index  # its deck's cards are a range
     stop_card: Index
     seen_by: int
@@ -122,6 +124,12 @@ class CardPile(Struct):
     def give_all(self, to: "CardPile") -> None:
         """Move every card to another pile, in the same order."""
         move_lowest(self, self.size, to)
+
+    def swap(self, other: "CardPile") -> None:
+        """Exchange all its cards for those of another pile, keeping their order."""
+        theirs = other.size
+        move_lowest(self, self.size, other)
+        move_lowest(other, theirs, self)
 
     def show(self, to: int = EVERYONE, card: int = NO_CARD, top: int = NO_CARD) -> None:
         """Let a seat, or everyone, see the whole pile, one card of it, or so many from its top."""
@@ -246,7 +254,8 @@ def move_lowest(pile: CardPile, cards: int, to: CardPile) -> None:
 def show_card(pile: CardPile, event: int, place: int, seat: int) -> None:
     card, seats = pile.slots[place], ALL_SEATS if seat == EVERYONE else 1 << seat
     record(pile.card_log, event, pile.pile_number, place, card, 0, seats)
-    note(pile.trace, ALL_SEE if seat == EVERYONE else SEES, max(seat, 0), 0, pile.names[card])
+    words = text_of(pile.all_see if seat == EVERYONE else pile.one_sees)
+    note(pile.trace, words, max(seat, 0), 0, pile.names[card])
     tell_only(pile.trace, seats)
 
 

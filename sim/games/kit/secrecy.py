@@ -1,12 +1,13 @@
 """What the other seats are told of a move of a one-file game. docs/own-game.md has the rule."""
 
+from collections.abc import Collection
 from functools import cached_property, partial
 from typing import Any
 
 from sim.games.kit import declarations as kit
 from sim.games.kit.card_log import PICKED, SHOWN
 from sim.games.kit.declarations import PARTS, declared
-from sim.games.kit.piles import EVERYONE, CardPile
+from sim.games.kit.piles import EVERYONE, NOBODY, CardPile
 from sim.games.kit.secret_numbers import TrialResult, secret_numbers, try_moves
 from sim.games.kit.wording import SECRET_MOVE, parts_in_words, with_counts, without_parts
 from sim.model.game import Variant
@@ -50,9 +51,11 @@ class Secrecy:
         elif not move.secret and kind in self._trial.secret_kinds:
             wording = SECRET_MOVE
         elif move.secret or self._sets_secret(kind, secrets, stepper):
-            wording = without_parts(move.wording, PARTS)
-        elif _handles_unseen_card(stepper, first_row, seat):
-            wording = without_parts(move.wording, CARD_PARTS)
+            wording = _keeping_back(move, PARTS)
+        elif _handles_unseen_card(
+            stepper, first_row, seat, made.seat if move.simultaneous else None
+        ):
+            wording = _keeping_back(move, CARD_PARTS)
             if shown := self._laid_open(stepper, first_row, made.seat):
                 remark = f"reveals {listing(with_counts(shown))}"
         else:
@@ -77,15 +80,23 @@ class Secrecy:
         ]
 
 
-def _handles_unseen_card(stepper: Stepper, first_row: int, seat: int) -> bool:
+def _keeping_back(move: kit.Move, parts: Collection[str]) -> str:
+    """A move's wording without some parts. If it has no parts at all, its kind is the secret."""
+    return without_parts(move.wording, parts) if move.parts else SECRET_MOVE
+
+
+def _handles_unseen_card(stepper: Stepper, first_row: int, seat: int, mover: int | None) -> bool:
     """Whether a chosen card has been given or shown out of a seat's sight.
 
-    Which card it was is not asked, since the wording would then tell something about it.
+    Which card it was is not asked, since the wording would then tell something about it. With a
+    `mover`, as among simultaneous moves, a card that leaves another seat's pile does not count.
     """
     piles, log = stepper.state.piles, stepper.state.log
     if not first_row <= log.size <= len(log.rows):
         return True  # The log has been emptied or has overflowed, so nothing is known.
     for event, pile, _, _, target, witnesses in log.rows[first_row : log.size].tolist():
+        if mover is not None and piles[pile].holder not in (mover, NOBODY):
+            continue
         if event == PICKED and not (_sees(seat, piles[pile]) or _sees(seat, piles[target])):
             return True
         if event == SHOWN and not (_sees(seat, piles[pile]) or witnesses >> seat & 1):

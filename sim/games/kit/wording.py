@@ -26,6 +26,12 @@ def parts_in_words(told: Mapping[str, Any]) -> dict[str, str]:
     }
 
 
+def sight_wording(viewer: str, pile: str, holder: int) -> str:
+    """The wording for a card that is shown. `holder` is the pile's seat, or negative for none."""
+    whose = "the" if holder < 0 else f"the {seat_name(holder)}'s"
+    return f"{viewer} sees in {whose} {pile.replace('_', ' ').strip()}: {{card}}"
+
+
 def without_parts(wording: str, parts: Collection[str]) -> str:
     """A wording that no longer names some parts: "plays {card}" becomes "plays a card"."""
     if "number" in parts:

@@ -183,19 +183,36 @@ def test_a_simultaneous_move_may_stay_secret_and_what_is_told_is_remembered():
     assert say_outcome(session.variant, outcome, NAMES) == "Nobody wins after 3 turns."
 
 
+def test_a_move_whose_kind_would_give_its_card_away_is_secret():
+    session = table_of("spies", choosing="at once")
+    for words in ("drops", "waits", "drops", "waits"):
+        make(session, words)
+    assert session.log(0) == (
+        "All at once: Ann drops the first; Bob waits; Cy makes a secret move; Di waits",
+    )
+
+
+def test_a_move_that_names_a_seat_is_offered_and_typed_with_the_players_name():
+    session = table_of("spies")
+    (way,) = session.read_move(0, "shoots cy").ways
+    assert way.words == "shoots Cy"
+    assert session.hint(0, "shoots Cy") == [f"  {way.choices[0] + 1}. shoots Cy"]
+
+
 def test_each_seat_is_told_what_it_could_see_of_a_move():
     session = table_of("spies")
     assert [len(session.log(seat)) for seat in range(4)] == [0, 1, 0, 0]
     assert "[you are the spy]" in session.log(1)[0]
 
-    card = make(session, "passes .* 2nd").split()[1]
+    card = make(session, "passes .* Bob").split()[1]
     assert last_lines(session) == [f"Ann passes {c} to Bob" for c in [card] * 2 + ["a card"] * 2]
     assert f"(including {card})" in table_for(session, 0)
     assert card not in table_for(session, 2).split()
 
     make(session, "peeks")
     a, b, c = session._stepper.piles["deck"][12:15]
-    assert last_lines(session)[:2] == ["Bob peeks", f"Bob peeks  [Bob sees {a}, {b} and {c}]"]
+    sight = f"Bob sees in the deck: {a}, {b} and {c}"
+    assert last_lines(session)[:2] == ["Bob peeks", f"Bob peeks  [{sight}]"]
     assert f"Deck: 12 cards, with {a}, then {b}, then {c} on top" in table_for(session, 1)
     assert "Deck: 12 cards\n" in table_for(session, 0)
 
@@ -206,13 +223,13 @@ def test_each_seat_is_told_what_it_could_see_of_a_move():
     assert last_lines(session)[0] == f"Di banks {card}"
     assert re.findall("Vault: (.*)", table_for(session, 0))[2:] == ["1 card", f"1 card ({card})"]
 
-    card = make(session, "shows .* 3rd").split()[1]
+    card = make(session, "shows .* Cy").split()[1]
     assert last_lines(session)[1:3] == [
         "Ann shows a card to Cy  [briefly]",
-        f"Ann shows {card} to Cy  [Cy sees {card}]  [briefly]",
+        f"Ann shows {card} to Cy  [Cy sees in Ann's hand: {card}]  [briefly]",
     ]
 
-    card = make(session, "lays .* 3rd").split()[1]
+    card = make(session, "lays .* Cy").split()[1]
     assert last_lines(session)[0] == f"Bob lays a card and robs Cy  [reveals {card}]"
 
     make(session, "signs rock")
@@ -221,10 +238,10 @@ def test_each_seat_is_told_what_it_could_see_of_a_move():
 
 def test_seats_that_are_out_show_at_once_and_secret_teams_at_the_end():
     session = table_of("spies")
-    make(session, "shoots the 3rd")
+    make(session, "shoots Cy")
     assert table_for(session, 0).count("Status: out") == 1
     assert "Team" not in table_for(session, 0)
-    make(session, "shoots the 4th")
+    make(session, "shoots Di")
     assert re.findall("Team: (.*)", table_for(session, 0)) == ["loyal", "spy", "loyal", "loyal"]
     said = say_outcome(session.variant, session.result().outcome, NAMES)
     assert said == "Bob wins as the spy team after 2 turns."

@@ -101,6 +101,18 @@ def test_two_games_that_look_the_same_to_a_seat_give_it_the_same_memory_and_rede
     assert twins > 1000
 
 
+def test_a_card_that_was_seen_is_followed_through_a_swap_of_hidden_piles(bare_engine):
+    state = bare_engine.new_state()
+    steps.deal(state, 0, 0)
+    hand, heap = state.own__hand[1], state.own__heap[1]
+    card = state.own__deck.deal(hand)
+    state.own__deck.deal(heap, 2)
+    hand.show(0)
+    hand.swap(heap)
+    recall(state.memories[0])
+    assert (len(hand), state.memories[0].known_order[heap.pile_number, 0]) == (2, card)
+
+
 def test_a_long_game_keeps_what_is_remembered(bare_engine):
     state, redealt = bare_engine.new_state(), bare_engine.new_state()
     steps.deal(state, 0, 0)
