@@ -27,11 +27,6 @@ MOVED_MODULES = {
     "sim.streams": "sim.play.streams",
     "sim.compiled.windows": "sim.compiled.struct_views",
 }
-RENAMED = {
-    "sim.games.casino.view": {"View": "CasinoView", "Moves": "CasinoMoves"},
-    "sim.games.uranium.view": {"View": "UraniumView", "Moves": "UraniumMoves"},
-    "sim.play.state": {"imagine": "determinize"},
-}
 
 _reads: dict[str, list[Read]] = {}  # by module: what its top level read
 
@@ -133,10 +128,6 @@ def _provide_old_names(source: str) -> None:
     for old, new in MOVED_MODULES.items():
         if old in source:
             sys.modules[old] = importlib.import_module(new)
-    for module_name, names in RENAMED.items():
-        if module_name in source:
-            members = vars(importlib.import_module(module_name))
-            members |= {old: members[new] for old, new in names.items()}
 
 
 def check_self_contained(source: str, path: str) -> None:

@@ -221,3 +221,7 @@ class LegalMoves(StructView[Any]):
         """How many moves, from the first, count as options. A last resort does not."""
         state = behind(self)
         return int(state.n_moves if state.stage else state.options)
+
+
+# Stored runs may hold copies of Assay 0.1's strategies, which import this name.
+imagine = determinize

@@ -185,3 +185,7 @@ def count_unseen(game: Casino, unseen: Row[np.int16]) -> None:
         if seat != game.seat:
             for element in range(len(unseen)):
                 unseen[element] += game.hands[seat, element]
+
+
+# Stored runs may hold copies of Assay 0.1's strategies, which import these names.
+View, Moves = CasinoView, CasinoMoves

@@ -150,3 +150,7 @@ def spread(handfuls: Handfuls, protons: int, neutrons: int, copies: Row[np.int16
     for first_card, handful in ((0, protons), (len(handfuls.values), neutrons)):
         for place in range(handfuls.size[handful]):
             copies[first_card + handfuls.cards[handful, place]] += 1
+
+
+# Stored runs may hold copies of Assay 0.1's strategies, which import these names.
+View, Moves = UraniumView, UraniumMoves
