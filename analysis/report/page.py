@@ -140,7 +140,7 @@ def _arms_table(run: RunFigures) -> DataTable:
     if any(figures.arm.variant.is_cooperative for figures in run.all_arms):
         metrics[WIN_RATE.name] = WIN_RATE.label
     if run.applies("scoring_rate"):
-        metrics["scoring_rate"] = "Turns that score"
+        metrics["scoring_rate"] = run.all_arms[0].metrics["scoring_rate"].label
     rows: list[list[FigureValue | str]] = [
         [
             figures.arm.number,

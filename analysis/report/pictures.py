@@ -185,15 +185,15 @@ def ratings_picture(tournament: Tournament) -> Picture:
 def testers_picture(testers: BaselineComparison) -> Picture:
     """The figures that set people and bots furthest apart."""
     rows = []
-    misfits = Counter(name for baseline in testers.baselines for name in testers.misfits(baseline))
+    misfits = Counter(name for baseline in testers.distinct for name in testers.misfits(baseline))
     for name in sorted(testers.seen, key=lambda name: -misfits[name])[:2]:
         means = {"people": testers.estimate(name)}
         means |= {
-            r: testers.expected(r, name).estimate(STATISTICS[name].unit) for r in testers.baselines
+            r: testers.expected(r, name).estimate(STATISTICS[name].unit) for r in testers.distinct
         }
         bars = zip(means, bars_of(dict(enumerate(means.values()))), strict=True)
         named = [
             Bar(f"{bar.text} {who}", 0.8 * bar.length, int(who == "people")) for who, bar in bars
         ]
-        rows.append(BarGroup(STATISTICS[name].label, named, link="testers"))
+        rows.append(BarGroup(testers.label(name), named, link="testers"))
     return Picture("The evidence", rows, {})

@@ -17,6 +17,7 @@ from analysis.report.faults import (
     find_inconclusive,
     only_for_beginners,
 )
+from analysis.report.line_ups import greedy_remarks, who_won
 from analysis.report.pictures import (
     Picture,
     answers_picture,
@@ -105,6 +106,7 @@ class Review:
     results: Sequence[str] = ()  # how often each team wins, and how often nobody does
     audience: str = ""  # says which players the headline holds for
     caveats: Sequence[str] = ()
+    line_ups: Sequence[str] = ()  # which strategy won, and whether greedy played at random
     changes: Sequence[str] = ()  # between versions
     picture: Picture | None = None
     evidence: Picture | None = None  # for a terminal, which lists the faults anyway
@@ -225,6 +227,7 @@ def _review(run: RunFigures, stored: StoredRun, game_report: GameReport) -> Revi
         sheet = Review(run, title, suspect_games, "", sections=[people.recorded_section(recorded)])
         return _of_people(sheet, testers, recorded)
     review = _review_of_rules(run, stored, game_report, warnings)
+    review = replace(review, line_ups=[*who_won(run), *greedy_remarks(run)])
     return _of_people(review, testers, ()) if testers else review
 
 
@@ -343,6 +346,7 @@ def _review_of_players(run: RunFigures, title: str, warnings: Sequence[str]) -> 
         warnings=warnings,
         headline=" ".join(standings(run, tournament) for tournament in rated[:MOST_STANDINGS]),
         results=list(solo_standings(run)),
+        line_ups=greedy_remarks(run),
         picture=ratings_picture(rated[0]),
         ratings=[
             f"{capital(title_of(run, each))}: "
@@ -362,7 +366,8 @@ def _title(run: RunFigures) -> str:
         return f"{run.game.title}: how it plays"
     if len(names) == 2:
         return f"{run.game.title}: {names[0]}, or {names[1]}?"
-    varied = "each variant" if run.axes == [NAMED_VARIANTS] else run.axes[0]
+    plain = {NAMED_VARIANTS: "each variant", RUNS: "each run", "seats": "the number of players"}
+    varied = plain.get(run.axes[0], f"varying {run.axes[0]}")
     return f"{run.game.title}: what {varied} changes"
 
 

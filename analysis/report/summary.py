@@ -29,6 +29,7 @@ def in_full(review: Review) -> str:
             " ".join([review.headline, *review.caveats]),
             *review.results,
             *([review.audience] if review.testers else []),
+            *review.line_ups,
             *answers,
             *(f"- Ratings. {line}" for line in review.ratings),
         ],
@@ -56,6 +57,7 @@ def in_brief(review: Review) -> str:
             *_rows(review.evidence),
             *(f"- Ratings. {line}" for line in review.ratings),
             *filter(None, [review.audience]),
+            *review.line_ups,
         ],
         [_heading(review), *worst, *hint] if worst else review.doubts.sentences,
     )

@@ -280,8 +280,8 @@ def _skill_by_wins(run: RunFigures) -> Answer:
     if not sensible and (run.rival is None or run.rival.seats == run.main.base.seats):
         weak = listing(dict.fromkeys(match.weaker for match in played))
         why = (
-            f"Wins against {weak} say little of skill, since some moves are left to chance. "
-            f"Add {flags}."
+            f"Beating {weak} does not show how much skill counts, because such an opponent picks "
+            f"some or all of its moves at random. To measure skill, add {flags}."
         )
         return Answer("skill", UNMEASURED, sentence, remarks=[why])
     if run.rival is None:

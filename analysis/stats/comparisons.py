@@ -202,7 +202,7 @@ class RunFigures:
     def rival(self) -> ArmFigures | None:
         """The arm of the main comparison that differs most from its base."""
         base, *others = self.main.arms
-        judged = [name for name, metric in base.metrics.items() if metric.livelier]
+        judged = [name for name, m in base.metrics.items() if self.as_judged(m).livelier]
         judged += [WIN_RATE.name] if base.arm.variant.is_cooperative else []
 
         def distance(other: ArmFigures) -> float:
@@ -245,6 +245,15 @@ class RunFigures:
             return True
         return self.scores_show_lead or metric not in NEED_SCORES
 
+    def as_judged(self, metric: Metric) -> Metric:
+        """The metric, as mere background if it cannot say that this game is more dynamic.
+
+        Where no move offers points, they often go to another player than the mover.
+        """
+        if metric.name == "scoring_rate" and self.game.file and not self.has_points_on_offer:
+            return replace(metric, question=None, livelier=0)
+        return metric
+
     def metrics_on(self, question: str | None = None) -> list[Metric]:
         """The metrics that speak to one question, or to any."""
         return [metric for metric in self._asked if question in (None, metric.question)]
@@ -264,7 +273,7 @@ class RunFigures:
         return [
             replace(metric, livelier=0) if name in BY_SCORE and base.arm.is_self_play else metric
             for name, metric in (together | base.metrics).items()
-            if metric.question
+            if self.as_judged(metric).question
             and self.applies(name)
             and (is_early or any(each.metric(name).mean is not None for each in alike))
         ]

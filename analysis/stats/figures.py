@@ -13,6 +13,7 @@ import polars as pl
 
 from analysis.stats.estimates import Estimate, estimate_frame, estimate_named, estimates_in
 from analysis.stats.intervals import Buckets, Ratio, slope_within_seats
+from analysis.stats.own_games import for_own_game
 from sim.model.game import GameSpec
 from sim.model.metrics import CHANCE_METRICS, COMMON_METRICS, WIN_RATE, Metric
 from sim.model.options import MILLION
@@ -118,6 +119,8 @@ class ArmFigures:
         together = (WIN_RATE,) if variant.is_cooperative else ()
         chances = CHANCE_METRICS if self.arm.is_self_play else ()
         metrics = {m.name: m for m in together + COMMON_METRICS + variant.game.metrics + chances}
+        if variant.game.file:
+            metrics = {name: for_own_game(metric) for name, metric in metrics.items()}
         bottoms = {name: metric.bottom for name, metric in metrics.items()}
         if self.arm.strategies[0] == RECORDED:
             bottoms = {name: NOTED.get(name, "nothing") for name in metrics}

@@ -16,8 +16,10 @@ from numpy.typing import NDArray
 from scipy.special import gammainc
 
 from analysis.stats.estimates import ALPHA, Estimate
+from analysis.stats.greed import GREEDY, RANDOM, is_greedy_random
 from analysis.stats.intervals import Ratio
-from sim.model.game import Variant
+from analysis.stats.own_games import WORDS
+from sim.model.game import GameSpec, Variant
 from sim.model.metrics import Unit
 from sim.model.plan import Arm, is_person
 from sim.model.totals import TEAM_BITS, Columns
@@ -142,6 +144,23 @@ class BaselineComparison:
 
     values: Sequence[Mapping[str, Values]]  # by arm: there is one for each number of seats
     baselines: Mapping[str, Sequence[Mapping[str, Moments]]]  # from weak to strong, and by arm
+    game: GameSpec | None = None
+
+    @property
+    def is_greedy_random(self) -> bool:
+        """Whether two of the baselines, greedy and random, play alike in this game."""
+        has_both = {GREEDY, RANDOM} <= self.baselines.keys()
+        return has_both and self.game is not None and is_greedy_random(self.game)
+
+    @cached_property
+    def distinct(self) -> list[str]:
+        """The baselines, without greedy where it is random by another name."""
+        return [name for name in self.baselines if name != GREEDY or not self.is_greedy_random]
+
+    def label(self, figure: str) -> str:
+        """What a statistic is called in this game."""
+        own = WORDS.get(figure, {}) if self.game and self.game.file else {}
+        return str(own.get("label", STATISTICS[figure].label))
 
     @cached_property
     def seen(self) -> dict[str, Values]:
@@ -182,7 +201,7 @@ class BaselineComparison:
     @cached_property
     def consistent(self) -> list[str]:
         """The baselines that no statistic rules out."""
-        return [baseline for baseline in self.baselines if not self.misfits(baseline)]
+        return [baseline for baseline in self.distinct if not self.misfits(baseline)]
 
     @cached_property
     def nearest(self) -> str:
@@ -191,7 +210,7 @@ class BaselineComparison:
         def surprise(baseline: str) -> float:
             return -sum(math.log(max(self._chance(baseline, name), 1e-300)) for name in self.seen)
 
-        return min(self.consistent or self.baselines, key=surprise)
+        return min(self.consistent or self.distinct, key=surprise)
 
     @cached_property
     def unexplained(self) -> list[str]:

@@ -156,17 +156,17 @@ class Match:
             self._recorder.keep_rungs(rungs)
         each_game = [game.chunk.games for game in self._finished]
         games = {name: np.concatenate([each[name] for each in each_game]) for name in each_game[0]}
-        testers = BaselineComparison([per_game(games, arm)], rungs)
+        testers = BaselineComparison([per_game(games, arm)], rungs, arm.variant.game)
         rows = (
             [
-                STATISTICS[name].label,
+                testers.label(name),
                 testers.estimate(name).in_full(),
                 *(
                     str(testers.expected(rung, name).estimate(STATISTICS[name].unit))
-                    for rung in rungs
+                    for rung in testers.distinct
                 ),
             ]
             for name in testers.seen
         )
-        print_table(["", f"Here ({counted(testers.games, 'game')})", *rungs], rows)
+        print_table(["", f"Here ({counted(testers.games, 'game')})", *testers.distinct], rows)
         say(resemblance(testers), *warnings(testers), *remarks(testers, ()))

@@ -99,13 +99,13 @@ def skill_picture(audit, _):
     return [audit.find(arm, {"trained", "trained[greed=1]"}).wins("trained") for arm in audit.main]
 
 
-@sentence(r"^\w+: (?P<label>[\w ]+)(?P<pace>, of about 30 seconds each)?: #(?: / #)?$")
+@sentence(r"^\w+: (?P<label>[\w' ]+)(?P<pace>, of about 30 seconds each)?: #(?: / #)?$")
 def picture(audit, _, label, pace):
     arms = audit.main if len(audit.main) <= 3 else audit.focus
     return [arm.metric(audit.metric_called(label)) for arm in arms]
 
 
-@sentence(r"(?:^|(?<=\. ))(?P<label>[A-Z][a-z ]+): #(?=\.)")
+@sentence(r"(?:^|(?<=\. ))(?P<label>[A-Z][a-z' ]+): #(?=\.)")
 def lone_figure(audit, arm, label):
     return [arm.metric(audit.metric_called(label))]
 
@@ -128,12 +128,12 @@ def clear_change(audit, base, rival, words):
     return after, before
 
 
-@sentence(r"(?P<words>[a-z ]+) \(# against #[a-z ]*\)")
+@sentence(r"(?P<words>[a-z' ]+) \(# against #[a-z ]*\)")
 def effect(audit, _, words):
     return clear_change(audit, *audit.focus, words)
 
 
-@sentence(r"(?P<words>[a-z ]+) # against #")
+@sentence(r"(?P<words>[a-z' ]+) # against #")
 def no_effect(audit, _, words):
     metric = next(m for m in audit.metrics if words.endswith(m.label.lower()))
     return [arm.metric(metric.name) for arm in reversed(audit.focus)]

@@ -53,11 +53,11 @@ def card_list(point):
     return arm.worth[card], uses / arm.games, ratio(wins / 420, uses)
 
 
-@sentence(r"each card is used from # to # times a game")
+@sentence(r"moves name each card from # to # times a game")
 def uses(_, arm):
     return [pick(arm.totals("card_uses").values()) / arm.games for pick in (min, max)]
 
 
-@sentence(r"an even share is #")
-def even_share(_, arm):
-    return [1 / arm.seats]
+@sentence(r"the mover goes on to win # of the time")
+def average_mover_wins(_, arm):
+    return [sum(arm.totals("card_wins").values()) / 420 / sum(arm.totals("card_uses").values())]

@@ -11,7 +11,7 @@ from analysis.games.adjustments import Adjustment, count_adjustments, is_number,
 from analysis.report.arms import MOST_NAMED, WORTH_RANGES, ReportArm, too_few_games
 from analysis.report.exhibits import BarChart, DataTable, Exhibit, Section
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, percent
+from analysis.stats.estimates import Estimate
 from sim.model.game import Variant
 from sim.model.totals import WHOLE_WIN
 from sim.words import listing
@@ -26,22 +26,31 @@ class DeckStats(ReportArm):
     """An arm's statistics for each card of a one-file game."""
 
     @cached_property
-    def uses(self) -> dict[str, Estimate]:
-        """Each card's uses per game, most first. A card is used when a move made names it."""
+    def namings(self) -> dict[str, Estimate]:
+        """How often in a game a move that is made names each card, most first.
+
+        That is not how often it is played: a guess names a card, and a move may play one unnamed.
+        """
         sheets = self.figures.arm.variant.components.values()
         listed = [str(next(iter(row.values()))) for rows in sheets for row in rows]
         names = dict.fromkeys([*listed, *self.count("card_uses").keys])
-        uses = {name: self.figures.per_game(self.count("card_uses")[name]) for name in names}
-        return dict(sorted(uses.items(), key=lambda item: -item[1].value))
+        times = {name: self.figures.per_game(self.count("card_uses")[name]) for name in names}
+        return dict(sorted(times.items(), key=lambda item: -item[1].value))
 
-    def wins_of_users(self, card: str) -> Estimate:
-        """The share of a card's uses whose player went on to win."""
+    def mover_wins(self, card: str) -> Estimate:
+        """The share of a card's namings after which the mover went on to win."""
         wins = self.count("card_wins")[card] / WHOLE_WIN
         return self.figures.share(wins, self.count("card_uses")[card])
 
+    @property
+    def average_mover_wins(self) -> Estimate:
+        """The same over all cards. It is not a fair share, since winners may move more often."""
+        wins = self.count("card_wins").all / WHOLE_WIN
+        return self.figures.share(wins, self.count("card_uses").all)
+
 
 def cards_section(run: RunFigures) -> Section | None:
-    arms = [arm for arm in DeckStats.in_focus(run) if arm.uses]
+    arms = [arm for arm in DeckStats.in_focus(run) if arm.namings]
     if not arms:
         return None
     exhibits: list[Exhibit] = [_worth_chart(arm) for arm in arms if arm.worth]
@@ -51,11 +60,13 @@ def cards_section(run: RunFigures) -> Section | None:
 
 
 def _summary(arm: DeckStats) -> str:
-    used = [card for card, uses in arm.uses.items() if uses.value]
-    unused = [card for card in arm.uses if card not in used]
+    named = [card for card, times in arm.namings.items() if times.value]
+    unnamed = [card for card in arm.namings if card not in named]
     sentences = []
-    if used and unused:
-        sentences.append(f"No move used {listing(unused, 'or', MOST_NAMED)}.")
+    if named and unnamed:
+        sentences.append(f"No move that was made named {listing(unnamed, 'or', MOST_NAMED)}.")
+    if named:
+        sentences.append("That need not be how often a card is played.")
     sentences += arm.worth_sentences
     variant = arm.figures.arm.variant
     if len({*variant.factions}) > 1:
@@ -63,20 +74,20 @@ def _summary(arm: DeckStats) -> str:
             "A card may come with a faction, so its own worth shows only where every seat has the "
             f"same one, as with `--set {variant.game.faction_option}={variant.factions[0]}`."
         )
-    if not used:
-        return arm.says("no move names a card.", *sentences)
-    return arm.says(_uses_clause(arm, used), *sentences)
+    if not named:
+        return arm.says("no move that was made named a card.", *sentences)
+    return arm.says(_namings_clause(arm, named), *sentences)
 
 
-def _uses_clause(arm: DeckStats, used: Sequence[str]) -> str:
-    """A clause on how often cards are used. It names the most used only if that is sure."""
-    most, least, uses = arm.uses[used[0]], arm.uses[used[-1]], arm.count("card_uses")
-    leads = (arm.figures.per_game(uses[used[0]] - uses[card]) for card in used[1:2])
-    if all(lead.bonferroni(len(used)).is_above(0) for lead in leads):
-        return f"moves use {used[0]} most, {most} times a game."
+def _namings_clause(arm: DeckStats, named: Sequence[str]) -> str:
+    """A clause on how often moves name cards. It gives the commonest only if that is sure."""
+    most, least, counts = arm.namings[named[0]], arm.namings[named[-1]], arm.count("card_uses")
+    leads = (arm.figures.per_game(counts[named[0]] - counts[card]) for card in named[1:2])
+    if all(lead.bonferroni(len(named)).is_above(0) for lead in leads):
+        return f"the card that moves name most is {named[0]}, {most} times a game."
     times = most if str(most) == str(least) else f"from {least} to {most}"
-    each = "each card" if len(used) == len(arm.uses) else "each card in play"
-    return f"{each} is used {times} times a game."
+    each = "each card" if len(named) == len(arm.namings) else "some cards"
+    return f"moves name {each} {times} times a game."
 
 
 def _worth_chart(arm: DeckStats) -> BarChart:
@@ -97,26 +108,26 @@ def _worth_chart(arm: DeckStats) -> BarChart:
 
 
 def _table(arm: DeckStats) -> DataTable:
-    share = percent(arm.figures.fair_share)
-    even = f"an even share is {share}"
-    if arm.figures.arm.variant.is_cooperative:
-        even = f"{share} of all games are won"
-    elif not arm.figures.exact_fair_share:
-        even = f"the average seat wins {share} of games"
     note = (
-        f"A card is used when a move names it. Its user's wins may be a cause or an effect; {even}."
+        "A move names the cards that it is offered with, whether it plays them or only guesses or "
+        "asks for them. A card that is played without being named is not counted."
     )
+    if (average := arm.average_mover_wins).mean is not None:
+        note += (
+            f" Over all the cards named, the mover goes on to win {average} of the time, so "
+            "compare each card with that. A difference may be a cause of winning or an effect."
+        )
     worth = [WORTH] if arm.worth else []
     return DataTable(
         id=arm.id("card-list"),
         title=arm.title("Every card"),
         note=f"{note} {WORTH_RANGES}" if arm.worth else note,
-        columns=["Card", *worth, "Uses per game", "Its user wins"],
+        columns=["Card", *worth, "Times named per game", "The mover then wins"],
         rows=[
-            [card, *(arm.worth.get(card) for _ in worth), uses, arm.wins_of_users(card)]
-            for card, uses in list(arm.uses.items())[:MOST_ROWS]
+            [card, *(arm.worth.get(card) for _ in worth), times, arm.mover_wins(card)]
+            for card, times in list(arm.namings.items())[:MOST_ROWS]
         ],
-        folded=len(arm.uses) > MOST_BARS,
+        folded=len(arm.namings) > MOST_BARS,
         signed=[WORTH],
     )
 

@@ -12,6 +12,7 @@ from analysis.report.exhibits import BarChart, DataSeries, Section
 from analysis.report.faults import Fault, Severities, over
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent, simultaneous
+from analysis.stats.greed import is_greedy_random
 from analysis.stats.intervals import Buckets
 from sim.model.totals import WHOLE_GAME
 from sim.words import capital, listing
@@ -116,6 +117,8 @@ def _summary(arm: MoveFrequencies) -> str:
         for sign, often in ((+1, "more"), (-1, "less"))
         if named(sign)
     ]
+    if arm.differences_from_greedy and is_greedy_random(arm.figures.arm.variant.game):
+        sentences.append("Greedy players choose at random in this game.")
     if passed_up.value and _has_lead(arm):
         sentences.append(f"In {passed_up} of their moves they pass up the most points on offer.")
     if arm.stalling.value and _has_lead(arm):
@@ -192,4 +195,5 @@ STALLING = Fault(
     involved=lambda arm: list(map(_subject, arm.declines))[:MOST_NAMED],
     needs_trained=True,
     applies=_has_lead,
+    obstacle=lambda arm: "" if arm.run.has_points_on_offer else "where no move offers points",
 )

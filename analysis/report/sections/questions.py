@@ -102,7 +102,9 @@ def _metric_exhibits(run: RunFigures, question: str) -> list[Exhibit]:
         for metric in metrics
     ]
     if question == "pace":
-        metrics += [base.metrics[name] for name in ("rounds", "scoring_turns") if run.applies(name)]
+        names = ("scoring_rate", "rounds", "scoring_turns")
+        background = (run.as_judged(base.metrics[name]) for name in names if run.applies(name))
+        metrics += [metric for metric in background if not metric.question]
     rows = [_metric_row(run, run.main, metric) for metric in metrics]
     return [*charts, _table(run, question, rows)] if rows else []
 

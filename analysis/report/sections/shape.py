@@ -11,6 +11,7 @@ from analysis.report.style import place_name
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
+from analysis.stats.own_games import CHECKPOINTS
 from sim.model.totals import LENGTH_SPANS
 from sim.words import counted
 
@@ -46,19 +47,21 @@ def gap_section(run: RunFigures) -> Section | None:
     arms = [arm for arm in _charted(run) if arm.metric("margin").mean is not None]
     if not run.scores_show_lead or not any(arm.count("round_gaps").all.any() for arm in arms):
         return None
+    rounds = "" if run.game.file else "A round is one turn for each player. "
     gap = LineChart(
         id="gap-chart",
         title="The leader's lead over the runner-up, round by round",
         note=(
-            "A round is one turn for each player. Each point averages the games that reach that "
-            "round, so the curve can fall where lopsided games end."
+            f"{rounds}Each point averages the games that reach that round, so the curve can fall "
+            "where lopsided games end."
         ),
         series=[arm.series(list(_gaps(arm).values()), list(_gaps(arm))) for arm in arms],
         x_axis="Round",
         axis="Lead in points",
     )
     sentences = [_gap_sentence(arm) for arm in arms if arm.figures in run.focus]
-    return Section("gap", "How the score gap develops", sentences, [gap])
+    opening = [CHECKPOINTS] if run.game.file else []
+    return Section("gap", "How the score gap develops", [*opening, *sentences], [gap])
 
 
 def _charted(run: RunFigures) -> Sequence[ReportArm]:

@@ -35,16 +35,16 @@ def testers_of(run: RunFigures, settings: Settings) -> BaselineComparison | None
         if not is_straight.any():
             return None
         values.append(per_game({name: row[is_straight] for name, row in games.items()}, each.arm))
-    return BaselineComparison(values, settings.rungs)
+    return BaselineComparison(values, settings.rungs, run.game)
 
 
 def resemblance(testers: BaselineComparison) -> str:
     """One sentence on which bots the people play like."""
     games, like = counted(testers.games, "game"), testers.consistent
-    if len(like) == len(testers.baselines):
+    if len(like) == len(testers.distinct):
         return f"With {games}, these people could be any of the bots."
     if like:
-        others = listing((baseline for baseline in testers.baselines if baseline not in like), "or")
+        others = listing((baseline for baseline in testers.distinct if baseline not in like), "or")
         alike = listing(like, "or")
         return f"In {games}, these people play like {alike} bots, and not like {others} ones."
     return f"In {games}, these people play like none of the bots. The nearest is {testers.nearest}."
@@ -66,7 +66,9 @@ def remarks(testers: BaselineComparison, recorded: Sequence[RecordedGame]) -> li
         for n, baselines in by_games.items()
     ]
     beyond = listing((baseline for baseline, n in needs.items() if n >= HOPELESS), "or")
-    lines = [f"The bots, from weak to strong, are {listing(testers.baselines)}."]
+    lines = [f"The bots, from weak to strong, are {listing(testers.distinct)}."]
+    if testers.is_greedy_random:
+        lines.append("Greedy is left out: no move is offered with `points`, so it plays at random.")
     if within:
         lines.append(
             f"On all figures together the nearest is {testers.nearest}, "
@@ -74,7 +76,7 @@ def remarks(testers: BaselineComparison, recorded: Sequence[RecordedGame]) -> li
         )
     if beyond:
         lines.append(f"Even {HOPELESS:,} games would hardly tell {testers.nearest} from {beyond}.")
-    if 0 < len(testers.consistent) < len(testers.baselines):
+    if 0 < len(testers.consistent) < len(testers.distinct):
         lines.append(f"For figures of players like them, use `--players {testers.nearest}`.")
     lines += _gaps(recorded)
     seconds = pace(testers, recorded)
@@ -153,14 +155,12 @@ def warnings(testers: BaselineComparison) -> list[str]:
     """A warning about the people's figures that no bot explains."""
 
     def beside(name: str) -> str:
-        means = sorted(testers.expected(baseline, name).mean for baseline in testers.baselines)
+        means = sorted(testers.expected(baseline, name).mean for baseline in testers.distinct)
         low, high = (
             str(Estimate(mean, unit=STATISTICS[name].unit)) for mean in (means[0], means[-1])
         )
         span = low if low == high else f"{low} to {high}"
-        return (
-            f"{STATISTICS[name].label.lower()} ({testers.estimate(name)}, where bots give {span})"
-        )
+        return f"{testers.label(name).lower()} ({testers.estimate(name)}, where bots give {span})"
 
     if not testers.unexplained:
         return []
@@ -172,21 +172,21 @@ def warnings(testers: BaselineComparison) -> list[str]:
 
 
 def testers_section(testers: BaselineComparison) -> Section:
-    names = ["People", *testers.baselines]
+    names = ["People", *testers.distinct]
     rows = {
         name: [
             testers.estimate(name),
-            *(testers.expected(r, name).estimate(STATISTICS[name].unit) for r in testers.baselines),
+            *(testers.expected(r, name).estimate(STATISTICS[name].unit) for r in testers.distinct),
         ]
         for name in testers.seen
     }
     exhibits: list[Exhibit] = [
         BarChart(
             id=f"testers-{name}",
-            title=STATISTICS[name].label,
+            title=testers.label(name),
             categories=names,
-            series=[DataSeries(STATISTICS[name].label, values)],
-            variants=[1, *[0] * len(testers.baselines)],
+            series=[DataSeries(testers.label(name), values)],
+            variants=[1, *[0] * len(testers.distinct)],
             unit=STATISTICS[name].unit,
             small=True,
         )
@@ -197,7 +197,7 @@ def testers_section(testers: BaselineComparison) -> Section:
             id="testers-table",
             title="People and bots, in figures",
             columns=["Figure", *names],
-            rows=[[STATISTICS[name].label, *values] for name, values in rows.items()],
+            rows=[[testers.label(name), *values] for name, values in rows.items()],
             folded=True,
         )
     )
@@ -206,8 +206,8 @@ def testers_section(testers: BaselineComparison) -> Section:
         "it would give in just as few games.",
         *(
             f"They differ from {baseline} in {listing(labels)}."
-            for baseline in testers.baselines
-            if (labels := [STATISTICS[name].label.lower() for name in testers.misfits(baseline)])
+            for baseline in testers.distinct
+            if (labels := [testers.label(name).lower() for name in testers.misfits(baseline)])
         ),
     ]
     return Section("testers", "People beside the bots", paragraphs, exhibits)

@@ -29,7 +29,9 @@ SABOTEUR, KNOCKOUT = GAMES / "saboteur.py", GAMES / "knockout.py"
 WHIST_BOT, COOP_BOT = str(GAMES / "whist_bot.py"), str(GAMES / "coop_bot.py")
 DIGGER = "def choose(view, moves, params, rng):\n    return 2 if len(moves.kind) > 2 else 1\n"
 # The fault of a runaway leader goes by chances of winning, and not by scores.
-ABOUT_THE_LEAD = r"(?<!runaway )\blead|comeback|margin|that score|scoring turn|stalling"
+ABOUT_THE_LEAD = (
+    r"(?<!runaway )\blead|comeback|margin|that score|mover.{1,5}s score|scoring turn|stalling"
+)
 NEW_COUNTERS = ("winner_sets", "declared_draws", "lost_games", "extra_turns", "led_games")
 
 
@@ -61,7 +63,7 @@ def test_partners_win_whole_games_and_draw_none():
     chart = report.exhibits["seats-4"]
     assert chart.categories == ["Team 1 (1st and 3rd seats)", "Team 2 (2nd and 4th seats)"]
     assert chart.reference == 0.5
-    assert "an even share is 50%" in report.exhibits["card-list-0"].note
+    assert "goes on to win 50% of the time" in report.exhibits["card-list-0"].note
     assert "ways to score" not in words_of(report)
 
 

@@ -56,12 +56,12 @@ def test_a_game_without_scores_has_no_figure_about_scores(folder):
     results = assay.run("gifts.py", players="random", games=50)
     page = results.report().read_text("utf-8").partition('id="charts"')[0]
     assert "Turns per game: 1" in results.verdict
-    assert "With no scores, nobody leads." in results.verdict
+    assert "Since the game has no scores" in results.verdict
     (listed,) = assay.runs(detailed=True).to_dicts()
     assert listed["scoring_rate"] is None
     assert listed["turns"] == results.arms["turns"][0]
     for text in (results.verdict, page):
-        assert not re.search("Turns that score|[Ww]inning margin|Lead changes", text)
+        assert not re.search("mover.{1,5}s score|[Ww]inning margin|Lead changes", text)
     assert results.to_dict()["arms"][0]["metrics"]["margin"]["mean"] == 0
 
 
