@@ -11,7 +11,7 @@ from analysis.games.parameters import CardNumbers
 from analysis.printing.parts import Prototype
 from analysis.printing.wording import Wording
 from analysis.report.review import GameReport
-from analysis.stats.thresholds import COMMON, PLAYING_TIME, Threshold, Thresholds
+from analysis.stats.thresholds import COMMON, PLAYING_TIME, Thresholds
 from sim.model.game import GameSpec, Variant
 
 
@@ -37,7 +37,6 @@ class TuningHints:
 class GameAnalysis(GameReport):
     """All that analysis knows about one game. Each folder here exports one as `ANALYSIS`."""
 
-    thresholds: Mapping[str, Threshold] = field(default_factory=dict)
     tuning: TuningHints = field(default_factory=TuningHints)
     # Its fixed wording is in the file wording.toml beside this function.
     prototype: Callable[[Variant, Wording], Prototype] = options_alone

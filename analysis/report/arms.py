@@ -20,7 +20,14 @@ from sim.words import capital, counted, listing, seat_name
 
 ArmsByValue = Mapping[int, ArmFigures]  # by the value of one option
 MOST_NAMED = 5  # cards or the like in one list in a sentence
+# If the main comparison has more arms, only `RunFigures.focus` is judged and described.
+MOST_JUDGED = 6
 WORTH_RANGES = "The ranges of worth are wide enough to hold for all the cards at once."
+
+
+def main_arms(run: RunFigures) -> Sequence[ArmFigures]:
+    """The arms where faults are usually looked for: those of the main comparison."""
+    return run.main.arms if len(run.main.arms) <= MOST_JUDGED else run.focus
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +48,11 @@ class ReportArm:
         comparison whose figures differ most from the base's.
         """
         return [cls(run, figures) for figures in run.focus]
+
+    @classmethod
+    def of_main(cls, run: RunFigures) -> list[Self]:
+        """One for each of `main_arms`, for a section that is short enough to describe them all."""
+        return [cls(run, figures) for figures in main_arms(run)]
 
     @property
     def name(self) -> str:
@@ -72,6 +84,10 @@ class ReportArm:
         """A paragraph that begins by naming the arm, unless the run has no other."""
         opening = capital(clause) if len(self.run.arms) == 1 else f"With {self.name}, {clause}"
         return " ".join(filter(None, [opening, *sentences]))
+
+    def is_subject_of(self, paragraph: str) -> bool:
+        """Whether `says` began a paragraph with this arm's name."""
+        return paragraph.startswith(self.says(""))
 
     def named(self, key: str) -> str:
         """The name that readers know for a counter's key, such as a card or a formula."""

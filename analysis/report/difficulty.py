@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from analysis.report.arms import ReportArm
+from analysis.report.arms import ReportArm, main_arms
 from analysis.report.exhibits import BarChart, DataSeries, DataTable, Exhibit
-from analysis.report.faults import Fault, main_arms, under
+from analysis.report.faults import Fault, under
 from analysis.stats.comparisons import RunFigures, strategies_in_words
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures

@@ -13,7 +13,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from analysis.report.arms import ReportArm
+from analysis.report.arms import ReportArm, main_arms
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, simultaneous
 from analysis.stats.figures import ArmFigures
@@ -29,8 +29,6 @@ Severities = Mapping[str, Estimate]
 # So thresholds have a floor, and the severity of a figure that is too low has a cap.
 SMALLEST_THRESHOLD, FURTHEST_UNDER = 1e-3, 5
 NO_FAULT = Estimate(0, 0, 0)
-# If the main comparison has more arms, faults are looked for only in `RunFigures.focus`.
-MOST_JUDGED = 6
 # A severity that differs by less than this share is no change that anyone would feel.
 SLIGHT = 0.1
 # A card or substance counts in full when it is this share of all cards or tricks.
@@ -53,11 +51,6 @@ def under(figure: Estimate, threshold: float) -> Estimate:
 def weight_of(share: Estimate) -> Estimate:
     """How fully a part counts towards its fault, given its share of the cards or tricks."""
     return share.times(1 / FULL_SHARE)
-
-
-def main_arms(run: RunFigures) -> Sequence[ArmFigures]:
-    """The arms where faults are usually looked for: those of the main comparison."""
-    return run.main.arms if len(run.main.arms) <= MOST_JUDGED else run.focus
 
 
 @dataclass(frozen=True)
@@ -90,6 +83,8 @@ class Fault(Generic[S]):
             return Measurement(self, arm, {}, obstacle)
         if self.needs_trained and not figures.arm.is_self_play:
             return Measurement(self, arm, {}, "without trained players in every seat")
+        if self.needs_trained and not figures.has_good_players:
+            return Measurement(self, arm, {}, "without players who have surely learned the game")
         if figures.deals < FEWEST_DEALS or not (self.is_basic or arm.has_enough_games):
             return Measurement(self, arm, {}, f"in only {counted(figures.games, 'game')}")
         if (self, figures) not in run.severities:

@@ -16,6 +16,7 @@ from analysis.report.review import Review
 from analysis.report.style import rounded, variant_colour
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import NO_FIGURE, Estimate, figure
+from analysis.stats.thresholds import COMMON, PLAYING_TIME
 from analysis.store.exports import escape_formula
 from analysis.store.paths import text_without_folders
 from analysis.store.reader import StoredRun
@@ -43,7 +44,7 @@ def render_page(
         games=sum(figures.games for figures in run.all_arms),
         guessed=list(guessed),
         charts=review.charts(),
-        appendix=[_arms_table(run), _options_table(run), _thresholds_table(run)],
+        appendix=[_arms_table(run), _options_table(run), _thresholds_table(review)],
         plotly=(resources.files("plotly") / "package_data/plotly.min.js").read_text("utf-8"),
     )
 
@@ -176,16 +177,20 @@ def _options_table(run: RunFigures) -> DataTable:
     )
 
 
-def _thresholds_table(run: RunFigures) -> DataTable:
-    """The thresholds, without those of faults that this kind of game cannot have."""
+def _thresholds_table(review: Review) -> DataTable:
+    """The thresholds of faults that this kind of game can have, and any that the user set."""
+    run = review.figures
     variants = [figures.arm.variant for figures in run.all_arms]
     fits = {
+        **dict.fromkeys([*COMMON, *PLAYING_TIME, *review.own_thresholds], True),
+        "rule_points": any(variant.house_rules for variant in variants),
         **dict.fromkeys(("seat_bias", "draws", "runaway"), not run.is_cooperative),
         **dict.fromkeys(("fewest_wins", "fewest_losses"), any(v.is_cooperative for v in variants)),
-        **dict.fromkeys(("stalling", "dry_turns"), run.scores_show_lead),
+        "stalling": run.scores_show_lead,
         "matchup": any(variant.factions for variant in variants),
+        **dict.fromkeys(run.thresholds.set_by_user, True),
     }
-    shown = {name: each for name, each in run.thresholds.by_name.items() if fits.get(name, True)}
+    shown = {name: each for name, each in run.thresholds.by_name.items() if fits.get(name)}
     return DataTable(
         id="thresholds",
         title="Limits: what counts as a difference or a fault",

@@ -1,11 +1,12 @@
 """Works out all that a report says about a run, as a `Review`."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from analysis.report.advice import say_failure, say_remedy
+from analysis.report.arms import ReportArm
 from analysis.report.charts import draw
 from analysis.report.difficulty import by_skill, solo_standings
 from analysis.report.exhibits import Chart, Exhibit, Section
@@ -17,6 +18,7 @@ from analysis.report.faults import (
     find_inconclusive,
     only_for_beginners,
 )
+from analysis.report.learning import failed_players, is_for_other_rules
 from analysis.report.line_ups import greedy_remarks, who_won
 from analysis.report.pictures import (
     Picture,
@@ -41,6 +43,7 @@ from analysis.report.sections.players import (
 from analysis.report.sections.questions import grid_section, question_sections
 from analysis.report.sections.sensitivity import (
     Sensitivity,
+    has_tried_training,
     not_learned,
     sensitivity_section,
     weak_players,
@@ -58,6 +61,7 @@ from analysis.report.verdict import Answer, answers, headline, undecided
 from analysis.stats.comparisons import NAMED_VARIANTS, RUNS, RunFigures
 from analysis.stats.intervals import FEWEST_DEALS
 from analysis.stats.testers import BaselineComparison
+from analysis.stats.thresholds import Threshold
 from analysis.store.reader import StoredRun
 from sim.model.advice import Advice, Remedy
 from sim.model.game import GameSpec
@@ -67,6 +71,7 @@ from sim.words import capital, counted, listing
 
 FIRST_DOCSTRING = re.compile(r'"""\s*([^\n"]{1,200})')
 GREEDY_LEARNER = "Takes the most points now, and otherwise plays as it has learned."
+FAILED_LEARNER = "Was trained by playing itself, but has not surely learned the game."
 MOST_STANDINGS = 4  # tournaments in the headline
 MOST_COMPARED = 50  # arms that are checked for identical games
 
@@ -77,6 +82,9 @@ class GameReport:
 
     sections: Sequence[Callable[[RunFigures], Section | None]] = ()
     faults: Sequence[Fault[Any]] = ()
+    thresholds: Mapping[str, Threshold] = field(default_factory=dict)
+    # Sentences for the report's opening, on what a designer must know to read the rest.
+    remarks: Callable[[RunFigures], Iterable[str]] = lambda run: ()
     # Assay's reading of a published game, with guessed components, and not a designer's own rules.
     is_reconstruction: bool = True
     # If so, a lead that never changes hands says nothing about swing or suspense.
@@ -121,12 +129,18 @@ class Review:
     advice: Advice | None = None
     testers: BaselineComparison | None = None
     is_reconstruction: bool = True  # as in `GameReport`
+    own_thresholds: Collection[str] = ()  # those that the run's games add to the common ones
     # Gives a command about the run, from the words before its number and those after.
     command: Callable[[Sequence[str], Sequence[str]], str] | None = None
 
     @property
     def fault_names(self) -> dict[str, str]:
         return {fault.id: fault.name for fault in self.faults}
+
+    @property
+    def has_failed_players(self) -> bool:
+        """Whether the main figures are for trained players who have not surely learned the game."""
+        return bool(self.figures.arms and failed_players(self.figures.main.arms))
 
     def remedies_for(self, finding: Finding) -> list[Remedy]:
         remedies = self.advice.remedies if self.advice else []
@@ -188,12 +202,13 @@ class Review:
     def players(self) -> dict[str, str]:
         """Each strategy's idea: the first line of its file's docstring."""
         specs = [spec for figures in self.figures.all_arms for spec in figures.arm.strategies]
+        failed = failed_players(self.figures.all_arms)
+        specs = [spec for spec in specs if spec.name not in failed]
         sources = {spec.name.partition("[")[0]: spec.source for spec in specs}
         ideas = {name: FIRST_DOCSTRING.search(source) for name, source in sources.items()}
         told = {name: idea[1].strip() for name, idea in ideas.items() if idea}
-        return told | {
-            s.name: GREEDY_LEARNER for s in specs if s.knowledge and s.params.get("greed")
-        }
+        told |= {s.name: GREEDY_LEARNER for s in specs if s.knowledge and s.params.get("greed")}
+        return told | dict.fromkeys(failed, FAILED_LEARNER)
 
     def charts(self, *, for_notebook: bool = False) -> dict[str, dict[str, Any]]:
         """Every chart as a Plotly figure, by its id."""
@@ -211,7 +226,8 @@ def review_run(
     """Review a run: of rules, of a tournament, or of people's games."""
     game_report = report_of(run.game)
     review = _review(run, stored, game_report)
-    return replace(review, is_reconstruction=game_report.is_reconstruction)
+    own = {name for each in run.all_arms for name in report_of(each.arm.variant.game).thresholds}
+    return replace(review, is_reconstruction=game_report.is_reconstruction, own_thresholds=own)
 
 
 def _review(run: RunFigures, stored: StoredRun, game_report: GameReport) -> Review:
@@ -288,6 +304,10 @@ def _review_of_rules(
         [*undecided(given), *filter(None, [sensitivity.caveat()])],
     )
     results = list(result_sentences(run))
+    if run.varies_seats and all(each.team_wins() for each in run.main.arms):
+        opening, results = " ".join(results), [opening]
+    elif len(run.main.arms) > 2 and any(answer.variant is not None for answer in given):
+        caveats.insert(0, f"It compares only {listing(map(run.variant_name, run.focus))}.")
     if progress := versions_headline(run, versions):
         results, caveats = ([opening], []) if run.is_cooperative else (results, [opening])
         opening = progress
@@ -301,7 +321,7 @@ def _review_of_rules(
         title=stored.plan.title or _title(run),
         warnings=warnings,
         headline=opening,
-        results=results,
+        results=[*results, *game_report.remarks(run.of_first_game)],
         audience=_audience(run),
         caveats=caveats,
         changes=_changes(versions) if latest else [],
@@ -309,13 +329,23 @@ def _review_of_rules(
         evidence=evidence,
         answers=given,
         scope=sensitivity.sentences(),
-        sections=list(filter(None, sections)),
+        sections=[_with_scope(run, section) for section in sections if section],
         findings=findings,
         doubts=find_inconclusive(run.of_first_game, faults, latest),
         versions=versions,
         faults=faults,
         advice=stored.plan.settings.advice,
     )
+
+
+def _with_scope(run: RunFigures, section: Section) -> Section:
+    """The section, with a last sentence if its others describe two variants of more."""
+    arms = [ReportArm(run, figures) for figures in run.main.arms]
+    described = [arm.figures for arm in arms if any(map(arm.is_subject_of, section.paragraphs))]
+    if len(arms) <= 2 or described != run.focus:
+        return section
+    scope = "These sentences describe only the first variant and the one that differs most from it."
+    return replace(section, paragraphs=[*section.paragraphs, scope])
 
 
 def _changes(versions: Sequence[Version]) -> list[str]:
@@ -329,12 +359,16 @@ def _audience(run: RunFigures) -> str:
     rests = f", with our guess at the {guessed}" if guessed else ""
     # Without a rival variant, the headline of a co-operative run has every line-up's wins.
     that_is = "The other figures are" if run.rival is None and by_skill(run) else "That is"
-    if all(each.arm.is_self_play for each in run.main.arms):
+    if all(
+        each.has_good_players and not is_for_other_rules(each.arm.strategies[0], each.arm.variant)
+        for each in run.main.arms
+    ):
         return f"{that_is} for computer players who have learned the game{rests}."
     who = f"{that_is} for {run.main_players}{rests}."
     if not weak_players(run):
         return who
-    return f"{who} {not_learned(run, 'They')}; add `--players trained`."
+    remedy = "" if has_tried_training(run) else "; add `--players trained`"
+    return f"{who} {not_learned(run, 'They')}{remedy}."
 
 
 def _review_of_players(run: RunFigures, title: str, warnings: Sequence[str]) -> Review:

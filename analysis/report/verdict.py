@@ -10,18 +10,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from analysis.report import difficulty
+from analysis.report.arms import ReportArm, main_arms
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.contrasts import (
     Contrast,
     Direction,
     SkillMatch,
     contrasts,
+    matches,
     seat_of,
     skill_matches,
 )
 from analysis.stats.estimates import percent
 from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS
+from sim.model.knowledge import is_examined_by_team
 from sim.model.metrics import WIN_RATE
 from sim.model.plan import is_beginner
 from sim.words import capital, counted, listing
@@ -91,19 +94,23 @@ def _answer(run: RunFigures, question: str, may_score_only_at_end: bool) -> Answ
     is_about_the_lead = question in ("swing", "suspense")
     if is_about_the_lead and not run.scores_show_lead and not run.metrics_on(question):
         why = f"Since {run.score_use.value}, only trained players' chances of winning measure it."
-        if run.main.base.arm.is_self_play:
+        if not run.trusts_chances:
+            why += " These players have not surely learned the game."
+        elif run.main.base.has_good_players:
             why = "These games give no figure for it."
         return Answer(question, UNMEASURED, "", remarks=[why])
     may_have_no_race = is_about_the_lead and may_score_only_at_end and run.scores_show_lead
     if may_have_no_race and all(map(_has_no_race, run.focus)):
         why = "The lead never changed hands, as in a game that scores only at its end."
         return Answer(question, UNMEASURED, "", remarks=[why])
-    return _describe(run, question) if run.rival is None else _compare(run, run.rival, question)
+    if run.rival is None:
+        return _describe(run, question)
+    return _by_table_size(run, question) if run.varies_seats else _compare(run, run.rival, question)
 
 
 def _has_no_race(figures: ArmFigures) -> bool:
     """Whether the lead never changed in enough games, and no trained player measures suspense."""
-    is_known = figures.deals >= FEWEST_DEALS and not figures.arm.is_self_play
+    is_known = figures.deals >= FEWEST_DEALS and not figures.has_good_players
     return is_known and not figures.totals["lead_changes"].all.any()
 
 
@@ -123,6 +130,11 @@ def _liveliness(run: RunFigures, given: Sequence[Answer]) -> str:
         minutes = max(round(turns.value * run.thresholds["seconds_per_turn"] / 60), 1)
         clause = f"the average game lasts {turns} turns, or about {counted(minutes, 'minute')}."
         return f"With {run.main_players}, {clause}" if difficulty.by_skill(run) else capital(clause)
+    if run.varies_seats:
+        first, *others = main_arms(run)
+        lengths = [f"{first.metric('turns')} turns with {run.variant_name(first)}"]
+        lengths += [f"{each.metric('turns')} with {run.variant_name(each)}" for each in others]
+        return f"The average game lasts {listing(lengths)}."
     sides = [run.variant_name(figures) for figures in (run.rival, base)]
     if base.deals >= FEWEST_DEALS and run.rival.counts_like(base):
         same = "The games are" if run.rival.moves_like(base) else "Every count is"
@@ -233,6 +245,17 @@ def _describe(run: RunFigures, question: str) -> Answer:
     return Answer(question, "", sentence)
 
 
+def _by_table_size(run: RunFigures, question: str) -> Answer:
+    """Answer a question for tables of unlike size. Its figures change with that, so none leads."""
+    sentences = []
+    for metric in run.metrics_on(question):
+        values = (
+            f"{each.metric(metric.name)} with {run.variant_name(each)}" for each in main_arms(run)
+        )
+        sentences.append(f"{metric.label}: {listing(values)}.")
+    return Answer(question, "", " ".join(sentences))
+
+
 def _difficulty(run: RunFigures) -> Answer:
     """Answer the question on how often the game is won. Neither more nor less is the livelier."""
     base, remarks = run.main.base, list(difficulty.difficulty_remarks(run))
@@ -254,14 +277,30 @@ def _difficulty(run: RunFigures) -> Answer:
 
 
 def _skill(run: RunFigures) -> Answer:
-    """Answer the question on skill."""
+    """Answer the question on skill. Line-ups that mix partners are described, and not judged."""
     answer = _skill_by_wins(run)
-    mixed = dict.fromkeys(
-        f"With {match.label}, the two are often in one team, so their wins understate the gap."
-        for match in skill_matches(run)
-        if any(each.mixes_partners for each in match.comparison.arms) and not match.is_equal_length
+    remarks = [
+        _wins_of_both(run, match, figures)
+        for match in matches(run)
+        if match.mixes_partners and not match.is_equal_length
+        for figures in reversed(_arms_of(run, match))
+    ]
+    if answer.sentence or not any(is_examined_by_team(each.arm.variant) for each in run.focus):
+        why = ["The two are at times partners, so that does not measure skill."] if remarks else []
+        return replace(answer, remarks=[*remarks, *why, *answer.remarks])
+    why = [
+        "Where teams are secret or unequal, a line-up's wins do not measure skill: its strategies "
+        "are partners as well as rivals, and like players may act as a majority."
+    ]
+    return replace(answer, remarks=[*why, *remarks])
+
+
+def _wins_of_both(run: RunFigures, match: SkillMatch, figures: ArmFigures) -> str:
+    first, second = (
+        f"{seat_of(figures, name)} wins {figures.wins_per_seat(name).estimate()}"
+        for name in (match.stronger, match.weaker)
     )
-    return replace(answer, remarks=[*mixed, *answer.remarks])
+    return ReportArm(run, figures).says(f"{first} of games and {second}.")
 
 
 def _skill_by_wins(run: RunFigures) -> Answer:
@@ -317,7 +356,7 @@ def _arms_of(run: RunFigures, match: SkillMatch) -> list[ArmFigures]:
 
 def _match_clause(run: RunFigures, match: SkillMatch) -> str:
     arms = _arms_of(run, match)
-    if all(each.exact_fair_share == 0.5 and not each.mixes_partners for each in arms):
+    if all(each.exact_fair_share == 0.5 for each in arms):
         return f"{match.stronger} beats {match.weaker} in {_wins(run, match)}"
     rest = f"{seat_of(arms[0], match.weaker)} {arms[0].wins_per_seat(match.weaker).estimate()}"
     fair, *others = dict.fromkeys(percent(each.fair_share) for each in arms)

@@ -18,7 +18,7 @@ from analysis.stats.ratings import Tournament
 from analysis.stats.scores import ScoreUse, score_use
 from analysis.stats.thresholds import Thresholds
 from sim.model.game import GameSpec
-from sim.model.metrics import WIN_RATE, Metric
+from sim.model.metrics import CHANCE_METRICS, WIN_RATE, Metric
 from sim.model.options import as_typed
 from sim.model.plan import RECORDED, Arm, is_beginner
 from sim.words import listing
@@ -36,6 +36,8 @@ NEED_SCORES = (
 )  # fmt: skip
 # These say nothing unless moves are offered with their points.
 NEED_POINTS = ("rich_choice_rate", "no_score_rate")
+# These rest on the players' own chances of winning.
+NEED_GOOD_PLAYERS = tuple(metric.name for metric in CHANCE_METRICS)
 NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
 
@@ -63,7 +65,7 @@ def _main_priority(figures: ArmFigures) -> tuple[float, ...]:
     """
     arm = figures.arm
     wins = figures.metric(WIN_RATE.name).value if arm.variant.is_cooperative else 0
-    return arm.rotations > 1, arm.equal_length, not arm.is_self_play, -wins
+    return arm.rotations > 1, arm.equal_length, not figures.has_good_players, -wins
 
 
 def comparisons_along(arms: Sequence[ArmFigures], axis: str) -> list[Comparison]:
@@ -180,7 +182,7 @@ class RunFigures:
     def beginners_of(self, figures: ArmFigures) -> ArmFigures | None:
         """For an arm of trained players, the first arm in which beginners play the same variant."""
         arm = figures.arm
-        for each in self.arms if arm.is_self_play else ():
+        for each in self.arms if figures.has_good_players else ():
             is_same = (each.rules, each.arm.varied) == (figures.rules, arm.varied)
             if is_same and each.arm.rotations == 1 and is_beginner(each.arm.strategies[0]):
                 return each
@@ -235,8 +237,21 @@ class RunFigures:
         arms = self.of_first_game.arms
         return any(each.total("dry_decisions") < max(each.total("decisions"), 1) for each in arms)
 
+    @cached_property
+    def trusts_chances(self) -> bool:
+        """Whether all who give chances of winning in the main comparison have learned the game."""
+        arms = self.main.arms if self.arms else ()
+        return all(each.has_good_players for each in arms if each.arm.is_self_play)
+
+    @cached_property
+    def varies_seats(self) -> bool:
+        """Whether the main comparison has tables of unlike size."""
+        return len({each.seats for each in self.main.arms}) > 1
+
     def applies(self, metric: str) -> bool:
         """Whether a metric says something about this game, and so is worth showing."""
+        if metric in NEED_GOOD_PLAYERS and not self.trusts_chances:
+            return False
         if metric in NEED_POINTS and not self.has_points_on_offer:
             return False
         if metric in ("draw_rate", "early_leader_wins"):
@@ -271,7 +286,7 @@ class RunFigures:
         together = {WIN_RATE.name: WIN_RATE} if has_no_rivals else {}
         is_early = base.total("games" if has_no_rivals else "decided_games") < FEWEST_DEALS
         return [
-            replace(metric, livelier=0) if name in BY_SCORE and base.arm.is_self_play else metric
+            replace(metric, livelier=0) if name in BY_SCORE and base.has_good_players else metric
             for name, metric in (together | base.metrics).items()
             if self.as_judged(metric).question
             and self.applies(name)
@@ -345,7 +360,7 @@ class RunFigures:
 
     def players(self, figures: ArmFigures) -> str:
         """Who played, leaving out their number where that is what varies."""
-        if self.axes[0] == "seats" or len({each.seats for each in self.main.arms}) > 1:
+        if self.axes[0] == "seats" or self.varies_seats:
             return strategies_in_words(figures.arm)
         return players_in_words(figures.arm)
 

@@ -132,6 +132,10 @@ class SkillMatch:
         return self.comparison.base.arm.equal_length
 
     @property
+    def mixes_partners(self) -> bool:
+        return any(each.mixes_partners for each in self.comparison.arms)
+
+    @property
     def loser(self) -> StrategySpec:
         return next(s for s in self.comparison.base.arm.strategies if s.name == self.weaker)
 
@@ -163,6 +167,11 @@ def _differ_only_in_greed(specs: Sequence[StrategySpec]) -> bool:
 
 
 def skill_matches(run: RunFigures) -> list[SkillMatch]:
+    """The matches whose wins measure skill, since the two strategies are never partners."""
+    return [match for match in matches(run) if not match.mixes_partners]
+
+
+def matches(run: RunFigures) -> list[SkillMatch]:
     """The line-ups of two unrestricted strategies that played under the main rules."""
     found = []
     for comparison in run.comparisons:

@@ -15,6 +15,7 @@ from analysis.stats.estimates import Estimate, estimate_frame, estimate_named, e
 from analysis.stats.intervals import Buckets, Ratio, slope_within_seats
 from analysis.stats.own_games import for_own_game
 from sim.model.game import GameSpec
+from sim.model.knowledge import has_passed_exam
 from sim.model.metrics import CHANCE_METRICS, COMMON_METRICS, WIN_RATE, Metric
 from sim.model.options import MILLION
 from sim.model.plan import RECORDED, Arm
@@ -65,6 +66,12 @@ class ArmFigures:
         """Whether each deal was played more than once."""
         return self.games > self.deals
 
+    @cached_property
+    def has_good_players(self) -> bool:
+        """Whether every seat has the same trained player, and it has surely learned the game."""
+        arm = self.arm
+        return arm.is_self_play and has_passed_exam(arm.strategies[0].knowledge, arm.variant)
+
     def is_of(self, game: GameSpec) -> bool:
         """Whether this is an arm of that game. Two drafts of a designer's game count as one."""
         return self.arm.variant.game.name == game.name
@@ -103,6 +110,11 @@ class ArmFigures:
             if exact.all.sum() == counted.all.sum():
                 return {range(int(turns), int(turns) + 1): exact[turns] for turns in exact.keys}
         return lengths
+
+    def length_quantile(self, share: float) -> range:
+        """The shortest length that this share of games does not outlast."""
+        games = np.cumsum([buckets.sum() for buckets in self.lengths.values()])
+        return list(self.lengths)[int(np.searchsorted(games / games[-1], share))]
 
     @property
     def seats(self) -> int:
@@ -296,8 +308,9 @@ class ArmFigures:
 
         Strongest first. A card whose copies never varied has no figure. Nor has any where the
         factions differ, since a card that comes with a faction would get the faction's wins.
+        The same goes for secret teams.
         """
-        if len({*self.arm.variant.factions}) > 1:
+        if len({*self.arm.variant.factions}) > 1 or self.arm.variant.has_secret_teams:
             return {}
         seats = range(self.seats)
         wins = np.column_stack([self.count("seat_wins")[seat] for seat in seats]) / WHOLE_WIN

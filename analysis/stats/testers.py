@@ -68,7 +68,7 @@ def per_game(games: Columns, people: Arm) -> dict[str, Values]:
         return _known(values)
     # By side, seat and game: whether that seat is of that side, and has won.
     won = np.array([games["winners"] >> seat & 1 for seat in seats], bool)
-    winners = (_sides_of_seats(games, variant) == np.reshape(seats, (-1, 1, 1))) & won
+    winners = (sides_of_seats(games, variant) == np.reshape(seats, (-1, 1, 1))) & won
     winning_sides = winners.any(axis=1).sum(axis=0)
     shares = 1 / np.maximum(winning_sides, 1)
     values["first_seat_wins"] = np.where(games.get("is_in_order", True), won[0] * shares, np.nan)
@@ -87,7 +87,7 @@ def per_game(games: Columns, people: Arm) -> dict[str, Values]:
     return _known(values)
 
 
-def _sides_of_seats(games: Columns, variant: Variant) -> NDArray[np.int64]:
+def sides_of_seats(games: Columns, variant: Variant) -> NDArray[np.int64]:
     """By seat and game. Where secret teams were not noted, the winners count as one team."""
     seats = np.arange(variant.seats)[:, None]
     if not variant.has_secret_teams:

@@ -37,30 +37,31 @@ COMMON = {
     "card_worth": Threshold(
         0.05, "A card is too strong or weak when one in the opening hand moves wins this much."
     ),
-    "dry_turns": Threshold(0.33, "A larger share of turns with no way to score is a fault."),
-    "rare": Threshold(0.002, "A substance or atom is rare below this share of games."),
-    "unused": Threshold(0.5, "A larger share of rare substances or atoms is a fault."),
     "runaway": Threshold(
         0.7, "A leader runs away if the early favourite's wins are this far from even to certain."
     ),
     "one_line": Threshold(
-        0.33, "A larger share of trained players' moves being one move is a fault."
+        0.33,
+        "One move is a fault above this share of trained players' moves, if that is also three "
+        "times its share in random play.",
     ),
     "stalling": Threshold(
         0.25, "A larger share of trained players' moves that decline to score is a fault."
     ),
     "rule_points": Threshold(0.5, "A larger share of all points from one house rule is a fault."),
 }
-# For a game to list among its own, if it has something to run out of.
-RUNS_OUT = {
+# Casino and Uranium both list these among their own.
+OF_BUILT_IN_GAMES = {
+    "dry_turns": Threshold(0.33, "A larger share of turns with no way to score is a fault."),
+    "rare": Threshold(0.002, "A substance or atom is rare below this share of games."),
+    "unused": Threshold(0.5, "A larger share of rare substances or atoms is a fault."),
     "runs_out": Threshold(
         0.1, "Running out of cards or pawns in a larger share of games is a fault."
     ),
 }
-# These judge nothing, so they are listed last.
+# This judges nothing, so it is listed last.
 PLAYING_TIME = {
     "seconds_per_turn": Threshold(30, "The pace at which turns are counted as minutes."),
-    "games_per_evening": Threshold(5, "How many games an evening holds."),
 }
 
 
@@ -69,6 +70,7 @@ class Thresholds:
     """The thresholds of a run, by name."""
 
     by_name: Mapping[str, Threshold]
+    set_by_user: frozenset[str] = frozenset()
 
     def __getitem__(self, name: str) -> float:
         return self.by_name[name].value
@@ -82,4 +84,4 @@ class Thresholds:
             if type(value) not in (int, float) or not 0 <= value <= 1e6:
                 raise InputError(f"Threshold {name} cannot be '{value}'. It takes a number from 0.")
             by_name[name] = by_name[name]._replace(value=value)
-        return Thresholds(by_name)
+        return Thresholds(by_name, self.set_by_user.union(changes))

@@ -1,10 +1,9 @@
 """The commands that list, query, name, delete, restore and export stored runs."""
 
-from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
 from textwrap import shorten
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Abort, Argument, Option, confirm
 
@@ -37,20 +36,22 @@ def runs(
         printer(frame.columns, frame.rows())
         return
     columns = ("run", "name", "status", "started", "game", "games")
+    headings = {"turns": "turns", "scoring_rate": "scoring", "first_seat_wins": "1st seat"}
+    if frame["win_rate"].is_not_null().any():
+        headings["win_rate"] = "won"
     rows = (
         [
             *(row[name] for name in columns),
-            *_headline_figures(row),
+            *(_headline_figure(name, row[name]) for name in headings),
             shorten(row["changes"], 60, placeholder=" …"),
         ]
         for row in frame.rows(named=True)
     )
-    terminal.print_table([*columns, "turns", "scoring", "1st seat", "changes"], rows)
+    terminal.print_table([*columns, *headings.values(), "changes"], rows)
 
 
-def _headline_figures(row: Mapping[str, Any]) -> list[str]:
-    formats = {"turns": ".1f", "scoring_rate": ".0%", "first_seat_wins": ".0%"}
-    return ["" if row[name] is None else format(row[name], form) for name, form in formats.items()]
+def _headline_figure(name: str, value: float | None) -> str:
+    return "" if value is None else format(value, ".1f" if name == "turns" else ".0%")
 
 
 def sql(

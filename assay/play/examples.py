@@ -11,6 +11,7 @@ from statistics import median, pstdev
 
 import numpy as np
 
+from analysis.report.learning import failed_players
 from analysis.report.replays import ReplayData, ReplaySet
 from analysis.stats.comparisons import RunFigures
 from analysis.store.database import Database
@@ -59,9 +60,12 @@ def example_games(database: Database, run: StoredRun, figures: RunFigures) -> Re
                 if not all(has_run(file.source, file.path) for file in files):
                     raise AssayError("A report runs no stored code; `assay replay` does.")
                 replayer = Replayer(database, run, each.arm, trust_source=True)
+                if failed_players([each]):
+                    replayer.knowledge = ""  # its chances of winning are not to be trusted
                 if candidates := list(measure_candidates(replayer, figures)):
                     group = capital(figures.name(each))
-                    examples += _render_chosen(replayer, choose(candidates), group)
+                    chosen = choose(candidates, each.length_quantile(0.5) if each.lengths else ())
+                    examples += _render_chosen(replayer, chosen, group)
                     pools.append(len(candidates))
     except AssayError as error:
         return ReplaySet([], f"No example games are shown. {error}")
@@ -109,10 +113,17 @@ def measure_candidates(replayer: Replayer, figures: RunFigures) -> Iterator[Exam
         yield ExampleCandidate(game, stepper.view.turn, margin, deficit, outcome)
 
 
-def choose(candidates: Sequence[ExampleCandidate]) -> dict[str, tuple[int, str]]:
-    """By title, a game's number and why it was chosen. Of equals, the earliest is taken."""
+def choose(
+    candidates: Sequence[ExampleCandidate], median_length: Sequence[int] = ()
+) -> dict[str, tuple[int, str]]:
+    """By title, a game's number and why it was chosen. Of equals, the earliest is taken.
+
+    `median_length` has the turns that the whole arm's median may be. Unless that is a single
+    number, the candidates' own median is used.
+    """
     turns, margins = [c.turns for c in candidates], [c.margin for c in candidates]
-    usual_turns, turn_spread = median(turns), pstdev(turns) or 1
+    is_exact = len(median_length) == 1
+    usual_turns, turn_spread = median_length[0] if is_exact else median(turns), pstdev(turns) or 1
     usual_margin, margin_spread = median(margins), pstdev(margins) or 1
 
     def oddness(c: ExampleCandidate) -> float:
@@ -123,9 +134,9 @@ def choose(candidates: Sequence[ExampleCandidate]) -> dict[str, tuple[int, str]]
     comeback = max(candidates, key=lambda c: c.deficit)
     longest = max(candidates, key=lambda c: c.turns)
     lopsided = max(candidates, key=lambda c: c.margin)
-    usual = f"median length ({usual_turns:g} turns)"
+    usual = f"median length{'' if is_exact else ' of these games'} ({usual_turns:g} turns)"
     if any(margins):
-        usual += f" and winning margin ({usual_margin:g})"
+        usual += f" and the median winning margin of these games ({usual_margin:g})"
     chosen = {"Typical": (typical.game, f"It is the nearest to the {usual}.")}
     if comeback.deficit:
         chosen["Biggest comeback"] = (comeback.game, f"The winner was {comeback.deficit:,} behind.")

@@ -6,14 +6,14 @@ A newly trained player is then measured against greedy ones, which is its exam.
 
 import hashlib
 import os
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from analysis.stats.figures import ArmFigures
+from assay.runner.exam import examine
 from assay.terminal import Watch, log, steps_progress
 from sim.compiled.cache import keep_newest
 from sim.compiled.jit import cache_folder
@@ -21,18 +21,12 @@ from sim.errors import AssayError
 from sim.files.atomic_write import write_atomically
 from sim.model.components import data_folder
 from sim.model.game import Restrictions, Variant
-from sim.model.knowledge import Checkpoint, WinRecord, read_knowledge, rules_digest
-from sim.model.metrics import WIN_RATE
+from sim.model.knowledge import Checkpoint, read_knowledge, rules_digest
 from sim.model.options import HOUSE_RULES
 from sim.model.plan import TRAINED, Arm, StrategySpec
-from sim.model.reserved import EXAM_SEED
 from sim.play.workers import available_cores
-from strategies.evaluator import LocalEvaluator
 from strategies.learning.training import learn
-from strategies.specs import read_strategy
 
-EXAM_DEALS = 2000  # at effort 1
-FEWEST_EXAM_DEALS = 100
 # A player that starts from another's weights needs only this part of the training.
 FROM_NEARBY = 0.5
 MOST_REMEMBERED = 64  # players kept in memory
@@ -179,36 +173,8 @@ def train(
         games=games,
         weights=weights,
     )
-    record = _against_greedy(variant, restrictions, knowledge)
+    record = examine(variant, restrictions, knowledge, _allowed_threads())
     result = record.in_words(is_cooperative=variant.is_cooperative)
-    log.info(f"Learned {what} in {games:,} games. {result}")
+    done = f"Learned {what} in" if record.shows_learning else f"Trained on {what} for"
+    log.info(f"{done} {games:,} games. {result}")
     return knowledge.model_copy(update={"against_greedy": record}).as_text()
-
-
-def _against_greedy(
-    variant: Variant, restrictions: Restrictions, knowledge: Checkpoint
-) -> WinRecord:
-    """The share of games that a newly trained player wins against greedy ones."""
-    learner, greedy = (
-        replace(read_strategy(name, variant, Path()), restrictions=restrictions)
-        for name in (TRAINED, "greedy")
-    )
-    learner = replace(learner, knowledge=knowledge.as_text())
-    deals = range(max(int(EXAM_DEALS * min(knowledge.effort, 1)), FEWEST_EXAM_DEALS))
-
-    def played(learners: Container[int]) -> ArmFigures:
-        line_up = tuple(learner if seat in learners else greedy for seat in range(variant.seats))
-        arm = Arm(0, variant, line_up)
-        with LocalEvaluator(EXAM_SEED, _allowed_threads(), stops_endless_games=True) as evaluator:
-            (totals,) = evaluator.totals([arm], deals)
-        return ArmFigures(arm, totals)
-
-    has_whole_side = variant.is_cooperative or variant.has_equal_sides
-    figures = played(variant.sides[0] if has_whole_side else [0])
-    wins, fair = figures.strategy_wins()[0], figures.fair_share
-    if variant.is_cooperative:
-        # The interval is that of the gain, since greedy's wins are measured too.
-        greedy_wins = played([]).ratio(WIN_RATE.name)
-        fair = greedy_wins.estimate().value
-        wins = figures.ratio(WIN_RATE.name).minus(greedy_wins).plus(fair)
-    return WinRecord(mean=wins.value, low=wins.low or 0, high=wins.high or 1, fair=fair)

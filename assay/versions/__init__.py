@@ -24,7 +24,7 @@ from sim.model.game import Variant
 from sim.model.plan import Arm, has_people
 from sim.words import counted, listing
 
-HEADLINES = {"turns": pl.Float64, "scoring_rate": pl.Float64, "first_seat_wins": pl.Float64}
+HEADLINES = dict.fromkeys(("turns", "scoring_rate", "first_seat_wins", "win_rate"), pl.Float64)
 MOST_CHANGES = 3
 
 
@@ -159,8 +159,7 @@ def _headlines(run: RunFigures) -> dict[str, float | None]:
     if not run.arms:
         return {}
     main = run.main.base
-    figures = main.metric("turns"), main.metric("scoring_rate"), main.seat_wins()[0]
-    means = {name: each.mean for name, each in zip(HEADLINES, figures, strict=True)}
-    if main.arm.variant.is_cooperative:
-        del means["first_seat_wins"]
+    means = {name: main.metric(name).mean for name in ("turns", "scoring_rate", "win_rate")}
+    if not main.arm.variant.is_cooperative:
+        means["first_seat_wins"] = main.seat_wins()[0].mean
     return {name: mean for name, mean in means.items() if run.applies(name)}

@@ -81,6 +81,16 @@ def grid(point):
     return arm.metric(chart.id.removeprefix("grid-"))
 
 
+@sentence(r"(?P<label>[a-z][a-z ]+): # with \d players and # with \d players")
+def by_table_size(audit, _, label):
+    return [arm.metric(audit.metric_called(label)) for arm in audit.main]
+
+
+@sentence(r"lasts # turns with \d players and # with \d players")
+def length_by_table_size(audit, _):
+    return [arm.metric("turns") for arm in audit.main]
+
+
 @sentence(r"^(?P<label>[\w ]+): from # with (?P<low>.+?), to # with (?P<high>.+)\.$")
 def grid_extremes(audit, _, label, low, high):
     name = audit.metric_called(label)

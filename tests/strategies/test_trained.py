@@ -176,7 +176,7 @@ def test_a_player_that_failed_to_learn_is_reported(folder):
     results = assay.run("casino", players="trained[effort=0.001]", games=100, log_moves=0)
     knowledge = results._figures.arms[0].arm.strategies[0].knowledge
     assert read_knowledge(knowledge).against_greedy.mean < 0.5
-    assert "failed to learn" in results.verdict
+    assert "has not surely learned the game. It wins" in results.verdict
 
 
 @pytest.mark.slow

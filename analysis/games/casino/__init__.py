@@ -6,7 +6,7 @@ from analysis.games.casino.adjustments import adjustments_for
 from analysis.games.casino.prototype import prototype
 from analysis.games.casino.tuning import TUNING
 from analysis.report.faults import SWINGY_CARDS
-from analysis.stats.thresholds import RUNS_OUT, Threshold
+from analysis.stats.thresholds import OF_BUILT_IN_GAMES, Threshold
 
 THRESHOLDS = {
     "dead_card": Threshold(
@@ -33,6 +33,7 @@ THRESHOLDS = {
     "gift": Threshold(
         0.5, "Casino: a trick is a gift when upgrades give each rival this part of its points, net."
     ),
+    "games_per_evening": Threshold(5, "Casino: how many games an evening holds."),
 }
 ANALYSIS = GameAnalysis(
     sections=[
@@ -57,7 +58,7 @@ ANALYSIS = GameAnalysis(
         ladders.GIFTS,
         targets.CARDS_RUN_OUT,
     ],
-    thresholds=THRESHOLDS | RUNS_OUT,
+    thresholds=THRESHOLDS | OF_BUILT_IN_GAMES,
     tuning=TUNING,
     prototype=prototype,
     adjustments_for=adjustments_for,

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from analysis.report.arms import (
     ArmsByValue,
     ReportArm,
+    main_arms,
     sweep_chart,
     sweeps,
 )
 from analysis.report.exhibits import BarChart, DataSeries, DataTable, Exhibit, Section
-from analysis.report.faults import main_arms, upper_limit_fault
+from analysis.report.faults import upper_limit_fault
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent
 from analysis.stats.figures import ArmFigures

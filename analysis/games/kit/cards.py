@@ -50,12 +50,16 @@ class DeckStats(ReportArm):
 
 
 def cards_section(run: RunFigures) -> Section | None:
-    arms = [arm for arm in DeckStats.in_focus(run) if arm.namings]
+    arms = [arm for arm in DeckStats.of_main(run) if arm.namings]
     if not arms:
         return None
     exhibits: list[Exhibit] = [_worth_chart(arm) for arm in arms if arm.worth]
     exhibits += map(_table, arms)
     paragraphs = [*too_few_games(arms), *map(_summary, arms)]
+    if any(arm.figures.arm.variant.has_secret_teams for arm in arms):
+        paragraphs.append(
+            "A card may decide a seat's team, so what it is worth to be dealt is not measured."
+        )
     return Section("cards", "The cards", paragraphs, exhibits)
 
 

@@ -1,5 +1,7 @@
 """The sections on a one-file game's own counters, and on how often each kind of move is made."""
 
+from collections.abc import Iterator
+
 from analysis.report.arms import ReportArm
 from analysis.report.exhibits import BarChart, DataTable, Section
 from analysis.stats.comparisons import RunFigures
@@ -34,13 +36,13 @@ def counters_section(run: RunFigures) -> Section | None:
         arm.says(
             f"the average game has {listing(_counted(arm, metric.name) for metric in metrics)}."
         )
-        for arm in ReportArm.in_focus(run)
+        for arm in ReportArm.of_main(run)
     ]
     return Section("counters", "What the game counts", paragraphs, [table])
 
 
 def moves_section(run: RunFigures) -> Section:
-    arms = ReportArm.in_focus(run)
+    arms = ReportArm.of_main(run)
     kinds = list(dict.fromkeys(kind for arm in arms for kind in arm.count("moves_offered").keys))
     chart = BarChart(
         id="move-kinds",
@@ -67,8 +69,32 @@ def _share(arm: ReportArm, kind: str) -> Estimate:
 
 
 def _summary(arm: ReportArm, kinds: list[str]) -> str:
-    shares = listing(f"{_in_words(kind)} ({_share(arm, kind)})" for kind in kinds)
-    return arm.says(f"the moves made are {shares}.")
+    made = [kind for kind in kinds if _share(arm, kind).value]
+    shares = listing(f"{_in_words(kind)} ({_share(arm, kind)})" for kind in made)
+    never = _never_made_clause(arm)
+    return arm.says(f"the moves made are {shares}.", never and f"{capital(never)}.")
+
+
+def never_made(run: RunFigures) -> Iterator[str]:
+    """For the report's opening: the kinds of move that are never made, in enough games to tell."""
+    arms = ReportArm.of_main(run)
+    clauses = {arm: _never_made_clause(arm) for arm in arms if arm.has_enough_games}
+    if len(clauses) == len(arms) and len({*clauses.values()}) == 1:
+        yield from (f"{capital(clause)}." for clause in {*clauses.values()} if clause)
+    else:
+        yield from (arm.says(f"{clause}.") for arm, clause in clauses.items() if clause)
+
+
+def _never_made_clause(arm: ReportArm) -> str:
+    """A clause on the kinds of move that are never chosen, and on those never even offered."""
+    made, offered = arm.count("moves_made"), arm.count("moves_offered")
+    never = [kind for kind in offered.keys if not made[kind].any()]
+    clauses = []
+    for is_offered, verb in ((True, "chosen"), (False, "offered")):
+        if names := [f"“{_in_words(k)}”" for k in never if offered[k].any() == is_offered]:
+            subject = "move {} is" if len(names) == 1 else "moves {} are"
+            clauses.append(f"the {subject.format(listing(names))} never {verb}")
+    return ", and ".join(clauses)
 
 
 def _table(arm: ReportArm, kinds: list[str]) -> DataTable:

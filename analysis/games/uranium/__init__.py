@@ -11,7 +11,7 @@ from analysis.games.uranium.routes import routes_section
 from analysis.games.uranium.stuck import IDLE_TURNS, PAWNS_RUN_OUT, stuck_section
 from analysis.games.uranium.tuning import TUNING
 from analysis.report.faults import SWINGY_CARDS
-from analysis.stats.thresholds import RUNS_OUT, Threshold
+from analysis.stats.thresholds import OF_BUILT_IN_GAMES, Threshold
 
 THRESHOLDS = {
     "short_race": Threshold(5, "Uranium: reaching the goal in fewer rounds is a fault."),
@@ -25,7 +25,7 @@ ANALYSIS = GameAnalysis(
         PAWNS_RUN_OUT,
         replace(SWINGY_CARDS, exhibit="worth"),
     ],
-    thresholds=RUNS_OUT | THRESHOLDS,
+    thresholds=OF_BUILT_IN_GAMES | THRESHOLDS,
     tuning=TUNING,
     prototype=prototype,
     adjustments_for=adjustments_for,

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from analysis.games.uranium.race import rule_sets, seats_chart, usual_table
-from analysis.report.arms import ArmsByValue
+from analysis.report.arms import ArmsByValue, main_arms
 from analysis.report.exhibits import Section
-from analysis.report.faults import main_arms, upper_limit_fault
+from analysis.report.faults import upper_limit_fault
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.figures import ArmFigures
 from sim.words import capital

@@ -4,17 +4,15 @@ The module also has the warnings about trained players who failed to learn, and 
 leader". Estimates are counted in bands, each a tenth of the range of chances.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from analysis.report.arms import ReportArm
 from analysis.report.exhibits import DataSeries, LineChart, Section
 from analysis.report.faults import Fault, Severities, over, until_teams_are_declared
+from analysis.report.learning import exam_result, has_failed, is_for_other_rules
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, figure, simultaneous
 from analysis.stats.figures import ArmFigures
-from sim.model.game import Variant
-from sim.model.knowledge import read_knowledge, rules_digest
-from sim.model.plan import StrategySpec
 from sim.model.totals import WHOLE_WIN
 from sim.words import listing
 
@@ -23,8 +21,8 @@ MOST_ERROR = 0.05
 
 
 def chances_section(run: RunFigures) -> Section | None:
-    arms = [arm for arm in ReportArm.in_focus(run) if arm.figures.arm.is_self_play]
-    if not arms:
+    arms = [arm for arm in ReportArm.in_focus(run) if arm.figures.has_good_players]
+    if not arms or not run.trusts_chances:
         return None
     chart = LineChart(
         id="calibration",
@@ -75,17 +73,26 @@ def calibration_error(figures: ArmFigures, *, surely: bool = False) -> float:
 
 def doubts_about_learning(run: RunFigures) -> Iterator[str]:
     """Warnings about trained players who failed to learn, or who misjudge their chances."""
-    doubts: dict[tuple[str, str], list[str]] = {}
+    failures: dict[str, dict[str, str]] = {}  # by player, then by arm: the exam's result
+    strangers: dict[str, list[str]] = {}  # by player: the arms whose rules it was not trained on
     for figures in run.arms:
-        for spec in figures.arm.strategies:
-            for doubt in _doubts(spec, figures.arm.variant) if spec.knowledge else ():
-                doubts.setdefault(doubt, []).append(run.name(figures))
-    for (what, remedy), names in doubts.items():
-        yield f"{what}{_with(run, names)}. {remedy}"
+        variant = figures.arm.variant
+        for spec in filter(lambda spec: spec.knowledge, figures.arm.strategies):
+            if has_failed(spec, variant):
+                failures.setdefault(spec.name, {})[run.name(figures)] = exam_result(spec, variant)
+            if is_for_other_rules(spec, variant):
+                strangers.setdefault(spec.name, []).append(run.name(figures))
+    for player, results in failures.items():
+        yield _failure(run, player, results)
+    for player, names in strangers.items():
+        yield (
+            f"'{player}' played rules that it has not learned{_with(run, names)}. "
+            "Plain 'trained' learns each variant anew."
+        )
     unsure = [
         run.name(figures)
         for figures in run.focus
-        if figures.arm.is_self_play and calibration_error(figures, surely=True) > MOST_ERROR
+        if figures.has_good_players and calibration_error(figures, surely=True) > MOST_ERROR
     ]
     if unsure:
         yield (
@@ -94,20 +101,18 @@ def doubts_about_learning(run: RunFigures) -> Iterator[str]:
         )
 
 
-def _doubts(spec: StrategySpec, variant: Variant) -> Iterator[tuple[str, str]]:
-    """What is wrong with one trained player, each with its remedy."""
-    knowledge = read_knowledge(spec.knowledge)
-    if knowledge.against_greedy and not knowledge.against_greedy.shows_learning:
-        beat = "win more often than" if variant.is_cooperative else "beat"
-        yield (
-            f"'{spec.name}' failed to learn, and does not surely {beat} greedy",
-            "Either there is little to learn, or it needs more effort, as in 'trained[effort=5]'.",
-        )
-    if knowledge.rules_digest != rules_digest(variant, spec.restrictions):
-        yield (
-            f"'{spec.name}' played rules that it has not learned",
-            "Plain 'trained' learns each variant anew.",
-        )
+def _failure(run: RunFigures, player: str, results: Mapping[str, str]) -> str:
+    """The warning about a player that failed its exam, with the figures of the first failure."""
+    name, result = next(iter(results.items()))
+    if len({*results.values()}) > 1:
+        result = f"With {name}: {result}"
+    has_one_variant = all(each.rules == run.arms[0].rules for each in run.arms)
+    where = "" if has_one_variant else _with(run, list(results))
+    return (
+        f"'{player}' has not surely learned the game{where}. {result} So its games do not show "
+        "how good players play. There may be little to learn, the game may be beyond it, or it may "
+        "need more effort, as in 'trained[effort=5]'."
+    )
 
 
 def _with(run: RunFigures, names: Sequence[str]) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from analysis.report.arms import MOST_NAMED, ReportArm
+from analysis.report.arms import MOST_NAMED, ReportArm, main_arms
 from analysis.report.exhibits import BarChart, DataTable, Exhibit, HeatMap, Section
-from analysis.report.faults import FULL_SHARE, Fault, Severities, main_arms, over
+from analysis.report.faults import FULL_SHARE, Fault, Severities, over
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent
 from analysis.stats.factions import FactionMatchup, faction_matchups, faction_wins, first_seat_share

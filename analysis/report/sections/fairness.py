@@ -84,7 +84,7 @@ def fairness_section(run: RunFigures) -> Section | None:
         _chart(group, small=len(by_seats) > 1) for _, group in sorted(by_seats.items())
     ]
     unit = "team" if _have_the_same_teams(arms) else "seat"
-    paragraphs = [_summary(arm) for arm in SideStats.in_focus(run) if _has_rivals(arm.figures)]
+    paragraphs = [_summary(arm) for arm in SideStats.of_main(run) if _has_rivals(arm.figures)]
     return Section("fairness", f"Fairness by {unit}", paragraphs, [*charts, _table(arms, unit)])
 
 

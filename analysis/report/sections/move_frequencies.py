@@ -91,7 +91,9 @@ class MoveFrequencies(ReportArm):
 
 
 def move_frequencies_section(run: RunFigures, for_beginners: Sequence[str]) -> Section | None:
-    arms = [arm for arm in MoveFrequencies.in_focus(run) if arm.made]
+    arms = [
+        arm for arm in MoveFrequencies.in_focus(run) if arm.made and arm.figures.has_good_players
+    ]
     if not arms:
         return None
     charts = [_chart(arm, small=len(arms) > 1) for arm in arms if arm.differences_from_greedy]
@@ -119,6 +121,13 @@ def _summary(arm: MoveFrequencies) -> str:
     ]
     if arm.differences_from_greedy and is_greedy_random(arm.figures.arm.variant.game):
         sentences.append("Greedy players choose at random in this game.")
+    usual_limit = arm.run.thresholds["one_line"]
+    if share.value > usual_limit and _limit(arm, commonest) > usual_limit:
+        reach = ", which no move can reach" if _limit(arm, commonest) >= 1 else ""
+        sentences.append(
+            f"Random players would often choose “{arm.in_words(commonest)}” too, so its limit for "
+            f"“one line of play” is three times their share{reach}."
+        )
     if passed_up.value and _has_lead(arm):
         sentences.append(f"In {passed_up} of their moves they pass up the most points on offer.")
     if arm.stalling.value and _has_lead(arm):
@@ -150,11 +159,15 @@ def _subject(move: str) -> str:
     return move.partition(":")[2] or move.removesuffix(":")
 
 
+def _limit(arm: MoveFrequencies, move: str) -> float:
+    """The share of all moves above which a move is "one line of play"."""
+    return max(arm.run.thresholds["one_line"], TIMES_RANDOM * arm.random_share(move))
+
+
 def _repetition(arm: MoveFrequencies) -> Severities:
     """The severity of "one line of play" for each move."""
-    limit = arm.run.thresholds["one_line"]
     return {
-        _subject(move): over(share, max(limit, TIMES_RANDOM * arm.random_share(move)))
+        _subject(move): over(share, _limit(arm, move))
         for move, share in reversed(simultaneous(arm.made).items())
     }
 

@@ -57,7 +57,16 @@ def question_sections(run: RunFigures, answers: Sequence[Answer]) -> Iterator[Se
         shown = [each for each in exhibits if each not in charts]
         if question == "difficulty":
             shown += difficulty_exhibits(run)
-        yield Section(question, title, answer.remarks, shown, answer.lean, answer.variant, charts)
+        lean = _badge(run, answer)
+        yield Section(question, title, answer.remarks, shown, lean, answer.variant, charts)
+
+
+def _badge(run: RunFigures, answer: Answer) -> str:
+    """An answer's lean. Of three variants or more, it names the two that were compared."""
+    if answer.variant is None or len(run.main.arms) <= 2:
+        return answer.lean
+    behind = next(each for each in run.focus if run.colour(each) != answer.variant)
+    return f"{answer.lean}, against {run.variant_name(behind)}"
 
 
 def _is_sweep(comparison: Comparison) -> bool:
@@ -115,12 +124,15 @@ def _metric_row(run: RunFigures, comparison: Comparison, metric: Metric) -> Figu
     for other in others:
         contrast = Contrast(metric, base, other, run.thresholds)
         reading = contrast.change.value
-        if contrast.livelier:
+        if contrast.livelier and not run.varies_seats:
             reading = f"more dynamic with {run.variant_name(contrast.livelier)}"
         compared.append(
             ComparedValue(run.variant_name(other), contrast.after, contrast.difference, reading)
         )
-    return FigureRow(metric.label, base.metric(metric.name), compared, metric.meaning)
+    meaning = metric.meaning
+    if metric.name == "settled_at":
+        meaning += " A player judges its chance only when it moves, so this is never before then."
+    return FigureRow(metric.label, base.metric(metric.name), compared, meaning)
 
 
 def _skill_exhibits(run: RunFigures) -> list[Exhibit]:

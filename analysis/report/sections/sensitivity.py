@@ -13,12 +13,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from analysis.report.exhibits import DataTable, Section, TextGrid
+from analysis.report.exhibits import DataTable, Exhibit, Section, TextGrid
+from analysis.report.learning import failed_players, has_failed
 from analysis.report.style import short
 from analysis.report.verdict import QUESTIONS, effects
 from analysis.stats.comparisons import Comparison, RunFigures
 from analysis.stats.contrasts import Contrast, Direction, contrasts
-from sim.model.plan import has_people
+from sim.model.plan import TRAINED, has_people
 from sim.words import capital, counted, listing
 
 NAMED_SETTINGS = 3
@@ -222,7 +223,7 @@ class Sensitivity:
             rules = "Assay's default reading of the rules"
         sentence = f"These figures are for {run.main_players} and {rules}"
         sentence += f", with {listing(changed)}." if changed else "."
-        if len(run.main.arms) > 2:
+        if len(run.main.arms) > 2 and (self.repeats or not run.varies_seats):
             sentence += (
                 f" Of the {len(run.main.arms)} variants, they set the first against the one that "
                 "differs most from it; the report's charts have all."
@@ -248,25 +249,39 @@ class Sensitivity:
 def weak_players(run: RunFigures) -> str:
     """The text of a warning that the players are untrained.
 
-    It is "" if any arm has people, or trained players in every seat.
+    It is "" if any arm has people, or good players and the main comparison has none that failed.
     """
-    if any(figures.arm.is_self_play or has_people(figures.arm) for figures in run.arms):
+    has_better = any(each.has_good_players or has_people(each.arm) for each in run.arms)
+    if has_better and not failed_players(run.main.arms):
         return ""
-    return (
-        f"{not_learned(run)}, so some of this may describe the players and not the rules. For "
-        "trained players in every seat, add `--players trained`."
-    )
+    warning = f"{not_learned(run)}, so some of this may describe the players and not the rules."
+    if has_tried_training(run):
+        return warning
+    return f"{warning} For trained players in every seat, add `--players trained`."
+
+
+def has_tried_training(run: RunFigures) -> bool:
+    """Whether `--players trained` would add nothing to a run."""
+    return any(each.arm.is_self_play for each in run.arms) or TRAINED in failed_players(run.arms)
 
 
 def not_learned(run: RunFigures, they: str = "These players") -> str:
     """A clause on which of the main comparison's players have not learned the game.
 
-    A strategy has learned it if it has `knowledge`, which is the checkpoint from its training.
+    A strategy has learned it if it was trained, and then passed its exam.
     """
     specs = [spec for figures in run.main.arms for spec in figures.arm.strategies]
     if not any(spec.knowledge for spec in specs):
         return f"{they} have not learned the game"
     untrained = list(dict.fromkeys(spec.name for spec in specs if not spec.knowledge))
+    if failed := failed_players(run.main.arms):
+        if all(has_failed(s, f.arm.variant) for f in run.main.arms for s in f.arm.strategies):
+            return f"{they} have not surely learned the game"
+        if all(spec.name in failed for spec in specs):
+            return f"{they} have not surely learned every variant"
+        names = [*failed, *untrained]
+        verb = "has" if len(names) == 1 else "have"
+        return f"Of these, {listing(names)} {verb} not surely learned the game"
     if not untrained:
         return f"{they} do not all play alike"
     verb = "has" if len(untrained) == 1 else "have"
@@ -337,12 +352,14 @@ def sensitivity_section(sensitivity: Sensitivity) -> Section:
     tried = [f"in {counted(len(sensitivity.tests), 'other setting')}"] if sensitivity.tests else []
     if len(sensitivity.repeats) > len(sensitivity.tests):
         tried.append("with games of equal length, to see what is owed to length alone")
-    lead = (
-        f"The comparison was repeated {', and also '.join(tried)}. A column of one colour is an "
-        "answer to rely on; a mixed one depends on who plays, or on how the rules are read."
-    )
-    tables = [results, figures] if results.rows else [figures]
-    exhibits = [_chart(run, rows, names), *tables]
+    lead = f"The comparison was repeated {', and also '.join(tried)}."
+    exhibits: list[Exhibit] = [results, figures] if results.rows else [figures]
+    if not run.varies_seats:  # no number of players is the more dynamic
+        exhibits.insert(0, _chart(run, rows, names))
+        lead += (
+            " A column of one colour is an answer to rely on; a mixed one depends on who plays, or "
+            "on how the rules are read."
+        )
     return Section("holds", "Where the answer holds", [*sensitivity.sentences(), lead], exhibits)
 
 

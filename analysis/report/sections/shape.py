@@ -1,9 +1,6 @@
 """The sections on how long games run, and on how the gap between the players grows."""
 
-from collections.abc import Sequence
 from itertools import count
-
-import numpy as np
 
 from analysis.report.arms import ReportArm
 from analysis.report.exhibits import DataSeries, LineChart, Section
@@ -15,7 +12,7 @@ from analysis.stats.own_games import CHECKPOINTS
 from sim.model.totals import LENGTH_SPANS
 from sim.words import counted
 
-MOST_SERIES, MOST_POINTS = 6, 300
+MOST_POINTS = 300
 # The chart of lengths leaves out the first share of games at each end. The chart of gaps stops at
 # the rounds that less than the second share reach. Points beyond those would rest on very few
 # games.
@@ -24,7 +21,7 @@ RARE_LENGTH, RARE_ROUND = 0.001, 0.02
 
 def lengths_section(run: RunFigures) -> Section | None:
     """The section on game length. There is none if a score sheet gives no turns."""
-    arms = [arm for arm in _charted(run) if arm.figures.lengths]
+    arms = [arm for arm in ReportArm.of_main(run) if arm.figures.lengths]
     if not arms:
         return None
     width = max(_turns_per_point(arm.figures) for arm in arms)
@@ -38,13 +35,13 @@ def lengths_section(run: RunFigures) -> Section | None:
         axis="Share of games",
         unit="share",
     )
-    sentences = [_length_sentence(arm) for arm in ReportArm.in_focus(run) if arm.figures.lengths]
+    sentences = list(map(_length_sentence, arms))
     return Section("lengths", "Game length", sentences, [lengths])
 
 
 def gap_section(run: RunFigures) -> Section | None:
     """The section on the leader's lead. There is none unless someone leads on points."""
-    arms = [arm for arm in _charted(run) if arm.metric("margin").mean is not None]
+    arms = [arm for arm in ReportArm.of_main(run) if arm.metric("margin").mean is not None]
     if not run.scores_show_lead or not any(arm.count("round_gaps").all.any() for arm in arms):
         return None
     rounds = "" if run.game.file else "A round is one turn for each player. "
@@ -59,27 +56,16 @@ def gap_section(run: RunFigures) -> Section | None:
         x_axis="Round",
         axis="Lead in points",
     )
-    sentences = [_gap_sentence(arm) for arm in arms if arm.figures in run.focus]
+    sentences = map(_gap_sentence, arms)
     opening = [CHECKPOINTS] if run.game.file else []
     return Section("gap", "How the score gap develops", [*opening, *sentences], [gap])
 
 
-def _charted(run: RunFigures) -> Sequence[ReportArm]:
-    arms = run.main.arms if len(run.main.arms) <= MOST_SERIES else run.focus
-    return [ReportArm(run, figures) for figures in arms]
-
-
-def _quantile(figures: ArmFigures, share: float) -> range:
-    """The shortest length that this share of games does not outlast."""
-    games = np.cumsum([buckets.sum() for buckets in figures.lengths.values()])
-    return list(figures.lengths)[int(np.searchsorted(games / games[-1], share))]
-
-
 def _length_sentence(arm: ReportArm) -> str:
-    short, median, long = (_quantile(arm.figures, share) for share in (0.05, 0.5, 0.95))
+    short, median, long = (arm.figures.length_quantile(share) for share in (0.05, 0.5, 0.95))
     length = counted(median[0], "turn") if len(median) == 1 else f"{place_name(median)} turns"
     if len(arm.figures.lengths) == 1:
-        return arm.says(f"every game lasts {length}.")
+        return arm.says(f"every game that was played lasted {length}.")
     if short == long:
         return arm.says(f"at least nine games in ten last {length}.")
     return arm.says(
@@ -89,7 +75,7 @@ def _length_sentence(arm: ReportArm) -> str:
 
 
 def _lengths_shown(figures: ArmFigures) -> list[range]:
-    first, last = (_quantile(figures, share).start for share in (RARE_LENGTH, 1 - RARE_LENGTH))
+    first, last = (figures.length_quantile(share).start for share in (RARE_LENGTH, 1 - RARE_LENGTH))
     return [turns for turns in figures.lengths if first <= turns.start <= last]
 
 
@@ -135,7 +121,7 @@ def _gap_sentence(arm: ReportArm) -> str:
     turns, seats = arm.figures.total("turns"), arm.figures.seats
     # Simultaneous turns, and seats that are out, make a round take fewer turns.
     in_full = turns + arm.figures.total("extra_turns")
-    half = _quantile(arm.figures, 0.5).start * in_full // max(2 * seats * turns, 1)
+    half = arm.figures.length_quantile(0.5).start * in_full // max(2 * seats * turns, 1)
     margin = f"the winning margin averages {arm.metric('margin')} points."
     for rounds, gap in _gaps(arm).items():
         if half in rounds and gap.value:

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from analysis.report.arms import ReportArm
+from analysis.report.arms import ReportArm, main_arms
 from analysis.report.exhibits import BarChart, DataSeries, DataTable, Section
-from analysis.report.faults import main_arms
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures

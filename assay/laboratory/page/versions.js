@@ -7,13 +7,13 @@ const ticked = () => [...document.querySelectorAll("#runs :checked")].map((box) 
 const percent = (share) => (share == null ? "" : `${Math.round(100 * share)}%`);
 
 export function setUpVersions(showView) {
-  function row({ run, name, game, games, changes, turns, scoring_rate: scoring, first_seat_wins: first }) {
+  function row({ run, name, game, games, changes, turns, scoring_rate: scoring, first_seat_wins: first, win_rate: won }, showsWins) {
     const act = (what) => async () => {
       if (await attempt(() => forgetTyping().then(() => ask(what, { run })))) showView("design");
     };
     const tick = element("input", { type: "checkbox", value: run, ariaLabel: `Compare run ${run}` });
     tick.onchange = () => ($("#compare").disabled = ticked().length < 2);
-    const cells = [tick, String(run), element("strong", {}, name ?? ""), game, changes, games.toLocaleString("en"), turns?.toFixed(1) ?? "", percent(scoring), percent(first)];
+    const cells = [tick, String(run), element("strong", {}, name ?? ""), game, changes, games.toLocaleString("en"), turns?.toFixed(1) ?? "", percent(scoring), percent(first), ...(showsWins ? [percent(won)] : [])];
     const acts = [
       button("Reopen", act("reopen")), button("Pin", act("pin")), link("Report", `report?runs=${run}`),
       element("a", { href: `files?run=${run}` }, "Files"), link("Print", `print?run=${run}&language=${$("#language").value}`),
@@ -24,10 +24,11 @@ export function setUpVersions(showView) {
   async function refresh() {
     $("#print").href = `print?language=${$("#language").value}`;
     const runs = await ask("runs").catch((error) => notice(true, error.message));
-    const headings = ["", "Run", "Name", "Game", "What changed", "Games", "Turns", "Turns that score", "1st seat wins", ""];
+    const showsWins = runs?.some((run) => run.win_rate != null);
+    const headings = ["", "Run", "Name", "Game", "What changed", "Games", "Turns", "Turns that score", "1st seat wins", ...(showsWins ? ["Games won"] : []), ""];
     const head = element("tr", {}, ...headings.map((text) => element("th", {}, text)));
     const none = element("p", { className: "note" }, "Nothing is kept yet. Give the design a name above, and press Keep.");
-    $("#runs").replaceChildren(runs?.length ? element("table", {}, head, ...runs.map(row)) : none);
+    $("#runs").replaceChildren(runs?.length ? element("table", {}, head, ...runs.map((run) => row(run, showsWins))) : none);
     $("#compare").disabled = true;
   }
 

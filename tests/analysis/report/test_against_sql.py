@@ -154,7 +154,7 @@ def test_a_card_is_called_sure_just_when_its_range_leaves_out_zero(played, name)
 def test_a_dice_game_has_no_cards_or_deals(played, open_page, name):
     with open_page(played(name).report()) as page:
         page.click("#open-all")
-        # The table of limits is the same for every game.
+        # The limit on a card's worth is listed for every game.
         text = page.inner_text("main").replace(page.inner_text("#thresholds"), "")
     assert not re.findall(r".*\b(?:cards?|deal[st]?|deck)\b.*", text, re.IGNORECASE)
 

@@ -1,5 +1,6 @@
 """Reports of teams, co-op, solo, elimination, simultaneous moves and factions, set against SQL."""
 
+import json
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -9,14 +10,18 @@ import pytest
 import assay
 from analysis.games import analysis_of
 from analysis.report.review import review_run
-from analysis.report.summary import in_full
+from analysis.report.summary import in_brief, in_full
+from analysis.stats.estimates import percent
 from analysis.stats.ratings import head_to_head_games
 from analysis.stats.testers import per_game
 from assay.design.grids import LineUp
+from assay.runner.exam import wins_by_team
 from sim.games import find_game
+from sim.model.knowledge import read_knowledge
 from sim.model.plan import Arm
 from sim.play.self_play_stats import new_self_play_stats, play_and_note
 from sim.play.stepper import Stepper
+from strategies.evaluator import LocalEvaluator
 from tests.helpers.own_games import EXAMPLES
 from tests.helpers.processes import ROOT
 from tests.helpers.reports import Report
@@ -106,6 +111,14 @@ def test_secret_teams_are_described_and_not_judged():
     assert not re.findall(ABOUT_THE_LEAD, words_of(report))
 
 
+def test_a_card_has_no_worth_where_teams_are_secret():
+    (figures,) = assay.run(WHIST, games=300)._figures.arms
+    variant = figures.arm.variant
+    secret = replace(variant, game=replace(variant.game, has_fixed_teams=False))
+    assert figures.card_worth
+    assert not replace(figures, arm=replace(figures.arm, variant=secret)).card_worth
+
+
 def test_a_role_that_goes_with_a_seat_is_no_seat_bias():
     report = Report(assay.run(SABOTEUR, set={"is_first": True}, games=2000))
     first, second, _ = means(report.results.to_dict()["arms"][0]["seat_wins"])
@@ -127,6 +140,90 @@ def test_ratings_count_no_win_over_a_secret_partner():
     assert "The teams of this game mix the strategies." in results.report().read_text(
         encoding="utf-8"
     )
+
+
+def test_the_exam_counts_a_players_wins_in_each_team():
+    Path("digger.py").write_text(DIGGER)
+    for players in (["digger.py", "random", "random"], ["random"]):
+        results = assay.run(SABOTEUR, players=players, games=300, seed=0)
+        (figures,) = results._figures.arms
+        arm = replace(figures.arm, variant=find_game(str(SABOTEUR)).variant({}))
+        with LocalEvaluator(0, keeps_rows=True) as evaluator:
+            games = evaluator.games(arm, range(figures.deals))
+        wins = results.sql(f"""
+            SELECT avg(win_share) FROM seat_results
+            WHERE run = {results.run} AND strategy = '{players[0]}' GROUP BY team ORDER BY team""")
+        counted = [each.estimate().mean for each in wins_by_team(arm, games)]
+        assert counted == pytest.approx(wins.to_series().to_list())
+
+
+def test_nothing_says_that_a_player_has_learned_unless_it_surely_has():
+    trained = assay.train(SABOTEUR, effort=0.01)["against_greedy"]
+    assert [each["team"] for each in trained["teams"]] == ["miners", "saboteur"]
+    knowledge = read_knowledge(Path("trained.json").read_text(encoding="utf-8")).model_dump()
+    claims = "who have learned|has learned these|how good players play<|no fault that|are out by"
+    for name, low in (("bad.json", 0.18), ("good.json", 0.42)):
+        miners = {"team": "miners", "mean": low + 0.02, "low": low, "high": low + 0.04, "fair": 0.4}
+        record = {"mean": 0.5, "low": 0.48, "high": 0.52, "fair": 0.43, "teams": [miners]}
+        Path(name).write_text(json.dumps(knowledge | {"against_greedy": record}))
+        report = Report(assay.run(SABOTEUR, players=name, games=300))
+        page = report.page.read_text(encoding="utf-8").partition('id="charts"')[0].lower()
+        if name == "good.json":
+            assert {"habits", "chances"} <= report.sections.keys()
+            assert "who have learned" in page
+            assert "“one line of play” is three times their share" in report.text("habits")
+            continue
+        assert not re.findall(claims, page)
+        assert not {"habits", "chances", "swing-table"} & {*report.sections, *report.exhibits}
+        assert "it wins 20% in the miners team (greedy wins 40%)" in in_brief(report.review)
+        assert "--players trained" not in in_brief(report.review)
+        assert "one_line" in report.results.to_dict()["not_measured"]
+        assert not any(step.choices for step in report.results._gallery().replays[0].frames)
+
+
+def test_kinds_of_move_that_are_never_made_are_named():
+    Path("digger.py").write_text(DIGGER)
+    report = Report(assay.run(SABOTEUR, players="digger.py", games=300))
+    assert "The move “dig” is never chosen." in in_brief(report.review)
+    assert "dig (" not in report.text("moves")
+    assert "never" not in assay.run(SABOTEUR, games=300).verdict
+
+
+def test_a_line_up_with_secret_teams_measures_neither_skill_nor_luck():
+    Path("digger.py").write_text(DIGGER)
+    report = Report(assay.run(SABOTEUR, players=[["random"], ["digger.py", "random"]], games=300))
+    wins = report.one("SELECT avg(win_share) FROM seat_results WHERE strategy = 'digger.py'")
+    assert f"each digger.py wins {percent(wins)}" in report.text("skill")
+    assert report.sections["skill"].lean == "not measured"
+    assert "luck" not in report.sections
+    assert not re.findall("would be fair|is fair|understate|to measure it", words_of(report))
+
+
+def test_no_number_of_players_is_called_the_livelier():
+    report = Report(assay.run(SABOTEUR, vary={"seats": "3:5"}, games=300))
+    wins = report.rows("""
+        SELECT avg(win_share) FROM seat_results WHERE team = 'miners' GROUP BY arm ORDER BY arm""")
+    told = re.findall(r"With (\d) players, (\S+) of games go to miners", report.review.headline)
+    assert told == [(str(n), percent(won)) for n, (won,) in zip((3, 4, 5), wins, strict=True)]
+    assert not re.findall("livelier|more dynamic|you get", words_of(report))
+    assert report.sections["pace"].lean == ""
+    for section in ("fairness", "lengths", "moves"):
+        assert re.findall(r"With (\d) players", report.text(section)) == ["3", "4", "5"]
+
+
+def test_a_report_on_many_variants_says_which_it_describes():
+    report = Report(assay.run(EXAMPLES["pig"], vary={"target": "20:26"}, games=300))
+    assert re.fullmatch(r".*20.*, against .*2[56].*", report.sections["pace"].lean)
+    assert report.text("lengths").endswith("the one that differs most from it.")
+
+
+def test_a_report_lists_only_its_own_games_thresholds_and_has_one_median():
+    report = Report(assay.run(KNOCKOUT, games=2001, log_moves=2))
+    page = report.page.read_text(encoding="utf-8").partition('id="charts"')[0]
+    assert "seat_bias" in page
+    assert not re.findall("Casino|Uranium|substance|or pawns|house rule|evening", page)
+    median = report.one("SELECT median(turns) FROM games")
+    assert f"median length ({median:g} turns)" in report.results._gallery().replays[0].note
 
 
 def test_a_cooperative_game_is_reported_by_players_and_by_skill():
@@ -158,7 +255,9 @@ def test_a_plain_cooperative_run_says_how_to_see_more(seats):
     assert "`--vary seats=1:4`" in results.verdict
     assert "`--players random --players greedy --players trained`" in results.verdict
     assert "too_hard" in results.to_dict()["not_measured"]
-    assert assay.runs(detailed=True)["first_seat_wins"].to_list() == [None]
+    won = results.sql("SELECT avg((len(winners) > 0)::INT) FROM games").item()
+    listed = assay.runs(detailed=True)
+    assert listed["first_seat_wins", "win_rate"].rows() == [(None, pytest.approx(won))]
     assert Report(results).results._gallery().replays
 
 

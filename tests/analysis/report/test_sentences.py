@@ -109,11 +109,11 @@ def test_long_games_without_rows_are_told_in_the_ranges_that_were_counted():
     with_rows = Report(assay.run("casino", **settings))
     (turns,) = with_rows.rows("SELECT DISTINCT turns FROM games")[0]
     assert turns > 100
-    assert with_rows.text("lengths") == f"Every game lasts {turns} turns."
+    assert with_rows.text("lengths") == f"Every game that was played lasted {turns} turns."
 
     without = Report(assay.run("casino", totals_only=True, **settings))
     span = f"{turns // 10 * 10} to {turns // 10 * 10 + 9}"
-    assert without.text("lengths") == f"Every game lasts {span} turns."
+    assert without.text("lengths") == f"Every game that was played lasted {span} turns."
     (point,) = without.results.figures["lengths-chart"].data[1].hovertext
     assert f"at {span}: 100%" in point
 
