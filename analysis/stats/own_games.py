@@ -23,7 +23,7 @@ WORDS: dict[str, dict[str, Any]] = {
         "less": "fewer turns that change the mover's score",
     },
     "scoring_turns": {
-        "label": "Turns per game that change the mover's score",
+        "label": "Mover's scoring turns per game",
         "meaning": f"Turns in which the mover's own score changes. {NOT_COUNTED}",
     },
     "rounds": {"label": "Rounds of turns per game", "meaning": ROUND},
