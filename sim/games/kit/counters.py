@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from sim.compiled.intrinsics import lowest_bit
-from sim.compiled.jit import compiled, entry_point
+from sim.compiled.jit import compiled, entry_point, unsigned
 from sim.compiled.structs import Row
 from sim.games.kit.piles import NO_CARD
 from sim.games.kit.state import Kit, seats_in
@@ -67,9 +67,16 @@ def is_eliminated(game: Kit, seat: int) -> bool:
 
 @count_move.of(Kit)
 def count_kit_move(game: Kit, move: int, tally: KitTally) -> None:
-    tally.moves_made[game.move_kind[move]] += 1
+    tally.moves_made[unsigned(game.move_kind[move])] += 1
+    times_offered, offered = tally.moves_offered, game.offered
     for kind in range(game.n_kinds):
-        tally.moves_offered[kind] += game.offered >> kind & 1
+        times_offered[kind] += offered >> kind & 1
+    if len(game.copies):
+        count_named_cards(game, move)
+
+
+@compiled
+def count_named_cards(game: Kit, move: int) -> None:
     if game.move_card[move] != NO_CARD:
         game.uses[game.seat, game.move_card[move]] += 1
     for place in range(game.move_size[move]):

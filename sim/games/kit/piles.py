@@ -203,10 +203,24 @@ def put_on(pile: CardPile, card: int) -> None:
 
 
 @compiled
+def fill(pile: CardPile, copies: Row[np.int64]) -> None:
+    """Put every card of its deck into an empty pile, in order."""
+    slots, size = pile.slots, 0
+    for card in range(pile.first_card, pile.stop_card):
+        for place in range(size, size + copies[card]):
+            slots[unsigned(place)] = card
+        pile.copies[card] = copies[card]
+        size += copies[card]
+    pile.size = size
+
+
+@compiled
 def clear(pile: CardPile) -> None:
     slots, copies = pile.slots, pile.copies
     for place in range(pile.size):
-        copies[unsigned(slots[place])], slots[place] = 0, NO_CARD
+        slots[place] = NO_CARD
+    for card in range(pile.first_card, pile.stop_card):
+        copies[card] = 0
     pile.size = 0
 
 

@@ -7,7 +7,7 @@ once for all such games, and an edit compiles only the file.
 import numpy as np
 
 from sim.compiled.intrinsics import call
-from sim.compiled.jit import compiled, entry_point, signed
+from sim.compiled.jit import compiled, entry_point, signed, unsigned
 from sim.games.kit.card_log import MOST_ROWS
 from sim.games.kit.memory import FORGOTTEN, NEW_GAME, catch_up
 from sim.games.kit.piles import (
@@ -20,7 +20,7 @@ from sim.games.kit.piles import (
     REVEALING,
     SETTING_UP,
     clear,
-    put_on,
+    fill,
 )
 from sim.games.kit.state import Kit, begin, blame, first_from, seats_in
 from sim.model.totals import FACTION_BITS
@@ -56,9 +56,7 @@ def shuffle_decks(game: Kit, seed: int, deal: int) -> None:
         pile = game.piles[number]
         clear(pile)
         if pile.starts_full:
-            for card in range(pile.first_card, pile.stop_card):
-                for _ in range(game.copies[card]):
-                    put_on(pile, card)
+            fill(pile, game.copies)
             pile.shuffle()
     game.log.size = 0
     for seat in range(game.seats):
@@ -117,13 +115,19 @@ def list_offers(game: Kit) -> None:
     if not game.n_moves:
         blame(game, LISTING)
         raise MistakeError("moves offered nothing. Offer a pass, or skip the seat, or end the game")
+    if game.simultaneous_kinds:
+        check_all_or_none_simultaneous(game)
+    game.options, game.house.line = game.n_moves, 0
+
+
+@compiled
+def check_all_or_none_simultaneous(game: Kit) -> None:
     is_simultaneous = game.offered & game.simultaneous_kinds or game.first_to_seal != NOBODY
     if is_simultaneous and game.offered & ~game.simultaneous_kinds:
         blame(game, LISTING)
         raise MistakeError(
             "while the seats choose at once, every move on offer must be simultaneous"
         )
-    game.options, game.house.line = game.n_moves, 0
 
 
 @make_move.of(Kit)
@@ -131,14 +135,15 @@ def play(game: Kit, move: int) -> None:
     if move >= game.n_moves:
         blame(game, LISTING)
         raise MistakeError("the moves on offer depend on a secret. Read in moves only what is seen")
-    kind, owner, turn = game.move_kind[move], game.owner, game.turn
+    row = unsigned(move)
+    kind, owner, turn = game.move_kind[row], game.owner, game.turn
     score, game.house.n_events, game.house.code = game.own_scores[owner], 0, move
     game.decisions += 1
-    game.is_move_hidden = (game.secret_kinds | game.simultaneous_kinds) >> kind & 1 == 1
+    game.is_move_hidden = game.hidden_kinds >> kind & 1 == 1
     if game.simultaneous_kinds >> kind & 1:
         hook, has_scored = REVEALING, seal(game, move)
     else:
-        if game.move_card[move] != NO_CARD or game.move_size[move]:
+        if game.n_piles and (game.move_card[row] != NO_CARD or game.move_size[row]):
             play_with_named_cards(game, move)
         else:
             call(begin(game, PLAYING), (game.house, game, move))
@@ -246,14 +251,15 @@ def reveal(game: Kit) -> bool:
 @compiled
 def note_scores(game: Kit, hook: int) -> None:
     blame(game, hook)
-    differences = 0
+    own_scores, scores, sign = game.own_scores, game.scores, -1 if game.lowest_wins else 1
     for seat in range(game.seats):
-        score = game.own_scores[seat]
+        score = own_scores[seat]
         if not -MOST_POINTS <= score <= MOST_POINTS:
             raise MistakeError("a score is past a thousand million")
-        game.scores[seat] = -score if game.lowest_wins else score
-        differences |= score ^ game.own_scores[0]
-    game.was_led |= (differences != 0) & (not game.is_ended)
+        scores[seat] = sign * score
+    if not (game.was_led or game.is_ended):
+        for seat in range(1, game.seats):
+            game.was_led |= scores[seat] != scores[0]
     game.house.line = 0
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from numba.core import types
 from numba.extending import overload, register_jitable
 
-from sim.compiled.jit import INNER_OPTIONS, compiled, signed
+from sim.compiled.jit import INNER_OPTIONS, compiled, signed, unsigned
 from sim.games.kit.piles import (
     EVERYONE,
     LISTING,
@@ -41,7 +41,7 @@ def offer(
     number: int = 0,
     points: int = 0,
 ) -> None:
-    move = add_move(trace, game, whole(trace, kind), whole(trace, points))
+    move = unsigned(add_move(trace, game, whole(trace, kind), whole(trace, points)))
     game.move_card[move] = NO_CARD if card == NO_CARD else card_numbered(trace, game, card)
     game.move_seat[move] = NOBODY if seat == NOBODY else seat_numbered(trace, game, seat)
     game.move_number[move] = whole(trace, number)
