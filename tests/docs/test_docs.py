@@ -79,7 +79,8 @@ def test_the_example_study_is_valid(cli, folder):
 @pytest.mark.parametrize("page", ["tutorial.md", "own-game.md"])
 def test_a_tutorial(page, cli, folder):
     """Runs its commands in order, after saving each file that it shows."""
-    text = (DOCS / page).read_text(encoding="utf-8")
+    # What follows that heading is for reference, and its code is only parts of files.
+    text, _, _ = (DOCS / page).read_text(encoding="utf-8").partition("\n## The kit\n")
     printed = ""
     for file, language, block in re.findall(
         r"(?:`(\S+)`:\n\n)?```(\w+)\n(.*?)```", text, re.DOTALL

@@ -245,7 +245,10 @@ def test_a_new_game_is_against_the_rivals_file_as_it_is_now(server):
     assert "stored as game 0" in play_a_game()["remark"]
     assert "stored as game 3" in play_a_game()["remark"]  # the same run goes on
     Path("edited.py").write_text(rival.format(-5))
-    assert "The game has stopped" in play_a_game()["outcome"]
+    # Deals are random here, and one in which the first turn wins gives the rival no move.
+    while "after 1 turn " in (outcome := play_a_game()["outcome"]):
+        pass
+    assert "The game has stopped" in outcome
 
 
 def test_the_hint_table_has_the_prices_of_the_game_on_screen(server):
