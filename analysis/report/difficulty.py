@@ -99,7 +99,7 @@ def difficulty_exhibits(run: RunFigures) -> list[Exhibit]:
     wins = {
         p: [win_rate(tables[p, n]) if (p, n) in tables else None for n in seats] for p in players
     }
-    sizes, first = [counted(n, "player") for n in seats], tables_of(run)[0]
+    sizes, first = [counted(n, "player") for n in seats], next(iter(tables.values()))
     rules = f", with {run.variant_name(first)}" if run.rival and run.axes[0] != "seats" else ""
     varied = {"by number of players": len(seats), "by skill": len(players)}
     chart = BarChart(

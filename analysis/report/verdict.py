@@ -89,8 +89,10 @@ def answers(run: RunFigures, *, may_score_only_at_end: bool = False) -> list[Ans
 
 
 def _answer(run: RunFigures, question: str, may_score_only_at_end: bool) -> Answer:
-    if question in ("difficulty", "skill"):
-        return _skill(run) if question == "skill" else _difficulty(run)
+    if question == "difficulty":
+        return _difficulty(run)
+    if question == "skill":
+        return _skill(run)
     is_about_the_lead = question in ("swing", "suspense")
     if is_about_the_lead and not run.scores_show_lead and not run.metrics_on(question):
         why = f"Since {run.score_use.value}, only trained players' chances of winning measure it."

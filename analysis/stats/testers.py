@@ -22,7 +22,7 @@ from analysis.stats.own_games import WORDS
 from sim.model.game import GameSpec, Variant
 from sim.model.metrics import Unit
 from sim.model.plan import Arm, is_person
-from sim.model.totals import TEAM_BITS, Columns
+from sim.model.totals import TEAM_BITS, Columns, unpacked
 
 Values = NDArray[np.float64]
 # The mean, the next two central moments, the games, and the least and the most in any of them.
@@ -93,7 +93,7 @@ def sides_of_seats(games: Columns, variant: Variant) -> NDArray[np.int64]:
     if not variant.has_secret_teams:
         return seats % len(variant.sides)
     teams = np.ma.filled(games.get("teams", 0 * games["game"]), 0).astype(np.int64)
-    return np.asarray(teams >> TEAM_BITS * seats & (1 << TEAM_BITS) - 1)
+    return np.asarray(unpacked(teams, TEAM_BITS, seats))
 
 
 def _known(values: Mapping[str, Values]) -> dict[str, Values]:

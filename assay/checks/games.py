@@ -59,8 +59,8 @@ def check_game(path: str, settings: Mapping[str, Any], *, is_only_file: bool) ->
     with inspection.noting():
         game = find_game(path)
         own = dict(settings) if is_only_file else settings_for(game, settings)
-        counts = [game.usual_seats, *game.options.about("seats").readings]
-        seat_counts = [own["seats"]] if "seats" in own else sorted({min(counts), max(counts)})
+        extremes = sorted({min(game.seat_counts), max(game.seat_counts)})
+        seat_counts = [own["seats"]] if "seats" in own else extremes
         chunks = [_check(game.variant(own | {"seats": seats}), inspection) for seats in seat_counts]
         doubts = chain(_unknown_texts(game.variant(own)), _never_seen(chunks))
         for doubt in doubts if not inspection.faults else ():

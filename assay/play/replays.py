@@ -17,7 +17,7 @@ from assay.runner.training import knowledge_for
 from sim.errors import AssayError, InputError
 from sim.model.game import Variant
 from sim.model.plan import Arm, has_people
-from sim.model.totals import FACTION_BITS, TEAM_BITS
+from sim.model.totals import FACTION_BITS, TEAM_BITS, unpacked
 from sim.play.dealer import Dealer
 from sim.play.stepper import Decision, Stepper
 from sim.words import listing
@@ -189,15 +189,11 @@ def outcome_of(stepper: Stepper, variant: Variant) -> JsonObject:
         "turns": stepper.view.turn,
     }
     if variant.has_teams:
-        outcome["teams"] = [game.teams[_unpacked(state.teams, TEAM_BITS, s)] for s in seats]
+        outcome["teams"] = [game.teams[unpacked(state.teams, TEAM_BITS, s)] for s in seats]
     if game.factions:
-        dealt = (_unpacked(state.factions, FACTION_BITS, seat) for seat in seats)
+        dealt = (unpacked(state.factions, FACTION_BITS, seat) for seat in seats)
         outcome["factions"] = [game.factions[faction] for faction in dealt]
     return outcome
-
-
-def _unpacked(packed: int, bits: int, seat: int) -> int:
-    return packed >> bits * seat & (1 << bits) - 1
 
 
 def _is_as_stored(made: Decision, row: JsonObject) -> bool:

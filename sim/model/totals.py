@@ -104,3 +104,8 @@ class Chunk:
         return sum(
             column.nbytes for rows in (self.games, self.moves or {}) for column in rows.values()
         )
+
+
+def unpacked(packed: Any, bits: int, seat: Any) -> Any:
+    """A seat's part of a game's `teams` or `factions`. It works on arrays too."""
+    return packed >> bits * seat & (1 << bits) - 1

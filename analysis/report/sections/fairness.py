@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 from analysis.report.arms import ReportArm, draws_clause, draws_heading, seat_columns, seat_wins
 from analysis.report.exhibits import BarChart, DataSeries, DataTable, Exhibit, Section
@@ -31,7 +32,7 @@ class SideStats(ReportArm):
             return list(self.figures.arm.variant.game.teams)
         return list(map(seat_name, range(self.figures.seats)))
 
-    @property
+    @cached_property
     def wins(self) -> list[Estimate]:
         return self.figures.seat_wins()[: len(self.names)]
 

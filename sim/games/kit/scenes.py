@@ -8,12 +8,12 @@ from sim.games.kit import declarations as kit
 from sim.games.kit.declarations import declared
 from sim.games.kit.fields import field_of, numbers_in
 from sim.games.kit.memory import CardMemory, recall
-from sim.games.kit.piles import EVERYONE, NO_CARD, NOBODY, CardPile
+from sim.games.kit.piles import NO_CARD, NOBODY, CardPile, is_seen
 from sim.games.kit.state import Kit
 from sim.games.kit.wording import with_counts
 from sim.model.game import Variant
 from sim.model.scenes import Scene, Spread
-from sim.model.totals import TEAM_BITS
+from sim.play.results import side_of
 from sim.words import capital, counted, listing, ordinal
 
 MOST_SHOWN = 30  # of a public pile, from the top
@@ -63,7 +63,7 @@ class KitScenes:
         if not self._variant.has_teams:
             return
         if game.has_fixed_teams or state.is_over:
-            teams = (state.teams >> TEAM_BITS * each & (1 << TEAM_BITS) - 1 for each in seats)
+            teams = (side_of(state, each) for each in seats)
             yield from _by_seat("Team", [game.teams[t].removeprefix("team ") for t in teams])
         elif seat is None:
             yield from _by_seat("Team", ["shown at the end"] * state.seats)
@@ -87,7 +87,7 @@ class KitScenes:
         owner = None if pile.holder == NOBODY else pile.holder
         if memory is None and owner is None and not field.public:
             return Spread(label, [counted(len(pile), "card")], look="words")
-        if memory is not None and pile.seen_by not in (EVERYONE, memory.seat):
+        if memory is not None and not is_seen(pile, memory.seat):
             return Spread(label, [self._remembered(field, pile, memory)], owner, "words")
         cards = pile.slots[: pile.size].tolist()
         if len(cards) > MOST_LISTED and 2 * len(set(cards)) <= len(cards):

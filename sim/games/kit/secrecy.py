@@ -7,7 +7,7 @@ from typing import Any
 from sim.games.kit import declarations as kit
 from sim.games.kit.card_log import PICKED, SHOWN
 from sim.games.kit.declarations import PARTS, declared
-from sim.games.kit.piles import EVERYONE, NOBODY, CardPile
+from sim.games.kit.piles import EVERYONE, NOBODY, is_seen
 from sim.games.kit.secret_numbers import TrialResult, secret_numbers, try_moves
 from sim.games.kit.wording import SECRET_MOVE, parts_in_words, with_counts, without_parts
 from sim.model.game import Variant
@@ -97,12 +97,8 @@ def _handles_unseen_card(stepper: Stepper, first_row: int, seat: int, mover: int
     for event, pile, _, _, target, witnesses in log.rows[first_row : log.size].tolist():
         if mover is not None and piles[pile].holder not in (mover, NOBODY):
             continue
-        if event == PICKED and not (_sees(seat, piles[pile]) or _sees(seat, piles[target])):
+        if event == PICKED and not (is_seen(piles[pile], seat) or is_seen(piles[target], seat)):
             return True
-        if event == SHOWN and not (_sees(seat, piles[pile]) or witnesses >> seat & 1):
+        if event == SHOWN and not (is_seen(piles[pile], seat) or witnesses >> seat & 1):
             return True
     return False
-
-
-def _sees(seat: int, pile: CardPile) -> bool:
-    return pile.seen_by in (EVERYONE, seat)
