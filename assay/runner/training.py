@@ -13,7 +13,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from assay.runner.exam import examine
+from assay.runner import learning
 from assay.terminal import Watch, log, steps_progress
 from sim.compiled.cache import keep_newest
 from sim.compiled.jit import cache_folder
@@ -21,14 +21,10 @@ from sim.errors import AssayError
 from sim.files.atomic_write import write_atomically
 from sim.model.components import data_folder
 from sim.model.game import Restrictions, Variant
-from sim.model.knowledge import Checkpoint, read_knowledge, rules_digest
-from sim.model.options import HOUSE_RULES
+from sim.model.knowledge import read_knowledge, rules_digest
 from sim.model.plan import TRAINED, Arm, StrategySpec
 from sim.play.workers import available_cores
-from strategies.learning.training import learn
 
-# A player that starts from another's weights needs only this part of the training.
-FROM_NEARBY = 0.5
 MOST_REMEMBERED = 64  # players kept in memory
 MOST_CACHED = 200  # files of about 100 KB
 
@@ -150,31 +146,16 @@ def train(
     watch: Watch | None = None,
 ) -> str:
     """Learn by self-play, from the knowledge in `start` if any, and return the new knowledge."""
-    game, engine = variant.game, variant.game.engine(variant)
+    game = variant.game
     changes = {option: variant.rules[option] for option in variant.changed_options}
     rules = ", ".join(game.options.phrase(*each) for each in {**changes, **restrictions}.items())
     what = f"{game.title} with {rules}" if rules else game.title
     with steps_progress(f"Learning {what}", watch) as progress:
-        weights, games = learn(
-            engine,
-            restrictions,
-            effort * (FROM_NEARBY if start else 1),
-            read_knowledge(start).weights if start else None,
-            _allowed_threads(),
-            progress,
-        )
-    for option in changes.keys() & {*game.components, HOUSE_RULES}:
-        changes[option] = "changed"  # a path would show its author's folders
-    knowledge = Checkpoint(
-        game=game.name,
-        changes=changes,
-        rules_digest=rules_digest(variant, restrictions),
-        effort=effort,
-        games=games,
-        weights=weights,
-    )
-    record = examine(variant, restrictions, knowledge, _allowed_threads())
+        training = learning.Training(variant, restrictions, effort, start=start)
+        player = learning.train(training, _allowed_threads(), progress)
+    record = player.against_greedy
+    assert record
     result = record.in_words(is_cooperative=variant.is_cooperative)
     done = f"Learned {what} in" if record.shows_learning else f"Trained on {what} for"
-    log.info(f"{done} {games:,} games. {result}")
-    return knowledge.model_copy(update={"against_greedy": record}).as_text()
+    log.info(f"{done} {player.games:,} games. {result}")
+    return player.as_text()

@@ -89,6 +89,14 @@ class Checkpoint(BaseModel, frozen=True, defer_build=True):
 
 
 @lru_cache(32)
+def players_in(knowledge: str) -> tuple[str, ...]:
+    """The checkpoint of each player. Several are kept as a JSON list, and one as itself."""
+    if knowledge.startswith("["):
+        return tuple(map(json.dumps, json.loads(knowledge)))
+    return (knowledge,) if knowledge else ()
+
+
+@lru_cache(32)
 def read_knowledge(text: str, where: str = "A trained player") -> Checkpoint:
     try:
         return Checkpoint.model_validate_json(text)

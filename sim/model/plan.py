@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from sim.model.advice import Advice
 from sim.model.game import GameSpec, Restrictions, Variant
+from sim.model.knowledge import players_in
 
 # Stands where a built-in's key would, so that a person is never taken for stored code to run.
 PERSON = "human"
@@ -64,6 +65,11 @@ class Arm:
         """How often each deal is played: once, or from every seat if the strategies differ."""
         first, *others = self.strategies
         return 1 if all(map(first.plays_like, others)) else len(self.strategies)
+
+    @property
+    def trainings(self) -> int:
+        """How many independently trained players share the deals. Deal d goes to d % trainings."""
+        return max((len(players_in(spec.knowledge)) for spec in self.strategies), default=0) or 1
 
     @property
     def is_self_play(self) -> bool:

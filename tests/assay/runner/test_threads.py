@@ -23,9 +23,9 @@ FILES = {
 TELLING = """
 import assay.cli
 from assay.runner import training
-def learn(engine, restrictions, effort, start, threads, progress):
+def train(training, threads, progress):
     raise assay.InputError(f"Training was given {threads}.")
-training.learn, training.available_cores = learn, lambda: 64
+training.learning.train, training.available_cores = train, lambda: 64
 assay.cli.main()
 """
 
@@ -36,10 +36,10 @@ class TrainingError(Exception):
 
 @pytest.fixture(autouse=True)
 def _no_training(folder, monkeypatch):
-    def learn(engine, restrictions, effort, start, threads, progress):
+    def train(training, threads, progress):
         raise TrainingError(threads)
 
-    monkeypatch.setattr(training, "learn", learn)
+    monkeypatch.setattr(training.learning, "train", train)
     monkeypatch.setattr(training, "available_cores", lambda: 64)
     for name, text in FILES.items():
         Path(name).write_text(text, encoding="utf-8")

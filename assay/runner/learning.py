@@ -1,0 +1,54 @@
+"""Teaching one player one variant."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from assay.runner.exam import examine
+from sim.model.game import Restrictions, Variant
+from sim.model.knowledge import Checkpoint, read_knowledge, rules_digest
+from sim.model.options import HOUSE_RULES
+from sim.model.plan import StrategySpec
+from strategies.learning.training import learn
+
+# A player that starts from another's weights needs only this part of the training.
+FROM_NEARBY = 0.5
+
+
+@dataclass(frozen=True)
+class Training:
+    """All that decides the weights of one player."""
+
+    variant: Variant
+    restrictions: Restrictions
+    effort: float = 1
+    seed: int = 0
+    start: str = ""  # the checkpoint that it goes on from, if any
+    bots: Sequence[StrategySpec] = ()  # the designer's own, which challenge it
+
+
+def train(
+    training: Training, threads: int, progress: Callable[[int, int], None] = lambda *_: None
+) -> Checkpoint:
+    """Learn by self-play. `progress` is given the work that is done, and the most there can be."""
+    variant, restrictions, start = training.variant, training.restrictions, training.start
+    weights, games = learn(
+        variant.game.engine(variant),
+        restrictions,
+        training.effort * (FROM_NEARBY if start else 1),
+        read_knowledge(start).weights if start else None,
+        threads,
+        progress,
+    )
+    changes = {option: variant.rules[option] for option in variant.changed_options}
+    for option in changes.keys() & {*variant.game.components, HOUSE_RULES}:
+        changes[option] = "changed"  # a path would show its author's folders
+    player = Checkpoint(
+        game=variant.game.name,
+        changes=changes,
+        rules_digest=rules_digest(variant, restrictions),
+        effort=training.effort,
+        games=games,
+        weights=weights,
+    )
+    record = examine(variant, restrictions, player, threads)
+    return player.model_copy(update={"against_greedy": record})
