@@ -8,10 +8,11 @@ from sim.model.game import Restrictions, Variant
 from sim.model.knowledge import Checkpoint, read_knowledge, rules_digest
 from sim.model.options import HOUSE_RULES
 from sim.model.plan import StrategySpec
-from strategies.learning.training import learn
+from strategies.learning.training import Schedule, Trainer
 
+WORK = 800_000_000  # of self-play at effort 1, in inputs weighed
 # A player that starts from another's weights needs only this part of the training.
-FROM_NEARBY = 0.5
+FROM_NEARBY = 0.2
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,10 @@ def train(
 ) -> Checkpoint:
     """Learn by self-play. `progress` is given the work that is done, and the most there can be."""
     variant, restrictions, start = training.variant, training.restrictions, training.start
-    weights, games = learn(
-        variant.game.engine(variant),
-        restrictions,
-        training.effort * (FROM_NEARBY if start else 1),
-        read_knowledge(start).weights if start else None,
-        threads,
-        progress,
-    )
+    first = read_knowledge(start) if start else None
+    trainer = Trainer(variant.game.engine(variant), restrictions, training.seed, first)
+    work = WORK * training.effort * (FROM_NEARBY if start else 1)
+    trainer.run(Schedule(), work, threads, lambda done: progress(int(done), int(work)))
     changes = {option: variant.rules[option] for option in variant.changed_options}
     for option in changes.keys() & {*variant.game.components, HOUSE_RULES}:
         changes[option] = "changed"  # a path would show its author's folders
@@ -47,8 +44,9 @@ def train(
         changes=changes,
         rules_digest=rules_digest(variant, restrictions),
         effort=training.effort,
-        games=games,
-        weights=weights,
+        seed=training.seed,
+        games=trainer.games,
+        **trainer.learned(mixes=False),
     )
     record = examine(variant, restrictions, player, threads)
     return player.model_copy(update={"against_greedy": record})

@@ -6,6 +6,7 @@ these into whatever vector instructions the processor has. Nothing here checks b
 are made with `padded` lengths.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -42,6 +43,12 @@ def aligned(array: NDArray[Any], to: int = LANE_BYTES) -> NDArray[Any]:
     copy = memory[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
     copy[...] = array
     return copy
+
+
+def zeros_with_room(shape: tuple[int, ...], dtype: type[np.integer[Any]]) -> NDArray[Any]:
+    """An array with spare memory after it, so that `lanes` can be read from any of its places."""
+    size = math.prod(shape)
+    return np.zeros(size + LANE_BYTES, dtype)[:size].reshape(shape)
 
 
 class Lanes(types.Type):  # type: ignore[misc]

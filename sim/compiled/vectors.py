@@ -9,11 +9,12 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba.core import types
+from numba.core import cgutils, types
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-WIDTH = 32
+WIDTH = 64
+HALF = WIDTH // 2
 FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 INDEX = ir.IntType(32)
 
@@ -74,30 +75,57 @@ def where_positive(typing: Any, test: Any, vector: Any) -> Any:
 
 @intrinsic
 def raised(typing: Any, vector: Any, bits: Any, floor: Any) -> Any:
-    """The vector, with no less than `floor` in the places that the lowest WIDTH bits name."""
+    """The vector, with no less than `floor` in the places that the bits name."""
 
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        named = builder.trunc(args[1], ir.IntType(WIDTH))
         floors = _spread(builder, args[2])
         is_low = builder.fcmp_ordered("<", args[0], floors)
-        chosen = builder.and_(builder.bitcast(named, is_low.type), is_low)
+        chosen = builder.and_(builder.bitcast(args[1], is_low.type), is_low)
         return builder.select(chosen, floors, args[0])
 
     return VECTOR(VECTOR, types.int64, types.float32), generate
 
 
 @intrinsic
-def total(typing: Any, vector: Any) -> Any:
-    """The sum, by adding one half to the other until one number is left."""
+def square_root(typing: Any, vector: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        kind = ir.FunctionType(FLOATS, [FLOATS])
+        root = cgutils.get_or_insert_function(builder.module, kind, f"llvm.sqrt.v{WIDTH}f32")
+        return builder.call(root, args)
+
+    return VECTOR(VECTOR), generate
+
+
+@intrinsic
+def by_half(typing: Any, first: Any, second: Any) -> Any:
+    """A vector with one number all through its first half, and another through its second."""
 
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        (sums,) = args
-        while (half := sums.type.count // 2) > 0:
-            halves = (ir.VectorType(INDEX, half)([*range(at, at + half)]) for at in (0, half))
-            sums = builder.fadd(*(builder.shuffle_vector(sums, sums, each) for each in halves))
-        return builder.extract_element(sums, INDEX(0))
+        places = ir.VectorType(INDEX, WIDTH)([0] * HALF + [WIDTH] * HALF)
+        return builder.shuffle_vector(*(_spread(builder, each) for each in args), places)
 
-    return types.float32(VECTOR), generate
+    return VECTOR(types.float32, types.float32), generate
+
+
+@intrinsic
+def half_totals(typing: Any, vector: Any) -> Any:
+    """The sum of each half, by folding it in two until one number is left."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        totals = []
+        for sums in _halves(builder, args[0]):
+            while sums.type.count > 1:
+                sums = builder.fadd(*_halves(builder, sums))
+            totals.append(builder.extract_element(sums, INDEX(0)))
+        return context.make_tuple(builder, signature.return_type, totals)
+
+    return types.UniTuple(types.float32, 2)(VECTOR), generate
+
+
+def _halves(builder: Any, vector: Any) -> list[Any]:
+    half = vector.type.count // 2
+    places = (ir.VectorType(INDEX, half)([*range(at, at + half)]) for at in (0, half))
+    return [builder.shuffle_vector(vector, vector, each) for each in places]
 
 
 def _define(operation: Any, build: Callable[[Any, Any, Any], Any]) -> None:
@@ -121,3 +149,4 @@ def _define(operation: Any, build: Callable[[Any, Any, Any], Any]) -> None:
 _define(operator.add, ir.IRBuilder.fadd)
 _define(operator.sub, ir.IRBuilder.fsub)
 _define(operator.mul, ir.IRBuilder.fmul)
+_define(operator.truediv, ir.IRBuilder.fdiv)

@@ -75,12 +75,15 @@ class WinRecord(BaseModel, frozen=True, defer_build=True):
 class Checkpoint(BaseModel, frozen=True, defer_build=True):
     """A trained player's weights, with the rules and the effort that it was trained with."""
 
-    assay_player: Literal[1] = 1  # the format
+    assay_player: Literal[1, 2] = 2  # the format; 1 has a critic and no actor
     game: str
     changes: Mapping[str, Any]  # the options that were not at their defaults
     rules_digest: str
     effort: float
+    seed: int = 0
     games: int  # of self-play
+    mixes: bool = False  # whether it draws each move by lot, rather than take the best
+    trust: float = 1  # how much the critic's odds add to the actor's preferences
     against_greedy: WinRecord | None = None
     weights: Mapping[str, str]  # by input and level: half-precision numbers, in Base64
 

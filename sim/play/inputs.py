@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.compiled.jit import GameStep, compiled
-from sim.compiled.structs import Index, Row, Struct
+from sim.compiled.jit import GameStep, compiled, unsigned
+from sim.compiled.structs import Grid, Index, Row, Struct
 from sim.play.results import best_rival_score, side_score
 from sim.play.state import State
 from sim.scripts.texts import string_of
 
 LARGE = 1 << 20
+INPUT_VERSIONS = range(2)
 SCORE, LEAD, RIVAL_SCORE, SEAT, TURN, MEMORY, MISSES, FIRST_OWN_GROUP = range(8)
 
 
@@ -29,8 +30,12 @@ class Group(NamedTuple):
 
 
 class Inputs(Struct):
-    """The changes that a learner has not yet taken in."""
+    """A position's inputs, and the changes that a learner has not yet taken in."""
 
+    version: Index  # of the game's list of inputs; a stored player keeps the one that it learned
+    viewer: Index  # the mover's row of the next two
+    values: Grid[np.int64]  # by input, in the position that was told last
+    tracked: Grid[np.int16]  # the game's own record of that position; it is zeros at first
     first: Row[np.int64]  # by group: its first input
     changes: Row[np.int64]  # by input
     changed: Row[np.uint32]  # the inputs that may have one; one that went back to 0 may come twice
@@ -39,7 +44,7 @@ class Inputs(Struct):
 
 @GameStep
 def note_position(state: Any, inputs: Inputs) -> None:
-    """Add the game's own inputs, as they stand before the move."""
+    """Add how the game's own inputs, as they stand before the move, differ from `values`."""
 
 
 @GameStep
@@ -63,27 +68,34 @@ def appraise_pieces(inputs: Any, first: int, second: int, third: int) -> float: 
 
 
 @GameStep
-def appraise_moves(state: Any, inputs: Any, odds: Row[np.float64]) -> None:
-    """Give each listed move its odds. A decision's first part has those of its best second part."""
+def appraise_first_parts(state: Any, inputs: Any, odds: Row[np.float64]) -> None:
+    """Give each listed first part of a decision the odds of its best second part."""
 
 
-@compiled
-def appraise_each(state: Any, inputs: Any, odds: Row[np.float64]) -> None:
-    for move in range(state.n_moves):
-        note_move(state, move, inputs)
-        odds[move] = appraise(inputs)
-
-
-appraise_moves.of(State)(appraise_each)
+@appraise_first_parts.of(State)
+def appraise_nothing(state: State, inputs: Any, odds: Row[np.float64]) -> None:
+    """Most games ask each decision in one part."""
 
 
 @compiled
 def add(inputs: Inputs, group: int, key: int, amount: int) -> None:
     """Add to the pending change of one input, which is number `key` of its group."""
-    number, has_room = inputs.first[group] + key, inputs.n_changed + 1 < len(inputs.changed)
+    number = unsigned(inputs.first[group] + key)
+    has_room = inputs.n_changed + 1 < len(inputs.changed)
     inputs.changed[inputs.n_changed] = number
     inputs.n_changed += (inputs.changes[number] == 0) & (amount != 0) & has_room
     inputs.changes[number] += amount
+
+
+@compiled
+def value_of(inputs: Inputs, group: int, key: int) -> int:
+    return int(inputs.values[inputs.viewer, unsigned(inputs.first[group] + key)])
+
+
+@compiled
+def put(inputs: Inputs, group: int, key: int, value: int) -> None:
+    """Give one input of a position its value."""
+    add(inputs, group, key, value - value_of(inputs, group, key))
 
 
 def common_groups(state: State) -> list[Group]:
@@ -118,16 +130,16 @@ def note_all_of_position(state: Any, inputs: Inputs) -> None:
     house, score = state.house, side_score(state, state.seat)
     for steps in range(1, state.seats):
         theirs = state.scores[seat_after(state, steps)]
-        add(inputs, RIVAL_SCORE, steps - 1, theirs - state.finish_line)
-    add(inputs, SCORE, 0, score - state.finish_line)
-    add(inputs, LEAD, 0, score - best_rival_score(state, state.seat))
-    add(inputs, SEAT, state.seat, 1)
-    add(inputs, TURN, 0, state.turn)
+        put(inputs, RIVAL_SCORE, steps - 1, theirs - state.finish_line)
+    put(inputs, SCORE, 0, score - state.finish_line)
+    put(inputs, LEAD, 0, score - best_rival_score(state, state.seat))
+    put(inputs, SEAT, state.seat, 1)
+    put(inputs, TURN, 0, state.turn)
     for steps in range(state.seats if house.n_rules else 0):
         seat = seat_after(state, steps)
-        add(inputs, MISSES, steps, house.misses[seat])
+        put(inputs, MISSES, steps, house.misses[seat])
         for memory in range(house.memory.shape[1]):
-            add(inputs, MEMORY, memory * state.seats + steps, house.memory[seat, memory])
+            put(inputs, MEMORY, memory * state.seats + steps, house.memory[seat, memory])
     note_position(state, inputs)
 
 

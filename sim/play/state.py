@@ -24,6 +24,7 @@ class State(Struct):
     seats: Index
     finish_line: int  # the score that a game is played to; 0 if it has none
     lowest_wins: bool  # if so, scores and points are turned round here, so more is still better
+    games_begun: int  # by which a player notices a new game
     rotation: Index  # of the line-up around the table
     seat: Index  # who decides next
     turn: Index  # turns begun
@@ -150,6 +151,7 @@ def restart_play(state: State) -> None:
     """Reset the fields of `State` for a new game, apart from the scores."""
     state.seat = state.turn = state.stage = state.scoring_turns = state.winners = 0
     state.extra_turns, state.goal_move, state.is_over = 0, -1, False
+    state.games_begun += 1
 
 
 @compiled
@@ -161,6 +163,7 @@ def copy_play(world: State, state: State) -> None:
     world.scoring_turns, world.extra_turns = state.scoring_turns, state.extra_turns
     world.is_over, world.winners = state.is_over, state.winners
     world.rotation, world.goal_move = state.rotation, state.goal_move
+    world.games_begun = state.games_begun
 
 
 class SeatView(StructView[Any]):

@@ -1,79 +1,97 @@
 """Self-play, and the gradients that follow from it.
 
-Each move's chance of winning is drawn towards that of the same seat's best next move, and its last
-one towards the result. This is temporal-difference learning, TD(λ), after Sutton.
+The critic learns by temporal differences, TD(λ), after Sutton: each move's chance of winning is
+drawn towards that of the same seat's next decision, and its last one towards the result.
+
+The actor learns by the policy gradient, with a reward for entropy. Each move that was made is set
+against one other that could have been, and is preferred more if it did better than expected.
 """
 
 from typing import Any
 
 import numpy as np
 
-from sim.compiled.jit import compiled, entry_point
+from sim.compiled.jit import compiled, entry_point, signed, unsigned
 from sim.compiled.structs import Index, Row, Struct
-from sim.compiled.vectors import row, set_row, where_positive
+from sim.compiled.vectors import by_half, row, set_row, where_positive
 from sim.model.reserved import TRAINING_SEED
 from sim.play.inputs import note_move
 from sim.play.results import result_of
 from sim.play.state import State
 from sim.play.steps import deal, list_legal, make
 from sim.play.streams import Stream, below, fraction, restart
-from strategies.learning.layout import BIAS, OUTPUT, Weights, new_weights
+from strategies.learning.layout import BIAS, NOTHING, OUTPUT, Weights, new_weights
 from strategies.learning.network import (
     Network,
-    best_move,
     chance_from,
+    chosen_move,
+    drawn_move,
+    find_policy,
     judge_moves,
-    odds_from,
-    rows_around,
+    level_at,
     with_changes,
 )
 
-LAMBDA = 0.5  # how much of a move's error is passed on to the seat's move before it
 MOST_STEPS = 1024
-USUAL_INPUTS = 100  # of a step
+USUAL_ENTRIES = 100  # of a step
 WORK_OF_ASKING = 40  # as many inputs could be weighed in the time that the rules take
+ACTOR_GAIN = 4  # of its gradients, beside the critic's
+# A step's three lists of entries: its position, the move made, and the other move.
+POSITION, MADE, OTHER, LISTS = range(4)
 
 
 class Learner(Struct):
-    """One share of the self-play, with the moves that it has yet to learn from."""
+    """One share of the self-play, with the steps that it has yet to learn from."""
 
     net: Network
+    rival: Network  # plays the other seats, and learns nothing
+    seatings: Row[np.int64]  # the seats that `net` plays, a bit for each; deals take them in turn
+    own_seats: int
     rng: Stream
-    gradients: Weights  # of the error, by weight
-    uses: Row[np.float32]  # by row
     deal: Index
-    deal_step: Index
-    last_stage: int
+    games: Index
     exploration: float  # the chance of a random move
+    entropy: float  # what variety is worth, in chances of winning
+    trace: float  # λ: how much of a step's error is passed on to the seat's step before it
+    gradients: Weights
+    uses: Row[np.float32]  # by row
+    trust_gradient: float
     # By step.
     seat: Row[np.int64]
-    chance: Row[np.float64]  # of the move made
-    best_chance: Row[np.float64]
-    sums: Weights
-    first_entry: Row[np.int64]
+    is_afresh: Row[np.uint8]  # whether its position's list is whole, or has only the changes
+    chance: Row[np.float64]  # of winning, after the move made
+    expected: Row[np.float64]  # the same, before the move was drawn
+    surprise: Row[np.float64]  # how much less than usual the move was preferred
+    others: Row[np.float64]  # the chance that another would have been drawn
+    odds_gap: Row[np.float64]  # between the move made and the other
+    first_entry: Row[np.int64]  # by step and list
+    sums: Weights  # by step and list: the hidden layers
     steps: Index
-    # An entry for each input that a step used.
-    numbers: Row[np.uint32]
-    values: Row[np.int64]
-    # Room to work in.
-    targets: Row[np.float64]  # by seat
-    changes: Row[np.int64]  # by input
+    # By entry: a row of weights, and how much of it a list has.
+    rows: Row[np.uint32]
+    amounts: Row[np.float32]
+    # By seat.
+    targets: Row[np.float64]
+    later_gradients: Weights  # summed over its later steps, which a change in its position is in
+    later_steps: Row[np.float32]
 
 
 def new_learner(net: Network, seats: int, **fields: Any) -> Learner:
-    entries = USUAL_INPUTS * MOST_STEPS + len(net.values)
+    entries = USUAL_ENTRIES * MOST_STEPS + 10 * len(net.changed)
+    by_step = ("chance", "expected", "surprise", "others", "odds_gap")
     return Learner(
         net=net,
         rng=Stream(),
         seat=np.zeros(MOST_STEPS, np.int64),
-        chance=np.zeros(MOST_STEPS),
-        best_chance=np.zeros(MOST_STEPS),
-        sums=new_weights(MOST_STEPS),
-        first_entry=np.zeros(MOST_STEPS + 1, np.int64),
-        numbers=np.zeros(entries + 1, np.uint32),
-        values=np.zeros(entries + 1, np.int64),
-        changes=np.zeros_like(net.changes),
+        **{name: np.zeros(MOST_STEPS) for name in by_step},
+        first_entry=np.zeros(LISTS * MOST_STEPS + 1, np.int64),
+        sums=new_weights(LISTS * MOST_STEPS),
+        rows=np.zeros(entries, np.uint32),
+        amounts=np.zeros(entries, np.float32),
+        is_afresh=np.zeros(MOST_STEPS, np.uint8),
         targets=np.zeros(seats),
+        later_gradients=new_weights(seats),
+        later_steps=np.zeros(seats, np.float32),
         **fields,
     )
 
@@ -81,76 +99,149 @@ def new_learner(net: Network, seats: int, **fields: Any) -> Learner:
 @entry_point
 def practise(learner: Learner, state: Any, work: int) -> None:
     """Play on until so much work is done. A game that is under way goes on at the next call."""
-    net = learner.net
+    net, rival = learner.net, learner.rival
     net.work = 0
+    net.viewers = 0  # its sums are of the old weights
     while net.work < work:
         if state.is_over:
-            restart(learner.rng, TRAINING_SEED, 0, learner.deal)
-            deal(state, TRAINING_SEED, learner.deal)
-            learner.deal += learner.deal_step
+            restart(learner.rng, TRAINING_SEED, 0, learner.deal + learner.games)
+            deal(state, TRAINING_SEED, learner.deal + learner.games)
+            learner.own_seats = learner.seatings[learner.games % unsigned(len(learner.seatings))]
+            learner.games += 1
         list_legal(state)
-        judge_moves(net, state)
-        move = best_move(net, state, learner.rng)
-        if state.stage == 0:
-            learner.best_chance[learner.steps] = chance_from(net.odds[move])
-        if fraction(learner.rng) < learner.exploration:
-            move = below(learner.rng, state.n_moves)
-        if state.stage == learner.last_stage:
-            record_move(learner, state, move)
+        if state.n_moves == 1 and not net.last_stage:
+            move = 0
+        elif learner.own_seats >> state.seat & 1:
+            move = explore(learner, state)
+        else:
+            judge_moves(rival, state)
+            move = chosen_move(rival, state, learner.rng)
+            net.work, rival.work = net.work + rival.work, 0
         make(state, move)
         net.work += WORK_OF_ASKING
-        is_full = learner.first_entry[learner.steps] > USUAL_INPUTS * MOST_STEPS
+        is_full = learner.first_entry[LISTS * learner.steps] > USUAL_ENTRIES * MOST_STEPS
         if state.is_over or learner.steps == MOST_STEPS or is_full:
             learn(learner, state)
 
 
 @compiled
-def record_move(learner: Learner, state: State, move: int) -> None:
-    """Record a move for the next update. Clears the position's cached features."""
+def explore(learner: Learner, state: Any) -> int:
+    """Draw a move by the policy, or now and then at random, and record the step."""
     net, step = learner.net, learner.steps
+    judge_moves(net, state)
+    find_policy(net, state)
+    move = drawn_move(net, state, fraction(learner.rng))
+    if fraction(learner.rng) < learner.exploration:
+        move = below(learner.rng, state.n_moves)
+    expected = usual = 0.0
+    for each in range(state.n_moves):
+        expected += net.policy[each] * chance_from(net.odds[each])
+        usual += net.policy[each] * net.preferences[each]
+    if state.stage == 0:
+        learner.expected[step] = expected
+    if state.stage == net.last_stage:
+        others, net.policy[move] = 1 - net.policy[move], 0
+        other = drawn_move(net, state, others * fraction(learner.rng))
+        learner.seat[step], learner.chance[step] = state.seat, chance_from(net.odds[move])
+        learner.surprise[step], learner.others[step] = usual - net.preferences[move], others
+        learner.odds_gap[step] = net.odds[move] - net.odds[other]
+        list_position(learner)
+        list_move(learner, state, move, MADE)
+        list_move(learner, state, other, OTHER)
+        learner.steps += 1
+    return move
+
+
+@compiled
+def list_position(learner: Learner) -> None:
+    net, at = learner.net, LISTS * learner.steps + POSITION
+    entry, values = learner.first_entry[at], net.values[net.viewer]
+    learner.is_afresh[learner.steps] = net.is_afresh
+    for place in range(net.n_updated):
+        number = net.updated[place]
+        entry = list_change(learner, entry, number, net.old_values[place], values[number])
+    learner.first_entry[at + 1] = entry
+
+
+@compiled
+def list_move(learner: Learner, state: Any, move: int, which: int) -> None:
+    net, at = learner.net, LISTS * signed(learner.steps) + which
+    entry = learner.first_entry[at]
     note_move(state, move, net)
-    entry, n_changed = learner.first_entry[step], net.n_changed
-    for place in range(n_changed):
-        learner.changes[net.changed[place]] = net.changes[net.changed[place]]
-    sums = with_changes(net, row(net.position, 0))
-    set_row(learner.sums, step, sums)
-    learner.seat[step], learner.chance[step] = state.seat, chance_from(odds_from(net, sums))
-    for place in range(net.n_in_use + n_changed):
-        number = net.in_use[place] if place < net.n_in_use else net.changed[place - net.n_in_use]
-        value = net.values[number] + learner.changes[number]
-        net.values[number] = learner.changes[number] = 0
-        learner.numbers[entry], learner.values[entry] = number, value
-        entry += value != 0
-    learner.first_entry[step + 1] = entry
-    learner.steps += 1
+    for place in range(net.n_changed):
+        number = net.changed[place]
+        old = net.values[net.viewer, number]
+        entry = list_change(learner, entry, number, old, old + net.changes[number])
+    set_row(learner.sums, at, with_changes(net, row(net.positions, net.viewer)))
+    learner.first_entry[at + 1] = entry
+
+
+@compiled
+def list_change(learner: Learner, entry: int, number: int, old: int, new: int) -> int:
+    entry = list_input(learner, entry, number, new, 1.0)
+    return list_input(learner, entry, number, old, -1.0) if old else entry
+
+
+@compiled
+def list_input(learner: Learner, entry: int, number: int, value: int, sign: float) -> int:
+    """List the one or two rows that an input's value picks, and return the next free entry."""
+    lower, part = level_at(learner.net, number, value)
+    at = unsigned(entry)
+    learner.rows[at], learner.amounts[at] = lower, sign * (1 - part)
+    if part == 0:
+        return entry + (value != 0)
+    learner.rows[at + unsigned(1)], learner.amounts[at + unsigned(1)] = lower + 1, sign * part
+    return entry + 2
 
 
 @compiled
 def learn(learner: Learner, state: State) -> None:
     """Add up the gradients, last step first. If the game goes on, its estimates are targets."""
-    gradients, output = learner.gradients, row(learner.net.weights, OUTPUT)
     for seat in range(state.seats):
         learner.targets[seat] = result_of(state, seat)
     for step in range(0 if state.is_over else learner.steps):
         learner.targets[learner.seat[step]] = learner.chance[step]
-    for step in range(learner.steps - 1, -1, -1):
-        seat, sums = learner.seat[step], row(learner.sums, step)
-        error = learner.targets[seat] - learner.chance[step]
-        learner.targets[seat] = learner.best_chance[step] + LAMBDA * error
-        set_row(gradients, OUTPUT, row(gradients, OUTPUT) + where_positive(sums, sums) * error)
-        gradient = where_positive(sums, output * error)
-        add_gradient(learner, BIAS, gradient, 1.0)
-        for entry in range(learner.first_entry[step], learner.first_entry[step + 1]):
-            lower, upper, part = rows_around(
-                learner.net, learner.numbers[entry], learner.values[entry]
-            )
-            add_gradient(learner, lower, gradient, 1 - part)
-            if part:
-                add_gradient(learner, upper, gradient, part)
-    learner.steps = 0
+    for step in range(signed(learner.steps) - 1, -1, -1):
+        target, expected = learner.targets[learner.seat[step]], learner.expected[step]
+        error = target - learner.chance[step]
+        learner.targets[learner.seat[step]] = expected + learner.trace * error
+        advantage = target - expected + learner.entropy * learner.surprise[step]
+        push = ACTOR_GAIN * advantage * learner.others[step]
+        learner.trust_gradient += push * learner.odds_gap[step]
+        made = move_gradient(learner, LISTS * step + MADE, by_half(error, push), 1.0)
+        other = move_gradient(learner, LISTS * step + OTHER, by_half(0.0, -push), 0.0)
+        add_position_gradient(learner, step, made + other)
+    learner.steps = learner.net.viewers = 0
 
 
 @compiled
-def add_gradient(learner: Learner, number: int, gradient: Any, share: float) -> None:
-    set_row(learner.gradients, number, row(learner.gradients, number) + gradient * share)
-    learner.uses[number] += share
+def add_position_gradient(learner: Learner, step: int, gradient: Any) -> None:
+    seat = learner.seat[step]
+    gradient, steps = gradient + row(learner.later_gradients, seat), learner.later_steps[seat] + 1
+    add_gradient(learner, LISTS * step + POSITION, gradient, steps)
+    if learner.is_afresh[step]:
+        set_row(learner.gradients, BIAS, row(learner.gradients, BIAS) + gradient)
+        learner.uses[BIAS] += steps
+        gradient, steps = row(learner.net.weights, NOTHING), 0
+    set_row(learner.later_gradients, seat, gradient)
+    learner.later_steps[seat] = steps
+
+
+@compiled
+def move_gradient(learner: Learner, at: int, errors: Any, use: float) -> Any:
+    """Add the gradient for one move's rows, and return that of its hidden layers."""
+    gradients, sums = learner.gradients, row(learner.sums, at)
+    set_row(gradients, OUTPUT, row(gradients, OUTPUT) + where_positive(sums, sums) * errors)
+    gradient = where_positive(sums, row(learner.net.weights, OUTPUT) * errors)
+    add_gradient(learner, at, gradient, use)
+    return gradient
+
+
+@compiled
+def add_gradient(learner: Learner, at: int, gradient: Any, use: float) -> None:
+    """Add a gradient to each row of one list."""
+    gradients, uses = learner.gradients, learner.uses
+    for entry in range(unsigned(learner.first_entry[at]), unsigned(learner.first_entry[at + 1])):
+        number, amount = learner.rows[entry], learner.amounts[entry]
+        set_row(gradients, number, row(gradients, number) + gradient * amount)
+        uses[number] += amount * np.float32(use)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.compiled.lanes import zeros_with_room
 from sim.compiled.struct_views import behind, read_only
 from sim.compiled.structs import Cube, Grid, Row
 from sim.games.kit import declarations as kit
@@ -159,7 +160,7 @@ class Fields:
             sheet = self._facts._known[each.cards.name]
             holders = range(self._facts.seats) if each.is_per_seat else [NOBODY]
             slots = np.full((len(holders), sum(sheet._copies) + 1), NO_CARD, np.int16)
-            counts = np.zeros((len(holders), len(copies)), np.int16)
+            counts = zeros_with_room((len(holders), len(copies)), np.int16)
             is_filled = any(p.starts_full and p.first_card == sheet._rows.start for p in piles)
             new = [
                 CardPile(

@@ -17,6 +17,7 @@ import numpy as np
 
 from sim.compiled.intrinsics import count_bits, lowest_bit
 from sim.compiled.jit import compiled, entry_point, signed
+from sim.compiled.lanes import zeros_with_room
 from sim.compiled.structs import Grid, Index, Row, Struct
 from sim.games.kit.card_log import (
     CARD,
@@ -82,7 +83,7 @@ def new_memory(
         places=np.zeros(by_place, np.int64),
         copies=np.zeros((MOST_GROUPS, len(copies)), np.int16),
         **{name: np.zeros(MOST_GROUPS, np.int64) for name in by_group},
-        known_copies=np.zeros((len(piles), len(copies)), np.int16),
+        known_copies=zeros_with_room((len(piles), len(copies)), np.int16),
         n_known=np.zeros(len(piles), np.int64),
         known_order=np.zeros(by_place, np.int16),
     )

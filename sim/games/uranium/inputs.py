@@ -13,7 +13,7 @@ from sim.compiled.intrinsics import count_bits
 from sim.compiled.jit import compiled, signed
 from sim.compiled.lanes import strides
 from sim.compiled.structs import Row
-from sim.compiled.vectors import WIDTH, raised, row, set_row
+from sim.compiled.vectors import raised, row, set_row
 from sim.games.uranium.arithmetic import ATOM_WORDS, made_by_all, word_and_bit
 from sim.games.uranium.moves import doubled_and_single_stars, next_share
 from sim.games.uranium.options import SIDES
@@ -26,8 +26,7 @@ from sim.play.inputs import (
     add,
     add_points,
     appraise,
-    appraise_each,
-    appraise_moves,
+    appraise_first_parts,
     appraise_pieces,
     keep_piece,
     note_move,
@@ -114,12 +113,9 @@ def note_kept(side: Side, seat: int, laid: int, group: int, inputs: Inputs) -> N
         add(inputs, group, signed(handfuls.cards[kept, place]), 1)
 
 
-@appraise_moves.of(Uranium)
-def appraise_either_part(game: Uranium, inputs: Any, odds: Row[np.float64]) -> None:
-    """Rate the listed moves, at either stage of a decision."""
-    if game.stage == CHOOSING_CARDS:
-        appraise_each(game, inputs, odds)
-    elif game.house.n_rules or game.rules.lightest_wins_tie or game.n_moves > game.options:
+@appraise_first_parts.of(Uranium)
+def appraise_atoms(game: Uranium, inputs: Any, odds: Row[np.float64]) -> None:
+    if game.house.n_rules or game.rules.lightest_wins_tie or game.n_moves > game.options:
         appraise_atom_by_atom(game, inputs, odds)
     else:
         appraise_by_star(game, inputs, odds)
@@ -150,8 +146,8 @@ def appraise_by_star(game: Uranium, inputs: Any, odds: Row[np.float64]) -> None:
     n_protons = note_side(game, game.protons, 0, 1, inputs)
     n_neutrons = note_side(game, game.neutrons, 1, 1 + n_protons, inputs)
     n_pairs = list_pairs(game, n_protons, n_neutrons)
-    # Each atom's best rating so far, in four vectors of WIDTH atoms. They start at NO_WAY.
-    a = b = c = d = row(by_atom, len(by_atom) - 1)
+    # Each atom's best rating so far, in a vector for each word of atoms. They start at NO_WAY.
+    light = heavy = row(by_atom, len(by_atom) - 1)
     for gain in range(len(gains)):
         note_atom(game, gains[gain, ATOM_WORDS], inputs)
         keep_piece(inputs, 0)
@@ -162,14 +158,13 @@ def appraise_by_star(game: Uranium, inputs: Any, odds: Row[np.float64]) -> None:
         for place in range(n):
             pair = pairs[pairs[place, CHOSEN]]
             rating = appraise_pieces(inputs, 0, 1 + pair[0], 1 + n_protons + pair[1])
-            light, heavy = pair[LIGHT] & its_light, pair[HEAVY] & its_heavy
-            a, b = raised(a, light, rating), raised(b, light >> WIDTH, rating)
-            c, d = raised(c, heavy, rating), raised(d, heavy >> WIDTH, rating)
-    for quarter, best in enumerate((a, b, c, d)):
-        set_row(by_atom, quarter, best)
+            light = raised(light, pair[LIGHT] & its_light, rating)
+            heavy = raised(heavy, pair[HEAVY] & its_heavy, rating)
+    set_row(by_atom, 0, light)
+    set_row(by_atom, 1, heavy)
     for move in range(game.n_moves):
         word, bit = word_and_bit(game.move_atom[move])
-        odds[move] = by_atom[2 * word + (bit >= WIDTH), bit & WIDTH - 1]
+        odds[move] = by_atom[word, bit]
 
 
 @compiled
