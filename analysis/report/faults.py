@@ -14,14 +14,16 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from analysis.report.arms import ReportArm, main_arms
+from analysis.report.sureness import what_it_takes
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, simultaneous
+from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS
 from analysis.stats.partners import undeclared_teams
 from sim.words import capital, counted, listing
 
 S = TypeVar("S", bound=ReportArm)
+Part = TypeVar("Part")
 # A severity for each card, seat or whatever else may be at fault. "" is the game as a whole.
 Severities = Mapping[str, Estimate]
 
@@ -45,7 +47,23 @@ def under(figure: Estimate, threshold: float) -> Estimate:
     ends = (figure.mean, figure.high, figure.low)
     least = max(threshold, SMALLEST_THRESHOLD) / FURTHEST_UNDER
     mean, low, high = (None if end is None else threshold / max(end, least) for end in ends)
-    return Estimate(mean, low, high)
+    return replace(figure, mean=mean, low=low, high=high, unit="number")
+
+
+def severities_of(
+    figures: Mapping[Part, Estimate], severity: Callable[[Part, Estimate], Estimate]
+) -> dict[Part, Estimate]:
+    """The severity of each of a fault's parts, from its figure, allowing for their number.
+
+    Any part could be named by luck, so the low ends all hold together. To rule the fault out
+    wrongly, luck must hide the one part that is worst, so the high ends need less room.
+    """
+    severities = {}
+    for part, figure in figures.items():
+        to_name = severity(part, figure.bonferroni(len(figures)))
+        to_rule_out = severity(part, figure.bonferroni(len(figures), deals_only=True))
+        severities[part] = replace(to_name, high=to_rule_out.high)
+    return severities
 
 
 def weight_of(share: Estimate) -> Estimate:
@@ -114,9 +132,7 @@ def upper_limit_fault(
 def _swings(arm: ReportArm) -> Severities:
     """The severity of "swingy cards" for each card."""
     band = arm.run.thresholds["card_worth"]
-    return {
-        card: over(abs(worth), band) for card, worth in simultaneous(arm.figures.card_worth).items()
-    }
+    return severities_of(arm.figures.card_worth, lambda _, worth: over(abs(worth), band))
 
 
 def _weight_in_hands(arm: ReportArm, card: str) -> Estimate:
@@ -203,6 +219,11 @@ class Measurement:
         """Whether it was measured, and may lie on either side of its limit."""
         return not (self.is_sure or self.is_clear or self.unmeasured)
 
+    @property
+    def open_parts(self) -> list[Estimate]:
+        """The severities of the parts that keep the fault from being ruled out."""
+        return [part for part in self.parts.values() if not part.is_below(1)]
+
     @cached_property
     def estimate(self) -> Estimate:
         """The severity of the whole fault. With no part surely at fault, the surest part's."""
@@ -220,10 +241,12 @@ class Measurement:
             return Estimate(worst.mean, worst.low, highest)
         own = [self._excesses[name] for name in names if name in self._excesses]
         every = self._excesses.values()
-        # The parts' errors are taken as independent, so they add in squares.
+        # The parts' errors are taken as independent, so they add in squares. Training can move
+        # many parts together, and only the low ends were widened enough for that.
         mean = 1 + sum(each.value for each in own)
         low = mean - math.hypot(*(each.value - (each.low or 0) for each in own))
-        above = math.hypot(*((each.high or 0) - each.value for each in every))
+        errors = [(each.high or 0) - each.value for each in every]
+        above = sum(errors) if self.arm.figures.arm.trainings > 1 else math.hypot(*errors)
         return Estimate(
             mean if worst.value > 1 else worst.mean,
             low if any(part.is_above(1) for part in parts) else worst.low,
@@ -367,10 +390,11 @@ class InconclusiveFaults:
         for measurement in self.unmeasured:
             by_reason.setdefault(measurement.unmeasured, []).append(measurement.fault.name)
         sentences = [f"Not measured {why}: {quoted(names)}." for why, names in by_reason.items()]
-        if self.unsure:
-            names = quoted((measurement.fault.name for measurement in self.unsure), "or")
-            sentences.insert(0, f"It takes more games to rule out {names}.")
-        return sentences
+        by_need: dict[str, list[str]] = {}
+        for measurement in self.unsure:
+            need = what_it_takes("to rule out {}", measurement.open_parts)
+            by_need.setdefault(need, []).append(measurement.fault.name)
+        return [need.format(quoted(names, "or")) for need, names in by_need.items()] + sentences
 
     def as_dict(self) -> dict[str, list[str]]:
         return {

@@ -57,6 +57,7 @@ from analysis.report.sections.versions import (
     versions_of,
     versions_section,
 )
+from analysis.report.sureness import single_players
 from analysis.report.verdict import Answer, answers, headline, undecided
 from analysis.stats.comparisons import NAMED_VARIANTS, RUNS, RunFigures
 from analysis.stats.intervals import FEWEST_DEALS
@@ -114,7 +115,7 @@ class Review:
     results: Sequence[str] = ()  # how often each team wins, and how often nobody does
     audience: str = ""  # says which players the headline holds for
     caveats: Sequence[str] = ()
-    line_ups: Sequence[str] = ()  # which strategy won, and whether greedy played at random
+    line_ups: Sequence[str] = ()  # which strategy won, and what to know about those that played
     changes: Sequence[str] = ()  # between versions
     picture: Picture | None = None
     evidence: Picture | None = None  # for a terminal, which lists the faults anyway
@@ -227,7 +228,12 @@ def review_run(
     game_report = report_of(run.game)
     review = _review(run, stored, game_report)
     own = {name for each in run.all_arms for name in report_of(each.arm.variant.game).thresholds}
-    return replace(review, is_reconstruction=game_report.is_reconstruction, own_thresholds=own)
+    return replace(
+        review,
+        line_ups=[*review.line_ups, *single_players(run.arms)],
+        is_reconstruction=game_report.is_reconstruction,
+        own_thresholds=own,
+    )
 
 
 def _review(run: RunFigures, stored: StoredRun, game_report: GameReport) -> Review:

@@ -6,11 +6,12 @@ variant that is ahead on it, or the reason why none is. The answers together mak
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from analysis.report import difficulty
 from analysis.report.arms import ReportArm, main_arms
+from analysis.report.sureness import MORE_EFFORT
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.contrasts import (
     Contrast,
@@ -52,12 +53,13 @@ OFFERS = {
 GROW_WITH_LENGTH = ("swing", "suspense", "skill")
 # The leans of an answer on which no variant is ahead.
 MIXED, SAME, UNSURE, UNMEASURED = "mixed", "about the same", "too few games to tell", "not measured"
-LENGTH = "length alone"
+LENGTH, PLAYERS_DIFFER = "length alone", Direction.PLAYERS_DIFFER.value
 UNDECIDED = {
     LENGTH: "On {}, the difference is an effect of length alone.",
     MIXED: "On {}, the figures point both ways.",
     SAME: "On {}, it makes little difference.",
     UNSURE: "On {}, there are too few games to tell.",
+    PLAYERS_DIFFER: f"On {{}}, the trained players differ too much to tell. {MORE_EFFORT}",
 }
 SKILL_FLAGS = "`--players trained --players 'trained,trained[greed=1]'`"
 # Where no move is offered with points, greed changes nothing.
@@ -148,6 +150,8 @@ def _liveliness(run: RunFigures, given: Sequence[Answer]) -> str:
             return f"With {side} you get {offers}."
         case [(side, offers), (other, its_offers)]:
             return f"With {side} you get {offers}; with {other}, {its_offers}."
+    if PLAYERS_DIFFER in leans and not leans & {MIXED, LENGTH, UNSURE}:
+        return f"The trained players differ too much to tell {listing(sides)} apart."
     if UNSURE in leans and not leans & {MIXED, LENGTH}:
         games = counted(min(base.games, run.rival.games), "game")
         return f"There are too few games to tell {listing(sides)} apart: {games} each."
@@ -197,7 +201,7 @@ def evened(run: RunFigures, usual: Contrast) -> Contrast | None:
 
 def is_owed_to_length(usual: Direction, at_equal_length: Direction) -> bool:
     """Whether a clear change vanishes or reverses when the games are equally long."""
-    return at_equal_length is not Direction.UNSURE and usual.sign not in (0, at_equal_length.sign)
+    return not at_equal_length.is_unsure and usual.sign not in (0, at_equal_length.sign)
 
 
 def _compare(run: RunFigures, rival: ArmFigures, question: str) -> Answer:
@@ -222,8 +226,14 @@ def _compare(run: RunFigures, rival: ArmFigures, question: str) -> Answer:
     ]
     if not sizes:
         return Answer(question, UNMEASURED, "", remarks=["These games give no figure to compare."])
-    lean = UNSURE if any(contrast.change is Direction.UNSURE for contrast in told) else SAME
+    lean = _lean_without_votes(contrast.change for contrast in told)
     return Answer(question, lean, f"With {run.variant_name(rival)}: {listing(sizes)}.")
+
+
+def _lean_without_votes(changes: Iterable[Direction]) -> str:
+    """Why no variant is ahead. Too few games come first, since more of them may still decide."""
+    found = {change.value for change in changes}
+    return next((lean for lean in (UNSURE, PLAYERS_DIFFER) if lean in found), SAME)
 
 
 def _by_vote(run: RunFigures, mixed: Answer, votes: Sequence[tuple[ArmFigures, bool]]) -> Answer:
@@ -271,7 +281,7 @@ def _difficulty(run: RunFigures) -> Answer:
         arms = [pick(arms, key=lambda f: difficulty.win_rate(f).value) for pick in (min, max)]
     sentence = capital(f"{difficulty.wins_clause(arms, list(map(run.variant_name, arms)))}.")
     change = Contrast(WIN_RATE, base, run.rival, run.thresholds).change
-    lean = {Direction.UNSURE: UNSURE, Direction.UNLIKE: ""}.get(change, SAME)
+    lean = "" if change is Direction.UNLIKE else _lean_without_votes([change])
     if change.sign:
         lean = f"easier with {run.variant_name(run.rival if change.sign > 0 else base)}"
     # The rival may be like the base in this, while a third variant is not.
@@ -348,7 +358,7 @@ def _skill_by_wins(run: RunFigures) -> Answer:
             )
     if votes:
         return _by_vote(run, Answer("skill", MIXED, sentence, remarks=remarks), votes)
-    return Answer("skill", UNSURE if Direction.UNSURE in changes.values() else SAME, sentence)
+    return Answer("skill", _lean_without_votes(changes.values()), sentence)
 
 
 def _arms_of(run: RunFigures, match: SkillMatch) -> list[ArmFigures]:

@@ -29,11 +29,16 @@ class Direction(Enum):
     NEGLIGIBLE = "about the same"
     SLIGHT = "slight"  # surely not zero, but probably inside the band
     UNSURE = "too few games to tell"
+    PLAYERS_DIFFER = "the players differ too much to tell"  # and more games would not help
     UNLIKE = "not comparable"  # one arm has no such figure, or the two cannot be compared
 
     @property
     def sign(self) -> int:
         return {Direction.HIGHER: 1, Direction.LOWER: -1}.get(self, 0)
+
+    @property
+    def is_unsure(self) -> bool:
+        return self in (Direction.UNSURE, Direction.PLAYERS_DIFFER)
 
 
 def judge(difference: Estimate, band: float, deals: int) -> Direction:
@@ -44,7 +49,7 @@ def judge(difference: Estimate, band: float, deals: int) -> Direction:
     if band == difference.mean == 0 or (difference.is_above(-band) and difference.is_below(band)):
         return Direction.NEGLIGIBLE
     if not abs(difference.bonferroni(COMPARISONS)).is_above(0):
-        return Direction.UNSURE
+        return Direction.PLAYERS_DIFFER if difference.is_limited_by_training else Direction.UNSURE
     if abs(difference.value) < band:
         return Direction.SLIGHT
     return Direction.HIGHER if difference.value > 0 else Direction.LOWER

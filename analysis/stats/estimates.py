@@ -2,26 +2,43 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from statistics import NormalDist
 
 import polars as pl
+from scipy.special import stdtrit
 
 from sim.model.metrics import Unit
 
 ALPHA = 0.05
 NO_FIGURE = "–"
 INTERVAL = {"mean": pl.Float64, "low": pl.Float64, "high": pl.Float64}
+TRAINING = {"trainings": pl.Int64, "training_ratio": pl.Float64}
+# More games are of little use once the players' interval is this many times as wide as the deals'.
+LIMITING_RATIO = 3
+
+
+@cache
+def critical_t(groups: int, many: int = 1) -> float:
+    """Student's t for the mean of so many groups, at which `many` 95% intervals hold together."""
+    return float(stdtrit(groups - 1, 1 - ALPHA / 2 / many)) if groups > 1 else math.nan
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean and its 95% interval. What the data cannot give is None."""
+    """A mean and its 95% interval. What the data cannot give is None.
+
+    Where several trained players shared the deals, the interval is the wider of two: the deals',
+    from how much the buckets differ, and the players', from how much the players do.
+    """
 
     mean: float | None
     low: float | None = None
     high: float | None = None
     unit: Unit = "number"
+    trainings: int = 1  # how many independently trained players it rests on
+    training_ratio: float = 0.0  # the width of the players' interval, over that of the deals'
 
     @property
     def value(self) -> float:
@@ -31,6 +48,11 @@ class Estimate:
     @property
     def half_width(self) -> float:
         return math.inf if self.low is None or self.high is None else (self.high - self.low) / 2
+
+    @property
+    def is_limited_by_training(self) -> bool:
+        """Whether the players differ so much that more games would hardly narrow the interval."""
+        return self.training_ratio > LIMITING_RATIO
 
     def is_above(self, level: float) -> bool:
         """Whether the whole interval lies above a level."""
@@ -42,26 +64,34 @@ class Estimate:
 
     def times(self, factor: float) -> "Estimate":
         mean, low, high = (None if x is None else x * factor for x in self.as_dict().values())
-        return Estimate(mean, low, high, self.unit)
+        return replace(self, mean=mean, low=low, high=high)
 
     def plus(self, amount: float) -> "Estimate":
         mean, low, high = (None if x is None else x + amount for x in self.as_dict().values())
-        return Estimate(mean, low, high, self.unit)
+        return replace(self, mean=mean, low=low, high=high)
 
     def __abs__(self) -> "Estimate":
         """The estimate of the absolute value. An interval that spans 0 then begins at 0."""
         if self.mean is None or self.low is None or self.high is None:
             return Estimate(self.mean and abs(self.mean), unit=self.unit)
         nearest, furthest = max(self.low, -self.high, 0), max(self.high, -self.low)
-        return Estimate(abs(self.mean), nearest, furthest, self.unit)
+        return replace(self, mean=abs(self.mean), low=nearest, high=furthest)
 
-    def bonferroni(self, many: int) -> "Estimate":
-        """The estimate with a wider interval, so that `many` such intervals all hold together."""
+    def bonferroni(self, many: int, *, deals_only: bool = False) -> "Estimate":
+        """The estimate with a wider interval, so that `many` such intervals all hold together.
+
+        A few players show their spread only roughly, so their interval widens far more than the
+        deals'. With `deals_only` it stays at 95%, which is enough where no part is singled out.
+        """
         if self.mean is None or self.low is None or self.high is None:
             return self
-        wider = NormalDist().inv_cdf(ALPHA / 2 / many) / NormalDist().inv_cdf(ALPHA / 2)
+        by_deals = NormalDist().inv_cdf(ALPHA / 2 / many) / NormalDist().inv_cdf(ALPHA / 2)
+        by_players = self.training_ratio
+        if self.trainings > 1 and not deals_only:
+            by_players *= critical_t(self.trainings, many) / critical_t(self.trainings)
+        wider = max(by_deals, by_players) / max(1, self.training_ratio)
         low, high = (self.mean + wider * (end - self.mean) for end in (self.low, self.high))
-        return Estimate(self.mean, low, high, self.unit)
+        return replace(self, low=low, high=high)
 
     def as_dict(self) -> dict[str, float | None]:
         return {"mean": self.mean, "low": self.low, "high": self.high}
@@ -96,21 +126,28 @@ def simultaneous(estimates: Mapping[str, Estimate]) -> dict[str, Estimate]:
     return {name: each.bonferroni(len(estimates)) for name, each in estimates.items()}
 
 
+def surely_below(estimates: Mapping[str, Estimate], level: float) -> list[str]:
+    """The names of the estimates that lie below a level, for a finding on how many do."""
+    many = len(estimates)
+    return [n for n, e in estimates.items() if e.bonferroni(many, deals_only=True).is_below(level)]
+
+
 def share_below(estimates: Mapping[str, Estimate], level: float) -> Estimate:
     """The share of some estimates that lie below a level.
 
     Its mean and low end count those whose whole interval is below, allowing for their number. Its
     high end counts all whose mean is below.
     """
-    surely = sum(each.is_below(level) for each in simultaneous(estimates).values()) / len(estimates)
+    surely = len(surely_below(estimates, level)) / len(estimates)
     seem = sum(each.value < level for each in estimates.values()) / len(estimates)
     return Estimate(surely, surely, seem, "share")
 
 
 def estimate_frame(rows: Iterable[tuple[str | None, Estimate]]) -> pl.DataFrame:
     """A row for each estimate, under its name."""
-    cells = [(name, each.mean, each.low, each.high, each.unit) for name, each in rows]
-    return pl.DataFrame(cells, {"name": pl.String, **INTERVAL, "unit": pl.String}, orient="row")
+    cells = [(name, *vars(each).values()) for name, each in rows]
+    schema = {"name": pl.String, **INTERVAL, "unit": pl.String, **TRAINING}
+    return pl.DataFrame(cells, schema, orient="row")
 
 
 def estimates_in(frame: pl.DataFrame) -> list[Estimate]:

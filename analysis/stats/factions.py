@@ -73,7 +73,8 @@ def _head_to_head(
     won, lost, games = np.sum(meetings, axis=0)
     # The rotations of a deal have the same factions, so they are one trial.
     deals = np.minimum(games / figures.arm.rotations, figures.count("deals").all)
-    return Ratio(won / WHOLE_WIN, (won + lost) / WHOLE_WIN, deals, is_share=True).estimate()
+    top, bottom = won / WHOLE_WIN, (won + lost) / WHOLE_WIN
+    return Ratio(top, bottom, deals, is_share=True, trainings=figures.arm.trainings).estimate()
 
 
 def faction_wins(figures: ArmFigures) -> dict[str, Estimate]:

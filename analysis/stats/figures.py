@@ -201,6 +201,11 @@ class ArmFigures:
     def mean(self, top: Buckets, bottom: Buckets) -> Estimate:
         return self._ratio(top, bottom).estimate()
 
+    def widened(self, by_deals: Estimate, top: Buckets, bottom: Buckets) -> Estimate:
+        """A ratio's interval that was found without buckets, with the luck of training added."""
+        figure = self._ratio(top, bottom).linearised
+        return figure.widen(by_deals) if figure else by_deals
+
     def share(self, top: Buckets, bottom: Buckets) -> Estimate:
         return self._ratio(top, bottom, is_share=True).estimate()
 
@@ -322,10 +327,10 @@ class ArmFigures:
                 np.column_stack([self.count(counter)[f"{seat}:{card}"] for seat in seats])
                 for counter in ("opening_copies", "opening_copies_squared", "opening_wins")
             )
-            games = self.count("games").all
-            if slope := slope_within_seats(copies, squares, wins_held / WHOLE_WIN, wins, games):
+            sums = (copies, squares, wins_held / WHOLE_WIN, wins, self.count("games").all)
+            if slope := slope_within_seats(*sums, self.arm.trainings):
                 slopes[card] = slope.estimate("points")
         return dict(sorted(slopes.items(), key=lambda item: -item[1].value))
 
     def _ratio(self, top: Buckets, bottom: Buckets, *, is_share: bool = False) -> Ratio:
-        return Ratio(top, bottom, self.count("deals").all, is_share)
+        return Ratio(top, bottom, self.count("deals").all, is_share, self.arm.trainings)

@@ -7,7 +7,7 @@ exactly from how single games come out in each rotation.
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations, product
 
@@ -15,9 +15,16 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from analysis.stats.estimates import Estimate, estimate_frame, estimates_in
+from analysis.stats.estimates import Estimate, critical_t, estimate_frame, estimates_in
 from analysis.stats.figures import NOTHING_COUNTED, ArmFigures
-from analysis.stats.intervals import FEWEST_DEALS, NO_VARIANCE, Ratio, critical_t, linearise
+from analysis.stats.intervals import (
+    FEWEST_DEALS,
+    NO_VARIANCE,
+    Ratio,
+    Spread,
+    linearise,
+    shared_trainings,
+)
 from sim.model.plan import Arm
 from sim.model.totals import BUCKETS, WHOLE_WIN
 
@@ -59,8 +66,10 @@ class Tournament:
         """Of the games that one of the two won, the share that the first did."""
         a, b = self.names.index(first), self.names.index(second)
         won, lost = self.wins[:, a, b], self.wins[:, b, a]
-        deals = sum((t.count("deals").all for t in self.meetings(first, second)), np.zeros(BUCKETS))
-        return Ratio(won, won + lost, deals, is_share=True).estimate()
+        tables = self.meetings(first, second)
+        deals = sum((table.count("deals").all for table in tables), np.zeros(BUCKETS))
+        trainings = shared_trainings(table.arm.trainings for table in tables)
+        return Ratio(won, won + lost, deals, is_share=True, trainings=trainings).estimate()
 
     def meetings(self, first: str, second: str) -> list[ArmFigures]:
         """The tables at which both strategies sit."""
@@ -84,12 +93,13 @@ class Tournament:
         played = self.wins.sum(axis=(1, 2))
         surprises -= surprises.sum(axis=0) * (played / max(played.sum(), 1e-9))[:, None]
         is_thin = real[met].min() < FEWEST_WINS or np.count_nonzero(played) < FEWEST_DEALS
-        ratings = {}
+        ratings, trainings = {}, shared_trainings(table.arm.trainings for table in self.tables)
         for i, name in enumerate(self.names):
-            figure = linearise(strengths[i], surprises @ covariance[i], played)
+            figure = linearise(strengths[i], surprises @ covariance[i], played, trainings)
             # Buckets show no variance if, say, every game was cut off and shared.
             if figure.variance < (covariance[i, i] if is_thin else NO_VARIANCE):
-                figure = linearise(strengths[i], np.sqrt(covariance[i, i : i + 1]), played)
+                by_model = linearise(strengths[i], np.sqrt(covariance[i, i : i + 1]), played, 1)
+                figure = replace(by_model, spread=figure.spread)
             ratings[name] = figure.estimate().times(ELO)
         return estimate_frame(ratings.items()).sort("mean", descending=True, maintain_order=True)
 
@@ -143,10 +153,11 @@ class HeadToHeadGames:
     lead: NDArray[np.int64]  # its points minus the rival's
     won: NDArray[np.bool_]
     lost: NDArray[np.bool_]
+    trainings: int = 1  # how many independently trained players shared the deals
 
-    def without(self, group: int) -> "HeadToHeadGames":
-        """The games with one jackknife group of deals left out."""
-        kept = np.arange(len(self.lead)) % JACKKNIFE_GROUPS != group
+    def without(self, group: int, groups: int) -> "HeadToHeadGames":
+        """The games with one of so many groups of deals left out."""
+        kept = np.arange(len(self.lead)) % groups != group
         return HeadToHeadGames(self.lead[kept], self.won[kept], self.lost[kept])
 
 
@@ -169,6 +180,7 @@ def head_to_head_games(table: ArmFigures, name: str, rival: str) -> HeadToHeadGa
         lead=(scores[own, rows] - scores[other, rows]).reshape(-1, rotations),
         won=winners == bits[own[:rotations]],
         lost=winners == bits[other[:rotations]],
+        trainings=table.arm.trainings,
     )
 
 
@@ -218,10 +230,17 @@ def _point_difference_chance(played: HeadToHeadGames, games: int) -> float:
 
 
 def _jackknife(played: HeadToHeadGames, chance: Callable[[HeadToHeadGames], float]) -> Estimate:
-    """A chance computed from the games, with its interval by the grouped jackknife."""
+    """A chance computed from the games, with its interval by the jackknife."""
+
+    def influences(groups: int) -> NDArray[np.float64]:
+        parts = np.array([chance(played.without(group, groups)) for group in range(groups)])
+        return np.asarray((parts.mean() - parts) * math.sqrt((groups - 1) / groups))
+
     mean = min(max(chance(played), 0.0), 1.0)
-    parts = np.array([chance(played.without(group)) for group in range(JACKKNIFE_GROUPS)])
-    reach = critical_t(JACKKNIFE_GROUPS) * float(np.sqrt((JACKKNIFE_GROUPS - 1) * parts.var()))
+    reach = critical_t(JACKKNIFE_GROUPS) * float(np.linalg.norm(influences(JACKKNIFE_GROUPS)))
     if not (played.won.any() and played.lost.any()):
         reach = max(reach, 3 / len(played.lead))
-    return Estimate(mean, max(mean - reach, 0.0), min(mean + reach, 1.0), "share")
+    share = Estimate(mean, mean - reach, mean + reach, "share")
+    if played.trainings > 1:
+        share = Spread(influences(played.trainings), played.trainings).widen(share)
+    return replace(share, low=max(share.low or 0, 0.0), high=min(share.high or 0, 1.0))

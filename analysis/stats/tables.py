@@ -116,7 +116,7 @@ def as_json(run: RunFigures) -> dict[str, Any]:
 
 
 def _arm_as_json(figures: ArmFigures) -> dict[str, Any]:
-    by_metric = figures.metric_frame().drop("unit")
+    by_metric = figures.metric_frame().select("name", *INTERVAL)
     shares = figures.win_frame.select(*INTERVAL).to_dicts()
     told = {
         "arm": figures.arm.number,

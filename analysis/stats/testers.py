@@ -25,7 +25,7 @@ from sim.model.plan import Arm, is_person
 from sim.model.totals import TEAM_BITS, Columns, unpacked
 
 Values = NDArray[np.float64]
-# The mean, the next two central moments, the games, and the least and the most in any of them.
+# The mean, the next two central moments, how many games they are worth, and the least and the most.
 Moments = tuple[float, float, float, int, float, float]
 POWER = 0.8  # of the games that it would take to tell two baselines apart
 
@@ -101,10 +101,19 @@ def _known(values: Mapping[str, Values]) -> dict[str, Values]:
     return {name: each for name, each in known.items() if len(each)}
 
 
-def moments_of(values: Values) -> Moments:
+def moments_of(values: Values, rotations: int = 1, trainings: int = 1) -> Moments:
+    """The moments of a figure in an arm's first games.
+
+    Where trained players differ, the games count as so many fewer that the mean is only as sure as
+    its interval says.
+    """
     off = values - values.mean()
     mean, second, third = (float(each.mean()) for each in (values, off**2, off**3))
-    return mean, second, third, len(values), float(values.min()), float(values.max())
+    deal = np.arange(len(values)) // rotations
+    by_deal, games = np.bincount(deal, values), np.bincount(deal)
+    ratio = Ratio(by_deal, games, games, trainings=trainings).estimate().training_ratio
+    worth = math.ceil(len(values) / max(ratio, 1) ** 2)
+    return mean, second, third, worth, float(values.min()), float(values.max())
 
 
 @dataclass(frozen=True)

@@ -66,4 +66,5 @@ def _play_baseline(name: str, people: Arm) -> dict[str, Moments]:
         if rest := range(first.stop, deals):
             more = evaluator.games(bots, rest)
             games = {column: np.concatenate([games[column], more[column]]) for column in games}
-    return {figure: moments_of(values) for figure, values in per_game(games, people).items()}
+    figures = per_game(games, people).items()
+    return {name: moments_of(values, bots.rotations, bots.trainings) for name, values in figures}

@@ -10,12 +10,13 @@ from dataclasses import replace
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from analysis.report.sureness import MORE_EFFORT
 from analysis.stats.figures import ArmFigures
 from analysis.store.database import Database, is_disk_full
 from analysis.store.reader import StoredRun, read_totals
 from analysis.store.writer import check_spelling, replan, store_chunks, store_plan
 from assay import __version__
-from assay.design.precision import is_precise
+from assay.design.precision import imprecise_figures
 from assay.runner.evaluator import Evaluator
 from assay.runner.pilots import equalise_lengths, fit_to_time
 from assay.runner.training import training_threads, with_training
@@ -104,19 +105,26 @@ def _finish(
 
 
 def _deals_for_precision(connection: DuckDBPyConnection, run: int, plan: Plan) -> Sequence[int]:
-    """The plan's deals, doubled for each arm that is not yet as precise as was asked."""
+    """The plan's deals, doubled for each arm that needs more games to be as precise as asked."""
     if not (precision := plan.settings.precision):
         return plan.deals
-    deals, imprecise = list(plan.deals), []
+    deals, short_of_games, short_of_training = list(plan.deals), [], []
     for arm, most in zip(plan.arms, plan.settings.most_deals, strict=True):
         figures = ArmFigures(arm, read_totals(connection, run, arm.number))
         wins_only = arm.variant_name in plan.settings.tournaments
-        if not is_precise(figures, precision, wins_only=wins_only):
+        imprecise = imprecise_figures(figures, precision, wins_only=wins_only)
+        if any(each.is_limited_by_training for each in imprecise):
+            short_of_training.append(str(arm.number))
+        if not all(each.is_limited_by_training for each in imprecise):
             deals[arm.number] = max(min(2 * deals[arm.number], most), deals[arm.number])
-            imprecise.append(str(arm.number))
-    if imprecise and deals == list(plan.deals):
+            short_of_games.append(str(arm.number))
+    if short_of_games and deals == list(plan.deals):
+        arms = ", ".join(short_of_games)
+        log.warning(f"The limit on games came before the precision did, in arm {arms}.")
+    if short_of_training and deals == list(plan.deals):
+        arms = ", ".join(short_of_training)
         log.warning(
-            f"The limit on games came before the precision did, in arm {', '.join(imprecise)}."
+            f"The trained players differ too much for that precision, in arm {arms}. {MORE_EFFORT}"
         )
     return deals
 

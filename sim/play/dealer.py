@@ -120,6 +120,8 @@ class Dealer:
 
     def _play(self, deals: range, log_rows: int) -> tuple[Batch, Any]:
         arm, tally = self.job.arm, self.job.engine.new_tally()
+        if arm.trainings > 1:  # only the buckets tell the players apart
+            tally = tally.with_all_buckets()
         games = len(deals) * arm.rotations
         outcomes = _empty_rows(Outcomes, games)
         outcomes["scores"] = np.empty((arm.variant.seats, games), np.int32)

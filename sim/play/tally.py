@@ -5,8 +5,8 @@ Every figure is a ratio of integer totals, which add up the same in any order.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
@@ -22,7 +22,7 @@ CARD_LANES = 32  # counts by kind of card are added this many at a time
 
 @dataclass(frozen=True)
 class Keys:
-    """The names of one row of counters. Long rows that need no interval skip the buckets."""
+    """The names of one row of counters. Long rows may skip the buckets, to save time."""
 
     names: Sequence[str | None]  # None for a cell that is only there to be written
     by_bucket: bool = True
@@ -41,6 +41,7 @@ class Counters(Struct):
     def __init__(self, keys: Mapping[str, Keys], **workspace: Any) -> None:
         numbers = [name for name, field in self._fields.items() if field.is_number]
         self._keys = {name: Keys([""]) for name in numbers} | dict(keys)
+        self._arguments = keys, workspace
         first_number = self._below
         self._bucketed, end = {}, 0
         for name, row in self._keys.items():
@@ -57,6 +58,11 @@ class Counters(Struct):
             for name, row in keys.items()
         }
         super().__init__(words, cells=cells, **rows, **workspace)
+
+    def with_all_buckets(self) -> Self:
+        """Empty counters like these, in which no row skips the buckets."""
+        keys, workspace = self._arguments
+        return type(self)({n: replace(k, by_bucket=True) for n, k in keys.items()}, **workspace)
 
     def totals(self, by_bucket: Grid[np.int64]) -> Totals:
         """Name the columns of `by_bucket`, whose rows are `cells` at the end of each bucket."""

@@ -16,9 +16,16 @@ from analysis.games.casino.abundance import (
 from analysis.games.casino.arms import CasinoArm
 from analysis.report.arms import MOST_NAMED, WORTH_RANGES, too_few_games
 from analysis.report.exhibits import BarChart, DataSeries, DataTable, PeriodicTable, Section
-from analysis.report.faults import FURTHEST_UNDER, Fault, Severities, under, weight_of
+from analysis.report.faults import (
+    FURTHEST_UNDER,
+    Fault,
+    Severities,
+    severities_of,
+    under,
+    weight_of,
+)
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, percent, simultaneous
+from analysis.stats.estimates import Estimate, percent
 from sim.games.casino.formulas import atoms_of
 from sim.model.totals import Count
 from sim.words import listing
@@ -200,10 +207,7 @@ def _dead_severities(arm: CardStats) -> Severities:
     """The severity of "dead cards" for each element. One in no substance gets the highest."""
     level = arm.run.thresholds["dead_card"] * arm.scored_overall.value
     never = Estimate(FURTHEST_UNDER, FURTHEST_UNDER, FURTHEST_UNDER)
-    return {
-        e: never if e in arm.useless else under(s, level)
-        for e, s in simultaneous(arm.scored).items()
-    }
+    return severities_of(arm.scored, lambda e, s: never if e in arm.useless else under(s, level))
 
 
 def _weight_in_deck(arm: CardStats, element: str) -> Estimate:

@@ -9,12 +9,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from analysis.games.casino.arms import CasinoArm
 from analysis.report.exhibits import BarChart, DataSeries, DataTable, SankeyChart, Section
-from analysis.report.faults import NO_FAULT, Fault, Severities, over, weight_of
+from analysis.report.faults import NO_FAULT, Fault, Severities, over, severities_of, weight_of
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, figure, simultaneous
+from analysis.stats.estimates import Estimate, figure
+from analysis.stats.intervals import Buckets
 from sim.games.casino.formulas import atoms_of
+from sim.model.totals import BUCKETS
 from sim.words import listing
 
 # The flow chart shows the commonest upgrades, and this many more that connect with them.
@@ -97,13 +101,27 @@ class LadderStats(CasinoArm):
     def given_away(self, low: LowOxide) -> Estimate:
         """How much more each rival gets from the next upgrade than the owner, per point scored.
 
-        The counters of upgrades by pair have no buckets, so the interval treats each trick as
-        independent, and the number of tricks as random too.
+        The counters of upgrades by pair have buckets only where trained players share the deals.
+        So the deals' interval treats each trick as independent, and their number as random too.
         """
         weight = min(low.times_made / (COMMON * self.figures.games), 1)
         net = weight * (low.to_rivals / (self.figures.seats - 1) - low.to_owner)
         half_width = weight * 2 * (low.net_square / low.times_made) ** 0.5
-        return Estimate(net, net - half_width, net + half_width).times(1 / max(low.points, 1))
+        gift = Estimate(net, net - half_width, net + half_width)
+        if self.figures.arm.trainings > 1:
+            tricks = self.made[low.formula] if weight == 1 else COMMON * self.count("games").all
+            gift = self.figures.widened(gift, self._net_gifts(low), tricks)
+        return gift.times(1 / max(low.points, 1))
+
+    def _net_gifts(self, low: LowOxide) -> Buckets:
+        """By bucket, the points of a substance's upgrades for each rival, less the owner's."""
+        every, own = self.count("upgrade_pairs"), self.count("own_upgrade_pairs")
+        net, rivals = np.zeros(BUCKETS), self.figures.seats - 1
+        for step in (each for each in self.steps if each.low == low.formula):
+            pair = f"{step.low}>{step.high}"
+            points = self.prices[step.high] + self.rules["upgrade_bonus"]
+            net += points * ((every[pair] - own[pair]) / rivals - own[pair])
+        return net
 
 
 def ladders_section(run: RunFigures) -> Section | None:
@@ -219,9 +237,8 @@ def _table(arm: LadderStats) -> DataTable:
 def _gift_severities(arm: LadderStats) -> Severities:
     """The severity of "gifts to rivals" for each compound that gets upgraded."""
     compounds = [low for low in arm.low_oxides if not low.is_lone_card]
-    gifts = simultaneous({low.formula: arm.given_away(low) for low in compounds})
-    gifts = gifts or {"": NO_FAULT}
-    return {formula: over(gift, arm.run.thresholds["gift"]) for formula, gift in gifts.items()}
+    gifts = {low.formula: arm.given_away(low) for low in compounds} or {"": NO_FAULT}
+    return severities_of(gifts, lambda _, gift: over(gift, arm.run.thresholds["gift"]))
 
 
 def _gift_clause(arm: LadderStats, gifts: Sequence[str]) -> str:

@@ -12,9 +12,9 @@ import numpy as np
 
 from analysis.games.casino.arms import CasinoArm
 from analysis.report.exhibits import BarChart, DataSeries, DataTable, Exhibit, LineChart, Section
-from analysis.report.faults import Fault, Severities, over
+from analysis.report.faults import Fault, Severities, over, severities_of
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, percent, share_below, simultaneous
+from analysis.stats.estimates import Estimate, percent, share_below
 from sim.games.casino.components import SUBSTANCES
 from sim.games.casino.formulas import atoms_of
 from sim.words import capital, counted, listing
@@ -190,9 +190,7 @@ def _rare(arm: CasinoArm) -> list[str]:
 def _dominance(arm: CasinoArm) -> Severities:
     """The severity of "one substance dominates" for the substances that score most."""
     shares = {f: arm.share_of_points(f) for f in list(_points(arm))[:TOP_SUBSTANCES]}
-    return {
-        f: over(s, arm.run.thresholds["top_substance"]) for f, s in simultaneous(shares).items()
-    }
+    return severities_of(shares, lambda _, share: over(share, arm.run.thresholds["top_substance"]))
 
 
 def _dominance_clause(arm: CasinoArm, formulas: Sequence[str]) -> str:

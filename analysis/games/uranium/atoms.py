@@ -6,7 +6,7 @@ from analysis.report.arms import MOST_NAMED, ReportArm
 from analysis.report.exhibits import DataTable, PeriodicTable, Section
 from analysis.report.faults import Fault, Severities, over
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, percent, share_below, simultaneous
+from analysis.stats.estimates import Estimate, percent, share_below, surely_below
 from sim.words import counted, listing
 
 MOST_LISTED = 12
@@ -123,8 +123,7 @@ def _unused_severity(arm: AtomStats) -> Severities:
 
 def _rare(arm: AtomStats) -> list[str]:
     """The atoms whose share of games has its whole interval below the threshold `rare`."""
-    shares = simultaneous(arm.share_of_games)
-    return [atom for atom in shares if shares[atom].is_below(arm.run.thresholds["rare"])]
+    return surely_below(arm.share_of_games, arm.run.thresholds["rare"])
 
 
 UNUSED_ATOMS = Fault(

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from analysis.report.arms import MOST_NAMED, ReportArm, main_arms
 from analysis.report.exhibits import BarChart, DataTable, Exhibit, HeatMap, Section
-from analysis.report.faults import FULL_SHARE, Fault, Severities, over
+from analysis.report.faults import FULL_SHARE, Fault, Severities, over, severities_of
+from analysis.report.sureness import what_it_takes
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent
 from analysis.stats.factions import FactionMatchup, faction_matchups, faction_wins, first_seat_share
@@ -33,9 +34,9 @@ class FactionStats(ReportArm):
     @cached_property
     def severities(self) -> dict[FactionMatchup, Estimate]:
         """For each matchup of two different factions, with intervals that hold for all at once."""
-        unlike = [pair for pair in self.pairs if pair.faction != pair.against]
+        unlike = {pair: pair.wins for pair in self.pairs if pair.faction != pair.against}
         band = self.run.thresholds["matchup"]
-        return {p: over(abs(p.wins.bonferroni(len(unlike)).plus(-0.5)), band) for p in unlike}
+        return severities_of(unlike, lambda _, wins: over(abs(wins.plus(-0.5)), band))
 
     @property
     def unfair(self) -> list[FactionMatchup]:
@@ -88,7 +89,7 @@ def _fairness(arm: FactionStats) -> str:
     if all(severity.is_below(1) for severity in arm.severities.values()):
         most = percent(0.5 + arm.run.thresholds["matchup"])
         return f"No faction wins over {most} {arm.of_games} against another."
-    return "It takes more games to say whether every matchup is fair."
+    return what_it_takes("to say whether every matchup is fair", measurement.open_parts)
 
 
 def _first_move(arm: FactionStats) -> str:

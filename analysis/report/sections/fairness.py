@@ -6,7 +6,8 @@ from functools import cached_property
 
 from analysis.report.arms import ReportArm, draws_clause, draws_heading, seat_columns, seat_wins
 from analysis.report.exhibits import BarChart, DataSeries, DataTable, Exhibit, Section
-from analysis.report.faults import Fault, Severities, over, until_teams_are_declared
+from analysis.report.faults import Fault, Severities, over, severities_of, until_teams_are_declared
+from analysis.report.sureness import what_it_takes
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent, simultaneous
 from analysis.stats.figures import ArmFigures
@@ -188,17 +189,16 @@ def _reading(arm: SideStats) -> str:
         return f"Every {unit} is within {limit} of its fair share."
     do_differ = any(abs(edge).is_above(0) for edge in simultaneous(edges).values())
     if arm.figures.deals >= FEWEST_DEALS and do_differ:
-        return (
-            f"{capital(_bias_clause(arm, ()))} The {unit}s surely differ, but it takes more games "
-            f"to say whether one is over {limit} from its fair share."
-        )
-    return f"It takes more games to say whether the {unit}s are fair."
+        purpose = f"to say whether one is over {limit} from its fair share"
+        need = what_it_takes(purpose, edges.values())
+        return f"{capital(_bias_clause(arm, ()))} The {unit}s surely differ. {need}"
+    return what_it_takes(f"to say whether the {unit}s are fair", edges.values())
 
 
 def _bias(arm: SideStats) -> Severities:
     """The severity of "seat bias" for each side."""
     band = arm.run.thresholds["seat_bias"]
-    return {side: over(abs(edge), band) for side, edge in simultaneous(arm.edges).items()}
+    return severities_of(arm.edges, lambda _, edge: over(abs(edge), band))
 
 
 def _bias_clause(arm: SideStats, _: Sequence[str]) -> str:

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 
 from analysis.report.arms import ReportArm
 from analysis.report.exhibits import DataTable, Section
-from analysis.report.faults import Fault, Severities, over
+from analysis.report.faults import Fault, Severities, over, severities_of
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, simultaneous
+from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
 from sim.model.house_rules import HouseRule
 from sim.words import capital, counted, listing
@@ -146,9 +146,7 @@ def _shares_of_points(arm: ReportArm) -> dict[str, Estimate]:
 def _dominance(arm: ReportArm) -> Severities:
     """The severity of "a house rule takes over" for each rule."""
     limit = arm.run.thresholds["rule_points"]
-    return {
-        rule: over(share, limit) for rule, share in simultaneous(_shares_of_points(arm)).items()
-    }
+    return severities_of(_shares_of_points(arm), lambda _, share: over(share, limit))
 
 
 DOMINANT_RULE = Fault(

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from analysis.report.arms import ReportArm
 from analysis.report.exhibits import BarChart, DataSeries, Section
-from analysis.report.faults import Fault, Severities, over
+from analysis.report.faults import Fault, Severities, over, severities_of
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent, simultaneous
 from analysis.stats.greed import is_greedy_random
@@ -166,10 +166,8 @@ def _limit(arm: MoveFrequencies, move: str) -> float:
 
 def _repetition(arm: MoveFrequencies) -> Severities:
     """The severity of "one line of play" for each move."""
-    return {
-        _subject(move): over(share, _limit(arm, move))
-        for move, share in reversed(simultaneous(arm.made).items())
-    }
+    by_move = severities_of(arm.made, lambda move, share: over(share, _limit(arm, move)))
+    return {_subject(move): severity for move, severity in reversed(by_move.items())}
 
 
 def _one_line(arm: MoveFrequencies, at_fault: Sequence[str]) -> str:

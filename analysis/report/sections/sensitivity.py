@@ -83,7 +83,7 @@ class TestedEffect:
 
 def robustness_of(usual: Contrast, repeated: Contrast) -> Robustness:
     """What became of a clear change when its comparison was repeated."""
-    if repeated.change is Direction.UNSURE:
+    if repeated.change.is_unsure:
         return Robustness.UNSURE
     if repeated.change.sign * usual.change.sign < 0:
         return Robustness.FLIPS
@@ -375,7 +375,7 @@ def _chart(run: RunFigures, rows: Sequence[Replication], names: Sequence[str]) -
             return "", None
         before, after = short(contrast.before), short(contrast.after)
         is_tested = usual[column].livelier and not repeat.is_equal_length
-        is_marked = is_tested or contrast.change is Direction.UNSURE
+        is_marked = is_tested or contrast.change.is_unsure
         mark = MARKS.get(robustness_of(usual[column], contrast), "") if is_marked else ""
         colour = run.colour(contrast.livelier) if contrast.livelier else None
         return f"{before.removesuffix('%')}→{after}\n{mark}".strip(), colour

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from analysis.report.sureness import MORE_EFFORT
 from analysis.stats.estimates import Estimate
 from assay.search.tuning.folder import DATABASE, DECK, HANDOUT, REPORT, STUDY
 from assay.search.tuning.goals import Goal, Verdict
@@ -155,10 +156,13 @@ class Tuned:
                 f"Only the trained player misses {listing(sorted(by_skill))}, so there the result "
                 f"depends on skill. To tune for it too, add a line-up of trained to players."
             )
-        if any(check.verdict == Verdict.CLOSE for check in self.goals):
+        if close := [check for check in self.goals if check.verdict == Verdict.CLOSE]:
+            remedy = "More check_games and stronger_games narrow it."
+            if any(each.is_limited_by_training for check in close for each in check.after):
+                remedy = f"The trained players differ too much to narrow it. {MORE_EFFORT}"
             lines.append(
                 "Too close to call means that the figure may lie on either side of a limit. "
-                "More check_games and stronger_games narrow it."
+                + remedy
             )
         return lines
 

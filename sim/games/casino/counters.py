@@ -166,10 +166,11 @@ def name_totals(counted: Totals, chemistry: Chemistry) -> Totals:
     openings, captures, upgrades = np.split(by_substance, 3, axis=1)
 
     low, high = chemistry.upgrades.T
-    used = np.flatnonzero(totals["upgrade_pairs"].values[0])
+    by_pair = totals["upgrade_pairs"].values.sum(axis=0)
+    used = np.flatnonzero(by_pair)
     added = chemistry.atoms[high[used]] - chemistry.atoms[low[used]]
     into_tricks = (openings + captures).sum(axis=0) @ chemistry.atoms
-    into_tricks += totals["upgrade_pairs"].values[0, used] @ added
+    into_tricks += by_pair[used] @ added
 
     capture_points = chemistry.prices + options.trick_bonus
     upgrade_points = chemistry.prices + options.upgrade_bonus

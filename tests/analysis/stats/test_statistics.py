@@ -9,10 +9,10 @@ from scipy import stats
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 from analysis.stats.contrasts import Direction, judge
-from analysis.stats.estimates import Estimate, figure
+from analysis.stats.estimates import Estimate, critical_t, figure
 from analysis.stats.figures import ArmFigures
-from analysis.stats.intervals import Ratio, critical_t, slope_within_seats
-from assay.design.precision import is_precise
+from analysis.stats.intervals import Ratio, slope_within_seats
+from assay.design.precision import imprecise_figures
 from sim.games import find_game
 from sim.model.totals import Count
 from tests.helpers.games import arm_of, figures_of, table_of
@@ -177,7 +177,8 @@ def test_stopping_on_width_keeps_intervals_honest():
     stops = []
     for trial in turns.reshape(-1, 1024):
         checks = (after(deals, trial) for deals in (256, 512, 1024))
-        stops.append(next(f for f in checks if is_precise(f, {"turns": 0.25}, wins_only=False)))
+        precise = (f for f in checks if not imprecise_figures(f, {"turns": 0.25}, wins_only=False))
+        stops.append(next(precise))
     assert len({figures.games for figures in stops}) > 1
     assert 0.935 < np.mean([holds(figures.metric("turns"), truth) for figures in stops]) < 0.965
 
