@@ -15,6 +15,12 @@ from sim.words import listing
 
 # Shares of wins that are closer than this count as the same, as they do in reports by default.
 SAME_WINS = 0.01
+# A challenger beats a player if it wins more than this over its fair share.
+BEATEN_MARGIN = 0.05
+# A 95% interval is made this much wider before a player is called beaten: about one chance in
+# 2,000. Each challenger is looked at several times, and a run has many players.
+SURE = 1.7
+BEST_RESPONSE, SEARCH, TREE_SEARCH = "best response", "search", "tree search"
 
 
 class TeamRecord(BaseModel, frozen=True, defer_build=True):
@@ -72,6 +78,68 @@ class WinRecord(BaseModel, frozen=True, defer_build=True):
         return wins if self.shows_learning else f"{wins} It has not surely learned the game."
 
 
+class Share(BaseModel, frozen=True, defer_build=True):
+    """A share of wins, with its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
+class Match(BaseModel, frozen=True, defer_build=True):
+    """One challenger's wins against a trained player, overall or while it is in one team."""
+
+    by: str  # BEST_RESPONSE, SEARCH, TREE_SEARCH, or the name of a designer's bot
+    team: str = ""
+    wins: Share
+    fair: float  # what the player wins in the same seats
+    games: int
+
+    @property
+    def edge(self) -> float:
+        """The challenger's wins over its fair share."""
+        return self.wins.mean - self.fair
+
+    @property
+    def least_edge(self) -> float:
+        """The edge that is sure, although this may be the best of several noisy figures."""
+        return self.edge - SURE * (self.wins.mean - self.wins.low)
+
+    @property
+    def is_beaten(self) -> bool:
+        return self.edge > BEATEN_MARGIN and self.least_edge > 0
+
+
+class Challenge(BaseModel, frozen=True, defer_build=True):
+    """How a trained player fared against its challengers. The edge is a lower bound."""
+
+    matches: Sequence[Match] = ()  # none where no challenger fits the budget
+    # The rest is of the games against the challenger that beat it, if one did.
+    player_by_seat: Sequence[Share | None] = ()  # a seat's wins while the challenger is its rival
+    challenger_by_seat: Sequence[Share | None] = ()
+    # Under "elf+orc", how often the player with the elves beats the challenger with the orcs.
+    player_by_matchup: Mapping[str, Share] = {}
+
+    @property
+    def best(self) -> Match | None:
+        """The match that beat the player, or else that in which the challenger's edge is surest."""
+        return max(
+            self.matches, key=lambda match: (match.is_beaten, match.least_edge), default=None
+        )
+
+    @property
+    def by(self) -> str:
+        return self.best.by if self.best else ""
+
+    @property
+    def edge(self) -> float:
+        return self.best.edge if self.best else 0
+
+    @property
+    def is_beaten(self) -> bool:
+        return any(match.is_beaten for match in self.matches)
+
+
 class Checkpoint(BaseModel, frozen=True, defer_build=True):
     """A trained player's weights, with the rules and the effort that it was trained with."""
 
@@ -85,6 +153,7 @@ class Checkpoint(BaseModel, frozen=True, defer_build=True):
     mixes: bool = False  # whether it draws each move by lot, rather than take the best
     trust: float = 1  # how much the critic's odds add to the actor's preferences
     against_greedy: WinRecord | None = None
+    challenge: Challenge | None = None  # on the rules that it learned
     weights: Mapping[str, str]  # by input and level: half-precision numbers, in Base64
 
     def as_text(self) -> str:

@@ -11,6 +11,8 @@ next one. Fitting has a seed of its own, and plays no deal of it twice.
 TRAINING_SEED = -1  # self-play
 EXAM_SEED = -2  # a newly trained player's games against greedy
 BASELINE_SEED = -3  # the bots that stand in for people
+CHALLENGE_SEED = -4  # a trained player's games against its challengers
+IMPROVEMENT_SEED = -5  # its games against an earlier stage of itself
 
 # The first deal of each block, under the run's own seed. A run counts its deals from 0.
 ADVICE_PILOT_DEAL = 1 << 36

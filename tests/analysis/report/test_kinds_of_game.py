@@ -15,7 +15,7 @@ from analysis.stats.estimates import percent
 from analysis.stats.ratings import head_to_head_games
 from analysis.stats.testers import per_game
 from assay.design.grids import LineUp
-from assay.runner.exam import wins_by_team
+from assay.runner.matches import Games
 from sim.games import find_game
 from sim.model.knowledge import read_knowledge
 from sim.model.plan import Arm
@@ -142,7 +142,7 @@ def test_ratings_count_no_win_over_a_secret_partner():
     )
 
 
-def test_the_exam_counts_a_players_wins_in_each_team():
+def test_a_match_counts_a_challengers_wins_in_each_team():
     Path("digger.py").write_text(DIGGER)
     for players in (["digger.py", "random", "random"], ["random"]):
         results = assay.run(SABOTEUR, players=players, games=300, seed=0)
@@ -153,7 +153,7 @@ def test_the_exam_counts_a_players_wins_in_each_team():
         wins = results.sql(f"""
             SELECT avg(win_share) FROM seat_results
             WHERE run = {results.run} AND strategy = '{players[0]}' GROUP BY team ORDER BY team""")
-        counted = [each.estimate().mean for each in wins_by_team(arm, games)]
+        counted = [Games(arm, games).challengers_wins(team).estimate().mean for team in (0, 1)]
         assert counted == pytest.approx(wins.to_series().to_list())
 
 
