@@ -7,14 +7,18 @@ from typing import Any, TypedDict, Unpack
 from analysis.store.database import Database
 from analysis.store.reader import find_run
 from assay.design.grids import MOST_GAMES
+from assay.design.studies import LARGEST_SEED
 from assay.design.values import checked_threads, split_list, whole
 from assay.play.recording.storing import record_games
 from assay.play.replays import find_replays
 from assay.results import Results, check_report_path
-from assay.runner import training
+from assay.runner.learning import Training
 from assay.runner.planning import plan_for
 from assay.runner.resumption import resume_run
 from assay.runner.run import played_run
+from assay.runner.starts import shipped_player
+from assay.runner.training import train_one
+from assay.runner.training_queue import training_threads
 from assay.search.advice import advise
 from assay.shell import DATABASE
 from sim.errors import InputError, unknown
@@ -168,6 +172,7 @@ def train(
     *,
     set: Mapping[str, Any] | None = None,
     effort: float = 1,
+    seed: int = 0,
     output: str | Path = "trained.json",
     start: str | Path | None = None,
     from_scratch: bool = False,
@@ -175,23 +180,23 @@ def train(
 ) -> dict[str, Any]:
     """Teach a player a variant, and write it to a file that can be used as a strategy.
 
-    It goes on from the file `start`, or else from the nearest shipped player. Gives what
-    `assay train --json` prints.
+    It goes on from the file `start`, or else from the nearest shipped player. Another `seed` gives
+    another player. Gives what `assay train --json` prints.
     """
     variant, path = find_game(str(game)).variant(set or {}), Path(output)
     effort = all_built_ins()[TRAINED].parameters["effort"].check(effort, TRAINED)
-    threads = checked_threads(threads)
+    seed, threads = whole("seed", seed, 0, LARGEST_SEED), checked_threads(threads)
     check_destination(path, "player")
     if path.suffix != ".json" or path.exists():
         raise InputError(f"Cannot write {path}: give --output a new file name that ends in .json.")
     if start and from_scratch:
         raise InputError("Give only one of --start and --from-scratch.")
-    with training.training_threads(threads):
-        if start or from_scratch:
-            first = knowledge_in(locate(str(start), Path()), variant.game) if start else ""
-            text = training.train(variant, {}, effort, first)
-        else:
-            text = training.knowledge_for(variant, {}, effort)
+    if start:
+        first = knowledge_in(locate(str(start), Path()), variant.game)
+    else:
+        first = "" if from_scratch else shipped_player(variant, seed)
+    with training_threads(threads):
+        text = train_one(Training(variant, {}, effort, seed, first))
     write_atomically(path, text)
     learned = read_knowledge(text).model_dump(include={"effort", "games", "against_greedy"})
     if variant.is_cooperative:

@@ -29,7 +29,7 @@ messages = Console(stderr=True, markup=False, emoji=False, highlight=False, soft
 LINE_SECONDS = 10
 
 # Called with a search's steps done, and its steps in all if those are known.
-Watch = Callable[[int, int | None], None]
+Watch = Callable[[float, int | None], None]
 Rows = Iterable[Sequence[Any]]
 
 MOST_TABLE_ROWS = 1000
@@ -93,12 +93,12 @@ def steps_progress(what: str, watch: Watch | None = None) -> Iterator[Callable[.
     is_live = messages.is_terminal and log.isEnabledFor(logging.INFO)
     last_line = time.monotonic()
 
-    def show(done: int, total: int | None, remark: str = "") -> None:
+    def show(done: float, total: int | None, remark: str = "") -> None:
         nonlocal last_line
         progress.update(task, completed=done, total=total, description=f"{what} {remark}")
         if not is_live and time.monotonic() - last_line > LINE_SECONDS:
             last_line = time.monotonic()
-            log.info(f"{what}: {done:,}{f' of {total:,}' if total else ''}. {remark}".strip())
+            log.info(f"{what}: {int(done):,}{f' of {total:,}' if total else ''}. {remark}".strip())
 
     columns = (
         TextColumn("{task.description}", markup=False),

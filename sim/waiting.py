@@ -22,6 +22,18 @@ def result_of(future: Future[T], meanwhile: Callable[[], object] = lambda: None)
     return future.result()
 
 
+def start_call(call: Callable[[], T], outcome: Future[T]) -> None:
+    """Make a call on a thread of its own, which does not keep the process from ending."""
+
+    def work() -> None:
+        try:
+            outcome.set_result(call())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+
+
 def interruptible(
     call: Callable[[], T],
     stop: Callable[[], object],
@@ -32,15 +44,8 @@ def interruptible(
     If the wait ends early, by Ctrl-C or an error in `meanwhile`, `stop` is called to end the call.
     """
     outcome: Future[T] = Future()
-
-    def work() -> None:
-        try:
-            outcome.set_result(call())
-        except BaseException as error:
-            outcome.set_exception(error)
-
     try:
-        threading.Thread(target=work, daemon=True).start()
+        start_call(call, outcome)
         return result_of(outcome, meanwhile)
     finally:
         if not outcome.done():

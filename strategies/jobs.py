@@ -28,7 +28,7 @@ def job_maker(
     @lru_cache(JOBS_KEPT)
     def job_for(arm: Arm) -> Job:
         engine = engine_for(arm.variant)
-        strategies = [prepare(spec, engine) for spec in arm.strategies]
+        strategies = prepare_all(arm, engine)
         job = Job(arm, engine, strategies, seed, logged_games, keeps_rows, stops_endless_games)
         if type(engine) not in _compiled:
             # Compile on the calling thread, where Ctrl-C is answered.
@@ -37,6 +37,11 @@ def job_maker(
         return job
 
     return job_for
+
+
+def prepare_all(arm: Arm, engine: Engine) -> list[Strategy]:
+    """An arm's strategies as a `Job` has them: the whole line-up once for each training."""
+    return [prepare(s.on_deal(k), engine) for k in range(arm.trainings) for s in arm.strategies]
 
 
 def decision_cost(job: Job, plain_python_cost: float) -> float:

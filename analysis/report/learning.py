@@ -4,7 +4,13 @@ from collections.abc import Iterable
 
 from analysis.stats.figures import ArmFigures
 from sim.model.game import Variant
-from sim.model.knowledge import has_passed_exam, is_examined_by_team, read_knowledge, rules_digest
+from sim.model.knowledge import (
+    has_passed_exam,
+    is_examined_by_team,
+    players_in,
+    read_knowledge,
+    rules_digest,
+)
 from sim.model.plan import StrategySpec
 
 
@@ -16,7 +22,7 @@ def has_failed(spec: StrategySpec, variant: Variant) -> bool:
 def is_for_other_rules(spec: StrategySpec, variant: Variant) -> bool:
     """Whether a strategy was trained on rules other than those that it plays."""
     digest = rules_digest(variant, spec.restrictions)
-    return bool(spec.knowledge) and read_knowledge(spec.knowledge).rules_digest != digest
+    return any(read_knowledge(each).rules_digest != digest for each in players_in(spec.knowledge))
 
 
 def failed_players(arms: Iterable[ArmFigures]) -> list[str]:
@@ -26,8 +32,9 @@ def failed_players(arms: Iterable[ArmFigures]) -> list[str]:
 
 
 def exam_result(spec: StrategySpec, variant: Variant) -> str:
-    """The figures of a trained player's exam, in sentences."""
-    record = read_knowledge(spec.knowledge).against_greedy
+    """The figures of a trained player's exam, in sentences. Of several, it is one that failed."""
+    player = min(players_in(spec.knowledge), key=lambda each: has_passed_exam(each, variant))
+    record = read_knowledge(player).against_greedy
     if record is None:
         return "It was never measured against greedy."
     if is_examined_by_team(variant) and not record.teams:

@@ -104,12 +104,13 @@ def train(
         Option(metavar="FILE", help="Go on from this player.  [default: a shipped one]"),
     ] = None,
     from_scratch: Annotated[bool, Option("--from-scratch", help="Start from nothing.")] = False,
+    seed: Annotated[int, Option(metavar="S", help="Another seed gives another player.")] = 0,
     threads: flags.ThreadsFlag = None,
     json: flags.Json = False,
 ) -> None:
     """Teach a player any rules by self-play. The file that it writes is a strategy.
 
-    Naming `trained` in a line-up does the same, with no file to keep.
+    Naming `trained` in a run trains four such players, with no file to keep.
 
     \b
     Example:
@@ -124,6 +125,7 @@ def train(
             game,
             set=read_settings("--set", settings),
             effort=effort,
+            seed=seed,
             output=output,
             start=start,
             from_scratch=from_scratch,

@@ -10,7 +10,7 @@ from analysis.store.database import Database
 from assay.design.values import checked_threads, whole
 from assay.laboratory.server import application
 from assay.laboratory.session import Session
-from assay.runner.training import training_threads
+from assay.runner.training_queue import training_threads
 from assay.shell import DATABASE, show
 from sim.errors import InputError
 

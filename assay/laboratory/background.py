@@ -15,7 +15,8 @@ from assay.design.designs import Design
 from assay.laboratory.folder import PlannedDraft
 from assay.laboratory.panels import figures_panel
 from assay.runner.evaluator import Evaluator
-from assay.runner.training import taught_like, training_threads, with_training
+from assay.runner.training import Trainer, taught_like
+from assay.runner.training_queue import training_threads
 from assay.search.advice.trials import seek_advice
 from assay.terminal import log
 from sim.errors import AssayError
@@ -126,12 +127,12 @@ class EvaluationThread:
     def _trained(self, task: Task, design: Design) -> Arm:
         """A design's arm with its players trained, while the page shows the progress."""
 
-        def learning(done: int, total: int | None) -> None:
+        def learning(done: float, total: int | None) -> None:
             whose = "these rules" if design is task.design else "the pinned rules"
             self._status(task, f"Still learning {whose}", done / (total or 1))
 
         with training_threads(self._threads):
-            return with_training(design.arm, watch=learning)
+            return Trainer.of([design.arm], design.seed).trained_arms(watch=learning)[0]
 
     def _totals(self, design: Design, deals: int, most: int) -> Totals:
         """A design's totals on so many deals, or on up to `most` if it has played more already."""

@@ -14,7 +14,7 @@ from assay.play.people import fresh_seed, seat_players, seat_to_take_over
 from assay.play.recorder import Recorder
 from assay.play.session import NOT_LEGAL, Choices, GameSession
 from assay.printing import prototype_page
-from assay.runner.training import with_training
+from assay.runner.training import with_one_player
 from sim.errors import AssayError, InputError
 from sim.model.game import Variant
 from sim.model.knowledge import rules_digest
@@ -46,7 +46,7 @@ class PlayScreen:
                 session = self._game.session
                 session.begin(game_number(session.arm, session.deal + 1))
             else:
-                session = GameSession(with_training(arm), fresh_seed())
+                session = GameSession(with_one_player(arm), fresh_seed())
                 session.begin(0)
                 self._game, self._pairing = BrowserGame(session, title, self._runs), pairing
             self._game.play_on()
@@ -62,7 +62,7 @@ class PlayScreen:
             stored, plan = replay.replayer.arm, replay.replayer.run.plan
             bot = read_strategy(rival, stored.variant, Path())
             seated, number = seat_to_take_over(stored, game, replay.decisions[move - 1].seat, bot)
-            session = GameSession(with_training(seated), plan.seed)
+            session = GameSession(with_one_player(seated), plan.seed)
             session.take_over(number, [made.choices for made in replay.decisions[: move - 1]])
             self._game, self._pairing = BrowserGame(session, plan.title, self._runs), None
             return self._game.view()

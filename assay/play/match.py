@@ -18,7 +18,7 @@ from assay.play.people import fresh_seed, player_names, seat_players
 from assay.play.recorder import Recorder
 from assay.play.session import GameSession
 from assay.runner.baselines import play_baselines
-from assay.runner.training import with_training
+from assay.runner.training import with_one_player
 from assay.shell import command_line
 from assay.terminal import print_table
 from sim.errors import InputError
@@ -41,7 +41,7 @@ def play_at_keyboard(
     if not all(line_up):
         raise InputError(f"players cannot be '{players}'. A line-up is like me,greedy.")
     arm = seat_players(line_up, variant_for(game, len(line_up), read_settings("--set", settings)))
-    arm = with_training(arm)
+    arm = with_one_player(arm)
     seed = fresh_seed() if seed is None else whole("seed", seed, 0, LARGEST_SEED)
     command = ["assay", "play", game, *(w for each in settings for w in ("--set", each))]
     command += ["--players", players, "--seed", str(seed)]

@@ -63,7 +63,7 @@ def frames(
 ) -> Iterator[ReplayStep]:
     """The table after the deal, after each of the first moves, and after the last."""
     game, stepper = replay.replayer.arm.variant.game, replay.replayer.rewind(replay.game)
-    dealt, rater = say_deal(stepper, names), replay.replayer.rater
+    dealt, rater = say_deal(stepper, names), replay.replayer.rater(replay.game)
     yield ReplayStep(0, 0, None, dealt, host.scene(stepper), scores_of(game, stepper))
     told = say_decisions(game, replay.decisions, names)
     for move, (made, words) in enumerate(zip(replay.decisions, told, strict=True), start=1):
@@ -88,7 +88,8 @@ def command_for(replay: Replay) -> str:
 
 def in_words(replay: Replay) -> Iterator[str]:
     """The game as text, with a line for each move."""
-    game, seats, rater = replay.replayer.arm.variant.game, _seats(replay), replay.replayer.rater
+    game, seats = replay.replayer.arm.variant.game, _seats(replay)
+    rater = replay.replayer.rater(replay.game)
     yield _heading(replay)
     if (stepper := replay.replayer.rewind(replay.game)).opening_events:
         yield f"      {say_deal(stepper, seats)}"

@@ -13,9 +13,10 @@ from analysis.store.reader import StoredRun, read_run, records
 from assay.play.chances import MoveRater
 from assay.play.narration import house_remarks
 from assay.runner.resumption import playable
-from assay.runner.training import knowledge_for
+from assay.runner.training import one_player
 from sim.errors import AssayError, InputError
 from sim.model.game import Variant
+from sim.model.knowledge import players_in
 from sim.model.plan import Arm, has_people
 from sim.model.totals import FACTION_BITS, TEAM_BITS, unpacked
 from sim.play.dealer import Dealer
@@ -83,12 +84,12 @@ class Replayer:
         variant = self.arm.variant
         return Stepper(variant.game.engine(variant), [s.restrictions for s in self.arm.strategies])
 
-    @cached_property
-    def rater(self) -> MoveRater | None:
-        """What rates the moves, if there is a trained player to ask."""
-        if not self.knowledge:
+    def rater(self, game: int) -> MoveRater | None:
+        """What rates a game's moves, if there is a trained player: the one that played its deal."""
+        if not (players := players_in(self.knowledge)):
             return None
-        return MoveRater(self.knowledge, self.arm.variant.game, self._stepper)
+        player = players[game // self.arm.rotations % len(players)]
+        return MoveRater(player, self.arm.variant.game, self._stepper)
 
     def rewind(self, game: int) -> Stepper:
         """Deal a game again on the arm's stepper, which all its replays share, and return that."""
@@ -168,7 +169,7 @@ def find_replays(
         played = _find_games(connection, run, arm, games)
     replayer = Replayer(database, run, arm, trust_source)
     if chances and not replayer.knowledge:
-        replayer.knowledge = knowledge_for(replayer.arm.variant, {}, 1)
+        replayer.knowledge = one_player(replayer.arm.variant)
     return replayer.replay(played)
 
 

@@ -21,7 +21,7 @@ from assay.play.narration import (
 )
 from assay.play.people import player_names
 from assay.play.replays import outcome_of
-from assay.runner.training import knowledge_for
+from assay.runner.training import one_player
 from sim.errors import AssayError, InputError
 from sim.model.plan import Arm, is_person
 from sim.model.scenes import Scene
@@ -78,18 +78,21 @@ class GameSession:
         self._engine = engine = self.variant.game.engine(self.variant)
         self.host: Host = self.variant.game.host(self.variant)
         restrictions = [spec.restrictions for spec in arm.strategies]
-        strategies = {
-            place: prepare(spec, engine)
-            for place, spec in enumerate(arm.strategies)
-            if not is_person(spec)
-        }
+        line_ups = [
+            {
+                place: prepare(spec.on_deal(training), engine)
+                for place, spec in enumerate(arm.strategies)
+                if not is_person(spec)
+            }
+            for training in range(arm.trainings)
+        ]
         if in_plain_python:
             engine.is_plain = True
         self._stepper = Stepper(engine, restrictions)
         if in_plain_python and _has_search(arm):
             # The games that a search tries out stay compiled, or their prints would bury the rest.
             engine.is_plain = False
-        self._bots = Bots(self._stepper, strategies, restrictions)
+        self._bots_by_training = [Bots(self._stepper, each, restrictions) for each in line_ups]
         self._parts_of_a_move = 2 if engine.has_stages else 1
 
         self.game = 0  # its number, as in a run
@@ -184,8 +187,7 @@ class GameSession:
         """For each of `legal_moves`, the chance of winning that a trained player gives it."""
         if seat != self.to_move:
             return []
-        knowledge = knowledge_for(self.variant, {}, 1)
-        rater = MoveRater(knowledge, self.variant.game, self._stepper)
+        rater = MoveRater(one_player(self.variant), self.variant.game, self._stepper)
         with self._after(begun):
             return rater.chances()
 
@@ -251,6 +253,10 @@ class GameSession:
             outcome=outcome_of(self._stepper, self.variant),
             marks=sorted(self._marks),
         )
+
+    @property
+    def _bots(self) -> Bots:
+        return self._bots_by_training[self.deal % len(self._bots_by_training)]
 
     def _restart(self, moves: Sequence[Choices]) -> None:
         """Deal the present game afresh, and make these moves."""

@@ -15,7 +15,7 @@ from analysis.stats.testers import Moments, moments_of, per_game
 from analysis.store.reader import StoredRun
 from assay.runner.evaluator import Evaluator
 from assay.runner.resumption import playable
-from assay.runner.training import with_training
+from assay.runner.training import with_one_player
 from sim.errors import AssayError
 from sim.files.sources import has_run
 from sim.model.plan import TRAINED, Arm, is_person
@@ -57,7 +57,7 @@ def _play_baseline(name: str, people: Arm) -> dict[str, Moments]:
     bot = read_strategy(name, people.variant, Path())
     bots = replace(people, strategies=tuple(bot if is_person(s) else s for s in people.strategies))
     if name == TRAINED:
-        bots = with_training(bots)
+        bots = with_one_player(bots)
     with Evaluator(BASELINE_SEED, threads=1, keeps_rows=True) as evaluator:
         first = range(math.ceil(FEWEST_GAMES / bots.rotations))
         games = evaluator.games(bots, first)

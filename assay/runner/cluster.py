@@ -1,4 +1,4 @@
-"""Playing chunks on a Dask cluster. Components and strategies travel with each chunk."""
+"""Playing chunks and training players on a Dask cluster. Each task carries all that it needs."""
 
 import asyncio
 import logging
@@ -7,15 +7,17 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from assay import __version__
+from assay.runner import learning
+from assay.runner.player_cache import training_code_digest
 from sim.compiled.cache import source_digest
 from sim.errors import AssayError, ClusterError, InputError
 from sim.model.plan import Arm
@@ -24,6 +26,8 @@ from sim.play.dealer import Dealer
 from sim.play.workers import MOST_ASKS
 from sim.waiting import SPELL_SECONDS
 from strategies.jobs import job_maker
+
+T = TypeVar("T")
 
 log = logging.getLogger("assay")
 
@@ -35,13 +39,16 @@ _worker_thread = threading.local()
 
 
 class Cluster:
-    """Workers on other machines. Dask plays a lost worker's chunks again on the rest."""
+    """Workers on other machines. Dask does a lost worker's tasks again on the rest."""
 
     # Each chunk's totals cross the network to one writer, so chunks are longer than on local
     # threads.
     chunk_seconds = 2.0
+    most_threads = 1  # of a training
 
-    def __init__(self, address: str, seed: int, logged_games: int, keeps_rows: bool) -> None:
+    def __init__(
+        self, address: str, seed: int = 0, logged_games: int = 0, keeps_rows: bool = False
+    ) -> None:
         self._address = address
         self._client = _connect(address)
         self._pickled = lru_cache(4)(
@@ -65,14 +72,20 @@ class Cluster:
 
     def submit(self, arm: Arm, deals: range) -> Future[Chunk]:
         """Have a worker play some deals of an arm."""
+        return self._submit(play_on_worker, self._pickled(arm), deals)
 
-        async def played() -> Chunk:
+    def train(self, training: learning.Training, threads: int, report: object) -> Future[str]:
+        """Have a worker do a whole training. It does not report its work as it goes."""
+        return self._submit(train_on_worker, pickle.dumps(training), threads)
+
+    def _submit(self, function: Callable[..., T], *arguments: object) -> Future[T]:
+        async def done() -> T:
             with self._reaching():
-                chunk: Chunk = await self._client.submit(play_on_worker, *task, pure=False)
-                return chunk
+                result: T = await self._client.submit(function, *task, pure=False)
+                return result
 
-        task = engine_version(), self._pickled(arm), deals
-        return asyncio.run_coroutine_threadsafe(played(), self._client.loop.asyncio_loop)
+        task = engine_version(), *arguments
+        return asyncio.run_coroutine_threadsafe(done(), self._client.loop.asyncio_loop)
 
     def look_in(self) -> None:
         """Count the workers' threads again, if that is due, and warn when there are none."""
@@ -145,10 +158,10 @@ def _connect(address: str) -> Any:
 
 @cache
 def engine_version() -> str:
-    """What must be the same on every worker for it to play the same games."""
+    """What must be the same on every worker for it to play the same games and train alike."""
     root = Path(__file__).parents[2]
     digest = source_digest(root / "sim", root / "strategies")
-    return f"Assay {__version__}, engine {digest}, on {PYTHON}"
+    return f"Assay {__version__}, engine {digest}, trainer {training_code_digest()}, on {PYTHON}"
 
 
 def _check_version(who: str, theirs: str, ours: str) -> None:
@@ -167,3 +180,9 @@ def play_on_worker(version: str, pickled: bytes, deals: range) -> Chunk:
         _worker_thread.dealer, _worker_thread.pickled = Dealer(job_maker(*how)(arm)), pickled
     dealer: Dealer = _worker_thread.dealer
     return dealer.play(deals, MOST_ASKS)
+
+
+def train_on_worker(version: str, pickled: bytes, threads: int) -> str:
+    """Do a pickled training on a worker, and give its checkpoint."""
+    _check_version("A worker", engine_version(), version)
+    return learning.train(pickle.loads(pickled), threads).as_text()

@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 from assay.runner.evaluator import Evaluator
-from assay.runner.training import with_training
+from assay.runner.training import Trainer
 from assay.shell import command_line
 from sim.errors import InputError
 from sim.model.plan import Arm, Plan
@@ -56,7 +56,7 @@ def equalise_lengths(plan: Plan, evaluator: Evaluator) -> Plan:
     `length_option`, such as its target. A shorter game has fewer of everything, so equal lengths
     show what else a rule changes.
     """
-    arms = list(plan.arms)
+    changes: list[tuple[Arm, Arm]] = []
     wanted: dict[tuple[str, int], float] = {}
     for arm in filter(lambda arm: arm.equal_length, plan.arms):
         option, group = arm.variant.game.length_option, (arm.variant_name, arm.line_up)
@@ -65,11 +65,11 @@ def equalise_lengths(plan: Plan, evaluator: Evaluator) -> Plan:
                 "equal_length needs a game with a target, and a varied option other than that."
             )
         if group in wanted:
-            matched = _matched(arm, option, wanted[group], evaluator)
-            arms[arm.number] = with_training(matched)
+            changes.append((arm, _matched(arm, option, wanted[group], evaluator)))
         else:
             wanted[group] = _turns(arm, evaluator)
-    return replace(plan, arms=arms)
+    matched = {arm.number: arm for arm in Trainer.of(plan.arms, plan.seed).trained_changes(changes)}
+    return replace(plan, arms=[matched.get(arm.number, arm) for arm in plan.arms])
 
 
 def _matched(arm: Arm, option: str, wanted: float, evaluator: Evaluator) -> Arm:

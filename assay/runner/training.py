@@ -1,161 +1,168 @@
-"""Giving each `trained` player its knowledge: the JSON text of a `Checkpoint`, with its weights.
+"""Choosing the trainings that give each `trained` its knowledge.
 
-The knowledge comes from a player that is shipped with Assay, from the cache, or from new self-play.
-A newly trained player is then measured against greedy ones, which is its exam.
+In a run it is several independently trained players, so that intervals can include the luck of
+training. Player k of every arm has the same seed and the same kind of start, so that a baseline is
+trained just as its variants are.
 """
 
-import hashlib
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
-from dataclasses import replace
-from functools import cache
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
-from assay.runner import learning
-from assay.terminal import Watch, log, steps_progress
-from sim.compiled.cache import keep_newest
-from sim.compiled.jit import cache_folder
-from sim.errors import AssayError
-from sim.files.atomic_write import write_atomically
-from sim.model.components import data_folder
+import numpy as np
+
+from assay.runner.learning import Training
+from assay.runner.player_cache import bot_content
+from assay.runner.starts import common_variant, shipped_player
+from assay.runner.training_queue import train_all
+from assay.runner.training_task import TrainingTask
+from assay.terminal import Watch
 from sim.model.game import Restrictions, Variant
-from sim.model.knowledge import read_knowledge, rules_digest
+from sim.model.knowledge import knowledge_of, read_knowledge, rules_digest
 from sim.model.plan import TRAINED, Arm, StrategySpec
-from sim.play.workers import available_cores
 
-MOST_REMEMBERED = 64  # players kept in memory
-MOST_CACHED = 200  # files of about 100 KB
-
-_THREADS: ContextVar[int | None] = ContextVar("threads for training", default=None)
+PLAYERS = 4  # to an arm. It divides the number of buckets, so that each bucket is one player's.
+MOST_FROM_NOTHING = 2  # variants of a designer's game. More are a sweep.
 
 
-@contextmanager
-def training_threads(threads: int | None) -> Iterator[None]:
-    """Limit the threads of all training within the block. None keeps any limit around it.
+@dataclass(frozen=True)
+class Trainer:
+    """Trains the players of a run's arms, and of changes to those arms, all alike.
 
-    The limit reaches the requests that a server answers, but not a thread that you start yourself.
+    A built-in game's players go on from shipped ones. Those of a designer's game start from
+    nothing, or in a sweep from common players, which learn one of its variants first.
     """
-    token = _THREADS.set(threads or _THREADS.get())
-    try:
-        yield
-    finally:
-        _THREADS.reset(token)
+
+    arms: Sequence[Arm]
+    seed: int  # the run's
+    sweep: Sequence[Variant] = ()  # the variants that common players may learn
+
+    @classmethod
+    def of(cls, arms: Sequence[Arm], seed: int) -> Self:
+        """The trainer of a run that has these arms and this seed."""
+        learned = (arm.variant for arm in arms if any(map(learns, arm.strategies)))
+        own = {rules_digest(each, {}): each for each in learned if each.game.file}
+        return cls(arms, seed, list(own.values()) if len(own) > MOST_FROM_NOTHING else ())
+
+    def for_changes_to(self, arm: Arm) -> Self:
+        """A trainer for many changes to one arm, which are a sweep even if the run was not."""
+        return replace(self, sweep=self.sweep or [arm.variant])
+
+    def trained_arms(
+        self, numbers: Sequence[int] = range(PLAYERS), *, watch: Watch | None = None
+    ) -> list[Arm]:
+        """The run's arms, with the players that have these numbers. A player file is left alone."""
+        return self._trained([(arm, arm) for arm in self.arms], numbers, watch)
+
+    def trained_changes(self, changes: Sequence[tuple[Arm, Arm]]) -> list[Arm]:
+        """Changed arms, each given after the run's arm that it replaces, with their players."""
+        return self._trained(changes, range(PLAYERS), None)
+
+    def _trained(
+        self, changes: Sequence[tuple[Arm, Arm]], numbers: Sequence[int], watch: Watch | None
+    ) -> list[Arm]:
+        tasks = {
+            (arm, place): [self._task(arm.variant, original.variant, spec, k) for k in numbers]
+            for original, arm in changes
+            for place, spec in enumerate(arm.strategies)
+            if learns(spec)
+        }
+        players = train_all([task for each in tasks.values() for task in each], watch)
+
+        def taught(arm: Arm, place: int) -> StrategySpec:
+            if (arm, place) not in tasks:
+                return arm.strategies[place]
+            knowledge = knowledge_of([players[task] for task in tasks[arm, place]])
+            return replace(arm.strategies[place], knowledge=knowledge)
+
+        return [
+            replace(arm, strategies=tuple(taught(arm, p) for p in range(len(arm.strategies))))
+            for _, arm in changes
+        ]
+
+    def _task(
+        self, variant: Variant, original: Variant, spec: StrategySpec, number: int
+    ) -> TrainingTask:
+        """The training of one player of `variant`, which meets the bots that `original` has."""
+
+        def training(rules: Variant, bots_of: Variant, *, goes_on: bool) -> Training:
+            seed = training_seed(self.seed, number, goes_on=goes_on)
+            bots = self._bots(bots_of, spec.restrictions)
+            return Training(rules, spec.restrictions, spec.params["effort"], seed, bots=bots)
+
+        if start := shipped_player(variant, number):
+            return TrainingTask(replace(training(variant, original, goes_on=True), start=start))
+        if not self.sweep:
+            return TrainingTask(training(variant, original, goes_on=False))
+        common = common_variant(variant, self.sweep)
+        first = TrainingTask(training(common, common, goes_on=False))
+        return TrainingTask(training(variant, original, goes_on=True), after=first)
+
+    def _bots(self, variant: Variant, restrictions: Restrictions) -> list[StrategySpec]:
+        """The designer's own strategies that play a variant in the run, under the same limits.
+
+        Their order follows from their content, so that renaming a file changes no player.
+        """
+        own = [(arm.variant, spec) for arm in self.arms for spec in arm.strategies if spec.path]
+        digests = {each: rules_digest(each, {}) for each in {variant, *(each for each, _ in own)}}
+        bots = {
+            bot_content(spec): spec
+            for played, spec in own
+            if digests[played] == digests[variant] and spec.restrictions == restrictions
+        }
+        return [bots[content] for content in sorted(bots)]
 
 
-def _allowed_threads() -> int:
-    return _THREADS.get() or available_cores()
+def learns(spec: StrategySpec) -> bool:
+    """Whether a strategy learns the rules that it plays, as `trained` does and a file does not."""
+    return spec.built_in == TRAINED and not spec.path
 
 
-def with_training(arm: Arm, *, watch: Watch | None = None) -> Arm:
-    """The arm, with each `trained` having learned its rules. One from a file stays as it is."""
+def training_seed(run_seed: int, number: int, *, goes_on: bool) -> int:
+    """The seed of a run's player. One that goes on from another gets other deals than that had."""
+    sequence = np.random.SeedSequence(run_seed, spawn_key=(number, int(goes_on)))
+    return int(sequence.generate_state(1)[0])
 
-    @cache
-    def knowledge(place: int) -> str:
-        spec = arm.strategies[place]
-        return knowledge_for(arm.variant, spec.restrictions, spec.params["effort"], watch=watch)
+
+def with_one_player(arm: Arm, *, watch: Watch | None = None) -> Arm:
+    """The arm with one player for each `trained`, which is enough for an opponent."""
 
     def taught(spec: StrategySpec) -> StrategySpec:
-        if spec.built_in != TRAINED or spec.path:
+        if not learns(spec):
             return spec
-        return replace(spec, knowledge=knowledge(arm.strategies.index(spec)))
+        knowledge = one_player(arm.variant, spec.restrictions, spec.params["effort"], watch=watch)
+        return replace(spec, knowledge=knowledge)
 
-    if all(spec.built_in != TRAINED for spec in arm.strategies):
-        return arm
     return replace(arm, strategies=tuple(map(taught, arm.strategies)))
+
+
+def one_player(
+    variant: Variant,
+    restrictions: Restrictions | None = None,
+    effort: float = 1,
+    *,
+    watch: Watch | None = None,
+) -> str:
+    """The checkpoint of a player of some rules: a shipped one that has learned them, or a new one.
+
+    The new one is the first player of a run of these rules with seed 0, which may be cached.
+    """
+    restrictions, start = restrictions or {}, shipped_player(variant, 0)
+    if start:
+        shipped = read_knowledge(start)
+        if (shipped.rules_digest, shipped.effort) == (rules_digest(variant, restrictions), effort):
+            return start
+    seed = training_seed(0, 0, goes_on=bool(start))
+    return train_one(Training(variant, restrictions, effort, seed, start), watch)
+
+
+def train_one(training: Training, watch: Watch | None = None) -> str:
+    """The checkpoint that a training gives, from the cache if it is there."""
+    task = TrainingTask(training)
+    return train_all([task], watch)[task]
 
 
 def taught_like(arm: Arm, other: Arm) -> Arm:
     """The arm with the knowledge of `other`'s players, to save training for a similar design."""
     pairs = zip(arm.strategies, other.strategies, strict=True)
     return replace(arm, strategies=tuple(replace(a, knowledge=b.knowledge) for a, b in pairs))
-
-
-def knowledge_for(
-    variant: Variant, restrictions: Restrictions, effort: float, *, watch: Watch | None = None
-) -> str:
-    """A trained player's checkpoint for some rules: shipped, cached or newly learned.
-
-    A shipped player learned from nothing. Any other starts from the nearest shipped one.
-    """
-    digest, start = rules_digest(variant, restrictions), nearest_shipped(variant)
-    if start and read_knowledge(start).rules_digest == digest:
-        if read_knowledge(start).effort == effort:
-            return start
-        start = ""
-    key = hashlib.sha256(f"{digest} {effort} {start}".encode()).hexdigest()[:24]
-    if key not in _learned:
-        for oldest in list(_learned)[:-MOST_REMEMBERED]:
-            _learned.pop(oldest, None)
-        if not (text := _read_cached(key)):
-            text = train(variant, restrictions, effort, start, watch=watch)
-            _write_cached(key, text)
-        _learned[key] = text
-    return _learned[key]
-
-
-_learned: dict[str, str] = {}  # knowledge, by the key of its cache file
-
-
-def _cache_file(key: str) -> Path | None:
-    """Where a player is cached, or None with no cache. The folder changes with Assay's code."""
-    folder = cache_folder("strategies")
-    return folder / "players" / f"{key}.json" if folder else None
-
-
-def _read_cached(key: str) -> str:
-    """A cached player, or nothing if its file is missing or damaged."""
-    with suppress(OSError, ValueError, AssayError):
-        if file := _cache_file(key):
-            text = file.read_text(encoding="utf-8")
-            read_knowledge(text)
-            os.utime(file)  # so that the players in use are the last to go
-            return text
-    return ""
-
-
-def _write_cached(key: str, text: str) -> None:
-    with suppress(OSError, AssayError):  # a run does not depend on it
-        if file := _cache_file(key):
-            file.parent.mkdir(exist_ok=True)
-            write_atomically(file, text)
-            keep_newest(file.parent, MOST_CACHED)
-
-
-def nearest_shipped(variant: Variant) -> str:
-    """The checkpoint of the shipped player whose rules differ least, or "" if there is none."""
-
-    def distance(text: str) -> int:
-        changes = read_knowledge(text).changes
-        return len({*changes, *variant.changed_options}) - 2 * sum(
-            variant.rules.get(option) == value for option, value in changes.items()
-        )
-
-    files = (data_folder() / variant.game.family).glob("trained*.json")
-    texts = [file.read_text(encoding="utf-8") for file in sorted(files)]
-    return min(texts, key=distance, default="")
-
-
-def train(
-    variant: Variant,
-    restrictions: Restrictions,
-    effort: float,
-    start: str,
-    *,
-    watch: Watch | None = None,
-) -> str:
-    """Learn by self-play, from the knowledge in `start` if any, and return the new knowledge."""
-    game = variant.game
-    changes = {option: variant.rules[option] for option in variant.changed_options}
-    rules = ", ".join(game.options.phrase(*each) for each in {**changes, **restrictions}.items())
-    what = f"{game.title} with {rules}" if rules else game.title
-    with steps_progress(f"Learning {what}", watch) as progress:
-        training = learning.Training(variant, restrictions, effort, start=start)
-        player = learning.train(training, _allowed_threads(), progress)
-    record = player.against_greedy
-    assert record
-    result = record.in_words(is_cooperative=variant.is_cooperative)
-    done = f"Learned {what} in" if record.shows_learning else f"Trained on {what} for"
-    log.info(f"{done} {player.games:,} games. {result}")
-    return player.as_text()

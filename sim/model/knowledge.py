@@ -168,6 +168,11 @@ def players_in(knowledge: str) -> tuple[str, ...]:
     return (knowledge,) if knowledge else ()
 
 
+def knowledge_of(players: Sequence[str]) -> str:
+    """The text in which `players_in` finds these checkpoints."""
+    return players[0] if len(players) == 1 else f"[{','.join(players)}]"
+
+
 @lru_cache(32)
 def read_knowledge(text: str, where: str = "A trained player") -> Checkpoint:
     try:
@@ -184,11 +189,12 @@ def is_examined_by_team(variant: Variant) -> bool:
 
 
 def has_passed_exam(knowledge: str, variant: Variant) -> bool:
-    """Whether a trained player's record against greedy shows that it has learned such a game."""
-    record = read_knowledge(knowledge).against_greedy if knowledge else None
-    if record is None or (is_examined_by_team(variant) and not record.teams):
-        return False
-    return record.shows_learning
+    """Whether each player's record against greedy shows that it has learned such a game."""
+    records = [read_knowledge(player).against_greedy for player in players_in(knowledge)]
+    return bool(records) and all(
+        record and record.shows_learning and (record.teams or not is_examined_by_team(variant))
+        for record in records
+    )
 
 
 def rules_digest(variant: Variant, restrictions: Restrictions) -> str:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pydantic import BaseModel
@@ -41,6 +41,11 @@ class StrategySpec:
     def plays_like(self, other: "StrategySpec") -> bool:
         essence = ("source", "function", "params", "lists", "restrictions", "knowledge")
         return all(getattr(self, part) == getattr(other, part) for part in essence)
+
+    def on_deal(self, deal: int) -> "StrategySpec":
+        """The strategy as it plays one deal: of several trained players, only that deal's."""
+        players = players_in(self.knowledge)
+        return replace(self, knowledge=players[deal % len(players)]) if len(players) > 1 else self
 
 
 # Whoever sat at a real table. Their names are kept with each game.

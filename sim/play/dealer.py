@@ -53,7 +53,7 @@ class Job:
 
     arm: Arm
     engine: Engine
-    strategies: Sequence[Strategy]
+    strategies: Sequence[Strategy]  # by training, then by place in the line-up
     seed: int
     logged_games: int
     keeps_rows: bool = True  # False keeps only the totals
@@ -143,6 +143,7 @@ class Dealer:
             first_deal=deals.start,
             stop_deal=deals.stop,
             rotations=arm.rotations,
+            trainings=len(self.players) // arm.variant.seats,
         )
         arguments = (batch, self.state, self.view, self.moves, self.world, tally)
         ready(play_deals, *arguments)

@@ -80,7 +80,7 @@ class Halt(Struct):
 class Batch(Struct):
     """The deals to play, who plays them, and where the results go."""
 
-    players: tuple[Player, ...]
+    players: tuple[Player, ...]  # by training, then by place in the line-up
     outcomes: Outcomes
     log: MoveLog
     race: LeadTracker
@@ -93,9 +93,11 @@ class Batch(Struct):
     first_deal: Index
     stop_deal: Index
     rotations: Index
+    trainings: Index  # which take the buckets in turn
+    first_player: Index  # of the present bucket's training
     # Kept up to date so that an error can say where it happened.
     game: Index
-    place: Index
+    place: Index  # in `players`
     choice: int
 
 
@@ -111,6 +113,7 @@ def play_deals(batch: Batch, state: Any, view: Any, moves: Any, world: Any, tall
     cache.
     """
     for first in range(batch.first_deal, min(batch.first_deal + BUCKETS, batch.stop_deal)):
+        batch.first_player = first % batch.trainings * state.seats
         for deal in range(first, batch.stop_deal, BUCKETS):
             ever_won, always_won = 0, -1
             for rotation in range(batch.rotations):
@@ -133,7 +136,8 @@ def play_game(
     batch.game = deal * batch.rotations + rotation
     state.rotation = rotation
     for seat in range(state.seats):
-        restart(batch.players[place_of(state, seat)].rng, batch.seed, seat, batch.game)
+        player = batch.players[batch.first_player + place_of(state, seat)]
+        restart(player.rng, batch.seed, seat, batch.game)
     set_up(state, batch.seed, deal)
     start_race(batch.race)
     expect_outcome(batch, state)
@@ -141,7 +145,7 @@ def play_game(
     while not state.is_over:
         if batch.halt.requested:
             return
-        batch.place = place_of(state, state.seat)
+        batch.place = batch.first_player + place_of(state, state.seat)
         player = batch.players[batch.place]
         list_moves(state)
         move = ask(batch, player, state, views)

@@ -3,7 +3,8 @@
 import time
 from pathlib import Path
 
-from assay.runner.training import nearest_shipped, train, training_threads
+from assay.runner.learning import Training, train
+from assay.runner.starts import shipped_player
 from sim.games import find_game
 from tests.benchmarks.speed import engine_rate, side_by_side
 from tests.helpers.games import figures_of, table_of
@@ -50,10 +51,9 @@ def training():
     own = [(OWN_GAMES[name], {}) for name in ("pig", "scopa")]
     for game, settings in SHIPPED + NEARBY + own:
         variant = find_game(game).variant(settings)
-        start = nearest_shipped(variant) if (game, settings) in NEARBY else ""
-        train(variant, {}, 0.001, "")  # compiles
+        start = shipped_player(variant, 0) if (game, settings) in NEARBY else ""
+        train(Training(variant, {}, 0.001), 2)  # compiles
         cpu, wall = time.process_time(), time.monotonic()
-        with training_threads(2):
-            train(variant, {}, 1, start)
+        train(Training(variant, {}, start=start), 2)
         cost = f"{time.process_time() - cpu:.1f} CPU-seconds"
         yield f"training: {named(game, settings)}", cost, f"{time.monotonic() - wall:.1f} s on two"

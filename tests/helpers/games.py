@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from analysis.stats.figures import ArmFigures
-from assay.runner.training import with_training
+from assay.runner.training import with_one_player
 from sim.games import find_game
 from sim.model.plan import Arm
 from sim.model.totals import as_stored
@@ -16,7 +16,7 @@ from tests.plain.uranium import Uranium
 
 def arm_of(variant, line_up, number=0):
     names = (line_up * variant.seats)[: variant.seats]
-    return with_training(
+    return with_one_player(
         Arm(number, variant, tuple(read_strategy(n, variant, Path()) for n in names))
     )
 

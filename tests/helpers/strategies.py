@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from assay.runner.training import with_training
+from assay.runner.training import with_one_player
 from sim.games import find_game
 from sim.model.components import data_folder
 from sim.model.game import Variant
@@ -40,7 +40,7 @@ def table(
     variant, engine = set_up(game, **rules)
     names = [*players, *[players[-1]] * variant.seats][: variant.seats]
     specs = tuple(read_strategy(str(name), variant, EXAMPLES) for name in names)
-    arm = with_training(Arm(0, variant, specs))
+    arm = with_one_player(Arm(0, variant, specs))
     strategies = [prepare(spec, engine) for spec in arm.strategies]
     return Dealer(Job(arm, engine, strategies, SEED, logged_games=200), halt)
 

@@ -1,7 +1,6 @@
 """The player that teaches itself: its strength, its files, and what a run keeps of it."""
 
 import json
-import os
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import assay
-from assay.runner import training
+from assay.runner.learning import Training, train
+from assay.runner.starts import shipped_player
 from sim.compiled.jit import entry_point
 from sim.games import find_game
 from sim.model.components import data_folder
@@ -28,7 +28,6 @@ SHIPPED = {
     "uranium/trained.json": ("uranium", {}),
 }
 LEVEL_OF = entry_point(level_of)
-QUICK = "trained[effort=0.01]"
 
 
 @given(st.integers(0, 10**6))
@@ -81,52 +80,15 @@ def test_slips_weaken_it_and_search_does_not():
 @pytest.mark.parametrize(("file", "threads"), list(zip(SHIPPED, (2, 3, 4), strict=True)))
 def test_the_shipped_players_are_what_training_gives(file, threads):
     game, rules = SHIPPED[file]
-    with training.training_threads(threads):
-        again = training.train(find_game(game).variant(rules), {}, 1, "")
+    again = train(Training(find_game(game).variant(rules), {}), threads).as_text()
     assert again == (data_folder() / file).read_text(encoding="utf-8"), "see docs/developing.md"
 
 
-@pytest.mark.parametrize("file", SHIPPED)
-def test_default_rules_need_no_training(file, monkeypatch):
-    monkeypatch.delattr(training, "train")
-    game, rules = SHIPPED[file]
-    known = training.knowledge_for(find_game(game).variant(rules), {}, 1)
-    assert known == (data_folder() / file).read_text(encoding="utf-8")
-
-
 @pytest.mark.slow
-def test_training_is_the_same_at_any_thread_count_and_is_cached(monkeypatch):
+def test_training_is_the_same_at_any_thread_count():
     variant = find_game("casino").variant({"seats": 3, "hand_size": 5})
-    start = training.nearest_shipped(variant)
-    with training.training_threads(2):
-        known = training.knowledge_for(variant, {}, 0.02)
-    for threads in (1, 3, 8):
-        with training.training_threads(threads):
-            assert training.train(variant, {}, 0.02, start) == known
-    monkeypatch.delattr(training, "train")
-    monkeypatch.setattr(training, "_learned", {})
-    assert training.knowledge_for(variant, {}, 0.02) == known
-
-
-def test_the_cache_keeps_only_the_players_used_last(tmp_path, monkeypatch):
-    trained = []
-
-    def train(variant, *_, watch):
-        trained.append(variant.rules["target"])
-        return training.nearest_shipped(variant)
-
-    monkeypatch.setattr(training, "train", train)
-    monkeypatch.setattr(training, "cache_folder", lambda _: tmp_path)
-    monkeypatch.setattr(training, "MOST_CACHED", 2)
-    (tmp_path / "machine code").touch()
-    for target in (50, 60, 50, 70, 50, 60):
-        monkeypatch.setattr(training, "_learned", {})
-        training.knowledge_for(find_game("casino").variant({"target": target}), {}, 1)
-        for file in tmp_path.rglob("*.json"):
-            os.utime(file, (file.stat().st_mtime - 60,) * 2)
-    assert trained == [50, 60, 70, 60]
-    assert len(list(tmp_path.rglob("*.json"))) == 2
-    assert (tmp_path / "machine code").exists()
+    training = Training(variant, {}, 0.02, start=shipped_player(variant, 0))
+    assert len({train(training, threads).as_text() for threads in (1, 2, 3, 8)}) == 1
 
 
 @pytest.mark.slow
@@ -134,9 +96,7 @@ def test_a_file_is_a_strategy_and_its_run_outlives_it(cli, folder):
     flags = ("casino", "--set", "hand_size=4")
     printed = cli("train", *flags, "--effort", 0.01, "--output", "p.json", "--json").stdout
     assert json.loads(printed)["against_greedy"]["low"] > 0.5
-    for players in ("p.json,greedy", f"{QUICK},greedy"):
-        cli("run", *flags, "--players", players, "--games", 200, "--log-moves", 0, "--no-report")
-    assert assay.load(1).games.drop("run").equals(assay.load(2).games.drop("run"))
+    assay.run("casino", set={"hand_size": 4}, players="p.json,greedy", games=200, log_moves=0)
     assert "rules that it has not learned" not in assay.load(1).verdict
     assert (
         "'p.json' played rules that it has not learned"
@@ -173,7 +133,8 @@ def test_wrong_input_is_named(cli, folder, arguments, says):
 
 @pytest.mark.slow
 def test_a_player_that_failed_to_learn_is_reported(folder):
-    results = assay.run("casino", players="trained[effort=0.001]", games=100, log_moves=0)
+    assay.train("casino", effort=0.001, from_scratch=True)
+    results = assay.run("casino", players="trained.json", games=100, log_moves=0)
     knowledge = results._figures.arms[0].arm.strategies[0].knowledge
     assert read_knowledge(knowledge).against_greedy.mean < 0.5
     assert "has not surely learned the game. It wins" in results.verdict

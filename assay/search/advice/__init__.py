@@ -15,7 +15,7 @@ from analysis.store.writer import amend_settings
 from assay.design.values import checked_threads
 from assay.results import Results
 from assay.runner.planning import playable_plan
-from assay.runner.training import training_threads
+from assay.runner.training_queue import training_threads
 from assay.search.advice.trials import seek_advice
 from assay.shell import DATABASE
 from assay.terminal import log

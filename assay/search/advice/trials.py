@@ -21,7 +21,8 @@ from analysis.stats.thresholds import Thresholds
 from assay.design.designs import Design
 from assay.design.grids import dotted
 from assay.runner.evaluator import Evaluator
-from assay.runner.training import taught_like, training_threads, with_training
+from assay.runner.training import Trainer, taught_like
+from assay.runner.training_queue import training_threads
 from assay.search.advice.budget import GLANCE, LOOK, PILOT, PROOF, AdviceStage, affordable_share
 from assay.terminal import Watch, steps_progress
 from sim.errors import AssayError
@@ -111,6 +112,7 @@ def seek_advice(
                 originals,
                 thresholds,
                 evaluator,
+                Trainer.of(plan.arms, plan.seed).for_changes_to(plan.arms[number]),
                 on_trial=lambda: show(next(trials), None),
             )
             remedies += search.remedies(most_proofs)
@@ -130,10 +132,11 @@ class ChangeSearch:
         originals: Mapping[Choice, bytes],
         thresholds: Thresholds,
         evaluator: Evaluator,
+        trainer: Trainer,
         on_trial: Callable[[], None],
     ) -> None:
         self._arm, self._number, self._findings = replace(arm, number=0), arm.number, findings
-        self._evaluator, self._on_trial = evaluator, on_trial
+        self._evaluator, self._trainer, self._on_trial = evaluator, trainer, on_trial
         decisions = findings[0].arm.metric("decisions").value
         self._share = affordable_share(evaluator.job(self._arm), decisions)
         self._design = Design.of(arm, evaluator.seed, originals)
@@ -269,7 +272,9 @@ class ChangeSearch:
         return self._trials[key]
 
     def _play(self, settings: Mapping[str, Any], stage: AdviceStage) -> AdviceTrial | None:
-        arm = self._changed_arm(settings, stage) if settings else self._arm
+        arm = self._changed_arm(settings) if settings else self._arm
+        if stage is PROOF:  # the unchanged design too, so that further training gets no credit
+            (arm,) = self._trainer.trained_changes([(self._arm, arm)])
         if settings and not self._passes_pilot(arm):
             return None
         (figures,) = self._evaluator.figures([arm], stage.deals(self._share, arm.rotations))
@@ -277,11 +282,11 @@ class ChangeSearch:
         faults = analysis_of(self._design.game).all_faults
         return AdviceTrial(figures, {fault.id: fault.read(run, figures) for fault in faults})
 
-    def _changed_arm(self, settings: Mapping[str, Any], stage: AdviceStage) -> Arm:
-        """The arm with other settings. Trained players learn the new rules only for the proof."""
+    def _changed_arm(self, settings: Mapping[str, Any]) -> Arm:
+        """The arm with other settings, whose trained players have not learned those."""
         changed = self._design.arm_with(settings)
         arm = replace(self._arm, variant=changed.variant, strategies=changed.strategies)
-        return with_training(arm) if stage is PROOF else taught_like(arm, self._arm)
+        return taught_like(arm, self._arm)
 
     def _passes_pilot(self, arm: Arm) -> bool:
         """Whether a few games of a changed arm are of similar length, and cut off no more often."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from assay.design.values import checked_threads
 from assay.printing import prototype_page
-from assay.runner.training import training_threads
+from assay.runner.training_queue import training_threads
 from assay.search.tuning.folder import CHANGES, HANDOUT, REPORT, SearchFolder, own_folder
 from assay.search.tuning.outcome import Tuned
 from assay.search.tuning.review import tuning_review

@@ -12,7 +12,7 @@ import pytest
 from distributed import Client
 
 import assay
-from assay.runner import cluster
+from assay.runner import cluster, learning, training_queue
 from tests.helpers.house_rules import EXAMPLES
 from tests.helpers.own_games import toy
 from tests.helpers.processes import TALKATIVE, python, results_of, wait_for
@@ -100,6 +100,15 @@ def test_a_game_of_ones_own_goes_to_the_workers_with_its_cards(folder, scheduler
     assay.run(toy(), games=3000)
     assay.run("toy.py", games=3000, scheduler=scheduler[0])
     assert results_of(2) == results_of(1)
+
+
+def test_the_workers_train_the_same_players(folder, scheduler, monkeypatch):
+    monkeypatch.setattr(training_queue, "cached_player", lambda _: "")
+    flags = {"players": "trained[effort=0.001]", "games": 8}
+    local = assay.run("casino", **flags)
+    monkeypatch.delattr(learning, "train")
+    remote = assay.run("casino", scheduler=scheduler[0], **flags)
+    assert remote._figures.arms[0].arm.strategies == local._figures.arms[0].arm.strategies
 
 
 def test_a_totals_only_run_is_resumed_on_the_cluster(cli, folder, scheduler):

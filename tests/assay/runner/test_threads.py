@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import assay
-from assay.runner import training
+from assay.runner import learning, training_queue
 from tests.helpers.lab import Lab
 from tests.helpers.processes import python
 
@@ -22,10 +22,10 @@ FILES = {
 # The command, on a computer with 64 cores, with training that only says how many it was given.
 TELLING = """
 import assay.cli
-from assay.runner import training
+from assay.runner import learning, training_queue
 def train(training, threads, progress):
     raise assay.InputError(f"Training was given {threads}.")
-training.learning.train, training.available_cores = train, lambda: 64
+learning.train, training_queue.available_cores = train, lambda: 64
 assay.cli.main()
 """
 
@@ -39,8 +39,9 @@ def _no_training(folder, monkeypatch):
     def train(training, threads, progress):
         raise TrainingError(threads)
 
-    monkeypatch.setattr(training.learning, "train", train)
-    monkeypatch.setattr(training, "available_cores", lambda: 64)
+    monkeypatch.setattr(learning, "train", train)
+    monkeypatch.setattr(training_queue, "available_cores", lambda: 64)
+    monkeypatch.setattr(training_queue, "_compiled", set())
     for name, text in FILES.items():
         Path(name).write_text(text, encoding="utf-8")
 

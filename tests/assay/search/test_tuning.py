@@ -124,7 +124,7 @@ def test_the_check_has_fresh_deals_and_a_player_trained_for_each_design(repaired
     database = repaired.folder / "assay.duckdb"
     assert assay.sql("SELECT seed FROM runs", db=database).item() != repaired.spec.file.seed
     (tuned,) = {check.arm for check in repaired.goals if check.is_stronger}
-    learned = read_knowledge(tuned.strategies[0].knowledge)
+    learned = read_knowledge(tuned.strategies[0].on_deal(0).knowledge)
     assert learned.rules_digest == rules_digest(tuned.variant, {})
     assert learned.rules_digest != rules_digest(repaired.spec.variant({}), {})
 
