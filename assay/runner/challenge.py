@@ -3,16 +3,17 @@
 Budgets are in the learner's units of work and never in time, so results are the same anywhere.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple, cast
 
 from analysis.stats.estimates import Estimate
 from analysis.store.paths import short_names
-from assay.runner.matches import Games, Matches, built_in_player, teams_judged
+from assay.runner.matches import Games, Matches, built_in_player, challengers_seats, teams_judged
 from sim.model.game import Restrictions, Variant
 from sim.model.knowledge import (
     BEATEN_MARGIN,
+    BEST_RESPONSE,
     SEARCH,
     TREE_SEARCH,
     Challenge,
@@ -26,6 +27,7 @@ from sim.play.dealer import Dealer
 from strategies.jobs import decision_cost
 from strategies.learning.search import Mind
 from strategies.learning.self_play import WORK_OF_ASKING
+from strategies.learning.training import best_response
 
 WORK_OF_A_MATCH = 16_000_000  # at effort 1
 # A challenge as slight as the training would let a barely trained player pass.
@@ -69,13 +71,21 @@ def challenge(
     spec = built_in_player(TRAINED, variant, restrictions, player)
     budget, first_deal = WORK_OF_A_MATCH * effort, seed % SEEDS * DEALS_OF_A_SEED
     played: list[Match] = []
+    games: dict[str, Games] = {}  # by challenger
+
+    def respond() -> Checkpoint:
+        engine, seats = variant.game.engine(variant), challengers_seats(variant)
+        return best_response(engine, restrictions, player, seats, effort, seed, threads)
+
     with Matches(variant, spec, CHALLENGE_SEED, threads, first_deal) as matches:
-        for challenger in _challengers(matches, bots, budget):
-            results, games = _play(matches, challenger, budget)
+        for challenger in _challengers(matches, bots, budget, respond):
+            results, games[challenger.name] = _play(matches, challenger, budget)
             played += results
-            if any(match.is_beaten for match in results):
-                return _with_details(played, games)
-    return Challenge(matches=played)
+            # After a narrow win, a later challenger may show that the player is far weaker.
+            if any(match.least_edge > BEATEN_MARGIN for match in results):
+                break
+    result = Challenge(matches=played)
+    return _with_details(played, games[result.by]) if result.is_beaten else result
 
 
 def edge_over(
@@ -94,9 +104,9 @@ def edge_over(
 
 
 def _challengers(
-    matches: Matches, bots: Sequence[StrategySpec], budget: float
+    matches: Matches, bots: Sequence[StrategySpec], budget: float, respond: Callable[[], Checkpoint]
 ) -> Iterator[Challenger]:
-    """The challengers, each made only when those before it have failed."""
+    """The challengers, cheapest first. Each is made only when those before it have failed."""
     variant, player = matches.variant, matches.player
     decisions, work = _cost_of_a_game(matches)
     games = 1 if variant.is_cooperative else variant.seats  # of a deal
@@ -128,6 +138,8 @@ def _challengers(
     network = search(SEARCH, TRAINED, SIMULATIONS, work * DECISIONS_OF_A_SIMULATION)
     if FIRST_LOOK * network.work <= budget:
         yield network
+    response = built_in_player(TRAINED, variant, player.restrictions, respond())
+    yield Challenger(BEST_RESPONSE, response, games * work)
 
 
 def _cost_of_a_game(matches: Matches) -> tuple[float, float]:
@@ -167,7 +179,7 @@ def _results(matches: Matches, challenger: Challenger, deals: int) -> Iterator[M
 
 
 def _with_details(played: Sequence[Match], games: Games) -> Challenge:
-    """The record of a lost challenge, with the wins by seat and by faction in its last match."""
+    """The record of a lost challenge, with the wins by seat and by faction in these games."""
     matchups = {pair: _share(wins) for pair, wins in games.wins_by_matchup().items()}
     return Challenge(
         matches=played,
