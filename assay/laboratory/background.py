@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,11 +14,12 @@ from analysis.stats.figures import ArmFigures
 from assay.design.designs import Design
 from assay.laboratory.folder import PlannedDraft
 from assay.laboratory.panels import figures_panel
+from assay.laboratory.stand_ins import with_stand_ins
 from assay.runner.evaluator import Evaluator
-from assay.runner.training import Trainer, taught_like
+from assay.runner.training import TrainingPlan, taught_like
 from assay.runner.training_queue import training_threads
 from assay.search.advice.trials import seek_advice
-from assay.terminal import log
+from assay.terminal import Watch, log
 from sim.errors import AssayError
 from sim.model.plan import Arm
 from sim.model.totals import Totals, as_stored
@@ -27,6 +28,8 @@ from sim.model.totals import Totals, as_stored
 FIRST_DEALS, GROWTH = 64, 4
 # Figures are first shown after this many deals or this much time, whichever comes first.
 ENOUGH_DEALS, PATIENCE_SECONDS = 4000, 0.2
+# Stand-ins play no more deals than this, and begin no new batch after this much time.
+PREVIEW_DEALS, PREVIEW_SECONDS = 16_384, 0.5
 LOOK_SECONDS = 0.2  # between two checks for changed files
 
 
@@ -102,51 +105,80 @@ class EvaluationThread:
         self._publish(task, status={"words": words, "done": done and round(done, 2)})
 
     def _do(self, task: Task) -> None:
-        """Play the first deals of a run of the design, in growing batches, and show each result."""
+        """Show a design's figures as they sharpen, first with stand-ins if players must learn."""
         designs = [*filter(None, [task.pinned]), task.design]
-        self._arms = {each: self._arms.get(each) or self._trained(task, each) for each in designs}
         if self._evaluator.seed != task.design.seed:
             self._evaluator = Evaluator(task.design.seed, self._threads)
-        wanted, started = task.planned.plan.deals[0], time.monotonic()
-        played = len(self._evaluator.cached_deals(self._arms[task.design]))
-        deals = min(max(played, FIRST_DEALS), wanted)
-        with self._evaluator:
-            while True:
-                totals = {design: self._totals(design, deals, wanted) for design in designs}
-                if (
-                    deals >= min(ENOUGH_DEALS, wanted)
-                    or time.monotonic() - started > PATIENCE_SECONDS
-                ):
-                    self._show(task, self._figures(task, totals), deals / wanted)
-                if deals == wanted:
-                    break
-                deals = min(deals * GROWTH, wanted)
-        if task.wants_advice:
-            self._advise(task, self._figures(task, {task.design: totals[task.design]}))
-
-    def _trained(self, task: Task, design: Design) -> Arm:
-        """A design's arm with its players trained, while the page shows the progress."""
-
-        def learning(done: float, total: int | None) -> None:
-            whose = "these rules" if design is task.design else "the pinned rules"
-            self._status(task, f"Still learning {whose}", done / (total or 1))
-
+        plans = {
+            each: TrainingPlan.of([each.arm], each.seed)
+            for each in designs
+            if each not in self._arms
+        }
         with training_threads(self._threads):
-            return Trainer.of([design.arm], design.seed).trained_arms(watch=learning)[0]
+            if not all(plan.is_cached for plan in plans.values()):
+                self._preview(task, designs)
+            self._arms = {each: self._arms[each] for each in designs if each in self._arms}
+            for design, plan in plans.items():
+                (self._arms[design],) = plan.trained_arms(watch=self._learning(task, design))
+        arms, wanted = {each: self._arms[each] for each in designs}, task.planned.plan.deals[0]
+        with self._evaluator:
+            for deals, totals in self._batches(arms, wanted):
+                self._show(task, self._figures(task, arms, totals), deals / wanted)
+        if task.wants_advice:
+            self._advise(task, self._figures(task, arms, {task.design: totals[task.design]}))
 
-    def _totals(self, design: Design, deals: int, most: int) -> Totals:
-        """A design's totals on so many deals, or on up to `most` if it has played more already."""
-        arm = self._arms[design]
+    def _preview(self, task: Task, designs: Sequence[Design]) -> None:
+        """Show figures of players who need no long training. Both designs get such players."""
+        trained = [self._arms[each] for each in (*designs, *self._arms) if each in self._arms]
+        arms: dict[Design, Arm] = {}
+        for design in designs:
+            similar = [*arms.values(), *trained]
+            arms[design] = with_stand_ins(design.arm, similar, self._learning(task, design))
+        started = time.monotonic()
+        with self._evaluator:
+            for _, totals in self._batches(arms, min(task.planned.plan.deals[0], PREVIEW_DEALS)):
+                panel = figures_panel(self._figures(task, arms, totals), has_stand_ins=True)
+                status = {"words": "Still learning these rules", "done": None}
+                self._publish(task, figures=panel | {"is_final": False}, status=status, fault=None)
+                if time.monotonic() - started > PREVIEW_SECONDS:
+                    break
+
+    def _learning(self, task: Task, design: Design) -> Watch:
+        """What shows on the page how far a design's players have come."""
+        whose = "these rules" if design is task.design else "the pinned rules"
+        return lambda done, total: self._status(
+            task, f"Still learning {whose}", done / (total or 1)
+        )
+
+    def _batches(
+        self, arms: Mapping[Design, Arm], wanted: int
+    ) -> Iterator[tuple[int, dict[Design, Totals]]]:
+        """Play a run's first deals in growing batches. Yields the deals and totals to show."""
+        *_, edited = arms.values()
+        started = time.monotonic()
+        deals = min(max(len(self._evaluator.cached_deals(edited)), FIRST_DEALS), wanted)
+        while True:
+            totals = {design: self._totals(arm, deals, wanted) for design, arm in arms.items()}
+            if deals >= min(ENOUGH_DEALS, wanted) or time.monotonic() - started > PATIENCE_SECONDS:
+                yield deals, totals
+            if deals == wanted:
+                return
+            deals = min(deals * GROWTH, wanted)
+
+    def _totals(self, arm: Arm, deals: int, most: int) -> Totals:
+        """An arm's totals on so many deals, or on up to `most` if it has played more already."""
         deals = min(max(deals, len(self._evaluator.cached_deals(arm))), most)
         return self._evaluator.totals([arm], range(deals), self._check)[0]
 
-    def _figures(self, task: Task, totals: Mapping[Design, Totals]) -> RunFigures:
-        arms = []
+    def _figures(
+        self, task: Task, arms: Mapping[Design, Arm], totals: Mapping[Design, Totals]
+    ) -> RunFigures:
+        figures = []
         for number, design in enumerate(totals):
             name = "now" if design is task.design else "pinned"
-            arm = replace(self._arms[design], number=number, variant_name=name)
-            arms.append(ArmFigures(arm, as_stored(totals[design])))
-        return RunFigures(arms, default_thresholds().changed(task.planned.study.thresholds))
+            arm = replace(arms[design], number=number, variant_name=name)
+            figures.append(ArmFigures(arm, as_stored(totals[design])))
+        return RunFigures(figures, default_thresholds().changed(task.planned.study.thresholds))
 
     def _show(self, task: Task, run: RunFigures, done: float) -> None:
         panel = figures_panel(run) | {"is_final": done == 1}

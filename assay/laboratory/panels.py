@@ -33,6 +33,10 @@ from sim.words import capital
 from strategies.catalogue import built_ins_of
 
 MAIN_FIGURES = ("comeback_rate", "draw_rate")  # beside the headline ones
+STILL_LEARNING = (
+    "The players are still learning. These first figures come from players who have not fully "
+    "learned these rules, so any figure or fault may yet change."
+)
 MOST_CARDS = 8
 MOST_MATCHUPS = 50  # that the field for factions suggests
 
@@ -130,13 +134,14 @@ def _sheets(variant: Variant) -> Iterator[dict[str, Any]]:
             yield {"name": name, "columns": [first, *columns], "rows": cells}
 
 
-def figures_panel(run: RunFigures) -> dict[str, Any]:
+def figures_panel(run: RunFigures, *, has_stand_ins: bool = False) -> dict[str, Any]:
     """The right side of the page.
 
     The last arm is the edited design, and any other the pinned one.
     """
     now = run.arms[-1]
-    warnings = [*team_warnings(run), *idle_rules(run), *doubts_about_learning(run)]
+    doubts = [STILL_LEARNING] if has_stand_ins else doubts_about_learning(run)
+    warnings = [*team_warnings(run), *idle_rules(run), *doubts]
     if now.cut_off.any():
         warnings.insert(0, f"{now.share_of_games(now.cut_off)} of games were cut off by max_turns.")
     fairness = fairness_section(run)

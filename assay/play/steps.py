@@ -10,7 +10,7 @@ from assay.design.studies import LARGEST_SEED
 from assay.design.values import whole
 from assay.play.narration import say_deal, say_decisions, say_outcome, scene_lines, scores_of
 from assay.play.session import GameSession
-from assay.runner.training import PLAYERS, Trainer
+from assay.runner.training import PLAYERS, TrainingPlan
 from assay.shell import show
 from sim.errors import InputError
 from sim.model.plan import Arm
@@ -34,7 +34,7 @@ def step(
     arm = Arm(0, variant, line_up.seated(variant))
     seed, number = whole("seed", seed, 0, LARGEST_SEED), whole("game", number, 0, MOST_GAMES)
     # Of the players that a run would have, only the one that plays this deal is needed.
-    (arm,) = Trainer.of([arm], seed).trained_arms([number // arm.rotations % PLAYERS])
+    (arm,) = TrainingPlan.of([arm], seed).trained_arms([number // arm.rotations % PLAYERS])
 
     seats = [f"seat {seat}" for seat in range(variant.seats)]
     session = GameSession(arm, seed, in_plain_python=True)

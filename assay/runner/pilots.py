@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 from assay.runner.evaluator import Evaluator
-from assay.runner.training import Trainer
+from assay.runner.training import TrainingPlan
 from assay.shell import command_line
 from sim.errors import InputError
 from sim.model.plan import Arm, Plan
@@ -68,7 +68,9 @@ def equalise_lengths(plan: Plan, evaluator: Evaluator) -> Plan:
             changes.append((arm, _matched(arm, option, wanted[group], evaluator)))
         else:
             wanted[group] = _turns(arm, evaluator)
-    matched = {arm.number: arm for arm in Trainer.of(plan.arms, plan.seed).trained_changes(changes)}
+    matched = {
+        arm.number: arm for arm in TrainingPlan.of(plan.arms, plan.seed).trained_changes(changes)
+    }
     return replace(plan, arms=[matched.get(arm.number, arm) for arm in plan.arms])
 
 

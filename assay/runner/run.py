@@ -19,7 +19,7 @@ from assay import __version__
 from assay.design.precision import imprecise_figures
 from assay.runner.evaluator import Evaluator
 from assay.runner.pilots import equalise_lengths, fit_to_time
-from assay.runner.training import Trainer
+from assay.runner.training import TrainingPlan
 from assay.runner.training_queue import training_threads
 from assay.shell import command_line
 from assay.terminal import games_progress, log
@@ -48,7 +48,7 @@ def played_run(
     if name is not None:
         check_spelling(name)
     with training_threads(threads, scheduler):
-        plan = replace(plan, arms=Trainer.of(plan.arms, plan.seed).trained_arms())
+        plan = replace(plan, arms=TrainingPlan.of(plan.arms, plan.seed).trained_arms())
         with _evaluator(plan, threads, scheduler) as evaluator:
             plan = fit_to_time(equalise_lengths(plan, evaluator), evaluator)
             with database.writing(create=True) as connection:

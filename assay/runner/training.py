@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 
 from assay.runner.learning import Training
-from assay.runner.player_cache import bot_content
+from assay.runner.player_cache import bot_content, cached_player
 from assay.runner.starts import common_variant, shipped_player
 from assay.runner.training_queue import train_all
 from assay.runner.training_task import TrainingTask
@@ -26,8 +26,8 @@ MOST_FROM_NOTHING = 2  # variants of a designer's game. More are a sweep.
 
 
 @dataclass(frozen=True)
-class Trainer:
-    """Trains the players of a run's arms, and of changes to those arms, all alike.
+class TrainingPlan:
+    """How the players of a run's arms, and of changes to those arms, are all trained alike.
 
     A built-in game's players go on from shipped ones. Those of a designer's game start from
     nothing, or in a sweep from common players, which learn one of its variants first.
@@ -39,14 +39,20 @@ class Trainer:
 
     @classmethod
     def of(cls, arms: Sequence[Arm], seed: int) -> Self:
-        """The trainer of a run that has these arms and this seed."""
+        """The plan for a run that has these arms and this seed."""
         learned = (arm.variant for arm in arms if any(map(learns, arm.strategies)))
         own = {rules_digest(each, {}): each for each in learned if each.game.file}
         return cls(arms, seed, list(own.values()) if len(own) > MOST_FROM_NOTHING else ())
 
     def for_changes_to(self, arm: Arm) -> Self:
-        """A trainer for many changes to one arm, which are a sweep even if the run was not."""
+        """The plan for many changes to one arm, which are a sweep even if the run was not."""
         return replace(self, sweep=self.sweep or [arm.variant])
+
+    @property
+    def is_cached(self) -> bool:
+        """Whether `trained_arms` has nothing to train."""
+        tasks = self._tasks([(arm, arm) for arm in self.arms], range(PLAYERS))
+        return all(cached_player(task.key) for each in tasks.values() for task in each)
 
     def trained_arms(
         self, numbers: Sequence[int] = range(PLAYERS), *, watch: Watch | None = None
@@ -61,12 +67,7 @@ class Trainer:
     def _trained(
         self, changes: Sequence[tuple[Arm, Arm]], numbers: Sequence[int], watch: Watch | None
     ) -> list[Arm]:
-        tasks = {
-            (arm, place): [self._task(arm.variant, original.variant, spec, k) for k in numbers]
-            for original, arm in changes
-            for place, spec in enumerate(arm.strategies)
-            if learns(spec)
-        }
+        tasks = self._tasks(changes, numbers)
         players = train_all([task for each in tasks.values() for task in each], watch)
 
         def taught(arm: Arm, place: int) -> StrategySpec:
@@ -79,6 +80,17 @@ class Trainer:
             replace(arm, strategies=tuple(taught(arm, p) for p in range(len(arm.strategies))))
             for _, arm in changes
         ]
+
+    def _tasks(
+        self, changes: Sequence[tuple[Arm, Arm]], numbers: Sequence[int]
+    ) -> dict[tuple[Arm, int], list[TrainingTask]]:
+        """By changed arm and place in its line-up, the training of each player."""
+        return {
+            (arm, place): [self._task(arm.variant, original.variant, spec, k) for k in numbers]
+            for original, arm in changes
+            for place, spec in enumerate(arm.strategies)
+            if learns(spec)
+        }
 
     def _task(
         self, variant: Variant, original: Variant, spec: StrategySpec, number: int

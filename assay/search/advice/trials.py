@@ -21,7 +21,7 @@ from analysis.stats.thresholds import Thresholds
 from assay.design.designs import Design
 from assay.design.grids import dotted
 from assay.runner.evaluator import Evaluator
-from assay.runner.training import Trainer, taught_like
+from assay.runner.training import TrainingPlan, taught_like
 from assay.runner.training_queue import training_threads
 from assay.search.advice.budget import GLANCE, LOOK, PILOT, PROOF, AdviceStage, affordable_share
 from assay.terminal import Watch, steps_progress
@@ -112,7 +112,7 @@ def seek_advice(
                 originals,
                 thresholds,
                 evaluator,
-                Trainer.of(plan.arms, plan.seed).for_changes_to(plan.arms[number]),
+                TrainingPlan.of(plan.arms, plan.seed).for_changes_to(plan.arms[number]),
                 on_trial=lambda: show(next(trials), None),
             )
             remedies += search.remedies(most_proofs)
@@ -132,11 +132,11 @@ class ChangeSearch:
         originals: Mapping[Choice, bytes],
         thresholds: Thresholds,
         evaluator: Evaluator,
-        trainer: Trainer,
+        training: TrainingPlan,
         on_trial: Callable[[], None],
     ) -> None:
         self._arm, self._number, self._findings = replace(arm, number=0), arm.number, findings
-        self._evaluator, self._trainer, self._on_trial = evaluator, trainer, on_trial
+        self._evaluator, self._training, self._on_trial = evaluator, training, on_trial
         decisions = findings[0].arm.metric("decisions").value
         self._share = affordable_share(evaluator.job(self._arm), decisions)
         self._design = Design.of(arm, evaluator.seed, originals)
@@ -274,7 +274,7 @@ class ChangeSearch:
     def _play(self, settings: Mapping[str, Any], stage: AdviceStage) -> AdviceTrial | None:
         arm = self._changed_arm(settings) if settings else self._arm
         if stage is PROOF:  # the unchanged design too, so that further training gets no credit
-            (arm,) = self._trainer.trained_changes([(self._arm, arm)])
+            (arm,) = self._training.trained_changes([(self._arm, arm)])
         if settings and not self._passes_pilot(arm):
             return None
         (figures,) = self._evaluator.figures([arm], stage.deals(self._share, arm.rotations))

@@ -27,7 +27,7 @@ from assay.design.grids import (
 from assay.design.plans import plan_study
 from assay.design.studies import LARGEST_SEED, FileHeading, Study, read_toml
 from assay.design.values import whole
-from assay.runner.training import Trainer
+from assay.runner.training import TrainingPlan
 from assay.search.tuning.goals import Goal, read_goals
 from assay.search.tuning.space import Constraints, DeckColumn, Space
 from sim.errors import InputError, unknown
@@ -135,7 +135,7 @@ class TuningSpec:
     @cached_property
     def trained_arms(self) -> list[Arm]:
         """The present design's arms, whose `trained` players have learned it."""
-        return Trainer.of(list(self.arms(0, {})), self.file.seed).trained_arms()
+        return TrainingPlan.of(list(self.arms(0, {})), self.file.seed).trained_arms()
 
     def freed(self) -> Iterator[tuple[str, "TuningSpec"]]:
         """For each default of [keep] that limits the deck: its key, and a spec without it.

@@ -11,8 +11,7 @@ from analysis.store.database import Database
 from assay.play.rendering import in_words
 from assay.play.replays import find_replays
 from assay.play.session import GameSession
-from assay.runner.learning import Training
-from assay.runner.training import PLAYERS, train_one
+from assay.runner.training import PLAYERS
 from sim.model.knowledge import players_in
 from strategies.evaluator import LocalEvaluator
 from tests.helpers.processes import results_of
@@ -26,12 +25,8 @@ def stored_arm(results):
 
 
 @pytest.fixture
-def arm(folder, monkeypatch):
+def arm(folder):
     """That of run 1, in which `trained` meets a player from a file."""
-    monkeypatch.setattr(
-        "assay.runner.training.shipped_player",
-        lambda variant, k: train_one(Training(variant, {}, 0.001 * (k + 1))),
-    )
     assay.train("casino", effort=0.001, output="saved.json")
     flags = {"players": f"{QUICK},saved.json", "games": 2 * DEALS, "seed": SEED, "log_moves": 4}
     return stored_arm(assay.run("casino", **flags))

@@ -11,8 +11,9 @@ import pytest
 import assay
 from assay.design.plans import plan_study
 from assay.design.studies import open_study
+from assay.laboratory.stand_ins import BRIEF_EFFORT, with_stand_ins
 from assay.runner import learning, player_cache, starts, training_progress, training_queue
-from assay.runner.training import PLAYERS, Trainer, one_player, with_one_player
+from assay.runner.training import PLAYERS, TrainingPlan, one_player, with_one_player
 from assay.runner.training_queue import training_threads
 from assay.runner.training_task import TrainingTask
 from sim.games import find_game
@@ -49,9 +50,9 @@ def said(caplog, monkeypatch):
     return caplog
 
 
-def trainer_of(game, **flags):
+def plan_of(game, **flags):
     plan = plan_study(open_study(game, {"players": "trained", **flags}))
-    return Trainer.of(plan.arms, plan.seed)
+    return TrainingPlan.of(plan.arms, plan.seed)
 
 
 def trainings_of(arm, done):
@@ -69,7 +70,7 @@ def test_each_bucket_belongs_to_one_player():
 
 def test_seeds_follow_from_the_runs_seed_and_not_from_the_rules(done):
     def seeds(seed):
-        arms = trainer_of("casino", vary={"target": [80, 90]}, seed=seed).trained_arms()
+        arms = plan_of("casino", vary={"target": [80, 90]}, seed=seed).trained_arms()
         first, second = ([each.seed for each in trainings_of(arm, done)] for arm in arms)
         assert first == second
         return first
@@ -83,21 +84,21 @@ def test_default_rules_go_on_from_the_shipped_players_as_a_variant_does(done, fo
     (folder / "casino").mkdir()
     (folder / "casino/trained.json").write_text(knowledge_of(shipped))
     monkeypatch.setattr(starts, "data_folder", lambda: folder)
-    for arm in trainer_of("casino", vary={"target": [CASINO.rules["target"], 80]}).trained_arms():
+    for arm in plan_of("casino", vary={"target": [CASINO.rules["target"], 80]}).trained_arms():
         trainings = trainings_of(arm, done)
         assert [read_knowledge(each.start).games for each in trainings] == [*range(PLAYERS)]
     assert len(done) == 2 * PLAYERS
 
 
 def test_two_variants_of_a_designers_game_start_from_nothing(done):
-    trainer_of(
+    plan_of(
         toy(), vary={"size": [2, 3]}, players=["trained,random", "trained,greedy"]
     ).trained_arms()
     assert [each.start for each in done] == [""] * 2 * PLAYERS
 
 
 def test_a_sweep_and_its_baseline_go_on_from_independent_common_players(done):
-    arms = trainer_of(toy(), vary={"size": [2, 3, 4]}).trained_arms()
+    arms = plan_of(toy(), vary={"size": [2, 3, 4]}).trained_arms()
     for alike in zip(*(trainings_of(arm, done) for arm in arms), strict=True):
         assert len({(each.start, each.seed) for each in alike}) == 1
     common = [started_from(each, done) for each in trainings_of(arms[0], done)]
@@ -107,7 +108,7 @@ def test_a_sweep_and_its_baseline_go_on_from_independent_common_players(done):
 
 
 def test_common_players_have_the_same_seats(done):
-    for arm in trainer_of(toy(), vary={"size": [2, 3], "seats": [2, 3]}).trained_arms():
+    for arm in plan_of(toy(), vary={"size": [2, 3], "seats": [2, 3]}).trained_arms():
         for training in trainings_of(arm, done):
             assert started_from(training, done).variant.seats == arm.variant.seats
     assert len(done) == 6 * PLAYERS
@@ -118,7 +119,7 @@ def test_common_players_have_met_all_of_a_variants_cards(done):
     sheets["other.csv"] = CARDS.replace("Mid", "New")
     for name, text in sheets.items():
         Path(name).write_text(text)
-    arms = trainer_of(toy(), vary={"cards": list(sheets)}).trained_arms()
+    arms = plan_of(toy(), vary={"cards": list(sheets)}).trained_arms()
     common = [started_from(trainings_of(arm, done)[0], done).variant for arm in arms]
     assert [Path(each.rules["cards"]).stem for each in common] == ["more", "more", "other"]
 
@@ -130,10 +131,10 @@ def test_common_players_have_learned_the_same_game_file(done):
 
 
 def test_a_change_and_the_unchanged_design_are_trained_alike(done):
-    trainer = trainer_of(toy())
-    (arm,) = trainer.trained_arms()
+    plan = plan_of(toy())
+    (arm,) = plan.trained_arms()
     changed = replace(arm, variant=arm.variant.with_option("size", 4))
-    both = trainer.for_changes_to(arm).trained_changes([(arm, arm), (arm, changed)])
+    both = plan.for_changes_to(arm).trained_changes([(arm, arm), (arm, changed)])
     before, after = ([(t.start, t.seed) for t in trainings_of(each, done)] for each in both)
     assert before == after
     run_s_own = list(map(read_knowledge, players_in(arm.strategies[0].knowledge)))
@@ -154,7 +155,7 @@ def test_the_designers_bots_of_a_variant_challenge_it_and_an_edit_trains_anew(do
     )
     for move, trained in [(0, 2), (0, 2), ("len(moves.points) - 1", 3)]:
         Path("bot.py").write_text(BOT.format(move))
-        arms = trainer_of("study.toml", players=None).trained_arms()
+        arms = plan_of("study.toml", players=None).trained_arms()
         assert len(done) == trained * PLAYERS
     for arm, bots in [(arms[0], ["bot.py"]), (arms[-1], [])]:
         assert [[b.name for b in t.bots] for t in trainings_of(arm, done)] == [bots] * PLAYERS
@@ -170,9 +171,24 @@ def test_an_opponent_for_shipped_rules_needs_no_training(done, game, rules):
 
 
 def test_an_opponent_for_other_rules_is_one_player_which_a_run_uses_again(done):
-    trainer = trainer_of("casino", set={"target": 80})
-    assert with_one_player(trainer.arms[0]).trainings == len(done) == 1
-    assert trainer.trained_arms()[0].trainings == len(done) == PLAYERS
+    plan = plan_of("casino", set={"target": 80})
+    assert with_one_player(plan.arms[0]).trainings == len(done) == 1
+    assert plan.trained_arms()[0].trainings == len(done) == PLAYERS
+
+
+def test_the_labs_stand_ins_are_shipped_or_similar_or_briefly_trained(done):
+    def knowledge(plan, trained=()):
+        return with_stand_ins(plan.arms[0], trained, lambda *_: None).strategies[0].knowledge
+
+    shipped = knowledge_of(starts.shipped_players(CASINO))
+    assert knowledge(plan_of("casino", set={"target": 80})) == shipped
+    trained = plan_of(toy()).trained_arms()
+    assert (
+        knowledge(plan_of("toy.py", set={"size": 4}), trained) == trained[0].strategies[0].knowledge
+    )
+    assert len(done) == PLAYERS
+    knowledge(plan_of("toy.py", set={"seats": 3}), trained)
+    assert [each.effort for each in done[PLAYERS:]] == [BRIEF_EFFORT]
 
 
 def test_the_cache_keeps_only_the_players_used_last(done, folder, monkeypatch):
@@ -202,7 +218,7 @@ def test_trainings_share_the_threads(done, monkeypatch, threads, at_once, each):
 
     monkeypatch.setattr(learning, "train", train_together)
     with training_threads(threads):
-        trainer_of("casino").trained_arms()
+        plan_of("casino").trained_arms()
     assert most[0] == [each] * at_once
     assert max(map(sum, most)) <= threads
 
@@ -223,17 +239,17 @@ def test_an_interruption_stops_every_training_and_keeps_the_finished(done, monke
 
     monkeypatch.setattr(learning, "train", train_once)
     with training_threads(1), pytest.raises(KeyboardInterrupt):
-        trainer_of("casino").trained_arms(watch=interrupt)
+        plan_of("casino").trained_arms(watch=interrupt)
     endless[0].join(60)
     assert not endless[0].is_alive()
     monkeypatch.setattr(learning, "train", train)
-    trainer_of("casino").trained_arms()
+    plan_of("casino").trained_arms()
     assert len(done) == PLAYERS
 
 
 def test_each_variant_gets_one_line_and_a_cached_one_none(done, said):
     for _ in range(2):
-        trainer_of(toy(), vary={"size": [2, 3, 4]}).trained_arms()
+        plan_of(toy(), vary={"size": [2, 3, 4]}).trained_arms()
     assert [line.startswith(f"Trained {PLAYERS} players") for line in said.messages] == [True] * 3
 
 

@@ -151,13 +151,13 @@ def test_a_card_of_ones_own_game_is_changed_in_its_spreadsheet(folder):
 def test_trained_players_learn_a_change_before_it_is_confirmed(folder, monkeypatch):
     settings = faultless(head_start=[0, 30])
     assay.run("casino", set=settings, players="trained[effort=0.05]", games=2000)
-    taught, trained_changes = [], trials.Trainer.trained_changes
+    taught, trained_changes = [], trials.TrainingPlan.trained_changes
 
-    def noted(trainer, changes):
+    def noted(plan, changes):
         taught.extend(changed for _, changed in changes)
-        return trained_changes(trainer, changes)
+        return trained_changes(plan, changes)
 
-    monkeypatch.setattr(trials.Trainer, "trained_changes", noted)
+    monkeypatch.setattr(trials.TrainingPlan, "trained_changes", noted)
     cure = best_for("seat_bias", assay.advise())
     assert cure["after"] < cure["before"] / 2
     assert any(cure["set"].items() <= arm.variant.rules.items() for arm in taught)
