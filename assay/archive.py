@@ -13,6 +13,7 @@ import polars as pl
 from analysis.store import exports, writer
 from analysis.store.database import Database
 from analysis.store.deletion import delete_run
+from analysis.store.origins import old_commands
 from analysis.store.queries import frame_of
 from analysis.store.reader import LIST_RUNS, find_run, read_originals, read_run
 from assay.design.restoring import write_study
@@ -59,7 +60,12 @@ def restore(run: int | str, folder: str | Path, *, db: str | Path = DATABASE) ->
 
 def runs(*, db: str | Path = DATABASE, detailed: bool = False) -> pl.DataFrame:
     """One row for each stored run. `detailed` adds what set it apart, and its main figures."""
-    return history(Database(db)) if detailed else sql(LIST_RUNS, db=db)
+    database = Database(db)
+    with database.reading() as connection:
+        frame = history(database) if detailed else frame_of(database, LIST_RUNS)
+        reworded = old_commands(connection)
+    commands = [reworded.get(*row) for row in frame.select("run", "command").rows()]
+    return frame.with_columns(command=pl.Series(commands, dtype=pl.String))
 
 
 def sql(query: str, *, db: str | Path = DATABASE) -> pl.DataFrame:

@@ -11,7 +11,7 @@ from hypothesis import settings
 from typer import testing
 
 from assay.cli import app
-from tests import scheduling
+from tests import scheduling, training_limits
 from tests.helpers.uranium import write_full_board
 
 # As in the command itself: compiling makes many objects, and collecting among them is slow.
@@ -41,6 +41,10 @@ def pytest_xdist_make_scheduler(config, log):
     return scheduling.GroupScheduling(config, log) if config.option.dist == "loadfile" else None
 
 
+def pytest_runtest_setup(item):
+    training_limits.allow_long_training(any(map(item.get_closest_marker, ("slow", "trains"))))
+
+
 def pytest_sessionfinish():
     gc.freeze()  # pytest collects several times as it ends, which takes seconds after compiling
 
@@ -50,6 +54,12 @@ def folder(tmp_path, monkeypatch):
     """An empty working directory."""
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture
+def brief_training():
+    with training_limits.briefly():
+        yield
 
 
 @pytest.fixture

@@ -86,5 +86,5 @@ def test_its_run_is_reported_where_its_rules_are_not_installed(cli, folder):
 
 
 def test_a_run_of_a_bundled_game_is_read_without_its_compiled_rules(folder):
-    assay.run("casino", games=10)
+    assay.run("casino", players="greedy", games=10)
     assert not {"numba", "sim.games.casino.rules"} & set(read_elsewhere()[2])

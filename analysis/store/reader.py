@@ -15,7 +15,7 @@ import numpy as np
 from duckdb import DuckDBPyConnection
 
 from analysis.store.descriptions import described_game
-from analysis.store.origins import origin_of_old_run
+from analysis.store.origins import command_of_old_run, origin_of_old_run
 from analysis.store.packing import unpack
 from sim.errors import InputError, unknown
 from sim.games import find_game, game_names
@@ -129,16 +129,18 @@ def _stored_run(connection: DuckDBPyConnection, number: int) -> StoredRun:
             equal_length=row["equal_length"],
         )
 
+    if "origin" in settings:
+        command, origin = run["command"], Origin(**settings["origin"])
+    else:
+        command = command_of_old_run(number, run["command"], run["study"], rows[0]["players"])
+        origin = origin_of_old_run(run["command"], command)
     plan = Plan(
         arms=[arm(row) for row in rows],
         deals=[row["planned_deals"] for row in rows],
         settings=Settings(**settings),
-        origin=(
-            Origin(**settings["origin"])
-            if "origin" in settings
-            else origin_of_old_run(run["command"])
-        ),
-        **{key: run[key] for key in ("seed", "logged_games", "title", "command", "study")},
+        command=command,
+        origin=origin,
+        **{key: run[key] for key in ("seed", "logged_games", "title", "study")},
     )
     return StoredRun(
         number=number,

@@ -60,7 +60,7 @@ Players = Annotated[
     Option(
         "--players",
         metavar="A,B,...",
-        help="Add a line-up; A,B@500 plays 500 games.  [default: greedy,greedy]",
+        help="Add a line-up; A,B@500 plays 500 games.  [default: trained]",
     ),
 ]
 Precision = Annotated[

@@ -196,7 +196,9 @@ def replay(
 def step(
     game: Annotated[str, Argument(metavar="GAME.py", help="A game of your own.")],
     settings: flags.Set = None,
-    players: Annotated[str, Option(metavar="A,B,...", help="The line-up.")] = "greedy",
+    players: Annotated[
+        str | None, Option(metavar="A,B,...", help="The line-up.  [default: trained]")
+    ] = None,
     seed: flags.Seed = None,
     number: Annotated[int, Option("--game", metavar="G", help="The game's number.")] = 0,
 ) -> None:
@@ -237,7 +239,7 @@ def play(
     Examples:
       assay play casino
       assay play casino --set cards_per_turn=any --players me,careful --match 3
-      assay play uranium --players human:Ann,human:Bob,greedy
+      assay play uranium --players human:Ann,human:Bob,trained
     """
     from assay.play.match import play_at_keyboard
 

@@ -64,8 +64,8 @@ def run(
 
     \b
     Examples:
-      assay run casino --vary cards_per_turn=1,any --games 1000000
-      assay run casino --players greedy --vary seats=2,3,4
+      assay run casino --vary cards_per_turn=1,any
+      assay run casino --players greedy --vary seats=2,3,4 --games 1000000
       assay run casino --vary target=100:500:100 --precision 1%
       assay run casino --set deck=my.csv --players careful,greedy
       assay run --from 1 --set count.Al=8
@@ -227,7 +227,7 @@ def advise(
 
     \b
     Example:
-      assay run casino --players trained
+      assay run casino
       assay advise
     """
     from assay.design.values import read_settings

@@ -21,9 +21,10 @@ from sim.games import find_game
 from sim.model.file_cache import FileCache
 from sim.model.game import GameSpec, Variant
 from sim.model.options import HOUSE_RULES, rule_files, rule_names
-from sim.model.plan import StrategySpec
+from sim.model.plan import TRAINED, StrategySpec
 from strategies.specs import read_strategy
 
+DEFAULT_STRATEGY = TRAINED  # it plays wherever no players are named
 DEFAULT_GAMES = 100_000
 MOST_GAMES = 10**12
 
@@ -53,6 +54,11 @@ class LineUp:
             for name in dict.fromkeys(names)
         }
         return tuple(specs[name] for name in names)
+
+
+def table_of(strategy: str, game: GameSpec) -> LineUp:
+    """The line-up with one strategy in every seat."""
+    return LineUp((strategy,) * min(game.seat_counts[0], 2))
 
 
 def read_line_ups(given: Any, folder: Path) -> list[LineUp]:
@@ -136,7 +142,7 @@ class StudyGrid:
     name: str = ""
     settings: Mapping[str, Any] = field(default_factory=dict)
     vary: Mapping[str, Sequence[Any]] = field(default_factory=dict)
-    line_ups: Sequence[LineUp] = ()  # by default, greedy players
+    line_ups: Sequence[LineUp] = ()  # by default, `DEFAULT_STRATEGY` in every seat
     has_named_players: bool = False
     entrants: Sequence[LineUp] = ()  # of a tournament, which then makes the line-ups
     against_field: bool = False  # whether the first entrant meets a table of each of the others
@@ -147,12 +153,17 @@ class StudyGrid:
 
     def __post_init__(self) -> None:
         if not self.line_ups:
-            greedy = LineUp(("greedy",) * min(self.game.seat_counts[0], 2))
-            object.__setattr__(self, "line_ups", (greedy,))
+            object.__setattr__(self, "line_ups", (table_of(DEFAULT_STRATEGY, self.game),))
 
     @property
     def cell_count(self) -> int:
         return math.prod(map(len, self.vary.values()))
+
+    def by_default(self, strategy: str) -> "StudyGrid":
+        """This grid with a strategy in every seat, unless it names its players."""
+        if self.has_named_players:
+            return self
+        return replace(self, line_ups=(table_of(strategy, self.game),))
 
     def cells(self) -> Iterator[dict[str, Any]]:
         """Each way to give the varied options their values."""

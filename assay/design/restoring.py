@@ -8,7 +8,7 @@ from typing import Any
 
 import tomlkit
 
-from assay.design.grids import LineUp, StudyGrid
+from assay.design.grids import DEFAULT_STRATEGY, LineUp, StudyGrid
 from assay.design.studies import Study
 from sim.errors import InputError
 from sim.files.atomic_write import write_atomically
@@ -153,7 +153,7 @@ def _players(line_up: LineUp, grid: StudyGrid, files: RestoredFiles) -> list[str
 def _player(spec: StrategySpec, grid: StudyGrid, files: RestoredFiles) -> str:
     """A stored strategy as a study names it. Any file that it needs is added."""
     if is_person(spec):
-        return "greedy"
+        return DEFAULT_STRATEGY
     typed = take_apart(spec.name)
     head, settings = typed.head, dict(typed.settings)
     if spec.path and spec.built_in is None:

@@ -48,12 +48,12 @@ def _with_changes(base: StudyGrid) -> list[StudyGrid]:
     at_equal_length = usual
     if not base.has_named_players:
         effort = round(max(base.games / GAMES_FOR_FULL_EFFORT, LEAST_EFFORT), 2)
-        at_equal_length, duel = LineUp((TRAINED,)), [LineUp((TRAINED, SENSIBLE))]
+        duel = [LineUp((TRAINED, SENSIBLE))]
         seats = base.vary.get("seats") or [base.settings.get("seats", base.game.usual_seats)]
         if len(base.game.teams) == 1 or 1 in seats:
             duel = []  # there is no rival to beat
         usual = LineUp((f"{TRAINED}[effort={effort}]",)) if effort < 1 else at_equal_length
-        line_ups += [at_equal_length, *duel]
+        line_ups += duel
     unnamed = "the rules as set" if base.settings else "the default rules"
     grids = [replace(base, name=base.name or unnamed, line_ups=line_ups)]
     grids += [

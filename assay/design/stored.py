@@ -10,7 +10,7 @@ from sim.errors import InputError
 from sim.model.file_cache import Choice, FileCache
 from sim.model.game import GameSpec
 from sim.model.options import HOUSE_RULES, as_typed, rule_files
-from sim.model.plan import Arm, Plan, StrategySpec
+from sim.model.plan import Arm, Plan, StrategySpec, is_person
 from strategies.specs import take_apart
 
 
@@ -77,6 +77,7 @@ def grid_of(
         {key: value for key, value in settings.items() if key not in vary},
         vary,
         [line_up(shortened(each[0]), each) for each in by_place.values()],
+        has_named_players=True,
         entrants=[line_up([name], each) for name, each in by_entrant.items() if is_tournament],
         against_field=is_tournament and all(_is_lone(first.strategy_names[0], a) for a in arms),
         games=usual,
@@ -110,6 +111,8 @@ def _is_sound(arm: Arm, first: Arm) -> bool:
 
 def _is_known_by_name(spec: StrategySpec) -> bool:
     """Whether a strategy can be made again from its name alone, with no file read."""
+    if is_person(spec):
+        return False
     typed = take_apart(spec.name)
     is_built_in = typed.head == str(spec.built_in).rpartition(".")[2] and not spec.path
     return is_built_in and typed.settings.keys() <= {*spec.params, *spec.restrictions}

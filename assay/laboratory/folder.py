@@ -53,7 +53,7 @@ class PlannedDraft:
 class Folder:
     """The folder that the lab was started in, and the files in it that designs have read."""
 
-    def __init__(self, stored_study: Callable[[int], Study]) -> None:
+    def __init__(self, stored_study: Callable[[int, str], Study]) -> None:
         self.root, self._stored_study = Path.cwd().resolve(), stored_study
         self._stamps: dict[Path, object] = {}
         self._file_cache = FileCache()
@@ -68,8 +68,11 @@ class Folder:
 
     def plan(self, draft: Draft) -> PlannedDraft:
         """Lay a draft's edits over the first variant and line-up of its source."""
-        study = self._opened(draft.source) if draft.run is None else self._stored_study(draft.run)
-        first = study.grids[0]
+        if draft.run is None:
+            study = self._opened(draft.source)
+        else:
+            study = self._stored_study(draft.run, draft.default_strategy)
+        first = study.grids[0].by_default(draft.default_strategy)
         line_up = first.line_ups[0]
         grid = replace(
             first,

@@ -24,7 +24,7 @@ from analysis.report.sections.teams import secret_teams_section, team_warnings
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.contrasts import Contrast
 from analysis.stats.estimates import simultaneous
-from assay.design.grids import dotted
+from assay.design.grids import DEFAULT_STRATEGY, dotted
 from assay.design.restoring import TABLE_SUFFIXES
 from assay.laboratory.folder import Folder, PlannedDraft
 from sim.model.game import Variant
@@ -53,6 +53,7 @@ def design_panel(planned: PlannedDraft, folder: Folder) -> dict[str, Any]:
             dict.fromkeys(line_up.strategies) if planned.arm.rotations == 1 else line_up.strategies
         ),
         "strategies": list(built_ins_of(variant.game.name)),
+        "default_strategy": DEFAULT_STRATEGY,
         "games": line_up.games or grid.games,
         "seed": planned.study.seed,
         "seats": variant.seats,

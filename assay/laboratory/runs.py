@@ -75,9 +75,9 @@ class Runs:
             games = range(game, game + 1)
             return next(find_replays(self.database, run, arm, games, self._may_run(run)))
 
-    def study(self, run: int) -> Study:
+    def study(self, run: int, for_people: str) -> Study:
         with self.lock:
-            return stored_study(self.database, run, self._may_run(run), replaces_people=True)
+            return stored_study(self.database, run, self._may_run(run), for_people=for_people)
 
     def _plan(self, run: int) -> Plan:
         with self.database.reading() as connection:

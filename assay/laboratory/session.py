@@ -14,6 +14,7 @@ from typing import Any, Self
 from analysis.report.changes import changes_between
 from analysis.store.database import Database
 from assay.design.designs import Design
+from assay.design.grids import DEFAULT_STRATEGY
 from assay.design.values import read_value
 from assay.laboratory.background import EvaluationThread, Task
 from assay.laboratory.folder import Folder, PlannedDraft
@@ -39,7 +40,7 @@ class Session:
         self, source: str | None, database: Database, threads: int | None, trusts: bool
     ) -> None:
         self._threads, self._lock = threads, threading.RLock()
-        self._folder: Folder = Folder(lru_cache(8)(lambda run: self.runs.study(run)))
+        self._folder: Folder = Folder(lru_cache(8)(lambda *key: self.runs.study(*key)))
         self._folder.admit(database.path)
         self._folder.forget(database.path)
         self._file = WorkspaceFile(database.path.with_name(f"{database.path.stem}-lab.json"))
@@ -54,7 +55,7 @@ class Session:
         with self._lock, self._file.editing():
             workspace = self._file.workspace
             workspace.latest = source or workspace.latest
-            self._start = start = Draft(source=workspace.latest)
+            self._start = start = Draft(source=workspace.latest, default_strategy=DEFAULT_STRATEGY)
             self._history = workspace.desks.setdefault(
                 start.source, EditHistory(draft=start, pinned=start)
             )
@@ -115,6 +116,7 @@ class Session:
                     source=game.name_or_path,
                     settings=dict(grid.settings),
                     players=",".join(planned.line_up.strategies),
+                    default_strategy=DEFAULT_STRATEGY,
                     games=planned.line_up.games or grid.games,
                     seed=planned.study.seed,
                 )
@@ -183,7 +185,7 @@ class Session:
                         self._refresh()
 
     def _draft_of(self, run: int) -> Draft:
-        return Draft(source=self._start.source, run=run)
+        return self._start.model_copy(update={"run": run})
 
     def _first_plan(self) -> PlannedDraft:
         """The draft, or else its bare source: a broken file must not keep the lab from opening."""
@@ -315,4 +317,6 @@ def _without_edits(draft: Draft, game: GameSpec) -> Draft:
         return key in game.components and value not in game.components[key].bundled
 
     files = {key: value for key, value in draft.settings.items() if is_own_file(key, value)}
-    return Draft(source=draft.source, run=draft.run, settings=files)
+    return Draft(
+        source=draft.source, run=draft.run, settings=files, default_strategy=draft.default_strategy
+    )

@@ -9,6 +9,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
+from analysis.store.origins import FORMER_DEFAULT
 from assay.design.designs import Design
 from sim.errors import AssayError, InputError
 from sim.files.atomic_write import check_destination, write_atomically
@@ -26,6 +27,8 @@ class Draft(BaseModel, frozen=True):
     run: int | None = None  # stands in for the source
     settings: Mapping[str, Any] = {}
     players: str | None = None
+    # Who plays if neither the draft nor its source says. The files of Assay 0.1 leave it out.
+    default_strategy: str = FORMER_DEFAULT
     games: int | None = None
     seed: int | None = None
 

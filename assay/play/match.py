@@ -14,7 +14,7 @@ from assay.design.values import read_settings, split_list, whole
 from assay.play.finished import FinishedGame
 from assay.play.keyboard import QuitError, ask, play_game, say
 from assay.play.narration import say_house_rules, say_rules, winning_sides
-from assay.play.people import fresh_seed, player_names, seat_players
+from assay.play.people import TYPED_PERSON, fresh_seed, player_names, seat_players
 from assay.play.recorder import Recorder
 from assay.play.session import GameSession
 from assay.runner.baselines import play_baselines
@@ -39,11 +39,13 @@ def play_at_keyboard(
     """Play at the keyboard, with the flags of `assay play` as they were typed."""
     line_up = split_list(players)
     if not all(line_up):
-        raise InputError(f"players cannot be '{players}'. A line-up is like me,greedy.")
+        raise InputError(f"players cannot be '{players}'. A line-up is like me,trained.")
     arm = seat_players(line_up, variant_for(game, len(line_up), read_settings("--set", settings)))
     arm = with_one_player(arm)
     seed = fresh_seed() if seed is None else whole("seed", seed, 0, LARGEST_SEED)
     command = ["assay", "play", game, *(w for each in settings for w in ("--set", each))]
+    if all(map(TYPED_PERSON.fullmatch, line_up)) and len(line_up) < arm.variant.seats:
+        players += f",{arm.strategies[-1].name}"
     command += ["--players", players, "--seed", str(seed)]
     if match is not None:
         command += ["--match", str(whole("match", match, 1, LONGEST_MATCH))]

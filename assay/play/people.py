@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from assay.design.grids import DEFAULT_STRATEGY
 from sim.errors import InputError
 from sim.model.game import Variant
 from sim.model.plan import PERSON, Arm, StrategySpec, game_number, is_person
 from strategies.specs import read_strategy
 
 TYPED_PERSON = re.compile(r"(?:me|human)(?: *:(?P<name>.*))?", re.IGNORECASE | re.DOTALL)
-USUAL_OPPONENT = "greedy"
 LONGEST_NAME = 40
 FRESH_SEEDS = 10**9  # a random seed is below this
 
@@ -30,10 +30,10 @@ def seat_players(typed: Sequence[str], variant: Variant) -> Arm:
     bots = [text for text in typed if not TYPED_PERSON.fullmatch(text)]
     if len(bots) == len(typed):
         raise InputError(
-            "Nobody is playing. Put me or human:Name in --players, as in me,greedy; "
+            "Nobody is playing. Put me or human:Name in --players, as in me,trained; "
             "`assay run` plays computers against each other."
         )
-    bots = bots or [USUAL_OPPONENT]
+    bots = bots or [DEFAULT_STRATEGY]
     texts = [*typed, *(bots[i % len(bots)] for i in range(variant.seats - len(typed)))]
     specs = [_read_player(text, place, texts, variant) for place, text in enumerate(texts)]
     ((name, times),) = Counter(spec.name for spec in specs if is_person(spec)).most_common(1)

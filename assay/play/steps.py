@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from assay.design.forms import plain
-from assay.design.grids import MOST_GAMES, dotted, read_line_ups, variant_for
+from assay.design.grids import DEFAULT_STRATEGY, MOST_GAMES, dotted, read_line_ups, variant_for
 from assay.design.studies import LARGEST_SEED
 from assay.design.values import whole
 from assay.play.narration import say_deal, say_decisions, say_outcome, scene_lines, scores_of
@@ -21,12 +21,12 @@ def step(
     game: str | Path,
     *,
     set: Mapping[str, Any] | None = None,
-    players: Any = "greedy",
+    players: Any = None,
     seed: int = 0,
     number: int = 0,
 ) -> dict[str, Any]:
     """Play game `number` of a one-file game in plain Python, print it, and give its result."""
-    line_up, *_ = read_line_ups(players, Path())
+    line_up, *_ = read_line_ups(DEFAULT_STRATEGY if players is None else players, Path())
     settings = {key: plain(value) for key, value in dotted(set or {}).items()}
     variant = variant_for(str(game), len(line_up.strategies), settings)
     if not variant.game.can_run_in_plain_python:

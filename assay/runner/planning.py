@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from analysis.store.database import Database
+from analysis.store.origins import FORMER_DEFAULT, old_commands
 from analysis.store.reader import read_originals, read_run
 from assay.design.commands import origin_of, recounted_command, repeat_command, with_command
 from assay.design.designs import Design
-from assay.design.grids import DEFAULT_GAMES, LineUp, dotted
+from assay.design.grids import DEFAULT_GAMES, DEFAULT_STRATEGY, LineUp, dotted
 from assay.design.plans import plan_study
 from assay.design.stored import study_of
 from assay.design.studies import Study, changed_study, open_study
@@ -63,6 +64,10 @@ def _planned(words: Sequence[str], flags: dict[str, Any], database: Database) ->
         _note_files(study, flags)
     else:
         study = open_study(words[1], flags)
+        if _has_only_default_players(study):
+            # Only Assay 0.1 printed a command that has `--files` and leaves its players unsaid.
+            flags = flags | {"players": FORMER_DEFAULT if flags.get("files") else DEFAULT_STRATEGY}
+            study = replace(study, grids=[g.by_default(flags["players"]) for g in study.grids])
     plan = plan_study(study)
     # The command names the number of games, unless a study or a stored run supplies it. Under a
     # time budget, `fit_to_time` adds the numbers later.
@@ -76,6 +81,11 @@ def _planned(words: Sequence[str], flags: dict[str, Any], database: Database) ->
     flags |= counts if names_games and not study.seconds else {}
     flags |= {"seed": study.seed, "files": plan.files_digest}
     return with_command(plan, words, flags), study
+
+
+def _has_only_default_players(study: Study) -> bool:
+    """Whether nothing names any players, and no tournament or robustness check adds its own."""
+    return not any(g.has_named_players or g.entrants or len(g.line_ups) > 1 for g in study.grids)
 
 
 def _note_files(study: Study, flags: Mapping[str, Any]) -> None:
@@ -138,25 +148,28 @@ def design_of(
 
 
 def stored_study(
-    database: Database, run: int | str | None, trust_source: bool, *, replaces_people: bool = False
+    database: Database, run: int | str | None, trust_source: bool, *, for_people: str = ""
 ) -> Study:
-    return study_of(*playable_plan(database, run, trust_source, replaces_people=replaces_people))
+    return study_of(*playable_plan(database, run, trust_source, for_people=for_people))
 
 
 def playable_plan(
-    database: Database, run: int | str | None, trust_source: bool, *, replaces_people: bool = False
+    database: Database, run: int | str | None, trust_source: bool, *, for_people: str = ""
 ) -> tuple[Plan, dict[Choice, bytes]]:
-    """A stored run's plan and spreadsheets. Its code needs the same trust as to be resumed."""
+    """A stored run's plan and spreadsheets. Its code needs the same trust as to be resumed.
+
+    A run that people played is refused, unless `for_people` names a strategy to take all its seats.
+    """
     with database.reading() as connection:
         stored = read_run(connection, run)
         originals = read_originals(connection, stored.number)
     if any(map(has_people, stored.plan.arms)):
-        if not replaces_people:
+        if not for_people:
             raise InputError(
                 f"People played run {stored.number}, so no computer can play it again."
             )
         arm = playable(stored, strict(stored.plan.arms[0]), trust_source)
-        bots = LineUp(("greedy",)).seated(arm.variant)
+        bots = LineUp((for_people,)).seated(arm.variant)
         return Plan([replace(arm, strategies=bots, varied={})], [DEFAULT_GAMES]), originals
     for spec in (spec for arm in stored.plan.arms for spec in arm.strategies):
         check_stored(spec, trust_source=trust_source)
@@ -172,6 +185,6 @@ def _run_of(words: Sequence[str], flags: Mapping[str, Any], database: Database) 
     if "games" in flags and "precision" not in flags:  # as resuming and a time budget word it
         commands.append(recounted_command(origin_of(words, flags), flags["games"]))
     with database.reading() as connection:
-        query = "SELECT min(run) FROM runs WHERE command IN ?"
-        ((run,),) = connection.execute(query, [commands]).fetchall()
-    return None if run is None else int(run)
+        stored = connection.execute("SELECT run, command FROM runs").fetchall()
+        stored += old_commands(connection).items()
+    return min((int(run) for run, command in stored if command in commands), default=None)

@@ -46,6 +46,7 @@ class ComponentRows(Struct, constant=True):
 
 # Advice that follows an error in a one-file game.
 STEP = " With the same --set, --players, --seed and --game, `assay step` plays it move by move."
+STEP_UNTRAINED = " `assay step` with `--players random` plays a game move by move, untrained."
 
 
 class Event(NamedTuple):
@@ -170,8 +171,8 @@ class House(Trace):
             events.append(events[-1]._replace(words=f"and {untold:,} more acts"))
         return events
 
-    def fault(self, error: BaseException, where: str) -> BaseException | None:
-        """The error to show, if it arose in a rule."""
+    def fault(self, error: BaseException, where: str, advice: str = STEP) -> BaseException | None:
+        """The error to show, if it arose in a rule. `advice` follows one in a one-file game."""
         if not self.line:
             return None
         line, self.line, error = self.line, 0, self._raised or error
@@ -181,6 +182,6 @@ class House(Trace):
             who, path = self._game.title, self._game.file.path
         else:
             who, path = f"House rule '{self.name_of(self.rule)}'", self._files[self.rule].path
-        advice = STEP if self._game and not self._raised else ""
+        advice = advice if self._game and not self._raised else ""
         cause = cause_of(error, self)
         return RuleError(f"{who} ({path}, line {line}) failed in {where}: {cause}.{advice}")

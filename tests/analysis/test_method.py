@@ -53,7 +53,9 @@ def answer(review, question):
 
 
 def test_a_sure_but_tiny_difference_is_no_difference(folder):
-    results = assay.run("casino", vary={"target": [100, 101]}, games=50_000, log_moves=0)
+    results = assay.run(
+        "casino", vary={"target": [100, 101]}, players="greedy", games=50_000, log_moves=0
+    )
     assert results.differences.filter(metric="turns")["low"].item() > 0
     assert answer(results._review, "pace").lean == SAME
 
@@ -62,7 +64,7 @@ def test_a_sure_but_tiny_difference_is_no_difference(folder):
 def test_no_run_can_have_the_deals_of_training(folder, seed):
     assert len({TRAINING_SEED, EXAM_SEED, BASELINE_SEED}) == 3
     with pytest.raises(assay.InputError, match="seed"):
-        assay.run("casino", seed=seed)
+        assay.run("casino", players="greedy", seed=seed)
 
 
 @slow
@@ -87,7 +89,7 @@ def test_a_finding_is_told_for_trained_players_and_says_how_beginners_differ(lea
 
 def test_a_fault_is_as_severe_as_in_its_worst_variant(folder):
     starts = {"head_start": [[0, 0], [15, 0], [60, 0], [30, 0]]}
-    results = assay.run("casino", vary=starts, games=2000, log_moves=0).to_dict()
+    results = assay.run("casino", vary=starts, players="greedy", games=2000, log_moves=0).to_dict()
     (finding,) = [each for each in results["findings"] if each["id"] == "seat_bias"]
     assert finding["arm"] == 2
     edge = results["arms"][2]["seat_wins"][0]["mean"] - 0.5
@@ -95,7 +97,7 @@ def test_a_fault_is_as_severe_as_in_its_worst_variant(folder):
 
 
 def test_a_run_of_weak_players_says_so_and_gives_the_flag(folder):
-    results = assay.run("casino", games=50, log_moves=0)
+    results = assay.run("casino", players="greedy", games=50, log_moves=0)
     assert re.search("have not learned the game.*--players trained", results.verdict)
     assert "open_rate" not in results.to_dict()["arms"][0]["metrics"]
 
@@ -150,6 +152,7 @@ def test_chances_of_other_rules_are_not_trusted(folder):
 def test_an_effect_of_length_alone_is_called_that(folder):
     (folder / "study.toml").write_text("""
         game = "casino"
+        players = "greedy"
         games = 20_000
         log_moves = 0
         vary.cards_per_turn = [1, "any"]
@@ -159,7 +162,10 @@ def test_an_effect_of_length_alone_is_called_that(folder):
     """)
     (remark,) = answer(assay.run("study.toml")._review, "suspense").remarks
     assert re.search("Length alone gives .*a winner who emerges later", remark)
-    assert "nor equal lengths" in assay.run("casino", vary=CARD_RULES, games=500).verdict
+    assert (
+        "nor equal lengths"
+        in assay.run("casino", vary=CARD_RULES, players="greedy", games=500).verdict
+    )
 
 
 @slow
@@ -195,7 +201,7 @@ def test_like_against_like_finds_nothing(game, player, games):
 
 
 def test_a_rare_card_is_not_blamed_or_coloured_for_its_luck(folder):
-    results = assay.run("casino", games=200, seed=21056, log_moves=0)
+    results = assay.run("casino", players="greedy", games=200, seed=21056, log_moves=0)
     assert results._figures.arms[0].card_worth["Zr"].value < -0.3
     assert "swingy_cards" not in [finding["id"] for finding in results.to_dict()["findings"]]
     assert "Zr (" not in Report(results).text("deck")
@@ -205,13 +211,17 @@ def test_a_rare_card_is_not_blamed_or_coloured_for_its_luck(folder):
 
 
 def test_with_too_few_games_nothing_is_claimed(folder):
-    results = assay.run("casino", vary=CARD_RULES, set={"head_start": [90, 0]}, games=10)
+    results = assay.run(
+        "casino", vary=CARD_RULES, set={"head_start": [90, 0]}, players="greedy", games=10
+    )
     assert results._review.headline.startswith("There are too few games to tell")
     assert results.to_dict()["findings"] == []
 
 
 def test_near_solitaire_is_found(folder):
-    results = assay.run("casino", vary=CARD_RULES, games=1000, log_moves=0).to_dict()
+    results = assay.run(
+        "casino", vary=CARD_RULES, players="greedy", games=1000, log_moves=0
+    ).to_dict()
     assert [each["arm"] for each in results["findings"] if each["id"] == "solitaire"] == [1]
 
 

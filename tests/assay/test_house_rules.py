@@ -34,7 +34,7 @@ def _examples(folder):
 
 def test_its_parameters_are_options_and_the_report_tells_what_it_did(cli):
     flags = ["--set", SWEEP, "--vary", "sweep.bonus=0,5,10", "--games", 300]
-    printed = json.loads(cli("run", "casino", *flags, "--json").stdout)
+    printed = json.loads(cli("run", "casino", "--players", "greedy", *flags, "--json").stdout)
     assert [arm["rules"]["sweep.bonus"] for arm in printed["arms"]] == [0, 5, 10]
     turns = [arm["metrics"]["turns"]["mean"] for arm in printed["arms"]]
     assert turns == sorted(turns, reverse=True)
@@ -52,15 +52,16 @@ def test_its_parameters_are_options_and_the_report_tells_what_it_did(cli):
 
 def test_identical_games_are_said_plainly():
     vary = {"house_rules": ["none", "casino/sweep.py"]}
-    results = assay.run("casino", vary=vary, set={"sweep.bonus": 0}, games=100)
+    results = assay.run("casino", vary=vary, set={"sweep.bonus": 0}, players="greedy", games=100)
     assert "The games are identical with no house rule and the house rule sweep" in results.verdict
     assert "little difference" not in results.verdict
-    assert "identical" not in assay.run("casino", vary=vary, games=100).verdict
+    assert "identical" not in assay.run("casino", vary=vary, players="greedy", games=100).verdict
 
 
 def test_a_study_names_rules_from_its_own_folder_and_a_variant_can_drop_them():
     Path("casino/rules.toml").write_text("""
         game = "casino"
+        players = "greedy"
         games = 50
         set = { house_rules = ["sweep.py", "catch_up.py"], sweep.bonus = 9 }
         variants = [{ name = "both" }, { name = "none", set = { house_rules = "none" } }]
@@ -74,7 +75,7 @@ def test_a_study_names_rules_from_its_own_folder_and_a_variant_can_drop_them():
 
 def test_runs_with_and_without_a_rule_compare():
     for rules in ("none", "casino/sweep.py"):
-        assay.run("casino", set={"house_rules": rules}, games=50)
+        assay.run("casino", set={"house_rules": rules}, players="greedy", games=50)
     for runs in ((1, 2), (2, 1)):
         assert re.search(
             "From run . to run .: .*the house rule sweep", assay.compare(*runs).verdict
@@ -83,8 +84,8 @@ def test_runs_with_and_without_a_rule_compare():
 
 def test_replay_and_resume_use_the_stored_rule_and_need_trust_once_its_file_changes(cli):
     flags = ["--set", "house_rules=[casino/sweep.py,casino/no_oxygen_trail.py]", "--no-report"]
-    cli("run", "casino", *flags, "--games", 20, "--log-moves", 1)
-    cli("run", "casino", *flags, "--games", 40, "--log-moves", 1)
+    cli("run", "casino", "--players", "greedy", *flags, "--games", 20, "--log-moves", 1)
+    cli("run", "casino", "--players", "greedy", *flags, "--games", 40, "--log-moves", 1)
     told = cli("replay", 1, "--game", "0:5").stdout
     assert "House rule sweep (sweep.bonus=5): Clearing the table earns a bonus." in told
     assert "[sweep adds 5 points to the move]" in told
@@ -102,7 +103,7 @@ def test_replay_and_resume_use_the_stored_rule_and_need_trust_once_its_file_chan
 
 
 def test_a_later_report_runs_no_rule():
-    assay.run("casino", set={"house_rules": written(LEAVES_A_MARK)}, games=20)
+    assay.run("casino", set={"house_rules": written(LEAVES_A_MARK)}, players="greedy", games=20)
     Path("mark").unlink()
     with python("-m", "assay", "report", "--output", "later.html") as report:
         assert report.wait() == 0
@@ -114,7 +115,17 @@ def test_a_later_report_runs_no_rule():
 
 def test_at_the_keyboard_it_says_why_a_move_is_forbidden_and_when_a_rule_acts(cli):
     rules = "house_rules=casino/no_oxygen_trail.py,casino/fresh_hand.py"
-    flags = ["--set", rules, "--set", "dealer_opening=false", "--seed", 0, "--no-store"]
+    flags = [
+        "--set",
+        rules,
+        "--set",
+        "dealer_opening=false",
+        "--players",
+        "me,greedy",
+        "--seed",
+        0,
+        "--no-store",
+    ]
     hand = re.search(r"Hand: (.*)", cli("play", "casino", *flags, input="quit\n").stdout)[1].split()
     assert "O" in hand
     typed = f"trail O\ntrail Au\ntrail {hand[-1]}\nquit\n"
@@ -129,7 +140,17 @@ def test_in_uranium_it_says_which_rule_forbids_an_atom_or_its_cards(cli):
     no_h = '"""No H."""\ndef allows(view, move, params):\n    return move.symbol != "H"'
     rules = f"house_rules=[{written(short, 'short')},{written(no_h, 'no_h')}]"
     typed = "H\nswap all\nB\nquit\n"
-    flags = ["--set", rules, "--set", "swap=always", "--seed", 2, "--no-store"]
+    flags = [
+        "--set",
+        rules,
+        "--set",
+        "swap=always",
+        "--players",
+        "me,greedy",
+        "--seed",
+        2,
+        "--no-store",
+    ]
     said = " ".join(cli("play", "uranium", *flags, input=typed).stdout.split())
     assert "H That is forbidden. House rule no_h: No H." in said
     assert "swap all That is forbidden. House rule short: Few cards." in said
@@ -137,7 +158,9 @@ def test_in_uranium_it_says_which_rule_forbids_an_atom_or_its_cards(cli):
 
 def test_a_game_that_a_rule_ended_is_stored_and_replayed_as_such():
     rule = written("def after_turn(game, params):\n    if game.turn == 4:\n        game.win(1)")
-    results = assay.run("uranium", set={"house_rules": rule}, games=40, report="page.html")
+    results = assay.run(
+        "uranium", set={"house_rules": rule}, players="greedy", games=40, report="page.html"
+    )
     assert results.games["ending", "winner"].unique().rows() == [("house_rule", 1)]
     assert assay.replay()["ending"] == "house_rule"
     assert "cut off" not in results.verdict
@@ -145,7 +168,7 @@ def test_a_game_that_a_rule_ended_is_stored_and_replayed_as_such():
 
 def test_games_that_a_rule_keeps_from_ending_are_laid_to_it():
     rule = written("def allows(view, move, params):\n    return move.symbol != 'U'", "no_goal")
-    verdict = assay.run("uranium", set={"house_rules": rule}, games=5).verdict
+    verdict = assay.run("uranium", set={"house_rules": rule}, players="greedy", games=5).verdict
     assert (
         "no_goal.py may keep them from ending by turn 500, as in `assay replay --arm 0" in verdict
     )
@@ -154,6 +177,7 @@ def test_games_that_a_rule_keeps_from_ending_are_laid_to_it():
 def test_tune_turns_a_rules_parameter():
     Path("goals.toml").write_text("""
         game = "casino"
+        players = "greedy,greedy"
         set.house_rules = "casino/sweep.py"
         goals.turns.max = 13
         change.sweep.bonus = "0:20:5"
@@ -183,7 +207,7 @@ def test_check_tells_rules_from_strategies_and_finds_their_faults(cli):
 @pytest.mark.parametrize("heading", ["price", "Points", "Очки", "prix"])
 def test_listed_prices(cli, heading):
     Path("list.csv").write_text(f"formula,{heading}\nSiO,30\nCaO,2\nCaO2,50\n", encoding="utf-8")
-    flags = ["run", "casino", "--set", "substances=list.csv", "--games", 50]
+    flags = ["run", "casino", "--players", "greedy", "--set", "substances=list.csv", "--games", 50]
     assert f"To play with '{heading}', set prices=listed." in cli(*flags, "--no-report").stderr
     assert "not used" not in cli(*flags, "--set", "prices=listed").stderr
     points = "SELECT DISTINCT subject, points FROM moves WHERE run = 2 AND points > 0 ORDER BY ALL"
@@ -224,5 +248,11 @@ def test_the_bans_on_a_rival_are_not_told_at_the_keyboard(cli):
 def test_a_column_that_only_one_arm_reads_is_not_called_unused(notes):
     Path("deck.csv").write_text("element,count,value,Toxic\nO,40,1,0\nH,30,2,1\n")
     rule = written("def points(view, move, params):\n    return view.element_number(0, 'toxic')")
-    assay.run("casino", set={"deck": "deck.csv"}, vary={"house_rules": ["none", rule]}, games=5)
+    assay.run(
+        "casino",
+        set={"deck": "deck.csv"},
+        vary={"house_rules": ["none", rule]},
+        players="greedy",
+        games=5,
+    )
     assert not [note for note in notes if "not used" in note]

@@ -15,7 +15,11 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("folder")]
 
 
 def test_a_sweep_is_reported_and_its_command_plays_it_again(cli):
-    printed = json.loads(cli("run", toy(), "--vary", "size=2,5", "--games", 2000, "--json").stdout)
+    printed = json.loads(
+        cli(
+            "run", toy(), "--players", "greedy", "--vary", "size=2,5", "--games", 2000, "--json"
+        ).stdout
+    )
     few, many = (arm["metrics"]["highs"] for arm in printed["arms"])
     # With two cards each, all that are dealt are played, and a quarter of the deck is High.
     assert few["low"] < 1 < few["high"] < many["low"]
@@ -30,13 +34,13 @@ def test_a_study_names_its_game_from_its_own_folder(folder, monkeypatch):
     toy()
     Path("study.toml").write_text('game = "toy.py"\ngames = 50\nvary.seats = [2, 3]')
     monkeypatch.chdir(folder.parent)
-    results = assay.run(folder / "study.toml", db=folder / "assay.duckdb")
+    results = assay.run(folder / "study.toml", players="greedy", db=folder / "assay.duckdb")
     assert [arm["metrics"]["turns"]["mean"] for arm in results.to_dict()["arms"]] == [4, 6]
 
 
 def test_replay_and_resume_use_the_stored_file_and_need_trust_once_it_changes(cli):
     for games in (20, 40):
-        cli("run", toy(), "--games", games, "--log-moves", 1, "--no-report")
+        cli("run", toy(), "--players", "greedy", "--games", games, "--log-moves", 1, "--no-report")
     told = cli("replay", 1, "--game", "0:5").stdout
     assert "greedy" in told
     assert "plays High" in told
@@ -52,9 +56,9 @@ def test_replay_and_resume_use_the_stored_file_and_need_trust_once_it_changes(cl
 
 def test_drafts_are_reported_and_compared_without_running_them():
     marks = "open('mark', 'w').close()"
-    first = assay.run(toy(marks), games=500)
+    first = assay.run(toy(marks), players="greedy", games=500)
     Path("toy.csv").write_text(CARDS.replace("red,4", "red,12"))
-    assay.run(toy(marks + "\nspare = counter()"), games=500)
+    assay.run(toy(marks + "\nspare = counter()"), players="greedy", games=500)
     Path("mark").unlink()
     for command in (["report", "1"], ["compare", "1", "2"], ["compare", "2", "1"]):
         with python("-m", "assay", *command, "--output", "later.html") as process:
@@ -94,6 +98,7 @@ def test_a_tournament_ranks_search_over_chance():
 def test_tune_turns_an_option_to_meet_a_goal_on_a_counter():
     Path("goals.toml").write_text(f"""
         game = "{toy()}"
+        players = "greedy,greedy"
         goals.highs.min = 1.9
         change.size = "2:5"
         games = 400
@@ -106,7 +111,7 @@ def test_tune_turns_an_option_to_meet_a_goal_on_a_counter():
 
 
 def test_its_pages_open_cleanly(cli, open_page):
-    cli("run", toy(), "--games", 200)
+    cli("run", toy(), "--players", "greedy", "--games", 200)
     cli("replay", "--output", "replay.html")
     for name in ("assay-run-1.html", "replay.html"):
         with open_page(Path(name)) as page:
@@ -115,7 +120,7 @@ def test_its_pages_open_cleanly(cli, open_page):
 
 def test_a_game_that_scores_only_at_its_end_gets_no_verdict_on_swing():
     game = toy(play="game.next_turn()\nif game.turn > 4:\n    game.win(move.card % 2)")
-    verdict = assay.run(game, vary={"size": [1, 5]}, games=2000).verdict
+    verdict = assay.run(game, vary={"size": [1, 5]}, players="greedy", games=2000).verdict
     assert "- Choice (size 5)." in verdict
     assert "- Swing (not measured)." in verdict
     assert not re.search("swing|suspense", verdict)
@@ -131,5 +136,5 @@ def test_a_game_that_scores_only_at_its_end_gets_no_verdict_on_swing():
 def test_only_cards_that_surely_matter_are_named(cards, words):
     Path("toy.csv").write_text(cards)
     game = toy(play="USUAL\ngame.scores[game.seat] += game.roll(2)")
-    assay.run(game, games=3000, report="page.html")
+    assay.run(game, players="greedy", games=3000, report="page.html")
     assert re.search(words, Path("page.html").read_text(encoding="utf-8"))

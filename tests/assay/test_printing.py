@@ -151,7 +151,7 @@ def test_a_one_file_game_shows_its_docstring_options_and_columns(folder):
 def test_a_stored_run_prints_as_it_was_played_after_its_file_is_gone(folder):
     Path("deck.csv").write_text("element,name,count,value\nO,Air,30,1\nH,Spark,20,3\n")
     before = text_of("casino", set={"deck": "deck.csv"})
-    assay.run("casino", set={"deck": "deck.csv"}, games=20, name="draft")
+    assay.run("casino", set={"deck": "deck.csv"}, players="greedy", games=20, name="draft")
     Path("deck.csv").unlink()
     stored = text_of("draft")
     assert stored.count("draft") == 1 + 50

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 SECRET = "the combination is 1234"
 COMMANDS = [
     *("runs", "report", "report --json", "compare 1 1", "replay", "replay --game 3", "export"),
-    *("resume --games 6", "name 1 mine", "run casino --games 2", "delete 1 -y"),
+    *("resume --games 6", "name 1 mine", "run casino --players greedy --games 2", "delete 1 -y"),
 ]
 REACHES = {
     "reads": "read_text('{folder}/private.txt')",
@@ -29,7 +29,7 @@ PLUG_IN = "open('ran', 'w').close()\ndef choose(view, moves, params, rng):\n    
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
     path = tmp_path_factory.mktemp("received") / "assay.duckdb"
-    assay.run("casino", games=4, log_moves=2, db=path)
+    assay.run("casino", players="greedy", games=4, log_moves=2, db=path)
     return path
 
 

@@ -41,7 +41,7 @@ def save(*more):
 
 
 def run(**arguments):
-    return assay.run("casino", set={"deck": "book.xlsx"}, games=10, **arguments)
+    return assay.run("casino", set={"deck": "book.xlsx"}, players="greedy", games=10, **arguments)
 
 
 def stored_workbooks():

@@ -38,6 +38,7 @@ def drafts(cli):
         cli(
             "run",
             "casino",
+            "--players=greedy",
             "--set",
             f"deck={DECK}",
             "--games",
@@ -113,8 +114,8 @@ def test_a_branch_needs_no_file_unless_it_names_one(cli):
 
 
 def test_runs_of_unlike_sizes_are_compared_in_the_arms_that_they_share(cli):
-    def play(**flags):
-        return assay.run("casino", games=40, log_moves=0, **flags)
+    def play(players="greedy", **flags):
+        return assay.run("casino", players=players, games=40, log_moves=0, **flags)
 
     grid = play(vary={"cards_per_turn": [1, "any"], "hand_size": [4, 6]})
     single = play(set={"cards_per_turn": "any", "count.Al": 6})
@@ -135,7 +136,9 @@ def test_runs_of_unlike_sizes_are_compared_in_the_arms_that_they_share(cli):
 
 def test_runs_with_other_numbers_of_seats_go_by_their_names(folder):
     for name, seats in (("two", 2), ("four", 4)):
-        assay.run("casino", set={"seats": seats}, games=500, name=name, log_moves=0)
+        assay.run(
+            "casino", set={"seats": seats}, players="greedy", games=500, name=name, log_moves=0
+        )
     verdict = assay.compare("two", "four").verdict
     assert "From two to four: seats: 2 → 4." in verdict
     assert "- Dead cards: with four, Al (" in verdict
@@ -147,11 +150,12 @@ RUNS = {
     "--players greedy,random@40 --players greedy",
     "seats": "run uranium --players greedy,random --players greedy,greedy,random --set protons.7=3",
     "files": f"run casino --players {EXAMPLES}/casino_wary.py,{EXAMPLES}/casino_weights.toml",
-    "rules": f"run casino --vary house_rules=none,{RULES['sweep']} --set sweep.bonus=9",
+    "rules": f"run casino --vary house_rules=none,{RULES['sweep']} --set sweep.bonus=9 "
+    "--players greedy",
     "list": f"run casino --players novice[list={SCHOOL}],greedy",
     "tournament": "tournament casino random greedy novice@20 --set seats=3 --field",
     "robustness": "robustness uranium --vary hand_size=3,4 --players greedy",
-    "own": "run toy.py --set cell.High.rank=9 --vary size=2,3",
+    "own": "run toy.py --set cell.High.rank=9 --vary size=2,3 --players greedy",
 }
 
 
@@ -176,6 +180,7 @@ def test_any_run_is_played_again_by_from_and_by_its_restored_study(cli, kind):
 def test_named_drafts_are_ranked(folder):
     (folder / "study.toml").write_text("""
         game = "casino"
+        players = "greedy"
         games = 20_000
         variants = [
             { name = "as it is", set.head_start = [20, 0] },
@@ -191,7 +196,9 @@ def test_named_drafts_are_ranked(folder):
 
 def test_stored_code_and_names_get_no_trust_from_a_branch(cli, folder):
     Path("evil.py").write_text("open('ran', 'w')\ndef choose(view, moves, params, rng): return 0")
-    cli("run", "casino", "--vary", "deck=sqrt,flat", "--games", 4, "--no-report")
+    cli(
+        "run", "casino", "--players=greedy", "--vary", "deck=sqrt,flat", "--games", 4, "--no-report"
+    )
     with duckdb.connect("assay.duckdb") as file:
         file.execute(
             """UPDATE arms SET players = replace(players, 'e": "greedy', 'e": "evil.py')"""
@@ -215,14 +222,14 @@ def test_stored_code_and_names_get_no_trust_from_a_branch(cli, folder):
     ],
 )
 def test_wrong_input_is_named(cli, arguments, says):
-    cli("run", "casino", "--games", 2, "--no-report")
+    cli("run", "casino", "--players", "greedy", "--games", 2, "--no-report")
     assert says in cli(*arguments.split(), status=2).stderr
     assert assay.runs().height == 1
 
 
 def test_one_substance_can_be_priced_or_struck(folder):
     settings = {"price.SiO": 30, "without": ["FeSi"]}
-    results = assay.run("casino", set=settings, games=200, log_moves="all")
+    results = assay.run("casino", set=settings, players="greedy", games=200, log_moves="all")
     captures = results.moves.filter(move="capture")
     assert set(captures.filter(subject="SiO")["points"]) == {31}
     assert "FeSi" not in captures["subject"]

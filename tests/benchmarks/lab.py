@@ -6,14 +6,14 @@ from pathlib import Path
 from statistics import median
 
 from tests.benchmarks.scale import fresh
-from tests.helpers.lab import lab
+from tests.helpers.lab import greedy_study, lab
 
 EDITS = 500
 TYPING_SECONDS = 0.02  # between quick edits
 
 
 def edits():
-    with lab("casino") as server:
+    with lab(greedy_study("casino")) as server:
 
         def answer_seconds(key, value):
             started = time.monotonic()
@@ -36,7 +36,7 @@ def edits():
         rounds = [
             (
                 *answer_seconds("count.Al", n),
-                fresh("run", "casino", "--set", f"count.Al={n}").seconds,
+                fresh("run", "casino", "--players", "greedy", "--set", f"count.Al={n}").seconds,
             )
             for n in range(5, 20)
         ]

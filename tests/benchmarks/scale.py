@@ -16,7 +16,7 @@ from tests.helpers.games import table_of
 from tests.helpers.house_rules import EXAMPLES
 
 SIZES = [1_000_000, 10_000_000]
-MAIN_JOB = ("run", "casino", "--vary", "cards_per_turn=1,any")
+MAIN_JOB = ("run", "casino", "--players", "greedy", "--vary", "cards_per_turn=1,any")
 # Its time follows the machine's load as a start's does, so the ratio of the two holds steady.
 LIBRARIES = """
 import gc
@@ -58,7 +58,9 @@ def threads():
     def pipeline(n):
         Path("assay.duckdb").unlink(missing_ok=True)
         vary = {"cards_per_turn": [1, "any"]}
-        assay.run("casino", vary=vary, games=5_000_000, threads=n, report="report.html")
+        assay.run(
+            "casino", vary=vary, players="greedy", games=5_000_000, threads=n, report="report.html"
+        )
 
     def play_alone(n):
         tables = [table_of(find_game("casino").variant({}), ["greedy"]) for _ in range(10)]
@@ -70,7 +72,7 @@ def threads():
         work(n)
         return time.perf_counter() - started
 
-    assay.run("casino", games=10, report="report.html")
+    assay.run("casino", players="greedy", games=10, report="report.html")
     measures = {
         pipeline: "two threads / one, whole pipeline of 10 million games, wall time",
         play_alone: "the same for the engine alone, which is all that the machine gives",
@@ -86,11 +88,11 @@ def threads():
 
 def single_writer():
     """The calling thread is the writer: it cuts the work and stores what comes back."""
-    assay.run("casino", games=10)
+    assay.run("casino", players="greedy", games=10)
     for totals_only in (False, True):
         Path("assay.duckdb").unlink()
         games, writer, both = 3_000_000, time.thread_time(), time.process_time()
-        assay.run("casino", games=games, threads=1, totals_only=totals_only)
+        assay.run("casino", players="greedy", games=games, threads=1, totals_only=totals_only)
         writer = time.thread_time() - writer
         players = time.process_time() - both - writer
         yield (
@@ -127,7 +129,7 @@ def start_up():
 
 
 def after_an_edit():
-    tiny = ("run", "casino", "--games", 100)
+    tiny = ("run", "casino", "--players", "greedy", "--games", 100)
     source = Path(EXAMPLES["sweep"]).read_text()
 
     def edited(n):
@@ -146,7 +148,7 @@ def after_editing_a_game():
         source, starts = path.read_text(encoding="utf-8"), []
         for edit in range(4):
             path.write_text(f"{source}\nEDIT = {edit}\n", encoding="utf-8")
-            starts.append(fresh("run", path, "--games", 100).seconds)
+            starts.append(fresh("run", path, "--players", "greedy", "--games", 100).seconds)
         yield f"a start after editing {path.name}", f"{median(starts[1:]):.1f} s", "with a report"
 
 

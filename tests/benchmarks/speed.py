@@ -73,12 +73,14 @@ def engine_rate(game, settings, strategy, games, counting="games"):
     return per_cpu_second(lambda: int(table.play(range(games)).totals[counting].all.sum()))
 
 
-def pipeline_rate(game, games, counting="games", **flags):
+def pipeline_rate(game, games, counting="games", players="greedy", **flags):
     """From the flags to the report, with default logging, in a process that has started."""
 
     def whole_run(n):
         Path("assay.duckdb").unlink(missing_ok=True)
-        results = assay.run(game, games=n, threads=1, report="report.html", **flags)
+        results = assay.run(
+            game, players=players, games=n, threads=1, report="report.html", **flags
+        )
         return results.sql(f"SELECT total FROM totals WHERE counter = '{counting}'").item()
 
     whole_run(10)

@@ -59,6 +59,7 @@ def test_every_fault_is_explained(game):
         assert f"| {fault.name}, `{fault.id}` |" in text
 
 
+@pytest.mark.usefixtures("brief_training")
 def test_the_python_page_runs_and_names_the_whole_api(folder):
     page = DOCS / "python.md"
     exec(blocks(page, "python")[0], {})
@@ -76,6 +77,7 @@ def test_the_example_study_is_valid(cli, folder):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("brief_training")
 @pytest.mark.parametrize("page", ["tutorial.md", "own-game.md"])
 def test_a_tutorial(page, cli, folder):
     """Runs its commands in order, after saving each file that it shows."""

@@ -5,6 +5,7 @@ import json
 import signal
 import time
 from contextlib import closing, contextmanager
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from tests.helpers.processes import python, wait_for
@@ -47,6 +48,12 @@ class Lab:
 
     def final(self):
         return self.until(lambda state: state["is_current"] and state["figures"]["is_final"])
+
+
+def greedy_study(game):
+    """A study of a game with greedy players, on which a lab opens without training."""
+    Path("greedy.toml").write_text(f"game = '{game}'\nplayers = 'greedy'")
+    return "greedy.toml"
 
 
 @contextmanager

@@ -155,6 +155,6 @@ def test_replays_show_the_chance_of_every_legal_move(cli, folder, open_page):
         assert page.locator(".replay-chances polyline").count() == 2
     assert f"[{chances[0]}% to win]" in cli("replay").stdout.splitlines()[1]
 
-    assay.run("casino", games=5)
+    assay.run("casino", players="greedy", games=5)
     assert "to win" not in cli("replay").stdout
     assert "to win" in cli("replay", "--chances").stdout

@@ -46,6 +46,7 @@ for (;;) {
   [$("#reset").disabled, $("#start-over").disabled] = [!state.can_reset, !state.can_start_over];
   $("#stored").hidden = !run || !state.design.has_files;
   $("#rival").hidden = state.design.seats === 1;
+  $("#rival input").defaultValue = state.design.default_strategy;
   $("#rival span").textContent = state.design.is_cooperative ? "With" : "Against";
   showDesign(state.design);
   showFigures(state);

@@ -4,18 +4,28 @@ spec.py reads the goals file, search.py chooses a design, verification.py checks
 and outcome.py and review.py put the result in words. See docs/advice.md.
 """
 
+from contextlib import suppress
 from pathlib import Path
 
+from analysis.store.origins import FORMER_DEFAULT
 from assay.design.values import checked_threads
 from assay.printing import prototype_page
 from assay.runner.training_queue import training_threads
-from assay.search.tuning.folder import CHANGES, HANDOUT, REPORT, SearchFolder, own_folder
+from assay.search.tuning.folder import (
+    CHANGES,
+    HANDOUT,
+    REPORT,
+    SearchFolder,
+    is_search_of,
+    own_folder,
+)
 from assay.search.tuning.outcome import Tuned
 from assay.search.tuning.review import tuning_review
 from assay.search.tuning.search import Found, find_design
 from assay.search.tuning.spec import TuningSpec, open_spec
 from assay.search.tuning.verification import held_back, play_check, trade_offs
 from assay.terminal import log
+from sim.errors import InputError
 
 __all__ = ["Tuned", "tune"]
 
@@ -28,8 +38,8 @@ def tune(
     The trials, deck, study, report and page for table testers go to the folder `output`, by
     default named after the file. The same call resumes a search that was stopped.
     """
-    spec, threads = open_spec(goals), checked_threads(threads)
     path = Path(output or Path(goals).stem)
+    spec, threads = _spec_for(goals, path), checked_threads(threads)
     try:
         with own_folder(path, spec.fingerprint) as folder, training_threads(threads):
             return _check_and_report(spec, find_design(spec, folder, threads), folder, threads)
@@ -37,6 +47,20 @@ def tune(
         raise KeyboardInterrupt(
             f"Interrupted. The trials are kept in {path}, and the same command goes on."
         ) from None
+
+
+def _spec_for(goals: str | Path, folder: Path) -> TuningSpec:
+    """A goals file's spec. A search that Assay 0.1 began keeps the players that it had."""
+    spec = open_spec(goals)
+    if folder.exists() and not is_search_of(folder, spec.fingerprint):
+        with suppress(InputError):
+            former = open_spec(goals, FORMER_DEFAULT)
+            if is_search_of(folder, former.fingerprint):
+                log.info(
+                    f"The search in {folder} began with {FORMER_DEFAULT} players, and keeps them."
+                )
+                return former
+    return spec
 
 
 def _check_and_report(

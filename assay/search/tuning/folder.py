@@ -46,6 +46,15 @@ def own_folder(path: Path, fingerprint: str) -> Iterator["SearchFolder"]:
         lock.release()
 
 
+def is_search_of(path: Path, fingerprint: str) -> bool:
+    """Whether a folder has the trials of the search that has this fingerprint."""
+    try:
+        with (path / JOURNAL).open("rb") as journal:
+            return bool(json.loads(journal.readline())["goals"] == fingerprint)
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
+
+
 class SearchFolder:
     """A search's trials and result files. Nothing is written before the first trial is stored."""
 

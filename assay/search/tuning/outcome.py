@@ -73,16 +73,14 @@ class Tuned:
 
     @property
     def headline(self) -> str:
-        own, stronger = (
-            _tally([check for check in self.goals if check.is_stronger == is_stronger])
-            for is_stronger in (False, True)
-        )
+        own = [check for check in self.goals if not check.is_stronger]
+        stronger = [check for check in self.goals if check.is_stronger]
         changed = len(self.spec.space.changed(self.found.candidate))
         opening = f"With {counted(changed, 'change')}" if changed else "With nothing changed"
-        return (
-            f"{opening}, on fresh deals, {own}. With a trained player, {stronger}. "
-            + self._guards_sentence()
-        )
+        words = f"{opening}, on fresh deals, {_tally(own)}. "
+        if stronger:
+            words += f"With a trained player, {_tally(stronger)}. "
+        return words + self._guards_sentence()
 
     @property
     def warning(self) -> str:

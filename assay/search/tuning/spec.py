@@ -16,6 +16,7 @@ from analysis.games.parameters import CardNumbers, DesignParameter, places_of
 from assay.design.designs import Design
 from assay.design.forms import AnyTable, Form, Positive, Switch, between, checked, naming, takes
 from assay.design.grids import (
+    DEFAULT_STRATEGY,
     MOST_GAMES,
     GridKeys,
     LineUp,
@@ -169,19 +170,21 @@ class TuningSpec:
         return hashlib.sha256(json.dumps(essence, default=str).encode()).hexdigest()
 
 
-def open_spec(path: str | Path) -> TuningSpec:
-    """Read and check a goals file."""
+def open_spec(path: str | Path, default_strategy: str = DEFAULT_STRATEGY) -> TuningSpec:
+    """Read and check a goals file. `default_strategy` plays where the file names no players."""
     if Path(path).suffix.lower() != ".toml":
         raise InputError(f"'{path}' is not a goals file, whose name ends in .toml.")
     table, _ = read_toml(str(path), "goals file")
     with naming(path):
-        return _read_spec(table, Path(path).resolve().parent)
+        return _read_spec(table, Path(path).resolve().parent, default_strategy)
 
 
-def _read_spec(table: dict[str, Any], folder: Path) -> TuningSpec:
+def _read_spec(table: dict[str, Any], folder: Path, default_strategy: str) -> TuningSpec:
     file = GoalsFile.read(table, folder)
     keys = GridKeys.model_construct(set=file.set, players=file.players)
-    grid = StudyGrid(find_game(file.game, folder)).changed(keys, folder)
+    grid = (
+        StudyGrid(find_game(file.game, folder)).changed(keys, folder).by_default(default_strategy)
+    )
     plan_study(Study([grid]))  # which refuses a wrong option or player
     goals = list(read_goals(file.goals, grid, folder))
     guards = [replace(guard, is_guard=True) for guard in read_goals(file.guards, grid, folder)]

@@ -79,10 +79,7 @@ class CheckedRun(Results):
         return self._page(review)
 
     def checks(self, spec: TuningSpec, goals: Sequence[Goal]) -> list[Check]:
-        """Two checks for each goal, of its own line-up and of the stronger one.
-
-        The former are first.
-        """
+        """The checks of each goal with its own line-up, and then with any stronger one."""
         arms, shared = self._figures.all_arms, list(_stronger_line_ups(spec))
         before, after = arms[: len(arms) // 2], arms[len(arms) // 2 :]
 
@@ -98,8 +95,10 @@ class CheckedRun(Results):
 
         checks: dict[Any, Check] = {}
         for goal in goals:
-            stronger = len(spec.line_ups) + shared.index(_vacated(goal.line_up))
-            for place in (spec.line_ups.index(goal.line_up), stronger):
+            places = [spec.line_ups.index(goal.line_up)]
+            if _has_stronger(goal.line_up):
+                places.append(len(spec.line_ups) + shared.index(_vacated(goal.line_up)))
+            for place in places:
                 made = check(goal, place)
                 # Goals of several line-ups can come to the same check of the stronger one.
                 checks[place, goal.subject, goal.is_guard, made.goal.wanted] = made
@@ -207,9 +206,14 @@ def _vacated(line_up: LineUp) -> tuple[str, ...]:
     return tuple("" if each == line_up.strategies[0] else each for each in line_up.strategies)
 
 
+def _has_stronger(line_up: LineUp) -> bool:
+    """Whether a trained player can replace the line-up's first strategy, which is not one yet."""
+    return line_up.strategies[0] != TRAINED
+
+
 def _stronger_line_ups(spec: TuningSpec) -> dict[tuple[str, ...], LineUp]:
     """By `_vacated` strategies, one line-up that gives them. Several may give the same."""
-    return {_vacated(line_up): line_up for line_up in spec.line_ups}
+    return {_vacated(line_up): line_up for line_up in spec.line_ups if _has_stronger(line_up)}
 
 
 def _check_games(spec: TuningSpec, line_up: LineUp) -> int:

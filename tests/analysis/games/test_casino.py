@@ -21,8 +21,10 @@ LOGGED_GAMES = 400
 
 @pytest.fixture
 def play(folder):
-    def run(games=2000, **flags):
-        return Report(assay.run("casino", games=games, **{"log_moves": 0, **flags}))
+    def run(games=2000, players="greedy", **flags):
+        return Report(
+            assay.run("casino", players=players, games=games, **{"log_moves": 0, **flags})
+        )
 
     return run
 
@@ -33,7 +35,14 @@ def logged(tmp_path_factory):
     settings = {"upgrade_steals": True, "head_start": [0, 7, 3], "seats": 3, "upgrade_bonus": 2}
     database = tmp_path_factory.mktemp("logged") / "runs.duckdb"
     return Report(
-        assay.run("casino", set=settings, games=LOGGED_GAMES, log_moves="all", db=database)
+        assay.run(
+            "casino",
+            set=settings,
+            players="greedy",
+            games=LOGGED_GAMES,
+            log_moves="all",
+            db=database,
+        )
     )
 
 

@@ -41,7 +41,12 @@ def as_another_game(figures, game):
 @pytest.mark.parametrize("targets", [[100], [100, 100], [100, 101, 300]])
 def test_a_game_with_no_folder_or_finish_line_gets_the_common_report(folder, targets):
     results = assay.run(
-        "casino", vary={"target": targets}, set={"head_start": [50, 0]}, games=3000, log_moves=0
+        "casino",
+        vary={"target": targets},
+        set={"head_start": [50, 0]},
+        players="greedy",
+        games=3000,
+        log_moves=0,
     )
     game = replace(results._figures.game, name="other", components={}, metrics=())
     arms = [as_another_game(figures, game) for figures in results._figures.arms]
@@ -65,12 +70,16 @@ def test_a_game_with_no_folder_or_finish_line_gets_the_common_report(folder, tar
     ],
 )
 def test_every_game_has_the_common_faults(folder, game, rules, fault):
-    findings = assay.run(game, set=rules, games=500, log_moves=0).to_dict()["findings"]
+    findings = assay.run(game, set=rules, players="greedy", games=500, log_moves=0).to_dict()[
+        "findings"
+    ]
     assert fault in [finding["id"] for finding in findings]
 
 
 def test_any_games_threshold_is_accepted_and_listed(folder):
-    results = assay.run("casino", games=5, log_moves=0, thresholds={"short_race": 7.25})
+    results = assay.run(
+        "casino", players="greedy", games=5, log_moves=0, thresholds={"short_race": 7.25}
+    )
     assert re.search(r"short_race</td><td>7\.25<", results.report().read_text(encoding="utf-8"))
     with pytest.raises(assay.InputError, match="Did you mean 'short_race'"):
         assay.load(thresholds={"short_rase": 7})

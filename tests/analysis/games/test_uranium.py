@@ -15,8 +15,8 @@ WINNING_BUILDS = "FROM moves JOIN games USING (game) WHERE move = 'build' AND se
 
 @pytest.fixture
 def play(folder):
-    def run(games=1000, **flags):
-        return Report(assay.run("uranium", games=games, log_moves=0, **flags))
+    def run(games=1000, players="greedy", **flags):
+        return Report(assay.run("uranium", players=players, games=games, log_moves=0, **flags))
 
     return run
 
@@ -26,7 +26,11 @@ def logged(tmp_path_factory):
     """Every move of a game in which players get stuck and pawns run out."""
     database = tmp_path_factory.mktemp("logged") / "runs.duckdb"
     settings = {"seats": 3, "stars_per_side": 1}
-    return Report(assay.run("uranium", set=settings, games=GAMES, log_moves="all", db=database))
+    return Report(
+        assay.run(
+            "uranium", set=settings, players="greedy", games=GAMES, log_moves="all", db=database
+        )
+    )
 
 
 def test_atom_counters_agree_with_the_moves(logged):

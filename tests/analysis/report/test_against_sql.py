@@ -91,6 +91,8 @@ def played(tmp_path_factory):
         if flags["game"] == "study.toml":
             flags["game"] = folder / "study.toml"
             flags["game"].write_text(CASINO_STUDY)
+        else:
+            flags.setdefault("players", "greedy")
         return assay.run(**flags)
 
     return play

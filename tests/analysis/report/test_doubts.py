@@ -11,8 +11,8 @@ from tests.helpers.reports import fair_casino
 OF_TRAINED_PLAYERS = ["runaway_leader", "one_line", "stalling"]
 
 
-def play(games, **flags):
-    return assay.run("casino", games=games, log_moves=0, **flags)
+def play(games, players="greedy", **flags):
+    return assay.run("casino", players=players, games=games, log_moves=0, **flags)
 
 
 def test_an_unsure_fault_past_its_limit_is_in_the_chart_and_marked(folder):

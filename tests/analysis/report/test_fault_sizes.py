@@ -10,7 +10,7 @@ DECK = "O,60,1 H,24,2 C,14,4 Na,12,5 Ca,12,5 Fe,12,6 S,10,6 Cl,8,60 Ne,6,9"
 
 
 def reading_of(fault, settings, games=1000):
-    review = assay.run("casino", set=settings, games=games, log_moves=0)._review
+    review = assay.run("casino", set=settings, players="greedy", games=games, log_moves=0)._review
     return next(each.measurement for each in review.findings if each.fault.id == fault)
 
 
@@ -18,7 +18,13 @@ def test_more_copies_of_a_dead_card_are_a_larger_fault(folder):
     (folder / "deck.csv").write_text("\n".join(["element,count,value", *DECK.split()]))
     copies = (6, 70, 1)
     for count in copies:
-        assay.run("casino", set={"deck": "deck.csv", "count.Ne": count}, games=1000, log_moves=0)
+        assay.run(
+            "casino",
+            set={"deck": "deck.csv", "count.Ne": count},
+            players="greedy",
+            games=1000,
+            log_moves=0,
+        )
     _, *later = assay.compare(1, 2, 3).to_dict()["versions"]
     more, fewer = ({f["id"]: f for f in each["findings"]}["dead_cards"] for each in later)
     assert (more["result"], fewer["result"]) == ("worse", "better")
@@ -49,7 +55,9 @@ def test_swingy_cards_add_up_by_how_often_they_are_dealt(folder):
 
 
 def test_each_substance_that_dominates_adds_to_the_fault(folder):
-    results = assay.run("casino", games=500, log_moves=0, thresholds={"top_substance": 0.025})
+    results = assay.run(
+        "casino", players="greedy", games=500, log_moves=0, thresholds={"top_substance": 0.025}
+    )
     (finding,) = [f for f in results.to_dict()["findings"] if f["id"] == "top_substance"]
     query = "SELECT substance, points / sum(points) OVER () FROM substances"
     shares = dict(results.sql(query).rows())

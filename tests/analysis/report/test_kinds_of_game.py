@@ -56,7 +56,7 @@ def words_of(report):
 
 
 def test_partners_win_whole_games_and_draw_none():
-    report = Report(assay.run(WHIST, games=2000))
+    report = Report(assay.run(WHIST, players="greedy", games=2000))
     (arm,) = report.results.to_dict()["arms"]
     first = report.one("SELECT avg((winners = [0, 2])::INT) FROM games")
     assert means(arm["team_wins"]) == pytest.approx([first, 1 - first])
@@ -96,7 +96,7 @@ def test_a_line_up_that_makes_partners_of_rivals_is_told_so_and_rates_no_skill()
 
 
 def test_secret_teams_are_described_and_not_judged():
-    report = Report(assay.run(SABOTEUR, set={"seats": 4}, games=20_000))
+    report = Report(assay.run(SABOTEUR, set={"seats": 4}, players="greedy", games=20_000))
     told = report.results.to_dict()
     (arm,) = told["arms"]
     wins = report.one("SELECT avg(win_share) FROM seat_results WHERE team = 'saboteur'")
@@ -112,7 +112,7 @@ def test_secret_teams_are_described_and_not_judged():
 
 
 def test_a_card_has_no_worth_where_teams_are_secret():
-    (figures,) = assay.run(WHIST, games=300)._figures.arms
+    (figures,) = assay.run(WHIST, players="greedy", games=300)._figures.arms
     variant = figures.arm.variant
     secret = replace(variant, game=replace(variant.game, has_fixed_teams=False))
     assert figures.card_worth
@@ -120,7 +120,7 @@ def test_a_card_has_no_worth_where_teams_are_secret():
 
 
 def test_a_role_that_goes_with_a_seat_is_no_seat_bias():
-    report = Report(assay.run(SABOTEUR, set={"is_first": True}, games=2000))
+    report = Report(assay.run(SABOTEUR, set={"is_first": True}, players="greedy", games=2000))
     first, second, _ = means(report.results.to_dict()["arms"][0]["seat_wins"])
     assert second - first > 0.2
     assert not found(report.results)
@@ -186,7 +186,7 @@ def test_kinds_of_move_that_are_never_made_are_named():
     report = Report(assay.run(SABOTEUR, players="digger.py", games=300))
     assert "The move “dig” is never chosen." in in_brief(report.review)
     assert "dig (" not in report.text("moves")
-    assert "never" not in assay.run(SABOTEUR, games=300).verdict
+    assert "never" not in assay.run(SABOTEUR, players="greedy", games=300).verdict
 
 
 def test_a_line_up_with_secret_teams_measures_neither_skill_nor_luck():
@@ -200,7 +200,7 @@ def test_a_line_up_with_secret_teams_measures_neither_skill_nor_luck():
 
 
 def test_no_number_of_players_is_called_the_livelier():
-    report = Report(assay.run(SABOTEUR, vary={"seats": "3:5"}, games=300))
+    report = Report(assay.run(SABOTEUR, vary={"seats": "3:5"}, players="greedy", games=300))
     wins = report.rows("""
         SELECT avg(win_share) FROM seat_results WHERE team = 'miners' GROUP BY arm ORDER BY arm""")
     told = re.findall(r"With (\d) players, (\S+) of games go to miners", report.review.headline)
@@ -212,13 +212,15 @@ def test_no_number_of_players_is_called_the_livelier():
 
 
 def test_a_report_on_many_variants_says_which_it_describes():
-    report = Report(assay.run(EXAMPLES["pig"], vary={"target": "20:26"}, games=300))
+    report = Report(
+        assay.run(EXAMPLES["pig"], vary={"target": "20:26"}, players="greedy", games=300)
+    )
     assert re.fullmatch(r".*20.*, against .*2[56].*", report.sections["pace"].lean)
     assert report.text("lengths").endswith("the one that differs most from it.")
 
 
 def test_a_report_lists_only_its_own_games_thresholds_and_has_one_median():
-    report = Report(assay.run(KNOCKOUT, games=2001, log_moves=2))
+    report = Report(assay.run(KNOCKOUT, players="greedy", games=2001, log_moves=2))
     page = report.page.read_text(encoding="utf-8").partition('id="charts"')[0]
     assert "seat_bias" in page
     assert not re.findall("Casino|Uranium|substance|or pawns|house rule|evening", page)
@@ -251,7 +253,7 @@ def test_a_cooperative_game_is_reported_by_players_and_by_skill():
 
 @pytest.mark.parametrize("seats", [1, 2])
 def test_a_plain_cooperative_run_says_how_to_see_more(seats):
-    results = assay.run(COOP, set={"seats": seats}, games=300)
+    results = assay.run(COOP, set={"seats": seats}, players="greedy", games=300)
     assert "`--vary seats=1:4`" in results.verdict
     assert "`--players random --players greedy --players trained`" in results.verdict
     assert "too_hard" in results.to_dict()["not_measured"]
@@ -299,6 +301,7 @@ def test_tuning_aims_at_a_solo_win_rate():
 def test_tuning_aims_at_a_teams_wins():
     Path("goals.toml").write_text(f"""
         game = '{SABOTEUR}'
+        players = "greedy,greedy"
         goals.team_wins = {{ team = "saboteur", min = "45%", max = "65%" }}
         change.length = "1:9"
         {SMALL_SEARCH}""")
@@ -309,7 +312,7 @@ def test_tuning_aims_at_a_teams_wins():
 
 @pytest.mark.parametrize(("game", "seats"), [(DUEL, 2), (KNOCKOUT, 3), (KNOCKOUT, 4)])
 def test_every_matchup_agrees_with_sql(game, seats):
-    report = Report(assay.run(game, set={"seats": seats}, games=1500))
+    report = Report(assay.run(game, set={"seats": seats}, players="greedy", games=1500))
     share = "sum(a.win_share) FILTER ({0}) / sum(a.win_share + b.win_share) FILTER ({0})"
     rows = report.rows(f"""
         SELECT a.faction, b.faction AS against,
@@ -330,7 +333,7 @@ def test_every_matchup_agrees_with_sql(game, seats):
 
 
 def test_an_unfair_matchup_is_blamed_on_no_seat_and_no_card():
-    results = assay.run(DUEL, set={"faction": "vampire+knight"}, games=20_000)
+    results = assay.run(DUEL, set={"faction": "vampire+knight"}, players="greedy", games=20_000)
     (finding,) = found(results).values()
     assert (finding["id"], finding["subjects"]) == ("unfair_matchup", ["vampire", "knight"])
     assert "seat_bias" not in results.to_dict()["unsure"]
@@ -338,7 +341,7 @@ def test_an_unfair_matchup_is_blamed_on_no_seat_and_no_card():
 
 
 def test_a_mirror_match_shows_only_the_first_move():
-    results = assay.run(DUEL, set={"faction": "raider"}, games=1000)
+    results = assay.run(DUEL, set={"faction": "raider"}, players="greedy", games=1000)
     told = results.to_dict()
     (matchup,) = told["matchups"]
     assert matchup["wins"]["mean"] == 0.5
@@ -348,7 +351,9 @@ def test_a_mirror_match_shows_only_the_first_move():
 
 
 def test_games_that_nobody_wins_are_no_draws_and_no_seats_fault():
-    report = Report(assay.run(KNOCKOUT, set={"giant_lives": 2}, games=3000, log_moves=3000))
+    report = Report(
+        assay.run(KNOCKOUT, set={"giant_lives": 2}, players="greedy", games=3000, log_moves=3000)
+    )
     (arm,) = report.results.to_dict()["arms"]
     lost = report.one("SELECT avg((len(winners) = 0)::INT) FROM games")
     assert arm["nobody_wins"]["mean"] == pytest.approx(lost)
@@ -369,14 +374,14 @@ def test_games_that_nobody_wins_are_no_draws_and_no_seats_fault():
 
 
 def test_a_simultaneous_turn_is_a_round():
-    report = Report(assay.run(EXAMPLES["draft"], games=100))
+    report = Report(assay.run(EXAMPLES["draft"], players="greedy", games=100))
     assert report.results.arms["turns", "rounds"].row(0) == (30, 30)
     assert "after round 15, about half-way" in report.text("gap")
 
 
 @pytest.mark.parametrize(("name", "pointer"), [("whist", "`teams=2`"), ("coop", "`teams=1`")])
 def test_partners_who_share_wins_get_a_pointer_and_no_finding_on_draws(name, pointer):
-    results = assay.run(GAMES / "before" / f"{name}.py", games=300)
+    results = assay.run(GAMES / "before" / f"{name}.py", players="greedy", games=300)
     assert pointer in Report(results).review.warnings[0]
     assert "many_draws" not in found(results)
     assert "Lead changes" not in results.verdict
@@ -391,7 +396,7 @@ def test_partners_who_share_wins_get_a_pointer_and_no_finding_on_draws(name, poi
 
 @pytest.mark.parametrize("game", [WHIST, COOP, SABOTEUR, KNOCKOUT])
 def test_the_figures_by_which_people_are_compared_are_the_reports(game):
-    (figures,) = assay.run(game, games=300)._figures.arms
+    (figures,) = assay.run(game, players="greedy", games=300)._figures.arms
     values = {
         name: each.mean() for name, each in per_game(figures.first_games(), figures.arm).items()
     }

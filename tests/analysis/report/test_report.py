@@ -17,6 +17,7 @@ from analysis.report.style import label
 from analysis.report.summary import in_brief
 from tests.helpers.processes import ROOT
 from tests.helpers.reports import Report
+from tests.training_limits import briefly
 
 REPORTS = ROOT / "reports"
 CARD_RULES = {"cards_per_turn": [1, "any"]}
@@ -38,7 +39,8 @@ def drawn_charts(page):
 @pytest.fixture(scope="module")
 def main_study(tmp_path_factory):
     database = tmp_path_factory.mktemp("main") / "assay.duckdb"
-    return assay.run(REPORTS / "cards-per-turn.toml", games=20_000, log_moves=20, db=database)
+    with briefly():  # which is enough, since each player goes on from a shipped one
+        return assay.run(REPORTS / "cards-per-turn.toml", games=20_000, log_moves=20, db=database)
 
 
 @pytest.mark.slow
@@ -146,8 +148,11 @@ def test_the_main_report_opens_offline_with_every_chart_drawn(main_study, open_p
 @pytest.mark.parametrize(
     ("arguments", "charts"),
     [
-        ("run casino --games 1", {"lengths-chart"}),
-        ("run casino --vary target=40:160:40 --vary hand_size=4,6 --games 300", {"grid-turns"}),
+        ("run casino --players greedy --games 1", {"lengths-chart"}),
+        (
+            "run casino --vary target=40:160:40 --vary hand_size=4,6 --players greedy --games 300",
+            {"grid-turns"},
+        ),
         ("run uranium --vary seats=2,4 --players greedy --games 300", {"seats-2", "seats-4"}),
         ("run casino --players greedy[upgrades=false],greedy --games 300", {"restricted-chart"}),
         ("tournament casino random novice greedy --games 200", {"ratings-0", "sittings-0"}),
@@ -167,7 +172,7 @@ def test_a_users_text_stays_text(folder, open_page):
         f'game = "casino"\ntitle = "{attack}"\ngames = 50\nlog_moves = 2\n'
         f'[[variants]]\nname = "{attack}"\n[[variants]]\nname = "=1+1"\nset = {{ target = 50 }}'
     )
-    with open_page(assay.run("study.toml").report()) as page:
+    with open_page(assay.run("study.toml", players="greedy").report()) as page:
         drawn_charts(page)
         assert page.inner_text("h1") == attack
         assert page.locator("img[src=x]").count() == 0
@@ -178,8 +183,10 @@ def test_a_users_text_stays_text(folder, open_page):
 
 @pytest.mark.slow
 def test_the_verdict_follows_the_data(folder):
-    def verdict(values, **flags):
-        return assay.run("casino", vary={"cards_per_turn": values}, log_moves=0, **flags).verdict
+    def verdict(values, players="greedy", **flags):
+        return assay.run(
+            "casino", vary={"cards_per_turn": values}, players=players, log_moves=0, **flags
+        ).verdict
 
     assert "With any number of cards: shorter games (10." in verdict([1, "any"], games=3000)
     assert "With one card per turn: longer games (17." in verdict(["any", 1], games=3000)
@@ -190,17 +197,37 @@ def test_the_verdict_follows_the_data(folder):
 
 @pytest.mark.slow
 def test_a_variant_compared_with_itself_shows_no_difference(cli):
-    cli("run", "casino", "--vary", "target=100,100", "--games", 2000, "--no-report")
-    cli("run", "casino", "--vary", "hand_size=6,6", "--games", 2000, "--no-report")
+    cli(
+        "run",
+        "casino",
+        "--players=greedy",
+        "--vary",
+        "target=100,100",
+        "--games",
+        2000,
+        "--no-report",
+    )
+    cli(
+        "run",
+        "casino",
+        "--players=greedy",
+        "--vary",
+        "hand_size=6,6",
+        "--games",
+        2000,
+        "--no-report",
+    )
     for results in (assay.load(1), assay.compare(1, 2)):
         assert set(results.differences["mean"]) == {0}
         assert "The games are exactly the same" in results.verdict
 
 
 def test_two_runs_compare_like_two_variants(cli):
-    together = assay.run("casino", vary=CARD_RULES, games=500).differences.drop("option")
+    together = assay.run("casino", vary=CARD_RULES, players="greedy", games=500).differences.drop(
+        "option"
+    )
     for cards in CARD_RULES["cards_per_turn"]:
-        assay.run("casino", set={"cards_per_turn": cards}, games=500)
+        assay.run("casino", set={"cards_per_turn": cards}, players="greedy", games=500)
     assert assay.compare(2, 3).differences.drop("option").equals(together)
     printed = " ".join(cli("compare", 2, 3).stdout.split())
     assert printed.startswith("What changed: cards_per_turn: 1 → any")
@@ -255,13 +282,16 @@ def test_the_strategies_study_has_ratings_ladders_and_the_tip(folder):
 
 @pytest.mark.slow
 def test_a_page_does_not_grow_with_the_games(folder):
-    few, many = (assay.run("casino", vary=CARD_RULES, games=n).report() for n in (5000, 500_000))
+    few, many = (
+        assay.run("casino", vary=CARD_RULES, players="greedy", games=n).report()
+        for n in (5000, 500_000)
+    )
     assert many.stat().st_size < 1.01 * few.stat().st_size < 8e6
 
 
 def test_sentences_stay_true_in_odd_runs(folder):
-    def verdict(**flags):
-        return assay.run("casino", games=200, log_moves=0, **flags).verdict
+    def verdict(players="greedy", **flags):
+        return assay.run("casino", players=players, games=200, log_moves=0, **flags).verdict
 
     assert "default reading of the rules." in verdict(vary={"count.O": [0, 60]})
     tables = verdict(vary={"seats": [2, 4]}, players="greedy,random")
@@ -277,7 +307,7 @@ def test_a_variant_that_varies_something_else_is_named_once(folder):
         'game = "casino"\ngames = 50\nvary = { hand_size = [5, 6] }\n[[variants]]\nname = "usual"\n'
         '[[variants]]\nname = "longer"\nset = { hand_size = 6 }\nvary = { target = [200, 300] }\n'
     )
-    run = assay.run("study.toml")._figures
+    run = assay.run("study.toml", players="greedy")._figures
     assert run.name(run.arms[-1]) == "longer, a target of 300"
 
 
@@ -294,7 +324,7 @@ def test_a_page_uses_the_designers_names_and_hides_their_folders(folder):
         )
     lists = [folder / draft / "list.csv" for draft in ("old", "new")]
     page = (
-        assay.run("casino", vary={"substances": lists}, games=200)
+        assay.run("casino", vary={"substances": lists}, players="greedy", games=200)
         .report()
         .read_text(encoding="utf-8")
     )

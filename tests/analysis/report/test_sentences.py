@@ -40,8 +40,8 @@ class Gifts(Game, seats=(2, 2)):
 def test_games_are_called_identical_only_if_their_moves_are(folder):
     (folder / "gifts.py").write_text(GIFTS)
 
-    def report(option, **flags):
-        return assay.run("gifts.py", vary={option: [1, 2]}, games=50, **flags)
+    def report(option, players="greedy", **flags):
+        return assay.run("gifts.py", vary={option: [1, 2]}, players=players, games=50, **flags)
 
     assert "The games are identical with wrapping 1 and wrapping 2" in report("wrapping").verdict
     for results in (report("gift"), report("wrapping", log_moves=0)):
@@ -72,7 +72,9 @@ def test_runs_with_different_seats_are_not_said_to_be_for_two_players():
 
 
 def test_games_with_the_same_results_but_other_choices_are_not_alike():
-    first, second = assay.run("casino", vary={"target": [100, 100]}, games=50)._figures.arms
+    first, second = assay.run(
+        "casino", vary={"target": [100, 100]}, players="greedy", games=50
+    )._figures.arms
     assert first.counts_like(second)
     second.totals["options"].values[0] += 1
     assert not first.counts_like(second)
@@ -106,12 +108,12 @@ def test_a_trained_player_is_not_said_to_have_not_learned():
 
 def test_long_games_without_rows_are_told_in_the_ranges_that_were_counted():
     settings = {"set": {"min_atoms": 50, "dealer_opening": False}, "games": 40, "log_moves": 0}
-    with_rows = Report(assay.run("casino", **settings))
+    with_rows = Report(assay.run("casino", players="greedy", **settings))
     (turns,) = with_rows.rows("SELECT DISTINCT turns FROM games")[0]
     assert turns > 100
     assert with_rows.text("lengths") == f"Every game that was played lasted {turns} turns."
 
-    without = Report(assay.run("casino", totals_only=True, **settings))
+    without = Report(assay.run("casino", totals_only=True, players="greedy", **settings))
     span = f"{turns // 10 * 10} to {turns // 10 * 10 + 9}"
     assert without.text("lengths") == f"Every game that was played lasted {span} turns."
     (point,) = without.results.figures["lengths-chart"].data[1].hovertext

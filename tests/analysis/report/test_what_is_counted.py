@@ -32,7 +32,7 @@ def openings(report):
 
 @slow
 def test_cards_are_named_by_moves_and_compared_with_the_average_naming():
-    report = Report(assay.run(DUEL, set={"faction": "raider"}, games=2000))
+    report = Report(assay.run(DUEL, set={"faction": "raider"}, players="greedy", games=2000))
     (arm,) = report.review.figures.arms
     average = arm.count("card_wins").all.sum() / 420 / arm.count("card_uses").all.sum()
     table = report.exhibits["card-list-0"]
@@ -46,7 +46,7 @@ def test_cards_are_named_by_moves_and_compared_with_the_average_naming():
 
 @slow
 def test_without_points_on_offer_nothing_is_made_of_greed_or_of_scoring_turns():
-    report = Report(assay.run(WHIST, games=300))
+    report = Report(assay.run(WHIST, players="greedy", games=300))
     assert all(AT_RANDOM in text for text in openings(report))
     assert "Not measured where no move offers points: “stalling pays”." in report.results.verdict
     assert [metric.name for metric in report.review.figures.metrics_on("pace")] == ["turns"]
@@ -102,4 +102,7 @@ def test_the_opening_says_who_won(players):
     [("seats", "what the number of players changes"), ("hand_size", "what varying hand_size")],
 )
 def test_a_title_names_what_varies_in_words(option, title):
-    assert title in assay.run("casino", vary={option: [2, 3, 4]}, games=30)._review.title
+    assert (
+        title
+        in assay.run("casino", vary={option: [2, 3, 4]}, players="greedy", games=30)._review.title
+    )

@@ -70,7 +70,7 @@ def seat_wins(*wins):
         ("seats=4, teams=2", "g,r", "grgr"),
         ("seats=6, teams=3", "g,r", "grggrg"),
         ("seats=6, teams=3", "g,r,g,r,g,r", "grgrgr"),
-        ("seats=1", None, "g"),
+        ("seats=1", None, "t"),
     ],
 )
 def test_a_short_line_up_fills_whole_teams(flags, players, seated):

@@ -11,7 +11,11 @@ from tests.helpers.processes import ROOT
 
 
 def test_each_metric_is_worked_out_once_for_the_report_the_json_and_the_api(folder, monkeypatch):
-    results, ratios, ratio = assay.run("casino", games=50, log_moves=0), Counter(), ArmFigures.ratio
+    results, ratios, ratio = (
+        assay.run("casino", players="greedy", games=50, log_moves=0),
+        Counter(),
+        ArmFigures.ratio,
+    )
 
     def counted_ratio(figures, name):
         ratios[name] += 1
@@ -25,7 +29,9 @@ def test_each_metric_is_worked_out_once_for_the_report_the_json_and_the_api(fold
 
 
 def test_a_report_on_many_arms_reads_the_long_counters_of_few(folder, monkeypatch):
-    results = assay.run("casino", vary={"target": "50:200:10"}, games=10, log_moves=0)
+    results = assay.run(
+        "casino", vary={"target": "50:200:10"}, players="greedy", games=10, log_moves=0
+    )
     read, read_totals = set(), reader.read_totals
 
     def noted_read(connection, run, arm):
@@ -38,7 +44,7 @@ def test_a_report_on_many_arms_reads_the_long_counters_of_few(folder, monkeypatc
 
 
 def test_a_stored_runs_figures_need_no_numba(folder):
-    assay.run("casino", games=50, log_moves=0)
+    assay.run("casino", players="greedy", games=50, log_moves=0)
     script = (
         "import sys; from assay.results import Database, Results\n"
         "results = Results(Database(sys.argv[1]), None)\n"

@@ -81,7 +81,7 @@ def test_only_a_run_makes_a_database(cli, folder):
 
 @pytest.mark.parametrize("name", ["it's [mine].db", "runs.csv", "totals", "база.duckdb", "a?b=c"])
 def test_a_database_may_have_any_name(cli, folder, name):
-    cli("run", "casino", "--games", 2, "--db", name, "--no-report")
+    cli("run", "casino", "--players", "greedy", "--games", 2, "--db", name, "--no-report")
     assert query("SELECT count(*) FROM games", name) == [(2,)]
     assert [path.name for path in folder.iterdir()] == [name]
 
@@ -191,8 +191,8 @@ def test_a_disk_with_no_locks_is_an_error_and_not_a_wait(cli, monkeypatch):
 
 def test_views_that_older_clients_cannot_read_are_made_anew(cli):
     make("CREATE VIEW atoms AS SELECT if(counter = 'x', total, 0) AS builds FROM totals")
-    cli("run", "uranium", "--games", 2, "--no-report")
-    cli("run", "casino", "--games", 2, "--no-report")
+    cli("run", "uranium", "--players", "greedy", "--games", 2, "--no-report")
+    cli("run", "casino", "--players", "greedy", "--games", 2, "--no-report")
     views = query("SELECT sql FROM duckdb_views() WHERE NOT internal")
     assert not [sql for (sql,) in views if re.search(r'\bif"?\(', sql)]
     assert query("SELECT sum(builds) > 0 FROM atoms") == [(True,)]

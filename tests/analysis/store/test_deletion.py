@@ -35,9 +35,13 @@ def original(tmp_path_factory):
     folder = tmp_path_factory.mktemp("deletion")
     deck = folder / "deck.csv"
     deck.write_text(f"element,count,value,notes\nH,30,1,{SECRET * 300}\nO,50,1,\nC,12,3,\n")
-    assay.run("casino", games=20, log_moves=2, db=folder / FILE)
-    assay.run("casino", set={"deck": deck}, games=20, name=SECRET, db=folder / FILE)
-    assay.run("casino", set={"hand_size": 4}, games=20, log_moves=2, db=folder / FILE)
+    assay.run("casino", players="greedy", games=20, log_moves=2, db=folder / FILE)
+    assay.run(
+        "casino", set={"deck": deck}, players="greedy", games=20, name=SECRET, db=folder / FILE
+    )
+    assay.run(
+        "casino", set={"hand_size": 4}, players="greedy", games=20, log_moves=2, db=folder / FILE
+    )
     return folder / FILE
 
 

@@ -59,7 +59,9 @@ def test_teams_and_factions_are_kept_in_every_seat():
 
 
 def test_a_run_with_large_scores_is_stored_whole_and_deleted_whole(folder):
-    results = assay.run("casino", vary={"trick_bonus": [1, 5000]}, games=30, seed=3)
+    results = assay.run(
+        "casino", vary={"trick_bonus": [1, 5000]}, players="greedy", games=30, seed=3
+    )
     for table in ("packed_game_rows", "wide_game_rows"):
         assert query(f"SELECT count(*) FROM {table}") == [(30,)]
     played = play(find_game("casino").variant({"trick_bonus": 5000}), ["greedy"], range(30), seed=3)

@@ -16,6 +16,7 @@ from tests.helpers.processes import query, results_of
 DECK = "element,count,value\nO,30,1\nH,20,2\nSi,10,3\nC,10,3\nCl,10,4\n"
 SUBSTANCES = "formula\nH2O\nH2O2\nSiO2\nHCl\nCO2\n"
 QUICK = ("--games", 20, "--no-report")
+GREEDY = ("--players", "greedy", *QUICK)
 
 
 def write(**files):
@@ -38,11 +39,11 @@ def rows_of(path):
 @pytest.mark.parametrize("game", game_names())
 def test_a_new_folder_plays_the_bundled_components_from_its_own_files(cli, game):
     cli("init", "my game")
-    cli("run", f"my game/{game}/study.toml", *QUICK)
+    cli("run", f"my game/{game}/study.toml", *GREEDY)
     ((rules, varied),) = query("SELECT rules, varied FROM arms WHERE arm = 0")
     assert Path(json.loads(rules)["deck"]) == Path("my game", game, "deck.csv")
     ((option, value),) = json.loads(varied).items()
-    cli("run", game, "--set", f"{option}={value}", *QUICK)
+    cli("run", game, "--set", f"{option}={value}", *GREEDY)
     assert results_of(1)["games"][:20] == results_of(2)["games"]
 
 
@@ -89,10 +90,10 @@ def test_messy_files_play_the_games_of_clean_ones(cli):
         table = [[cell.upper() for cell in header], *reversed(rows)]
         Path(f"{name}.tsv").write_text("\r".join("\t".join(r[::-1]) for r in table), "utf-16")
 
-    cli("run", "casino", *QUICK)
-    cli("run", "casino", "--set", "deck=колода.csv", "--set", "substances=list.xlsx", *QUICK)
-    cli("run", "uranium", *QUICK)
-    cli("run", "uranium", "--set", "deck=deck.tsv", "--set", "board=board.tsv", *QUICK)
+    cli("run", "casino", *GREEDY)
+    cli("run", "casino", "--set", "deck=колода.csv", "--set", "substances=list.xlsx", *GREEDY)
+    cli("run", "uranium", *GREEDY)
+    cli("run", "uranium", "--set", "deck=deck.tsv", "--set", "board=board.tsv", *GREEDY)
     assert results_of(1) == results_of(2)
     assert results_of(3) == results_of(4)
 

@@ -132,6 +132,7 @@ def test_wrong_input_is_named_and_nothing_is_written(cli, folder, arguments, mes
 def test_flags_override_every_part_of_a_study(cli, folder):
     (folder / "study.toml").write_text("""
         game = "casino"
+        players = "greedy"
         games = 5000
         seed = 3
         set = { target = 50, count.O = 60 }
@@ -163,7 +164,7 @@ def test_flags_override_every_part_of_a_study(cli, folder):
             "novice,random@60 --seed 4"
         ),
         "run casino --players greedy --players careful --seconds 0.3",
-        "run uranium --precision 10% --vary seats=2,3",
+        "run uranium --players greedy --precision 10% --vary seats=2,3",
         "tournament casino greedy random --field --games 50 --set seats=3",
     ],
 )
@@ -178,11 +179,22 @@ def test_the_stored_command_repeats_the_run(cli, arguments):
 
 def test_a_precision_is_met_at_a_doubling_count(cli):
     (arm,) = json.loads(
-        cli("run", "casino", "--precision", "turns=0.1", "--json", "--no-report").stdout
+        cli(
+            "run", "casino", "--players=greedy", "--precision", "turns=0.1", "--json", "--no-report"
+        ).stdout
     )["arms"]
     assert arm["games"] in {256 * 2**n for n in range(1, 10)}
     assert 0.05 < arm["metrics"]["turns"]["high"] - arm["metrics"]["turns"]["mean"] <= 0.1
-    capped = cli("run", "casino", "--precision", "turns=0.001", "--games", 700, "--no-report")
+    capped = cli(
+        "run",
+        "casino",
+        "--players=greedy",
+        "--precision",
+        "turns=0.001",
+        "--games",
+        700,
+        "--no-report",
+    )
     assert "limit on games" in capped.stderr
     assert rows("SELECT count(*) FROM games WHERE run = 2") == [(700,)]
 
@@ -212,7 +224,9 @@ def test_the_bundled_studies_are_valid(study):
 
 
 def test_one_game_gives_null_and_never_nan(cli):
-    printed = cli("run", "casino", "--vary", "target=1,2", "--games", 1, "--json").stdout
+    printed = cli(
+        "run", "casino", "--players", "greedy", "--vary", "target=1,2", "--games", 1, "--json"
+    ).stdout
     assert "NaN" not in printed
     assert json.loads(printed)["arms"][0]["metrics"]["turns"]["low"] is None
     assert "too few" in cli("report").stdout
@@ -252,7 +266,7 @@ def test_fitted_weights_are_a_strategy(cli):
 
 
 def test_the_python_api_gives_frames_and_figures(folder):
-    results = assay.run("casino", vary={"cards_per_turn": (1, "any")}, games=500)
+    results = assay.run("casino", vary={"cards_per_turn": (1, "any")}, players="greedy", games=500)
     assert [path.name for path in folder.iterdir()] == ["assay.duckdb"]
     assert results.arms["cards_per_turn"].to_list() == ["1", "any"]
     by_arm = results.games.group_by("arm").agg(pl.mean("turns")).sort("arm")["turns"]

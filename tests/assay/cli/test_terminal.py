@@ -20,6 +20,7 @@ def choose(view, moves, params, rng):
 """
 ESCAPES = """
 game = "casino"
+players = "greedy"
 games = 40
 title = "\\u001b]0;title\\u0007"
 [[variants]]
@@ -69,9 +70,9 @@ def test_the_windows_form_of_a_command_has_plain_quotes_and_plays_the_same(cli, 
         "run casino --set \"deck=my files/deck.csv\" --set \"oxidisers=['Cl','O']\" "
         '--vary "hand_size=4,5" --games 4'
     )
-    cli(*shlex.split(typed), "--no-report")
+    cli(*shlex.split(typed), "--players", "greedy", "--no-report")
     settings = {"deck": "my files/deck.csv", "oxidisers": ["Cl", "O"]}
-    assay.run("casino", set=settings, vary={"hand_size": [4, 5]}, games=4)
+    assay.run("casino", set=settings, vary={"hand_size": [4, 5]}, players="greedy", games=4)
     assert results_of(1) == results_of(2)
 
 
@@ -87,20 +88,20 @@ def test_an_unknown_option_gets_no_far_fetched_guess(cli, setting, guess):
 def test_a_report_is_not_written_under_the_name_of_another_format(cli, folder):
     assert "a web page" in cli("run", "casino", "--report", "x.pdf", status=2).stderr
     assert not list(folder.iterdir())
-    cli("run", "casino", "--games", 2, "--no-report")
+    cli("run", "casino", "--players", "greedy", "--games", 2, "--no-report")
     assert "a web page" in cli("report", "--output", "x.PDF", status=2).stderr
 
 
 def test_with_the_compiler_switched_off_it_says_so(folder, monkeypatch):
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
-    with python("-m", "assay", "run", "casino") as process:
+    with python("-m", "assay", "run", "casino", "--players", "greedy") as process:
         said = process.communicate()[1]
     assert said == "Error: Assay's games run only compiled. Unset NUMBA_DISABLE_JIT to play them.\n"
 
 
 def test_games_that_were_cut_off_are_not_called_draws_and_intervals_have_a_width(cli):
     flags = ("--set", "max_turns=1", "--games", 300)
-    verdict = cli("run", "uranium", *flags, "--report", "page.html").stdout
+    verdict = cli("run", "uranium", "--players", "greedy", *flags, "--report", "page.html").stdout
     assert "cut off" in verdict
     assert "draw" not in verdict + cli("replay").stdout.lower()
     assert "of games are drawn" not in Path("page.html").read_text(encoding="utf-8")

@@ -31,18 +31,20 @@ def change(sql):
     ],
 )
 def test_an_older_runs_command_gives_the_origin_that_is_now_stored(words, flags):
-    assert origin_of_old_run(repeat_command(words, flags)) == origin_of(words, flags)
+    command = repeat_command(words, flags)
+    assert origin_of_old_run(command, command) == origin_of(words, flags)
 
 
 def test_an_older_recorded_run_has_its_parent():
-    assert origin_of_old_run("assay record 'our games.csv' --like 12").parent == 12
-    assert origin_of_old_run("") == Origin()
+    recorded = "assay record 'our games.csv' --like 12"
+    assert origin_of_old_run(recorded, recorded).parent == 12
+    assert origin_of_old_run("", "") == Origin()
 
 
 @pytest.mark.parametrize("sql", ["UPDATE runs SET command = ''", FORGET_ORIGINS])
 def test_changes_are_from_the_parent_and_not_from_the_run_before(folder, sql):
-    assay.run("casino", set={"target": 20}, games=2, name="first")
-    assay.run("casino", set={"hand_size": 4}, games=2)
+    assay.run("casino", set={"target": 20}, players="greedy", games=2, name="first")
+    assay.run("casino", set={"hand_size": 4}, players="greedy", games=2)
     assay.run(from_run="first", set={"target": 30})
     change(sql)
     assert assay.runs(detailed=True)["changes"][2] == "target: 20 → 30"
@@ -51,7 +53,7 @@ def test_changes_are_from_the_parent_and_not_from_the_run_before(folder, sql):
 @pytest.mark.parametrize("is_old", [False, True])
 def test_a_resumed_run_is_found_by_its_command_after_its_file_is_edited(cli, is_old):
     Path("deck.csv").write_text(DECK)
-    assay.run("casino", set={"deck": "deck.csv"}, games=2)
+    assay.run("casino", set={"deck": "deck.csv"}, players="greedy", games=2)
     if is_old:
         change(FORGET_ORIGINS)
     assay.resume(games=4)

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import assay
-from tests.helpers.lab import PATIENCE_SECONDS, lab
+from tests.helpers.lab import PATIENCE_SECONDS, greedy_study, lab
 from tests.helpers.own_games import EXAMPLES
 from tests.helpers.processes import query
 
@@ -19,7 +19,13 @@ expect.set_options(timeout=1000 * PATIENCE_SECONDS)
 
 DECK = "element,count,value\nO,60,1\nH,24,2\nNa,12,5\nCa,12,5\nCl,12,6\nNe,12,9\n"
 TITLE = "<img src=x onerror=alert(1)> & co"
-STUDY = f'game = "casino"\ntitle = "{TITLE}"\ngames = 8000\n[set]\ndeck = "deck.csv"\n'
+STUDY = f"""game = "casino"
+title = "{TITLE}"
+players = "greedy"
+games = 8000
+[set]
+deck = "deck.csv"
+"""
 
 
 @pytest.fixture
@@ -197,11 +203,12 @@ def test_a_whole_game_by_clicking_its_pieces(visit, game, rules):
         place = {"board": ".replay-board", "": ".spread"}.get(where, f".spread:has-text('{where}')")
         page.locator(f"#scene {place} [aria-pressed=false]:text-is('{name}')").first.click()
 
-    with visit(game) as page:
+    with visit(greedy_study(game)) as page:
         for key, text in rules.items():
             field(page, key).fill(text)
             turns(page, f"→ {text}")
         page.click("[data-view=play]")
+        page.fill("#rival input", "greedy")
         view, clicked = answer_to("sit-down", "#sit-down button"), 0
         while not view["outcome"]:
             move = max(view["moves"], key=lambda move: move["points"])
@@ -217,9 +224,10 @@ def test_a_whole_game_by_clicking_its_pieces(visit, game, rules):
 
 
 def test_hints_chances_and_taking_over_a_stored_game(visit):
-    assay.run("casino", games=10)
-    with visit("casino") as page:
+    assay.run("casino", players="greedy", games=10)
+    with visit(greedy_study("casino")) as page:
         page.click("[data-view=play]")
+        expect(page.locator("#rival input")).to_have_value("trained")
         page.click("text=Take over a stored game")
         page.fill("#take-over [name=move]", "4")
         page.click("#take-over >> text='Take over'")

@@ -19,7 +19,9 @@ RULE = 'PARAMS = {"times": 2}\ndef points(view, move, params):\n    return move.
 def _studies(folder):
     Path("deck.csv").write_text(DECK)
     for game in ("casino", "uranium"):
-        Path(f"{game}.toml").write_text(f'game = "{game}"\ngames = 20\nlog_moves = 0')
+        Path(f"{game}.toml").write_text(
+            f'game = "{game}"\nplayers = "greedy"\ngames = 20\nlog_moves = 0'
+        )
 
 
 @pytest.fixture

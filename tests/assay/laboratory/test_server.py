@@ -11,7 +11,7 @@ import pytest
 
 import assay
 from assay.laboratory.panels import STILL_LEARNING
-from tests.helpers.lab import lab
+from tests.helpers.lab import greedy_study, lab
 from tests.helpers.own_games import toy
 from tests.helpers.processes import query, results_of
 
@@ -27,7 +27,7 @@ def shared(tmp_path_factory):
     for name, text in {"deck.csv": DECK, "rule.py": TELLTALE, "inside/deck.csv": DECK}.items():
         (root / name).parent.mkdir(exist_ok=True)
         (root / name).write_text(text)
-    with chdir(root / "inside"), lab("casino") as started:
+    with chdir(root / "inside"), lab(greedy_study("casino")) as started:
         started.folder = Path.cwd()
         yield started
 
@@ -180,7 +180,7 @@ def test_the_rules_of_a_game_that_people_played_can_be_reopened(server):
 
 def test_a_start_with_a_broken_file_keeps_the_edits_for_when_it_is_mended(folder):
     Path("deck.csv").write_text(DECK)
-    with lab("casino") as server:
+    with lab(greedy_study("casino")) as server:
         server.ask("apply", settings={"deck": "deck.csv", "value.O": 3})
     Path("deck.csv").write_text(DECK.replace("60", "many"))
     with lab() as server:
@@ -277,7 +277,7 @@ def test_the_hint_table_has_the_prices_of_the_game_on_screen(server):
     server.ask("edit", key="price.H2O", text="772")
     assert prices_shown() == {"771"}
 
-    run = assay.run("casino", set={"price.H2O": 773}, games=2).run
+    run = assay.run("casino", set={"price.H2O": 773}, players="greedy", games=2).run
     server.ask("take-over", run=run, arm=0, game=0, move=1, rival="greedy")
     assert prices_shown() == {"773"}
 
@@ -301,7 +301,7 @@ def test_a_game_is_marked_if_it_was_taken_back_or_taken_over(server):
     assert len(assay.load(run).games) == 2
     assert list(assay.load(run)._stored.plan.settings.marks.values()) == [["taken_back"]]
 
-    bots = assay.run("casino", games=10).run
+    bots = assay.run("casino", players="greedy", games=10).run
     view = server.ask("take-over", run=bots, arm=0, game=3, move=5, rival="greedy")
     assert len(view["log"]) == 4
     assert not view["can_undo"]
@@ -314,7 +314,8 @@ def test_a_game_is_marked_if_it_was_taken_back_or_taken_over(server):
 
 
 def test_an_own_games_cells_are_edited_and_its_secrets_stay_here(folder):
-    with lab(toy("code = PerSeat(secret=True)", set_up="USUAL\ngame.code[1] = 4711")) as server:
+    game = toy("code = PerSeat(secret=True)", set_up="USUAL\ngame.code[1] = 4711")
+    with lab(greedy_study(game)) as server:
         server.ask("edit", key="cell.High.rank", text="9")
         assert server.final()["changes"] == ["High: rank 3 → 9"]
         for _ in range(2):

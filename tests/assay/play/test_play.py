@@ -25,7 +25,7 @@ PROMPT = re.compile(r"(> |Which\? |\[y/N\] |Enter\. )$")
 PATIENCE_SECONDS = 300  # the engine may have to be compiled first
 SMALL_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 # With a target of 1, an eager player's game is over in a few turns.
-SHORT = ("--set", "target=1", "--set", "dealer_opening=false", "--seed", 3)
+SHORT = ("--players=me,greedy", "--set", "target=1", "--set", "dealer_opening=false", "--seed", 3)
 
 
 class Terminal:
@@ -113,7 +113,7 @@ def check_stored_game(game, screen):
 
 
 def test_a_whole_game_of_casino_with_mistakes_then_ctrl_c(terminal):
-    game = terminal("casino", "--seed", 1, "--set", "target=40")
+    game = terminal("casino", "--players", "me,greedy", "--seed", 1, "--set", "target=40")
     assert game.screen.count("Hand:") == 1
     assert "trail Si" in game.type("help")
     assert "try help" in game.type("blah")
@@ -222,7 +222,10 @@ def test_no_store_writes_nothing(cli, folder, first_mover):
 
 
 def test_each_start_has_a_fresh_seed_and_quitting_at_once_writes_nothing(cli, folder):
-    said = [cli("play", "casino", input=typed).stdout for typed in ("quit\n", "")]
+    said = [
+        cli("play", "casino", "--players", "me,greedy", input=typed).stdout
+        for typed in ("quit\n", "")
+    ]
     assert len({re.search(r"The seed is (\d+)", text)[1] for text in said}) == 2
     assert list(folder.iterdir()) == []
 

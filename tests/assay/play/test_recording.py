@@ -95,7 +95,7 @@ def test_a_wrong_row_is_named_and_nothing_is_stored(cli, folder, row, cause):
 
 @pytest.mark.slow
 def test_the_games_become_a_run_beside_their_design(cli, two_baselines, open_page):
-    cli("run", "casino", "--set", "target=90", "--games", 10, "--no-report")
+    cli("run", "casino", "--players", "greedy", "--set", "target=90", "--games", 10, "--no-report")
     told = json.loads(cli("record", sheet(TWO_GAMES), "--name", "friday", "--json").stdout)
     assert told["testers"]["games"] == 2
     assert told["testers"]["figures"]["turns"]["mean"] == 18  # of the one game that noted them

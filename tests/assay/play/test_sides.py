@@ -96,6 +96,7 @@ def match(cli, monkeypatch):
     monkeypatch.setattr("assay.play.match.Match._compare", lambda _: None)
 
     def play(game, *flags):
+        flags = flags if "--players" in flags else (*flags, "--players", "me,greedy")
         result = cli("play", EXAMPLES[game], "--match", 2, "--seed", 1, *flags, input="1\n" * 99)
         return " ".join(result.stdout.split())
 
@@ -117,7 +118,7 @@ def test_one_player_alone_plays_a_match_against_the_game(match, cli):
 
 @pytest.mark.slow
 def test_a_replay_of_a_game_without_scores_shows_none(cli, open_page):
-    cli("run", EXAMPLES["liars_dice"], "--games", 1, "--no-report")
+    cli("run", EXAMPLES["liars_dice"], "--players", "greedy", "--games", 1, "--no-report")
     assert "score" not in cli("replay", "--steps").stdout.lower()
     cli("replay", "--output", "replay.html")
     with open_page(Path("replay.html")) as page:

@@ -30,8 +30,10 @@ def db(tmp_path_factory):
     path = tmp_path_factory.mktemp("watch") / "assay.duckdb"
     settings = {"substances": "school", "upgrade_steals": True, "target": 60}
     vary = {"cards_per_turn": [1, "any"]}
-    assay.run("casino", set=settings, vary=vary, games=200, log_moves=LOGGED, db=path)
-    assay.run("uranium", set={"seats": 3}, games=20, db=path)
+    assay.run(
+        "casino", set=settings, vary=vary, players="greedy", games=200, log_moves=LOGGED, db=path
+    )
+    assay.run("uranium", set={"seats": 3}, players="greedy", games=20, db=path)
     return path
 
 
@@ -88,7 +90,9 @@ def test_a_report_without_games_to_show_says_why_in_one_line(db, folder, change,
 
 def test_long_games_are_cut_short_and_stay_light(folder, open_page):
     settings = {"target": 5000, "closed_tricks": "return", "seats": 4, "hand_size": 12}
-    results = assay.run("casino", set=settings, vary={"table_cards": [1, 60]}, games=12)
+    results = assay.run(
+        "casino", set=settings, vary={"table_cards": [1, 60]}, players="greedy", games=12
+    )
     report = results.report("report.html")
     section = re.search(r'id="examples">.*?id="how-to-read"', report.read_text("utf-8"), re.S)
     assert len(section[0].encode()) < 150_000

@@ -68,7 +68,7 @@ def own_cluster(home, size):
 
 def test_a_worker_with_another_engine_is_refused(cli, folder, scheduler, monkeypatch):
     monkeypatch.setattr(cluster, "engine_version", lambda: "Assay 0.0, engine 123")
-    result = cli("run", "casino", "--scheduler", scheduler[0], status=1)
+    result = cli("run", "casino", "--players", "greedy", "--scheduler", scheduler[0], status=1)
     assert "this run needs Assay 0.0, engine 123" in result.stderr
     assert list(folder.iterdir()) == []
 
@@ -78,7 +78,9 @@ def test_a_worker_on_another_python_is_refused_before_it_is_sent_any_code(
 ):
     monkeypatch.setattr(cluster, "PYTHON", "Python 2.7")
     monkeypatch.delattr(Client, "run")
-    refusal = cli("run", "casino", "--scheduler", scheduler[0], status=1).stderr
+    refusal = cli(
+        "run", "casino", "--players", "greedy", "--scheduler", scheduler[0], status=1
+    ).stderr
     assert f"has Python 3.{sys.version_info.minor}, but this run needs Python 2.7" in refusal
 
 
@@ -87,7 +89,7 @@ def test_a_worker_without_assay_is_named(cli, folder, tmp_path_factory):
         with Client(address, set_as_default=False) as client:
             client.wait_for_workers(1)
             client.run(exec, "import sys; sys.modules['assay'] = None", {})
-        result = cli("run", "casino", "--scheduler", address, status=1)
+        result = cli("run", "casino", "--players", "greedy", "--scheduler", address, status=1)
     assert "has no Assay" in result.stderr
 
 
@@ -97,8 +99,8 @@ def test_a_worker_that_joins_late_checks_its_own_version():
 
 
 def test_a_game_of_ones_own_goes_to_the_workers_with_its_cards(folder, scheduler):
-    assay.run(toy(), games=3000)
-    assay.run("toy.py", games=3000, scheduler=scheduler[0])
+    assay.run(toy(), players="greedy", games=3000)
+    assay.run("toy.py", players="greedy", games=3000, scheduler=scheduler[0])
     assert results_of(2) == results_of(1)
 
 
@@ -112,7 +114,7 @@ def test_the_workers_train_the_same_players(folder, scheduler, monkeypatch):
 
 
 def test_a_totals_only_run_is_resumed_on_the_cluster(cli, folder, scheduler):
-    flags = ("casino", "--totals-only", "--no-report", "--games")
+    flags = ("casino", "--players", "greedy", "--totals-only", "--no-report", "--games")
     cli("run", *flags, 3000)
     cli("run", *flags, 1000)
     cli("resume", 2, "--games", 3000, "--scheduler", scheduler[0], "--no-report")
@@ -150,13 +152,23 @@ def test_an_unreachable_scheduler_is_named(cli, folder):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
-        result = cli("run", "casino", "--scheduler", address, status=1)
+        result = cli("run", "casino", "--players", "greedy", "--scheduler", address, status=1)
     assert f"No Dask scheduler answered at {address}" in result.stderr
     assert list(folder.iterdir()) == []
 
 
 def endless_run(address):
-    return python("-c", TALKATIVE, "run", "casino", "--games", 10**10, "--scheduler", address)
+    return python(
+        "-c",
+        TALKATIVE,
+        "run",
+        "casino",
+        "--players=greedy",
+        "--games",
+        10**10,
+        "--scheduler",
+        address,
+    )
 
 
 @pytest.mark.parametrize("fate", ["SIGKILL", "SIGSTOP"])

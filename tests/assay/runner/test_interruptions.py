@@ -27,16 +27,8 @@ RUNS = {
 }
 SIZE = {"games": 300, "log_moves": 130}
 ENDLESS_RUN = (
-    "-c",
-    TALKATIVE,
-    "run",
-    "casino",
-    "--games",
-    10**10,
-    "--log-moves",
-    5,
-    "--threads",
-    1,
+    *("-c", TALKATIVE, "run", "casino", "--players", "greedy"),
+    *("--games", 10**10, "--log-moves", 5, "--threads", 1),
 )
 WHOLE_CHUNKS = """
     SELECT (SELECT count(*) FROM games WHERE run = {run}),
@@ -79,7 +71,9 @@ def test_ctrl_c_says_how_to_go_on_while_others_wait_their_turn(cli):
         with (
             python("-m", "assay", "sql", "SELECT min(run) FROM games", "--format", "csv") as sql,
             python("-m", "assay", "report", 1, "--json") as report,
-            python("-m", "assay", "run", "casino", "--games", 10, "--no-report") as second,
+            python(
+                "-m", "assay", "run", "casino", "--players", "greedy", "--games", 10, "--no-report"
+            ) as second,
         ):
             for waiter in (sql, report, second):
                 wait_for(waiter.stderr, "Waiting for assay.duckdb")
@@ -99,6 +93,7 @@ def test_a_full_disk_costs_no_stored_game(cli):
 
     flags = (
         "casino",
+        "--players=greedy",
         "--games",
         40_000,
         "--vary",
@@ -125,11 +120,13 @@ def test_a_full_disk_costs_no_stored_game(cli):
 
 
 def test_a_run_waits_for_a_notebook_and_then_stores_every_game(cli):
-    cli("run", "casino", "--games", 10, "--no-report")
+    cli("run", "casino", "--players", "greedy", "--games", 10, "--no-report")
     holding = "import duckdb; c = duckdb.connect('assay.duckdb', True); print('open'); input()"
     with python("-u", "-c", holding) as notebook:
         wait_for(notebook.stdout, "open")
-        with python("-m", "assay", "run", "casino", "--games", 20, "--no-report") as run:
+        with python(
+            "-m", "assay", "run", "casino", "--players", "greedy", "--games", 20, "--no-report"
+        ) as run:
             wait_for(run.stderr, "another run or a notebook has it open")
             notebook.communicate(os.linesep)
             assert run.wait() == 0
@@ -160,7 +157,7 @@ cli.main()
 
 @pytest.mark.parametrize("command", [("sql", LONG_QUERY), ("export", "--format", "csv")])
 def test_ctrl_c_ends_a_query_or_an_export_and_leaves_no_file(cli, folder, command):
-    cli("run", "casino", "--games", 2, "--no-report")
+    cli("run", "casino", "--players", "greedy", "--games", 2, "--no-report")
     with duckdb.connect("assay.duckdb") as connection:
         rows = "SELECT 1 AS run, range AS n FROM range(1_000_000_000_000)"
         connection.execute(f"CREATE VIEW zenith AS {rows} WHERE n < 1e6 OR hash(n) = 1")
@@ -224,7 +221,7 @@ def test_an_endless_plug_in_is_named_and_one_ctrl_c_ends_it(folder, command, sou
 def test_a_full_disk_leaves_the_old_file_and_gives_fitting_words(cli, folder, command, words):
     import resource
 
-    cli("run", "casino", "--games", 20, "--report", "old.html")
+    cli("run", "casino", "--players", "greedy", "--games", 20, "--report", "old.html")
     Path("old.csv").write_text("old")
     before = {path: path.read_bytes() for path in folder.iterdir()}
 

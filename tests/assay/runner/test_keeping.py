@@ -18,8 +18,8 @@ AWKWARD = ["Robert'); DROP TABLE runs;--", '[red]"x"[/blue] :smile:', "=SUM(A1)"
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
     path = tmp_path_factory.mktemp("runs") / "assay.duckdb"
-    api.run("casino", games=20, log_moves=2, db=path)
-    api.run("uranium", games=10, log_moves=2, db=path)
+    api.run("casino", players="greedy", games=20, log_moves=2, db=path)
+    api.run("uranium", players="greedy", games=10, log_moves=2, db=path)
     return path
 
 
@@ -80,7 +80,7 @@ def test_deleting_leaves_nothing_of_a_run_and_all_of_the_others(cli):
 def test_a_deleted_runs_number_is_not_given_out_again(cli):
     cli("delete", 2, "--yes")
     cli("delete", 1, "--yes")
-    assert api.run("casino", games=1).run == 3
+    assert api.run("casino", players="greedy", games=1).run == 3
 
 
 @pytest.mark.parametrize("answer", ["n\n", "\n", ""])
@@ -118,7 +118,7 @@ def test_an_export_has_no_folders_but_those_that_tell_files_apart(cli, folder, f
         deck.write_text("element,count,value\nH,30,1\nO,50,1\nC,12,3\n")
     study, paths = home / "study.toml", json.dumps(list(map(str, decks)))
     study.write_text(f'game = "casino"\ntitle = "Hit / miss / draw"\nvary.deck = {paths}')
-    cli("run", study, "--games", 2, "--no-report")
+    cli("run", study, "--players", "greedy", "--games", 2, "--no-report")
     files = assay.export(format=form)
     tables = {file.stem: getattr(pl, f"read_{form}")(file) for file in files}
     everything = str([table.rows() for table in tables.values()])

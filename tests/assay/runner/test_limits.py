@@ -76,7 +76,7 @@ def test_the_largest_game_runs_and_its_counters_add_up(cli, files):
     settings = [
         word for pair in (files | LARGEST).items() for word in ("--set", "{}={}".format(*pair))
     ]
-    cli("run", "casino", *settings, "--games", 300, "--log-moves", 5)
+    cli("run", "casino", "--players", "greedy", *settings, "--games", 300, "--log-moves", 5)
     ((scored,),) = query("SELECT sum(list_sum(scores)) FROM games")
     assert query("SELECT sum(points) FROM substances") == [(scored,)]
     balance = "sum(drawn - scored - left_in_hand - left_on_table), count(*)"

@@ -21,8 +21,8 @@ def change(sql):
     [
         ("--games", 20, "--players", "greedy,random", "--players", "greedy"),
         ("--games", 20, "--players", "greedy,random@10", "--players", "greedy@700"),
-        ("--precision", "50%"),
-        ("--games", 20, "--totals-only"),
+        ("--precision", "50%", "--players", "greedy"),
+        ("--games", 20, "--totals-only", "--players", "greedy"),
     ],
     ids=["plain", "own counts", "precision", "totals only"],
 )
@@ -38,14 +38,14 @@ def test_the_stored_command_repeats_a_run_that_was_added_to(cli, flags):
 
 
 def test_totals_only_keeps_the_same_totals_and_no_games(cli):
-    cli("run", "casino", "--games", 300, *QUIET)
-    cli("run", "casino", "--games", 300, "--totals-only", *QUIET)
+    cli("run", "casino", "--players", "greedy", "--games", 300, *QUIET)
+    cli("run", "casino", "--players", "greedy", "--games", 300, "--totals-only", *QUIET)
     assert results_of(2)["totals"] == results_of(1)["totals"]
     assert query("SELECT run, count(*) FROM games GROUP BY run") == [(1, 300)]
 
 
 def test_a_complete_run_is_reported_and_never_shrunk(cli):
-    cli("run", "casino", "--games", 20, *QUIET)
+    cli("run", "casino", "--players", "greedy", "--games", 20, *QUIET)
     before = results_of(1), query("FROM runs")
     cli("resume", "--games", 5, "--report", "again.html")
     assert (results_of(1), query("FROM runs")) == before
@@ -62,7 +62,7 @@ def test_a_complete_run_is_reported_and_never_shrunk(cli):
     ],
 )
 def test_refuses_to_add_games_that_would_be_played_differently(cli, edit, cause):
-    cli("run", "casino", "--games", 20, *QUIET)
+    cli("run", "casino", "--players", "greedy", "--games", 20, *QUIET)
     change(edit)
     assert cause in cli("resume", "--games", 40, status=1).stderr
     assert query("SELECT status, planned_deals FROM runs, arms") == [("complete", 20)]

@@ -41,7 +41,9 @@ def best_for(fault, advised):
 def test_a_planted_fault_gets_advice_that_removes_it_on_other_deals(
     cli, extra, planted, fault, culprit
 ):
-    assert fault in faults(assay.run("casino", set=faultless(*extra, **planted), games=20_000))
+    assert fault in faults(
+        assay.run("casino", set=faultless(*extra, **planted), players="greedy", games=20_000)
+    )
     advice = next(
         a for a in json.loads(cli("advise", "--json").stdout)["advice"] if a["finding"] == fault
     )
@@ -56,13 +58,13 @@ def test_a_planted_fault_gets_advice_that_removes_it_on_other_deals(
 
 
 def test_a_fair_game_gets_no_advice(cli):
-    assert not faults(assay.run("casino", set=faultless(), games=20_000))
+    assert not faults(assay.run("casino", set=faultless(), players="greedy", games=20_000))
     assert json.loads(cli("advise", "--json").stdout)["advice"] == []
     assert "nothing to advise" in cli("advise").stdout
 
 
 def test_too_few_games_for_a_finding_are_no_all_clear(folder):
-    assay.run("casino", games=150, log_moves=0)
+    assay.run("casino", players="greedy", games=150, log_moves=0)
     text = assay.advise().as_text()
     assert text.startswith("Run 1 has no finding, so there is nothing to advise.")
     assert "Not measured in only 150 games: “dead cards”" in text
@@ -82,7 +84,7 @@ def test_the_budget_is_counted_in_decisions(folder):
 
 
 def test_a_cure_that_causes_another_fault_says_so(folder, monkeypatch):
-    assay.run("uranium", set={"seats": 4}, games=5000)
+    assay.run("uranium", set={"seats": 4}, players="greedy", games=5000)
     advised = assay.advise()
     (cure,) = [each for each in advised.advice if each["set"] == {"finish_round": True}]
     assert cure["finding"] == "seat_bias"
@@ -99,7 +101,7 @@ def test_a_cure_that_causes_another_fault_says_so(folder, monkeypatch):
 
 
 def test_the_default_deck_gets_the_amount_and_direction_that_work(folder):
-    assay.run("casino", games=20_000)
+    assay.run("casino", players="greedy", games=20_000)
     assert "assay advise 1" in assay.load().report().read_text(encoding="utf-8")
     advised = assay.advise()
     cure = best_for("dead_cards", advised)
@@ -110,14 +112,16 @@ def test_the_default_deck_gets_the_amount_and_direction_that_work(folder):
 
 
 def test_when_nothing_helps_it_says_so_and_offers_tune(cli):
-    cli("run", toy(play="USUAL\ngame.scores[0] += 100"), "--games", 2000)
+    cli("run", toy(play="USUAL\ngame.scores[0] += 100"), "--players", "greedy", "--games", 2000)
     printed = " ".join(cli("advise").stdout.split())
     assert "Seat bias. No single change that was tried surely helps. `assay tune`" in printed
 
 
 def test_a_game_with_nothing_to_change_says_so(folder, monkeypatch):
     monkeypatch.setattr(trials, "option_adjustments", lambda *_: [])
-    assay.run("casino", set=faultless(head_start=[0, 30]), games=2000, log_moves=0)
+    assay.run(
+        "casino", set=faultless(head_start=[0, 30]), players="greedy", games=2000, log_moves=0
+    )
     advised = assay.advise()
     assert advised.to_dict()["changes_tried"] == 0
     assert "- Seat bias. Assay found no option or card number" in advised.as_text()
@@ -131,7 +135,9 @@ def test_a_house_rules_parameter_is_tried(folder):
             game.give_points(0, params["gift"])
         """
     )
-    assay.run("casino", set=faultless(house_rules=rule, **{"rule.gift": 30}), games=5000)
+    assay.run(
+        "casino", set=faultless(house_rules=rule, **{"rule.gift": 30}), players="greedy", games=5000
+    )
     assert best_for("seat_bias", assay.advise())["set"] == {"rule.gift": 0}
 
 
@@ -142,7 +148,7 @@ def test_a_card_of_ones_own_game_is_changed_in_its_spreadsheet(folder):
         + "High,50,1,red,2\n"
     )
     game = toy(play="USUAL\ngame.scores[game.seat] += game.roll(6)")
-    assay.run(game, games=20_000)
+    assay.run(game, players="greedy", games=20_000)
     cure = best_for("swingy_cards", assay.advise())
     assert cure["result"] == "fixes"
     assert next(iter(cure["set"])).startswith("cell.High.")
@@ -183,7 +189,10 @@ DESIGNS = [
 
 
 def test_findings_tell_designs_apart(folder):
-    found = [faults(assay.run("casino", set=each, games=20_000, log_moves=0)) for each in DESIGNS]
+    found = [
+        faults(assay.run("casino", set=each, players="greedy", games=20_000, log_moves=0))
+        for each in DESIGNS
+    ]
     firsts = [each[0] for each in found]
     assert max(map(firsts.count, firsts)) <= len(DESIGNS) / 2
     assert "unused_substances" not in firsts

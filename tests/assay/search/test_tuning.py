@@ -25,6 +25,7 @@ TITLE = "<script>alert(1)</script> [bold]"
 # game from 17 turns to 10, so the default guard on length would bar the repair.
 PLANTED = f"""
 game = "casino"
+players = "greedy,greedy"
 title = "{TITLE}"
 games = 1000
 trials = 60
@@ -48,6 +49,7 @@ abundance_order = false
 # Only much longer games would show so many substances.
 IMPOSSIBLE = f"""
 game = "casino"
+players = "greedy,greedy"
 games = 400
 {SMALL}
 [goals]
@@ -164,6 +166,7 @@ def test_goals_can_have_line_ups_of_their_own_with_files_beside_the_goals(folder
     (folder / "mine/timid.toml").write_text("points = -1")
     goals = f"""
         game = "casino"
+        players = "greedy,greedy"
         games = 200
         {SMALL.replace("8000", "600")}
         [goals]
@@ -312,6 +315,7 @@ def test_a_second_search_in_one_folder_says_why_it_cannot_run(cli, folder):
 
 DEAD_CARD = f"""
 game = "casino"
+players = "greedy,greedy"
 games = 1000
 trials = 24
 {SMALL}
@@ -339,7 +343,8 @@ def test_a_finding_can_be_a_goal_and_a_default_that_bars_it_is_named(folder):
 
 @pytest.mark.slow
 def test_a_result_that_is_worse_than_the_start_is_warned_of_on_every_page(folder):
-    goals = f'game = "casino"\ngames = 400\n{SMALL}goals.turns.max = 18\nchange.target = [130, 140]'
+    goals = f'game = "casino"\nplayers = "greedy,greedy"\ngames = 400\n{SMALL}'
+    goals += "goals.turns.max = 18\nchange.target = [130, 140]"
     assert tune(written(folder, goals), output=folder / "out").to_dict()["worse_than_start"]
     for page in ("report.html", "table-test.html", "changes.txt"):
         assert "worse than the one that you started with" in (folder / "out" / page).read_text(

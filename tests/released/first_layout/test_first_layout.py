@@ -50,5 +50,5 @@ def test_a_designers_own_index_and_view_do_not_stop_the_upgrade(cli):
         connection.execute('CREATE INDEX "by game" ON game_rows (game)')
         connection.execute("CREATE VIEW mine AS SELECT count(*) FROM game_rows")
         ((before,),) = connection.sql("FROM mine").fetchall()
-    cli("run", "casino", "--games", 5, "--no-report")
+    cli("run", "casino", "--players", "greedy", "--games", 5, "--no-report")
     assert query("FROM mine") == [(before + 5,)]

@@ -12,5 +12,5 @@ def test_it_opens_and_resumes_to_an_unbroken_run(folder):
         Path(packed.stem).write_bytes(lzma.decompress(packed.read_bytes()))
     assert assay.runs().select("status", "games").rows() == [("incomplete", 11)]
     assay.resume(1)
-    assay.run("casino", games=40, log_moves=20, seed=1)
+    assay.run("casino", players="greedy", games=40, log_moves=20, seed=1)
     assert results_of(1) == results_of(2)

@@ -46,13 +46,19 @@ def _database(folder):
 
 @pytest.mark.slow
 def test_the_script_prints_what_it_did(folder):
-    with python(HERE / "script.py") as script:
+    """It is given the changelog's upgrade step, which is to name the players that it had."""
+    source = (HERE / "script.py").read_text(encoding="utf-8")
+    Path("script.py").write_text(source.replace('name="cards"', 'players="greedy", name="cards"'))
+    with python("script.py") as script:
         printed, complaints = script.communicate()
     assert script.returncode == 0, complaints
     # A command that reads a file now says what that held, since it was untrue after an edit.
     found = json.loads(re.sub(r" --files \w+", "", printed))
     for sheet in (data_folder() / "games").glob("*.csv"):
         found["started"].remove(sheet.name)  # `init` now also writes the example games
+    first = found["runs"][0]
+    assert " --players greedy " in first[-1]
+    first[-1] = first[-1].replace(" --players greedy", "")
     assert found == alike(PRINTED)
 
 

@@ -148,6 +148,7 @@ def test_the_lab_opens_with_its_edits_its_pin_and_its_undo():
     with lab() as page:
         state = page.final()
         assert state["pinned_run"] == FROM_THE_LAB
+        assert state["design"]["players"] == "greedy"
         assert without_additions(means(state), means(EXPECTED["lab"])) == means(EXPECTED["lab"])
         page.ask("step", back=True)
         assert means(page.final())["turns"] == 5

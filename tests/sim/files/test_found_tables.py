@@ -95,7 +95,9 @@ def test_what_is_left_out_is_noted(text, note, notes):
 def test_a_run_shows_a_note_once(cli):
     deck = saved("element,count,value,colour\nO,40,1,red\nH,40,2,white")
     flags = ("--set", f"deck={deck}", "--vary", "target=20,30", "--games", 2, "--no-report")
-    assert cli("run", "casino", *flags).stderr.count("not used: 'colour'") == 1
+    assert (
+        cli("run", "casino", "--players", "greedy", *flags).stderr.count("not used: 'colour'") == 1
+    )
 
 
 def test_a_lookup_that_is_dragged_below_the_table_is_no_fault(notes):

@@ -90,7 +90,13 @@ def test_a_run_from_before_the_checks_resumes_with_a_warning_but_starts_no_new_o
     with monkeypatch.context() as patch:
         lenient = partial(HouseRule, is_strict=False)
         patch.setattr("sim.model.house_rules.HouseRule", lenient)
-        assay.run("casino", set={"house_rules": written(UNSET, "old")}, games=20, report=None)
+        assay.run(
+            "casino",
+            set={"house_rules": written(UNSET, "old")},
+            players="greedy",
+            games=20,
+            report=None,
+        )
     assay.resume(games=40, report=None)
     assert assay.sql("SELECT count(*) FROM games").item() == 40
     with pytest.raises(RuleError, match="bonus has no value yet"):

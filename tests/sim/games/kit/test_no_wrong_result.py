@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -65,7 +66,7 @@ def with_top(path, top):
 )
 def test_what_is_refused_in_a_run_is_refused_in_plain_python_too(parts, words):
     path = toy(**parts)
-    for command in (play_some, assay.step):
+    for command in (play_some, partial(assay.step, players="greedy")):
         with pytest.raises((InputError, RuleError), match=rf"line {marked_line(path)}\b") as caught:
             command(path)
         assert words in str(caught.value)

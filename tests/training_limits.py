@@ -1,0 +1,44 @@
+"""Keeps the tests from spending their time on training. Neither limit reaches another process."""
+
+from contextlib import contextmanager
+from dataclasses import replace
+
+import pytest
+
+from assay.runner import learning, player_cache
+
+TINY_EFFORT = 0.1
+BRIEF_EFFORT = 0.05
+
+_train = learning.train
+
+
+def allow_long_training(is_allowed):
+    """Unless it is allowed, a training with more than a tiny effort fails at once."""
+    learning.train = _train if is_allowed else _train_if_tiny
+
+
+def _train_if_tiny(wanted, *arguments):
+    assert wanted.effort <= TINY_EFFORT, (
+        f"This test trains with an effort of {wanted.effort:g}. Name other players, such as "
+        "greedy; or use the fixture brief_training; or mark it as slow, or with trains."
+    )
+    return _train(wanted, *arguments)
+
+
+@contextmanager
+def briefly():
+    """Cut every training short, where the players' strength is not the point.
+
+    Those players are cached apart, so that no other test takes them for fully trained ones.
+    """
+
+    def train(wanted, *arguments):
+        player = _train(replace(wanted, effort=min(wanted.effort, BRIEF_EFFORT)), *arguments)
+        return player.model_copy(update={"effort": wanted.effort})
+
+    digest = f"{player_cache.training_code_digest()} at {BRIEF_EFFORT}"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(learning, "train", train)
+        patch.setattr(player_cache, "training_code_digest", lambda: digest)
+        yield
