@@ -17,10 +17,10 @@ from strategies.learning.layout import (
 )
 
 # A row that is nearly always in use sees the most noise, so it moves this many times slower.
-DAMPING = 30
+DAMPING = 10
 BIAS_RATE_FACTOR, OUTPUT_RATE_FACTOR = 0.2, 0.3
 # Adam's two rates of forgetting, and the gradient below which it takes smaller steps.
-MEAN_RATE, SQUARE_RATE, SMALL_GRADIENT = np.float32(0.1), np.float32(0.01), np.float32(0.3)
+MEAN_RATE, SQUARE_RATE, SMALL_GRADIENT = np.float32(0.1), np.float32(0.01), np.float32(0.05)
 # Keeps what is seldom used from dwindling into numbers so small that processors are slow on them.
 DENORMAL_GUARD = np.float32(1e-12)
 

@@ -50,6 +50,7 @@ class Learner(Struct):
     rng: Stream
     deal: Index
     games: Index
+    decisions: Index  # that it has learned from
     exploration: float  # the chance of a random move
     entropy: float  # what variety is worth, in chances of winning
     trace: float  # λ: how much of a step's error is passed on to the seat's step before it
@@ -149,6 +150,7 @@ def explore(learner: Learner, state: Any) -> int:
         list_move(learner, state, move, MADE)
         list_move(learner, state, other, OTHER)
         learner.steps += 1
+        learner.decisions += 1
     return move
 
 

@@ -7,7 +7,7 @@ a card that a move names, it also gets how many like it the mover holds.
 Version 0 is for the players of format 1, and must not change. It has no memory, factions or likes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -199,5 +199,5 @@ def _sees(mover: int, pile: kit.Pile, holder: int) -> bool:
     return pile.public or (holder == mover and not pile.face_down)
 
 
-def _cube(lists: list[list[tuple[int, ...]]], width: int) -> NDArray[np.int64]:
+def _cube(lists: Sequence[Sequence[tuple[int, ...]]], width: int) -> NDArray[np.int64]:
     return np.array(lists, np.int64).reshape(len(lists), -1, width)
