@@ -60,9 +60,11 @@ class TrainingPlan:
         """The run's arms, with the players that have these numbers. A player file is left alone."""
         return self._trained([(arm, arm) for arm in self.arms], numbers, watch)
 
-    def trained_changes(self, changes: Sequence[tuple[Arm, Arm]]) -> list[Arm]:
+    def trained_changes(
+        self, changes: Sequence[tuple[Arm, Arm]], *, watch: Watch | None = None
+    ) -> list[Arm]:
         """Changed arms, each given after the run's arm that it replaces, with their players."""
-        return self._trained(changes, range(PLAYERS), None)
+        return self._trained(changes, range(PLAYERS), watch)
 
     def _trained(
         self, changes: Sequence[tuple[Arm, Arm]], numbers: Sequence[int], watch: Watch | None
@@ -99,7 +101,7 @@ class TrainingPlan:
 
         def training(rules: Variant, bots_of: Variant, *, goes_on: bool) -> Training:
             seed = training_seed(self.seed, number, goes_on=goes_on)
-            bots = self._bots(bots_of, spec.restrictions)
+            bots = self._bots(bots_of)
             return Training(rules, spec.restrictions, spec.params["effort"], seed, bots=bots)
 
         if start := shipped_player(variant, number):
@@ -110,8 +112,8 @@ class TrainingPlan:
         first = TrainingTask(training(common, common, goes_on=False))
         return TrainingTask(training(variant, original, goes_on=True), after=first)
 
-    def _bots(self, variant: Variant, restrictions: Restrictions) -> list[StrategySpec]:
-        """The designer's own strategies that play a variant in the run, under the same limits.
+    def _bots(self, variant: Variant) -> list[StrategySpec]:
+        """The designer's own strategies that play a variant in the run.
 
         Their order follows from their content, so that renaming a file changes no player.
         """
@@ -119,8 +121,8 @@ class TrainingPlan:
         digests = {each: rules_digest(each, {}) for each in {variant, *(each for each, _ in own)}}
         bots = {
             bot_content(spec): spec
-            for played, spec in own
-            if digests[played] == digests[variant] and spec.restrictions == restrictions
+            for played, spec in reversed(own)
+            if digests[played] == digests[variant]
         }
         return [bots[content] for content in sorted(bots)]
 

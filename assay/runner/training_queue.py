@@ -12,13 +12,16 @@ from typing import Protocol
 from assay.runner import learning
 from assay.runner.cluster import Cluster
 from assay.runner.learning import Training
+from assay.runner.matches import built_in_player
 from assay.runner.player_cache import bot_content, cache_player, cached_player
 from assay.runner.training_progress import TrainingProgress, training_progress
 from assay.runner.training_task import TrainingTask
 from assay.terminal import Watch
+from sim.model.plan import TRAINED
 from sim.play.dealer import HaltedError
 from sim.play.workers import available_cores
 from sim.waiting import GRACE_SECONDS, SPELL_SECONDS, start_call
+from strategies.preparation import prepare
 
 LEAST_EFFORT = 0.001
 
@@ -133,9 +136,18 @@ def _compile(training: Training, threads: int) -> None:
     variant = training.variant
     sources = [file.source for file in variant.code_files]
     code = (variant.game.name, *sources, *map(bot_content, training.bots))
-    if code not in _compiled:
-        learning.train(replace(training, effort=LEAST_EFFORT), threads, lambda *_: None)
-        _compiled.add(code)
+    if code in _compiled:
+        return
+    player = learning.train(replace(training, effort=LEAST_EFFORT), threads, lambda *_: None)
+    # So weak a player is beaten before it has met every challenger.
+    searches = [
+        built_in_player("ismcts", variant, {}),
+        built_in_player(f"{TRAINED}[simulations=1]", variant, {}, player),
+    ]
+    engine = variant.game.engine(variant)
+    for spec in (*training.bots, *searches):
+        prepare(spec, engine)
+    _compiled.add(code)
 
 
 class _Threads:

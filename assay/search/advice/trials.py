@@ -9,7 +9,6 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import Any
 
 from analysis.games import analysis_of
@@ -104,7 +103,16 @@ def seek_advice(
         Evaluator(plan.seed, threads) as evaluator,
         steps_progress("Trying changes", watch) as show,
     ):
-        trials = count()
+        trials = 0
+
+        def on_trial() -> None:
+            nonlocal trials
+            show(trials, None)
+            trials += 1
+
+        def on_training(*_: object) -> None:
+            show(trials, None)
+
         for number, measurements in by_arm.items():
             search = ChangeSearch(
                 plan.arms[number],
@@ -113,7 +121,8 @@ def seek_advice(
                 thresholds,
                 evaluator,
                 TrainingPlan.of(plan.arms, plan.seed).for_changes_to(plan.arms[number]),
-                on_trial=lambda: show(next(trials), None),
+                on_trial,
+                on_training if watch else None,  # so that a watch can also end a training
             )
             remedies += search.remedies(most_proofs)
             tried += search.tried
@@ -134,9 +143,11 @@ class ChangeSearch:
         evaluator: Evaluator,
         training: TrainingPlan,
         on_trial: Callable[[], None],
+        on_training: Watch | None,
     ) -> None:
         self._arm, self._number, self._findings = replace(arm, number=0), arm.number, findings
-        self._evaluator, self._training, self._on_trial = evaluator, training, on_trial
+        self._evaluator, self._on_trial = evaluator, on_trial
+        self._training, self._on_training = training, on_training
         decisions = findings[0].arm.metric("decisions").value
         self._share = affordable_share(evaluator.job(self._arm), decisions)
         self._design = Design.of(arm, evaluator.seed, originals)
@@ -274,7 +285,7 @@ class ChangeSearch:
     def _play(self, settings: Mapping[str, Any], stage: AdviceStage) -> AdviceTrial | None:
         arm = self._changed_arm(settings) if settings else self._arm
         if stage is PROOF:  # the unchanged design too, so that further training gets no credit
-            (arm,) = self._training.trained_changes([(self._arm, arm)])
+            (arm,) = self._training.trained_changes([(self._arm, arm)], watch=self._on_training)
         if settings and not self._passes_pilot(arm):
             return None
         (figures,) = self._evaluator.figures([arm], stage.deals(self._share, arm.rotations))

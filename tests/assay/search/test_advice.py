@@ -159,9 +159,9 @@ def test_trained_players_learn_a_change_before_it_is_confirmed(folder, monkeypat
     assay.run("casino", set=settings, players="trained[effort=0.05]", games=2000)
     taught, trained_changes = [], trials.TrainingPlan.trained_changes
 
-    def noted(plan, changes):
+    def noted(plan, changes, watch):
         taught.extend(changed for _, changed in changes)
-        return trained_changes(plan, changes)
+        return trained_changes(plan, changes, watch=watch)
 
     monkeypatch.setattr(trials.TrainingPlan, "trained_changes", noted)
     cure = best_for("seat_bias", assay.advise())
