@@ -19,7 +19,6 @@ from tests.sql_checks.audit import EXHIBIT_CHECKS, SENTENCE_CHECKS, Audit
 pytestmark = pytest.mark.slow
 
 PIG, SCOPA = (ROOT / "data/games" / name for name in ("pig.py", "scopa.py"))
-# Its trained players are the bundled ones, so nothing is trained.
 CASINO_STUDY = """
 game = "casino"
 games = 200
