@@ -120,13 +120,13 @@ class Dealer:
 
     def _play(self, deals: range, log_rows: int) -> tuple[Batch, Any]:
         arm, tally = self.job.arm, self.job.engine.new_tally()
-        if arm.trainings > 1:  # only the buckets tell the players apart
-            tally = tally.with_all_buckets()
         games = len(deals) * arm.rotations
         outcomes = _empty_rows(Outcomes, games)
         outcomes["scores"] = np.empty((arm.variant.seats, games), np.int32)
         outcomes |= {name: outcomes[name][:0] for name in self._unused_columns}
         self_play, self_play_recorder = new_self_play_stats(arm, self.job.engine)
+        if arm.trainings > 1:  # only the buckets tell the players apart
+            tally, self_play = tally.with_all_buckets(), self_play.with_all_buckets()
         batch = Batch(
             players=self.players,
             outcomes=Outcomes(**outcomes),

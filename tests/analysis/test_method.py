@@ -13,7 +13,7 @@ import assay
 from analysis.games import analysis_of, default_thresholds
 from analysis.report.faults import GAINS, LOSSES, find_faults
 from analysis.report.sections.chances import calibration_error
-from analysis.report.verdict import LENGTH, SAME, UNMEASURED, UNSURE, answers
+from analysis.report.verdict import LENGTH, PLAYERS_DIFFER, SAME, UNMEASURED, UNSURE, answers
 from analysis.stats.comparisons import RunFigures
 from sim.games import find_game
 from sim.model.reserved import BASELINE_SEED, EXAM_SEED, TRAINING_SEED
@@ -22,6 +22,7 @@ from tests.helpers.house_rules import written
 from tests.helpers.processes import ROOT
 from tests.helpers.reports import Report
 
+NO_CLAIMS = (SAME, UNSURE, PLAYERS_DIFFER, UNMEASURED)
 CARD_RULES = {"cards_per_turn": [1, "any"]}
 SENSIBLE = str(ROOT / "reports/sensible.py")
 slow = pytest.mark.slow
@@ -188,7 +189,7 @@ def test_like_against_like_finds_nothing(game, player, games):
         run = RunFigures([first, second], thresholds)
         readings = [(fault.read(run, first), fault.read(run, second)) for fault in faults]
         return (
-            any(each.lean not in (SAME, UNSURE, UNMEASURED) for each in answers(run))
+            any(each.lean not in NO_CLAIMS for each in answers(run))
             or any(after.trend_from(before) in GAINS + LOSSES for before, after in readings)
             or any(
                 part in real[finding.fault] and real[finding.fault][part].value < 1
