@@ -150,7 +150,9 @@ def _liveliness(run: RunFigures, given: Sequence[Answer]) -> str:
             return f"With {side} you get {offers}."
         case [(side, offers), (other, its_offers)]:
             return f"With {side} you get {offers}; with {other}, {its_offers}."
-    if PLAYERS_DIFFER in leans and not leans & {MIXED, LENGTH, UNSURE}:
+    if PLAYERS_DIFFER in leans and not leans & {MIXED, LENGTH}:
+        if UNSURE in leans:
+            return f"This run cannot tell {listing(sides)} apart."
         return f"The trained players differ too much to tell {listing(sides)} apart."
     if UNSURE in leans and not leans & {MIXED, LENGTH}:
         games = counted(min(base.games, run.rival.games), "game")

@@ -11,6 +11,7 @@ from analysis.games import default_thresholds
 from analysis.report.faults import InconclusiveFaults, over, severities_of
 from analysis.report.sections.fairness import SEAT_BIAS
 from analysis.report.sureness import single_players
+from analysis.report.verdict import PLAYERS_DIFFER, UNSURE, Answer, headline
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.contrasts import Contrast, Direction, judge
 from analysis.stats.estimates import share_below
@@ -253,6 +254,21 @@ def test_a_metrics_difference_keeps_its_players_spread():
     contrast = Contrast(base.metrics["turns"], base, other, default_thresholds())
     assert contrast.difference.is_above(0)  # but not once 40 comparisons are allowed for
     assert contrast.change is Direction.PLAYERS_DIFFER
+
+
+@pytest.mark.parametrize(
+    ("leans", "opening"),
+    [
+        ([UNSURE], "There are too few games to tell"),
+        ([PLAYERS_DIFFER], "The trained players differ too much to tell"),
+        ([UNSURE, PLAYERS_DIFFER], "This run cannot tell"),
+    ],
+)
+def test_a_headline_blames_the_games_only_if_they_alone_are_the_cause(leans, opening):
+    drafts = [arm_with(duels([0.5] * 4, seed=seed)) for seed in range(2)]
+    named = [replace(f, arm=replace(f.arm, variant_name=str(n))) for n, f in enumerate(drafts)]
+    given = [Answer("pace", lean, "") for lean in leans]
+    assert headline(RunFigures(named, default_thresholds()), given).startswith(opening)
 
 
 @pytest.mark.parametrize("spread", [0, 0.5, 1, 4])
