@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
+from analysis.stats.challenges import challenge_of_players
 from analysis.store.database import Database
 from analysis.store.reader import find_run
 from assay.design.grids import MOST_GAMES
@@ -199,6 +200,8 @@ def train(
         text = train_one(Training(variant, {}, effort, seed, first))
     write_atomically(path, text)
     learned = read_knowledge(text).model_dump(include={"effort", "games", "against_greedy"})
+    if challenge := challenge_of_players([read_knowledge(text).challenge]):
+        learned["challenge"] = challenge.as_dict()
     if variant.is_cooperative:
         learned["is_cooperative"] = True
     return {"game_name": variant.game.name, "file": str(path), **learned}

@@ -114,6 +114,11 @@ class Results:
         return tables.matchups(self._figures)
 
     @property
+    def challenges(self) -> pl.DataFrame:
+        """For each arm of trained players, the wins of their best challenger, and the verdict."""
+        return tables.challenges(self._figures)
+
+    @property
     def ratings(self) -> pl.DataFrame:
         """A tournament's ratings on the Elo scale, best first."""
         return tables.ratings(self._figures)

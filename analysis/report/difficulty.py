@@ -154,6 +154,7 @@ TOO_EASY = Fault(
     _with_any_players,
     is_basic=True,
     applies=_is_cooperative,
+    survives=lambda arm, part, challenge: True,
 )
 TOO_HARD = Fault(
     "too_hard",
@@ -167,4 +168,5 @@ TOO_HARD = Fault(
     is_basic=True,
     needs_trained=True,
     applies=_may_be_too_hard,
+    survives=lambda arm, _, lost: lost.wins.is_below(arm.run.thresholds["fewest_wins"]),
 )

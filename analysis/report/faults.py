@@ -15,6 +15,7 @@ from typing import Any, Generic, TypeVar
 
 from analysis.report.arms import ReportArm, main_arms
 from analysis.report.sureness import what_it_takes
+from analysis.stats.challenges import ArmChallenge
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
@@ -35,6 +36,7 @@ NO_FAULT = Estimate(0, 0, 0)
 SLIGHT = 0.1
 # A card or substance counts in full when it is this share of all cards or tricks.
 FULL_SHARE = 0.1
+WITH_BEATEN_PLAYERS = "with players that can be beaten"
 
 
 def over(figure: Estimate, threshold: float) -> Estimate:
@@ -66,6 +68,11 @@ def severities_of(
     return severities
 
 
+def keeps_edge(edge: Estimate, threshold: float) -> bool:
+    """Whether an edge in the challenger's games, which are few, is sure and past its threshold."""
+    return edge.is_above(0) and edge.value > threshold
+
+
 def weight_of(share: Estimate) -> Estimate:
     """How fully a part counts towards its fault, given its share of the cards or tricks."""
     return share.times(1 / FULL_SHARE)
@@ -91,9 +98,28 @@ class Fault(Generic[S]):
     obstacle: Callable[[S], str] = lambda arm: ""
     # With a weight for each part, their excesses add up. Without, the worst part is the fault.
     weight: Callable[[S, str], Estimate] | None = None
+    # Whether a part that is at fault with beaten players would be so with their challenger too.
+    survives: Callable[[S, str, ArmChallenge], bool] = lambda arm, part, challenge: False
 
     def read(self, run: RunFigures, figures: ArmFigures) -> "Measurement":
-        """Measure this fault in one arm, or say why that cannot be done."""
+        """Measure this fault in one arm, as far as the strength of its players supports that.
+
+        Beaten players rule no fault out, and show only the parts that survive their challenge.
+        """
+        measured, challenge = self.measure(run, figures), run.challenge(figures)
+        if not measured.parts:
+            return measured
+        arm: Any = measured.arm
+        if challenge and challenge.is_beaten:
+            names = (name for name in measured.at_fault if self.survives(arm, name, challenge))
+            parts = {name: measured.parts[name] for name in names}
+            return Measurement(self, arm, parts, "" if parts else WITH_BEATEN_PLAYERS)
+        if self.needs_trained and not challenge:
+            return Measurement(self, arm, {}, "with players that were not challenged")
+        return measured
+
+    def measure(self, run: RunFigures, figures: ArmFigures) -> "Measurement":
+        """Measure this fault with an arm's players, however weak, or say why it cannot be."""
         arm = self.arm_class(run, figures)
         if not self.applies(arm):
             return Measurement(self, arm, {})
@@ -101,8 +127,6 @@ class Fault(Generic[S]):
             return Measurement(self, arm, {}, obstacle)
         if self.needs_trained and not figures.arm.is_self_play:
             return Measurement(self, arm, {}, "without trained players in every seat")
-        if self.needs_trained and not figures.has_good_players:
-            return Measurement(self, arm, {}, "without players who have surely learned the game")
         if figures.deals < FEWEST_DEALS or not (self.is_basic or arm.has_enough_games):
             return Measurement(self, arm, {}, f"in only {counted(figures.games, 'game')}")
         if (self, figures) not in run.severities:
@@ -172,6 +196,7 @@ SWINGY_CARDS = Fault(
     applies=lambda arm: bool(arm.figures.arm.variant.components),
     obstacle=_other_causes,
     weight=_weight_in_hands,
+    survives=lambda arm, card, lost: abs(arm.figures.card_worth[card]).is_above(lost.edge),
 )
 
 
@@ -337,6 +362,8 @@ class Finding:
     def remarks(self) -> list[str]:
         others = listing((each.arm.name for each in self.others), most=2)
         remarks = [f"This fault also shows with {others}."] if others else []
+        if self.measurement.arm.run.is_beaten(self.measurement.arm.figures):
+            remarks.append("It survives the challenge.")
         if self.beginners:
             players = f"{self.beginners.arm.figures.arm.strategy_names[0]} players"
             remarks.append(

@@ -18,7 +18,6 @@ from analysis.report.faults import (
     find_inconclusive,
     only_for_beginners,
 )
-from analysis.report.learning import failed_players, is_for_other_rules
 from analysis.report.line_ups import greedy_remarks, who_won
 from analysis.report.pictures import (
     Picture,
@@ -29,7 +28,7 @@ from analysis.report.pictures import (
     versions_picture,
 )
 from analysis.report.sections import testers as people
-from analysis.report.sections.chances import RUNAWAY_LEADER, chances_section, doubts_about_learning
+from analysis.report.sections.chances import RUNAWAY_LEADER, chances_section, doubts_about_players
 from analysis.report.sections.factions import factions_section
 from analysis.report.sections.fairness import MANY_DRAWS, SEAT_BIAS, fairness_section
 from analysis.report.sections.house import DOMINANT_RULE, house_section, idle_rules, suspects
@@ -43,10 +42,7 @@ from analysis.report.sections.players import (
 from analysis.report.sections.questions import grid_section, question_sections
 from analysis.report.sections.sensitivity import (
     Sensitivity,
-    has_tried_training,
-    not_learned,
     sensitivity_section,
-    weak_players,
 )
 from analysis.report.sections.shape import gap_section, lengths_section
 from analysis.report.sections.teams import result_sentences, secret_teams_section, team_warnings
@@ -56,6 +52,13 @@ from analysis.report.sections.versions import (
     versions_headline,
     versions_of,
     versions_section,
+)
+from analysis.report.strength import (
+    are_weak,
+    has_tried_training,
+    have_learned,
+    strength_sentences,
+    weakness,
 )
 from analysis.report.sureness import single_players
 from analysis.report.verdict import Answer, answers, headline, undecided
@@ -71,8 +74,8 @@ from sim.model.plan import RecordedGame
 from sim.words import capital, counted, listing
 
 FIRST_DOCSTRING = re.compile(r'"""\s*([^\n"]{1,200})')
-GREEDY_LEARNER = "Takes the most points now, and otherwise plays as it has learned."
-FAILED_LEARNER = "Was trained by playing itself, but has not surely learned the game."
+GREEDY_LEARNER = "Takes the most points now, and otherwise plays as it was trained to."
+LEARNER = "Was trained by playing itself, and then plays to win."
 MOST_STANDINGS = 4  # tournaments in the headline
 MOST_COMPARED = 50  # arms that are checked for identical games
 
@@ -138,11 +141,6 @@ class Review:
     def fault_names(self) -> dict[str, str]:
         return {fault.id: fault.name for fault in self.faults}
 
-    @property
-    def has_failed_players(self) -> bool:
-        """Whether the main figures are for trained players who have not surely learned the game."""
-        return bool(self.figures.arms and failed_players(self.figures.main.arms))
-
     def remedies_for(self, finding: Finding) -> list[Remedy]:
         remedies = self.advice.remedies if self.advice else []
         return [each for each in remedies if each.finding == finding.fault.id]
@@ -203,13 +201,12 @@ class Review:
     def players(self) -> dict[str, str]:
         """Each strategy's idea: the first line of its file's docstring."""
         specs = [spec for figures in self.figures.all_arms for spec in figures.arm.strategies]
-        failed = failed_players(self.figures.all_arms)
-        specs = [spec for spec in specs if spec.name not in failed]
         sources = {spec.name.partition("[")[0]: spec.source for spec in specs}
         ideas = {name: FIRST_DOCSTRING.search(source) for name, source in sources.items()}
         told = {name: idea[1].strip() for name, idea in ideas.items() if idea}
-        told |= {s.name: GREEDY_LEARNER for s in specs if s.knowledge and s.params.get("greed")}
-        return told | dict.fromkeys(failed, FAILED_LEARNER)
+        trained = [spec for spec in specs if spec.knowledge]
+        told |= {spec.name.partition("[")[0]: LEARNER for spec in trained}
+        return told | {spec.name: GREEDY_LEARNER for spec in trained if spec.params.get("greed")}
 
     def charts(self, *, for_notebook: bool = False) -> dict[str, dict[str, Any]]:
         """Every chart as a Plotly figure, by its id."""
@@ -365,16 +362,14 @@ def _audience(run: RunFigures) -> str:
     rests = f", with our guess at the {guessed}" if guessed else ""
     # Without a rival variant, the headline of a co-operative run has every line-up's wins.
     that_is = "The other figures are" if run.rival is None and by_skill(run) else "That is"
-    if all(
-        each.has_good_players and not is_for_other_rules(each.arm.strategies[0], each.arm.variant)
-        for each in run.main.arms
-    ):
-        return f"{that_is} for computer players who have learned the game{rests}."
-    who = f"{that_is} for {run.main_players}{rests}."
-    if not weak_players(run):
-        return who
+    learned = "computer players who have learned the game"
+    who = f"{that_is} for {learned if have_learned(run) else run.main_players}{rests}."
+    if not are_weak(run):
+        return " ".join([who, *strength_sentences(run)])
+    if run.has_beaten_players:
+        return f"{who} Better players may give another answer."
     remedy = "" if has_tried_training(run) else "; add `--players trained`"
-    return f"{who} {not_learned(run, 'They')}{remedy}."
+    return f"{who} {weakness(run, 'They')}{remedy}."
 
 
 def _review_of_players(run: RunFigures, title: str, warnings: Sequence[str]) -> Review:
@@ -438,7 +433,7 @@ def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
         )
     yield from team_warnings(run)
     yield from idle_rules(run)
-    yield from doubts_about_learning(run) if run.arms else ()
+    yield from doubts_about_players(run) if run.arms else ()
     yield from _identical_games(run)
 
 

@@ -25,7 +25,6 @@ from analysis.stats.contrasts import (
 from analysis.stats.estimates import percent
 from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS
-from sim.model.knowledge import is_examined_by_team
 from sim.model.metrics import WIN_RATE
 from sim.model.plan import is_beginner
 from sim.words import capital, counted, listing
@@ -99,12 +98,12 @@ def _answer(run: RunFigures, question: str, may_score_only_at_end: bool) -> Answ
     if is_about_the_lead and not run.scores_show_lead and not run.metrics_on(question):
         why = f"Since {run.score_use.value}, only trained players' chances of winning measure it."
         if not run.trusts_chances:
-            why += " These players have not surely learned the game."
-        elif run.main.base.has_good_players:
+            why += " These players misjudge theirs."
+        elif run.main.base.arm.is_self_play:
             why = "These games give no figure for it."
         return Answer(question, UNMEASURED, "", remarks=[why])
     may_have_no_race = is_about_the_lead and may_score_only_at_end and run.scores_show_lead
-    if may_have_no_race and all(map(_has_no_race, run.focus)):
+    if may_have_no_race and all(_has_no_race(run, each) for each in run.focus):
         why = "The lead never changed hands, as in a game that scores only at its end."
         return Answer(question, UNMEASURED, "", remarks=[why])
     if run.rival is None:
@@ -112,9 +111,9 @@ def _answer(run: RunFigures, question: str, may_score_only_at_end: bool) -> Answ
     return _by_table_size(run, question) if run.varies_seats else _compare(run, run.rival, question)
 
 
-def _has_no_race(figures: ArmFigures) -> bool:
+def _has_no_race(run: RunFigures, figures: ArmFigures) -> bool:
     """Whether the lead never changed in enough games, and no trained player measures suspense."""
-    is_known = figures.deals >= FEWEST_DEALS and not figures.has_good_players
+    is_known = figures.deals >= FEWEST_DEALS and not run.gives_chances(figures)
     return is_known and not figures.totals["lead_changes"].all.any()
 
 
@@ -299,7 +298,7 @@ def _skill(run: RunFigures) -> Answer:
         if match.mixes_partners and not match.is_equal_length
         for figures in reversed(_arms_of(run, match))
     ]
-    if answer.sentence or not any(is_examined_by_team(each.arm.variant) for each in run.focus):
+    if answer.sentence or not any(each.arm.variant.is_judged_by_team for each in run.focus):
         why = ["The two are at times partners, so that does not measure skill."] if remarks else []
         return replace(answer, remarks=[*remarks, *why, *answer.remarks])
     why = [

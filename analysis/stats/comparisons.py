@@ -12,6 +12,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from analysis.stats.calibration import MOST_ERROR, calibration_error
+from analysis.stats.challenges import ArmChallenge, challenge_in_run
 from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS
 from analysis.stats.ratings import Tournament
@@ -20,7 +22,7 @@ from analysis.stats.thresholds import Thresholds
 from sim.model.game import GameSpec
 from sim.model.metrics import CHANCE_METRICS, WIN_RATE, Metric
 from sim.model.options import as_typed
-from sim.model.plan import RECORDED, Arm, is_beginner
+from sim.model.plan import RECORDED, Arm, StrategySpec, is_beginner
 from sim.words import listing
 
 # The axis of a study that varies no option but names its variants.
@@ -37,7 +39,7 @@ NEED_SCORES = (
 # These say nothing unless moves are offered with their points.
 NEED_POINTS = ("rich_choice_rate", "no_score_rate")
 # These rest on the players' own chances of winning.
-NEED_GOOD_PLAYERS = tuple(metric.name for metric in CHANCE_METRICS)
+NEED_CHANCES = tuple(metric.name for metric in CHANCE_METRICS)
 NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
 
@@ -65,7 +67,7 @@ def _main_priority(figures: ArmFigures) -> tuple[float, ...]:
     """
     arm = figures.arm
     wins = figures.metric(WIN_RATE.name).value if arm.variant.is_cooperative else 0
-    return arm.rotations > 1, arm.equal_length, not figures.has_good_players, -wins
+    return arm.rotations > 1, arm.equal_length, not arm.is_self_play, -wins
 
 
 def comparisons_along(arms: Sequence[ArmFigures], axis: str) -> list[Comparison]:
@@ -115,6 +117,9 @@ class RunFigures:
     tournament_variants: Sequence[str] = ()
     # What `Fault.read` has measured, by fault and arm. A report asks for each several times.
     severities: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _challenges: dict[ArmFigures, list[tuple[StrategySpec, ArmChallenge | None]]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
 
     @property
     def game(self) -> GameSpec:
@@ -182,7 +187,7 @@ class RunFigures:
     def beginners_of(self, figures: ArmFigures) -> ArmFigures | None:
         """For an arm of trained players, the first arm in which beginners play the same variant."""
         arm = figures.arm
-        for each in self.arms if figures.has_good_players else ():
+        for each in self.arms if arm.is_self_play else ():
             is_same = (each.rules, each.arm.varied) == (figures.rules, arm.varied)
             if is_same and each.arm.rotations == 1 and is_beginner(each.arm.strategies[0]):
                 return each
@@ -239,9 +244,44 @@ class RunFigures:
 
     @cached_property
     def trusts_chances(self) -> bool:
-        """Whether all who give chances of winning in the main comparison have learned the game."""
-        arms = self.main.arms if self.arms else ()
-        return all(each.has_good_players for each in arms if each.arm.is_self_play)
+        """Whether all who give chances of winning in the main comparison can be believed.
+
+        Players that have not held a challenge must show it, by winning as often as they expect to.
+        """
+        arms = (each for each in (self.main.arms if self.arms else ()) if each.arm.is_self_play)
+        return all(self.has_unbeaten_players(f) or calibration_error(f) <= MOST_ERROR for f in arms)
+
+    def gives_chances(self, figures: ArmFigures) -> bool:
+        """Whether an arm has chances of winning that the report can use."""
+        return figures.arm.is_self_play and self.trusts_chances
+
+    def challenges(self, figures: ArmFigures) -> list[tuple[StrategySpec, ArmChallenge | None]]:
+        """Each strategy of an arm, with its challenge if it has had one."""
+        if figures not in self._challenges:
+            specs = {spec.name: spec for spec in figures.arm.strategies}.values()
+            self._challenges[figures] = [
+                (s, challenge_in_run(s, figures, self.arms)) for s in specs
+            ]
+        return self._challenges[figures]
+
+    def challenge(self, figures: ArmFigures) -> ArmChallenge | None:
+        """The challenge of an arm's trained strategy, or of the weakest if it has several."""
+        known = (challenge for _, challenge in self.challenges(figures) if challenge)
+        return max(known, key=lambda each: (each.is_beaten, each.edge), default=None)
+
+    def is_beaten(self, figures: ArmFigures) -> bool:
+        challenge = self.challenge(figures)
+        return challenge is not None and challenge.is_beaten
+
+    def has_unbeaten_players(self, figures: ArmFigures) -> bool:
+        """Whether every seat has the same trained strategy, which held its challenge."""
+        challenge = self.challenge(figures)
+        return figures.arm.is_self_play and challenge is not None and not challenge.is_beaten
+
+    @property
+    def has_beaten_players(self) -> bool:
+        """Whether a challenger beat the trained players of any arm of the main comparison."""
+        return bool(self.arms) and any(map(self.is_beaten, self.main.arms))
 
     @cached_property
     def varies_seats(self) -> bool:
@@ -250,7 +290,7 @@ class RunFigures:
 
     def applies(self, metric: str) -> bool:
         """Whether a metric says something about this game, and so is worth showing."""
-        if metric in NEED_GOOD_PLAYERS and not self.trusts_chances:
+        if metric in NEED_CHANCES and not self.trusts_chances:
             return False
         if metric in NEED_POINTS and not self.has_points_on_offer:
             return False
@@ -286,7 +326,7 @@ class RunFigures:
         together = {WIN_RATE.name: WIN_RATE} if has_no_rivals else {}
         is_early = base.total("games" if has_no_rivals else "decided_games") < FEWEST_DEALS
         return [
-            replace(metric, livelier=0) if name in BY_SCORE and base.has_good_players else metric
+            replace(metric, livelier=0) if name in BY_SCORE and self.gives_chances(base) else metric
             for name, metric in (together | base.metrics).items()
             if self.as_judged(metric).question
             and self.applies(name)

@@ -15,7 +15,6 @@ from analysis.stats.estimates import Estimate, estimate_frame, estimate_named, e
 from analysis.stats.intervals import Buckets, Ratio, slope_within_seats
 from analysis.stats.own_games import for_own_game
 from sim.model.game import GameSpec
-from sim.model.knowledge import has_passed_exam
 from sim.model.metrics import CHANCE_METRICS, COMMON_METRICS, WIN_RATE, Metric
 from sim.model.options import MILLION
 from sim.model.plan import RECORDED, Arm
@@ -65,12 +64,6 @@ class ArmFigures:
     def swaps_seats(self) -> bool:
         """Whether each deal was played more than once."""
         return self.games > self.deals
-
-    @cached_property
-    def has_good_players(self) -> bool:
-        """Whether every seat has the same trained player, and it has surely learned the game."""
-        arm = self.arm
-        return arm.is_self_play and has_passed_exam(arm.strategies[0].knowledge, arm.variant)
 
     def is_of(self, game: GameSpec) -> bool:
         """Whether this is an arm of that game. Two drafts of a designer's game count as one."""

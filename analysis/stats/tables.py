@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from analysis.stats.challenges import ArmChallenge
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import INTERVAL, estimate_frame
 from analysis.stats.factions import faction_matchups
@@ -76,6 +77,22 @@ def matchups(run: RunFigures) -> pl.DataFrame:
     return _stacked(parts, "against", arm=int, faction=str)
 
 
+def challenges(run: RunFigures) -> pl.DataFrame:
+    """One row for each arm whose trained players were challenged, with the challenger's wins."""
+    parts = (
+        (estimate_frame([(c.by, c.wins)]), each.arm.number, c.verdict, c.fair, c.team or None)
+        for each in run.all_arms
+        if (c := _own_challenge(run, each))
+    )
+    return _stacked(parts, "by", arm=int, verdict=str, fair=float, team=str)
+
+
+def _own_challenge(run: RunFigures, figures: ArmFigures) -> ArmChallenge | None:
+    """An arm's challenge, if that was held under its own rules."""
+    challenge = run.challenge(figures)
+    return challenge if challenge and not challenge.is_of_other_rules else None
+
+
 def ratings(run: RunFigures) -> pl.DataFrame:
     """One row for each strategy of each tournament."""
     parts = (
@@ -97,7 +114,7 @@ def _stacked(parts: Iterable[tuple[Any, ...]], name: str, **labels: type) -> pl.
 
 def as_json(run: RunFigures) -> dict[str, Any]:
     told = {
-        "arms": list(map(_arm_as_json, run.all_arms)),
+        "arms": [_arm_as_json(each, _own_challenge(run, each)) for each in run.all_arms],
         "differences": differences(run).to_dicts(),
         "ratings": [
             {"strategy": name, **rating.as_dict()}
@@ -115,7 +132,7 @@ def as_json(run: RunFigures) -> dict[str, Any]:
     return told
 
 
-def _arm_as_json(figures: ArmFigures) -> dict[str, Any]:
+def _arm_as_json(figures: ArmFigures, challenge: ArmChallenge | None) -> dict[str, Any]:
     by_metric = figures.metric_frame().select("name", *INTERVAL)
     shares = figures.win_frame.select(*INTERVAL).to_dicts()
     told = {
@@ -134,4 +151,6 @@ def _arm_as_json(figures: ArmFigures) -> dict[str, Any]:
         told["team_wins"] = [share.as_dict() for share in teams]
     if figures.nobody_wins:
         told["nobody_wins"] = figures.nobody_wins.as_dict()
+    if challenge:
+        told["challenge"] = challenge.as_dict()
     return told

@@ -132,7 +132,9 @@ def train(
             threads=threads,
         )
     record = WinRecord(**learned["against_greedy"])
-    result = record.in_words(is_cooperative=learned.get("is_cooperative", False))
+    result = record.wins_sentence(is_cooperative=learned.get("is_cooperative", False))
+    if learned.get("challenge", {}).get("verdict") == "beaten":
+        result += " A challenger beats it, so give it a higher --effort."
     show(dumps(learned) if json else f"Wrote {output}. {result}")
 
 

@@ -17,7 +17,7 @@ from analysis.report.changes import USUAL_CELLS
 from analysis.report.charts import draw
 from analysis.report.exhibits import BarChart, DataSeries
 from analysis.report.faults import Trend, find_inconclusive
-from analysis.report.sections.chances import doubts_about_learning
+from analysis.report.sections.chances import doubts_about_players
 from analysis.report.sections.fairness import fairness_section
 from analysis.report.sections.house import idle_rules
 from analysis.report.sections.teams import secret_teams_section, team_warnings
@@ -141,11 +141,11 @@ def figures_panel(run: RunFigures, *, has_stand_ins: bool = False) -> dict[str, 
     The last arm is the edited design, and any other the pinned one.
     """
     now = run.arms[-1]
-    doubts = [STILL_LEARNING] if has_stand_ins else doubts_about_learning(run)
+    doubts = [STILL_LEARNING] if has_stand_ins else doubts_about_players(run)
     warnings = [*team_warnings(run), *idle_rules(run), *doubts]
     if now.cut_off.any():
         warnings.insert(0, f"{now.share_of_games(now.cut_off)} of games were cut off by max_turns.")
-    fairness = fairness_section(run)
+    fairness, challenge = fairness_section(run), run.challenge(now)
     charts = [*(fairness.exhibits[-2:-1] if fairness else ()), *_worth_chart(run)]
     if teams := secret_teams_section(run):
         charts.insert(0, teams.exhibits[0])
@@ -153,6 +153,7 @@ def figures_panel(run: RunFigures, *, has_stand_ins: bool = False) -> dict[str, 
         "games": now.games,
         "is_compared": len(run.arms) > 1,
         "warnings": warnings,
+        "challenge": challenge.as_dict() if challenge and not challenge.is_of_other_rules else None,
         "metrics": list(_metrics(run)),
         "findings": sorted(
             _findings(run), key=lambda each: (each["trend"] == Trend.SAME, -each["severity"])

@@ -11,7 +11,6 @@ from statistics import median, pstdev
 
 import numpy as np
 
-from analysis.report.learning import failed_players
 from analysis.report.replays import ReplayData, ReplaySet
 from analysis.stats.comparisons import RunFigures
 from analysis.store.database import Database
@@ -60,7 +59,7 @@ def example_games(database: Database, run: StoredRun, figures: RunFigures) -> Re
                 if not all(has_run(file.source, file.path) for file in files):
                     raise AssayError("A report runs no stored code; `assay replay` does.")
                 replayer = Replayer(database, run, each.arm, trust_source=True)
-                if failed_players([each]):
+                if figures.is_beaten(each) and not figures.gives_chances(each):
                     replayer.knowledge = ""  # its chances of winning are not to be trusted
                 if candidates := list(measure_candidates(replayer, figures)):
                     group = capital(figures.name(each))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from assay.runner.challenge import challenge
 from assay.runner.exam import examine
 from sim.model.game import Restrictions, Variant
 from sim.model.knowledge import Checkpoint, read_knowledge, rules_digest
@@ -49,4 +50,8 @@ def train(
         **trainer.learned(mixes=False),
     )
     record = examine(variant, restrictions, player, threads)
-    return player.model_copy(update={"against_greedy": record})
+    result = challenge(
+        variant, restrictions, player, training.bots,
+        effort=training.effort, seed=training.seed, threads=threads,
+    )  # fmt: skip
+    return player.model_copy(update={"against_greedy": record, "challenge": result})

@@ -27,14 +27,9 @@ from strategies.specs import read_strategy
 BySeatAndGame = NDArray[Any]
 
 
-def is_judged_by_team(variant: Variant) -> bool:
-    """Whether a player's wins overall could hide that it plays one team badly."""
-    return variant.has_teams and not variant.has_equal_sides
-
-
 def teams_judged(variant: Variant) -> dict[str, int | None]:
     """The number of each team in which a challenger is judged apart, if there are such teams."""
-    if is_judged_by_team(variant):
+    if variant.is_judged_by_team:
         return {name: number for number, name in enumerate(variant.game.teams)}
     return {"": None}
 
@@ -49,7 +44,7 @@ def built_in_player(
 
 def challengers_seats(variant: Variant) -> list[range]:
     """The sets of seats that a challenger takes in turn."""
-    if is_judged_by_team(variant):
+    if variant.is_judged_by_team:
         return [range(seat, seat + 1) for seat in range(variant.seats)]
     return variant.sides
 

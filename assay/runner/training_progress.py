@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from statistics import fmean
 from time import monotonic
 
+from analysis.report.strength import result_of_training
+from analysis.stats.challenges import challenge_of_players
 from assay.runner.learning import Training
 from assay.runner.training_task import TrainingTask
 from assay.terminal import Watch, log, steps_progress
@@ -120,17 +122,16 @@ def _duration(seconds: float) -> str:
 
 
 def _result(training: Training, checkpoints: Sequence[str]) -> str:
-    """What a variant's players learned, with the exam of the weakest."""
+    """What a variant's players learned, and how they fared in their challenge."""
     variant, game = training.variant, training.variant.game
     changes = {option: variant.rules[option] for option in variant.changed_options}
     settings = {**changes, **training.restrictions}
     rules = ", ".join(game.options.phrase(*each) for each in settings.items())
     what = f"{game.title} with {rules}" if rules else game.title
     players = list(map(read_knowledge, checkpoints))
-    records = [player.against_greedy for player in players if player.against_greedy]
-    weakest = min(records, key=lambda record: (record.shows_learning, record.mean))
-    exam = weakest.in_words(is_cooperative=variant.is_cooperative)
+    challenge = challenge_of_players([player.challenge for player in players])
+    result = result_of_training(challenge, len(players), variant.is_cooperative)
     games = f"{sum(player.games for player in players):,} games"
     if len(players) == 1:
-        return f"Trained a player on {what}, for {games}. {exam}"
-    return f"Trained {len(players)} players on {what}, for {games} in all. Of the weakest: {exam}"
+        return f"Trained a player on {what}, for {games}. {result}"
+    return f"Trained {len(players)} players on {what}, for {games} in all. {result}"

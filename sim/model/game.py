@@ -219,6 +219,11 @@ class Variant:
         return len(self.sides) > 1 and self.seats % len(self.sides) == 0
 
     @property
+    def is_judged_by_team(self) -> bool:
+        """Whether teams are secret or unequal, so that wins overall could hide a weak team."""
+        return self.has_teams and not self.has_equal_sides
+
+    @property
     def factions(self) -> list[str]:
         """The factions that are dealt to the seats, repeated until there are enough."""
         if not self.game.faction_option:

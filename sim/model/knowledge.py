@@ -13,8 +13,6 @@ from sim.model.game import Restrictions, Variant
 from sim.model.options import HOUSE_RULES
 from sim.words import listing
 
-# Shares of wins that are closer than this count as the same, as they do in reports by default.
-SAME_WINS = 0.01
 # A challenger beats a player if it wins more than this over its fair share.
 BEATEN_MARGIN = 0.05
 # A 95% interval is made this much wider before a player is called beaten: about one chance in
@@ -31,10 +29,6 @@ class TeamRecord(BaseModel, frozen=True, defer_build=True):
     low: float
     high: float
     fair: float
-
-    @property
-    def is_no_worse(self) -> bool:
-        return self.low > self.fair - SAME_WINS
 
 
 class WinRecord(BaseModel, frozen=True, defer_build=True):
@@ -54,11 +48,6 @@ class WinRecord(BaseModel, frozen=True, defer_build=True):
     def _without_empty_teams(self, serialize: Callable[[Any], dict[str, Any]]) -> dict[str, Any]:
         return {key: value for key, value in serialize(self).items() if key != "teams" or value}
 
-    @property
-    def shows_learning(self) -> bool:
-        """Whether it is surely better than greedy overall, and surely no worse in any team."""
-        return self.low > self.fair and all(team.is_no_worse for team in self.teams)
-
     def wins_sentence(self, *, is_cooperative: bool = False) -> str:
         if self.teams:
             by_team = listing(
@@ -72,10 +61,6 @@ class WinRecord(BaseModel, frozen=True, defer_build=True):
         if is_cooperative:
             return f"It wins {self.mean:.0%} of games, and greedy wins {self.fair:.0%}."
         return f"It wins {self.mean:.0%} against greedy, where {self.fair:.0%} would be even."
-
-    def in_words(self, *, is_cooperative: bool = False) -> str:
-        wins = self.wins_sentence(is_cooperative=is_cooperative)
-        return wins if self.shows_learning else f"{wins} It has not surely learned the game."
 
 
 class Share(BaseModel, frozen=True, defer_build=True):
@@ -181,20 +166,6 @@ def read_knowledge(text: str, where: str = "A trained player") -> Checkpoint:
         fault = error.errors()[0]
         cause = ": ".join([*map(str, fault["loc"][:1]), fault["msg"]])
         raise InputError(f"{where} is not as `assay train` writes it ({cause}).") from None
-
-
-def is_examined_by_team(variant: Variant) -> bool:
-    """Whether a player's wins overall could hide that it plays one team badly."""
-    return variant.has_teams and not variant.has_equal_sides
-
-
-def has_passed_exam(knowledge: str, variant: Variant) -> bool:
-    """Whether each player's record against greedy shows that it has learned such a game."""
-    records = [read_knowledge(player).against_greedy for player in players_in(knowledge)]
-    return bool(records) and all(
-        record and record.shows_learning and (record.teams or not is_examined_by_team(variant))
-        for record in records
-    )
 
 
 def rules_digest(variant: Variant, restrictions: Restrictions) -> str:

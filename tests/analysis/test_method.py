@@ -12,8 +12,8 @@ import pytest
 import assay
 from analysis.games import analysis_of, default_thresholds
 from analysis.report.faults import GAINS, LOSSES, find_faults
-from analysis.report.sections.chances import calibration_error
 from analysis.report.verdict import LENGTH, PLAYERS_DIFFER, SAME, UNMEASURED, UNSURE, answers
+from analysis.stats.calibration import calibration_error
 from analysis.stats.comparisons import RunFigures
 from sim.games import find_game
 from sim.model.reserved import BASELINE_SEED, EXAM_SEED, TRAINING_SEED

@@ -512,6 +512,24 @@ def calibration_error(_, arm):
     return [100 * errors / arm.one(f"SELECT {MOVES}")]
 
 
+# The challenge
+
+# Each challenger's wins and fair share, against the average player of an arm's first strategy.
+CHALLENGERS = """
+    SELECT avg((m -> 'wins' ->> 'mean')::DOUBLE), avg((m ->> 'fair')::DOUBLE)
+    FROM arms JOIN sources ON digest = (players -> 0 ->> 'knowledge'),
+         unnest(json_extract(content, '$[*].challenge.matches[*]')) AS matches(m)
+    WHERE arm = {} GROUP BY m ->> 'by'"""
+
+
+@sentence(r"Of the challengers tried, [a-z ]+ wins # of games, where # would be fair")
+def best_challenger(audit, _):
+    """The figures must be those of one challenger in the stored records of a main arm."""
+    stored = (row for a in audit.main for row in a.all(CHALLENGERS.format(a.number)))
+    told = max(map(audit.run.challenge, audit.run.main.arms), key=lambda each: each.edge)
+    return min(stored, key=lambda row: abs(row[0] - told.wins.value))
+
+
 # Tournaments of two seats
 
 

@@ -137,7 +137,8 @@ def test_a_player_that_failed_to_learn_is_reported(folder):
     results = assay.run("casino", players="trained.json", games=100, log_moves=0)
     knowledge = results._figures.arms[0].arm.strategies[0].knowledge
     assert read_knowledge(knowledge).against_greedy.mean < 0.5
-    assert "has not surely learned the game. It wins" in results.verdict
+    assert "The trained.json players can be beaten." in results.verdict
+    assert results.to_dict()["arms"][0]["challenge"]["verdict"] == "beaten"
 
 
 @pytest.mark.slow

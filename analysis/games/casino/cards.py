@@ -238,4 +238,5 @@ DEAD_CARDS = Fault(
     _dead_clause,
     "card-fates",
     weight=_weight_in_deck,
+    survives=lambda arm, element, challenge: element in arm.useless,
 )

@@ -347,4 +347,7 @@ UNUSED = Fault(
     lambda arm: {"": over(_unused_share(arm), arm.run.thresholds["unused"])},
     _unused_clause,
     "unused",
+    survives=lambda arm, part, challenge: (
+        len(_unmakeable(arm)) > arm.run.thresholds["unused"] * len(arm.chemistry.listed)
+    ),
 )

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from analysis.report.arms import MOST_NAMED, ReportArm, main_arms
 from analysis.report.exhibits import BarChart, DataTable, Exhibit, HeatMap, Section
-from analysis.report.faults import FULL_SHARE, Fault, Severities, over, severities_of
+from analysis.report.faults import FULL_SHARE, Fault, Severities, keeps_edge, over, severities_of
+from analysis.report.strength import NO_FINDING
 from analysis.report.sureness import what_it_takes
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent
@@ -40,7 +41,8 @@ class FactionStats(ReportArm):
 
     @property
     def unfair(self) -> list[FactionMatchup]:
-        return [pair for pair, severity in self.severities.items() if severity.is_above(1)]
+        named = UNFAIR_MATCHUP.read(self.run, self.figures).at_fault
+        return [pair for pair in self.severities if _name(pair) in named]
 
     @property
     def is_duel(self) -> bool:
@@ -86,6 +88,8 @@ def _fairness(arm: FactionStats) -> str:
     measurement = UNFAIR_MATCHUP.read(arm.run, arm.figures)
     if measurement.is_sure:
         return capital(measurement.clause)
+    if arm.run.is_beaten(arm.figures):
+        return NO_FINDING
     if all(severity.is_below(1) for severity in arm.severities.values()):
         most = percent(0.5 + arm.run.thresholds["matchup"])
         return f"No faction wins over {most} {arm.of_games} against another."
@@ -147,7 +151,11 @@ def _exhibits(arm: FactionStats) -> Iterator[Exhibit]:
 
 def _unfairness(arm: FactionStats) -> Severities:
     """The severity of "an unfair matchup" for each matchup."""
-    return {f"{p.faction}+{p.against}": severity for p, severity in arm.severities.items()}
+    return {_name(pair): severity for pair, severity in arm.severities.items()}
+
+
+def _name(matchup: FactionMatchup) -> str:
+    return f"{matchup.faction}+{matchup.against}"
 
 
 def _weight(arm: FactionStats, _: str) -> Estimate:
@@ -183,4 +191,7 @@ UNFAIR_MATCHUP = Fault(
     is_basic=True,
     applies=_has_rival_factions,
     weight=_weight,
+    survives=lambda arm, matchup, challenge: keeps_edge(
+        challenge.matchup_wins(matchup).plus(-0.5), arm.run.thresholds["matchup"]
+    ),
 )

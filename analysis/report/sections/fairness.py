@@ -6,8 +6,17 @@ from functools import cached_property
 
 from analysis.report.arms import ReportArm, draws_clause, draws_heading, seat_columns, seat_wins
 from analysis.report.exhibits import BarChart, DataSeries, DataTable, Exhibit, Section
-from analysis.report.faults import Fault, Severities, over, severities_of, until_teams_are_declared
+from analysis.report.faults import (
+    Fault,
+    Severities,
+    keeps_edge,
+    over,
+    severities_of,
+    until_teams_are_declared,
+)
+from analysis.report.strength import NO_FINDING
 from analysis.report.sureness import what_it_takes
+from analysis.stats.challenges import ArmChallenge
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent, simultaneous
 from analysis.stats.figures import ArmFigures
@@ -185,6 +194,8 @@ def _reading(arm: SideStats) -> str:
     limit, edges = f"{100 * band:g} percentage points", arm.edges
     if SEAT_BIAS.read(arm.run, arm.figures).is_sure:
         return capital(_bias_clause(arm, ()))
+    if arm.run.is_beaten(arm.figures):
+        return f"{capital(_bias_clause(arm, ()))} {NO_FINDING}"
     if all(edge.is_above(-band) and edge.is_below(band) for edge in edges.values()):
         return f"Every {unit} is within {limit} of its fair share."
     do_differ = any(abs(edge).is_above(0) for edge in simultaneous(edges).values())
@@ -199,6 +210,15 @@ def _bias(arm: SideStats) -> Severities:
     """The severity of "seat bias" for each side."""
     band = arm.run.thresholds["seat_bias"]
     return severities_of(arm.edges, lambda _, edge: over(abs(edge), band))
+
+
+def _keeps_bias(arm: SideStats, name: str, challenge: ArmChallenge) -> bool:
+    """Whether a side stays ahead against the challenger, or stays behind in its hands."""
+    is_behind = arm.edges[name].value < 0
+    edge = challenge.seat_wins(arm.names.index(name), of_challenger=is_behind).plus(-arm.fair_share)
+    if is_behind and edge.low is not None and edge.high is not None:
+        edge = Estimate(-edge.value, -edge.high, -edge.low)
+    return keeps_edge(edge, arm.run.thresholds["seat_bias"])
 
 
 def _bias_clause(arm: SideStats, _: Sequence[str]) -> str:
@@ -234,6 +254,7 @@ SEAT_BIAS = Fault(
     _by_seat_count,
     is_basic=True,
     applies=lambda arm: bool(arm.compared),
+    survives=_keeps_bias,
     obstacle=until_teams_are_declared,
 )
 MANY_DRAWS = Fault(

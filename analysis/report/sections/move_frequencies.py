@@ -92,13 +92,13 @@ class MoveFrequencies(ReportArm):
 
 def move_frequencies_section(run: RunFigures, for_beginners: Sequence[str]) -> Section | None:
     arms = [
-        arm for arm in MoveFrequencies.in_focus(run) if arm.made and arm.figures.has_good_players
+        arm for arm in MoveFrequencies.in_focus(run) if arm.made and arm.figures.arm.is_self_play
     ]
     if not arms:
         return None
     charts = [_chart(arm, small=len(arms) > 1) for arm in arms if arm.differences_from_greedy]
     return Section(
-        "habits", "How good players play", [*map(_summary, arms), *for_beginners], charts
+        "habits", "How the trained players play", [*map(_summary, arms), *for_beginners], charts
     )
 
 

@@ -4,8 +4,6 @@ The main comparison sets two variants against each other, and each metric's diff
 is a `Contrast`. A clear difference is an "effect". A run may repeat the comparison in other
 "settings", which here means whole scenarios: other players, other rules or other components. Each
 repeat is a `Replication`. Those that count as tests of the answer are `Sensitivity.tests`.
-
-The module also words the warning that the players have not learned the game.
 """
 
 from collections import Counter
@@ -14,12 +12,11 @@ from dataclasses import dataclass
 from enum import Enum
 
 from analysis.report.exhibits import DataTable, Exhibit, Section, TextGrid
-from analysis.report.learning import failed_players, has_failed
+from analysis.report.strength import strength_sentences, weak_players
 from analysis.report.style import short
 from analysis.report.verdict import QUESTIONS, effects
 from analysis.stats.comparisons import Comparison, RunFigures
 from analysis.stats.contrasts import Contrast, Direction, contrasts
-from sim.model.plan import TRAINED, has_people
 from sim.words import capital, counted, listing
 
 NAMED_SETTINGS = 3
@@ -182,6 +179,7 @@ class Sensitivity:
     def sentences(self) -> list[str]:
         """Sentences on whom the figures are for, and on where each main effect holds."""
         sentences = [self._who_and_what(), *filter(None, [weak_players(self.run)])]
+        sentences += strength_sentences(self.run)
         sentences += [self._at_equal_length(each) for each in self.repeats if each.is_equal_length]
         if self.main and not self.tests:
             untried = "other players or readings of the rules"
@@ -244,48 +242,6 @@ class Sensitivity:
             f"Played to {setting} to even out the length ({lengths}), the game with "
             f"{self.run.variant_name(rival)} has {effects(left) or 'no clear difference'}."
         )
-
-
-def weak_players(run: RunFigures) -> str:
-    """The text of a warning that the players are untrained.
-
-    It is "" if any arm has people, or good players and the main comparison has none that failed.
-    """
-    has_better = any(each.has_good_players or has_people(each.arm) for each in run.arms)
-    if has_better and not failed_players(run.main.arms):
-        return ""
-    warning = f"{not_learned(run)}, so some of this may describe the players and not the rules."
-    if has_tried_training(run):
-        return warning
-    return f"{warning} For trained players in every seat, add `--players trained`."
-
-
-def has_tried_training(run: RunFigures) -> bool:
-    """Whether `--players trained` would add nothing to a run."""
-    return any(each.arm.is_self_play for each in run.arms) or TRAINED in failed_players(run.arms)
-
-
-def not_learned(run: RunFigures, they: str = "These players") -> str:
-    """A clause on which of the main comparison's players have not learned the game.
-
-    A strategy has learned it if it was trained, and then passed its exam.
-    """
-    specs = [spec for figures in run.main.arms for spec in figures.arm.strategies]
-    if not any(spec.knowledge for spec in specs):
-        return f"{they} have not learned the game"
-    untrained = list(dict.fromkeys(spec.name for spec in specs if not spec.knowledge))
-    if failed := failed_players(run.main.arms):
-        if all(has_failed(s, f.arm.variant) for f in run.main.arms for s in f.arm.strategies):
-            return f"{they} have not surely learned the game"
-        if all(spec.name in failed for spec in specs):
-            return f"{they} have not surely learned every variant"
-        names = [*failed, *untrained]
-        verb = "has" if len(names) == 1 else "have"
-        return f"Of these, {listing(names)} {verb} not surely learned the game"
-    if not untrained:
-        return f"{they} do not all play alike"
-    verb = "has" if len(untrained) == 1 else "have"
-    return f"Of these, {listing(untrained)} {verb} not learned the game"
 
 
 def _exceptions(effect: TestedEffect, tests: Sequence[Replication]) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 
 from analysis.report.advice import say_failure
 from analysis.report.faults import quoted
+from analysis.report.strength import beaten_warnings
 from analysis.store.database import Database
 from analysis.store.writer import amend_settings
 from assay.design.values import checked_threads
@@ -79,7 +80,7 @@ class Advised:
         review = self.results._review
         if not review.faults:
             return ["No fault was measured: that takes finished games of bots, in no tournament."]
-        sentences = review.doubts.sentences
+        sentences = [*beaten_warnings(review.figures), *review.doubts.sentences]
         milder = [f.fault.name for f in review.findings if f.fault.id not in self._advice.examined]
         if milder:
             sentences.insert(0, f"No change was sought for the milder findings: {quoted(milder)}.")

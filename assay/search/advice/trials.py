@@ -71,6 +71,7 @@ class AdviceTrial:
 
     figures: ArmFigures
     measurements: Mapping[str, Measurement]
+    is_beaten: bool  # whether a challenger beats its players
 
     @property
     def turns(self) -> float:
@@ -243,15 +244,20 @@ class ChangeSearch:
             before, after = self._trial({}, PROOF), self._trial(change.settings, PROOF)
             effects = _effects(before, after) if before and after else {}
             own = effects.pop(finding.fault.id, None)
-            if before and after and own and own.after < own.before:
+            # A fault may vanish only because the new rules were learned less well.
+            is_weaker = (
+                after and after.is_beaten and not finding.arm.run.is_beaten(finding.arm.figures)
+            )
+            if before and after and own and own.after < own.before and not is_weaker:
                 harms = [each for each in effects.values() if each.after > each.before]
+                gains = [each for each in effects.values() if each not in harms]
                 remedy = Remedy(
                     **own.model_dump(),
                     arm=self._number,
                     set=change.settings,
                     action=change.adjustment.action(change.value),
                     side_effects=harms,
-                    benefits=[each for each in effects.values() if each not in harms],
+                    benefits=[] if after.is_beaten else gains,
                     turns=(before.turns, after.turns),
                     games=after.figures.games,
                     win_rate=_win_rates(before.figures, after.figures),
@@ -291,7 +297,11 @@ class ChangeSearch:
         (figures,) = self._evaluator.figures([arm], stage.deals(self._share, arm.rotations))
         run = RunFigures([figures], self._thresholds)
         faults = analysis_of(self._design.game).all_faults
-        return AdviceTrial(figures, {fault.id: fault.read(run, figures) for fault in faults})
+        return AdviceTrial(
+            figures,
+            {fault.id: fault.measure(run, figures) for fault in faults},
+            run.is_beaten(figures),
+        )
 
     def _changed_arm(self, settings: Mapping[str, Any]) -> Arm:
         """The arm with other settings, whose trained players have not learned those."""

@@ -7,6 +7,7 @@ and outcome.py and review.py put the result in words. See docs/advice.md.
 from contextlib import suppress
 from pathlib import Path
 
+from analysis.report.strength import beaten_warnings
 from analysis.store.origins import FORMER_DEFAULT
 from assay.design.values import checked_threads
 from assay.printing import prototype_page
@@ -73,7 +74,9 @@ def _check_and_report(
     checks = run.checks(spec, [*spec.goals, *found.guards])
     offers = list(trade_offs(spec, found, checks, folder, threads))
     offers += held_back(spec, checks, folder, threads)
-    tuned = Tuned(spec, found, checks, offers, folder.path)
+    tuned = Tuned(
+        spec, found, checks, offers, folder.path, list(beaten_warnings(run.review.figures))
+    )
     folder.write(CHANGES, tuned.as_text() + "\n")
     folder.write(REPORT, run.page(tuning_review(run.review, tuned)))
     title = spec.file.title

@@ -153,7 +153,7 @@ def estimates_of(figures: ArmFigures, figure: str) -> list[Estimate]:
     for fault in analysis_of(figures.arm.variant.game).all_faults:
         if fault.id == figure and figure not in figures.metrics:
             thresholds = default_thresholds().changed({"fewest_games": 0})
-            reading = fault.read(RunFigures([figures], thresholds), figures)
+            reading = fault.measure(RunFigures([figures], thresholds), figures)
             return [reading.estimate if reading.parts else Estimate(None)]
     return [figures.metric(figure)]
 

@@ -37,6 +37,7 @@ class Tuned:
     checks: Sequence[Check]
     trade_offs: Sequence[TradeOff]
     folder: Path
+    beaten: Sequence[str] = ()  # warnings about the trained players that checked the goals
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -201,6 +202,7 @@ class Tuned:
             ["Goals, before → after:", *map(line, self.goals)],
             ["Guards, before → after:", *map(line, self.guards)] if self.guards else [],
             self.advice,
+            [f"Warning: {warning}" for warning in self.beaten],
         ]
         return "\n\n".join("\n".join(block) for block in blocks if block)
 
@@ -212,6 +214,7 @@ class Tuned:
             "settings": self.settings,
             "changes": self.changes,
             "worse_than_start": bool(self.warning),
+            "players_beaten": bool(self.beaten),
             "goals": [_check_record(check) for check in self.goals],
             "guards": [_check_record(check) for check in self.guards],
             "trade_offs": [

@@ -60,8 +60,8 @@ def _goals_section(tuned: Tuned) -> Section:
         [
             f"The search tried {counted(tuned.found.tried, 'design')}. These figures come from "
             "deals that it never saw. A goal is met when the whole range of its figure lies inside "
-            "the limits, and unmet when it lies wholly outside. The trained player learned "
-            "each of the two designs anew.",
+            "the limits, and unmet when it lies wholly outside. The trained players were trained "
+            "on each of the two designs anew.",
             *tuned.advice,
         ],
         [

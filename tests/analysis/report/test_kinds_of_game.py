@@ -1,6 +1,5 @@
 """Reports of teams, co-op, solo, elimination, simultaneous moves and factions, set against SQL."""
 
-import json
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -22,6 +21,7 @@ from sim.model.plan import Arm
 from sim.play.self_play_stats import new_self_play_stats, play_and_note
 from sim.play.stepper import Stepper
 from strategies.evaluator import LocalEvaluator
+from tests.helpers.made_up import challenged
 from tests.helpers.own_games import EXAMPLES
 from tests.helpers.processes import ROOT
 from tests.helpers.reports import Report
@@ -157,28 +157,28 @@ def test_a_match_counts_a_challengers_wins_in_each_team():
         assert counted == pytest.approx(wins.to_series().to_list())
 
 
-def test_nothing_says_that_a_player_has_learned_unless_it_surely_has():
-    trained = assay.train(SABOTEUR, effort=0.01)["against_greedy"]
-    assert [each["team"] for each in trained["teams"]] == ["miners", "saboteur"]
-    knowledge = read_knowledge(Path("trained.json").read_text(encoding="utf-8")).model_dump()
-    claims = "who have learned|has learned these|how good players play<|no fault that|are out by"
-    for name, low in (("bad.json", 0.18), ("good.json", 0.42)):
-        miners = {"team": "miners", "mean": low + 0.02, "low": low, "high": low + 0.04, "fair": 0.4}
-        record = {"mean": 0.5, "low": 0.48, "high": 0.52, "fair": 0.43, "teams": [miners]}
-        Path(name).write_text(json.dumps(knowledge | {"against_greedy": record}))
+def test_nothing_says_that_a_player_has_learned_unless_its_challenge_holds():
+    trained = assay.train(SABOTEUR, effort=0.01)
+    assert [each["team"] for each in trained["against_greedy"]["teams"]] == ["miners", "saboteur"]
+    assert trained["challenge"]["team"] in ("miners", "saboteur")
+    player = read_knowledge(Path("trained.json").read_text(encoding="utf-8"))
+    for name, wins in (("good.json", 0.41), ("bad.json", 0.7), ("old.json", None)):
+        record = wins and challenged(wins, fair=0.4, team="miners")
+        Path(name).write_text(player.model_copy(update={"challenge": record}).as_text())
         report = Report(assay.run(SABOTEUR, players=name, games=300))
         page = report.page.read_text(encoding="utf-8").partition('id="charts"')[0].lower()
-        if name == "good.json":
-            assert {"habits", "chances"} <= report.sections.keys()
-            assert "who have learned" in page
-            assert "“one line of play” is three times their share" in report.text("habits")
-            continue
-        assert not re.findall(claims, page)
-        assert not {"habits", "chances", "swing-table"} & {*report.sections, *report.exhibits}
-        assert "it wins 20% in the miners team (greedy wins 40%)" in in_brief(report.review)
-        assert "--players trained" not in in_brief(report.review)
-        assert "one_line" in report.results.to_dict()["not_measured"]
-        assert not any(step.choices for step in report.results._gallery().replays[0].frames)
+        brief, told = in_brief(report.review), report.results.to_dict()
+        assert bool(re.findall("who have learned|has learned these", page)) == (wins == 0.41)
+        assert ("one_line" in told["not_measured"]) == (wins != 0.41)
+        assert (
+            ("were not challenged" in brief) == ("challenge" not in told["arms"][0]) == (not wins)
+        )
+        assert ("no finding survives" in page) == ("can be beaten" in brief) == (wins == 0.7)
+        assert "“one line of play” is three times their share" in report.text("habits")
+        if wins == 0.7:
+            assert "wins 70% of games in the miners team, against their 40%" in brief
+            assert "`--players trained` in place of bad.json" in brief
+            assert report.results.challenges["verdict", "team"].rows() == [("beaten", "miners")]
 
 
 def test_kinds_of_move_that_are_never_made_are_named():

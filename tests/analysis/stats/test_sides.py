@@ -22,46 +22,10 @@ from assay.design.grids import LineUp
 from assay.design.plans import plan_study
 from assay.design.studies import open_study
 from assay.search.tuning.spec import open_spec
-from sim.games import find_game
-from sim.model.knowledge import Checkpoint, TeamRecord, WinRecord, has_passed_exam
-from sim.model.plan import Arm
-from sim.model.totals import BUCKETS, WHOLE_WIN, Count
-from tests.helpers.own_games import toy
+from sim.model.totals import BUCKETS, WHOLE_WIN
+from tests.helpers.made_up import figures_of, game_with, measured, seat_wins
 
 pytestmark = pytest.mark.usefixtures("folder")
-
-PASSED = WinRecord(mean=0.5, low=0.48, high=0.52, fair=0.43)
-
-
-def game_with(flags, declared=""):
-    return toy(f"from assay.kit import Factions\n{declared}\ndel Factions", flags=flags)
-
-
-def checkpoint(record):
-    told = {"game": "toy", "changes": {}, "rules_digest": "", "effort": 1, "games": 1}
-    return Checkpoint(**told, against_greedy=record, weights={}).as_text()
-
-
-def figures_of(game, players="random", record=PASSED, **counters):
-    """An arm of 100 games in each bucket. A counter is given for one bucket, or for each."""
-    variant = find_game(game).variant({})
-    totals = {}
-    for name, given in ({"games": 100, "deals": 100} | counters).items():
-        by_key = given if isinstance(given, dict) else {"": given}
-        values = [np.broadcast_to(each, BUCKETS) for each in by_key.values()]
-        totals[name] = Count(tuple(map(str, by_key)), np.column_stack(values))
-    line_up = LineUp((players,)).seated(variant)
-    if players == "trained":
-        line_up = tuple(replace(spec, knowledge=checkpoint(record)) for spec in line_up)
-    return ArmFigures(Arm(0, variant, line_up), totals)
-
-
-def measured(fault, *arms):
-    return fault.read(RunFigures(arms, default_thresholds()), arms[0])
-
-
-def seat_wins(*wins):
-    return {seat: won * WHOLE_WIN for seat, won in enumerate(wins)}
 
 
 @pytest.mark.parametrize(
@@ -153,35 +117,6 @@ def test_a_game_is_not_too_hard_if_other_players_win_it():
     trained = figures_of(game, "trained", decided_games=2)
     assert measured(TOO_HARD, trained, figures_of(game, decided_games=1)).is_sure
     assert not measured(TOO_HARD, trained, figures_of(game, decided_games=40)).is_sure
-
-
-def test_a_game_is_not_too_hard_for_players_who_have_not_learned_it():
-    failed = PASSED.model_copy(update={"low": 0.42})
-    trained = figures_of(game_with("seats=2, teams=1"), "trained", failed, decided_games=2)
-    measurement = measured(TOO_HARD, trained)
-    assert measurement.unmeasured == "without players who have surely learned the game"
-    assert not measurement.parts
-
-
-@pytest.mark.parametrize(
-    ("overall", "in_teams", "has_learned"),
-    [
-        (0.48, (0.18, 0.94), False),  # far worse in one team
-        (0.48, (0.37, 0.94), False),  # perhaps worse
-        (0.48, (0.395, 0.94), True),
-        (0.42, (0.41, 0.61), False),
-        (0.48, (), False),  # not examined by team
-    ],
-)
-def test_a_player_must_be_no_worse_in_any_team(overall, in_teams, has_learned):
-    teams = [
-        TeamRecord(team="a", mean=low + 0.02, low=low, high=low + 0.04, fair=fair)
-        for low, fair in zip(in_teams, (0.4, 0.6), strict=False)
-    ]
-    knowledge = checkpoint(PASSED.model_copy(update={"low": overall, "teams": teams}))
-    variant = find_game(game_with("seats=3, teams=2")).variant({})
-    assert has_passed_exam(knowledge, variant) == has_learned
-    assert ('"teams"' in knowledge) == bool(teams)
 
 
 @pytest.mark.parametrize("dry_decisions", [5, 10])
