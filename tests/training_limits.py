@@ -1,10 +1,11 @@
-"""Keeps the tests from spending their time on training. Neither limit reaches another process."""
+"""Keeps the tests from spending their time on training. Another process needs `main`."""
 
 from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
 
+from assay import cli
 from assay.runner import learning, player_cache
 
 TINY_EFFORT = 0.1
@@ -27,18 +28,24 @@ def _train_if_tiny(wanted, *arguments):
 
 
 @contextmanager
-def briefly():
-    """Cut every training short, where the players' strength is not the point.
+def briefly(effort=BRIEF_EFFORT):
+    """Limit every training to this effort, where the players' strength is not the point.
 
     Those players are cached apart, so that no other test takes them for fully trained ones.
     """
 
     def train(wanted, *arguments):
-        player = _train(replace(wanted, effort=min(wanted.effort, BRIEF_EFFORT)), *arguments)
+        player = _train(replace(wanted, effort=min(wanted.effort, effort)), *arguments)
         return player.model_copy(update={"effort": wanted.effort})
 
-    digest = f"{player_cache.training_code_digest()} at {BRIEF_EFFORT}"
+    digest = f"{player_cache.training_code_digest()} at {effort}"
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(learning, "train", train)
         patch.setattr(player_cache, "training_code_digest", lambda: digest)
         yield
+
+
+def main():
+    """The command `assay`, with brief training."""
+    with briefly():
+        cli.main()

@@ -87,7 +87,7 @@ class Database:
     def writing(self, *, create: bool = False) -> Iterator[DuckDBPyConnection]:
         """A connection for writing, with the file upgraded to the latest layout."""
         self._check_folder()
-        if create and not self._has_content():
+        if create and not self.has_content():
             self._is_ours = self._create()
         with self._upgraded(WRITER_SETTINGS) as connection:
             yield connection
@@ -130,7 +130,7 @@ class Database:
         """Refuse now what `writing(create=True)` would refuse after a long preparation."""
         check_destination(self.path, "database")
         self._check_folder()
-        if self._has_content():
+        if self.has_content():
             self._check_ours()
 
     def is_stored_in(self, path: Path) -> bool:
@@ -156,7 +156,7 @@ class Database:
                 self._version(connection)
             self._is_ours = True
 
-    def _has_content(self) -> bool:
+    def has_content(self) -> bool:
         return self._absolute.exists() and self._absolute.stat().st_size > 0
 
     def _create(self) -> bool:
@@ -170,13 +170,13 @@ class Database:
                 with transaction(connection):
                     create_schema(connection)
                 connection.execute("CHECKPOINT")  # closing would too, but hides a failure
-            if self._has_content():
+            if self.has_content():
                 return False
             _log_of(self._absolute).unlink(missing_ok=True)  # of a database that was removed
             try:
                 os.link(draft, self._absolute)  # unlike renaming, never replaces a file
             except OSError:
-                if self._has_content():
+                if self.has_content():
                     return False
                 draft.replace(self._absolute)
         except (duckdb.Error, OSError) as error:

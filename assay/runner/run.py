@@ -14,7 +14,7 @@ from analysis.report.sureness import MORE_EFFORT
 from analysis.stats.figures import ArmFigures
 from analysis.store.database import Database, is_disk_full
 from analysis.store.reader import StoredRun, read_totals
-from analysis.store.writer import check_spelling, replan, store_chunks, store_plan
+from analysis.store.writer import check_name, check_spelling, replan, store_chunks, store_plan
 from assay import __version__
 from assay.design.precision import imprecise_figures
 from assay.runner.evaluator import Evaluator
@@ -47,6 +47,9 @@ def played_run(
     database.check_writable()
     if name is not None:
         check_spelling(name)
+        if database.has_content():  # so that a name that is taken costs no training
+            with database.reading() as connection:
+                check_name(connection, name)
     with training_threads(threads, scheduler):
         plan = replace(plan, arms=TrainingPlan.of(plan.arms, plan.seed).trained_arms())
         with _evaluator(plan, threads, scheduler) as evaluator:

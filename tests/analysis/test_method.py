@@ -5,6 +5,7 @@ That no strategy cheats is held by tests/strategies/test_conformance.py.
 
 import re
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -169,6 +170,15 @@ def test_an_effect_of_length_alone_is_called_that(folder):
     )
 
 
+@cache
+def true_severities(game, player):
+    """By fault, the severity of each of its parts, from many games on deals of their own."""
+    table = table_of(find_game(game).variant({}), [player])
+    truth = figures_of(table, range(10**6, 10**6 + 100_000))
+    run = RunFigures([truth], default_thresholds())
+    return {fault: fault.read(run, truth).parts for fault in analysis_of(run.game).all_faults}
+
+
 @slow
 @pytest.mark.parametrize("games", [40, 200, 2000])
 @pytest.mark.parametrize(
@@ -178,8 +188,7 @@ def test_like_against_like_finds_nothing(game, player, games):
     """A claim is a side on any question, a fault that has changed, or one that is not there."""
     table = table_of(find_game(game).variant({}), [player])
     faults, thresholds = analysis_of(find_game(game)).all_faults, default_thresholds()
-    truth = figures_of(table, range(10**6, 10**6 + 100_000))
-    real = {fault: fault.read(RunFigures([truth], thresholds), truth).parts for fault in faults}
+    real = true_severities(game, player)
 
     def draft(number):
         figures = figures_of(table, range(number * games, (number + 1) * games))
@@ -268,6 +277,7 @@ def test_one_line_of_play_and_a_runaway_leader_are_found(folder):
 
 
 @slow
+@pytest.mark.usefixtures("brief_training")
 def test_habits_agree_with_the_moves(folder):
     report = Report(assay.run("casino", players="trained", games=300, log_moves="all"))
     made = report.rows("SELECT key, total FROM totals WHERE counter = 'habit_made' ORDER BY ALL")

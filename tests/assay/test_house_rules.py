@@ -16,7 +16,7 @@ from sim.model.components import data_folder
 from tests.helpers.house_rules import written
 from tests.helpers.processes import ROOT, python, query, results_of
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("brief_training")]
 
 PAGE = (ROOT / "docs/house-rules.md").read_text(encoding="utf-8")
 SWEEP = "house_rules=casino/sweep.py"

@@ -11,7 +11,7 @@ import assay
 from tests.helpers.own_games import CARDS, toy
 from tests.helpers.processes import python, query, results_of
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("folder")]
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("folder", "brief_training")]
 
 
 def test_a_sweep_is_reported_and_its_command_plays_it_again(cli):

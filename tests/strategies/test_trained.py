@@ -142,6 +142,7 @@ def test_a_player_that_failed_to_learn_is_reported(folder):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("brief_training")
 def test_replays_show_the_chance_of_every_legal_move(cli, folder, open_page):
     assay.run("casino", players="trained", games=5)
     first, *_ = assay.replay()["moves"]

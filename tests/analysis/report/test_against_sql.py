@@ -15,6 +15,7 @@ from tests.helpers.processes import ROOT
 from tests.helpers.reports import Report
 from tests.sql_checks import casino, common, kit, uranium  # noqa: F401 (they register their checks)
 from tests.sql_checks.audit import EXHIBIT_CHECKS, SENTENCE_CHECKS, Audit
+from tests.training_limits import briefly
 
 pytestmark = pytest.mark.slow
 
@@ -92,7 +93,8 @@ def played(tmp_path_factory):
             flags["game"].write_text(CASINO_STUDY)
         else:
             flags.setdefault("players", "greedy")
-        return assay.run(**flags)
+        with briefly():
+            return assay.run(**flags)
 
     return play
 

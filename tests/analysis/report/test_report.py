@@ -39,7 +39,7 @@ def drawn_charts(page):
 @pytest.fixture(scope="module")
 def main_study(tmp_path_factory):
     database = tmp_path_factory.mktemp("main") / "assay.duckdb"
-    with briefly():  # which is enough, since each player goes on from a shipped one
+    with briefly(0.25):  # each player goes on from a shipped one
         return assay.run(REPORTS / "cards-per-turn.toml", games=20_000, log_moves=20, db=database)
 
 
@@ -236,6 +236,7 @@ def test_two_runs_compare_like_two_variants(cli):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("brief_training")
 def test_robustness_tries_every_level_count_component_and_reading(cli):
     arguments = ("casino", "--vary", "cards_per_turn=1,any", "--games", 1500, "--log-moves", 0)
     arms = json.loads(cli("robustness", *arguments, "--json", "--no-report").stdout)["arms"]

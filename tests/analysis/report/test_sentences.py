@@ -100,6 +100,7 @@ def test_a_strategy_with_two_seats_is_given_the_wins_of_one():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("brief_training")
 def test_a_trained_player_is_not_said_to_have_not_learned():
     review = assay.run("casino", players="trained,greedy", games=40, log_moves=0)._review
     for text in (review.audience, " ".join(review.scope)):

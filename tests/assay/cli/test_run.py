@@ -73,7 +73,7 @@ def test_rotations_and_the_tables(cli):
 
 @pytest.mark.parametrize("game", ["casino", "uranium"])
 def test_every_column_has_a_comment_and_a_run_keeps_its_sources(cli, game):
-    run_json(cli, game)
+    run_json(cli, game, "--players", "greedy")
     assert (
         rows(
             "SELECT table_name, column_name FROM duckdb_columns() WHERE NOT internal AND "
@@ -233,7 +233,7 @@ def test_one_game_gives_null_and_never_nan(cli):
 
 
 def test_sql_prints_three_formats_and_runs_lists(cli):
-    run_json(cli, "casino", "--name", "first")
+    run_json(cli, "casino", "--players", "greedy", "--name", "first")
     query = (
         "SELECT game, scores, 0.5 AS half, 'nan'::DOUBLE AS odd FROM games ORDER BY game LIMIT 2"
     )

@@ -19,7 +19,7 @@ from assay.runner import baselines
 from sim.play.self_play_stats import SelfPlayStats
 from tests.helpers.games import just_dealt
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("brief_training")]
 
 PROMPT = re.compile(r"(> |Which\? |\[y/N\] |Enter\. )$")
 PATIENCE_SECONDS = 300  # the engine may have to be compiled first
@@ -33,7 +33,7 @@ class Terminal:
 
     def __init__(self, *arguments):
         self._master, slave = pytest.importorskip("pty").openpty()
-        launch = "import os; os.login_tty(0); from assay.cli import main; main()"
+        launch = "import os; os.login_tty(0); from tests.training_limits import main; main()"
         source = str(Path(assay.__file__).parents[1])
         self.process = subprocess.Popen(
             [sys.executable, "-c", launch, "play", *map(str, arguments)],

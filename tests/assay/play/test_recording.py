@@ -19,6 +19,8 @@ from assay.runner import baselines
 from sim.games import find_game
 from tests.helpers.processes import query
 
+pytestmark = pytest.mark.usefixtures("brief_training")
+
 CASINO = find_game("casino")
 HEADINGS = "Player 1,Score 1,Player 2,Score 2,Turns,Minutes,Remark"
 TWO_GAMES = f"{HEADINGS}\nAnn,104,Bob,71,18,9,close <b>at first\nBob,60,Ann,101,,,\n"

@@ -20,6 +20,7 @@ def everything(results):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("brief_training")
 def test_a_slow_computer_and_a_fast_one_give_the_same_results(folder, monkeypatch):
     def played(seconds, threads):
         monkeypatch.setattr(Threads, "chunk_seconds", seconds)
