@@ -36,7 +36,7 @@ NO_FAULT = Estimate(0, 0, 0)
 SLIGHT = 0.1
 # A card or substance counts in full when it is this share of all cards or tricks.
 FULL_SHARE = 0.1
-WITH_BEATEN_PLAYERS = "with players that can be beaten"
+WITH_BEATEN_PLAYERS = "because the players can be beaten"
 
 
 def over(figure: Estimate, threshold: float) -> Estimate:
@@ -115,7 +115,7 @@ class Fault(Generic[S]):
             parts = {name: measured.parts[name] for name in names}
             return Measurement(self, arm, parts, "" if parts else WITH_BEATEN_PLAYERS)
         if self.needs_trained and not challenge:
-            return Measurement(self, arm, {}, "with players that were not challenged")
+            return Measurement(self, arm, {}, "because the players were not challenged")
         return measured
 
     def measure(self, run: RunFigures, figures: ArmFigures) -> "Measurement":

@@ -24,7 +24,9 @@ EFFORT_SETTING = re.compile(r"\s*effort\s*=")
 
 def challengers_wins(challenge: ArmChallenge, *, is_cooperative: bool, them: str = "them") -> str:
     """A clause on who the best challenger was, and how often it won."""
-    who = CHALLENGERS[challenge.by].format(them) if challenge.by in CHALLENGERS else challenge.by
+    known = CHALLENGERS.get(challenge.by)
+    who = known.format(them) if known else f"the bot {challenge.by}"
+    who = who if challenge.is_beaten else f"the best challenger, {who},"
     wins, fair = f"{who} wins {challenge.wins} of games", percent(challenge.fair)
     if is_cooperative or challenge.team:
         team = f" in the {challenge.team} team" if challenge.team else ""
@@ -40,7 +42,7 @@ def result_of_training(challenge: ArmChallenge | None, players: int, is_cooperat
     wins = challengers_wins(challenge, is_cooperative=is_cooperative, them=them)
     if challenge.is_beaten:
         return f"{they_were} beaten: {wins}."
-    return f"{they_were} not beaten: of the challengers tried, {wins}."
+    return f"{they_were} not beaten: {wins}."
 
 
 def beaten_warnings(run: RunFigures) -> Iterator[str]:
@@ -65,14 +67,11 @@ def beaten_warnings(run: RunFigures) -> Iterator[str]:
         under = f"With {run.name(worst)}, " if where and len(arms) > 1 else ""
         under = "Under the rules that they learned, " if challenge.is_of_other_rules else under
         wins = challengers_wins(challenge, is_cooperative=worst.arm.variant.is_cooperative)
-        if under:
-            wins = under + wins
-        else:
-            wins = capital(wins) if challenge.by in CHALLENGERS else f"The bot {wins}"
+        wins = capital(under + wins)
         yield (
             f"The {name} players can be beaten{where}. {wins}. That is {100 * challenge.edge:.0f} "
             "points more, and a stronger challenger may gain more still. So the figures only "
-            "describe these bots, and a finding is raised only if it survives the challenge. "
+            "describe these bots, and a fault is named only if it survives that challenge. "
             + _more_effort(spec, worst)
         )
 
@@ -124,7 +123,7 @@ def strength_sentences(run: RunFigures) -> list[str]:
         return []
     weakest = max(held, key=lambda figures: held[figures].edge)
     wins = challengers_wins(held[weakest], is_cooperative=weakest.arm.variant.is_cooperative)
-    sentences = [f"Of the challengers tried, {wins}; a stronger one may exist."]
+    sentences = [f"Assay tried to beat them: {wins}. A stronger challenger may exist."]
     if lost := [record for each in held.values() for record in each.lost]:
         were = "One of them was" if len(lost) == 1 else f"{len(lost)} of them were"
         edge = f"{'up to ' * (len(lost) > 1)}{100 * max(record.edge for record in lost):.0f}"

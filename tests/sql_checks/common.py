@@ -522,7 +522,7 @@ CHALLENGERS = """
     WHERE arm = {} GROUP BY m ->> 'by'"""
 
 
-@sentence(r"Of the challengers tried, [a-z ]+ wins # of games, where # would be fair")
+@sentence(r"the best challenger, [a-z ]+, wins # of games, where # would be fair")
 def best_challenger(audit, _):
     """The figures must be those of one challenger in the stored records of a main arm."""
     stored = (row for a in audit.main for row in a.all(CHALLENGERS.format(a.number)))

@@ -171,7 +171,9 @@ def test_nothing_says_that_a_player_has_learned_unless_its_challenge_holds():
         assert bool(re.findall("who have learned|has learned these", page)) == (wins == 0.41)
         assert ("one_line" in told["not_measured"]) == (wins != 0.41)
         assert (
-            ("were not challenged" in brief) == ("challenge" not in told["arms"][0]) == (not wins)
+            ("They were not challenged" in brief)
+            == ("challenge" not in told["arms"][0])
+            == (not wins)
         )
         assert ("no finding survives" in page) == ("can be beaten" in brief) == (wins == 0.7)
         assert "“one line of play” is three times their share" in report.text("habits")
