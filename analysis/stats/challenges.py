@@ -46,8 +46,14 @@ class ArmChallenge:
 
     @property
     def surely_holds(self) -> bool:
-        """Whether no player was beaten, and there were enough games to show it."""
-        return not (self.is_beaten or self.lost) and self.most_edge <= BEATEN_MARGIN
+        """Whether no player was beaten, in enough games against a strong enough challenger."""
+        is_telling = self.most_edge <= BEATEN_MARGIN and not self.is_outclassed
+        return is_telling and not (self.is_beaten or self.lost)
+
+    @property
+    def is_outclassed(self) -> bool:
+        """Whether every challenger was so much weaker that its failure shows nothing."""
+        return self.most_edge < -BEATEN_MARGIN
 
     def seat_wins(self, seat: int, *, of_challenger: bool) -> Estimate:
         """A seat's wins while the challenger has it, or else while the challenger is its rival."""

@@ -29,7 +29,7 @@ from strategies.learning.search import Mind
 from strategies.learning.self_play import WORK_OF_ASKING
 from strategies.learning.training import best_response
 
-WORK_OF_A_MATCH = 16_000_000  # at effort 1
+WORK_OF_A_MATCH = 24_000_000  # at effort 1
 # A challenge as slight as the training would let a barely trained player pass.
 LEAST_EFFORT = 0.25
 # A challenger that seems past the margin may play this many times its budget to make that sure,
@@ -131,13 +131,11 @@ def _challengers(
     with Matches(variant, greedy, CHALLENGE_SEED, 1) as greedy_table:
         length = greedy_table.games(greedy, FEWEST_DEALS).rows["decisions"].mean()
     rollouts = work / 4 + decisions * length / 2 * WORK_OF_A_MOVE
-    tree = search(TREE_SEARCH, "ismcts", TREE_SIMULATIONS, rollouts)
-    if FEWEST_DEALS * tree.work <= OVERTIME * budget:
-        yield tree
-    # A search on the player's own network gains little, and so needs more deals to show it.
-    network = search(SEARCH, TRAINED, SIMULATIONS, work * DECISIONS_OF_A_SIMULATION)
-    if FIRST_LOOK * network.work <= budget:
-        yield network
+    searches = (
+        search(TREE_SEARCH, "ismcts", TREE_SIMULATIONS, rollouts),
+        search(SEARCH, TRAINED, SIMULATIONS, work * DECISIONS_OF_A_SIMULATION),
+    )
+    yield from (each for each in searches if FEWEST_DEALS * each.work <= OVERTIME * budget)
     response = built_in_player(TRAINED, variant, player.restrictions, respond())
     yield Challenger(BEST_RESPONSE, response, games * work)
 

@@ -514,20 +514,28 @@ def calibration_error(_, arm):
 
 # The challenge
 
-# Each challenger's wins and fair share, against the average player of an arm's first strategy.
+# Each challenger's wins, fair share and largest likely gain, against an arm's average player.
 CHALLENGERS = """
-    SELECT avg((m -> 'wins' ->> 'mean')::DOUBLE), avg((m ->> 'fair')::DOUBLE)
-    FROM arms JOIN sources ON digest = (players -> 0 ->> 'knowledge'),
-         unnest(json_extract(content, '$[*].challenge.matches[*]')) AS matches(m)
-    WHERE arm = {} GROUP BY m ->> 'by'"""
+    SELECT avg(mean), avg(fair), avg(mean - fair) + sqrt(sum((high - mean) ** 2)) / count(*)
+    FROM (
+        SELECT m ->> 'by' AS challenger, (m ->> 'fair')::DOUBLE AS fair,
+               (m ->> '$.wins.mean')::DOUBLE AS mean, (m ->> '$.wins.high')::DOUBLE AS high
+        FROM arms JOIN sources ON digest = (players -> 0 ->> 'knowledge'),
+             unnest(json_extract(content, '$[*].challenge.matches[*]')) AS matches(m)
+        WHERE arm = {}
+    ) GROUP BY challenger"""
 
 
-@sentence(r"the best challenger, [a-z ]+, wins # of games, where # would be fair")
-def best_challenger(audit, _):
-    """The figures must be those of one challenger in the stored records of a main arm."""
-    stored = (row for a in audit.main for row in a.all(CHALLENGERS.format(a.number)))
+@sentence(
+    r"the best challenger, [a-z ]+, wins # of games, where # would be fair"
+    r"(?P<doubt>\. A stronger [A-Za-z. ]+ to rule out a gain of #)?"
+)
+def best_challenger(audit, _, doubt):
+    """The wins must be those of one challenger in the stored records of a main arm."""
+    stored = [row for arm in audit.main for row in arm.all(CHALLENGERS.format(arm.number))]
     told = max(map(audit.run.challenge, audit.run.main.arms), key=lambda each: each.edge)
-    return min(stored, key=lambda row: abs(row[0] - told.wins.value))
+    wins, fair, _ = min(stored, key=lambda row: abs(row[0] - told.wins.value))
+    return [wins, fair, *([100 * max(row[2] for row in stored)] if doubt else [])]
 
 
 # Tournaments of two seats

@@ -41,6 +41,7 @@ BEATEN = challenged(0.7)
         ((0.58, 0.5, 0.5, 0.5), 0.01, "holds", False),  # only one was beaten
         ((0.57, 0.57, 0.57, 0.57), 0.06, "beaten", False),  # sure only of all together
         ((0.53, 0.53, 0.53, 0.53), 0.1, "holds", False),  # too few games to tell
+        ((0.2, 0.2, 0.2, 0.2), 0.01, "holds", False),  # too weak a challenger to tell
     ],
 )
 def test_players_are_beaten_if_the_average_one_is(wins, reach, verdict, is_sure):
