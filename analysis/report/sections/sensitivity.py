@@ -179,7 +179,7 @@ class Sensitivity:
     def sentences(self) -> list[str]:
         """Sentences on whom the figures are for, and on where each main effect holds."""
         sentences = [self._who_and_what(), *filter(None, [weak_players(self.run)])]
-        sentences += strength_sentences(self.run)
+        sentences += filter(None, [" ".join(strength_sentences(self.run))])
         sentences += [self._at_equal_length(each) for each in self.repeats if each.is_equal_length]
         if self.main and not self.tests:
             untried = "other players or readings of the rules"

@@ -53,7 +53,8 @@ def test_the_challenge_ends_with_a_designers_bot_that_surely_wins(undertrained, 
         "def choose(view, moves, params, rng):\n    return moves.points.argmax()\n"
     )
     bot = read_strategy(str(folder / "bot.py"), CASINO, Path())
-    result = challenge_of(CASINO, undertrained, [bot])
+    untrained = undertrained.model_copy(update={"weights": {}})
+    result = challenge_of(CASINO, untrained, [bot])
     assert result.is_beaten
     assert [match.by for match in result.matches] == ["bot.py"]
 
