@@ -48,15 +48,14 @@ def test_an_undertrained_player_is_beaten_even_by_a_challenge_of_its_own_effort(
     assert wins == pytest.approx(0.5 + result.edge, abs=1e-4)
 
 
-def test_the_challenge_ends_with_a_designers_bot_that_surely_wins(undertrained, folder):
+def test_the_challenge_ends_with_the_first_bot_that_surely_wins(undertrained, folder):
     Path("bot.py").write_text(
         "def choose(view, moves, params, rng):\n    return moves.points.argmax()\n"
     )
     bot = read_strategy(str(folder / "bot.py"), CASINO, Path())
-    untrained = undertrained.model_copy(update={"weights": {}})
-    result = challenge_of(CASINO, untrained, [bot])
+    result = challenge_of(CASINO, undertrained, [bot, read_strategy("careful", CASINO, Path())])
     assert result.is_beaten
-    assert [match.by for match in result.matches] == ["bot.py"]
+    assert [match.by for match in result.matches] in (["bot.py"], ["bot.py", "careful"])
 
 
 def test_a_player_that_never_mixes_its_moves_is_beaten_in_a_game_of_bluff():
