@@ -1,19 +1,39 @@
-"""Teaching one player one variant."""
+"""Teaching one player one variant: stages of self-play, until it stops improving and holds.
+
+Whether it mixes its moves is found by trial. Mixing gives away a little in every game, and pays
+only where a rival can exploit a predictable player.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from assay.runner.challenge import challenge
+from assay.runner.challenge import LEAST_EFFORT, challenge, edge_over
 from assay.runner.exam import examine
+from assay.runner.matches import challengers_seats
 from sim.model.game import Restrictions, Variant
 from sim.model.knowledge import Checkpoint, read_knowledge, rules_digest
 from sim.model.options import HOUSE_RULES
 from sim.model.plan import StrategySpec
-from strategies.learning.training import Schedule, Trainer
+from strategies.learning.training import (
+    GOING_ON,
+    MIXING,
+    STARTING,
+    Schedule,
+    Trainer,
+    best_response,
+)
 
-WORK = 800_000_000  # of self-play at effort 1, in inputs weighed
-# A player that starts from another's weights needs only this part of the training.
-FROM_NEARBY = 0.2
+MILLION = 1_000_000
+# The work of each stage at effort 1, in millions of inputs weighed.
+STAGES_FROM_NOTHING, STAGES_FROM_A_START = (100, 200, 700), (100, 150, 250)
+WORK_OF_A_MIXING_TRIAL = 100
+# A stage is compared with the one before on a game for each so many that it played.
+GAMES_OF_A_COMPARISON, FEWEST_DEALS = 20, 50
+# Training from nothing goes on while a stage may have gained this share of wins. A player that
+# knows similar rules already goes on only if it has surely gained as much.
+LEAST_GAIN = 0.01
+# Mixing is tried where a best response gains twice this, and is kept if it takes this much away.
+WORTH_MIXING = 0.05
 
 
 @dataclass(frozen=True)
@@ -32,26 +52,114 @@ def train(
     training: Training, threads: int, progress: Callable[[int, int], None] = lambda *_: None
 ) -> Checkpoint:
     """Learn by self-play. `progress` is given the work that is done, and the most there can be."""
-    variant, restrictions, start = training.variant, training.restrictions, training.start
-    first = read_knowledge(start) if start else None
-    trainer = Trainer(variant.game.engine(variant), restrictions, training.seed, first)
-    work = WORK * training.effort * (FROM_NEARBY if start else 1)
-    trainer.run(Schedule(), work, threads, lambda done: progress(int(done), int(work)))
-    changes = {option: variant.rules[option] for option in variant.changed_options}
-    for option in changes.keys() & {*variant.game.components, HOUSE_RULES}:
-        changes[option] = "changed"  # a path would show its author's folders
-    player = Checkpoint(
-        game=variant.game.name,
-        changes=changes,
-        rules_digest=rules_digest(variant, restrictions),
-        effort=training.effort,
-        seed=training.seed,
-        games=trainer.games,
-        **trainer.learned(mixes=False),
-    )
-    record = examine(variant, restrictions, player, threads)
-    result = challenge(
-        variant, restrictions, player, training.bots,
-        effort=training.effort, seed=training.seed, threads=threads,
-    )  # fmt: skip
-    return player.model_copy(update={"against_greedy": record, "challenge": result})
+    player = _Course(training, threads, progress).run()
+    record = examine(training.variant, training.restrictions, player, threads)
+    return player.model_copy(update={"against_greedy": record})
+
+
+class _Course:
+    """The stages of one training, and the matches between them."""
+
+    def __init__(
+        self, training: Training, threads: int, progress: Callable[[int, int], None]
+    ) -> None:
+        self._training, self._threads, self._progress = training, threads, progress
+        self._engine = training.variant.game.engine(training.variant)
+        self._stages = STAGES_FROM_A_START if training.start else STAGES_FROM_NOTHING
+        self._stages_run = self._games = self._deals = 0
+        self._done = 0.0  # work, in the units of the stages
+
+    def run(self) -> Checkpoint:
+        start = read_knowledge(self._training.start) if self._training.start else None
+        player, may_mix = start, not self._training.variant.is_cooperative
+        for left, work in zip(range(len(self._stages))[::-1], self._stages, strict=True):
+            before = player
+            mixes = bool(before and before.mixes)
+            player = self._stage(
+                before, MIXING if mixes else GOING_ON if before else STARTING, work
+            )
+            if left and before and self._is_improving(player, before):
+                continue
+            if before:
+                player = self._challenged(player)
+                if player.challenge and not player.challenge.is_beaten:
+                    break
+            if left and may_mix and not mixes:
+                player, may_mix = self._less_exploitable(player), False
+        assert player
+        return player.model_copy(update={"games": self._games})
+
+    def _stage(self, start: Checkpoint | None, schedule: Schedule, work: float) -> Checkpoint:
+        training, variant = self._training, self._training.variant
+        unit, most = MILLION * training.effort, sum(self._stages) + WORK_OF_A_MIXING_TRIAL
+        seeds = training.seed, self._stages_run
+        trainer = Trainer(self._engine, training.restrictions, seeds, start)
+        trainer.run(
+            schedule,
+            work * unit,
+            self._threads,
+            lambda done: self._progress(int(self._done + done / unit), most),
+        )
+        self._stages_run, self._done = self._stages_run + 1, self._done + work
+        self._games += trainer.games
+        self._deals = max(trainer.games // GAMES_OF_A_COMPARISON // variant.seats, FEWEST_DEALS)
+        changes = {option: variant.rules[option] for option in variant.changed_options}
+        for option in changes.keys() & {*variant.game.components, HOUSE_RULES}:
+            changes[option] = "changed"  # a path would show its author's folders
+        return Checkpoint(
+            game=variant.game.name,
+            changes=changes,
+            rules_digest=rules_digest(variant, training.restrictions),
+            effort=training.effort,
+            seed=training.seed,
+            games=self._games,
+            **trainer.learned(mixes=schedule is MIXING),
+        )
+
+    def _is_improving(self, player: Checkpoint, before: Checkpoint) -> bool:
+        """A player that mixes gets harder to exploit without winning more, so it always goes on."""
+        if player.mixes and not self._training.start:
+            return True
+        low, high = self._edge(player, before)[1:]
+        return (low if self._training.start else high) > LEAST_GAIN
+
+    def _challenged(self, player: Checkpoint) -> Checkpoint:
+        training = self._training
+        result = challenge(
+            training.variant,
+            training.restrictions,
+            player,
+            training.bots,
+            effort=training.effort,
+            seed=training.seed,
+            threads=self._threads,
+        )
+        return player.model_copy(update={"challenge": result})
+
+    def _less_exploitable(self, player: Checkpoint) -> Checkpoint:
+        """The player, or one that goes on from it and mixes, if a best response gains less so."""
+        edge = self._edge_of_best_response(player)
+        if edge < 2 * WORTH_MIXING:
+            return player
+        mixer = self._stage(player, MIXING, WORK_OF_A_MIXING_TRIAL)
+        return mixer if self._edge_of_best_response(mixer) < edge - WORTH_MIXING else player
+
+    def _edge_of_best_response(self, player: Checkpoint) -> float:
+        training, effort = self._training, max(self._training.effort, LEAST_EFFORT)
+        seats = challengers_seats(training.variant)
+        response = best_response(
+            self._engine, training.restrictions, player, seats, effort, training.seed, self._threads
+        )
+        return self._edge(response, player)[0]
+
+    def _edge(self, player: Checkpoint, rival: Checkpoint) -> tuple[float, float, float]:
+        """The player's wins over its fair share, and the ends of their interval.
+
+        They are rounded, since processors may differ in an interval's last digits.
+        """
+        training = self._training
+        edge = edge_over(
+            training.variant, training.restrictions, player, rival, self._deals, self._threads
+        )
+        mean, low, high = (round(each or 0, 5) for each in (edge.mean, edge.low, edge.high))
+        return mean, low, high
