@@ -2,9 +2,9 @@
 
 from analysis.report.replays import RatedMove
 from sim.model.game import GameSpec
+from sim.model.knowledge import read_knowledge
 from sim.play.stepper import Stepper
-from strategies.built_in.trained import network_of
-from strategies.learning.network import chances_of_moves
+from strategies.learning.network import chances_of_moves, network_for
 
 
 class MoveRater:
@@ -12,7 +12,7 @@ class MoveRater:
 
     def __init__(self, knowledge: str, game: GameSpec, stepper: Stepper) -> None:
         self._game, self._stepper = game, stepper
-        self._net = network_of(knowledge, stepper.engine)
+        self._net = network_for(read_knowledge(knowledge), stepper.engine)
 
     def chances(self) -> list[float]:
         """By legal move, the mover's chance of winning after it, from what the mover can see."""

@@ -14,14 +14,9 @@ from sim.model.game import Restrictions, Variant
 from sim.model.knowledge import Checkpoint, read_knowledge, rules_digest
 from sim.model.options import HOUSE_RULES
 from sim.model.plan import StrategySpec
-from strategies.learning.training import (
-    GOING_ON,
-    MIXING,
-    STARTING,
-    Schedule,
-    Trainer,
-    best_response,
-)
+from strategies.learning import schedules
+from strategies.learning.schedules import Schedule
+from strategies.learning.training import Trainer, best_response
 
 MILLION = 1_000_000
 # The work of each stage at effort 1, in millions of inputs weighed.
@@ -74,20 +69,24 @@ class _Course:
         player, may_mix = start, not self._training.variant.is_cooperative
         for left, work in zip(range(len(self._stages))[::-1], self._stages, strict=True):
             before = player
-            mixes = bool(before and before.mixes)
-            player = self._stage(
-                before, MIXING if mixes else GOING_ON if before else STARTING, work
-            )
+            player = self._stage(before, self._schedule_after(before), work)
             if left and before and self._is_improving(player, before):
                 continue
             if before:
                 player = self._challenged(player)
                 if player.challenge and not player.challenge.is_beaten:
                     break
-            if left and may_mix and not mixes:
+            if left and may_mix and not player.mixes:
                 player, may_mix = self._less_exploitable(player), False
         assert player
         return player.model_copy(update={"games": self._games})
+
+    def _schedule_after(self, player: Checkpoint | None) -> Schedule:
+        if player is None:
+            return schedules.STARTING
+        if player.mixes:
+            return schedules.MIXING
+        return schedules.ADAPTING if self._training.start else schedules.GOING_ON
 
     def _stage(self, start: Checkpoint | None, schedule: Schedule, work: float) -> Checkpoint:
         training, variant = self._training, self._training.variant
@@ -113,7 +112,7 @@ class _Course:
             effort=training.effort,
             seed=training.seed,
             games=self._games,
-            **trainer.learned(mixes=schedule is MIXING),
+            **trainer.learned(mixes=schedule.pull > 0),
         )
 
     def _is_improving(self, player: Checkpoint, before: Checkpoint) -> bool:
@@ -141,7 +140,7 @@ class _Course:
         edge = self._edge_of_best_response(player)
         if edge < 2 * WORTH_MIXING:
             return player
-        mixer = self._stage(player, MIXING, WORK_OF_A_MIXING_TRIAL)
+        mixer = self._stage(player, schedules.STARTING_TO_MIX, WORK_OF_A_MIXING_TRIAL)
         return mixer if self._edge_of_best_response(mixer) < edge - WORTH_MIXING else player
 
     def _edge_of_best_response(self, player: Checkpoint) -> float:

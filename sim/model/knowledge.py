@@ -141,6 +141,10 @@ class Checkpoint(BaseModel, frozen=True, defer_build=True):
     challenge: Challenge | None = None  # on the rules that it learned
     weights: Mapping[str, str]  # by input and level: half-precision numbers, in Base64
 
+    @property
+    def has_actor(self) -> bool:
+        return self.assay_player > 1
+
     def as_text(self) -> str:
         return self.model_dump_json(indent=1) + "\n"
 

@@ -1,5 +1,7 @@
 """The optimiser, which turns gradients into better weights by Adam (Kingma and Ba)."""
 
+import math
+
 import numpy as np
 
 from sim.compiled.jit import compiled, entry_point
@@ -20,9 +22,9 @@ from strategies.learning.layout import (
 DAMPING = 10
 BIAS_RATE_FACTOR, OUTPUT_RATE_FACTOR = 0.2, 0.3
 # Adam's two rates of forgetting, and the gradient below which it takes smaller steps.
-MEAN_RATE, SQUARE_RATE, SMALL_GRADIENT = np.float32(0.1), np.float32(0.01), np.float32(0.05)
+MEAN_RATE, SQUARE_RATE, SMALL_GRADIENT = 0.1, 0.01, 0.05
 # Keeps what is seldom used from dwindling into numbers so small that processors are slow on them.
-DENORMAL_GUARD = np.float32(1e-12)
+DENORMAL_GUARD = 1e-12
 
 
 class Adam(Struct):
@@ -37,8 +39,19 @@ class Adam(Struct):
     means: Weights
     squares: Weights
     bias_shift: Weights
-    damping: float
-    small: float
+
+
+class ScalarAdam:
+    """Adam for one number."""
+
+    def __init__(self) -> None:
+        self._mean = self._square = 0.0
+
+    def step(self, gradient: float) -> float:
+        """The number's change, at a learning rate of 1."""
+        self._mean += MEAN_RATE * (gradient - self._mean)
+        self._square += SQUARE_RATE * (gradient * gradient - self._square)
+        return self._mean / (math.sqrt(self._square) + SMALL_GRADIENT)
 
 
 def new_adam(layout: Layout, deltas: Weights, shares: int) -> Adam:
@@ -53,8 +66,6 @@ def new_adam(layout: Layout, deltas: Weights, shares: int) -> Adam:
         means=new_weights(rows),
         squares=new_weights(rows),
         bias_shift=new_weights(1),
-        damping=DAMPING,
-        small=SMALL_GRADIENT,
     )
 
 
@@ -104,13 +115,13 @@ def move_row(adam: Adam, number: int, learning_rate: float) -> None:
     uses = adam.uses[0]
     use = np.float32(max(uses[number], 0) / max(uses[BIAS], 1) * (number >= FIRST_LEVEL))
     own = BIAS_RATE_FACTOR if number == BIAS else OUTPUT_RATE_FACTOR if number == OUTPUT else 1.0
-    step = np.float32(learning_rate * own / (1 + adam.damping * use))
+    step = np.float32(learning_rate * own / (1 + DAMPING * use))
     sums, common = row(adam.gradients[0], number), row(adam.gradients[0], BIAS)
     gradient = sums - common * use + DENORMAL_GUARD
     mean, square = row(adam.means, number), row(adam.squares, number)
     mean = mean + (gradient - mean) * MEAN_RATE
     square = square + (gradient * gradient - square) * SQUARE_RATE
-    change = mean * step / (square_root(square) + adam.small)
+    change = mean * step / (square_root(square) + SMALL_GRADIENT)
     set_row(adam.means, number, mean)
     set_row(adam.squares, number, square)
     set_row(adam.deltas, number, row(adam.deltas, number) + change)

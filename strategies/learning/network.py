@@ -8,6 +8,7 @@ a position is summed once, and a move adds only what it changes. A row holds the
 its first half and the actor's in its second, so one pass serves both.
 """
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,10 @@ from sim.compiled.intrinsics import either
 from sim.compiled.jit import compiled, entry_point, signed, unsigned
 from sim.compiled.structs import Grid, Index, Row
 from sim.compiled.vectors import half_totals, row, set_row, where_positive
+from sim.model.knowledge import Checkpoint
+from sim.play.engine import Engine
 from sim.play.inputs import (
+    INPUT_VERSIONS,
     Inputs,
     appraise,
     appraise_first_parts,
@@ -86,6 +90,20 @@ def new_network(layout: Layout, weights: Weights, trust: float, *, mixes: bool) 
         pieces=new_weights(min(layout.most_moves, MOST_PIECES)),
         **{name: np.zeros(layout.most_moves) for name in ("odds", "preferences", "policy")},
     )
+
+
+def network_for(player: Checkpoint, engine: Engine) -> Network:
+    """A network for one thread, which plays as a checkpoint does."""
+    layout, weights = _decoded(player.has_actor, tuple(player.weights.items()), engine)
+    return new_network(layout, weights, player.trust, mixes=player.mixes)
+
+
+@lru_cache(16)
+def _decoded(
+    has_actor: bool, texts: tuple[tuple[str, str], ...], engine: Engine
+) -> tuple[Layout, Weights]:
+    layout = Layout(engine) if has_actor else Layout(engine, INPUT_VERSIONS[0])
+    return layout, layout.weights(layout.deltas(dict(texts)))
 
 
 @entry_point

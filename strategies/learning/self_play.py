@@ -45,10 +45,12 @@ class Learner(Struct):
 
     net: Network
     rival: Network  # plays the other seats, and learns nothing
+    magnet: Network  # an earlier copy of `net`
+    pull: float  # how much of the magnet's preferences the entropy is measured from
     seatings: Row[np.int64]  # the seats that `net` plays, a bit for each; deals take them in turn
     own_seats: int
     rng: Stream
-    deal: Index
+    first_deal: Index
     games: Index
     decisions: Index  # that it has learned from
     exploration: float  # the chance of a random move
@@ -102,11 +104,11 @@ def practise(learner: Learner, state: Any, work: int) -> None:
     """Play on until so much work is done. A game that is under way goes on at the next call."""
     net, rival = learner.net, learner.rival
     net.work = 0
-    net.viewers = 0  # its sums are of the old weights
+    net.viewers = learner.magnet.viewers = 0  # their sums are of the old weights
     while net.work < work:
         if state.is_over:
-            restart(learner.rng, TRAINING_SEED, 0, learner.deal + learner.games)
-            deal(state, TRAINING_SEED, learner.deal + learner.games)
+            restart(learner.rng, TRAINING_SEED, 0, learner.first_deal + learner.games)
+            deal(state, TRAINING_SEED, learner.first_deal + learner.games)
             learner.own_seats = learner.seatings[learner.games % unsigned(len(learner.seatings))]
             learner.games += 1
         list_legal(state)
@@ -134,6 +136,8 @@ def explore(learner: Learner, state: Any) -> int:
     move = drawn_move(net, state, fraction(learner.rng))
     if fraction(learner.rng) < learner.exploration:
         move = below(learner.rng, state.n_moves)
+    if learner.pull:
+        subtract_magnet(learner, state)
     expected = usual = 0.0
     for each in range(state.n_moves):
         expected += net.policy[each] * chance_from(net.odds[each])
@@ -152,6 +156,19 @@ def explore(learner: Learner, state: Any) -> int:
         learner.steps += 1
         learner.decisions += 1
     return move
+
+
+@compiled
+def subtract_magnet(learner: Learner, state: Any) -> None:
+    """Measure the preferences from the magnet's, so that entropy draws the policy towards it.
+
+    This is the magnetic mirror descent of Sokota and others.
+    """
+    net, magnet = learner.net, learner.magnet
+    judge_moves(magnet, state)
+    for move in range(state.n_moves):
+        net.preferences[move] -= learner.pull * magnet.preferences[move]
+    net.work, magnet.work = net.work + magnet.work, 0
 
 
 @compiled

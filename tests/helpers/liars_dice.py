@@ -6,9 +6,9 @@ import numpy as np
 
 from sim.games import find_game
 from sim.games.kit.fields import numbers_in
+from sim.model.knowledge import read_knowledge
 from sim.play import steps
-from strategies.built_in.trained import network_of
-from strategies.learning.network import judge_moves
+from strategies.learning.network import judge_moves, network_for
 from tests.helpers.own_games import EXAMPLES
 
 BIDS, FACES = 12, 6
@@ -19,7 +19,7 @@ def policy_of(knowledge):
     """A function from the bids so far to the chance of each move, by the mover's die."""
     variant = find_game(EXAMPLES["liars_dice"]).variant({})
     engine = variant.game.engine(variant)
-    state, net = engine.new_state([]), network_of(knowledge, engine)
+    state, net = engine.new_state([]), network_for(read_knowledge(knowledge), engine)
     dice = numbers_in(state, engine.rules, engine.rules.die)
 
     @cache

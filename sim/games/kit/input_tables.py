@@ -65,7 +65,7 @@ class InputTables:
             "piles": _cube(
                 [[self._pile(*pile, seat) for pile in self._piles] for seat in seats], 5
             ),
-            "cells": _cube([[self._cell(*cell, seat) for cell in cells] for seat in seats], 3),
+            "cells": _cube([[self._cell(*cell, seat) for cell in cells] for seat in seats], 4),
             "factions": np.array(self._factions(), np.int64),
             "traits": traits,
             "likenesses": self._likenesses(traits),
@@ -152,14 +152,18 @@ class InputTables:
 
     def _cell(
         self, field: kit.Numbers, holder: int, place: int, cell: int, mover: int
-    ) -> tuple[int, int, int]:
+    ) -> tuple[int, int, int, int]:
+        """A row of `InputOffsets.cells`."""
         name = self._name(field.name, holder, mover)
         if not is_seen(field, self._file) and holder != mover:
-            return cell, UNSEEN, False
+            return cell, UNSEEN, False, UNSEEN
         if field.of:
-            return cell, self._cards(name), True
-        reach = 32 if field.length else LARGEST
-        return cell, self._number(f"{name} [{place}]", reach, -reach), False
+            return cell, self._cards(name), True, UNSEEN
+        reach, seats, as_seat = 32 if field.length else LARGEST, self._facts.seats, UNSEEN
+        # A number may name a seat, such as the leader's, and only its place from the mover matters.
+        if self._version and seats > 2 and not field.length:
+            as_seat = self._number(f"{name} as a seat", seats, 0)
+        return cell, self._number(f"{name} [{place}]", reach, -reach), False, as_seat
 
     def _sorts_of_cards(self) -> Iterator[Sort]:
         for cards in sheets_of(self._facts._rules):
