@@ -92,9 +92,8 @@ class _Course:
         training, variant = self._training, self._training.variant
         unit, most = MILLION * training.effort, sum(self._stages) + WORK_OF_A_MIXING_TRIAL
         seeds = training.seed, self._stages_run
-        trainer = Trainer(self._engine, training.restrictions, seeds, start)
+        trainer = Trainer(self._engine, training.restrictions, schedule, seeds, start)
         trainer.run(
-            schedule,
             work * unit,
             self._threads,
             lambda done: self._progress(int(self._done + done / unit), most),
@@ -112,7 +111,7 @@ class _Course:
             effort=training.effort,
             seed=training.seed,
             games=self._games,
-            **trainer.learned(mixes=schedule.pull > 0),
+            **trainer.learned(),
         )
 
     def _is_improving(self, player: Checkpoint, before: Checkpoint) -> bool:
@@ -136,11 +135,13 @@ class _Course:
         return player.model_copy(update={"challenge": result})
 
     def _less_exploitable(self, player: Checkpoint) -> Checkpoint:
-        """The player, or one that goes on from it and mixes, if a best response gains less so."""
+        """The player, or a new one that mixes, if a best response gains less against that."""
         edge = self._edge_of_best_response(player)
         if edge < 2 * WORTH_MIXING:
             return player
-        mixer = self._stage(player, schedules.STARTING_TO_MIX, WORK_OF_A_MIXING_TRIAL)
+        # A new network learns to mix better than one that has learned to be sure of its moves.
+        start = player if self._training.start else None
+        mixer = self._stage(start, schedules.STARTING_TO_MIX, WORK_OF_A_MIXING_TRIAL)
         return mixer if self._edge_of_best_response(mixer) < edge - WORTH_MIXING else player
 
     def _edge_of_best_response(self, player: Checkpoint) -> float:

@@ -17,10 +17,11 @@ class Schedule(NamedTuple):
     batch: int  # the work of a round
     learning_rate: float  # at first; it falls to 0
     entropy: tuple[float, float]  # what variety is worth, in chances of winning; scaled
-    exploration: tuple[float, float] = (0.07, 0.02)  # the chance of a random move; scaled
+    exploration: tuple[float, float]  # the chance of a random move; scaled
     # A limit on the learning rate, scaled, so that a short stage does not undo a long one.
     rate_limit: float = math.inf
     pull: float = 0  # towards the magnet, as in `Learner`
+    first_delta: float = 0.05  # the largest of the random first weights, if there is no start
 
 
 class Settings(NamedTuple):
@@ -32,12 +33,16 @@ class Settings(NamedTuple):
     trace: float
 
 
-STARTING = Schedule(160_000, 0.04, entropy=(0.08, 0.02))
-GOING_ON = Schedule(160_000, 0.025, entropy=(0.04, 0.004))
-ADAPTING = GOING_ON._replace(rate_limit=0.07)  # a player that knows similar rules
+STARTING = Schedule(160_000, 0.04, entropy=(0.08, 0.02), exploration=(0.07, 0.01))
+GOING_ON = Schedule(160_000, 0.025, entropy=(0.04, 0.008), exploration=(0.01, 0))
+ADAPTING = GOING_ON._replace(
+    exploration=(0.05, 0), rate_limit=0.07
+)  # a player that knows similar rules
 # Small rounds, much entropy and a magnet keep the sides from chasing each other in circles.
-STARTING_TO_MIX = Schedule(40_000, 0.025, entropy=(0.2, 0.12), pull=0.3)
-MIXING = Schedule(40_000, 0.012, entropy=(0.2, 0.12), pull=0.6)
+STARTING_TO_MIX = Schedule(
+    40_000, 0.025, (0.2, 0.12), exploration=(0.07, 0.01), pull=0.3, first_delta=0.3
+)
+MIXING = Schedule(40_000, 0.007, (0.2, 0.12), exploration=(0.01, 0), pull=0.6)
 RESPONDING = Schedule(80_000, 0.03, (0.02, 0.004), exploration=(0.15, 0.04), rate_limit=0.045)
 WARM_UP_ROUNDS = 30
 

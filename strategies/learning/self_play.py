@@ -66,7 +66,7 @@ class Learner(Struct):
     expected: Row[np.float64]  # the same, before the move was drawn
     surprise: Row[np.float64]  # how much less than usual the move was preferred
     others: Row[np.float64]  # the chance that another would have been drawn
-    odds_gap: Row[np.float64]  # between the move made and the other
+    odds_gap: Row[np.float64]  # to the other move; 0 after a random one, which would bias trust
     first_entry: Row[np.int64]  # by step and list
     sums: Weights  # by step and list: the hidden layers
     steps: Index
@@ -134,7 +134,8 @@ def explore(learner: Learner, state: Any) -> int:
     judge_moves(net, state)
     find_policy(net, state)
     move = drawn_move(net, state, fraction(learner.rng))
-    if fraction(learner.rng) < learner.exploration:
+    is_random = fraction(learner.rng) < learner.exploration
+    if is_random:
         move = below(learner.rng, state.n_moves)
     if learner.pull:
         subtract_magnet(learner, state)
@@ -149,7 +150,7 @@ def explore(learner: Learner, state: Any) -> int:
         other = drawn_move(net, state, others * fraction(learner.rng))
         learner.seat[step], learner.chance[step] = state.seat, chance_from(net.odds[move])
         learner.surprise[step], learner.others[step] = usual - net.preferences[move], others
-        learner.odds_gap[step] = net.odds[move] - net.odds[other]
+        learner.odds_gap[step] = 0.0 if is_random else net.odds[move] - net.odds[other]
         list_position(learner)
         list_move(learner, state, move, MADE)
         list_move(learner, state, other, OTHER)
