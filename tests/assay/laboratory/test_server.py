@@ -175,6 +175,8 @@ def test_the_rules_of_a_game_that_people_played_can_be_reopened(server):
         view = server.ask("move", move=0)
     server.ask("reset")
     server.ask("reopen", run=server.ask("runs")[0]["run"])
+    assert server.until(lambda state: state["design"]["run"])["design"]["players"] == "trained"
+    server.ask("edit", key="@players", text="greedy")
     assert value_of(server.final(), "target") == "20"
 
 

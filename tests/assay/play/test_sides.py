@@ -96,7 +96,6 @@ def match(cli, monkeypatch):
     monkeypatch.setattr("assay.play.match.Match._compare", lambda _: None)
 
     def play(game, *flags):
-        flags = flags if "--players" in flags else (*flags, "--players", "me,greedy")
         result = cli("play", EXAMPLES[game], "--match", 2, "--seed", 1, *flags, input="1\n" * 99)
         return " ".join(result.stdout.split())
 
