@@ -61,7 +61,8 @@ class _Course:
         self._training, self._threads, self._progress = training, threads, progress
         self._engine = training.variant.game.engine(training.variant)
         self._stages = STAGES_FROM_A_START if training.start else STAGES_FROM_NOTHING
-        self._stages_run = self._games = self._deals = 0
+        self._stages_run = self._games = 0
+        self._deals = FEWEST_DEALS  # of a match
         self._done = 0.0  # work, in the units of the stages
 
     def run(self) -> Checkpoint:
@@ -85,7 +86,8 @@ class _Course:
         if player is None:
             return schedules.STARTING
         if player.mixes:
-            return schedules.MIXING
+            is_close = self._edge_of_best_response(player) < 3 * WORTH_MIXING
+            return schedules.MIXING if is_close else schedules.LEARNING_TO_MIX
         return schedules.ADAPTING if self._training.start else schedules.GOING_ON
 
     def _stage(self, start: Checkpoint | None, schedule: Schedule, work: float) -> Checkpoint:
@@ -141,7 +143,7 @@ class _Course:
             return player
         # A new network learns to mix better than one that has learned to be sure of its moves.
         start = player if self._training.start else None
-        mixer = self._stage(start, schedules.STARTING_TO_MIX, WORK_OF_A_MIXING_TRIAL)
+        mixer = self._stage(start, schedules.LEARNING_TO_MIX, WORK_OF_A_MIXING_TRIAL)
         return mixer if self._edge_of_best_response(mixer) < edge - WORTH_MIXING else player
 
     def _edge_of_best_response(self, player: Checkpoint) -> float:

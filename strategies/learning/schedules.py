@@ -39,7 +39,7 @@ ADAPTING = GOING_ON._replace(
     exploration=(0.05, 0), rate_limit=0.07
 )  # a player that knows similar rules
 # Small rounds, much entropy and a magnet keep the sides from chasing each other in circles.
-STARTING_TO_MIX = Schedule(
+LEARNING_TO_MIX = Schedule(
     40_000, 0.025, (0.2, 0.12), exploration=(0.07, 0.01), pull=0.3, first_delta=0.3
 )
 MIXING = Schedule(40_000, 0.007, (0.2, 0.12), exploration=(0.01, 0), pull=0.6)

@@ -169,7 +169,6 @@ def subtract_magnet(learner: Learner, state: Any) -> None:
     judge_moves(magnet, state)
     for move in range(state.n_moves):
         net.preferences[move] -= learner.pull * magnet.preferences[move]
-    net.work, magnet.work = net.work + magnet.work, 0
 
 
 @compiled

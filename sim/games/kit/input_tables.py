@@ -56,7 +56,7 @@ class InputTables:
             for holder in (seats if pile.is_per_seat else [NOBODY])
         ]
         cells, traits = list(self._cells()), self._traits()
-        self._tables = {
+        tables = {
             "kinds": np.array([self._kind(name) for name in moves]),
             "targets": np.array([self._number(f"move names {seat}", 1, 0) for seat in seats]),
             "named": np.array(
@@ -74,9 +74,8 @@ class InputTables:
         # Each pile's counts and top card, and each cell's card; with room to read whole lanes.
         tracked = len(self._piles) * (len(facts._names) + 1) + len(cells) + CARD_LANES
         self.tracked = tracked if version else 0
-
-    def new_offsets(self) -> InputOffsets:
-        return InputOffsets(**self._tables, whereabouts=np.zeros(len(self._facts._names), np.int64))
+        # Where cards are known only by name, their leaving says no more than their being named.
+        self.offsets = InputOffsets(**tables, named_cards_leave=len(self._sorts) > 1 or not version)
 
     def _add(self, name: str, groups: list[Group]) -> int:
         """The first input of some groups, which are added if they are new."""
