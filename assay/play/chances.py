@@ -29,4 +29,4 @@ class MoveRater:
         for move in sorted(range(len(chances)), key=lambda m: (m == made, chances[m])):
             words = self._game.say_move(self._stepper.tell(move))
             by_words[words] = RatedMove(words, chances[move], move == made)
-        return sorted(by_words.values(), key=lambda choice: -choice.chance)
+        return sorted(by_words.values(), key=lambda choice: (-choice.chance, not choice.is_made))

@@ -24,9 +24,9 @@ STAGES_FROM_NOTHING, STAGES_FROM_A_START = (100, 200, 700), (100, 150, 250)
 WORK_OF_A_MIXING_TRIAL = 100
 # A stage is compared with the one before on a game for each so many that it played.
 GAMES_OF_A_COMPARISON, FEWEST_DEALS = 20, 50
-# Training from nothing goes on while a stage may have gained this share of wins. A player that
-# knows similar rules already goes on only if it has surely gained as much.
-LEAST_GAIN = 0.01
+# Training from nothing goes on while a stage may have gained the first share of wins. A player that
+# knows similar rules already goes on only if it has surely gained the second.
+POSSIBLE_GAIN, SURE_GAIN = 0.005, 0.01
 # Mixing is tried where a best response gains twice this, and is kept if it takes this much away.
 WORTH_MIXING = 0.05
 
@@ -64,20 +64,22 @@ class _Course:
         self._stages_run = self._games = 0
         self._deals = FEWEST_DEALS  # of a match
         self._done = 0.0  # work, in the units of the stages
+        self._response_edge: tuple[Checkpoint | None, float] = None, 0  # the latest measured
 
     def run(self) -> Checkpoint:
+        """Train for as long as the player improves or is beaten, and the stages last."""
         start = read_knowledge(self._training.start) if self._training.start else None
         player, may_mix = start, not self._training.variant.is_cooperative
-        for left, work in zip(range(len(self._stages))[::-1], self._stages, strict=True):
-            before = player
+        for number, work in enumerate(self._stages, 1):
+            before, can_go_on = player, number < len(self._stages)
             player = self._stage(before, self._schedule_after(before), work)
-            if left and before and self._is_improving(player, before):
+            if can_go_on and before and self._is_improving(player, before):
                 continue
             if before:
                 player = self._challenged(player)
                 if player.challenge and not player.challenge.is_beaten:
                     break
-            if left and may_mix and not player.mixes:
+            if can_go_on and may_mix and not player.mixes:
                 player, may_mix = self._less_exploitable(player), False
         assert player
         return player.model_copy(update={"games": self._games})
@@ -121,7 +123,7 @@ class _Course:
         if player.mixes and not self._training.start:
             return True
         low, high = self._edge(player, before)[1:]
-        return (low if self._training.start else high) > LEAST_GAIN
+        return low > SURE_GAIN if self._training.start else high > POSSIBLE_GAIN
 
     def _challenged(self, player: Checkpoint) -> Checkpoint:
         training = self._training
@@ -147,12 +149,15 @@ class _Course:
         return mixer if self._edge_of_best_response(mixer) < edge - WORTH_MIXING else player
 
     def _edge_of_best_response(self, player: Checkpoint) -> float:
+        if player is self._response_edge[0]:
+            return self._response_edge[1]
         training, effort = self._training, max(self._training.effort, LEAST_EFFORT)
         seats = challengers_seats(training.variant)
         response = best_response(
             self._engine, training.restrictions, player, seats, effort, training.seed, self._threads
         )
-        return self._edge(response, player)[0]
+        self._response_edge = player, self._edge(response, player)[0]
+        return self._response_edge[1]
 
     def _edge(self, player: Checkpoint, rival: Checkpoint) -> tuple[float, float, float]:
         """The player's wins over its fair share, and the ends of their interval.

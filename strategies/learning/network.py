@@ -123,10 +123,17 @@ def judge_moves(net: Network, state: Any) -> None:
 
 @entry_point
 def chances_of_moves(net: Network, state: Any) -> None:
-    """Put the mover's chance of winning after each legal move in `net.odds`."""
+    """Put the mover's chance of winning after each legal move in `net.odds`.
+
+    The preferences rank moves better than the critic does, so none is given more than the best.
+    """
     judge_moves(net, state)
+    best = 0
+    for move in range(signed(state.n_moves)):
+        best = move if net.preferences[move] > net.preferences[best] else best
+    most = net.odds[best]
     for move in range(state.n_moves):
-        net.odds[move] = chance_from(net.odds[move])
+        net.odds[move] = chance_from(min(net.odds[move], most))
 
 
 @compiled

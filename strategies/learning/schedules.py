@@ -35,9 +35,8 @@ class Settings(NamedTuple):
 
 STARTING = Schedule(160_000, 0.04, entropy=(0.08, 0.02), exploration=(0.07, 0.01))
 GOING_ON = Schedule(160_000, 0.025, entropy=(0.04, 0.008), exploration=(0.01, 0))
-ADAPTING = GOING_ON._replace(
-    exploration=(0.05, 0), rate_limit=0.07
-)  # a player that knows similar rules
+# For a player that knows similar rules.
+ADAPTING = GOING_ON._replace(exploration=(0.05, 0), rate_limit=0.07)
 # Small rounds, much entropy and a magnet keep the sides from chasing each other in circles.
 LEARNING_TO_MIX = Schedule(
     40_000, 0.025, (0.2, 0.12), exploration=(0.07, 0.01), pull=0.3, first_delta=0.3

@@ -66,7 +66,7 @@ class Learner(Struct):
     expected: Row[np.float64]  # the same, before the move was drawn
     surprise: Row[np.float64]  # how much less than usual the move was preferred
     others: Row[np.float64]  # the chance that another would have been drawn
-    odds_gap: Row[np.float64]  # to the other move; 0 after a random one, which would bias trust
+    odds_gap: Row[np.float64]  # between the move made and the other
     first_entry: Row[np.int64]  # by step and list
     sums: Weights  # by step and list: the hidden layers
     steps: Index
@@ -148,9 +148,11 @@ def explore(learner: Learner, state: Any) -> int:
     if state.stage == net.last_stage:
         others, net.policy[move] = 1 - net.policy[move], 0
         other = drawn_move(net, state, others * fraction(learner.rng))
+        # Only the critic learns from a random move, since it is no sample of the policy.
+        others = 0.0 if is_random else others
         learner.seat[step], learner.chance[step] = state.seat, chance_from(net.odds[move])
         learner.surprise[step], learner.others[step] = usual - net.preferences[move], others
-        learner.odds_gap[step] = 0.0 if is_random else net.odds[move] - net.odds[other]
+        learner.odds_gap[step] = net.odds[move] - net.odds[other]
         list_position(learner)
         list_move(learner, state, move, MADE)
         list_move(learner, state, other, OTHER)

@@ -16,6 +16,7 @@ from analysis.report.faults import GAINS, LOSSES, find_faults
 from analysis.report.verdict import LENGTH, PLAYERS_DIFFER, SAME, UNMEASURED, UNSURE, answers
 from analysis.stats.calibration import calibration_error
 from analysis.stats.comparisons import RunFigures
+from assay.runner.starts import shipped_player
 from sim.games import find_game
 from sim.model.reserved import BASELINE_SEED, EXAM_SEED, TRAINING_SEED
 from tests.helpers.games import figures_of, table_of
@@ -143,7 +144,8 @@ def test_suspense_is_judged_by_chances_that_are_calibrated(learned):
 
 @slow
 def test_chances_of_other_rules_are_not_trusted(folder):
-    shipped = ROOT / "data/casino/trained.json"
+    shipped = folder / "default.json"
+    shipped.write_text(shipped_player(find_game("casino").variant({}), 0), encoding="utf-8")
     rules = {"cards_per_turn": "any", "hand_size": 12, "target": 30}
     assert (
         "misjudge their chances"

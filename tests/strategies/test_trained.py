@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 import assay
 from assay.runner.learning import Training, train
 from assay.runner.starts import shipped_player
+from assay.runner.training import PLAYERS
 from sim.compiled.jit import entry_point
 from sim.games import find_game
 from sim.model.components import data_folder
-from sim.model.knowledge import read_knowledge
+from sim.model.knowledge import players_in, read_knowledge, rules_digest
 from strategies.learning.layout import level_of, size_of
 from strategies.learning.network import chance_from
 from tests.helpers.own_games import EXAMPLES as OWN_GAMES
@@ -76,12 +77,25 @@ def test_slips_weaken_it_and_search_does_not():
     assert least_win_rate(play("casino", ["trained[simulations=100]", "trained"], 4000)) > 0.5
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(("file", "threads"), list(zip(SHIPPED, (2, 3, 4), strict=True)))
-def test_the_shipped_players_are_what_training_gives(file, threads):
+def shipped_in(file):
+    return list(map(read_knowledge, players_in((data_folder() / file).read_text(encoding="utf-8"))))
+
+
+@pytest.mark.parametrize("file", SHIPPED)
+def test_each_of_an_arms_players_has_a_shipped_one_of_its_own_that_holds(file):
     game, rules = SHIPPED[file]
-    again = train(Training(find_game(game).variant(rules), {}), threads).as_text()
-    assert again == (data_folder() / file).read_text(encoding="utf-8"), "see docs/developing.md"
+    players, digest = shipped_in(file), rules_digest(find_game(game).variant(rules), {})
+    assert [(p.seed, p.rules_digest) for p in players] == [(n, digest) for n in range(PLAYERS)]
+    assert not any(player.challenge.is_beaten for player in players)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("file", "seed"), [("casino/trained.json", 1), ("uranium/trained.json", 2)]
+)
+def test_the_shipped_players_are_what_training_gives(file, seed):
+    again = train(Training(find_game(SHIPPED[file][0]).variant({}), {}, seed=seed), 1 + seed)
+    assert again == shipped_in(file)[seed], "see docs/developing.md"
 
 
 @pytest.mark.slow
@@ -122,7 +136,7 @@ def test_a_file_is_a_strategy_and_its_run_outlives_it(cli, folder):
     ],
 )
 def test_wrong_input_is_named(cli, folder, arguments, says):
-    shipped = json.loads((data_folder() / "uranium/trained.json").read_text())
+    shipped = json.loads((data_folder() / "uranium/trained.json").read_text())[0]
     Path("uranium.json").write_text(json.dumps(shipped))
     Path("cut.json").write_text(json.dumps(shipped | {"weights": {"output": "AAAA"}}))
     Path("taken.json").write_text("[]")
