@@ -45,6 +45,7 @@ class Flags(TypedDict, total=False):
     log_moves: int | str | None
     totals_only: bool | None
     thresholds: Mapping[str, float] | None
+    ignore: str | Sequence[str] | None
     advise: bool | None
     from_run: int | str | None
     files: str | None
@@ -60,8 +61,8 @@ def run(game: str | Path | None = None, **flags: Unpack[Flags]) -> Results:
     """Play a game, a study file, or the design of the run `from_run`; and give the results.
 
     Keywords: set, vary, players, games, precision, seconds, seed, log_moves, totals_only,
-    thresholds, advise, files, trust_source, name, threads, scheduler and db, as the flags of
-    `assay run`. A report is written only if `report` names a file.
+    thresholds, ignore, advise, files, trust_source, name, threads, scheduler and db, as the flags
+    of `assay run`. A report is written only if `report` names a file.
     """
     if (game is None) == (flags.get("from_run") is None):
         raise InputError("Name a game or a study, or else a stored run with --from.")
@@ -105,7 +106,9 @@ def _play(words: list[str], keys: dict[str, Any], flags: Flags) -> Results:
     with played_run(plan, database, threads, scheduler, name) as number:
         results = Results(database, number)
     if study.advise:
-        results = advise(number, db=database.path, threads=threads, trust_source=True).results
+        results = advise(
+            number, db=database.path, threads=threads, scheduler=scheduler, trust_source=True
+        ).results
     if report:
         results.report(report)
     return results

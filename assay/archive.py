@@ -31,9 +31,10 @@ def load(
     *,
     db: str | Path = DATABASE,
     thresholds: Mapping[str, float] | None = None,
+    ignore: str | Sequence[str] | None = None,
 ) -> Results:
-    """The results of a stored run; of the latest, by default."""
-    return Results(Database(db), run, thresholds)
+    """The results of a stored run; of the latest, by default. `ignore` sets findings aside."""
+    return Results(Database(db), run, thresholds, ignore)
 
 
 def compare(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from analysis.games import analysis_of, default_thresholds
+from analysis.games import analysis_of, checked_ignore, default_thresholds
 from analysis.report.page import render_page
 from analysis.report.privacy import without_folders
 from analysis.report.replays import ReplaySet
@@ -50,6 +50,7 @@ class Results:
         database: Database,
         run: int | str | None,
         thresholds: Mapping[str, float] | None = None,
+        ignore: str | Sequence[str] | None = None,
     ) -> None:
         self._database = database
         with database.reading() as connection:
@@ -70,8 +71,9 @@ class Results:
             for n, arm in enumerate(plan.arms)
         ]
         changes = {**plan.settings.thresholds, **(thresholds or {})}
-        tournaments = plan.settings.tournaments
-        self._figures = RunFigures(arms, default_thresholds().changed(changes), tournaments)
+        ignored = [*plan.settings.ignore, *checked_ignore(ignore or ())]
+        limits = default_thresholds().changed(changes).ignoring(ignored)
+        self._figures = RunFigures(arms, limits, plan.settings.tournaments)
 
     @property
     def run(self) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from analysis.games.adjustments import Adjustment
 from analysis.games.parameters import CardNumbers
@@ -12,6 +13,7 @@ from analysis.printing.parts import Prototype
 from analysis.printing.wording import Wording
 from analysis.report.review import GameReport
 from analysis.stats.thresholds import COMMON, PLAYING_TIME, Thresholds
+from sim.errors import InputError, unknown
 from sim.model.game import GameSpec, Variant
 
 
@@ -53,6 +55,21 @@ def default_thresholds() -> Thresholds:
     """The thresholds of all games together, since one study can play several games."""
     own = {name: each for r in _analyses().values() for name, each in r.thresholds.items()}
     return Thresholds(COMMON | own | PLAYING_TIME)
+
+
+def checked_ignore(given: Any) -> list[str]:
+    """The findings to set aside: each a fault's id, or that and a card, as in "dead_cards:Ne"."""
+    findings = [given] if isinstance(given, str) else given
+    if not isinstance(findings, list | tuple) or not all(isinstance(f, str) for f in findings):
+        raise InputError(f"ignore cannot be '{given}'. It takes a list, as in [\"seat_bias\"].")
+    faults = {fault.id: fault for each in _analyses().values() for fault in each.all_faults}
+    for finding in findings:
+        fault, colon, part = finding.partition(":")
+        if fault not in faults:
+            raise unknown("finding", fault, faults)
+        if colon and not (part and faults[fault].names_its_parts):
+            raise InputError(f"Cannot ignore '{finding}'. To set it all aside, write {fault}.")
+    return list(dict.fromkeys(findings))
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from analysis.games.parameters import DesignParameter, option_parameters, places_of
+from analysis.games.parameters import DesignParameter, is_number, option_parameters, places_of
 from sim.model.game import Variant
 from sim.model.options import HOUSE_RULES, as_typed
 from sim.words import counted
@@ -37,10 +37,6 @@ class Adjustment(DesignParameter):
         if not (is_number(value) and is_number(self.present)):
             return self.cost
         return self.cost + 0.05 * self.step_size(value)
-
-
-def is_number(value: Any) -> bool:
-    return type(value) in (int, float)
 
 
 def either_way(number: float, factors: Sequence[float] = CARD_FACTORS) -> list[float]:

@@ -72,9 +72,39 @@ class CardNumbers:
     present: Mapping[str, int]  # by the entry after the dot
     is_count: bool  # counts add up to a pile's size
     largest_first: Sequence[str] = ()  # the order that abundance asks of these numbers
+    column: str = ""  # of a designer's spreadsheet, whose cells are named as in `cell.Ace.rank`
 
-    def parameter(self, card: str, choices: Sequence[int]) -> DesignParameter:
-        return DesignParameter(self.option, self.present[card], choices, entry=card)
+    @property
+    def name(self) -> str:
+        """What [change] calls the whole column, such as `value` or `cell.rank`."""
+        return f"{self.option}.{self.column}" if self.column else self.option
+
+    @property
+    def is_constrained(self) -> bool:
+        """Whether the table [keep] can tie one card's number to the others'."""
+        return self.is_count or bool(self.largest_first)
+
+    def key(self, card: str) -> str:
+        return self.parameter(card, ()).key
+
+    def parameter(self, card: str, choices: Sequence[Any]) -> DesignParameter:
+        entry = f"{card}.{self.column}" if self.column else card
+        return DesignParameter(self.option, self.present[card], choices, entry=entry)
+
+
+def is_number(value: Any) -> bool:
+    return type(value) in (int, float)
+
+
+def sheet_numbers(variant: Variant) -> Iterator[CardNumbers]:
+    """The numeric columns of each of a one-file game's spreadsheets, and its counts."""
+    for rows in variant.components.values() if has_cell_option(variant) else ():
+        cards = {str(next(iter(row.values()))): dict(list(row.items())[1:]) for row in rows}
+        for column in {"count": None} | {key: None for row in cards.values() for key in row}:
+            blank = 1 if column == "count" else 0
+            cells = {card: row.get(column, blank) for card, row in cards.items()}
+            if cells and all(map(is_number, cells.values())):
+                yield CardNumbers(CELL, column, cells, column == "count", column=column)
 
 
 def option_parameters(variant: Variant) -> Iterator[DesignParameter]:

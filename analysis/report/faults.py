@@ -8,7 +8,7 @@ fault is "sure" when some part's whole interval lies above 1.
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -37,6 +37,7 @@ SLIGHT = 0.1
 # A card or substance counts in full when it is this share of all cards or tricks.
 FULL_SHARE = 0.1
 WITH_BEATEN_PLAYERS = "because the players can be beaten"
+INTENDED = "because it is intended"
 
 
 def over(figure: Estimate, threshold: float) -> Estimate:
@@ -89,7 +90,7 @@ class Fault(Generic[S]):
     clause: Callable[[S, Sequence[str]], str]  # given those at fault, worst first
     exhibit: str  # how its chart's id begins
     arms: Callable[[RunFigures], Sequence[ArmFigures]] = main_arms
-    involved: Callable[[S], Sequence[str]] = lambda arm: ()  # its subjects, if not its parts
+    involved: Callable[[S], Sequence[str]] | None = None  # its subjects, if not its parts
     # It shows in who wins, whatever the components, and so needs fewer games.
     is_basic: bool = False
     needs_trained: bool = False
@@ -100,6 +101,11 @@ class Fault(Generic[S]):
     weight: Callable[[S, str], Estimate] | None = None
     # Whether a part that is at fault with beaten players would be so with their challenger too.
     survives: Callable[[S, str, ArmChallenge], bool] = lambda arm, part, challenge: False
+
+    @property
+    def names_its_parts(self) -> bool:
+        """Whether its findings list cards or the like, each of which can be set aside."""
+        return self.weight is not None and self.involved is None
 
     def read(self, run: RunFigures, figures: ArmFigures) -> "Measurement":
         """Measure this fault in one arm, as far as the strength of its players supports that.
@@ -123,6 +129,8 @@ class Fault(Generic[S]):
         arm = self.arm_class(run, figures)
         if not self.applies(arm):
             return Measurement(self, arm, {})
+        if self.id in run.thresholds.ignored:
+            return Measurement(self, arm, {}, INTENDED)
         if obstacle := self.obstacle(arm):
             return Measurement(self, arm, {}, obstacle)
         if self.needs_trained and not figures.arm.is_self_play:
@@ -133,7 +141,12 @@ class Fault(Generic[S]):
             run.severities[self, figures] = self.severities(arm)
         measured: Severities = run.severities[self, figures]
         parts = {name: part for name, part in measured.items() if part.low is not None}
-        return Measurement(self, arm, parts, "" if parts else "for lack of a figure in these games")
+        if not parts:
+            return Measurement(self, arm, {}, "for lack of a figure in these games")
+        ignored = run.thresholds.ignored
+        return Measurement(
+            self, arm, {n: part for n, part in parts.items() if f"{self.id}:{n}" not in ignored}
+        )
 
 
 def upper_limit_fault(
@@ -307,7 +320,8 @@ class Measurement:
     @property
     def subjects(self) -> list[str]:
         """The cards, seats or the like that the fault is about."""
-        return list(self.fault.involved(self.arm)) or list(filter(None, self.at_fault))
+        involved = self.fault.involved(self.arm) if self.fault.involved else ()
+        return list(involved) or list(filter(None, self.at_fault))
 
     @property
     def clause(self) -> str:
@@ -410,6 +424,7 @@ class InconclusiveFaults:
 
     unsure: Sequence[Measurement] = ()
     unmeasured: Sequence[Measurement] = ()
+    ignored: Mapping[str, str] = field(default_factory=dict)  # in words, by what the designer wrote
 
     @property
     def sentences(self) -> list[str]:
@@ -417,6 +432,8 @@ class InconclusiveFaults:
         for measurement in self.unmeasured:
             by_reason.setdefault(measurement.unmeasured, []).append(measurement.fault.name)
         sentences = [f"Not measured {why}: {quoted(names)}." for why, names in by_reason.items()]
+        if self.ignored:
+            sentences.append(f"Set aside as intended: {listing(self.ignored.values())}.")
         by_need: dict[str, list[str]] = {}
         for measurement in self.unsure:
             need = what_it_takes("to rule out {}", measurement.open_parts)
@@ -427,6 +444,7 @@ class InconclusiveFaults:
         return {
             "unsure": [measurement.fault.id for measurement in self.unsure],
             "not_measured": [measurement.fault.id for measurement in self.unmeasured],
+            "ignored": list(self.ignored),
         }
 
 
@@ -434,16 +452,20 @@ def find_inconclusive(
     run: RunFigures, faults: Iterable[Fault[Any]], arms: Sequence[ArmFigures] | None = None
 ) -> InconclusiveFaults:
     """The faults that `find_faults` neither finds nor rules out, in the same arms."""
-    unsure, unmeasured = [], []
+    unsure, unmeasured, ignored = [], [], {}
     for fault in faults:
+        for given in sorted(run.thresholds.ignored):
+            fault_id, _, part = given.partition(":")
+            if fault_id == fault.id:
+                ignored[given] = quoted([fault.name]) + (f" for {part}" if part else "")
         measurements = [fault.read(run, figures) for figures in arms or fault.arms(run)]
-        if any(each.is_sure for each in measurements):
+        if fault.id in ignored or any(each.is_sure for each in measurements):
             continue
         if measurement := next((each for each in measurements if each.is_unsure), None):
             unsure.append(measurement)
         elif measurement := next((each for each in measurements if each.unmeasured), None):
             unmeasured.append(measurement)
-    return InconclusiveFaults(unsure, unmeasured)
+    return InconclusiveFaults(unsure, unmeasured, ignored)
 
 
 def quoted(names: Iterable[str], last: str = "and") -> str:

@@ -3,8 +3,8 @@
 These are the thresholds that any game may use. A game's own are in its folder of analysis/games.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from sim.errors import InputError, unknown
@@ -71,6 +71,8 @@ class Thresholds:
 
     by_name: Mapping[str, Threshold]
     set_by_user: frozenset[str] = frozenset()
+    # What the designer intends: faults' ids, or single parts, as in "unwanted_cards:Curse".
+    ignored: frozenset[str] = frozenset()
 
     def __getitem__(self, name: str) -> float:
         return self.by_name[name].value
@@ -84,4 +86,7 @@ class Thresholds:
             if type(value) not in (int, float) or not 0 <= value <= 1e6:
                 raise InputError(f"Threshold {name} cannot be '{value}'. It takes a number from 0.")
             by_name[name] = by_name[name]._replace(value=value)
-        return Thresholds(by_name, self.set_by_user.union(changes))
+        return replace(self, by_name=by_name, set_by_user=self.set_by_user.union(changes))
+
+    def ignoring(self, findings: Iterable[str]) -> "Thresholds":
+        return replace(self, ignored=self.ignored.union(findings))

@@ -44,6 +44,10 @@ ThresholdFlag = Annotated[
     list[str] | None,
     Option("--threshold", metavar="KEY=VALUE", help="Change a threshold. The report lists them."),
 ]
+Ignore = Annotated[
+    list[str] | None,
+    Option("--ignore", metavar="FINDING", help="Set aside a finding that you intend, by its id."),
+]
 Report = Annotated[
     Path | None,
     Option(

@@ -52,6 +52,7 @@ def run(
     log_moves: flags.LogMoves = None,
     totals_only: flags.TotalsOnly = False,
     threshold: flags.ThresholdFlag = None,
+    ignore: flags.Ignore = None,
     files: flags.Files = None,
     trust_source: flags.TrustSource = False,
     name: flags.Name = None,
@@ -71,7 +72,8 @@ def run(
       assay run --from 1 --set count.Al=8
       assay run reports/cards-per-turn.toml
     """
-    _play(partial(assay.run, game, from_run=from_run, advise=advise), context.params)
+    start = partial(assay.run, game, from_run=from_run, advise=advise, ignore=ignore or None)
+    _play(start, context.params)
 
 
 def tournament(
@@ -175,6 +177,7 @@ def report(
     db: flags.Db = DATABASE,
     output: Output = None,
     threshold: flags.ThresholdFlag = None,
+    ignore: flags.Ignore = None,
     json: flags.Json = False,
 ) -> None:
     """Write the report of a stored run.
@@ -187,7 +190,8 @@ def report(
     """
     from assay.design.values import read_settings
 
-    results = assay.load(run, db=db, thresholds=read_settings("--threshold", threshold))
+    thresholds = read_settings("--threshold", threshold)
+    results = assay.load(run, db=db, thresholds=thresholds, ignore=ignore)
     _present(results, output, no_report=json and output is None, json=json)
 
 
@@ -216,14 +220,16 @@ def compare(
 def advise(
     run: flags.Run = None,
     threshold: flags.ThresholdFlag = None,
+    ignore: flags.Ignore = None,
     threads: flags.ThreadsFlag = None,
+    scheduler: flags.Scheduler = None,
     trust_source: flags.TrustSource = False,
     db: flags.Db = DATABASE,
     report: flags.Report = None,
     no_report: flags.NoReport = False,
     json: flags.Json = False,
 ) -> None:
-    """Test which single change helps most against a run's worst faults. Takes up to a minute.
+    """Test which change helps most against a run's worst faults. It can take a few minutes.
 
     \b
     Example:
@@ -236,7 +242,13 @@ def advise(
     thresholds = read_settings("--threshold", threshold)
     with plug_ins_aside():
         advised = assay.advise(
-            run, db=db, thresholds=thresholds, threads=threads, trust_source=trust_source
+            run,
+            db=db,
+            thresholds=thresholds,
+            ignore=ignore,
+            threads=threads,
+            scheduler=scheduler,
+            trust_source=trust_source,
         )
     if json:
         show(dumps(advised.to_dict(), allow_nan=False))

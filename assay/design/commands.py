@@ -38,6 +38,7 @@ def repeat_command(words: Sequence[str], flags: Mapping[str, Any]) -> str:
     if keys.has("log_moves"):
         pairs.append(("--log-moves", str(flags["log_moves"])))
     pairs += [("--threshold", f"{key}={value}") for key, value in keys.thresholds.items()]
+    pairs += [("--ignore", finding) for finding in keys.ignore]
     pairs.append(("--seed", str(keys.seed)))
     if flags.get("files"):
         pairs.append(("--files", flags["files"]))

@@ -9,6 +9,7 @@ from itertools import combinations
 from typing import Any
 
 from assay.design.grids import LineUp, StudyGrid
+from assay.design.limits import KeepTable, all_card_numbers, changeable, deck_columns
 from assay.design.precision import FIRST_CHECK, check_precision
 from assay.design.studies import Study
 from assay.design.values import MOST_ARMS
@@ -57,6 +58,11 @@ def plan_study(study: Study) -> Plan:
         "seconds": study.seconds,
         "tournaments": [grid.name for grid in study.grids if grid.entrants],
     }
+    settings |= {key: v for key in ("ignore", "change", "keep") if (v := getattr(study, key))}
+    if study.change:
+        deck = all_card_numbers(arms[0].variant)
+        parameters = changeable(study.change, arms[0].variant, deck)
+        deck_columns(deck, parameters, KeepTable.read(dict(study.keep)))
     if study.precision:
         check_precision(study.precision, arms)
         settings |= {"precision": study.precision, "most_deals": deals}

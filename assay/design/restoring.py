@@ -81,7 +81,7 @@ class RestoredFiles:
 def _study_table(study: Study, files: RestoredFiles) -> dict[str, Any]:
     first = study.grids[0]
     table: dict[str, Any] = {"game": _game(first, files), "log_moves": study.logged_games}
-    optional = ("title", "seed", "totals_only", "thresholds")
+    optional = ("title", "seed", "totals_only", "ignore", "thresholds", "change", "keep")
     table |= {key: value for key in optional if (value := getattr(study, key))}
     if len(study.grids) == 1 and not first.name:
         return table | _grid_table(first, files)

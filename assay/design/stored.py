@@ -31,6 +31,9 @@ def study_of(plan: Plan, originals: Mapping[Choice, bytes]) -> Study:
         totals_only=plan.settings.totals_only,
         games_by_arm=list(games.values()),
         thresholds=plan.settings.thresholds,
+        ignore=plan.settings.ignore,
+        change=plan.settings.change,
+        keep=plan.settings.keep,
     )
 
 

@@ -7,9 +7,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, SkipValidation, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    PlainValidator,
+    SkipValidation,
+    model_validator,
+)
 
-from analysis.games import default_thresholds
+from analysis.games import checked_ignore, default_thresholds
 from assay.design.forms import (
     AnyTable,
     Form,
@@ -21,7 +28,8 @@ from assay.design.forms import (
     naming,
     takes,
 )
-from assay.design.grids import MOST_GAMES, GridKeys, LineUp, StudyGrid, read_line_ups
+from assay.design.grids import MOST_GAMES, GridKeys, LineUp, StudyGrid, Sweeps, read_line_ups
+from assay.design.limits import KeepKey, KeepTable
 from assay.design.robustness import robustness_grids
 from assay.design.values import whole
 from sim.errors import InputError, unknown
@@ -81,6 +89,7 @@ class RunKeys(Form):
     advise: Switch = False
     robustness: SkipValidation[bool] = False  # checked once the flags have had their say
     thresholds: Annotated[AnyTable, AfterValidator(_known_thresholds)] = {}
+    ignore: Annotated[Sequence[str], PlainValidator(checked_ignore)] = ()
 
     @model_validator(mode="after")
     def _has_one_limit(self) -> Self:
@@ -101,6 +110,8 @@ class VariantTable(GridKeys, VariantHeading):
 
 class StudyFile(RunKeys, GridKeys, FileHeading):
     variants: Annotated[list[VariantTable], takes("a list"), BeforeValidator(_each_a_table)] = []
+    change: Sweeps = {}
+    keep: KeepKey = KeepTable.model_construct()
 
 
 class Overrides(RunKeys, GridKeys):
@@ -122,6 +133,9 @@ class Study:
     seconds: float | None = None
     games_by_arm: Sequence[int] = ()
     thresholds: Mapping[str, float] = field(default_factory=dict)
+    ignore: Sequence[str] = ()
+    change: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    keep: Mapping[str, bool | int] = field(default_factory=dict)  # the keys that were given
     advise: bool = False
     text: str = ""  # of its file
 
@@ -133,15 +147,18 @@ def open_study(game_or_file: str | Path, flags: Mapping[str, Any] | None = None)
     folder = folder if text else Path()
     with naming(name) if text else nullcontext():
         file = StudyFile.read(table, folder)
+        file.keep.check()
         grids = _grids(file, folder)
     return replace(_with_flags(file, grids, flags or {}), text=text)
 
 
 def changed_study(stored: Study, flags: Mapping[str, Any]) -> Study:
     """A stored run's study, with flags applied over it as `open_study` applies them."""
-    kept = ("title", "seed", "totals_only", "thresholds")
+    kept = ("title", "seed", "totals_only", "thresholds", "ignore", "change")
     file = StudyFile.model_construct(
-        log_moves=stored.logged_games, **{key: getattr(stored, key) for key in kept}
+        log_moves=stored.logged_games,
+        keep=KeepTable.read(dict(stored.keep)),
+        **{key: getattr(stored, key) for key in kept},
     )
     grids = stored.grids
     if flags.get("players"):
@@ -189,6 +206,9 @@ def _with_flags(file: StudyFile, grids: Sequence[StudyGrid], flags: Mapping[str,
         seconds=limits.seconds or None,
         games_by_arm=games_by_arm,
         thresholds=dict(file.thresholds) | overrides.thresholds,
+        ignore=list(dict.fromkeys([*file.ignore, *overrides.ignore])),
+        change=file.change,
+        keep={key: value for key, value in file.keep if file.keep.has(key)},
         advise=keys.advise,
     )
 

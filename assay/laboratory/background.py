@@ -178,7 +178,9 @@ class EvaluationThread:
             name = "now" if design is task.design else "pinned"
             arm = replace(arms[design], number=number, variant_name=name)
             figures.append(ArmFigures(arm, as_stored(totals[design])))
-        return RunFigures(figures, default_thresholds().changed(task.planned.study.thresholds))
+        study = task.planned.study
+        thresholds = default_thresholds().changed(study.thresholds).ignoring(study.ignore)
+        return RunFigures(figures, thresholds)
 
     def _show(self, task: Task, run: RunFigures, done: float) -> None:
         panel = figures_panel(run) | {"is_final": done == 1}

@@ -106,7 +106,8 @@ def _side_by_side(
     if len(paired[-1]) < len(last.plan.arms):  # its advice may be for an arm that is left out
         plan = replace(plan, settings=plan.settings.model_copy(update={"advice": None}))
     status = next((run.status for run in stored if run.status != "complete"), "complete")
-    return replace(last, plan=plan, status=status), RunFigures(arms, runs[0][1].thresholds)
+    thresholds = runs[0][1].thresholds.ignoring(last.plan.settings.ignore)
+    return replace(last, plan=plan, status=status), RunFigures(arms, thresholds)
 
 
 def _with_metrics(variant: Variant, names: Container[str]) -> Variant:

@@ -107,6 +107,10 @@ class Settings(BaseModel, frozen=True, defer_build=True):
     """What the report and `resume` need beyond the arms."""
 
     thresholds: Mapping[str, int | float] = {}
+    ignore: Sequence[str] = ()  # the findings that the designer intends
+    # The study's tables of these names, which limit advice.
+    change: Mapping[str, Sequence[Any]] = {}
+    keep: Mapping[str, bool | int] = {}
     totals_only: bool = False
     seconds: float | None = None
     tournaments: Sequence[str] = ()  # the names of the variants that are tournaments

@@ -218,7 +218,7 @@ def _weight_in_deck(arm: CardStats, element: str) -> Estimate:
 
 def _dead_clause(arm: CardStats, dead: Sequence[str]) -> str:
     clauses, idle = [], [element for element in dead if element not in arm.useless]
-    if useless := list(map(arm.named, arm.useless)):
+    if useless := [arm.named(element) for element in dead if element in arm.useless]:
         clauses.append(f"no substance can be made with {listing(useless, 'or', MOST_NAMED)}")
     if idle:
         shares = listing((f"{arm.named(e)} ({arm.scored[e]})" for e in idle), most=MOST_NAMED)

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from statistics import median_low
 
-from analysis.games.adjustments import Adjustment, count_adjustments, is_number, number_adjustment
+from analysis.games.adjustments import Adjustment, count_adjustments, number_adjustment
+from analysis.games.parameters import is_number
 from analysis.report.arms import MOST_NAMED, WORTH_RANGES, ReportArm, too_few_games
 from analysis.report.exhibits import BarChart, DataTable, Exhibit, Section
 from analysis.stats.comparisons import RunFigures

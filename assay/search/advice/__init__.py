@@ -3,7 +3,7 @@
 The search itself is in trials.py. See docs/advice.md.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -101,17 +101,21 @@ def advise(
     *,
     db: str | Path = DATABASE,
     thresholds: Mapping[str, float] | None = None,
+    ignore: str | Sequence[str] | None = None,
     threads: int | None = None,
+    scheduler: str | None = None,
     trust_source: bool = False,
 ) -> Advised:
     """Try single changes against a run's worst findings, and keep the advice for its report."""
     database, threads = Database(db), checked_threads(threads)
-    results = Results(database, run, thresholds)
+    results = Results(database, run, thresholds, ignore)
     with training_threads(threads):  # people's games may still lack their bots
         findings, advice = results._review.findings, Advice(remedies=[], examined=[], tried=0)
     if findings:
         plan, originals = playable_plan(database, results.run, trust_source)
-        advice = seek_advice(plan, originals, findings, results._figures.thresholds, threads)
+        advice = seek_advice(
+            plan, originals, findings, results._figures.thresholds, threads, scheduler=scheduler
+        )
     results._review = replace(results._review, advice=advice)
     try:
         with database.writing() as connection:

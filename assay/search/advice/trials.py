@@ -12,7 +12,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from analysis.games import analysis_of
-from analysis.games.adjustments import OPTION_COST, Adjustment, is_number, option_adjustments
+from analysis.games.adjustments import OPTION_COST, Adjustment, option_adjustments
+from analysis.games.parameters import is_number
 from analysis.report.faults import Finding, Measurement, Trend
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.figures import ArmFigures
@@ -85,6 +86,7 @@ def seek_advice(
     thresholds: Thresholds,
     threads: int | None,
     watch: Watch | None = None,
+    scheduler: str | None = None,
 ) -> Advice:
     """Search for changes that help a run's worst findings. `findings` is sorted, worst first.
 
@@ -100,8 +102,8 @@ def seek_advice(
     remedies: list[Remedy] = []
     tried = 0
     with (
-        training_threads(threads),
-        Evaluator(plan.seed, threads) as evaluator,
+        training_threads(threads, scheduler),
+        Evaluator(plan.seed, threads, scheduler) as evaluator,
         steps_progress("Trying changes", watch) as show,
     ):
         trials = 0

@@ -1,62 +1,16 @@
 """The space that a search explores: its parameters, their constraints, and its candidates."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Any
 
-from scipy.optimize import isotonic_regression
+from analysis.games.parameters import DesignParameter
+from assay.design.limits import DeckColumn
 
-from analysis.games.parameters import CardNumbers, DesignParameter
+__all__ = ["Candidate", "DeckColumn", "Space", "distance_of"]
 
 # A design to try: a value for each parameter, by its key. All else is as in the present design.
 Candidate = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Constraints:
-    """What the numbers in one column of the deck must keep to."""
-
-    bounds: Mapping[str, tuple[int, int]]  # by card; equal for a card that may not change
-    largest_first: Sequence[str] = ()  # along these cards, the numbers never rise
-    total: int | None = None
-
-    def nearest(self, wanted: Mapping[str, float]) -> dict[str, int] | None:
-        """The nearest whole numbers that keep the constraints, or None if there are none."""
-        low, high = self._tightened()
-        if any(low[card] > high[card] for card in low):
-            return None
-        if self.total is not None and not sum(low.values()) <= self.total <= sum(high.values()):
-            return None
-        aim = {card: float(min(max(wanted[card], low[card]), high[card])) for card in low}
-        if self.total is not None and (size := sum(aim.values())):
-            aim = {card: number * self.total / size for card, number in aim.items()}
-        if self.largest_first:
-            ranked = [aim[card] for card in self.largest_first]
-            falling = isotonic_regression(ranked, increasing=False).x.tolist()
-            aim |= zip(self.largest_first, falling, strict=True)
-        # The bounds fall along the order too, so neither rounding nor clipping can break it.
-        numbers = {card: min(max(round(aim[card]), low[card]), high[card]) for card in low}
-        while self.total is not None and (lacking := self.total - sum(numbers.values())):
-            step = 1 if lacking > 0 else -1
-            movable = self._movable(numbers, step, high if step > 0 else low)
-            numbers[max(movable, key=lambda c: step * (aim[c] - numbers[c]) / (aim[c] + 1))] += step
-        return numbers
-
-    def _tightened(self) -> tuple[dict[str, int], dict[str, int]]:
-        """Each card's lowest and highest number, allowing for the order of `largest_first`."""
-        low, high = ({card: ends[i] for card, ends in self.bounds.items()} for i in (0, 1))
-        for larger, smaller in pairwise(self.largest_first):
-            high[smaller] = min(high[smaller], high[larger])
-        for smaller, larger in pairwise(reversed(self.largest_first)):
-            low[larger] = max(low[larger], low[smaller])
-        return low, high
-
-    def _movable(self, numbers: dict[str, int], step: int, limit: dict[str, int]) -> list[str]:
-        """The cards that can take a step without passing their limit or their neighbour."""
-        order = self.largest_first[::step]
-        blocked = {card for ahead, card in pairwise(order) if numbers[ahead] == numbers[card]}
-        return [card for card in numbers if numbers[card] != limit[card] and card not in blocked]
 
 
 def distance_of(parameter: DesignParameter, value: Any) -> float:
@@ -64,17 +18,6 @@ def distance_of(parameter: DesignParameter, value: Any) -> float:
     if value == parameter.present:
         return 0.0
     return 1 + parameter.step_size(value) if parameter.is_numeric else 1.5
-
-
-@dataclass(frozen=True)
-class DeckColumn:
-    """A column of the deck in which some numbers may change."""
-
-    numbers: CardNumbers
-    constraints: Constraints
-
-    def key(self, card: str) -> str:
-        return f"{self.numbers.option}.{card}"
 
 
 @dataclass(frozen=True)

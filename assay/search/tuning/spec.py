@@ -3,18 +3,16 @@
 import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, SkipValidation
+from pydantic import AfterValidator
 
 from analysis.games import TuningHints, analysis_of
-from analysis.games.parameters import CardNumbers, DesignParameter, places_of
 from assay.design.designs import Design
-from assay.design.forms import AnyTable, Form, Positive, Switch, between, checked, naming, takes
+from assay.design.forms import AnyTable, Positive, between, naming
 from assay.design.grids import (
     DEFAULT_STRATEGY,
     MOST_GAMES,
@@ -25,22 +23,20 @@ from assay.design.grids import (
     StudyGrid,
     Sweeps,
 )
+from assay.design.limits import KeepKey, KeepTable, changeable, deck_columns
 from assay.design.plans import plan_study
 from assay.design.studies import LARGEST_SEED, FileHeading, Study, read_toml
-from assay.design.values import whole
 from assay.runner.training import TrainingPlan
 from assay.search.tuning.goals import Goal, read_goals
-from assay.search.tuning.space import Constraints, DeckColumn, Space
-from sim.errors import InputError, unknown
+from assay.search.tuning.space import Space
+from sim.errors import InputError
 from sim.games import find_game
 from sim.model.game import GameSpec, Variant
-from sim.model.options import HOUSE_RULES
 from sim.model.plan import Arm
 from strategies.catalogue import identity_of
 from strategies.fitting import MOST_EFFORT
 
 FEWEST_GAMES = 100
-LARGEST_DECK = 10_000
 
 GamesKey = Annotated[int, *between(FEWEST_GAMES, MOST_GAMES)]
 
@@ -51,14 +47,6 @@ def _affordable(effort: float) -> float:
     return effort
 
 
-class KeepTable(Form):
-    """The table [keep]: what a tuned deck must keep. It is checked only if cards may change."""
-
-    deck_size: SkipValidation[bool | int] = True  # true for the present size
-    # Commoner elements get more cards and lower values.
-    abundance_order: SkipValidation[bool] = True
-
-
 class GoalsFile(FileHeading):
     """The keys of a goals file."""
 
@@ -67,7 +55,7 @@ class GoalsFile(FileHeading):
     goals: AnyTable = {}  # a `Range` by figure
     guards: AnyTable = {}
     change: Sweeps = {}  # the values that each option or card may take
-    keep: Annotated[KeepTable, takes("a table")] = KeepTable.model_construct()
+    keep: KeepKey = KeepTable.model_construct()
     seed: Annotated[int, *between(0, LARGEST_SEED - 2)] = 0
     trials: Annotated[int, *between(1, 1_000_000)] = 400  # how many designs to try
     games: GamesKey = 4000  # for each design in the search
@@ -200,91 +188,8 @@ def _read_spec(table: dict[str, Any], folder: Path, default_strategy: str) -> Tu
 
 def _read_space(change: Mapping[str, Sequence[Any]], keep: KeepTable, present: Variant) -> Space:
     """The search space that the tables [change] and [keep] describe."""
-    tuning = analysis_of(present.game).tuning
-    deck = {numbers.option: numbers for numbers in tuning.card_numbers(present)}
-    parameters: dict[str, DesignParameter] = {}
-    # A single card's range comes last, to replace the range given for all cards.
-    for key, choices in sorted(change.items(), key=lambda item: "." in item[0]):
-        option, _, card = key.partition(".")
-        if option in deck:
-            found = _card_parameters(deck[option], card, choices)
-        elif key not in present.rules:
-            raise unknown("option", key, present.rules)
-        elif key in ("seats", HOUSE_RULES) or key in present.game.components:
-            raise InputError(f"{key} cannot be tuned. Compare its values with assay run --vary.")
-        elif isinstance(present.rules[key], list) and not isinstance(choices[0], list):
-            places = places_of(present, key, tuning.by_seat)
-            found = [
-                DesignParameter(key, value, choices, entry=place, present_list=places)
-                for place, value in enumerate(places)
-            ]
-        else:
-            found = [DesignParameter(key, present.rules[key], choices)]
-        for parameter in found[:1]:
-            _check_choices(parameter, present)
-        parameters |= {parameter.key: parameter for parameter in found}
+    deck = analysis_of(present.game).tuning.card_numbers(present)
+    parameters = changeable(change, present, deck)
     if not parameters:
         raise InputError('Say what may change, under [change], as in hand_size = "4:8".')
-
-    options = {parameter.option for parameter in parameters.values()}
-    columns = [
-        _column(numbers, parameters, keep) for numbers in deck.values() if numbers.option in options
-    ]
-    if type(keep.deck_size) is not bool and not any(c.numbers.is_count for c in columns):
-        raise InputError("deck_size is given a number, but [change] lets no card's count change.")
-    return Space(list(parameters.values()), columns)
-
-
-def _check_choices(parameter: DesignParameter, present: Variant) -> None:
-    """Refuse a choice that its option does not take. Clashes between options show in the search."""
-    house = {key: v for key, v in present.rules.items() if key == HOUSE_RULES}
-    for choice in parameter.choices:
-        setting = {parameter.setting_key: [choice] if parameter.is_place else choice}
-        with suppress(InputError):
-            present.game.read_settings(house | setting)
-            continue
-        present.game.read_settings(present.rules | setting)
-
-
-def _card_parameters(
-    numbers: CardNumbers, card: str, choices: Sequence[Any]
-) -> list[DesignParameter]:
-    """The parameter of one card in a column of the deck, or of every card if `card` is ""."""
-    option = numbers.option
-    if card and card not in numbers.present:
-        raise unknown("card", f"{option}.{card}", [f"{option}.{c}" for c in numbers.present])
-    is_whole = all(type(choice) is int for choice in choices)
-    if not is_whole or list(choices) != list(range(choices[0], choices[0] + len(choices))):
-        raise InputError(f'{option} takes a range of whole numbers with no step, such as "2:20".')
-    cards = [card] if card else list(numbers.present)
-    return [numbers.parameter(each, choices) for each in cards]
-
-
-def _column(
-    numbers: CardNumbers, parameters: Mapping[str, DesignParameter], keep: KeepTable
-) -> DeckColumn:
-    """A column of the deck with its constraints. It is an error if no numbers can meet them."""
-    bounds = {}
-    for card, number in numbers.present.items():
-        parameter = parameters.get(f"{numbers.option}.{card}")
-        choices = parameter.choices if parameter else [number]
-        bounds[card] = (choices[0], choices[-1])
-    keeps_order = checked("abundance_order", keep.abundance_order, Switch)
-    order = numbers.largest_first if keeps_order else ()
-    size, total = keep.deck_size, None
-    if size is not False and numbers.is_count:
-        total = sum(numbers.present.values())
-        total = total if size is True else whole("deck_size", size, 1, LARGEST_DECK)
-
-    if Constraints(bounds, order).nearest(numbers.present) is None:
-        raise InputError(
-            f"No {numbers.option} within the ranges of [change] follows the order of abundance. "
-            "Let more cards change, or put abundance_order = false under [keep]."
-        )
-    constraints = Constraints(bounds, order, total)
-    if constraints.nearest(numbers.present) is None:
-        raise InputError(
-            f"The ranges of {numbers.option} under [change] cannot add up to {total:,} cards. "
-            "Widen them, or put deck_size = false under [keep]."
-        )
-    return DeckColumn(numbers, constraints)
+    return Space(list(parameters.values()), deck_columns(deck, parameters, keep))

@@ -10,11 +10,11 @@ import assay
 from analysis.games.casino.abundance import crust_shares
 from analysis.stats.estimates import Estimate
 from assay.design.grids import LineUp
+from assay.design.limits import Constraints
 from assay.search.tuning import tune
 from assay.search.tuning.folder import SearchFolder, own_folder
 from assay.search.tuning.goals import Goal, Verdict
 from assay.search.tuning.search import find_design
-from assay.search.tuning.space import Constraints
 from assay.search.tuning.spec import open_spec
 from sim.model.knowledge import read_knowledge, rules_digest
 
