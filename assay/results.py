@@ -116,6 +116,11 @@ class Results:
         return tables.matchups(self._figures)
 
     @property
+    def cards(self) -> pl.DataFrame:
+        """The card table: how often each card is taken, and what denying or forcing it does."""
+        return tables.cards(self._figures)
+
+    @property
     def challenges(self) -> pl.DataFrame:
         """For each arm of trained players, the wins of their best challenger, and the verdict."""
         return tables.challenges(self._figures)

@@ -54,7 +54,7 @@ class LocalEvaluator:
         splits_arms: bool = True,
     ) -> None:
         self.seed = seed
-        self._threads, self._splits_arms = threads, splits_arms
+        self.threads, self._splits_arms = threads, splits_arms
         self._job_for = job_maker(seed, logged_games, keeps_rows, stops_endless_games)
         self._workers: Workers | None = None
         self._cache: dict[Arm, _RunningTotals] = {}  # the most recently used comes last
@@ -132,7 +132,7 @@ class LocalEvaluator:
         return self._workers
 
     def _new_workers(self) -> Workers:
-        return Threads(self._job_for, self._threads)
+        return Threads(self._job_for, self.threads)
 
     def _resume(self, arm: Arm, deals: range) -> _RunningTotals:
         """The arm's cached totals, if these deals begin with theirs, or else empty totals."""

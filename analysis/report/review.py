@@ -28,6 +28,7 @@ from analysis.report.pictures import (
     versions_picture,
 )
 from analysis.report.sections import testers as people
+from analysis.report.sections.card_table import card_table_section, ways_to_win_section
 from analysis.report.sections.chances import RUNAWAY_LEADER, chances_section, doubts_about_players
 from analysis.report.sections.factions import factions_section
 from analysis.report.sections.fairness import MANY_DRAWS, SEAT_BIAS, fairness_section
@@ -292,6 +293,8 @@ def _review_of_rules(
         sensitivity_section(sensitivity),
         grid_section(run),
         fairness_section(run),
+        card_table_section(run.of_first_game),
+        ways_to_win_section(run.of_first_game),
         move_frequencies_section(run, list(only_for_beginners(run.of_first_game, unfound))),
         chances_section(run),
         lengths_section(run),

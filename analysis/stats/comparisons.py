@@ -6,6 +6,7 @@ comparison, and its "repeats" have other players or other rules. The first arm o
 its base, and `RunFigures.rival` is the arm that differs most from that.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -40,6 +41,7 @@ NEED_SCORES = (
 NEED_POINTS = ("rich_choice_rate", "no_score_rate")
 # These rest on the players' own chances of winning.
 NEED_CHANCES = tuple(metric.name for metric in CHANCE_METRICS)
+EFFORT = re.compile(r"\[effort=[\d.]+\]")
 NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
 
@@ -384,7 +386,9 @@ class RunFigures:
         names = list(dict.fromkeys(arm.strategy_names))
         is_mixed = len(names) > 1 and arm.line_up != main.line_up
         seats_differ = arm.variant.seats != main.variant.seats and not parts
-        if names != list(dict.fromkeys(main.strategy_names)) or is_mixed:
+        # Where the rules differ too, a shorter or longer training is a detail.
+        compared = [EFFORT.sub("", name) for name in names] if parts else names
+        if compared != list(dict.fromkeys(main.strategy_names)) or is_mixed:
             parts.append(players_in_words(arm) if len(names) > 1 else _plural(names[0]))
         elif seats_differ and self.axes[0] not in ("seats", RUNS):
             parts.append(players_in_words(arm))

@@ -70,6 +70,10 @@ class Estimate:
         mean, low, high = (None if x is None else x + amount for x in self.as_dict().values())
         return replace(self, mean=mean, low=low, high=high)
 
+    def negated(self) -> "Estimate":
+        mean, high, low = (None if x is None else -x for x in self.as_dict().values())
+        return replace(self, mean=mean, low=low, high=high)
+
     def __abs__(self) -> "Estimate":
         """The estimate of the absolute value. An interval that spans 0 then begins at 0."""
         if self.mean is None or self.low is None or self.high is None:

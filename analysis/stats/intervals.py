@@ -166,6 +166,14 @@ class Ratio:
         high = plain.high if self.top.any() else self._wilson(figure).high
         return replace(plain, low=max(plain.low, 0.0), high=high)
 
+    def as_change(self) -> Estimate:
+        """The estimate where the top is a sum of changes in wins, which may be of either sign."""
+        figure = self.linearised
+        if figure is None:
+            return Estimate(None, unit="points")
+        is_varied = figure.variance > NO_VARIANCE
+        return replace(figure.estimate() if is_varied else self._unvaried(figure), unit="points")
+
     def _unvaried(self, figure: Linearised, size: float = 0) -> Estimate:
         """The interval of a figure that was the same in every deal, by the rule of three.
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from analysis.stats.card_table import card_table_of
 from analysis.stats.challenges import ArmChallenge
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import INTERVAL, estimate_frame
@@ -77,6 +78,16 @@ def matchups(run: RunFigures) -> pl.DataFrame:
     return _stacked(parts, "against", arm=int, faction=str)
 
 
+def cards(run: RunFigures) -> pl.DataFrame:
+    """One row for each figure of each card move, in each arm that has a card table."""
+    parts = (
+        (estimate_frame(row.figures_by_name.items()), each.arm.number, row.card, row.kind)
+        for each in run.all_arms
+        for row in card_table_of(each).rows.values()
+    )
+    return _stacked(parts, "figure", arm=int, card=str, move=str)
+
+
 def challenges(run: RunFigures) -> pl.DataFrame:
     """One row for each arm whose trained players were challenged, with the challenger's wins."""
     parts = (
@@ -128,6 +139,12 @@ def as_json(run: RunFigures) -> dict[str, Any]:
             {"arm": each.arm.number, **matchup.as_dict()}
             for each in run.all_arms
             for matchup in faction_matchups(each)
+        ]
+    if tables := [card_table_of(each) for each in run.all_arms if each.total("table_games")]:
+        told["cards"] = [
+            {"arm": table.figures.arm.number, **row.as_dict()}
+            for table in tables
+            for row in table.rows.values()
         ]
     return told
 

@@ -37,6 +37,12 @@ COMMON = {
     "card_worth": Threshold(
         0.05, "A card is too strong or weak when one in the opening hand moves wins this much."
     ),
+    "must_have": Threshold(
+        0.33, "A card is a must-have when to be denied it costs this share of a player's wins."
+    ),
+    "unwanted": Threshold(
+        0.2, "A rarely taken card is unwanted when to take it once costs this share of the wins."
+    ),
     "runaway": Threshold(
         0.7, "A leader runs away if the early favourite's wins are this far from even to certain."
     ),
@@ -46,7 +52,7 @@ COMMON = {
         "times its share in random play.",
     ),
     "stalling": Threshold(
-        0.25, "A larger share of trained players' moves that decline to score is a fault."
+        0.25, "A larger share of trained players' moves that gain nothing, by choice, is a fault."
     ),
     "rule_points": Threshold(0.5, "A larger share of all points from one house rule is a fault."),
 }

@@ -32,6 +32,10 @@ INSERT_MOVES = """
         nullif(trick, -1) AS trick,
         nullif(second_choice, -1) AS second_choice)
     FROM incoming"""
+INSERT_TOTALS = "INSERT INTO total_rows SELECT $run, $arm, * FROM incoming"
+DELETE_CARD_TABLE = """
+    DELETE FROM total_rows WHERE run = $run AND arm = $arm
+    AND split_part(counter, '_', 1) IN ('table', 'without', 'plan')"""
 UPDATE_STATUS = """
     UPDATE runs SET status = if(
         (SELECT sum(planned_deals) FROM arms WHERE run = $run)
@@ -114,12 +118,19 @@ def store_chunks(connection: DuckDBPyConnection, run: int, chunks: Sequence[Chun
         if logged := [chunk.moves for chunk in chunks if chunk.moves]:
             _insert(connection, INSERT_MOVES, _joined(logged), arm)
         connection.execute("DELETE FROM total_rows WHERE run = $run AND arm = $arm", arm)
-        insert_totals = "INSERT INTO total_rows SELECT $run, $arm, * FROM incoming"
-        _insert(connection, insert_totals, _total_rows(totals), arm)
+        _insert(connection, INSERT_TOTALS, _total_rows(totals), arm)
         seconds = sum(chunk.seconds for chunk in chunks)
         ledger = [run, chunks[0].arm, chunks[0].deals.start, chunks[-1].deals.stop, seconds]
         connection.execute("INSERT INTO chunks VALUES (?, ?, ?, ?, ?)", ledger)
         connection.execute(UPDATE_STATUS, {"run": run})
+
+
+def store_card_table(connection: DuckDBPyConnection, run: int, arm: int, totals: Totals) -> None:
+    """Store the totals of an arm's card table, in place of any that it had."""
+    where = {"run": run, "arm": arm}
+    with transaction(connection):
+        connection.execute(DELETE_CARD_TABLE, where)
+        _insert(connection, INSERT_TOTALS, _total_rows(totals), where)
 
 
 def _insert_games(connection: DuckDBPyConnection, parts: Sequence[Columns], arm: Any) -> None:

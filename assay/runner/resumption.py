@@ -12,7 +12,7 @@ from analysis.store.database import Database
 from analysis.store.reader import FIRST_GAMES, StoredRun, read_run, records
 from analysis.store.writer import revise_plan
 from assay.design.commands import recounted_command
-from assay.runner.run import continue_run
+from assay.runner.run import arms_for_card_tables, continue_run
 from assay.terminal import log
 from sim.errors import AssayError, InputError
 from sim.files.sources import check_trust
@@ -47,7 +47,8 @@ def resume_run(
             )
         plan = stored.plan if games is None else _with_more_games(stored, games)
         # A run that aims at a precision may have been stopped just before it chose to go on.
-        if list(plan.deals) == list(stored.deals_done) and not plan.settings.precision:
+        has_played = list(plan.deals) == list(stored.deals_done) and not plan.settings.precision
+        if has_played and not _lacks_card_table(connection, stored):
             log.info(f"Run {stored.number} is complete. A larger --games adds to it.")
             return stored.number
         arms = _playable_arms(connection, stored, trust_source)
@@ -55,6 +56,11 @@ def resume_run(
             revise_plan(connection, stored.number, replace(plan, arms=arms))
         continue_run(connection, replace(stored, plan=replace(plan, arms=arms)), threads, scheduler)
     return stored.number
+
+
+def _lacks_card_table(connection: DuckDBPyConnection, run: StoredRun) -> bool:
+    arms = arms_for_card_tables(connection, run.number, run.plan)
+    return any(not figures.total("table_games") for figures in arms)
 
 
 def _with_more_games(run: StoredRun, games: int) -> Plan:

@@ -6,23 +6,35 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from analysis.games import default_thresholds
+from analysis.report.arms import main_arms
 from analysis.report.sureness import MORE_EFFORT
+from analysis.stats.comparisons import RunFigures
 from analysis.stats.figures import ArmFigures
 from analysis.store.database import Database, is_disk_full
-from analysis.store.reader import StoredRun, read_totals
-from analysis.store.writer import check_name, check_spelling, replan, store_chunks, store_plan
+from analysis.store.reader import StoredRun, read_short_totals, read_totals
+from analysis.store.writer import (
+    check_name,
+    check_spelling,
+    replan,
+    store_card_table,
+    store_chunks,
+    store_plan,
+)
 from assay import __version__
 from assay.design.precision import imprecise_figures
+from assay.runner.card_table import FEWEST_DEALS, card_table, has_card_table
 from assay.runner.evaluator import Evaluator
 from assay.runner.pilots import equalise_lengths, fit_to_time
 from assay.runner.training import TrainingPlan
 from assay.runner.training_queue import training_threads
 from assay.shell import command_line
-from assay.terminal import games_progress, log
+from assay.terminal import games_progress, log, steps_progress
 from sim.errors import AssayError, ClusterError
 from sim.model.plan import Plan
 from sim.model.totals import Chunk, add_totals
@@ -98,6 +110,7 @@ def _finish(
             with uninterrupted():
                 replan(connection, run, deals)
             _play(connection, run, plan, done, evaluator)
+        _make_card_tables(connection, run, plan, evaluator.threads)
     except KeyboardInterrupt:
         raise KeyboardInterrupt(f"Interrupted. {how_to_resume}") from None
     except ClusterError as error:
@@ -106,6 +119,29 @@ def _finish(
         if is_disk_full(error):
             raise AssayError(f"There is no room left on the disk. {how_to_resume}") from None
         raise
+
+
+def arms_for_card_tables(connection: DuckDBPyConnection, run: int, plan: Plan) -> list[ArmFigures]:
+    """The arms that get a card table: of those in which faults are looked for, all that can."""
+    if plan.settings.tournaments or not any(map(has_card_table, plan.arms)):
+        return []
+    totals = read_short_totals(connection, run)
+    details = {arm: partial(read_totals, connection, run, arm.number) for arm in plan.arms}
+    arms = [ArmFigures(arm, totals[arm.number], details[arm]) for arm in plan.arms]
+    judged = main_arms(RunFigures(arms, default_thresholds()))
+    return [each for each in judged if has_card_table(each.arm) and each.deals >= FEWEST_DEALS]
+
+
+def _make_card_tables(
+    connection: DuckDBPyConnection, run: int, plan: Plan, threads: int | None
+) -> None:
+    arms = arms_for_card_tables(connection, run, plan)
+    for figures in arms:
+        with steps_progress("Testing the cards") as watch:
+            arm, deals = plan.arms[figures.arm.number], range(figures.deals)
+            totals = card_table(arm, plan.seed, deals, threads, share=1 / len(arms), watch=watch)
+        with uninterrupted():
+            store_card_table(connection, run, arm.number, totals)
 
 
 def _deals_for_precision(connection: DuckDBPyConnection, run: int, plan: Plan) -> Sequence[int]:

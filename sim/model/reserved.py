@@ -13,6 +13,7 @@ EXAM_SEED = -2  # a newly trained player's games against greedy
 BASELINE_SEED = -3  # the bots that stand in for people
 CHALLENGE_SEED = -4  # a trained player's games against its challengers
 IMPROVEMENT_SEED = -5  # its games against an earlier stage of itself
+CARD_PILOT_SEED = -6  # the games that choose the experiments of a card table
 
 # The first deal of each block, under the run's own seed. A run counts its deals from 0.
 ADVICE_PILOT_DEAL = 1 << 36

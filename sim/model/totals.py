@@ -109,3 +109,8 @@ class Chunk:
 def unpacked(packed: Any, bits: int, seat: Any) -> Any:
     """A seat's part of a game's `teams` or `factions`. It works on arrays too."""
     return packed >> bits * seat & (1 << bits) - 1
+
+
+def pair_key(first: str, second: str) -> str:
+    """The key of a counter that goes by two card moves."""
+    return f"{first} > {second}"

@@ -18,6 +18,7 @@ from sim.model.plan import Arm
 from sim.model.totals import CHANCE_BANDS, LENGTH_STEPS, WHOLE_GAME, WHOLE_WIN
 from sim.play import steps
 from sim.play.engine import Engine
+from sim.play.holdings import Holdings, has_invested, new_holdings, note_holdings
 from sim.play.measures import length_step
 from sim.play.results import count_sides, turns_elapsed, win_share
 from sim.play.state import BELOW_ANY_SCORE, State, is_out, move_habit
@@ -35,6 +36,9 @@ class GameProgress(Struct):
     by_band: Grid[np.int64]  # by seat and band: how many of its moves
     favourites: Row[np.int64]  # by `length_step` of the round: the seat with the best chance, or −1
     habit: int  # of the decision in hand
+    declines: bool  # whether that scores nothing, although it could
+    before: Holdings  # the mover's, if it declines
+    after: Holdings
 
 
 class SelfPlayStats(Counters):
@@ -46,12 +50,14 @@ class SelfPlayStats(Counters):
     habit_made: Row[np.int64]
     habit_greedy: Row[np.int64]
     habit_declines: Row[np.int64]
+    habit_idle: Row[np.int64]
     habit_random: Row[np.int64]
     habit_ends_turn: Row[np.int64]
     habit_ruled: Row[np.int64]
     open_decisions: int
     telling_decisions: int
     points_passed_up: int
+    declines_seen: int
     settled_at: int
     early_leads: int
     early_leads_won: int
@@ -68,13 +74,15 @@ def new_self_play_stats(arm: Arm, engine: Engine) -> tuple[Counters, int]:
         arm.variant.seats,
     )
     keys = {f"chance_{name}": bands for name in ("moves", "expected", "won")}
-    keys |= {f"habit_{name}": Keys(habits) for name in ("made", "greedy", "declines")}
+    keys |= {f"habit_{name}": Keys(habits) for name in ("made", "greedy", "declines", "idle")}
     keys |= {f"habit_{name}": Keys(habits, False) for name in ("random", "ends_turn", "ruled")}
     progress = GameProgress(
         chances=np.zeros(seats),
         sure_since=np.full(seats, -1, np.int64),
         by_band=np.zeros((seats, CHANCE_BANDS), np.int64),
         favourites=np.full(len(LENGTH_STEPS), -1, np.int64),
+        before=new_holdings(),
+        after=new_holdings(),
     )
     return SelfPlayStats(keys, progress=progress), _recorder_address(
         engine.state_class._numba_type_
@@ -89,12 +97,16 @@ def _recorder_address(state_type: Any) -> int:
 @entry_point
 def play_and_note(stats: SelfPlayStats, state: Any, move: int) -> int:
     """Make a move, and add it to the statistics."""
-    progress, turn = stats.progress, state.turn
+    progress, turn, seat = stats.progress, state.turn, state.seat
     if state.stage == 0:
         note_chance(stats, state)
         note_habit(stats, state, move)
     steps.make(state, move)
     if state.stage == 0:
+        if progress.declines:
+            note_holdings(state, seat, progress.after)
+            stats.declines_seen += 1
+            stats.habit_idle[progress.habit] += not has_invested(progress.before, progress.after)
         stats.habit_ends_turn[progress.habit] += state.turn != turn or state.is_over
         stats.habit_ruled[progress.habit] += state.house.n_rules > 0 and state.house.n_events > 0
     if state.is_over:
@@ -145,7 +157,10 @@ def note_habit(stats: SelfPlayStats, state: Any, move: int) -> None:
         stats.habit_greedy[move_habit(state, goal)] += WHOLE_GAME
     habit = stats.progress.habit = move_habit(state, move)
     stats.habit_made[habit] += 1
-    stats.habit_declines[habit] += state.points[move] <= 0 < most
+    stats.progress.declines = state.points[move] <= 0 < most
+    if stats.progress.declines:
+        stats.habit_declines[habit] += 1
+        note_holdings(state, state.seat, stats.progress.before)
     stats.points_passed_up += state.points[move] < most
 
 

@@ -81,6 +81,11 @@ def move_habit(state: Any, move: int) -> int:  # type: ignore[empty-body]
 
 
 @GameStep
+def card_moves_in(state: Any, move: int, found: Row[np.int64]) -> int:  # type: ignore[empty-body]
+    """Write a listed move's places among `Engine.card_moves`, and return how many it has."""
+
+
+@GameStep
 def redeal(world: Any, state: Any, rng: Stream) -> None:
     """Make `world` a copy of `state` in which all that the seat to move cannot see is redealt."""
 

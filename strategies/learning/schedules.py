@@ -43,6 +43,8 @@ LEARNING_TO_MIX = Schedule(
 )
 MIXING = Schedule(40_000, 0.007, (0.2, 0.12), exploration=(0.01, 0), pull=0.6)
 RESPONDING = Schedule(80_000, 0.03, (0.02, 0.004), exploration=(0.15, 0.04), rate_limit=0.045)
+# For a player that is denied cards that it depends on, and so must try others.
+DOING_WITHOUT = RESPONDING._replace(entropy=(0.06, 0.008))
 WARM_UP_ROUNDS = 30
 
 

@@ -20,6 +20,7 @@ from sim.play.results import result_of
 from sim.play.state import State
 from sim.play.steps import deal, list_legal, make
 from sim.play.streams import Stream, below, fraction, restart
+from strategies.learning.denial import Denial, avoid_denied, is_denied
 from strategies.learning.layout import BIAS, NOTHING, OUTPUT, Weights, new_weights
 from strategies.learning.network import (
     Network,
@@ -49,6 +50,7 @@ class Learner(Struct):
     pull: float  # how much of the magnet's preferences the entropy is measured from
     seatings: Row[np.int64]  # the seats that `net` plays, a bit for each; deals take them in turn
     own_seats: int
+    denial: Denial  # what `net` must do without
     rng: Stream
     first_deal: Index
     games: Index
@@ -132,11 +134,15 @@ def explore(learner: Learner, state: Any) -> int:
     """Draw a move by the policy, or now and then at random, and record the step."""
     net, step = learner.net, learner.steps
     judge_moves(net, state)
+    if learner.denial.is_on:
+        avoid_denied(learner.denial, net, state)
     find_policy(net, state)
     move = drawn_move(net, state, fraction(learner.rng))
     is_random = fraction(learner.rng) < learner.exploration
     if is_random:
-        move = below(learner.rng, state.n_moves)
+        at_random = below(learner.rng, state.n_moves)
+        is_barred = learner.denial.is_on and is_denied(learner.denial, state, at_random)
+        move = move if is_barred else at_random
     if learner.pull:
         subtract_magnet(learner, state)
     expected = usual = 0.0

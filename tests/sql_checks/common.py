@@ -637,3 +637,45 @@ def sittings(point):
 )
 def upsets(audit, _, label):
     return [1 - sitting(audit, label, way) for way in ("one game", "difference", "match")]
+
+
+# The card table
+
+
+def card_move(arm, key):
+    """A row's figures from the totals, in the order of the table's columns."""
+
+    def of(counter):
+        return arm.totals(f"table_{counter}").get(key, 0)
+
+    return {
+        "taken": ratio(of("takes"), of("offers")),
+        "times": of("takes") / arm.totals("table_games")[""],
+        "when": ratio(of("take_times") / 1e9, of("takes")),
+        "denied": ratio(of("denied") / 420, of("games_tested")),
+        "forced": ratio(of("forced") / 420, of("games_tested")),
+    }
+
+
+@exhibit(r"card-table-rows-\d+")
+def card_table_rows(point):
+    key = f"{point.key['Move']}:{point.audit.key_of(point.series)}"
+    arm = point.audit.arms[int(point.exhibit.id.rpartition("-")[2])]
+    return list(card_move(arm, key).values())
+
+
+@sentence(r"put to the test on # deals")
+def card_table_deals(_, arm):
+    return [arm.totals("table_games")[""]]
+
+
+@sentence(
+    r"It costs (?P<said>a player most to be kept from|most to be made to) (?P<moves>“.+? points\))(?=\.| at)"
+)
+def dearest_card_moves(audit, arm, said, moves):
+    """The list has any length, so its figures are compared here."""
+    experiment = "denied" if "kept" in said else "forced"
+    for verb, card, shown in re.findall(r"“(\w+) ([^”]+)” \((\S+) points\)", moves):
+        right = 100 * card_move(arm, f"{verb}:{audit.key_of(card)}")[experiment]
+        audit.compare(f"{experiment} {verb} {card}", [shown], [right])
+    return []

@@ -2,7 +2,7 @@
 
 from tests.sql_checks.audit import exhibit, sentence
 from tests.sql_checks.common import with_difference
-from tests.sql_checks.rows import GAMES, MOVES, ratio
+from tests.sql_checks.rows import GAMES, MOVES
 
 # In Pig, every turn that does not end by holding ends with a 1.
 BUSTS = f"SELECT avg(turns) - (SELECT count(*) FROM m WHERE move = 'hold') / {GAMES} FROM g"
@@ -49,15 +49,9 @@ def move_share(_, arm, kind):
 @exhibit(r"card-list-\d+")
 def card_list(point):
     arm, card = point.arm, point.series
-    uses, wins = (arm.totals(counter).get(card, 0) for counter in ("card_uses", "card_wins"))
-    return arm.worth[card], uses / arm.games, ratio(wins / 420, uses)
+    return arm.worth[card], arm.totals("card_uses").get(card, 0) / arm.games
 
 
 @sentence(r"moves name each card from # to # times a game")
 def uses(_, arm):
     return [pick(arm.totals("card_uses").values()) / arm.games for pick in (min, max)]
-
-
-@sentence(r"the mover goes on to win # of the time")
-def average_mover_wins(_, arm):
-    return [sum(arm.totals("card_wins").values()) / 420 / sum(arm.totals("card_uses").values())]

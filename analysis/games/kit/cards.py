@@ -14,7 +14,6 @@ from analysis.report.exhibits import BarChart, DataTable, Exhibit, Section
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from sim.model.game import Variant
-from sim.model.totals import WHOLE_WIN
 from sim.words import listing
 
 MOST_BARS = 16
@@ -37,17 +36,6 @@ class DeckStats(ReportArm):
         names = dict.fromkeys([*listed, *self.count("card_uses").keys])
         times = {name: self.figures.per_game(self.count("card_uses")[name]) for name in names}
         return dict(sorted(times.items(), key=lambda item: -item[1].value))
-
-    def mover_wins(self, card: str) -> Estimate:
-        """The share of a card's namings after which the mover went on to win."""
-        wins = self.count("card_wins")[card] / WHOLE_WIN
-        return self.figures.share(wins, self.count("card_uses")[card])
-
-    @property
-    def average_mover_wins(self) -> Estimate:
-        """The same over all cards. It is not a fair share, since winners may move more often."""
-        wins = self.count("card_wins").all / WHOLE_WIN
-        return self.figures.share(wins, self.count("card_uses").all)
 
 
 def cards_section(run: RunFigures) -> Section | None:
@@ -117,19 +105,14 @@ def _table(arm: DeckStats) -> DataTable:
         "A move names the cards that it is offered with, whether it plays them or only guesses or "
         "asks for them. A card that is played without being named is not counted."
     )
-    if (average := arm.average_mover_wins).mean is not None:
-        note += (
-            f" Over all the cards named, the mover goes on to win {average} of the time, so "
-            "compare each card with that. A difference may be a cause of winning or an effect."
-        )
     worth = [WORTH] if arm.worth else []
     return DataTable(
         id=arm.id("card-list"),
         title=arm.title("Every card"),
         note=f"{note} {WORTH_RANGES}" if arm.worth else note,
-        columns=["Card", *worth, "Times named per game", "The mover then wins"],
+        columns=["Card", *worth, "Times named per game"],
         rows=[
-            [card, *(arm.worth.get(card) for _ in worth), times, arm.mover_wins(card)]
+            [card, *(arm.worth.get(card) for _ in worth), times]
             for card, times in list(arm.namings.items())[:MOST_ROWS]
         ],
         folded=len(arm.namings) > MOST_BARS,

@@ -65,10 +65,17 @@ class MoveFrequencies(ReportArm):
             h: sure[h] for h in sorted(sure, key=lambda h: -abs(sure[h])) if abs(sure[h]) > band
         }
 
+    @property
+    def may_invest(self) -> bool:
+        return bool(self.figures.arm.variant.game.file)
+
     @cached_property
     def declines(self) -> dict[str, Buckets]:
-        """The moves that end a turn for nothing when points were on offer, commonest first."""
-        declines = self.count("habit_declines")
+        """The moves that end a turn for nothing when points were on offer, commonest first.
+
+        In a designer's game, one that gains a card or a resource is an investment, and is left out.
+        """
+        declines = self.count("habit_idle" if self.may_invest else "habit_declines")
         final = [h for h in declines.keys if self.part_that("habit_ends_turn", [h]) >= ENDS_TURN]
         return {h: declines[h] for h in sorted(final, key=lambda h: -declines[h].sum())}
 
@@ -187,6 +194,15 @@ def _stalling(arm: MoveFrequencies, _: Sequence[str]) -> str:
     )
 
 
+def _hides_stalling(arm: MoveFrequencies) -> str:
+    if not arm.run.has_points_on_offer:
+        return "where no move offers points"
+    counted, declined = (arm.count(name).all.sum() for name in ("declines_seen", "habit_declines"))
+    if arm.may_invest and counted < declined:
+        return "in an older run, which cannot tell it from investing"
+    return ""
+
+
 ONE_LINE = Fault(
     "one_line",
     "One line of play",
@@ -206,5 +222,5 @@ STALLING = Fault(
     involved=lambda arm: list(map(_subject, arm.declines))[:MOST_NAMED],
     needs_trained=True,
     applies=_has_lead,
-    obstacle=lambda arm: "" if arm.run.has_points_on_offer else "where no move offers points",
+    obstacle=_hides_stalling,
 )

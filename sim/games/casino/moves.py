@@ -5,6 +5,8 @@ captures from the sieve (sieve.py). A function that takes `n` appends to the n m
 and returns the new count.
 """
 
+import numpy as np
+
 from sim.compiled.intrinsics import lowest_bit
 from sim.compiled.jit import compiled, signed
 from sim.compiled.lanes import lanes, put, strides
@@ -16,11 +18,12 @@ from sim.compiled.lists import (
     list_chosen_lanes,
     same_lanes,
 )
+from sim.compiled.structs import Row
 from sim.games.casino.offers import payable_offers
 from sim.games.casino.recipes import ELEMENT_LANES, FIRST_TRAIL, PASS_RECIPE, UPGRADE
 from sim.games.casino.sieve import BLOCK_SLOTS, WORD_SLOTS, exact_splits, pick_rows, sift_block
 from sim.games.casino.state import Casino
-from sim.play.state import find_moves, move_code, move_habit, place_of
+from sim.play.state import card_moves_in, find_moves, move_code, move_habit, place_of
 
 TRICK_SHIFT = 32  # a move's code has its recipe in the low bits, and an upgrade's trick above
 # With AVX-512, listing a word that has no captures costs less than a mispredicted branch.
@@ -61,6 +64,17 @@ def trail_or_substance(game: Casino, move: int) -> int:
     recipe = signed(game.move_recipe[move])
     made = signed(game.rules.recipes.substance[recipe])
     return recipe if made < 0 else FIRST_TRAIL + len(game.rules.counts) + made
+
+
+@card_moves_in.of(Casino)
+def trail_or_use(game: Casino, move: int, found: Row[np.int64]) -> int:
+    """A move names the cards that it takes from the hand. To use one is to make a trick with it."""
+    recipes, recipe, n = game.rules.recipes, game.move_recipe[move], 0
+    elements = len(game.rules.counts)
+    for element in range(elements):
+        found[n] = element + elements * (recipes.substance[recipe] >= 0)
+        n += recipes.from_hand[recipe, element] > 0
+    return n
 
 
 @compiled

@@ -137,7 +137,10 @@ class Fields:
         sizes = [(each.length or 1) * (seats if each.is_per_seat else 1) for each in numbers]
         first_cells = np.repeat([NO_CARD if each.of else 0 for each in numbers], sizes)
         cells, secrets, first = first_cells.astype(np.int64), [], 0
+        holders = np.full(len(cells), NOBODY, np.int64)
         for each, size in zip(numbers, sizes, strict=True):
+            if each.is_per_seat:
+                holders[first : first + size] = np.arange(seats).repeat(each.length or 1)
             if each.secret:
                 secrets.append((first, each.length or 1, each.is_per_seat))
             if not each.is_single:
@@ -149,6 +152,7 @@ class Fields:
             "eliminated": out[0] if out else cells[:0],
             "cells": cells,
             "first_cells": cells.copy(),
+            "cell_holders": holders,
             "secrets": np.array(secrets, np.int64).reshape(-1, 3),
         }
 

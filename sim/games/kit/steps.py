@@ -8,6 +8,7 @@ import numpy as np
 
 from sim.compiled.intrinsics import call
 from sim.compiled.jit import compiled, entry_point, signed, unsigned
+from sim.compiled.structs import Row
 from sim.games.kit.card_log import MOST_ROWS
 from sim.games.kit.memory import FORGOTTEN, NEW_GAME, catch_up
 from sim.games.kit.piles import (
@@ -24,8 +25,10 @@ from sim.games.kit.piles import (
 )
 from sim.games.kit.state import Kit, begin, blame, first_from, seats_in
 from sim.model.totals import FACTION_BITS
+from sim.play.holdings import Holdings, copies_held, note_holdings
 from sim.play.results import best_among, end_game, seats_of, sides_among
 from sim.play.state import (
+    card_moves_in,
     deal_game,
     describe_moves,
     find_moves,
@@ -313,6 +316,40 @@ def code_of_move(game: Kit, move: int) -> int:
 def kind_and_card(game: Kit, move: int) -> int:
     cards, card = min(len(game.copies), MOST_HABIT_CARDS), game.move_card[move]
     return signed(game.move_kind[move] * (cards + 1) + (card + 1) * (card < cards))
+
+
+@card_moves_in.of(Kit)
+def kind_with_each_card(game: Kit, move: int, found: Row[np.int64]) -> int:
+    first, n = game.move_kind[move] * len(game.copies), 0
+    for place in range(-1, game.move_size[move]):
+        card = game.move_card[move] if place < 0 else signed(game.move_cards[move, place])
+        is_new = card != NO_CARD
+        for earlier in range(n):
+            is_new &= found[earlier] != first + card
+        found[n] = first + card
+        n += is_new
+    return n
+
+
+@note_holdings.of(Kit)
+def note_piles_and_numbers(game: Kit, seat: int, holdings: Holdings) -> None:
+    holdings.n_piles = holdings.numbers = 0
+    for number in range(game.n_piles):
+        if game.piles[number].holder == seat and holdings.n_piles < len(holdings.sizes):
+            holdings.sizes[holdings.n_piles] = game.piles[number].size
+            holdings.n_piles += 1
+    for cell in range(len(game.cells)):
+        if game.cell_holders[cell] == seat:
+            holdings.numbers = (holdings.numbers + game.cells[cell]) * signed(SCATTER)
+
+
+@copies_held.of(Kit)
+def copies_in_own_piles(game: Kit, seat: int, card_move: int) -> int:
+    card, copies = card_move % len(game.copies), 0
+    for number in range(game.n_piles):
+        if game.piles[number].holder == seat:
+            copies += game.piles[number].copies[card]
+    return copies
 
 
 @describe_moves.of(Kit)

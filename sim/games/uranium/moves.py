@@ -6,13 +6,16 @@ atom can be built if some split lets the hand make both its protons and its neut
 gives to the protons.
 """
 
+import numpy as np
+
 from sim.compiled.intrinsics import count_bits
 from sim.compiled.jit import compiled, signed
 from sim.compiled.lists import list_bits, list_chosen
+from sim.compiled.structs import Row
 from sim.games.uranium.arithmetic import ATOMS_PER_WORD, made_by_all, made_by_any, word_and_bit
 from sim.games.uranium.handfuls import NO_CARDS
 from sim.games.uranium.state import CHOOSING_ATOM, SWAP, Side, Uranium
-from sim.play.state import find_moves, move_code, move_habit
+from sim.play.state import card_moves_in, find_moves, move_code, move_habit
 
 HANDFUL_BITS = 16
 
@@ -40,6 +43,15 @@ def atom_and_cards(game: Uranium, move: int) -> int:
 @move_habit.of(Uranium)
 def swap_or_atom(game: Uranium, move: int) -> int:
     return signed(game.move_atom[move]) - SWAP
+
+
+@card_moves_in.of(Uranium)
+def atom_built(game: Uranium, move: int, found: Row[np.int64]) -> int:
+    """The cards are only numbers, so the atoms stand in for them."""
+    if game.stage != CHOOSING_ATOM or game.move_atom[move] == SWAP:
+        return 0
+    found[0] = game.move_atom[move]
+    return 1
 
 
 @compiled

@@ -31,14 +31,10 @@ def openings(report):
 
 
 @slow
-def test_cards_are_named_by_moves_and_compared_with_the_average_naming():
+def test_cards_are_named_by_moves_and_not_judged_by_the_wins_of_their_users():
     report = Report(assay.run(DUEL, set={"faction": "raider"}, players="greedy", games=2000))
-    (arm,) = report.review.figures.arms
-    average = arm.count("card_wins").all.sum() / 420 / arm.count("card_uses").all.sum()
     table = report.exhibits["card-list-0"]
-    assert average > 0.51
-    assert f"the mover goes on to win {percent(average)} of the time" in table.note
-    assert table.columns[-2:] == ["Times named per game", "The mover then wins"]
+    assert table.columns == ["Card", "Worth in the opening hand", "Times named per game"]
     assert not re.search(r"\b(un)?use|dead|even share", report.text("cards") + table.note)
     assert not any(AT_RANDOM in text for text in openings(report))
     assert "scoring_rate" in [metric.name for metric in report.review.figures.metrics_on("pace")]
