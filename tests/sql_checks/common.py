@@ -8,7 +8,7 @@ from math import log10
 import numpy as np
 
 from tests.sql_checks.audit import NUMBER, exhibit, sentence
-from tests.sql_checks.rows import METRICS, MOVES, total
+from tests.sql_checks.rows import METRICS, MOVES, ratio, total
 
 SEAT = r"\d(?:st|nd|rd|th) seat"
 PLAYER = r"[\w.]+(?:\[\S+\])?"
@@ -670,7 +670,8 @@ def card_table_deals(_, arm):
 
 
 @sentence(
-    r"It costs (?P<said>a player most to be kept from|most to be made to) (?P<moves>“.+? points\))(?=\.| at)"
+    r"It costs (?P<said>a player most to be kept from|most to be made to) "
+    r"(?P<moves>“.+? points\))(?=\.| at)"
 )
 def dearest_card_moves(audit, arm, said, moves):
     """The list has any length, so its figures are compared here."""

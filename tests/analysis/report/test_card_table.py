@@ -57,10 +57,12 @@ def test_the_experiments_give_the_exact_changes_and_name_the_planted_cards():
 
 
 def test_cards_that_differ_only_in_name_raise_no_finding():
-    results = market_of(dict.fromkeys(["Ash", "Oak", "Elm", "Yew"], 3))
+    names = ["Ash", "Oak", "Elm", "Yew"]
+    results = market_of(dict.fromkeys(names, 3))
     told = results.to_dict()
     doubts = {*findings_of(results), *told["unsure"], *told["not_measured"]}
-    assert not doubts & {"must_have_cards", "unwanted_cards", "swingy_cards"}
+    assert not doubts & {"must_have_cards", "unwanted_cards"}
+    assert not any({*names} & {*subjects} for subjects in findings_of(results).values())
 
 
 def test_a_card_with_an_equal_is_no_must_have():
@@ -86,9 +88,10 @@ def test_the_table_is_the_same_on_any_threads_and_after_an_interruption(monkeypa
     def interrupt(*_, **__):
         raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt, match="assay resume"):
+    with monkeypatch.context() as patch:
         patch.setattr(run, "card_table", interrupt)
-        assay.run(MARKET, **BRIEF)
+        with pytest.raises(KeyboardInterrupt, match="assay resume"):
+            assay.run(MARKET, **BRIEF)
     assert "Not measured without a card table" in assay.load(2).verdict
     assert assay.resume(2, threads=1).to_dict()["cards"] == whole
 
