@@ -127,7 +127,8 @@ def count_route(game: Uranium, seat: int, tally: UraniumTally) -> None:
 def name_totals(counted: Totals, variant: Variant) -> Totals:
     period_of = np.array([atom["period"] for atom in variant.components["board"]])
     periods = np.unique(period_of)
-    by_step_and_atom = counted["route_atoms"].values.reshape(-1, len(period_of))
+    routes = counted["route_atoms"].values
+    by_step_and_atom = routes.reshape(len(routes), -1, len(period_of))
     by_step_and_period = by_step_and_atom @ (period_of[:, None] == periods)
     keys = tuple(f"{step}:{period}" for step in counted["route_lengths"].keys for period in periods)
-    return counted | {"route_periods": Count(keys, by_step_and_period.reshape(1, -1))}
+    return counted | {"route_periods": Count(keys, by_step_and_period.reshape(len(routes), -1))}
