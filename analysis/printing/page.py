@@ -1,41 +1,53 @@
 """Renders a prototype as one HTML page, which prints on both A4 and Letter."""
 
-import base64
-import csv
-import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
+from analysis.printing.cards import SMALLEST_TYPE, CardLayout, CardSize, sheets_of
 from analysis.printing.parts import Prototype
+from analysis.printing.passages import Passage, passages_of
+from analysis.printing.score_sheet import score_headings, score_help
 from analysis.printing.wording import Wording
+from analysis.report.csv_links import csv_link
+from analysis.report.rule_wording import filled_in, unsaid_parameters, wording_in
 from sim.model.game import Variant
 from sim.model.house_rules import HouseRule
+from sim.words import capital
 
-SHEET_GAMES = 16  # rows of the score sheet
+# With more headings, the score sheet has them down its side, to leave room to write.
+MOST_SCORE_COLUMNS = 13
 
 
 def render_prototype(
     variant: Variant,
     prototype: Prototype,
     say: Wording,
+    size: CardSize,
+    *,
+    backs: bool = False,
     title: str = "",
     changes: Sequence[str] = (),
     warning: str = "",
     edition: str = "",
 ) -> str:
     """The HTML of a prototype. `changes` lists what is new since an earlier design."""
-    rules = {**prototype.rules, say("house_rules"): list(map(_in_words, variant.house_rules))}
-    rules = {heading: lines for heading, lines in ({say("new"): changes} | rules).items() if lines}
+    house_rules = [each for rule in variant.house_rules for each in _in_words(rule, say.language)]
+    sections = [(say("new"), changes), *prototype.rules.items(), (say("house_rules"), house_rules)]
+    rules = {
+        heading: [Passage(each, "item") if isinstance(each, str) else each for each in passages]
+        for heading, passages in sections
+        if passages
+    }
     headings = score_headings(variant, say)
+    folders = [PackageLoader("analysis.printing", "."), PackageLoader("analysis.report")]
     environment = Environment(
-        loader=PackageLoader("analysis.printing", "."),
+        loader=ChoiceLoader(folders),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["fitted"] = _fitted
     return environment.get_template("prototype.html").render(
         say=say,
         title=title or prototype.title,
@@ -43,52 +55,26 @@ def render_prototype(
         warning=warning,
         edition=edition,
         rules=rules,
-        cards=[card for card in prototype.cards for _ in range(card.copies)],
+        size=size,
+        backs=backs,
+        smallest_type=SMALLEST_TYPE,
+        sheets=sheets_of([CardLayout(card, size) for card in prototype.cards], size),
         piles=list(dict.fromkeys(card.pile for card in prototype.cards)),
         headings=headings,
-        games=SHEET_GAMES,
-        spreadsheet=_as_link(headings),
+        has_row_per_game=len(headings) <= MOST_SCORE_COLUMNS,
+        score_help=" ".join(score_help(variant, say)),
+        spreadsheet=csv_link([headings]),
         is_guessed=bool(variant.guessed_components),
     )
 
 
-def score_headings(variant: Variant, say: Wording) -> list[str]:
-    """The score sheet's columns, as `assay record` reads them."""
-    is_needed = {
-        "player": True,
-        "seat_faction": bool(variant.factions),
-        "seat_team": variant.has_secret_teams,
-        "score": variant.game.keeps_scores,
-    }
-    keys = [key for key in is_needed if is_needed[key]]
-    by_seat = [say(key, n=seat + 1) for seat in range(variant.seats) for key in keys]
-    result = "table_result" if variant.is_cooperative else "winner"
-    return [say("game"), *by_seat, *map(say, (result, "turns", "minutes", "remark"))]
-
-
-def _as_link(headings: Sequence[str]) -> str:
-    """A link that holds an empty score sheet as a CSV file."""
-    text = io.StringIO()
-    csv.writer(text).writerow(headings)
-    return "data:text/csv;base64," + base64.b64encode(text.getvalue().encode("utf-8-sig")).decode()
-
-
-def _in_words(rule: HouseRule) -> str:
-    """A house rule's summary, with its settings."""
-    numbers = ", ".join(f"{key.partition('.')[2]} = {n:g}" for key, n in rule.settings.items())
-    summary = rule.summary or f"{rule.name}.py"
-    return f"{summary} ({numbers})" if numbers else summary
-
-
-def _fitted(lines: Sequence[str] | str, width: float, height: float, most: float) -> str:
-    """The CSS font size at which text fits a box with its words whole. Sizes are in millimetres."""
-    lines = [lines] if isinstance(lines, str) else lines
-    longest = max((len(word) for line in lines for word in line.split()), default=1)
-    # A letter is about 0.7 of the size wide and 1.3 high, and a line may end half empty.
-    size = min(most, max(width / (0.72 * longest), most / 3))
-    while (
-        size > 1
-        and sum(-(-len(line) * 0.78 * size // width) for line in lines) * 1.3 * size > height
-    ):
-        size *= 0.95
-    return f"font-size: {size:.2f}mm"
+def _in_words(rule: HouseRule, language: str) -> Iterator[Passage]:
+    """A house rule as an item of a list. Numbers that its wording lacks are listed below it."""
+    wording = wording_in(rule, language)
+    first, *rest = passages_of(filled_in(wording, rule, language)) or [Passage(f"{rule.name}.py")]
+    yield Passage(first.text, "item")
+    yield from (Passage(each.text, each.kind, each.marker, each.depth + 1) for each in rest)
+    for name in unsaid_parameters(wording, rule):
+        meaning = rule.parameters[f"{rule.name}.{name}"].help.rstrip(".") or name.replace("_", " ")
+        number = filled_in(f"{{{name}}}", rule, language)
+        yield Passage(f"{capital(meaning)}: {number}.", "item", depth=1)

@@ -1,29 +1,31 @@
 """What a game supplies to be printed, as plain data."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
+from analysis.printing.passages import Passage
 from analysis.report.exhibits import DataTable
-from sim.errors import InputError
-from sim.files.tables import Column
-from sim.model.file_cache import FileCache
-from sim.model.game import Variant
 
-NAME = Column(
-    "name", aliases=("nom", "название"), synonyms=("element", "элемент", "élément"), required=False
-)
+
+@dataclass(frozen=True)
+class Line:
+    """One entry on a card, such as its cost or its rules text."""
+
+    text: str
+    heading: str = ""  # of the spreadsheet's column that it comes from
+    is_unread: bool = False  # whether playing ignores that column
+    is_paragraph: bool = False  # whether it is running text, and no number or word
 
 
 @dataclass(frozen=True)
 class PrintedCard:
     """One kind of card to print and cut out."""
 
-    face: str  # large, in the middle
+    face: str  # its name or symbol, in large type
     copies: int = 1
     corner: Sequence[str] = ()  # what shows when a hand is fanned
-    lines: Sequence[str] = ()  # under the face
-    pile: str = "deck"  # each has a border of its own, so that no colour is needed
+    lines: Sequence[Line] = ()  # under the face
+    pile: str = "deck"  # each has a border and a back of its own, so that no colour is needed
     rows: Sequence[Sequence[object]] = ()  # a small table, with its headings first
 
 
@@ -43,25 +45,11 @@ class Prototype:
     """All that people need to play a variant at a table."""
 
     title: str
-    rules: Mapping[str, Sequence[str]]  # sentences, under their headings
+    rules: Mapping[str, Sequence[str | Passage]]  # under their headings; a text gets a bullet
     cards: Sequence[PrintedCard] = ()
     tables: Sequence[DataTable] = ()
     board: Sequence[Square] = ()
     board_note: str = ""
     score_note: str = ""  # what to write down as a score, where that is not plain
     credit: str = ""
-
-
-def own_names(variant: Variant, option: str) -> dict[str, str]:
-    """The cards' names, from a column of the designer's file that playing does not read."""
-    component, choice = variant.game.components[option], (option, variant.rules[option])
-    if option not in variant.originals:
-        return {}
-    layout = replace(component.layout, columns=(*component.layout.columns, NAME))
-    file_cache = FileCache(
-        {choice: variant.originals[option]}, {choice: variant.components[option]}
-    )
-    with suppress(InputError):
-        rows = file_cache.rows(choice, replace(component, layout=layout), [NAME.name])
-        return {row[layout.key.name]: row[NAME.name] for row in rows if NAME.name in row}
-    return {}
+    pile_names: Mapping[str, str] = field(default_factory=dict)  # for the backs, by pile

@@ -1,8 +1,5 @@
 """Renders reports and replays, each as one HTML file that needs no network."""
 
-import base64
-import csv
-import io
 from collections.abc import Sequence
 from functools import cache
 from importlib import resources
@@ -10,6 +7,7 @@ from importlib import resources
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from analysis.report.csv_links import csv_link
 from analysis.report.exhibits import DataTable, FigureValue, HeatMap, PeriodicTable, TextGrid
 from analysis.report.replays import ReplaySet
 from analysis.report.review import Review
@@ -17,7 +15,6 @@ from analysis.report.style import rounded, variant_colour
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import NO_FIGURE, Estimate, figure
 from analysis.stats.thresholds import COMMON, PLAYING_TIME
-from analysis.store.exports import escape_formula
 from analysis.store.paths import text_without_folders
 from analysis.store.reader import StoredRun
 from sim.model.metrics import WIN_RATE
@@ -91,20 +88,14 @@ def _cell(value: FigureValue | str, signed: bool = False) -> str:
     return NO_FIGURE if value is None else f"{value:,}" if isinstance(value, int) else value
 
 
-def _csv_link(table: DataTable) -> str:
-    """A link that holds the table as a CSV file of plain numbers, in the page's units."""
+def _csv_link(table: DataTable) -> Markup:
+    """The attributes of a link to the table as a CSV file of numbers, in the page's units."""
     columns = [
         column
         for place, name in enumerate(table.columns)
         for column in _csv_columns(name, [row[place] for row in table.rows])
     ]
-    text = io.StringIO()
-    csv.writer(text).writerows(
-        [escape_formula(cell) if isinstance(cell, str) else cell for cell in row]
-        for row in zip(*columns, strict=True)
-    )
-    # The byte-order mark tells Excel that the file is UTF-8.
-    return "data:text/csv;base64," + base64.b64encode(text.getvalue().encode("utf-8-sig")).decode()
+    return csv_link(zip(*columns, strict=True))
 
 
 def _csv_columns(name: str, cells: Sequence[FigureValue | str]) -> list[list[FigureValue | str]]:

@@ -133,6 +133,12 @@ def print(
     ),
     language: Annotated[str, Option(metavar="en|ru|fr", help="Of the fixed wording.")] = "en",
     title: Annotated[str | None, Option(metavar="TEXT", help="Your name for the game.")] = None,
+    backs: Annotated[
+        bool, Option("--backs", help="Add the cards' backs, for printing on both sides.")
+    ] = False,
+    card_size: Annotated[
+        str, Option(metavar="SIZE", help="poker, bridge, mini, tarot or square.")
+    ] = "poker",
     db: flags.Db = DATABASE,
     trust_source: flags.TrustSource = False,
 ) -> None:
@@ -142,6 +148,7 @@ def print(
     Examples:
       assay print casino --set deck=my.xlsx --language ru
       assay print 3 --output third-draft.html
+      assay print games/deck_builder.py --backs --card-size mini
     """
     from assay.design.values import read_settings
 
@@ -153,10 +160,13 @@ def print(
             output=output,
             language=language,
             title=title,
+            backs=backs,
+            card_size=card_size,
             db=db,
             trust_source=trust_source,
         )
-    show(f"Open {page.resolve()} in a browser, and print it at 100% scale.")
+    sides = " Print any cards on both sides, flipped on the long edge." if backs else ""
+    show(f"Open {page.resolve()} in a browser, and print it at 100% scale.{sides}")
 
 
 def lab(

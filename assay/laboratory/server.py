@@ -123,8 +123,10 @@ def _get_handlers(session: Session) -> dict[str, Callable[..., Response]]:
     def report(runs: str) -> Response:
         return as_page(session.runs.report(TypeAdapter(list[int]).validate_python(runs.split(","))))
 
-    def prototype(run: int | None = None, language: str = "en") -> Response:
-        return as_page(session.prototype(run, language))
+    def prototype(
+        run: int | None = None, language: str = "en", backs: bool = False, card_size: str = "poker"
+    ) -> Response:
+        return as_page(session.prototype(run, language, backs, card_size))
 
     def rules() -> Response:
         return as_page(session.play_screen.rules_page())

@@ -153,12 +153,15 @@ class Session:
             self._update(**self._comparison(self._planned)[1])
         return {"run": run}
 
-    def prototype(self, run: int | None, language: str) -> str:
+    def prototype(self, run: int | None, language: str, backs: bool, card_size: str) -> str:
         """The page to print of a stored run, or else of the design in hand."""
         with self._lock:
             planned = self._planned if run is None else self._folder.plan(self._draft_of(run))
         edition = "" if run is None else f"#{run}"
-        return prototype_page(planned.variant, language, planned.study.title, edition=edition)
+        variant, title = planned.variant, planned.study.title
+        return prototype_page(
+            variant, language, title, edition=edition, backs=backs, card_size=card_size
+        )
 
     def sit_down(self, rival: str) -> dict[str, Any]:
         """Start a game of the design in hand on the Play screen, against the strategy `rival`."""

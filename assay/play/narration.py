@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
+from analysis.report.rule_wording import rule_summary
 from sim.model.game import GameSpec, Variant
 from sim.model.scenes import Cell, Scene, Spread
 from sim.play.host import MoveFilter
@@ -138,7 +139,7 @@ def say_house_rules(variant: Variant) -> list[str]:
     for rule in variant.house_rules:
         settings = ", ".join(f"{key}={value}" for key, value in rule.settings.items())
         name = f"{rule.name} ({settings})" if settings else rule.name
-        lines.append(f"House rule {name}: {rule.summary}")
+        lines.append(f"House rule {name}: {rule_summary(rule)}")
     return [line.rstrip(": ") for line in lines]
 
 

@@ -39,7 +39,7 @@ def test_its_parameters_are_options_and_the_report_tells_what_it_did(cli):
     turns = [arm["metrics"]["turns"]["mean"] for arm in printed["arms"]]
     assert turns == sorted(turns, reverse=True)
     page = Path("assay-run-1.html").read_text(encoding="utf-8")
-    assert "“Clearing the table earns a bonus.” With sweep bonus 10, it acts in" in page
+    assert "“Clearing the table earns a bonus of 10.” With sweep bonus 10, it acts in" in page
     assert "The house rule sweep never acted with sweep bonus 0, in 300 games." in page
     assert "House rule sweep</" in page  # among the sources of points
     assert "[sweep adds 10 points to the move]" in page  # in an example game
@@ -87,7 +87,7 @@ def test_replay_and_resume_use_the_stored_rule_and_need_trust_once_its_file_chan
     cli("run", "casino", "--players", "greedy", *flags, "--games", 20, "--log-moves", 1)
     cli("run", "casino", "--players", "greedy", *flags, "--games", 40, "--log-moves", 1)
     told = cli("replay", 1, "--game", "0:5").stdout
-    assert "House rule sweep (sweep.bonus=5): Clearing the table earns a bonus." in told
+    assert "House rule sweep (sweep.bonus=5): Clearing the table earns a bonus of 5." in told
     assert "[sweep adds 5 points to the move]" in told
     assert "[no_oxygen_trail forbade: trails O]" in told
     moves = [move for game in range(5) for move in assay.replay(1, game=game)["moves"]]

@@ -3,9 +3,16 @@
 `say(key, ...)` gives the text of that key in wording.toml, in the chosen language.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from analysis.printing.parts import PrintedCard, Prototype, own_names
+from analysis.printing.parts import Line, PrintedCard, Prototype
+from analysis.printing.shown_rows import (
+    CardLines,
+    ShownRow,
+    shown_rows,
+    with_copies,
+    with_name,
+)
 from analysis.printing.wording import Wording
 from analysis.report.exhibits import DataTable
 from sim.games.casino.chemistry import Chemistry
@@ -14,7 +21,9 @@ from sim.model.game import Variant
 
 
 def prototype(variant: Variant, say: Wording) -> Prototype:
-    chemistry, names = Chemistry(variant), own_names(variant, "deck")
+    chemistry = Chemistry(variant)
+    deck = [list(map(with_name, rows)) for rows in shown_rows(variant, "deck")]
+    names = {row.record["element"]: name for row, *_ in deck if (name := row.text("name"))}
     rules = {
         "set_up": _set_up(chemistry, say),
         "a_turn": _turn(chemistry, say),
@@ -22,21 +31,21 @@ def prototype(variant: Variant, say: Wording) -> Prototype:
         "upgrades": _upgrades(chemistry, say) if _has_upgrades(chemistry) else [],
         "the_end": _end(chemistry, say),
     }
-    cards = [
-        PrintedCard(
-            symbol,
-            card["count"],
-            corner=[symbol, str(card["value"])],
-            lines=[*filter(None, [names.get(symbol)]), say("points", n=card["value"])],
-        )
-        for card in variant.components["deck"]
-        for symbol in [card["element"]]
-    ]
-    deck = _deck_table(variant, names, say)
+    tables = [_hints(chemistry, say), _deck_table(variant, names, say)]
     by_heading = {say(heading): list(lines) for heading, lines in rules.items()}
-    return Prototype(
-        say("title"), by_heading, cards, [_hints(chemistry, say), deck], credit=say("credit")
-    )
+    cards = list(_cards(deck, say))
+    return Prototype(say("title"), by_heading, cards, tables, credit=say("credit"))
+
+
+def _cards(deck: Sequence[Sequence[ShownRow]], say: Wording) -> Iterator[PrintedCard]:
+    card_lines = CardLines(deck)
+    for rows in deck:
+        card = rows[0].record
+        for row, copies in with_copies(rows, card["count"]):
+            texts = [row.text("name"), say("points", n=card["value"])]
+            lines = [Line(text) for text in texts if text]
+            lines += card_lines.of(row, but=[*card, "name"])
+            yield PrintedCard(card["element"], copies, [card["element"], str(card["value"])], lines)
 
 
 def _deck_table(variant: Variant, names: dict[str, str], say: Wording) -> DataTable:

@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from analysis.printing.parts import PrintedCard, Prototype, Square
+from analysis.printing.parts import Line, PrintedCard, Prototype, Square
+from analysis.printing.shown_rows import CardLines, shown_rows, with_name
 from analysis.printing.wording import Wording
 from analysis.report.exhibits import DataTable
 from sim.elements import place_on_table
@@ -27,7 +28,8 @@ def prototype(variant: Variant, say: Wording) -> Prototype:
     rules = {"set_up": _set_up, "a_turn": _turn, "the_end": _end}
     # The bundled names are in English.
     has_names = say.language == "en" or "board" not in variant.guessed_components
-    names = {atom["element"]: [atom["name"]] for atom in board if has_names and "name" in atom}
+    rows = [with_name(row) for row, *_ in shown_rows(variant, "board") if has_names]
+    names = {row.record["element"]: [row.text("name")] for row in rows if row.text("name")}
     stars = {atom["element"]: f"×{options.stars_by_period[atom['period'] - 1]}" for atom in board}
     del stars[options.goal]
     name_column, no_name = (["name"], [""]) if names else ([], [])
@@ -69,22 +71,30 @@ def prototype(variant: Variant, say: Wording) -> Prototype:
         board_note=say("board"),
         score_note=say("score_note"),
         credit=say("credit"),
+        pile_names={
+            **{side: say(side) for side in SIDES},
+            "stars": say("star"),
+            "masses": say("mass_card"),
+        },
     )
 
 
 def _particles(variant: Variant, say: Wording) -> Iterator[PrintedCard]:
     """The proton and neutron cards."""
+    deck = shown_rows(variant, "deck")
+    card_lines = CardLines(deck)
     for side in SIDES:
-        for row in variant.components["deck"]:
-            value = str(row["value"])
-            yield PrintedCard(value, row[side], [value, CHARGES[side]], [say(side)], side)
+        for row, *_ in deck:
+            value = str(row.record["value"])
+            lines = [Line(say(side)), *card_lines.of(row, but=row.record)]
+            yield PrintedCard(value, row.record[side], [value, CHARGES[side]], lines, side)
 
 
 def _stars(variant: Variant, on_board: Counter[str], say: Wording) -> Iterator[PrintedCard]:
     """The star cards, as many as players can use. `on_board` counts the atoms that give each."""
     most = variant.seats * min(STARS_ALIKE, variant.options.pawns)
     for star, atoms in on_board.items():
-        yield PrintedCard(star, min(atoms, most), ["★", star], [say("star")], "stars")
+        yield PrintedCard(star, min(atoms, most), ["★", star], [Line(say("star"))], "stars")
 
 
 def _masses(variant: Variant, say: Wording) -> Iterator[PrintedCard]:

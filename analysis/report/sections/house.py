@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from analysis.report.arms import ReportArm
 from analysis.report.exhibits import DataTable, Section
 from analysis.report.faults import Fault, Severities, over, severities_of
+from analysis.report.rule_wording import rule_summary
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
@@ -117,7 +118,7 @@ def _per_game(figures: ArmFigures, rule: HouseRule, counter: str) -> Estimate:
 def _summary(run: RunFigures, figures: ArmFigures, rule: HouseRule) -> str:
     opening = f"House rule {rule.name}: "
     if rule.summary:
-        opening += f"“{rule.summary}” "
+        opening += f"“{rule_summary(rule)}” "
     if not _has_acted(figures, rule):
         return f"{opening}It never acted."
     per_game = {name: _per_game(figures, rule, name) for name in DOINGS}

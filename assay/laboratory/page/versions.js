@@ -4,6 +4,7 @@ import { forgetTyping } from "./fields.js";
 
 const link = (text, href) => element("a", { href, target: "_blank" }, text);
 const ticked = () => [...document.querySelectorAll("#runs :checked")].map((box) => box.value).reverse();
+const printChoices = () => new URLSearchParams({ language: $("#language").value, card_size: $("#card-size").value, backs: $("#backs").checked });
 const percent = (share) => (share == null ? "" : `${Math.round(100 * share)}%`);
 
 export function setUpVersions(showView) {
@@ -16,13 +17,13 @@ export function setUpVersions(showView) {
     const cells = [tick, String(run), element("strong", {}, name ?? ""), game, changes, games.toLocaleString("en"), turns?.toFixed(1) ?? "", percent(scoring), percent(first), ...(showsWins ? [percent(won)] : [])];
     const acts = [
       button("Reopen", act("reopen")), button("Pin", act("pin")), link("Report", `report?runs=${run}`),
-      element("a", { href: `files?run=${run}` }, "Files"), link("Print", `print?run=${run}&language=${$("#language").value}`),
+      element("a", { href: `files?run=${run}` }, "Files"), link("Print", `print?run=${run}&${printChoices()}`),
     ];
     return element("tr", { id: `run-${run}` }, ...cells.map((cell) => element("td", {}, cell)), element("td", { className: "acts" }, ...acts));
   }
 
   async function refresh() {
-    $("#print").href = `print?language=${$("#language").value}`;
+    $("#print").href = `print?${printChoices()}`;
     const runs = await ask("runs").catch((error) => notice(true, error.message));
     const showsWins = runs?.some((run) => run.win_rate != null);
     const headings = ["", "Run", "Name", "Game", "What changed", "Games", "Turns", "Turns that score", "1st seat wins", ...(showsWins ? ["Games won"] : []), ""];
@@ -32,7 +33,7 @@ export function setUpVersions(showView) {
     $("#compare").disabled = true;
   }
 
-  $("#language").onchange = refresh;
+  for (const choice of ["#language", "#card-size", "#backs"]) $(choice).onchange = refresh;
   $("#compare").onclick = () => open(`report?runs=${ticked()}`);
   $("#keep").onsubmit = async (event) => {
     event.preventDefault();

@@ -1,4 +1,9 @@
-"""An acid scores double."""
+"""An acid scores double.
+
+ru: Кислота приносит вдвое больше очков.
+
+fr: Un acide rapporte le double.
+"""
 
 
 def points(view, move, params):

@@ -1,4 +1,9 @@
-"""Oxygen may not be trailed, unless the hand holds nothing else."""
+"""Oxygen may not be trailed, unless the hand holds nothing else.
+
+ru: Кислород нельзя выкладывать на стол, если на руке есть другие карты.
+
+fr: On ne peut poser un oxygène sur la table que si l’on n’a rien d’autre en main.
+"""
 
 
 def allows(view, move, params):

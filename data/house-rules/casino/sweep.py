@@ -1,4 +1,9 @@
-"""Clearing the table earns a bonus."""
+"""Clearing the table earns a bonus of {bonus}.
+
+ru: Кто забирает со стола все карты, получает премиальные очки: {bonus}.
+
+fr: Vider la table rapporte un bonus de {bonus}.
+"""
 
 PARAMS = {"bonus": 5}
 

@@ -1,4 +1,9 @@
-"""Whoever builds a noble gas plays again."""
+"""Whoever builds a noble gas plays again.
+
+ru: Кто построил благородный газ, ходит ещё раз.
+
+fr: Qui construit un gaz noble rejoue.
+"""
 
 NOBLE_GASES = ["He", "Ne", "Ar", "Kr", "Xe", "Rn"]
 

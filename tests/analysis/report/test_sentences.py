@@ -129,7 +129,7 @@ def test_a_saved_table_has_the_units_of_the_page():
         columns=["Card", "Worth", "Mixed"],
         rows=[["N", worth, share], ["O", None, Estimate(-2.0, -3.0, -1.0)]],
     )
-    saved = base64.b64decode(_csv_link(table).partition(",")[2]).decode("utf-8-sig")
+    saved = base64.b64decode(_csv_link(table).split('"')[1].partition(",")[2]).decode("utf-8-sig")
     assert [",".join(row) for row in csv.reader(io.StringIO(saved))] == [
         "Card,Worth (percentage points),Worth (low),Worth (high),"
         "Mixed,Mixed (low),Mixed (high),Mixed (unit)",

@@ -167,9 +167,12 @@ def test_versions_and_edits_outlive_a_restart(visit):
         with new_tab(page) as tabs:
             page.click("#compare")
         expect(tabs[0].locator(".headline")).to_contain_text("second fixes “dead cards”")
+        page.select_option("#card-size", "mini")
+        page.check("#backs")
         with new_tab(page) as tabs:
-            page.click("#run-2 >> text=Print")
+            page.click("#run-2 a[href*='card_size=mini&backs=true']")
         expect(tabs[0].locator(".card")).to_have_count(120)
+        expect(tabs[0].locator(".backs")).to_have_count(8)
         with page.expect_download() as download:
             page.click("#run-2 >> text=Files")
         files = zipfile.ZipFile(download.value.path())

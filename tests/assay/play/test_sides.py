@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import assay
-from analysis.printing.page import score_headings
+from analysis.printing.score_sheet import score_headings
 from analysis.printing.wording import Wording
 from assay.play.narration import say_outcome
 from assay.play.recording.score_sheet import read_score_sheet
@@ -60,7 +60,7 @@ def test_a_result_is_told_by_sides(game, scores, winners, words):
     ],
 )
 def test_the_printed_rules_fit_the_game(game, settings, said, unsaid):
-    page = assay.print(EXAMPLES[game], set=settings).read_text(encoding="utf-8")
+    page = re.sub("</?b>", "", assay.print(EXAMPLES[game], set=settings).read_text("utf-8"))
     assert [words for words in said + unsaid if words in page] == said
 
 
@@ -69,9 +69,9 @@ def test_the_printed_rules_fit_the_game(game, settings, said, unsaid):
 @pytest.mark.parametrize(
     ("game", "row", "winners"),
     [
-        (EXAMPLES["whist"], "Ann,1,Bob,2,Cy,0,Di,2,", [1, 3]),
-        (EXAMPLES["coop"], "Ann,6,Bob,6,{won}", [0, 1]),
-        (EXAMPLES["coop"], "Ann,4,Bob,3,{lost}", []),
+        (EXAMPLES["whist"], "Ann,Bob,Cy,Di,1,4,", [1, 3]),
+        (EXAMPLES["coop"], "Ann,Bob,12,{won}", [0, 1]),
+        (EXAMPLES["coop"], "Ann,Bob,7,{lost}", []),
         (EXAMPLES["duel"], "Ann,raider,0,Bob,knight,4,", [1]),
         (EXAMPLES["liars_dice"], "Ann,Bob,Bob", [1]),
         (TEST_GAMES / "spies.py", "Ann,loyal,Bob,spy,Cy,loyal,Di,loyal,Cy", [0, 2, 3]),
@@ -87,6 +87,8 @@ def test_the_printed_score_sheet_can_be_recorded(game, row, winners, language):
     Path("scores.csv").write_text(text, encoding="utf-8")
     (recorded,) = read_score_sheet("scores.csv", spec)
     assert list(recorded.winners) == winners
+    sides = {"whist": [1, 4, 1, 4], "coop": [12 if winners else 7] * 2}
+    assert list(recorded.team_scores) == sides.get(spec.name, [])
     assert list(recorded.factions) == (["raider", "knight"] if spec.factions else [])
 
 
