@@ -13,7 +13,7 @@ from sim.model.game import Variant
 from sim.model.knowledge import (
     BEATEN_MARGIN,
     Challenge,
-    Match,
+    MatchRecord,
     Share,
     players_in,
     read_knowledge,
@@ -88,7 +88,7 @@ def _mean_by_deals(shares: Sequence[Share]) -> Share:
     return Share(mean=mean, low=mean - below, high=mean + above)
 
 
-def _together(matches: Sequence[Match]) -> Match:
+def _together(matches: Sequence[MatchRecord]) -> MatchRecord:
     """Several players' matches as one, under the name of the challenger that gained most."""
     wins, fair = _mean_by_deals([m.wins for m in matches]), fmean(m.fair for m in matches)
     return max(matches, key=lambda m: m.edge).model_copy(update={"wins": wins, "fair": fair})
@@ -103,7 +103,7 @@ def challenge_of_players(records: Sequence[Challenge | None]) -> ArmChallenge | 
     known = [(record, record.best) for record in records if record and record.best]
     if not known or len(known) < len(records):
         return None
-    by_challenger: dict[tuple[str, str], list[Match]] = {}
+    by_challenger: dict[tuple[str, str], list[MatchRecord]] = {}
     for match in (match for record, _ in known for match in record.matches):
         by_challenger.setdefault((match.by, match.team), []).append(match)
     together = list(map(_together, by_challenger.values()))
@@ -111,7 +111,7 @@ def challenge_of_players(records: Sequence[Challenge | None]) -> ArmChallenge | 
     wins = [best for _, best in known if best.is_beaten]
     lead = max(wins or together, key=lambda match: (match.is_beaten, match.least_edge))
 
-    def counted(record: Challenge, best: Match) -> Match:
+    def counted(record: Challenge, best: MatchRecord) -> MatchRecord:
         same = (each for each in record.matches if (each.by, each.team) == (lead.by, lead.team))
         return best if best.is_beaten else next(same, best)
 
@@ -167,7 +167,7 @@ def challenge_in_run(
 
 def _matches_in_run(
     player: StrategySpec, figures: ArmFigures, arms: Sequence[ArmFigures]
-) -> Iterator[Match]:
+) -> Iterator[MatchRecord]:
     """The wins of each other strategy that met the player under the same rules and restrictions.
 
     Where teams are secret or unequal, the totals do not show who is the better player.
@@ -192,7 +192,7 @@ def _matches_in_run(
             continue
         if wins.low is not None and wins.high is not None and _are_alike(each, figures):
             share = Share(mean=wins.value, low=wins.low, high=wins.high)
-            yield Match(by=rivals[0].name, wins=share, fair=fair, games=each.games)
+            yield MatchRecord(by=rivals[0].name, wins=share, fair=fair, games=each.games)
 
 
 def _are_alike(first: ArmFigures, second: ArmFigures) -> bool:

@@ -41,14 +41,14 @@ def by_player(buckets: Buckets, trainings: int) -> NDArray[np.float64]:
 
 
 @dataclass(frozen=True)
-class Spread:
+class TrainingSpread:
     """How much a figure differs between the independently trained players that shared its deals."""
 
     influences: NDArray[np.float64]  # by player; their squares sum to the figure's variance
     players: int  # how many of them gave the figure
 
     @classmethod
-    def of(cls, influences: Buckets, weights: Buckets, trainings: int) -> "Spread":
+    def of(cls, influences: Buckets, weights: Buckets, trainings: int) -> "TrainingSpread":
         """The jackknife over players, from each bucket's influence and its weight in the figure."""
         weight = by_player(weights, trainings)
         players = int(np.count_nonzero(weight))
@@ -57,8 +57,8 @@ class Spread:
         without_each = by_player(influences, trainings) / (1 - weight / weight.sum())
         return cls(without_each * math.sqrt((players - 1) / players), players)
 
-    def __sub__(self, other: "Spread") -> "Spread":
-        return Spread(self.influences - other.influences, min(self.players, other.players))
+    def __sub__(self, other: "TrainingSpread") -> "TrainingSpread":
+        return TrainingSpread(self.influences - other.influences, min(self.players, other.players))
 
     def widen(
         self, by_deals: Estimate, interval: Callable[[float, float], Estimate] | None = None
@@ -93,7 +93,7 @@ class Linearised:
     mean: float
     influences: NDArray[np.float64]
     buckets: int  # how many of them have deals
-    spread: Spread | None = None  # where several trained players shared the deals
+    spread: TrainingSpread | None = None  # where several trained players shared the deals
 
     @property
     def variance(self) -> float:
@@ -111,11 +111,11 @@ class Linearised:
         influences = self.influences - other.influences
         return Linearised(self.mean - other.mean, influences, buckets, spread)
 
-    def _spread(self, trainings: int) -> Spread:
+    def _spread(self, trainings: int) -> TrainingSpread:
         """The spread over the buckets of so many players, even if it had another number."""
         if self.spread and len(self.spread.influences) == trainings:
             return self.spread
-        return Spread.of(self.influences, np.ones(len(self.influences)), trainings)
+        return TrainingSpread.of(self.influences, np.ones(len(self.influences)), trainings)
 
     def estimate(self, unit: Unit = "number") -> Estimate:
         if self.buckets < 2:
@@ -131,7 +131,7 @@ class Linearised:
 def linearise(mean: float, influences: Buckets, weights: Buckets, trainings: int) -> Linearised:
     """A `Linearised`, with Bessel's correction for the number of buckets that have any weight."""
     buckets = int(np.count_nonzero(weights))
-    spread = Spread.of(influences, weights, trainings) if trainings > 1 else None
+    spread = TrainingSpread.of(influences, weights, trainings) if trainings > 1 else None
     return Linearised(mean, influences * math.sqrt(buckets / max(buckets - 1, 1)), buckets, spread)
 
 

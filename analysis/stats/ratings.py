@@ -21,7 +21,7 @@ from analysis.stats.intervals import (
     FEWEST_DEALS,
     NO_VARIANCE,
     Ratio,
-    Spread,
+    TrainingSpread,
     linearise,
     shared_trainings,
 )
@@ -242,5 +242,5 @@ def _jackknife(played: HeadToHeadGames, chance: Callable[[HeadToHeadGames], floa
         reach = max(reach, 3 / len(played.lead))
     share = Estimate(mean, mean - reach, mean + reach, "share")
     if played.trainings > 1:
-        share = Spread(influences(played.trainings), played.trainings).widen(share)
+        share = TrainingSpread(influences(played.trainings), played.trainings).widen(share)
     return replace(share, low=max(share.low or 0, 0.0), high=min(share.high or 0, 1.0))

@@ -18,7 +18,7 @@ from sim.model.knowledge import (
     TREE_SEARCH,
     Challenge,
     Checkpoint,
-    Match,
+    MatchRecord,
     Share,
 )
 from sim.model.plan import TRAINED, StrategySpec
@@ -70,7 +70,7 @@ def challenge(
     effort = max(effort, LEAST_EFFORT)
     spec = built_in_player(TRAINED, variant, restrictions, player)
     budget, first_deal = WORK_OF_A_MATCH * effort, seed % SEEDS * DEALS_OF_A_SEED
-    played: list[Match] = []
+    played: list[MatchRecord] = []
     games: dict[str, Games] = {}  # by challenger
 
     def respond() -> Checkpoint:
@@ -149,7 +149,9 @@ def _cost_of_a_game(matches: Matches) -> tuple[float, float]:
     return decisions / PILOT_DEALS, work / PILOT_DEALS
 
 
-def _play(matches: Matches, challenger: Challenger, budget: float) -> tuple[list[Match], Games]:
+def _play(
+    matches: Matches, challenger: Challenger, budget: float
+) -> tuple[list[MatchRecord], Games]:
     """Play ever more deals, until the challenger has surely failed or the budget is spent.
 
     One that succeeds plays them all, since findings are then checked against its games.
@@ -168,15 +170,17 @@ def _play(matches: Matches, challenger: Challenger, budget: float) -> tuple[list
     return results, matches.games(challenger.spec, deals)
 
 
-def _results(matches: Matches, challenger: Challenger, deals: int) -> Iterator[Match]:
+def _results(matches: Matches, challenger: Challenger, deals: int) -> Iterator[MatchRecord]:
     games = deals * matches.arm(challenger.spec).rotations
     for name, team in teams_judged(matches.variant).items():
         wins, fair = matches.wins(challenger.spec, deals, team)
         if share := _share(wins):
-            yield Match(by=challenger.name, team=name, wins=share, fair=_rounded(fair), games=games)
+            yield MatchRecord(
+                by=challenger.name, team=name, wins=share, fair=_rounded(fair), games=games
+            )
 
 
-def _with_details(played: Sequence[Match], games: Games) -> Challenge:
+def _with_details(played: Sequence[MatchRecord], games: Games) -> Challenge:
     """The record of a lost challenge, with the wins by seat and by faction in these games."""
     matchups = {pair: _share(wins) for pair, wins in games.wins_by_matchup().items()}
     return Challenge(

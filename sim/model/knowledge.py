@@ -71,7 +71,7 @@ class Share(BaseModel, frozen=True, defer_build=True):
     high: float
 
 
-class Match(BaseModel, frozen=True, defer_build=True):
+class MatchRecord(BaseModel, frozen=True, defer_build=True):
     """One challenger's wins against a trained player, overall or while it is in one team."""
 
     by: str  # BEST_RESPONSE, SEARCH, TREE_SEARCH, or the name of a designer's bot
@@ -98,7 +98,7 @@ class Match(BaseModel, frozen=True, defer_build=True):
 class Challenge(BaseModel, frozen=True, defer_build=True):
     """How a trained player fared against its challengers. The edge is a lower bound."""
 
-    matches: Sequence[Match] = ()  # none where no challenger fits the budget
+    matches: Sequence[MatchRecord] = ()  # none where no challenger fits the budget
     # The rest is of the games against the challenger that beat it, if one did.
     player_by_seat: Sequence[Share | None] = ()  # a seat's wins while the challenger is its rival
     challenger_by_seat: Sequence[Share | None] = ()
@@ -106,7 +106,7 @@ class Challenge(BaseModel, frozen=True, defer_build=True):
     player_by_matchup: Mapping[str, Share] = {}
 
     @property
-    def best(self) -> Match | None:
+    def best(self) -> MatchRecord | None:
         """The match that beat the player, or else that in which the challenger's edge is surest."""
         return max(
             self.matches, key=lambda match: (match.is_beaten, match.least_edge), default=None

@@ -24,7 +24,7 @@ class Schedule(NamedTuple):
     first_delta: float = 0.05  # the largest of the random first weights, if there is no start
 
 
-class Settings(NamedTuple):
+class RoundSettings(NamedTuple):
     """The settings of one round."""
 
     learning_rate: float
@@ -48,7 +48,7 @@ DOING_WITHOUT = RESPONDING._replace(entropy=(0.06, 0.008))
 WARM_UP_ROUNDS = 30
 
 
-def settings_of(schedule: Schedule, done: int, rounds: int, decisions: float) -> Settings:
+def settings_of(schedule: Schedule, done: int, rounds: int, decisions: float) -> RoundSettings:
     """The settings after so many rounds, in a game with so many decisions for each seat."""
     left, scale = 1 - done / rounds, 1 / math.sqrt(max(decisions, 1))
 
@@ -56,7 +56,7 @@ def settings_of(schedule: Schedule, done: int, rounds: int, decisions: float) ->
         return (last + left * left * (first - last)) * scale
 
     rate = min(schedule.learning_rate, schedule.rate_limit * scale)
-    return Settings(
+    return RoundSettings(
         learning_rate=rate * min(left, (done + 1) / WARM_UP_ROUNDS),
         entropy=scaled(*schedule.entropy),
         exploration=scaled(*schedule.exploration),

@@ -59,11 +59,15 @@ def test_every_fault_is_explained(game):
         assert f"| {fault.name}, `{fault.id}` |" in text
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("brief_training")
-def test_the_python_page_runs_and_names_the_whole_api(folder):
-    page = DOCS / "python.md"
-    exec(blocks(page, "python")[0], {})
+def test_the_python_page_runs(folder):
+    exec(blocks(DOCS / "python.md", "python")[0], {})
     assert (folder / "cards.html").exists()
+
+
+def test_the_python_page_names_the_whole_api():
+    page = DOCS / "python.md"
     attributes = [name for name in vars(assay.Results) if not name.startswith("_")]
     for name in [*assay.__all__, *attributes]:
         assert re.search(rf"`{name}[`(]", page.read_text(encoding="utf-8")), name

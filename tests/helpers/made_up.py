@@ -13,7 +13,7 @@ from sim.model.knowledge import (
     BEST_RESPONSE,
     Challenge,
     Checkpoint,
-    Match,
+    MatchRecord,
     Share,
     knowledge_of,
     rules_digest,
@@ -28,7 +28,7 @@ def share(mean, reach=0.01):
 
 
 def challenged(wins, fair=0.5, reach=0.01, by=BEST_RESPONSE, team="", **details):
-    match = Match(by=by, team=team, wins=share(wins, reach), fair=fair, games=1000)
+    match = MatchRecord(by=by, team=team, wins=share(wins, reach), fair=fair, games=1000)
     return Challenge(matches=[match], **details)
 
 

@@ -6,6 +6,7 @@ import pytest
 from assay.runner.learning import Training, train
 from sim.games import find_game
 from sim.play import steps
+from strategies.learning.denial import new_denial
 from strategies.learning.layout import OUTPUT, Layout, new_weights
 from strategies.learning.network import judge_moves, new_network
 from strategies.learning.self_play import new_learner, practise
@@ -55,6 +56,7 @@ def test_gradients_from_the_changes_are_those_from_whole_positions():
             state.seats,
             rival=net,
             magnet=net,
+            denial=new_denial(engine),
             seatings=np.array([-1]),
             gradients=new_weights(len(weights)),
             uses=np.zeros(len(weights), np.float32),
