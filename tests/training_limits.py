@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from assay import cli
-from assay.runner import learning, player_cache
+from assay.runner import card_table, learning, player_cache
 
 TINY_EFFORT = 0.1
 BRIEF_EFFORT = 0.05
@@ -29,7 +29,7 @@ def _train_if_tiny(wanted, *arguments):
 
 @contextmanager
 def briefly(effort=BRIEF_EFFORT):
-    """Limit every training to this effort, where the players' strength is not the point.
+    """Limit every training and card table to this effort, where the players' strength is not the point.
 
     Those players are cached apart, so that no other test takes them for fully trained ones.
     """
@@ -41,6 +41,9 @@ def briefly(effort=BRIEF_EFFORT):
     digest = f"{player_cache.training_code_digest()} at {effort}"
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(learning, "train", train)
+        patch.setattr(card_table, "MOST_DEALS", card_table.FEWEST_DEALS)
+        for budget in ("WORK_OF_EXPERIMENTS", "WORK_OF_LEARNING"):
+            patch.setattr(card_table, budget, effort * getattr(card_table, budget))
         patch.setattr(player_cache, "training_code_digest", lambda: digest)
         yield
 

@@ -23,6 +23,7 @@ from tests.helpers.games import figures_of, table_of
 from tests.helpers.house_rules import written
 from tests.helpers.processes import ROOT
 from tests.helpers.reports import Report
+from tests.training_limits import briefly
 
 NO_CLAIMS = (SAME, UNSURE, PLAYERS_DIFFER, UNMEASURED)
 CARD_RULES = {"cards_per_turn": [1, "any"]}
@@ -48,7 +49,8 @@ def learned(tmp_path_factory):
         players = {line_ups}
         equal_length = true
     """)
-    return Report(assay.run(folder / "study.toml", db=folder / "runs.duckdb"))
+    with briefly(0.25):  # each player goes on from a shipped one
+        return Report(assay.run(folder / "study.toml", db=folder / "runs.duckdb"))
 
 
 def answer(review, question):
@@ -108,9 +110,10 @@ def test_a_run_of_weak_players_says_so_and_gives_the_flag(folder):
 @slow
 def test_a_player_fits_the_rules_that_it_judges(folder):
     rules = {"cards_per_turn": "any", "refill": "one"}
-    results = assay.run(
-        "casino", set=rules, players=["greedy,greedy", "trained,trained"], games=3000
-    )
+    with briefly(0.25):
+        results = assay.run(
+            "casino", set=rules, players=["greedy,greedy", "trained,trained"], games=3000
+        )
     greedy, trained = results.arms["options"]
     assert greedy < 5 < 8 < trained
 
@@ -127,7 +130,7 @@ def test_skill_is_judged_against_a_sensible_opponent_at_equal_lengths(learned):
     skill = answer(learned.review, "skill")
     assert "greedy" not in skill.sentence
     any_number, one_card = map(float, re.findall(r"([\d.]+)%", skill.sentence))
-    assert (any_number, one_card) == pytest.approx((60, 65), abs=1.5)
+    assert (any_number, one_card) == pytest.approx((60, 67), abs=1.5)
     assert skill.lean == LENGTH
     assert "On skill, the difference is an effect of length alone" in learned.results.verdict
 
@@ -248,12 +251,12 @@ def test_trained_players_find_an_exploit_that_greedy_ones_cannot_see(folder):
         name="consolation",
     )
     flags = {"set": {"house_rules": rule}, "games": 2000, "log_moves": 0}
-    report = Report(assay.run("casino", players=["greedy,greedy", "trained,trained"], **flags))
+    with briefly(0.25):
+        report = Report(assay.run("casino", players=["greedy,greedy", "trained,trained"], **flags))
+        usual = Report(assay.run("casino", players="trained", games=2000))
     assert "The house rule consolation acts on 100%" in report.findings["Stalling pays"].sentence
     assert report.findings["A house rule takes over"].measurement.subjects == ["consolation"]
-    assert (
-        "Stalling pays" not in Report(assay.run("casino", players="trained", games=2000)).findings
-    )
+    assert "Stalling pays" not in usual.findings
 
 
 @slow

@@ -61,12 +61,13 @@ def doubts_about_players(run: RunFigures) -> Iterator[str]:
     unsure = [
         figures
         for figures in run.focus
-        if run.gives_chances(figures) and calibration_error(figures, surely=True) > MOST_ERROR
+        if figures.arm.is_self_play and calibration_error(figures, surely=True) > MOST_ERROR
     ]
     if unsure:
+        so = "do not trust" if run.trusts_chances else "the report leaves out"
         yield (
-            f"The trained players misjudge their chances of winning{with_arms(run, unsure)}, so do "
-            f"not trust the figures on {_resting_on_chances(run)}."
+            f"The trained players misjudge their chances of winning{with_arms(run, unsure)}, so "
+            f"{so} the figures on {_resting_on_chances(run)}."
         )
 
 

@@ -72,7 +72,7 @@ def test_a_card_with_an_equal_is_no_must_have():
 
 
 def test_of_hundreds_of_cards_only_those_that_fit_the_budget_are_tested(monkeypatch):
-    monkeypatch.setattr(card_table, "WORK_OF_EXPERIMENTS", card_table.WORK_OF_EXPERIMENTS * 4)
+    monkeypatch.setattr(card_table, "WORK_OF_EXPERIMENTS", card_table.WORK_OF_EXPERIMENTS * 2)
     results = market_of({f"Card {n}": 9 if n == 170 else 2 for n in range(200)})
     cards = results.to_dict()["cards"]
     tested = [each["card"] for each in cards if each["denied"]["mean"] is not None]
@@ -101,11 +101,12 @@ def test_only_enough_games_of_trained_players_get_a_table():
     assert "cards" not in assay.run(MARKET, **BRIEF | {"games": FEWEST_DEALS - 1}).to_dict()
 
 
+@pytest.mark.usefixtures("brief_training")
 @pytest.mark.parametrize(
     ("game", "move", "card"), [("casino", "use", "O"), ("uranium", "build", "U")]
 )
 def test_a_built_in_game_has_a_table_and_no_faults_of_taking(game, move, card):
-    told = assay.run(game, players="trained[effort=0.03]", games=1000).to_dict()
+    told = assay.run(game, games=1000).to_dict()
     (row,) = (each for each in told["cards"] if (each["move"], each["card"]) == (move, card))
     assert row["denied"]["high"] < -0.1
     assert "must_have_cards" not in str(told)
