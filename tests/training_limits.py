@@ -29,7 +29,7 @@ def _train_if_tiny(wanted, *arguments):
 
 @contextmanager
 def briefly(effort=BRIEF_EFFORT):
-    """Limit every training and card table to this effort, where the players' strength is not the point.
+    """Limit every training and card table to this effort, where strength is not the point.
 
     Those players are cached apart, so that no other test takes them for fully trained ones.
     """

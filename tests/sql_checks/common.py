@@ -145,7 +145,8 @@ def effect(audit, _, words):
 
 @sentence(r"(?P<words>[a-z' ]+) # against #")
 def no_effect(audit, _, words):
-    metric = next(m for m in audit.metrics if words.endswith(m.label.lower()))
+    named = (m for m in audit.metrics if words.endswith(m.label.lower()))
+    metric = max(named, key=lambda m: len(m.label))
     return [arm.metric(metric.name) for arm in reversed(audit.focus)]
 
 

@@ -61,6 +61,12 @@ RUNS = {
         "vary": {"target": [40, 80, 120, 3000], "hand_size": [5, 6]},
         "games": 200,
     },
+    # The first is a sure fault, and the second is too near the limit to tell.
+    "casino's head starts": {
+        "game": "casino",
+        "vary": {"head_start": [[40, 0], [9, 0]]},
+        "games": 1000,
+    },
     "casino's players": {"strategies": ["greedy", "novice", "random"], "games": 200},
     "uranium": {
         "game": "uranium",
