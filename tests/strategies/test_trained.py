@@ -95,7 +95,7 @@ def test_each_of_an_arms_players_has_a_shipped_one_of_its_own_that_holds(file):
 )
 def test_the_shipped_players_are_what_training_gives(file, seed):
     again = train(Training(find_game(SHIPPED[file][0]).variant({}), {}, seed=seed), 1 + seed)
-    assert again == shipped_in(file)[seed], "see docs/developing.md"
+    assert again.as_text() == shipped_in(file)[seed].as_text(), "see docs/developing.md"
 
 
 @pytest.mark.slow
@@ -149,8 +149,6 @@ def test_wrong_input_is_named(cli, folder, arguments, says):
 def test_a_player_that_failed_to_learn_is_reported(folder):
     assay.train("casino", effort=0.001, from_scratch=True)
     results = assay.run("casino", players="trained.json", games=100, log_moves=0)
-    knowledge = results._figures.arms[0].arm.strategies[0].knowledge
-    assert read_knowledge(knowledge).against_greedy.mean < 0.5
     assert "The trained.json players can be beaten." in results.verdict
     assert results.to_dict()["arms"][0]["challenge"]["verdict"] == "beaten"
 

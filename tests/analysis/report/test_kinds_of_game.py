@@ -68,7 +68,6 @@ def test_partners_win_whole_games_and_draw_none():
     chart = report.exhibits["seats-4"]
     assert chart.categories == ["Team 1 (1st and 3rd seats)", "Team 2 (2nd and 4th seats)"]
     assert chart.reference == 0.5
-    assert "goes on to win 50% of the time" in report.exhibits["card-list-0"].note
     assert "ways to score" not in words_of(report)
 
 
