@@ -20,6 +20,7 @@ COST_COLUMNS = ("cost", "price")
 KEPT = 0.5
 # A player that ends with so many more copies than it took also gets the card without choosing it.
 UNCHOSEN_COPIES = 0.25
+GREAT_WORTH = 0.3  # as a share of a player's wins
 FAVOURITE_PLAN = "plan"  # its key among the things that a player has learned to do without
 
 
@@ -101,10 +102,7 @@ class CardMove:
     @cached_property
     def denied(self) -> Estimate:
         """The change for a seat that may not make it, after any learning that helped."""
-        if not self.has_learned_without:
-            return self.denied_at_once
-        wins = self.figures.count("without_wins")[self.key] - self.figures.count("table_wins").all
-        return max(self._change(wins), self.denied_at_once, key=lambda change: change.value)
+        return self._change(self._wins_when_denied)
 
     @cached_property
     def forced(self) -> Estimate:
@@ -114,7 +112,7 @@ class CardMove:
     @cached_property
     def worth(self) -> Estimate:
         """How much better it is to make it at the first chance than never to make it."""
-        return self._change(self.buckets("forced") - self.buckets("denied"))
+        return self._change(self.buckets("forced") - self._wins_when_denied)
 
     @property
     def comes_unchosen(self) -> bool:
@@ -134,6 +132,14 @@ class CardMove:
     def as_dict(self) -> dict[str, Any]:
         told = {name: each.as_dict() for name, each in self.figures_by_name.items()}
         return {"card": self.card, "move": self.kind, **told}
+
+    @cached_property
+    def _wins_when_denied(self) -> Buckets:
+        at_once = self.buckets("denied")
+        if not self.has_learned_without:
+            return at_once
+        later = self.figures.count("without_wins")[self.key] - self.figures.count("table_wins").all
+        return later if later.sum() > at_once.sum() else at_once
 
     def _change(self, wins: Buckets) -> Estimate:
         ratio = self._ratio(wins / WHOLE_WIN, self.buckets("games_tested"))
@@ -187,16 +193,22 @@ class CardTable:
 
     @cached_property
     def depended_on(self) -> list[CardMove]:
-        """The takings that it hurts to be denied, worst first, other than the best scorers."""
+        """The taking that is worth most, and any others that are worth much. Best first.
+
+        The best scorers are left out. To be denied any common card hurts in a draft, where it
+        narrows a player's choice, so denial alone would not show which cards players depend on.
+        """
         rows = (row for row in self.takings.values() if row not in self.best_scorers)
-        hurting = (row for row in rows if row.denied_at_once.value < 0)
-        return sorted(hurting, key=lambda row: row.denied_at_once.value)
+        ranked = sorted((r for r in rows if r.worth.value > 0), key=lambda r: -r.worth.value)
+        return ranked[:1] + [
+            r for r in ranked[1:] if self.share_of_wins(r.worth).value > GREAT_WORTH
+        ]
 
     @cached_property
     def favourite_plan(self) -> Sequence[CardMove]:
         """The takings that a player has learned to do without, all at once."""
         members = self.figures.count("plan_moves").by_key() if self.deals else {}
-        return [row for row in self.depended_on if members.get(row.key)]
+        return [self.rows[key] for key, is_member in members.items() if is_member]
 
     @property
     def wins_without_plan(self) -> Estimate:
@@ -213,7 +225,10 @@ class CardTable:
 
     def loss_of(self, change: Estimate) -> Estimate:
         """A fall in the chance of winning, as a share of the usual chance. A rise is negative."""
-        return replace(change.negated().times(1 / max(self.wins.value, 0.01)), unit="share")
+        return self.share_of_wins(change.negated())
+
+    def share_of_wins(self, change: Estimate) -> Estimate:
+        return replace(change.times(1 / max(self.wins.value, 0.01)), unit="share")
 
     def _takes_cards(self, kind: str) -> bool:
         return self._total(kind, "takes_kept") > KEPT * self._total(kind, "takes")

@@ -38,7 +38,7 @@ COMMON = {
         0.05, "A card is too strong or weak when one in the opening hand moves wins this much."
     ),
     "must_have": Threshold(
-        0.33, "A card is a must-have when to be denied it costs this share of a player's wins."
+        0.33, "A card is a must-have when to take it is worth this share of a player's wins."
     ),
     "unwanted": Threshold(
         0.2, "A rarely taken card is unwanted when to take it once costs this share of the wins."

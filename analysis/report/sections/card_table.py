@@ -22,6 +22,7 @@ RARELY_TAKEN, IN_FEW_GAMES = 0.05, 0.25
 USUAL_TAKES = 0.5  # in a game, for a card to be part of a plan
 # Two cards go together if the denial of one takes this share from the takes of the other.
 TOGETHER = 0.25
+ONE_WAY = 0.5  # to win, if a player without the favourite cards loses this share of its wins
 WHOLE_WEIGHT = Estimate(1, 1, 1)
 CHANGES = ("Denied", "Forced")
 
@@ -167,7 +168,7 @@ def _table(arm: CardFigures) -> DataTable:
 
 
 def ways_to_win_section(run: RunFigures) -> Section | None:
-    arms = [arm for arm in CardFigures.of_main(run) if arm.table.depended_on]
+    arms = [arm for arm in CardFigures.of_main(run) if arm.table.takings]
     if not arms:
         return None
     charts = [_plans_chart(arm) for arm in arms if arm.table.favourite_plan]
@@ -183,11 +184,12 @@ def _takes(arm: CardFigures, takes: dict[str, Estimate]) -> str:
 
 def _plans(arm: CardFigures) -> Iterator[str]:
     """Sentences on whether one plan is needed. The first is a clause."""
-    table, limit = arm.table, arm.run.thresholds["must_have"]
+    table, limit = arm.table, ONE_WAY
     usual = _takes(arm, {card: row.per_game for card, row in table.takings.items()})
     yield f"the cards that a player takes most often in a game are {usual}."
     if not table.favourite_plan:
-        losses = (table.loss_of(row.denied) for row in table.depended_on)
+        rows = (row for row in table.takings.values() if row not in table.best_scorers)
+        losses = (table.loss_of(row.denied) for row in rows)
         if all(loss.is_below(limit) for loss in losses):
             yield "No single card is needed: a player who is denied any one keeps most of its wins."
         return
@@ -254,11 +256,11 @@ def _must_haves(arm: CardFigures) -> Severities:
     """The severity for each card. One is named only if a player has tried to do without it."""
     table, limit = arm.table, arm.run.thresholds["must_have"]
     rows = [r for r in table.takings.values() if r.is_tested and r not in table.best_scorers]
-    losses = {row.card: table.loss_of(row.denied) for row in rows}
-    learned = {row.card: losses[row.card] for row in rows if row.has_learned_without}
-    others = {card: over(loss, limit) for card, loss in losses.items()}
+    worths = {row.card: table.share_of_wins(row.worth) for row in rows}
+    learned = {row.card: worths[row.card] for row in rows if row.has_learned_without}
+    others = {card: over(worth, limit) for card, worth in worths.items()}
     severities = {card: replace(each, low=min(each.low or 0, 1)) for card, each in others.items()}
-    return severities | severities_of(learned, lambda _, loss: over(loss, limit))
+    return severities | severities_of(learned, lambda _, worth: over(worth, limit))
 
 
 def _unwanted(arm: CardFigures) -> Severities:
