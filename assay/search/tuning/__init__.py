@@ -71,7 +71,7 @@ def _check_and_report(
     log.info("Checking the result on fresh deals.")
     changes = spec.space.settings(found.candidate)
     run = play_check(spec, changes, folder, threads)
-    checks = run.checks(spec, [*spec.goals, *found.guards])
+    checks = run.checks(spec, found.default_guards)
     offers = list(trade_offs(spec, found, checks, folder, threads))
     offers += held_back(spec, checks, folder, threads)
     tuned = Tuned(

@@ -56,6 +56,17 @@ class Tuned:
     def guards(self) -> list[Check]:
         return [check for check in self.checks if check.goal.is_guard]
 
+    @property
+    def listed_guards(self) -> list[Check]:
+        """The guards to show. Of those against new findings, only the missed and the nearest."""
+        new = [check for check in self.guards if check.goal.bars_new_finding]
+        nearest = {each.arm: each for each in sorted(new, key=lambda each: each.after[0].value)}
+        return [
+            check
+            for check in self.guards
+            if not check.goal.bars_new_finding or check.is_missed or check is nearest[check.arm]
+        ]
+
     def changes_of(self, candidate: Candidate) -> list[str]:
         """A line for each option, and for each column of the deck."""
         space, present = self.spec.space, self.spec.variant({})
@@ -126,6 +137,8 @@ class Tuned:
             ]
             if names:
                 sentences.append(f"Guards {state}: {listing(dict.fromkeys(names))}.")
+        if any(check.verdict == Verdict.UNPROVEN for check in self.guards):
+            sentences.append("Where the players were beaten, no guard is known to hold.")
         return " ".join(sentences) or ("Every guard holds." if self.guards else "No guard was set.")
 
     @property
@@ -155,6 +168,12 @@ class Tuned:
                 f"Only the trained player misses {listing(sorted(by_skill))}, so there the result "
                 f"depends on skill. To tune for it too, add a line-up of trained to players."
             )
+        if any(check.verdict == Verdict.UNPROVEN for check in self.goals):
+            lines.append(
+                "Unproven means that the figure is within its range, but only for trained players "
+                "who can be beaten. Better ones may give another figure. To train them for longer, "
+                f"{self._more_effort()}."
+            )
         if close := [check for check in self.goals if check.verdict == Verdict.CLOSE]:
             remedy = "More check_games and stronger_games narrow it."
             if any(each.is_limited_by_training for check in close for each in check.after):
@@ -164,6 +183,15 @@ class Tuned:
                 + remedy
             )
         return lines
+
+    def _more_effort(self) -> str:
+        """The edit of the goals file that strengthens the players who left a goal unproven."""
+        unproven = [check for check in self.goals if check.verdict == Verdict.UNPROVEN]
+        edits = (
+            "raise fit_effort" if check.is_stronger else "give them a higher effort under players"
+            for check in unproven
+        )
+        return listing(dict.fromkeys(edits))
 
     def _offer(self, offer: TradeOff) -> str:
         """Sentences on a trade-off: what the other design reaches, gives up and changes."""
@@ -179,7 +207,8 @@ class Tuned:
         ]
         price = f", but gives up {listing(lost)}" if lost else ""
         changes = " ".join(self.changes_of(offer.trial.candidate)) or "None."
-        return f"Another design reaches {figure(offer.goal)}{price}. Its changes: {changes}"
+        who = " with one newly trained player" if self.found.learned else ""
+        return f"Another design reaches {figure(offer.goal)}{who}{price}. Its changes: {changes}"
 
     def _at_their_ends(self) -> str:
         """A list in words of the changed numbers that are at an end of their allowed range."""
@@ -200,7 +229,7 @@ class Tuned:
             [self.headline],
             ["Changes:", *(f"- {change}" for change in self.changes or ["None."])],
             ["Goals, before → after:", *map(line, self.goals)],
-            ["Guards, before → after:", *map(line, self.guards)] if self.guards else [],
+            ["Guards, before → after:", *map(line, self.listed_guards)] if self.guards else [],
             self.advice,
             [f"Warning: {warning}" for warning in self.beaten],
         ]
@@ -211,6 +240,7 @@ class Tuned:
         return {
             "game_name": self.spec.game.name,
             "designs_tried": self.found.tried,
+            "designs_learned": self.found.learned,
             "settings": self.settings,
             "changes": self.changes,
             "worse_than_start": bool(self.warning),
@@ -245,7 +275,7 @@ def _tally(checks: Sequence[Check]) -> str:
     parts = [
         f"{met} of {counted(len(checks), 'goal')} {'is' if 1 in (met, len(checks)) else 'are'} met"
     ]
-    for verdict in (Verdict.UNMET, Verdict.CLOSE):
+    for verdict in (Verdict.UNMET, Verdict.CLOSE, Verdict.UNPROVEN):
         if n := verdicts.count(verdict):
             parts.append(f"{n} {'is' if n == 1 else 'are'} {verdict}")
     return listing(parts)

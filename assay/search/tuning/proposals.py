@@ -35,11 +35,18 @@ Proposals = Generator[list[Candidate], Sequence[int], None]
 Step = Callable[[Candidate], Candidate]
 
 
-def proposals(space: Space, trials: int, seed: int) -> Proposals:
-    """Every design if the trials allow for that, or else those that CMA-ES proposes."""
-    if math.prod(len(parameter.choices) for parameter in space.parameters) <= trials:
+def proposals(space: Space, trials: int, seed: int, spread: float = 1.0) -> Proposals:
+    """Every design if the trials allow for that, or else those that CMA-ES proposes.
+
+    A `spread` under 1 keeps those nearer to the parameters' present values.
+    """
+    if can_try_all(space, trials):
         return _every_candidate(space)
-    return _evolved(space, trials, seed)
+    return _evolved(space, trials, seed, spread)
+
+
+def can_try_all(space: Space, trials: int) -> bool:
+    return math.prod(len(parameter.choices) for parameter in space.parameters) <= trials
 
 
 def sweep(space: Space, candidate: Candidate, parameter: DesignParameter) -> list[Candidate]:
@@ -57,7 +64,7 @@ def _every_candidate(space: Space) -> Proposals:
         yield candidates[first : first + BATCH]
 
 
-def _evolved(space: Space, trials: int, seed: int) -> Proposals:
+def _evolved(space: Space, trials: int, seed: int, spread: float) -> Proposals:
     """Batches from CMA-ES, which starts again whenever a whole batch is the same candidate."""
     options = [parameter.option for parameter in space.parameters if parameter.is_card]
     columns = [column.numbers for column in space.columns]
@@ -79,7 +86,7 @@ def _evolved(space: Space, trials: int, seed: int) -> Proposals:
         return space.allowed(wanted)
 
     def started(batch: int) -> CMA:
-        return CMA(np.zeros(size), 1.0, seed=(seed + batch) % 2**32, population_size=BATCH)
+        return CMA(np.zeros(size), spread, seed=(seed + batch) % 2**32, population_size=BATCH)
 
     search = started(0)
     for batch in range(1, math.ceil(trials / BATCH) + 1):

@@ -53,15 +53,16 @@ def _picture(tuned: Tuned) -> Picture:
 
 def _goals_section(tuned: Tuned) -> Section:
     own = [check for check in tuned.goals if not check.is_stronger][:MOST_CHARTS]
-    guards = _table("guard-table", "Guards: limits that come before any goal", tuned.guards)
+    guards = _table("guard-table", "Guards: limits that come before any goal", tuned.listed_guards)
+    learned = f", and trained players learned {tuned.found.learned}" if tuned.found.learned else ""
     return Section(
         "goals",
         "Goals: before and after",
         [
-            f"The search tried {counted(tuned.found.tried, 'design')}. These figures come from "
-            "deals that it never saw. A goal is met when the whole range of its figure lies inside "
-            "the limits, and unmet when it lies wholly outside. The trained players were trained "
-            "on each of the two designs anew.",
+            f"The search tried {counted(tuned.found.tried, 'design')}{learned}. These figures "
+            "come from deals that it never saw. A goal is met when the whole range of its figure "
+            "lies inside the limits, and unmet when it lies wholly outside. The trained players "
+            "were trained on each of the two designs anew.",
             *tuned.advice,
         ],
         [

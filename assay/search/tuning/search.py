@@ -8,6 +8,10 @@ across its range. Last, it takes back the changes that the goals do not need. A 
 Options are explored first. Cards are changed only if those fall short, since a new deck is the
 larger change.
 
+Trained players cannot learn every design. They learn each one that wins a final, the "leader", and
+screen the next designs with what they know of that. If the leader falls short once it is learned,
+more rounds explore around it. Only a design that has been learned can be chosen.
+
 The search depends only on the goals file and the trials' figures. So it resumes by starting again:
 stored trials answer at once, up to where it stopped.
 """
@@ -15,17 +19,26 @@ stored trials answer at once, up to where it stopped.
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from operator import gt
 
+from analysis.report.faults import SLIGHT
+from analysis.stats.estimates import Estimate
 from assay.runner.evaluator import Evaluator
 from assay.search.tuning.folder import SearchFolder
 from assay.search.tuning.goals import Goal, default_guard
-from assay.search.tuning.proposals import nearer, proposals, steps_back, sweep
+from assay.search.tuning.proposals import (
+    Proposals,
+    can_try_all,
+    nearer,
+    proposals,
+    steps_back,
+    sweep,
+)
 from assay.search.tuning.space import Candidate, DeckColumn, Space
 from assay.search.tuning.spec import TuningSpec
-from assay.search.tuning.trials import Stage, Trial, play_trials
+from assay.search.tuning.trials import Stage, Trial, has_learners, own_trial, play_trials
 from assay.terminal import steps_progress
 from sim.errors import InputError
 
@@ -38,6 +51,9 @@ SWEEPS = 2
 # The share of the trials for each exploration that leaves some of the deck's columns alone. The
 # last exploration, in which everything may change, gets the trials that remain.
 NARROW_PART = 0.15
+# With trained players: the most rounds around the leader, each one's share of the trials, and the
+# size of its steps beside those of the first exploration.
+ROUNDS, ROUND_PART, ROUND_SPREAD = 3, 0.25, 0.5
 # What a goal costs for being missed at all, so that a hopeless one does not drag others down.
 COST_OF_MISSING = 0.5
 NEAR_MISS = 0.25  # a smaller miss may be luck, and pays only part of that
@@ -45,6 +61,7 @@ NEAR_MISS = 0.25  # a smaller miss may be luck, and pays only part of that
 COST_OF_DISTANCE = 0.002
 # A change is taken back if, without it, no goal's or guard's miss grows by more than this part.
 TOLERANCE = 0.02
+MOST_STEPS_BACK = 60  # that are tried with trained players, whose games are slow
 
 # Called with the steps done, the steps in all, and a remark.
 Progress = Callable[[int, int, str], None]
@@ -61,21 +78,35 @@ class Found:
     """The design that a search chose, and the others that came close."""
 
     candidate: Candidate
-    guards: Sequence[Goal]  # the designer's and the default ones
+    goals: Sequence[Goal]  # with the limits that they had in the search
+    guards: Sequence[Goal]  # likewise: the designer's and the default ones
+    default_guards: Sequence[Goal]
     tried: int  # how many different designs
+    learned: int  # how many of them trained players learned
     contenders: Sequence[Trial]  # every design that reached the stage `STANDARD`
 
 
 def shortfall(trial: Trial, goals: Sequence[Goal]) -> float:
     """How badly a trial misses some goals. It is 0 if every one is safely met."""
-    outright = (min(goal.miss(trial.estimates(goal)) / NEAR_MISS, 1) for goal in goals)
+    outright = (min(goal.miss(_judged(trial, goal)) / NEAR_MISS, 1) for goal in goals)
     return sum(map(math.log1p, _misses(trial, goals))) + COST_OF_MISSING * sum(outright)
 
 
 def _misses(trial: Trial, goals: Sequence[Goal]) -> list[float]:
     """Each goal's miss, with a margin for the intervals that the final's games would give."""
     interval_scale = math.sqrt(trial.stage.size / FINAL.size)
-    return [goal.miss(trial.estimates(goal), interval_scale) for goal in goals]
+    return [goal.miss(_judged(trial, goal), interval_scale) for goal in goals]
+
+
+def _judged(trial: Trial, goal: Goal) -> Sequence[Estimate]:
+    """A trial's estimates for a goal. Before the final, only a sure fault is a new finding.
+
+    There are many faults, and in few games luck alone would take some past their thresholds.
+    """
+    estimates = trial.estimates(goal)
+    if goal.bars_new_finding and trial.stage != FINAL:
+        return [Estimate(each.low, each.low, each.low) for each in estimates]
+    return estimates
 
 
 class Search:
@@ -86,30 +117,81 @@ class Search:
     ) -> None:
         self._spec, self._space, self._show = spec, spec.space, show
         self._play = partial(play_trials, spec, folder, evaluator)
-        self._done = 0
+        self._play_own = partial(own_trial, spec, folder, evaluator)
+        self._has_learners = has_learners(spec)
+        self._round_trials = max(round(ROUND_PART * spec.file.trials), 1)
+        self._rounds_try_all = self._has_learners and can_try_all(spec.space, self._round_trials)
+        self._done, self._total = 0, spec.file.trials
         self._tried: set[str] = set()
+        self._playable: dict[str, Candidate] = {}  # those of them that the game did not refuse
         self._contenders: dict[str, Trial] = {}
-        (unchanged,) = self._play([self._space.present], FINAL)
+        self._learned: dict[str, Trial] = {}  # each leader's final, with players of its own
+        self._leader = self._space.present
+        unchanged = self._play_own(self._space.present, FINAL)
         assert unchanged is not None, "reading the goals file showed that it can be played"
-        self._guards = [*spec.guards, *self._default_guards(unchanged)]
+        self._goals = list(_given(spec.goals, unchanged))
+        self._defaults = list(self._default_guards(unchanged))
+        self._guards = [*_given(spec.guards, unchanged), *self._defaults]
 
     def run(self) -> Found:
         start = self._space.allowed(self._space.present)
-        (best,) = self._play([start], FINAL)
+        self._follow(start)
         for columns in self._column_sets():
-            if best and not any(self._shortfalls(best)):
+            if self._has_succeeded():
                 break
-            around, trials = best.candidate if best else start, self._spec.file.trials
+            around = self._leader if self._learned else start
             has_all_columns = len(columns) == len(self._space.columns)
+            trials = self._spec.file.trials
             trials = trials - self._done if has_all_columns else round(NARROW_PART * trials)
-            self._explore(self._space.narrowed(columns, around), start, max(trials, 1))
-            best = self._final(around)
-        if best is None:
+            part = self._space.narrowed(columns, around)
+            self._explore(proposals(part, max(trials, 1), self._spec.file.seed), start)
+            self._final()
+        if not self._learned:
             raise InputError("The game refuses every design tried. Check the ranges of [change].")
-        if len(self._space.parameters) <= FEW_PARAMETERS:
-            best = self._sweep(best)
-        candidate = self._take_back(best).candidate
-        return Found(candidate, self._guards, len(self._tried), list(self._contenders.values()))
+        if len(self._space.parameters) <= FEW_PARAMETERS and not self._rounds_try_all:
+            self._sweep()
+        if self._has_learners:
+            self._explore_around_leaders()
+        return Found(
+            self._take_back(self._best()).candidate,
+            self._goals,
+            self._guards,
+            self._defaults,
+            len(self._tried),
+            len(self._learned) if self._has_learners else 0,
+            list(self._contenders.values()),
+        )
+
+    def _learn(self, candidate: Candidate) -> Trial | None:
+        """A design's final, with players who have learned it."""
+        if trial := self._play_own(candidate, FINAL):
+            self._learned[repr(candidate)] = trial
+        return trial
+
+    def _follow(self, candidate: Candidate) -> None:
+        """Make a design the leader, unless the game refuses it."""
+        if self._learn(candidate):
+            self._leader = candidate
+
+    def _screen(self, candidates: Sequence[Candidate], stage: Stage) -> list[Trial | None]:
+        """A trial of each design, with the leader's players."""
+        return self._play(candidates, stage, self._leader)
+
+    def _best(self) -> Trial:
+        """The best design that has been learned. A leader can prove worse than an earlier one."""
+        return min(self._learned.values(), key=self._cost)
+
+    def _has_succeeded(self) -> bool:
+        return bool(self._learned) and not any(self._shortfalls(self._best()))
+
+    def _ranked_contenders(self) -> list[Trial]:
+        """The contenders that the leader's players have played, best first."""
+        comparable = (
+            trial
+            for trial in self._contenders.values()
+            if trial.learned == self._leader or not self._has_learners
+        )
+        return sorted(comparable, key=self._cost)
 
     def _column_sets(self) -> Iterator[Sequence[DeckColumn]]:
         """The deck's columns that each exploration may change: none, then each alone, then all."""
@@ -130,7 +212,7 @@ class Search:
 
     def _shortfalls(self, trial: Trial) -> tuple[float, float]:
         """A trial's shortfall on the guards, and on the goals."""
-        return shortfall(trial, self._guards), shortfall(trial, self._spec.goals)
+        return shortfall(trial, self._guards), shortfall(trial, self._goals)
 
     def _cost(self, trial: Trial | None) -> tuple[float, float]:
         """A sort key, lowest best. Guards come first: no gain on the goals makes up for one."""
@@ -139,24 +221,50 @@ class Search:
         guards, goals = self._shortfalls(trial)
         return guards, goals + COST_OF_DISTANCE * self._space.distance(trial.candidate)
 
-    def _explore(self, part: Space, start: Candidate, trials: int) -> None:
-        """Race batches of proposals from a part of the space. The rest stays as in `start`."""
-        source, total = proposals(part, trials, self._spec.file.seed), self._spec.file.trials
+    def _explore(self, source: Proposals, start: Candidate) -> None:
+        """Race batches of proposals. What they leave out stays as in `start`."""
         candidates = next(source)
         with suppress(StopIteration):
             while True:
                 ranks = self._race([start | candidate for candidate in candidates])
                 self._done += len(candidates)
-                self._show(min(self._done, total), total, self._standing())
+                self._show(min(self._done, self._total), self._total, self._standing())
                 candidates = source.send(ranks)
+
+    def _explore_around_leaders(self) -> None:
+        """Look near each new leader, whose players judge its neighbours better than others did."""
+        trials, seed = self._round_trials, self._spec.file.seed
+        for number in range(1, ROUNDS + 1):
+            if self._has_succeeded():
+                break
+            if self._rounds_try_all and self._ranked_contenders():
+                self._follow(self._least_familiar())  # the leader's players have seen them all
+            self._total, near = self._done + trials, self._around(self._leader)
+            self._explore(proposals(near, trials, seed + number, ROUND_SPREAD), self._leader)
+            self._final()
+
+    def _around(self, candidate: Candidate) -> Space:
+        """The space, with its steps and distances measured from a design."""
+        centred = [replace(each, present=candidate[each.key]) for each in self._space.parameters]
+        return replace(self._space, parameters=centred)
+
+    def _least_familiar(self) -> Candidate:
+        """The design that is furthest from all learned ones, and so was screened least fairly."""
+        learned = [self._around(trial.candidate) for trial in self._learned.values()]
+        return max(
+            self._playable.values(),
+            key=lambda candidate: min(space.distance(candidate) for space in learned),
+            default=self._leader,
+        )
 
     def _race(self, candidates: Sequence[Candidate]) -> list[int]:
         """Play a batch, and give each design's rank in it. Only the best get more than a glance."""
         self._tried.update(map(repr, candidates))
-        glances = self._play(candidates, GLANCE)
+        glances = self._screen(candidates, GLANCE)
+        self._playable |= {repr(trial.candidate): trial.candidate for trial in glances if trial}
         order = sorted(range(len(candidates)), key=lambda i: self._cost(glances[i]))
         promoted = order[:PROMOTED]
-        played = self._play([candidates[i] for i in promoted], STANDARD)
+        played = self._screen([candidates[i] for i in promoted], STANDARD)
         full = dict(zip(promoted, played, strict=True))
         order[:PROMOTED] = sorted(promoted, key=lambda i: self._cost(full[i]))
         self._contenders |= {repr(trial.candidate): trial for trial in played if trial}
@@ -166,40 +274,70 @@ class Search:
         """The remark beside the progress bar."""
         if not self._contenders:
             return ""
-        best, goals = min(self._contenders.values(), key=self._cost), self._spec.goals
+        best, goals = min(self._contenders.values(), key=self._cost), self._goals
         reached = sum(not goal.miss(best.estimates(goal)) for goal in goals)
         return f"(the best design so far reaches {reached} of {len(goals)} goals)"
 
-    def _final(self, incumbent: Candidate) -> Trial | None:
-        """The best of the `incumbent` and the leading contenders, on new deals."""
-        finalists = sorted(self._contenders.values(), key=self._cost)[:FINALISTS]
-        played = self._play([incumbent, *(trial.candidate for trial in finalists)], FINAL)
-        return min(played, key=self._cost)
+    def _final(self) -> None:
+        """Play the best contenders on new deals. The best of them and the learned ones leads."""
+        finalists = [trial.candidate for trial in self._ranked_contenders()[:FINALISTS]]
+        played = self._screen(
+            [each for each in finalists if repr(each) not in self._learned], FINAL
+        )
+        if trials := [*self._learned.values(), *filter(None, played)]:
+            self._follow(min(trials, key=self._cost).candidate)
 
-    def _sweep(self, best: Trial) -> Trial:
+    def _sweep(self) -> None:
         """Try each parameter across its range, since CMA-ES can stop short of a far value."""
         for _ in range(SWEEPS):
-            if not any(self._shortfalls(best)):
+            if self._has_succeeded():
                 break
             for parameter in self._space.parameters:
-                leader = min(self._contenders.values(), key=self._cost, default=best)
-                self._race(sweep(self._space, leader.candidate, parameter))
-            best = self._final(best.candidate) or best
-        return best
+                ranked = self._ranked_contenders()
+                around = ranked[0].candidate if ranked else self._leader
+                self._race(sweep(self._space, around, parameter))
+            self._final()
 
     def _take_back(self, best: Trial) -> Trial:
-        """Take each step towards the present design for as long as the goals allow."""
-        goals = [*self._guards, *self._spec.goals]
-        limits = [miss * (1 + TOLERANCE) for miss in _misses(best, goals)]
+        """The design nearest to the present one that does as well as `best`, once it is learned.
+
+        If the players then find more in it than the screening did, only half the steps are taken.
+        """
+        self._leader, path = best.candidate, []
         steps = list(steps_back(self._space, best.candidate, self._spec.tuning.by_seat))
+        reached, tries = best.candidate, MOST_STEPS_BACK if self._has_learners else math.inf
         for done, step in enumerate(steps):
             self._show(done, len(steps), "(taking back needless changes)")
-            while candidate := nearer(self._space, best.candidate, step):
-                (trial,) = self._play([candidate], FINAL)
-                if trial is None or any(map(gt, _misses(trial, goals), limits)):
+            while tries and (candidate := nearer(self._space, reached, step)):
+                tries -= 1
+                (trial,) = self._screen([candidate], FINAL)
+                if trial is None or self._does_worse(trial, best):
                     break
-                best = trial
+                path.append(reached := candidate)
+        while path:
+            trial = self._learn(path[-1])
+            is_better = self._cost(trial) < self._cost(best)
+            if trial and (is_better or not self._does_worse(trial, best, NEAR_MISS)):
+                return trial
+            path = path[: len(path) // 2]
         return best
+
+    def _does_worse(self, trial: Trial, best: Trial, luck: float = 0.0) -> bool:
+        """Whether a trial misses any goal or guard by more than `best` does, beyond some `luck`."""
+        goals = [*self._guards, *self._goals]
+        limits = [miss * (1 + TOLERANCE) + luck for miss in _misses(best, goals)]
+        return any(map(gt, _misses(trial, goals), limits))
+
+
+def _given(goals: Sequence[Goal], present: Trial) -> Iterator[Goal]:
+    """The goals, with the limits that follow from the present design's figures."""
+    for goal in goals:
+        was = present.estimates(goal)
+        if given := goal.given(was):
+            yield given
+        elif was[0].is_below(1 + SLIGHT):
+            # So slight a fault may be no finding in the check, and would be a new one if it grew.
+            yield replace(goal, high=was[0].high or 1)
 
 
 def find_design(

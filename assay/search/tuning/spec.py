@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,8 +25,7 @@ from assay.design.grids import (
 from assay.design.limits import KeepKey, KeepTable, changeable, deck_columns
 from assay.design.plans import plan_study
 from assay.design.studies import LARGEST_SEED, FileHeading, Study, read_toml
-from assay.runner.training import TrainingPlan
-from assay.search.tuning.goals import Goal, read_goals
+from assay.search.tuning.goals import Goal, read_goals, read_guards
 from assay.search.tuning.space import Space
 from sim.errors import InputError
 from sim.games import find_game
@@ -121,11 +119,6 @@ class TuningSpec:
         for design in self.designs.values():
             yield replace(design.arm_with(changes), number=number)
 
-    @cached_property
-    def trained_arms(self) -> list[Arm]:
-        """The present design's arms, whose `trained` players have learned it."""
-        return TrainingPlan.of(list(self.arms(0, {})), self.file.seed).trained_arms()
-
     def freed(self) -> Iterator[tuple[str, "TuningSpec"]]:
         """For each default of [keep] that limits the deck: its key, and a spec without it.
 
@@ -175,7 +168,7 @@ def _read_spec(table: dict[str, Any], folder: Path, default_strategy: str) -> Tu
     )
     plan_study(Study([grid]))  # which refuses a wrong option or player
     goals = list(read_goals(file.goals, grid, folder))
-    guards = [replace(guard, is_guard=True) for guard in read_goals(file.guards, grid, folder)]
+    guards = list(read_guards(file.guards, grid, folder))
     if not goals:
         raise InputError("Give a goal under [goals], as in turns = { min = 20, max = 30 }.")
     line_ups = list(dict.fromkeys(goal.line_up for goal in goals + guards))

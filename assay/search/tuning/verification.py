@@ -14,6 +14,7 @@ from typing import Any
 from analysis.report.review import Review
 from analysis.stats.comparisons import players_in_words
 from analysis.stats.estimates import Estimate
+from analysis.stats.figures import ArmFigures
 from analysis.store.database import Database
 from assay.design.grids import LineUp
 from assay.design.restoring import as_csv, study_text
@@ -26,7 +27,7 @@ from assay.search.tuning.goals import Goal, Verdict, default_guard, estimates_of
 from assay.search.tuning.search import Found, find_design, shortfall
 from assay.search.tuning.space import Candidate
 from assay.search.tuning.spec import TuningSpec
-from assay.search.tuning.trials import Stage, Trial, play_trials
+from assay.search.tuning.trials import Stage, Trial, own_trial
 from sim.model.plan import TRAINED, Arm, StrategySpec
 from strategies.specs import take_apart
 
@@ -44,10 +45,17 @@ class Check:
     is_stronger: bool  # whether a trained player replaced the line-up's first strategy
     before: Sequence[Estimate]
     after: Sequence[Estimate]
+    is_beaten: bool = False  # whether it rests on trained players who lost their challenge
 
     @property
     def verdict(self) -> Verdict:
-        return self.goal.verdict(self.after)
+        verdict = self.goal.verdict(self.after)
+        return Verdict.UNPROVEN if self.is_beaten and verdict == Verdict.MET else verdict
+
+    @property
+    def is_missed(self) -> bool:
+        """Whether the figures may lie outside the range, whoever played."""
+        return self.goal.verdict(self.after) != Verdict.MET
 
     @property
     def has_worsened(self) -> bool:
@@ -78,12 +86,12 @@ class CheckedRun(Results):
     def page(self, review: Review) -> str:
         return self._page(review)
 
-    def checks(self, spec: TuningSpec, goals: Sequence[Goal]) -> list[Check]:
-        """The checks of each goal with its own line-up, and then with any stronger one."""
+    def checks(self, spec: TuningSpec, default_guards: Sequence[Goal]) -> list[Check]:
+        """Each goal's and guard's check with its own line-up, and then with any stronger one."""
         arms, shared = self._figures.all_arms, list(_stronger_line_ups(spec))
         before, after = arms[: len(arms) // 2], arms[len(arms) // 2 :]
 
-        def check(goal: Goal, place: int) -> Check:
+        def check(goal: Goal, place: int) -> Check | None:
             was, now = (
                 goal.own(estimates_of(arms[place], goal.figure)) for arms in (before, after)
             )
@@ -91,18 +99,29 @@ class CheckedRun(Results):
             if is_stronger and goal.is_guard and goal.figure in spec.default_guards:
                 # A default guard allows so much change, from wherever these players start.
                 goal = default_guard(spec.game, goal.figure, goal.line_up, was[0].value, spec.goals)
-            return Check(goal, after[place].arm, is_stronger, was, now)
+            if not (given := goal.given(was)):
+                return None
+            is_relative = goal.lower_by is not None
+            is_beaten = self._is_beaten(after[place]) or (
+                is_relative and self._is_beaten(before[place])
+            )
+            return Check(given, after[place].arm, is_stronger, was, now, is_beaten)
 
         checks: dict[Any, Check] = {}
-        for goal in goals:
+        for goal in (*spec.goals, *spec.guards, *default_guards):
             places = [spec.line_ups.index(goal.line_up)]
             if _has_stronger(goal.line_up):
                 places.append(len(spec.line_ups) + shared.index(_vacated(goal.line_up)))
             for place in places:
-                made = check(goal, place)
-                # Goals of several line-ups can come to the same check of the stronger one.
-                checks[place, goal.subject, goal.is_guard, made.goal.wanted] = made
+                if made := check(goal, place):
+                    # Goals of several line-ups can come to the same check of the stronger one.
+                    checks[place, goal.subject, goal.is_guard, made.goal.wanted] = made
         return sorted(checks.values(), key=lambda each: each.is_stronger)
+
+    def _is_beaten(self, figures: ArmFigures) -> bool:
+        """Whether all of an arm's challenged players were beaten. One may be weak on purpose."""
+        known = [challenge for _, challenge in self._figures.challenges(figures) if challenge]
+        return bool(known) and all(challenge.is_beaten for challenge in known)
 
 
 def play_check(
@@ -141,13 +160,14 @@ def trade_offs(
 ) -> Iterator[TradeOff]:
     """For each goal that the search missed, the designs that came nearest, on the fresh deals."""
     own = {check.goal: check for check in checks if not check.is_stronger}
-    fresh = Stage("fresh", 0, spec.file.check_games / spec.file.games)
+    fresh = _fresh_stage(spec)
     with Evaluator(spec.file.check_seed, threads) as evaluator:
         for goal, check in own.items():
             if goal.is_guard or check.verdict != Verdict.UNMET:
                 continue
-            nearest = _nearest(goal, spec, found)
-            for trial in filter(None, play_trials(spec, folder, evaluator, nearest, fresh)):
+            others = (each for each in _nearest(goal, found) if each != found.candidate)
+            trials = [own_trial(spec, folder, evaluator, each, fresh) for each in others]
+            for trial in filter(None, trials):
                 lost = [each.goal for each in own.values() if _does_worse(trial, each)]
                 if _is_surely_nearer(goal, trial.estimates(goal), check.after):
                     yield TradeOff(goal, trial, lost)
@@ -158,14 +178,14 @@ def held_back(
 ) -> Iterator[TradeOff]:
     """Trade-offs from searching again without each default of [keep], if a goal was missed."""
     own = [check for check in checks if not check.is_stronger]
-    missed = [check for check in own if not check.goal.is_guard and check.verdict != Verdict.MET]
-    fresh = Stage("fresh", 0, spec.file.check_games / spec.file.games)
+    missed = [check for check in own if not check.goal.is_guard and check.is_missed]
+    fresh = _fresh_stage(spec)
     for key, freed in spec.freed() if missed else ():
         found = find_design(freed, folder, threads, f"Searching without {key}")
         if spec.space.allowed(found.candidate) == found.candidate:
             continue  # so the default did not bar it
         with Evaluator(spec.file.check_seed, threads) as evaluator:
-            (trial,) = play_trials(freed, folder, evaluator, [found.candidate], fresh)
+            trial = own_trial(freed, folder, evaluator, found.candidate, fresh)
         for check in missed:
             if trial and _is_surely_nearer(check.goal, trial.estimates(check.goal), check.after):
                 yield TradeOff(
@@ -173,15 +193,21 @@ def held_back(
                 )
 
 
+def _fresh_stage(spec: TuningSpec) -> Stage:
+    """As many deals as the check has."""
+    return Stage("fresh", 0, spec.file.check_games / spec.file.games, is_reported=True)
+
+
 def _does_worse(trial: Trial, chosen: Check) -> bool:
     """Whether a trial gets a worse verdict on a goal than the chosen design did."""
     return chosen.goal.verdict(trial.estimates(chosen.goal)).severity > chosen.verdict.severity
 
 
-def _nearest(goal: Goal, spec: TuningSpec, found: Found) -> list[Candidate]:
+def _nearest(goal: Goal, found: Found) -> list[Candidate]:
     """The contender that is best for one goal and keeps the guards, and the best regardless."""
     ranked = sorted(
-        found.contenders, key=lambda trial: (shortfall(trial, [goal]), shortfall(trial, spec.goals))
+        found.contenders,
+        key=lambda trial: (shortfall(trial, [goal]), shortfall(trial, found.goals)),
     )
     guarded = [trial for trial in ranked if not shortfall(trial, found.guards)]
     return list(

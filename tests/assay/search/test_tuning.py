@@ -295,7 +295,7 @@ def bundled_casino(request):
     return open_spec(request.config.rootpath / "reports/tune-casino.toml")
 
 
-@given(numbers=st.lists(st.floats(0, 300), min_size=51, max_size=51))
+@given(numbers=st.lists(st.floats(0, 300), min_size=53, max_size=53))
 def test_any_casino_deck_has_256_cards_in_the_order_of_abundance(bundled_casino, numbers):
     space = bundled_casino.space
     design = space.nearest(dict(zip(space.present, numbers, strict=False)))
