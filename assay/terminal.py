@@ -110,6 +110,11 @@ def steps_progress(what: str, watch: Watch | None = None) -> Iterator[Callable[.
         yield show
 
 
+def portion(watch: Watch, place: int, parts: int) -> Watch:
+    """The watch of one of a job's equal parts, which are counted from 0."""
+    return lambda done, total: watch(place + (done / total if total else 0), parts)
+
+
 def print_table(columns: Sequence[str], rows: Rows) -> None:
     """Print the first rows for a person to read, with any control characters made visible."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)

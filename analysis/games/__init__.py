@@ -44,6 +44,10 @@ class GameAnalysis(GameReport):
     prototype: Callable[[Variant, Wording], Prototype] = options_alone
     # The changes to try on a card or the like that a finding names.
     adjustments_for: Callable[[Variant, str], Iterable[Adjustment]] = lambda variant, subject: ()
+    # The columns that advice may flatten or steepen, if those are not the ones that tuning changes.
+    scales: Callable[[Variant], Iterable[CardNumbers]] | None = None
+    # The cards that make up for a change in a card's copies. With none, any card does.
+    substitutes_for: Callable[[Variant, str], Sequence[str]] = lambda variant, card: ()
 
 
 def analysis_of(game: GameSpec) -> GameAnalysis:

@@ -1,4 +1,4 @@
-"""The single changes to a design that `assay advise` tries."""
+"""The changes to one value of a design that `assay advise` tries."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,9 +12,10 @@ from sim.words import counted
 # These say what is played, or guard the computer, and are no way to mend a game.
 NOT_ADJUSTABLE = ("seats", "max_turns", HOUSE_RULES)
 # A number is tried at these multiples of itself.
-OPTION_FACTORS, CARD_FACTORS = (2 / 3, 3 / 2), (1 / 3, 2)
-FROM_NOTHING = (1, 4)  # the values to try for a number that is now 0
-HEAD_STARTS = (3, 12)  # the same, for one seat's number in a list
+OPTION_FACTORS = (1 / 2, 2 / 3, 5 / 6, 6 / 5, 3 / 2, 2)
+CARD_FACTORS = (1 / 6, 1 / 3, 2 / 3, 3 / 2, 2, 3)
+FROM_NOTHING = (1, 2, 4)  # the values to try for a number that is now 0
+HEAD_STARTS = (1, 2, 3, 5, 8, 12, 20)  # the same, for one seat's number in a list
 # How unwelcome each kind of change is, apart from its effects: going back to a default, changing a
 # card, changing an option, and removing or replacing something whole. A cost of 0.1 counts as much
 # as worsening a fault by a tenth.
@@ -25,8 +26,7 @@ UNDO_COST, CARD_COST, OPTION_COST, DRASTIC_COST = 0.0, 0.03, 0.1, 0.25
 class Adjustment(DesignParameter):
     """A parameter as advice tries it, with the words for each change and its cost.
 
-    `choices` are the first values to try. For a number, the search may go on to values between
-    them.
+    `choices` are the values to try, unless the study lists its own under [change].
     """
 
     action: Callable[[Any], str]  # words the change to a value, as in "Cut O from 60 to 20 cards"
@@ -40,13 +40,18 @@ class Adjustment(DesignParameter):
 
 
 def either_way(number: float, factors: Sequence[float] = CARD_FACTORS) -> list[float]:
-    """A lower and a higher value to try for a number."""
+    """Round values to try for a number, both lower and higher."""
     if not number:
         return list(FROM_NOTHING)
+    values = [float(f"{number * factor:.2g}") for factor in factors]
     if isinstance(number, float):
-        return [float(f"{number * factor:.2g}") for factor in factors]
-    lower, higher = sorted(round(number * factor) for factor in factors)
-    return [min(lower, number - 1), max(higher, number + 1)]
+        return values
+    wholes = (5 * round(each / 5) if abs(each) > 30 else round(each) for each in values)
+    moved = (
+        whole if whole != number else whole + (1 if value > number else -1)
+        for whole, value in zip(wholes, values, strict=True)
+    )
+    return sorted(set(moved))
 
 
 def count_adjustments(key: str, card: str, count: int) -> Iterator[Adjustment]:

@@ -73,6 +73,17 @@ class CardNumbers:
     is_count: bool  # counts add up to a pile's size
     largest_first: Sequence[str] = ()  # the order that abundance asks of these numbers
     column: str = ""  # of a designer's spreadsheet, whose cells are named as in `cell.Ace.rank`
+    card_words: str = "{}"  # how a sentence names a card
+
+    @property
+    def noun(self) -> str:
+        """What a sentence calls one of the numbers."""
+        return "count" if self.is_count else self.column or self.option
+
+    @property
+    def scale_name(self) -> str:
+        """What a sentence calls all of them."""
+        return f"“{self.noun}”" if self.column else self.label.partition(",")[0].lower()
 
     @property
     def name(self) -> str:

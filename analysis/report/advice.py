@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from analysis.report.arms import MOST_NAMED
 from analysis.report.faults import quoted
 from analysis.stats.estimates import figure, percent
 from sim.model.advice import Effect, Remedy
@@ -9,34 +10,77 @@ from sim.words import listing
 
 # A game's length must change by more than this part to get a sentence.
 FELT_LENGTH = 0.15
+TIED = "These did about as well in the screening, but were not confirmed:"
 
 
 def say_remedy(remedy: Remedy, names: Mapping[str, str], *, briefly: bool = False) -> str:
     """A tested change and its effects. `names` gives each fault's name, by its id."""
-
-    def told(effects: Sequence[Effect]) -> str:
-        by_result: dict[str, list[str]] = {}
-        for each in effects:
-            by_result.setdefault(each.result, []).append(names.get(each.finding, each.finding))
-        return listing(f"{result} {quoted(faults)}" for result, faults in by_result.items())
-
-    gain, harms = f"{remedy.result} it", told(remedy.side_effects)
-    if remedy.may_worsen is None:
-        # Older stored advice: it ruled out no harm, and its sizes are on another scale.
-        harm = f"but {harms}" if harms else "and no other fault was seen to get worse"
-    else:
-        risks = [names.get(fault, fault) for fault in remedy.may_worsen]
-        harm = say_harm(harms, risks, all_measured=not remedy.not_measured)
-        if remedy.result == "eases" and not briefly:
-            gain += f" to {remedy.after:.1f} times the limit"
-    wins = ""
+    gain = f"{remedy.result} it" + (f" for {remedy.only_for}" if remedy.only_for else "")
+    if remedy.benefits and not briefly:
+        gain += f", also {listing(_effects(remedy.benefits, names))}"
+    sentences = [f"{remedy.action}: that {gain}, {_harm(remedy, names, briefly=briefly)}."]
     if remedy.win_rate:
-        wins = " Then {1} of games are won, not {0}.".format(*map(percent, remedy.win_rate))
-    if briefly:
-        return f"{remedy.action}: that {gain}, {harm}.{wins}"
-    if remedy.benefits:
-        gain += f", also {told(remedy.benefits)}"
-    return f"{remedy.action}: that {gain}, {harm}.{wins}{say_length(*remedy.turns)}"
+        sentences.append(
+            "Then {1} of games are won, not {0}.".format(*map(percent, remedy.win_rate))
+        )
+    if not briefly:
+        sentences += [remedy.outcome, say_length(*remedy.turns).strip()]
+    return " ".join(filter(None, sentences))
+
+
+def say_details(remedy: Remedy) -> list[str]:
+    """Sentences on what is left of a remedy's fault, and on the size of its side effects."""
+    sentences = []
+    if remedy.remains:
+        verb = "has" if len(remedy.remains) == 1 else "have"
+        sentences.append(
+            f"Afterwards, {listing(remedy.remains, most=MOST_NAMED)} {verb} the fault."
+        )
+    if remedy.may_pass_to:
+        sentences.append(f"It may pass to {listing(remedy.may_pass_to, most=MOST_NAMED)}.")
+    if sizes := " ".join(each.outcome for each in remedy.side_effects).strip():
+        sentences.append(f"Side effects: {sizes}")
+    return sentences
+
+
+def _effects(effects: Sequence[Effect], names: Mapping[str, str]) -> list[str]:
+    by_result: dict[str, list[str]] = {}
+    for each in effects:
+        by_result.setdefault(each.result, []).append(names.get(each.finding, each.finding))
+    return [f"{result} {quoted(faults)}" for result, faults in by_result.items()]
+
+
+def _harm(remedy: Remedy, names: Mapping[str, str], *, briefly: bool) -> str:
+    """What a remedy surely does, and may do, to the other faults and to the headline figures."""
+    effects = _effects(remedy.side_effects, names)
+    if remedy.may_worsen is None:  # older stored advice, which ruled out no harm
+        return f"but {listing(effects)}" if effects else "and no other fault was seen to get worse"
+
+    risks = [names.get(fault, fault) for fault in remedy.may_worsen]
+    phrases = [
+        effects,
+        [f"gives {listing(remedy.duller)}"] if remedy.duller else [],
+        [f"worsen {quoted(risks)}"] if risks else [],
+        [f"give {listing(remedy.may_be_duller)}"] if remedy.may_be_duller else [],
+    ]
+    if briefly:  # only the gravest kind
+        phrases = [[] if any(phrases[:place]) else each for place, each in enumerate(phrases)]
+    harms = _clauses(phrases[0] + phrases[1])
+    if risk := _clauses(phrases[2] + phrases[3]):
+        return f"but {harms}. It may also {risk}" if harms else f"though it may {risk}"
+    if harms or remedy.duller is None or say_length(*remedy.turns):
+        return say_harm(harms, (), all_measured=not remedy.not_measured)
+    return (
+        "and nothing that was measured gets worse"
+        if remedy.not_measured
+        else "and nothing gets worse"
+    )
+
+
+def _clauses(clauses: Sequence[str]) -> str:
+    """A list of clauses, which may have lists of their own."""
+    *others, last = clauses or [""]
+    return f"{', '.join(others)}, and {last}" if others else last
 
 
 def say_harm(harms: str, risks: Sequence[str], *, all_measured: bool) -> str:

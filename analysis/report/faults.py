@@ -11,13 +11,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from analysis.report.arms import ReportArm, main_arms
 from analysis.report.sureness import what_it_takes
 from analysis.stats.challenges import ArmChallenge
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate
+from analysis.stats.estimates import Estimate, plain_points
 from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS
 from analysis.stats.partners import undeclared_teams
@@ -79,6 +79,13 @@ def weight_of(share: Estimate) -> Estimate:
     return share.times(1 / FULL_SHARE)
 
 
+class Outcome(NamedTuple):
+    """How advice says what a change does to a fault, in the game's own units."""
+
+    words: str  # a clause, with {new} and {old} for the figure, and {part} for the card or the like
+    figure: Callable[[Any, str], Estimate | None]  # of an arm and a part, if it has that part
+
+
 @dataclass(frozen=True)
 class Fault(Generic[S]):
     """A kind of design flaw, such as seat bias: how to measure it, and how to describe it."""
@@ -101,6 +108,23 @@ class Fault(Generic[S]):
     weight: Callable[[S, str], Estimate] | None = None
     # Whether a part that is at fault with beaten players would be so with their challenger too.
     survives: Callable[[S, str, ArmChallenge], bool] = lambda arm, part, challenge: False
+
+    outcome: Outcome | None = None
+
+    def say_outcome(self, before: "Measurement", after: "Measurement", part: str) -> str:
+        """A sentence on one part's figure after a change, or "" if either side lacks it."""
+        if self.outcome is None:
+            return ""
+        figures = [self.outcome.figure(each.arm, part) for each in (before, after)]
+        told = [
+            plain_points(each.value) if each.unit == "points" else str(each)
+            for each in figures
+            if each is not None and each.mean is not None
+        ]
+        if len(told) < len(figures):
+            return ""
+        words = self.outcome.words.format(old=told[0], new=told[1], part=before.arm.named(part))
+        return f"{capital(words)}."
 
     @property
     def names_its_parts(self) -> bool:
@@ -150,11 +174,12 @@ class Fault(Generic[S]):
 
 
 def upper_limit_fault(
-    id: str, name: str, clause: str, *, metric: str, threshold: str, **more: Any
+    id: str, name: str, clause: str, *, metric: str, threshold: str, then: str, **more: Any
 ) -> Fault[ReportArm]:
     """The fault of a metric that is too high.
 
-    In `clause`, {} stands for the metric, and {name} for the option of that name.
+    In `clause`, {} stands for the metric, and {name} for the option of that name. `then` has
+    the words of its `Outcome`.
     """
 
     def severities(arm: ReportArm) -> Severities:
@@ -163,7 +188,8 @@ def upper_limit_fault(
     def tell(arm: ReportArm, _: Sequence[str]) -> str:
         return clause.format(arm.metric(metric), **arm.rules)
 
-    return Fault(id, name, ReportArm, severities, tell, **more)
+    outcome = Outcome(then, lambda arm, _: arm.metric(metric))
+    return Fault(id, name, ReportArm, severities, tell, outcome=outcome, **more)
 
 
 def _swings(arm: ReportArm) -> Severities:
@@ -210,6 +236,10 @@ SWINGY_CARDS = Fault(
     obstacle=_other_causes,
     weight=_weight_in_hands,
     survives=lambda arm, card, lost: abs(arm.figures.card_worth[card]).is_above(lost.edge),
+    outcome=Outcome(
+        "{part} then adds {new} points to the chance of winning, not {old}",
+        lambda arm, card: arm.figures.card_worth.get(card),
+    ),
 )
 
 
@@ -308,6 +338,29 @@ class Measurement:
     @property
     def severity(self) -> float:
         return self.estimate.value
+
+    @cached_property
+    def size(self) -> float:
+        """The severity that all the parts give, sure or not.
+
+        Two designs are compared by this, so that a fault cannot hide in a part that is unsure.
+        """
+        worst = max(map(self.size_of, self.parts), default=0)
+        is_summed = worst > 1 and self.fault.weight
+        return 1 + sum(each.value for each in self._excesses.values()) if is_summed else worst
+
+    def size_of(self, part: str) -> float:
+        return max(self.parts.get(part, NO_FAULT).value, 0)
+
+    def exposure(self, other: "Measurement") -> float:
+        """How much players meet of the parts that are at fault here or in another design.
+
+        It counts a part's whole size, so one that gets a little milder and far commoner adds to it.
+        """
+        if self.fault.weight is None:
+            return self.size
+        named = (n for n in self.parts if max(self.size_of(n), other.size_of(n)) > 1)
+        return sum(self.size_of(name) * self.fault.weight(self.arm, name).value for name in named)
 
     @property
     def size_in_words(self) -> str:

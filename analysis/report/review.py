@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from analysis.report.advice import say_failure, say_remedy
+from analysis.report.advice import say_details, say_failure, say_remedy
 from analysis.report.arms import ReportArm
 from analysis.report.charts import draw
 from analysis.report.difficulty import by_skill, solo_standings
@@ -68,7 +68,7 @@ from analysis.stats.intervals import FEWEST_DEALS
 from analysis.stats.testers import BaselineComparison
 from analysis.stats.thresholds import Threshold
 from analysis.store.reader import StoredRun
-from sim.model.advice import Advice, Remedy
+from sim.model.advice import Advice, Remedy, Tie
 from sim.model.game import GameSpec
 from sim.model.options import as_typed
 from sim.model.plan import RecordedGame
@@ -158,6 +158,15 @@ class Review:
         finding = next(each for each in self.findings if each.fault.id == remedy.finding)
         return say_remedy(self._from_this_run(remedy, finding), self.fault_names, briefly=briefly)
 
+    def details_on(self, finding: Finding) -> list[str]:
+        """Further sentences on a finding's best advice, or on the search that found none."""
+        remarks = self.advice.remarks.get(finding.fault.id, ()) if self.advice else ()
+        best = self.remedies_for(finding)[:1]
+        sentences = [*(words for each in best for words in say_details(each)), *remarks]
+        if best and len(self.figures.main.arms) > 1:
+            sentences.append(f"It was tested only with {finding.measurement.arm.name}.")
+        return sentences
+
     def _from_this_run(self, remedy: Remedy, finding: Finding) -> Remedy:
         """A remedy with the report's own lengths, wherever the run played the same rules.
 
@@ -174,7 +183,7 @@ class Review:
         turns = (own.metric("turns").value, after)
         return remedy.model_copy(update={"turns": turns})
 
-    def command_for(self, remedy: Remedy) -> str:
+    def command_for(self, remedy: Remedy | Tie) -> str:
         """The command that plays the run again with a remedy adopted."""
         settings = (f"{key}={as_typed(value)}" for key, value in remedy.set.items())
         flags = [word for setting in settings for word in ("--set", setting)]

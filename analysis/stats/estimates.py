@@ -195,6 +195,11 @@ def signed_points(share: float) -> str:
     return _digits(100 * share, 1, signed=True)
 
 
+def plain_points(share: float) -> str:
+    """A change in a share, as percentage points with a sign only if they are negative."""
+    return _digits(100 * share, 1)
+
+
 def _digits(value: float, digits: int, signed: bool = False) -> str:
     sign = "+" if signed else ""
     return f"{value:{sign}z,.{digits}f}".replace("-", "−")

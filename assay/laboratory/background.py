@@ -18,7 +18,7 @@ from assay.laboratory.stand_ins import with_stand_ins
 from assay.runner.evaluator import Evaluator
 from assay.runner.training import TrainingPlan, taught_like
 from assay.runner.training_queue import training_threads
-from assay.search.advice.trials import seek_advice
+from assay.search.advice.search import seek_advice
 from assay.terminal import Watch, log
 from sim.errors import AssayError
 from sim.model.plan import Arm
@@ -197,7 +197,7 @@ class EvaluationThread:
             find_faults(run, faults),
             run.thresholds,
             self._threads,
-            lambda done, _: self._status(task, f"Testing changes: {done} so far"),
+            lambda done, total: self._status(task, "Testing changes", done / (total or 1)),
         )
         names = {fault.id: fault.name for fault in faults}
         told: list[dict[str, Any]] = [

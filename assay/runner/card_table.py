@@ -51,7 +51,6 @@ def card_table(
     threads: int | None = None,
     *,
     share: float = 1,
-    only_takings: bool = False,
     watch: Watch = lambda *_: None,
 ) -> Totals:
     """The totals of an arm's card table, from the first of these deals.
@@ -64,28 +63,55 @@ def card_table(
         pilot = _table(arm, testers.play(CARD_PILOT_SEED, range(min(PILOT_DEALS, len(deals)))))
         if not pilot.rows:
             return as_stored(pilot.figures.totals)
-        tested, most = _affordable(pilot, budget * WORK_OF_EXPERIMENTS, only_takings=only_takings)
+        tested, most = _affordable(pilot, pilot.rows.values(), budget * WORK_OF_EXPERIMENTS)
         deals = deals[:most]
         by_use = sorted(pilot.takings.values(), key=lambda row: -row.total("takes"))
         followed = [row.key for row in by_use[:MOST_FOLLOWED]]
         totals = testers.play(seed, deals, tested=tested, followed=followed)
-        table = _table(arm, totals)
-        needed = [
-            row.key
-            for row in table.depended_on
-            if table.loss_of(row.denied_at_once).is_above(LOSS_WORTH_LEARNING)
-        ][:MOST_LEARNED_WITHOUT]
-        if needed:
-            plan = [] if only_takings else needed
-            totals |= _learned_without(testers, needed, plan, seed, deals, budget)
+        if needed := _needed(_table(arm, totals)):
+            totals |= _learned_without(testers, needed, needed, seed, deals, budget)
     return as_stored(totals)
+
+
+def table_of_takings(
+    arm: Arm,
+    seed: int,
+    deals: range,
+    threads: int | None,
+    cards: Collection[str],
+    learns_without: bool,
+    *,
+    watch: Watch,
+) -> Totals:
+    """The totals of a smaller card table, which tests only the takings: of `cards`, or else all."""
+    engine, effort = arm.variant.game.engine(arm.variant), arm.strategies[0].params["effort"]
+    with _Testers(arm, engine, threads, watch) as testers:
+        if cards:
+            tested = {key for key in engine.card_moves() if key.partition(":")[2] in cards}
+        else:
+            pilot = _table(arm, testers.play(CARD_PILOT_SEED, range(PILOT_DEALS)))
+            # It tests the cards that a run's table would.
+            tested, _ = _affordable(pilot, pilot.takings.values(), effort * WORK_OF_EXPERIMENTS)
+        totals = testers.play(seed, deals, tested=tested)
+        if learns_without and (needed := _needed(_table(arm, totals))):
+            totals |= _learned_without(testers, needed, [], seed, deals, effort)
+    return as_stored(totals)
+
+
+def _needed(table: CardTable) -> list[str]:
+    """The takings that players should learn to do without."""
+    losses = {row.key: table.loss_of(row.denied_at_once) for row in table.depended_on}
+    needed = [key for key, loss in losses.items() if loss.is_above(LOSS_WORTH_LEARNING)]
+    return needed[:MOST_LEARNED_WITHOUT]
 
 
 def _table(arm: Arm, totals: Totals) -> CardTable:
     return CardTable(ArmFigures(arm, totals))
 
 
-def _affordable(pilot: CardTable, work: float, *, only_takings: bool) -> tuple[set[str], int]:
+def _affordable(
+    pilot: CardTable, candidates: Iterable[CardMove], work: float
+) -> tuple[set[str], int]:
     """The card moves to test, and on how many deals.
 
     If all cannot have the fewest deals, takings come first, and then those with most at stake.
@@ -95,8 +121,7 @@ def _affordable(pilot: CardTable, work: float, *, only_takings: bool) -> tuple[s
     def at_stake(row: CardMove) -> float:
         return row.total("stakes") / WHOLE_WIN + row.total("games_taken")
 
-    rows = [row for row in pilot.rows.values() if row in takings or not only_takings]
-    rows.sort(key=lambda row: (row not in takings, -at_stake(row)))
+    rows = sorted(candidates, key=lambda row: (row not in takings, -at_stake(row)))
     games = work * pilot.deals / max(pilot.figures.total("table_work"), 1)
     replays = [row.total("games_taken") + row.total("games_passed_over") for row in rows]
     games_of_a_deal = 1 + np.cumsum([0, *replays]) / pilot.deals

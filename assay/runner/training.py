@@ -44,10 +44,6 @@ class TrainingPlan:
         own = {rules_digest(each, {}): each for each in learned if each.game.file}
         return cls(arms, seed, list(own.values()) if len(own) > MOST_FROM_NOTHING else ())
 
-    def for_changes_to(self, arm: Arm) -> Self:
-        """The plan for many changes to one arm, which are a sweep even if the run was not."""
-        return replace(self, sweep=self.sweep or [arm.variant])
-
     @property
     def is_cached(self) -> bool:
         """Whether `trained_arms` has nothing to train."""

@@ -13,6 +13,14 @@ class Effect(BaseModel, frozen=True, defer_build=True):
     before: float
     after: float
     result: Literal["fixes", "eases", "worsens", "causes"]
+    outcome: str = ""  # a sentence in the game's own units
+
+
+class Tie(BaseModel, frozen=True, defer_build=True):
+    """A change that the screening could not tell from a remedy, and that had no proof."""
+
+    set: Mapping[str, Any]
+    action: str
 
 
 class Remedy(Effect, frozen=True):
@@ -30,6 +38,13 @@ class Remedy(Effect, frozen=True):
     # stored before these were checked has None.
     may_worsen: Sequence[str] | None = None
     not_measured: Sequence[str] | None = None
+    # The headline figures that surely get less lively, and those that may, as in "fewer comebacks".
+    duller: Sequence[str] | None = None
+    may_be_duller: Sequence[str] = ()
+    only_for: str = ""  # the card that it surely helps, if the fall of the whole fault is not sure
+    remains: Sequence[str] = ()  # the cards or the like that surely have the fault afterwards
+    may_pass_to: Sequence[str] = ()  # those that did not have it, and now may
+    ties: Sequence[Tie] = ()
 
 
 class Advice(BaseModel, frozen=True, defer_build=True):
@@ -38,3 +53,4 @@ class Advice(BaseModel, frozen=True, defer_build=True):
     remedies: Sequence[Remedy]  # best first
     examined: Sequence[str]  # the ids of the findings for which changes were sought
     tried: int  # how many changes
+    remarks: Mapping[str, Sequence[str]] = {}  # by finding, sentences on the costs that were tried

@@ -19,6 +19,7 @@ from analysis.report.exhibits import BarChart, DataSeries, DataTable, PeriodicTa
 from analysis.report.faults import (
     FURTHEST_UNDER,
     Fault,
+    Outcome,
     Severities,
     severities_of,
     under,
@@ -239,4 +240,8 @@ DEAD_CARDS = Fault(
     "card-fates",
     weight=_weight_in_deck,
     survives=lambda arm, element, challenge: element in arm.useless,
+    outcome=Outcome(
+        "{part} then ends up in a trick {new} of the time, not {old}",
+        lambda arm, element: arm.scored.get(element),
+    ),
 )

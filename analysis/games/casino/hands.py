@@ -25,6 +25,7 @@ IDLE_TURNS = upper_limit_fault(
     metric="dry_turn_rate",
     threshold="dry_turns",
     exhibit="dry-turns",
+    then="{new} of turns then begin with no way to score, not {old}",
 )
 CROWDED_TABLE = upper_limit_fault(
     "crowded_table",
@@ -33,6 +34,7 @@ CROWDED_TABLE = upper_limit_fault(
     metric="table_size",
     threshold="crowded_table",
     exhibit="table-size",
+    then="{new} loose cards then lie on the table, not {old}",
 )
 SOLITAIRE = upper_limit_fault(
     "solitaire",
@@ -41,6 +43,7 @@ SOLITAIRE = upper_limit_fault(
     metric="hand_only_rate",
     threshold="solitaire",
     exhibit="choice-table",
+    then="{new} of captures then ignore the table, not {old}",
 )
 
 

@@ -13,7 +13,15 @@ import numpy as np
 
 from analysis.games.casino.arms import CasinoArm
 from analysis.report.exhibits import BarChart, DataSeries, DataTable, SankeyChart, Section
-from analysis.report.faults import NO_FAULT, Fault, Severities, over, severities_of, weight_of
+from analysis.report.faults import (
+    NO_FAULT,
+    Fault,
+    Outcome,
+    Severities,
+    over,
+    severities_of,
+    weight_of,
+)
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, figure
 from analysis.stats.intervals import Buckets
@@ -253,6 +261,13 @@ def _gift_clause(arm: LadderStats, gifts: Sequence[str]) -> str:
     return clause
 
 
+def _gifts_in_a_game(arm: LadderStats, formula: str) -> Estimate:
+    """The points by which a substance's upgrades favour each rival over its owner, in one game."""
+    rivals, lows = arm.figures.seats - 1, (low for low in arm.low_oxides if low.formula == formula)
+    net = sum(low.times_made * (low.to_rivals / rivals - low.to_owner) for low in lows)
+    return Estimate(net / arm.figures.games)
+
+
 GIFTS = Fault(
     "gifts_to_rivals",
     "Gifts to rivals",
@@ -261,4 +276,7 @@ GIFTS = Fault(
     _gift_clause,
     "low-oxides",
     weight=lambda arm, formula: weight_of(arm.share_of_tricks([formula])),
+    outcome=Outcome(
+        "{part} then gives a rival {new} points a game, net, instead of {old}", _gifts_in_a_game
+    ),
 )

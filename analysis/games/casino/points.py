@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from analysis.games.casino.arms import CasinoArm
 from analysis.report.arms import too_few_games
 from analysis.report.exhibits import BarChart, DataTable, Exhibit, ScatterChart, Section
-from analysis.report.faults import Fault, Severities, over, upper_limit_fault, weight_of
+from analysis.report.faults import Fault, Outcome, Severities, over, upper_limit_fault, weight_of
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.intervals import Buckets
@@ -43,6 +43,7 @@ BIG_TRICK = upper_limit_fault(
     metric="big_trick_share",
     threshold="big_trick",
     exhibit="big-trick",
+    then="the winner's biggest trick is then {new} of their score, not {old}",
 )
 # Each substance is a dot in the chart of prices. With fewer, there is no usual price to speak of.
 FEWEST_DOTS = 8
@@ -299,4 +300,10 @@ OVERPAID = Fault(
     _overpaid_clause,
     "prices",
     weight=lambda arm, formula: weight_of(arm.share_of_tricks([formula])),
+    outcome=Outcome(
+        "{part} then pays {new} times the usual price, not {old}",
+        lambda arm, formula: next(
+            (Estimate(e.times_usual) for e in arm.priced if e.formula == formula), None
+        ),
+    ),
 )

@@ -12,7 +12,7 @@ import numpy as np
 
 from analysis.games.casino.arms import CasinoArm
 from analysis.report.exhibits import BarChart, DataSeries, DataTable, Exhibit, LineChart, Section
-from analysis.report.faults import Fault, Severities, over, severities_of
+from analysis.report.faults import Fault, Outcome, Severities, over, severities_of
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent, share_below
 from sim.games.casino.components import SUBSTANCES
@@ -330,6 +330,10 @@ UNFAMILIAR = Fault(
     _unfamiliar_clause,
     "mix-school",
     involved=lambda arm: _unfamiliar(arm)[:3],
+    outcome=Outcome(
+        "{new} of tricks are then outside the school list, not {old}",
+        lambda arm, _: arm.share_of_tricks(_unfamiliar(arm)),
+    ),
 )
 TOP_SUBSTANCE = Fault(
     "top_substance",
@@ -339,6 +343,10 @@ TOP_SUBSTANCE = Fault(
     _dominance_clause,
     "top-substances",
     weight=lambda arm, formula: Estimate(1, 1, 1),  # a share of all points needs no other weight
+    outcome=Outcome(
+        "{part} then gives {new} of all points, not {old}",
+        lambda arm, formula: arm.share_of_points(formula),
+    ),
 )
 UNUSED = Fault(
     "unused_substances",
@@ -349,5 +357,8 @@ UNUSED = Fault(
     "unused",
     survives=lambda arm, part, challenge: (
         len(_unmakeable(arm)) > arm.run.thresholds["unused"] * len(arm.chemistry.listed)
+    ),
+    outcome=Outcome(
+        "players then hardly see {new} of the list, not {old}", lambda arm, _: _unused_share(arm)
     ),
 )

@@ -154,4 +154,5 @@ CARDS_RUN_OUT = upper_limit_fault(
     threshold="runs_out",
     exhibit="target-cards",
     arms=_every_target,
+    then="the cards then run out in {new} of games, not {old}",
 )

@@ -1,7 +1,8 @@
 """The sections of every one-file game: its counters, its kinds of move, and its cards."""
 
 from analysis.games import GameAnalysis
-from analysis.games.kit.cards import adjustments_for, cards_section
+from analysis.games.kit.adjustments import adjustments_for, scales, substitutes_for
+from analysis.games.kit.cards import cards_section
 from analysis.games.kit.moves import counters_section, moves_section, never_made
 from analysis.games.kit.prototype import prototype
 from analysis.report.difficulty import TOO_EASY, TOO_HARD
@@ -17,4 +18,6 @@ ANALYSIS = GameAnalysis(
     may_score_only_at_end=True,
     prototype=prototype,
     adjustments_for=adjustments_for,
+    scales=scales,
+    substitutes_for=substitutes_for,
 )

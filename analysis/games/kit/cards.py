@@ -1,24 +1,19 @@
-"""The section on a one-file game's cards, and the changes to them that advice tries.
+"""The section on a one-file game's cards.
 
 A card's worth is how much a copy in the opening hand changes the chance of winning.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from statistics import median_low
 
-from analysis.games.adjustments import Adjustment, count_adjustments, number_adjustment
-from analysis.games.parameters import is_number
 from analysis.report.arms import MOST_NAMED, WORTH_RANGES, ReportArm, too_few_games
 from analysis.report.exhibits import BarChart, DataTable, Exhibit, Section
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
-from sim.model.game import Variant
 from sim.words import listing
 
 MOST_BARS = 16
 MOST_ROWS = 400
-MOST_FACTION_CARDS = 4
 WORTH = "Worth in the opening hand"
 
 
@@ -118,29 +113,3 @@ def _table(arm: DeckStats) -> DataTable:
         folded=len(arm.namings) > MOST_BARS,
         signed=[WORTH],
     )
-
-
-def adjustments_for(variant: Variant, subject: str) -> Iterator[Adjustment]:
-    """The changes that advice tries on a card, or on the commonest cards that name a faction."""
-    cards = [subject]
-    if subject in variant.factions:
-        own = [
-            row for rows in variant.components.values() for row in rows if subject in row.values()
-        ]
-        own.sort(key=lambda row: -row.get("count", 1))
-        cards = [str(next(iter(row.values()))) for row in own[:MOST_FACTION_CARDS]]
-    for card in cards:
-        yield from _card_adjustments(variant, card)
-
-
-def _card_adjustments(variant: Variant, subject: str) -> Iterator[Adjustment]:
-    """The changes to a card's copies, and to each of its numbers."""
-    for rows in variant.components.values():
-        for row in (row for row in rows if str(next(iter(row.values()))) == subject):
-            yield from count_adjustments(f"cell.{subject}.count", subject, row.get("count", 1))
-            for column, number in list(row.items())[1:]:
-                if is_number(number) and column != "count":
-                    usual = median_low(other[column] for other in rows)
-                    yield number_adjustment(
-                        f"cell.{subject}.{column}", f"the {column} of {subject}", number, usual
-                    )

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from analysis.report.arms import MOST_NAMED, ReportArm
 from analysis.report.exhibits import DataTable, PeriodicTable, Section
-from analysis.report.faults import Fault, Severities, over
+from analysis.report.faults import Fault, Outcome, Severities, over
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent, share_below, surely_below
 from sim.words import counted, listing
@@ -137,4 +137,8 @@ UNUSED_ATOMS = Fault(
     ),
     "atoms-built",
     involved=_rare,
+    outcome=Outcome(
+        "{new} of the atoms are then rarely built, not {old}",
+        lambda arm, _: share_below(arm.share_of_games, arm.run.thresholds["rare"]),
+    ),
 )

@@ -19,7 +19,7 @@ from analysis.report.arms import (
     too_few_games,
 )
 from analysis.report.exhibits import BarChart, DataSeries, DataTable, Exhibit, LineChart, Section
-from analysis.report.faults import Fault, under
+from analysis.report.faults import Fault, Outcome, under
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
@@ -177,4 +177,7 @@ SHORT_RACE = Fault(
         f"the winner needs only {arm.metric('rounds_to_goal')} turns to build {arm.rules['goal']}."
     ),
     "goal-rounds",
+    outcome=Outcome(
+        "the winner then needs {new} turns, not {old}", lambda arm, _: arm.metric("rounds_to_goal")
+    ),
 )

@@ -68,6 +68,7 @@ IDLE_TURNS = upper_limit_fault(
     threshold="dry_turns",
     exhibit="stuck-turns",
     arms=_every_reading,
+    then="the player can then build nothing in {new} of turns, not {old}",
 )
 PAWNS_RUN_OUT = upper_limit_fault(
     "pawns_run_out",
@@ -77,4 +78,5 @@ PAWNS_RUN_OUT = upper_limit_fault(
     threshold="runs_out",
     exhibit="pawns",
     arms=_every_reading,
+    then="pawns then run out in {new} of games, not {old}",
 )

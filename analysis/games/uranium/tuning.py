@@ -14,6 +14,7 @@ def card_numbers(variant: Variant) -> list[CardNumbers]:
             f"{side.removesuffix('s').capitalize()} cards, by value",
             {str(row["value"]): row[side] for row in variant.components["deck"]},
             is_count=True,
+            card_words=f"the {side.removesuffix('s')} {{}}",
         )
         for side in SIDES
     ]

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from analysis.report.arms import MOST_NAMED, ReportArm
 from analysis.report.exhibits import BarChart, DataTable, Exhibit, ScatterChart, Section
-from analysis.report.faults import Fault, Severities, over, severities_of
+from analysis.report.faults import Fault, Outcome, Severities, over, severities_of
 from analysis.stats.card_table import CardMove, CardTable, card_table_of, cost_column, costs_of
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, figure, signed_points
@@ -306,6 +306,10 @@ MUST_HAVE_CARDS = Fault(
     obstacle=_without_table,
     weight=lambda arm, card: WHOLE_WEIGHT,
     survives=lambda arm, card, lost: arm.table.takings[card].denied.is_below(-lost.edge),
+    outcome=Outcome(
+        "{part} is then worth {new} points of the chance of winning, not {old}",
+        lambda arm, card: row.worth if (row := arm.table.takings.get(card)) else None,
+    ),
 )
 UNWANTED_CARDS = replace(
     MUST_HAVE_CARDS,
@@ -314,4 +318,9 @@ UNWANTED_CARDS = replace(
     severities=_unwanted,
     clause=_unwanted_clause,
     survives=lambda arm, card, lost: arm.table.takings[card].forced.is_below(-lost.edge),
+    outcome=Outcome(
+        "to take {part} once then loses {new} points of the chance of winning, not {old}",
+        lambda arm, card: row.forced.negated() if (row := arm.table.takings.get(card)) else None,
+    ),
 )
+CARD_TABLE_FAULTS = (MUST_HAVE_CARDS, UNWANTED_CARDS)

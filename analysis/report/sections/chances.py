@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from analysis.report.arms import ReportArm
 from analysis.report.exhibits import DataSeries, LineChart, Section
-from analysis.report.faults import Fault, Severities, over, until_teams_are_declared
+from analysis.report.faults import Fault, Outcome, Severities, over, until_teams_are_declared
 from analysis.report.strength import beaten_warnings, other_rules_warnings, with_arms
 from analysis.stats.calibration import MOST_ERROR, calibration_error
 from analysis.stats.comparisons import RunFigures
@@ -95,4 +95,8 @@ RUNAWAY_LEADER = Fault(
     # A favourite is expected to win more often where its side is the larger or the stronger.
     applies=lambda arm: arm.figures.arm.variant.has_equal_sides,
     obstacle=until_teams_are_declared,
+    outcome=Outcome(
+        "the early favourite then wins {new} of games, not {old}",
+        lambda arm, _: arm.metric("early_leader_wins"),
+    ),
 )

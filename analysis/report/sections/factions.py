@@ -5,7 +5,15 @@ from functools import cached_property
 
 from analysis.report.arms import MOST_NAMED, ReportArm, main_arms
 from analysis.report.exhibits import BarChart, DataTable, Exhibit, HeatMap, Section
-from analysis.report.faults import FULL_SHARE, Fault, Severities, keeps_edge, over, severities_of
+from analysis.report.faults import (
+    FULL_SHARE,
+    Fault,
+    Outcome,
+    Severities,
+    keeps_edge,
+    over,
+    severities_of,
+)
 from analysis.report.strength import NO_FINDING
 from analysis.report.sureness import what_it_takes
 from analysis.stats.comparisons import RunFigures
@@ -193,5 +201,9 @@ UNFAIR_MATCHUP = Fault(
     weight=_weight,
     survives=lambda arm, matchup, challenge: keeps_edge(
         challenge.matchup_wins(matchup).plus(-0.5), arm.run.thresholds["matchup"]
+    ),
+    outcome=Outcome(
+        "in the matchup {part}, the first then wins {new} of games, not {old}",
+        lambda arm, name: next((m.wins for m in arm.matchups if _name(m) == name), None),
     ),
 )

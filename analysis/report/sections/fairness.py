@@ -8,6 +8,7 @@ from analysis.report.arms import ReportArm, draws_clause, draws_heading, seat_co
 from analysis.report.exhibits import BarChart, DataSeries, DataTable, Exhibit, Section
 from analysis.report.faults import (
     Fault,
+    Outcome,
     Severities,
     keeps_edge,
     over,
@@ -256,6 +257,10 @@ SEAT_BIAS = Fault(
     applies=lambda arm: bool(arm.compared),
     survives=_keeps_bias,
     obstacle=until_teams_are_declared,
+    outcome=Outcome(
+        "the side that wins most then wins {new} of games, not {old}",
+        lambda arm, _: max((arm.wins[side] for side in arm.compared), key=lambda wins: wins.value),
+    ),
 )
 MANY_DRAWS = Fault(
     "many_draws",
@@ -268,4 +273,5 @@ MANY_DRAWS = Fault(
     is_basic=True,
     applies=lambda arm: _has_rivals(arm.figures),
     obstacle=until_teams_are_declared,
+    outcome=Outcome("{new} of games are then drawn, not {old}", lambda arm, _: _draws(arm.figures)),
 )

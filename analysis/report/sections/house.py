@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from analysis.report.arms import ReportArm
 from analysis.report.exhibits import DataTable, Section
-from analysis.report.faults import Fault, Severities, over, severities_of
+from analysis.report.faults import Fault, Outcome, Severities, over, severities_of
 from analysis.report.rule_wording import rule_summary
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
@@ -158,4 +158,8 @@ DOMINANT_RULE = Fault(
     lambda arm, rules: f"{rules[0]} gives {_shares_of_points(arm)[rules[0]]} of all points.",
     "house-rules-table",
     applies=lambda arm: bool(_names(arm.figures)),
+    outcome=Outcome(
+        "{part} then gives {new} of all points, not {old}",
+        lambda arm, rule: _shares_of_points(arm).get(rule),
+    ),
 )

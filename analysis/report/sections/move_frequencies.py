@@ -9,7 +9,7 @@ from functools import cached_property
 
 from analysis.report.arms import ReportArm
 from analysis.report.exhibits import BarChart, DataSeries, Section
-from analysis.report.faults import Fault, Severities, over, severities_of
+from analysis.report.faults import Fault, Outcome, Severities, over, severities_of
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent, simultaneous
 from analysis.stats.greed import is_greedy_random
@@ -211,6 +211,12 @@ ONE_LINE = Fault(
     _one_line,
     "habits",
     needs_trained=True,
+    outcome=Outcome(
+        "{part} is then {new} of the moves, not {old}",
+        lambda arm, subject: next(
+            (share for move, share in arm.made.items() if _subject(move) == subject), None
+        ),
+    ),
 )
 STALLING = Fault(
     "stalling",
@@ -223,4 +229,7 @@ STALLING = Fault(
     needs_trained=True,
     applies=_has_lead,
     obstacle=_hides_stalling,
+    outcome=Outcome(
+        "good players then stall in {new} of their moves, not {old}", lambda arm, _: arm.stalling
+    ),
 )

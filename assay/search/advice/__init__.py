@@ -1,6 +1,6 @@
-"""`advise`, which looks for the single change that helps a run most, and its result.
+"""`advise`, which looks for the change that helps a run most, and its result.
 
-The search itself is in trials.py. See docs/advice.md.
+The search itself is in search.py. See docs/advice.md.
 """
 
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from analysis.report.advice import say_failure
+from analysis.report.advice import TIED, say_failure
 from analysis.report.faults import quoted
 from analysis.report.strength import beaten_warnings
 from analysis.store.database import Database
@@ -17,7 +17,7 @@ from assay.design.values import checked_threads
 from assay.results import Results
 from assay.runner.planning import playable_plan
 from assay.runner.training_queue import training_threads
-from assay.search.advice.trials import seek_advice
+from assay.search.advice.search import seek_advice
 from assay.shell import DATABASE
 from assay.terminal import log
 from sim.errors import AssayError
@@ -43,6 +43,10 @@ class Advised:
             | {
                 "text": review.text_of(remedy),
                 "command": review.command_for(remedy),
+                "ties": [
+                    tie.model_dump(mode="json") | {"command": review.command_for(tie)}
+                    for tie in remedy.ties
+                ],
             }
             for remedy in self._advice.remedies
         ]
@@ -55,6 +59,7 @@ class Advised:
             "advice": self.advice,
             "unhelped": [each for each in self._advice.examined if each not in helped],
             "changes_tried": self._advice.tried,
+            "remarks": {key: list(words) for key, words in self._advice.remarks.items() if words},
             "caveats": self._caveats,
         }
 
@@ -62,17 +67,28 @@ class Advised:
         if not self._advice.examined:
             opening = f"Run {self.results.run} has no finding, so there is nothing to advise."
             return " ".join([opening, *self._caveats])
-        names, data = self.results._review.fault_names, self.to_dict()
-        first_by_command = {each["command"]: each for each in reversed(data["advice"])}
-        distinct = [each for each in data["advice"] if first_by_command[each["command"]] is each]
-        lines = [f"- {names[a['finding']]}. {a['text']}\n    {a['command']}" for a in distinct]
-        lines += [
-            f"- {names[each]}. {say_failure(self._advice.tried)}" for each in data["unhelped"]
-        ]
+        review, data = self.results._review, self.to_dict()
+        details = {each.fault.id: review.details_on(each) for each in review.findings}
+        lines: list[str] = []
+        commands = set()
+        for each in data["advice"]:
+            if each["command"] not in commands:
+                commands.add(each["command"])
+                lines.append(
+                    self._item(each["finding"], each["text"], details.pop(each["finding"], []))
+                )
+                lines.append(f"    {each['command']}")
+                if each["ties"]:
+                    lines += [f"  {TIED}", *(f"  - {tie['action']}." for tie in each["ties"])]
+        for fault in data["unhelped"]:
+            lines.append(self._item(fault, say_failure(self._advice.tried), details[fault]))
         if data["advice"]:
             tried = counted(self._advice.tried, "change")
             lines.insert(0, f"Assay tried {tried}. These held on fresh deals, best first:")
         return "\n".join([*lines, *self._caveats])
+
+    def _item(self, fault: str, text: str, details: Sequence[str]) -> str:
+        return " ".join([f"- {self.results._review.fault_names[fault]}.", text, *details])
 
     @property
     def _caveats(self) -> list[str]:
@@ -106,7 +122,7 @@ def advise(
     scheduler: str | None = None,
     trust_source: bool = False,
 ) -> Advised:
-    """Try single changes against a run's worst findings, and keep the advice for its report."""
+    """Try changes against a run's worst findings, and keep the advice for its report."""
     database, threads = Database(db), checked_threads(threads)
     results = Results(database, run, thresholds, ignore)
     with training_threads(threads):  # people's games may still lack their bots

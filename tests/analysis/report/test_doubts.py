@@ -57,12 +57,19 @@ def test_no_harm_is_claimed_only_where_the_intervals_rule_it_out(folder, games, 
     assert claim in headline
 
 
+CHECKED = {"may_worsen": [], "not_measured": [], "duller": []}
+
+
 @pytest.mark.parametrize(
     ("checks", "claim"),
     [
         ({"may_worsen": [], "not_measured": []}, "and no other fault gets worse"),
         ({"may_worsen": [], "not_measured": ["stalling"]}, "and no measured fault gets worse"),
         ({"may_worsen": ["seat_bias"], "not_measured": []}, "though it may worsen “seat bias”"),
+        (CHECKED, "and nothing gets worse"),
+        (CHECKED | {"not_measured": ["stalling"]}, "and nothing that was measured gets worse"),
+        (CHECKED | {"may_be_duller": ["fewer comebacks"]}, "though it may give fewer comebacks"),
+        (CHECKED | {"duller": ["fewer comebacks"]}, "but gives fewer comebacks"),
         ({}, "and no other fault was seen to get worse"),  # as the first release stored it
     ],
 )

@@ -16,6 +16,7 @@ from assay.runner import learning, player_cache, starts, training_progress, trai
 from assay.runner.training import PLAYERS, TrainingPlan, one_player, with_one_player
 from assay.runner.training_queue import training_threads
 from assay.runner.training_task import TrainingTask
+from assay.search.advice.players import taught_for_proof
 from sim.games import find_game
 from sim.model.knowledge import knowledge_of, players_in, read_knowledge, rules_digest
 from sim.model.totals import BUCKETS
@@ -134,7 +135,7 @@ def test_a_change_and_the_unchanged_design_are_trained_alike(done):
     plan = plan_of(toy())
     (arm,) = plan.trained_arms()
     changed = replace(arm, variant=arm.variant.with_option("size", 4))
-    both = plan.for_changes_to(arm).trained_changes([(arm, arm), (arm, changed)])
+    both = [taught_for_proof(plan, arm, each, lambda *_: None) for each in (arm, changed)]
     before, after = ([(t.start, t.seed) for t in trainings_of(each, done)] for each in both)
     assert before == after
     run_s_own = list(map(read_knowledge, players_in(arm.strategies[0].knowledge)))

@@ -4,13 +4,17 @@ import json
 import re
 import shlex
 import time
+from contextlib import nullcontext
 
 import pytest
 
 import assay
-from assay.search.advice import trials
+from assay.runner.training import TrainingPlan
+from assay.search.advice import changes, search
 from assay.search.advice.budget import PROOF, affordable_share
+from sim.games import find_game
 from tests.helpers.house_rules import written
+from tests.helpers.learners import TEST_GAMES
 from tests.helpers.own_games import toy
 from tests.helpers.reports import fair_casino
 from tests.helpers.strategies import table
@@ -47,8 +51,8 @@ def test_a_planted_fault_gets_advice_that_removes_it_on_other_deals(
     advice = next(
         a for a in json.loads(cli("advise", "--json").stdout)["advice"] if a["finding"] == fault
     )
-    assert (list(advice["set"]), advice["result"], advice["side_effects"]) == (
-        [culprit],
+    assert (next(iter(advice["set"])), advice["result"], advice["side_effects"]) == (
+        culprit,
         "fixes",
         [],
     )
@@ -105,10 +109,11 @@ def test_the_default_deck_gets_the_amount_and_direction_that_work(folder):
     assert "assay advise 1" in assay.load().report().read_text(encoding="utf-8")
     advised = assay.advise()
     cure = best_for("dead_cards", advised)
-    assert re.match(
-        r"Cut Al from 24 to \d+ cards: that fixes it.*but worsens “gifts to rivals”", cure["text"]
-    )
-    assert all("value.O" not in each["set"] for each in advised.advice)
+    assert cure["result"] == "fixes"
+    assert re.search(r"Al then ends up in a trick 2\d.*, not 17", cure["text"])
+    for each in advised.advice:
+        deck = find_game("casino").variant(each["set"]).components["deck"]
+        assert sum(card["count"] for card in deck) == 256
 
 
 def test_when_nothing_helps_it_says_so_and_offers_tune(cli):
@@ -118,7 +123,7 @@ def test_when_nothing_helps_it_says_so_and_offers_tune(cli):
 
 
 def test_a_game_with_nothing_to_change_says_so(folder, monkeypatch):
-    monkeypatch.setattr(trials, "option_adjustments", lambda *_: [])
+    monkeypatch.setattr(changes, "option_adjustments", lambda *_: [])
     assay.run(
         "casino", set=faultless(head_start=[0, 30]), players="greedy", games=2000, log_moves=0
     )
@@ -157,17 +162,75 @@ def test_a_card_of_ones_own_game_is_changed_in_its_spreadsheet(folder):
 def test_trained_players_learn_a_change_before_it_is_confirmed(folder, monkeypatch):
     settings = faultless(head_start=[0, 30])
     assay.run("casino", set=settings, players="trained[effort=0.05]", games=2000)
-    taught, trained_changes = [], trials.TrainingPlan.trained_changes
+    taught, trained_changes = [], TrainingPlan.trained_changes
 
     def noted(plan, changes, watch):
         taught.extend(changed for _, changed in changes)
         return trained_changes(plan, changes, watch=watch)
 
-    monkeypatch.setattr(trials.TrainingPlan, "trained_changes", noted)
+    monkeypatch.setattr(TrainingPlan, "trained_changes", noted)
     cure = best_for("seat_bias", assay.advise())
     assert cure["after"] < cure["before"] / 2
     assert any(cure["set"].items() <= arm.variant.rules.items() for arm in taught)
-    assert any(arm.variant.rules["head_start"] == [0, 30] for arm in taught)
+    # The unchanged design has the run's own players, who were trained in just that way.
+    assert all(arm.variant.rules["head_start"] != [0, 30] for arm in taught)
+
+
+def test_a_cards_fair_cost_is_found_by_players_who_learn_each_cost(folder):
+    """Every card but Star nets 3 points, and so does Star at a cost of 4."""
+    rules = (TEST_GAMES / "market.py").read_text().replace("worth=int", "worth=int, cost=int")
+    (folder / "market.py").write_text(
+        rules.replace("worth[card]", "worth[card] - game.cards.cost[card]")
+    )
+    (folder / "market.csv").write_text(
+        "card,count,worth,cost\nStar,8,7,1\nOak,8,5,2\nElm,8,6,3\nYew,8,9,6\n"
+    )
+    results = assay.run("market.py", players="trained[effort=0.1]", games=3000, log_moves=0)
+    assert "must_have_cards" in faults(results)
+    advised = assay.advise(ignore=[each for each in faults(results) if each != "must_have_cards"])
+    cure = best_for("must_have_cards", advised)
+    assert (cure["set"], cure["result"]) == ({"cell.Star.cost": 4}, "fixes")
+    assert re.search(r"Star is then worth −?\d\.\d points .*, not [45]\d", cure["text"])
+    assert "With players who have learned each cost" in advised.as_text()
+
+
+def test_changes_that_do_equally_well_are_given_as_a_tie_on_any_seed(folder):
+    for seed in (1, 2):
+        assay.run("casino", set=faultless("Ne", "Ar"), players="greedy", games=2000, seed=seed)
+        advised = assay.advise(ignore=["swingy_cards", "idle_turns", "seat_bias"])
+        named = [each for cure in advised.advice for each in (cure, *cure["ties"])]
+        assert {"count.Ne", "count.Ar"} <= {
+            k for each in named for k, n in each["set"].items() if not n
+        }
+
+
+def test_a_study_limits_the_advice_and_the_bar_has_a_total(folder, monkeypatch):
+    faultless()
+    (folder / "study.toml").write_text(
+        """game = "casino"
+        [set]
+        deck = "deck.csv"
+        substances = "salts.csv"
+        cards_per_turn = "any"
+        finish_round = true
+        hand_size = 3
+        table_cards = 2
+        head_start = [0, 30]
+        [change]
+        head_start = [20, 30, 40]
+        """
+    )
+    shown = []
+    monkeypatch.setattr(
+        search, "steps_progress", lambda *_: nullcontext(lambda *step: shown.append(step))
+    )
+    assay.run("study.toml", players="greedy", games=2000, log_moves=0)
+    # Level scores bring draws, for which the advice would rather leave some bias.
+    cure = best_for("seat_bias", assay.advise(ignore="many_draws"))
+    assert cure["set"] == {"head_start": [30, 30]}
+    assert re.search(r"then wins 5\d(\.\d)?% of games, not [6-9]\d", cure["text"])
+    assert shown == sorted(shown)
+    assert {total for _, total in shown} == {100}
 
 
 DESIGNS = [

@@ -1,0 +1,163 @@
+"""What the proof of a change shows: its effect on the fault, on the others and on the headlines."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from analysis.report.advice import FELT_LENGTH
+from analysis.report.faults import SLIGHT, Fault, Measurement
+from analysis.report.sections.card_table import CARD_TABLE_FAULTS
+from analysis.stats.estimates import Estimate
+from analysis.stats.figures import ArmFigures
+from assay.search.advice.changes import Change
+from assay.search.advice.trials import Trial, paired
+from sim.model.advice import Effect, Remedy
+from sim.model.metrics import WIN_RATE
+
+
+def remedy_from(finding: Measurement, change: Change, before: Trial, after: Trial) -> Remedy | None:
+    """The advice that a proof supports, or None if the change does not surely help."""
+    run, fault = finding.arm.run, finding.fault
+    # A fault may vanish only because the new rules were learned less well.
+    if after.is_beaten and not (before.is_beaten or run.is_beaten(finding.arm.figures)):
+        return None
+    was, now = before.measure(fault), after.measure(fault)
+    if was.unmeasured or now.unmeasured:
+        return None
+    part, rise = _most_helped(finding, was, now), _rise(fault, before, after)
+    is_sure = _shrinks(was, now) and rise.is_below(0)
+    # Players differ so much in the cards that they need that the sum over all cards is mostly luck.
+    stays = fault in CARD_TABLE_FAULTS and not (rise.is_above(0) or _has_moved(part, was, now))
+    may_help_part = fault.weight and (_shrinks(was, now) or stays)
+    if not (is_sure or (may_help_part and _has_surely_fallen(part, fault, before, after))):
+        return None
+    parts = now.parts if fault.names_its_parts else {}
+    grown = [p for p in parts if now.size_of(p) > 1 + SLIGHT and was.size_of(p) <= 1]
+
+    others = [each for each in after.faults if each is not fault]
+    missed = [f for f in others if before.measure(f).unmeasured or after.measure(f).unmeasured]
+    others = [each for each in others if each not in missed]
+    effects = {f.id: effect for f in others if (effect := _effect(f, before, after))}
+    harms = [each for each in effects.values() if each.after > each.before]
+    losses = dict(_headline_losses(finding, before, after))
+    # The same players on other deals would give the report a second figure for one thing.
+    has_runs_players = before.figures.arm.strategies == finding.arm.figures.arm.strategies
+    return Remedy(
+        finding=fault.id,
+        before=was.size,
+        after=now.size,
+        result="fixes" if is_sure and now.is_clear else "eases",
+        outcome=fault.say_outcome(finding if has_runs_players else was, now, part),
+        only_for="" if is_sure else finding.arm.named(part),
+        remains=[finding.arm.named(name) for name in now.at_fault if name in parts],
+        may_pass_to=[finding.arm.named(name) for name in grown if name not in now.at_fault],
+        arm=finding.arm.figures.arm.number,
+        set=change.settings,
+        action=change.action,
+        side_effects=harms,
+        benefits=[] if after.is_beaten else [e for e in effects.values() if e not in harms],
+        turns=(before.turns, after.turns),
+        games=after.figures.games,
+        win_rate=_win_rates(before.figures, after.figures),
+        may_worsen=[f.id for f in others if f.id not in effects and _may_grow(f, before, after)],
+        not_measured=[each.id for each in missed],
+        duller=[words for words, is_certain in losses.items() if is_certain],
+        may_be_duller=[words for words, is_certain in losses.items() if not is_certain],
+    )
+
+
+def _shrinks(was: Measurement, now: Measurement) -> bool:
+    """Whether the fault falls by enough to feel, and so does what players meet of it."""
+    share = 1 if now.size <= 1 < was.size else 1 - SLIGHT
+    return now.size < share * was.size and now.exposure(was) < share * was.exposure(now)
+
+
+def _has_moved(part: str, was: Measurement, now: Measurement) -> bool:
+    """Whether the parts that surely have a fault have gained about as much as one part has lost."""
+
+    def gain(name: str) -> float:
+        return max(now.size_of(name), 1) - max(was.size_of(name), 1)
+
+    return sum(max(gain(name), 0) for name in now.at_fault) >= -(1 - SLIGHT) * gain(part)
+
+
+def _most_helped(finding: Measurement, was: Measurement, now: Measurement) -> str:
+    """The finding's worst part that falls by enough to feel, or else its worst."""
+    helped = (p for p in finding.at_fault if now.size_of(p) < (1 - SLIGHT) * was.size_of(p))
+    return next(helped, finding.at_fault[0])
+
+
+def _rise(fault: Fault[Any], before: Trial, after: Trial) -> Estimate:
+    return paired(lambda old, new: new.size(fault) - old.size(fault), before, after)
+
+
+def _has_surely_fallen(part: str, fault: Fault[Any], before: Trial, after: Trial) -> bool:
+    """Whether one part is milder, by the paired interval or by the two trials' own.
+
+    Pairing gains nothing where a player's plan changes with the rules. Each interval errs on this
+    side at most 2.5% of the time, so together they err at most 5%.
+    """
+
+    def size(trial: Trial) -> float:
+        return trial.measure(fault).size_of(part)
+
+    rise = paired(lambda old, new: size(new) - size(old), before, after)
+    unpaired = math.hypot(*(paired(size, each).half_width for each in (before, after)))
+    return rise.value + min(rise.half_width, unpaired) < 0
+
+
+def _effect(fault: Fault[Any], before: Trial, after: Trial) -> Effect | None:
+    """A change in another fault, if it is sure and large enough to feel."""
+    was, now = before.measure(fault), after.measure(fault)
+    if was.is_sure and _shrinks(was, now) and _rise(fault, before, after).is_below(0):
+        result, part = "fixes" if now.is_clear else "eases", was.at_fault[0]
+    elif now.is_sure and _is_felt_rise(was, now) and _rise(fault, before, after).is_above(0):
+        result = "causes" if was.size <= 1 else "worsens"
+        part = max(now.at_fault, key=lambda name: round(now.size_of(name) - was.size_of(name), 6))
+    else:
+        return None
+    outcome = fault.say_outcome(was, now, part)
+    fields = {"before": was.size, "after": now.size, "result": result, "outcome": outcome}
+    return Effect.model_validate({"finding": fault.id, **fields})
+
+
+def _is_felt_rise(was: Measurement, now: Measurement) -> bool:
+    return was.size <= 1 or now.size > (1 + SLIGHT) * was.size
+
+
+def _may_grow(fault: Fault[Any], before: Trial, after: Trial) -> bool:
+    """Whether the intervals leave room for a rise that is felt, past the fault's limit."""
+    if after.measure(fault).is_clear:
+        return False
+    most = before.size(fault) + (_rise(fault, before, after).high or 0)
+    return most > max((1 + SLIGHT) * before.size(fault), 1)
+
+
+def _headline_losses(
+    finding: Measurement, before: Trial, after: Trial
+) -> Iterator[tuple[str, bool]]:
+    """The words for each headline figure that may get less lively, and whether it surely does."""
+
+    def relative_change(name: str) -> Estimate:
+        change = after.figures.metric(name, minus=before.figures)
+        return change.times(1 / (abs(before.figures.metric(name).value) or 1))
+
+    for metric in finding.arm.run.metrics_on():
+        if not (metric.headline and metric.livelier):
+            continue
+        change = relative_change(metric.name)
+        if metric.name == "turns":  # a change that is felt has a sentence of its own
+            if abs(change.value) <= FELT_LENGTH < (abs(change).high or 0):
+                yield metric.more if change.value > 0 else metric.less, False
+            continue
+        loss = change.negated() if metric.livelier > 0 else change
+        if (loss.high or 0) > SLIGHT:
+            words = metric.less if metric.livelier > 0 else metric.more
+            yield words, loss.is_above(0) and loss.value > SLIGHT
+
+
+def _win_rates(before: ArmFigures, after: ArmFigures) -> tuple[float, float] | None:
+    """A cooperative table's share of wins before and after a change. None if it has rivals."""
+    if not before.arm.variant.is_cooperative:
+        return None
+    return before.metric(WIN_RATE.name).value, after.metric(WIN_RATE.name).value
