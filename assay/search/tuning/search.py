@@ -54,6 +54,7 @@ NARROW_PART = 0.15
 # With trained players: the most rounds around the leader, each one's share of the trials, and the
 # size of its steps beside those of the first exploration.
 ROUNDS, ROUND_PART, ROUND_SPREAD = 3, 0.25, 0.5
+TRAINING_LUCK = 0.02  # about the part by which a figure differs from one training to another
 # What a goal costs for being missed at all, so that a hopeless one does not drag others down.
 COST_OF_MISSING = 0.5
 NEAR_MISS = 0.25  # a smaller miss may be luck, and pays only part of that
@@ -130,6 +131,8 @@ class Search:
         unchanged = self._play_own(self._space.present, FINAL)
         assert unchanged is not None, "reading the goals file showed that it can be played"
         self._goals = list(_given(spec.goals, unchanged))
+        if self._has_learners:
+            self._goals = list(map(_with_room_for_training, self._goals))
         self._defaults = list(self._default_guards(unchanged))
         self._guards = [*_given(spec.guards, unchanged), *self._defaults]
 
@@ -338,6 +341,14 @@ def _given(goals: Sequence[Goal], present: Trial) -> Iterator[Goal]:
         elif was[0].is_below(1 + SLIGHT):
             # So slight a fault may be no finding in the check, and would be a new one if it grew.
             yield replace(goal, high=was[0].high or 1)
+
+
+def _with_room_for_training(goal: Goal) -> Goal:
+    """The goal, narrowed for the luck of training, which the interval of one player leaves out."""
+    if goal.is_fault:
+        return goal  # its interval is wide already
+    room = min(TRAINING_LUCK * max(goal.bounds), (goal.high - goal.low) / 8)
+    return replace(goal, low=goal.low + room if goal.low > 0 else goal.low, high=goal.high - room)
 
 
 def find_design(

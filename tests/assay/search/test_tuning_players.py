@@ -71,6 +71,13 @@ def test_a_design_that_only_its_own_players_can_play_well_is_found(search):
     assert search(THIRTY_TURNS + "change.hand_size = [3, 6]", figures)[0] == {"hand_size": 3}
 
 
+def test_the_result_leaves_room_for_another_training(search):
+    settings, _ = search(
+        THIRTY_TURNS + "change.target = [100, 146, 150]", lambda d, _: {"turns": d["target"] / 5}
+    )
+    assert settings == {"target": 150}  # 146 is nearer, but gives only 29.2
+
+
 def test_a_change_is_kept_if_only_the_leaders_habits_made_it_seem_needless(search):
     def figures(played, learned):
         return {"turns": 30 if 7 in (played["hand_size"], learned["hand_size"]) else 20}
