@@ -171,8 +171,10 @@ class Ratio:
         figure = self.linearised
         if figure is None:
             return Estimate(None, unit="points")
-        is_varied = figure.variance > NO_VARIANCE
-        return replace(figure.estimate() if is_varied else self._unvaried(figure), unit="points")
+        change = figure.estimate() if figure.variance > NO_VARIANCE else self._unvaried(figure)
+        if change.low is None or change.high is None:
+            return Estimate(change.mean, -1, 1, "points")
+        return replace(change, low=max(change.low, -1), high=min(change.high, 1), unit="points")
 
     def _unvaried(self, figure: Linearised, size: float = 0) -> Estimate:
         """The interval of a figure that was the same in every deal, by the rule of three.

@@ -73,7 +73,9 @@ def _summary(arm: CardFigures) -> str:
     if len(table.takings) > 1:
         order = ", ".join(map(arm.named, list(table.takings)[:MOST_BARS]))
         rest = ", and then the rest" if len(table.takings) > MOST_BARS else ""
-        sentences.insert(0, f"By how often they are taken when offered, they run {order}{rest}.")
+        sentences.insert(
+            0, f"By how often they are taken when offered, their rough order is {order}{rest}."
+        )
     if table.best_scorers and table.best_scorers[0].denied.is_below(0):
         scorers = arm.cards(table.best_scorers)
         sentences.append(f"Nothing scores more than {scorers}, so to need that is no fault.")
@@ -110,7 +112,8 @@ def _chart(arm: CardFigures) -> Exhibit | None:
         return ScatterChart(
             id=arm.id("card-table-worth"),
             title=arm.title("What it is worth to take each card, against its cost"),
-            note=f"{note} A card at the top left is a bargain. The table below has the ranges.",
+            note=f"{note} A card at the top left is a bargain. Each dot is as unsure as the "
+            "figures “forced” and “denied” in the table below.",
             labels=[arm.named(row.card) for row in priced],
             x=[costs[row.card] for row in priced],
             y=[100 * row.worth.value for row in priced],
