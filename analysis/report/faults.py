@@ -108,8 +108,9 @@ class Fault(Generic[S]):
     weight: Callable[[S, str], Estimate] | None = None
     # Whether a part that is at fault with beaten players would be so with their challenger too.
     survives: Callable[[S, str, ArmChallenge], bool] = lambda arm, part, challenge: False
-
     outcome: Outcome | None = None
+    # What to say where it is unsure, if more games of the run would not tell. {} is its name.
+    if_unsure: str = ""
 
     def say_outcome(self, before: "Measurement", after: "Measurement", part: str) -> str:
         """A sentence on one part's figure after a change, or "" if either side lacks it."""
@@ -489,7 +490,8 @@ class InconclusiveFaults:
             sentences.append(f"Set aside as intended: {listing(self.ignored.values())}.")
         by_need: dict[str, list[str]] = {}
         for measurement in self.unsure:
-            need = what_it_takes("to rule out {}", measurement.open_parts)
+            parts = measurement.open_parts
+            need = measurement.fault.if_unsure or what_it_takes("to rule out {}", parts)
             by_need.setdefault(need, []).append(measurement.fault.name)
         return [need.format(quoted(names, "or")) for need, names in by_need.items()] + sentences
 

@@ -18,6 +18,7 @@ from sim.model.totals import BUCKETS, WHOLE_GAME, WHOLE_WIN, Totals, pair_key
 from sim.play import steps
 from sim.play.engine import Engine
 from sim.play.holdings import Holdings, copies_held, has_gained_cards, new_holdings, note_holdings
+from sim.play.house import STEP_UNTRAINED
 from sim.play.loop import Halt
 from sim.play.results import win_share
 from sim.play.state import card_moves_in
@@ -143,7 +144,7 @@ class CardTester:
                     test_deal(experiments, state)
                 except Exception as error:
                     where = f"turn {state.turn} of a game that was played for the card table"
-                    raise state.house.fault(error, where) or error from None
+                    raise state.house.fault(error, where, STEP_UNTRAINED) or error from None
             _close_bucket(experiments.counters, by_bucket[bucket])
         return experiments.counters.totals(by_bucket)
 

@@ -307,6 +307,7 @@ MUST_HAVE_CARDS = Fault(
     needs_trained=True,
     applies=_may_have_takings,
     obstacle=_without_table,
+    if_unsure="The card table is not exact enough to rule out {}.",
     weight=lambda arm, card: WHOLE_WEIGHT,
     survives=lambda arm, card, lost: arm.table.takings[card].denied.is_below(-lost.edge),
     outcome=Outcome(
