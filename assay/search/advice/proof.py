@@ -32,7 +32,8 @@ def remedy_from(finding: Measurement, change: Change, before: Trial, after: Tria
     if not (is_sure or (may_help_part and _has_surely_fallen(part, fault, before, after))):
         return None
     parts = now.parts if fault.names_its_parts else {}
-    grown = [p for p in parts if now.size_of(p) > 1 + SLIGHT and was.size_of(p) <= 1]
+    unnamed = (name for name in parts if name not in finding.at_fault)
+    grown = [p for p in unnamed if now.size_of(p) > (1 + SLIGHT) * max(was.size_of(p), 1)]
 
     others = [each for each in after.faults if each is not fault]
     missed = [f for f in others if before.measure(f).unmeasured or after.measure(f).unmeasured]
