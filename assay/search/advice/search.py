@@ -83,7 +83,7 @@ def seek_advice(
         for finding in measurements:
             found[finding] = found[finding] or search_of(finding).borrowed(finding, progress)
     return Advice(
-        remedies=sorted((r for each in found.values() for r in each), key=_net_gain, reverse=True),
+        remedies=sorted((r for each in found.values() for r in each), key=_rank, reverse=True),
         examined=[each.fault.id for each in measurements],
         tried=sum(each.tried for each in searches.values()),
         remarks={key: words for each in searches.values() for key, words in each.remarks.items()},
@@ -229,11 +229,11 @@ def _in_percent(show: Watch) -> Watch:
     return watch
 
 
-def _net_gain(remedy: Remedy) -> float:
-    """How far a remedy lowers the faults that it helps, less how far it raises the others."""
+def _rank(remedy: Remedy) -> tuple[bool, float]:
+    """Whether a remedy is a whole cure; then how far it lowers faults, less its harm to others."""
     gain = sum(fall(each.before, each.after) for each in (remedy, *remedy.benefits))
     harm = sum(fall(each.after, each.before) for each in remedy.side_effects)
-    return gain - HARM_WEIGHT * harm
+    return remedy.result == "fixes", gain - HARM_WEIGHT * harm
 
 
 def _is_as_good(one: Remedy, other: Remedy) -> bool:
