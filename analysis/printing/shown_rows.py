@@ -26,7 +26,7 @@ NAME = Column(
 
 
 @dataclass(frozen=True)
-class Cell:
+class ShownCell:
     """A cell's text, with its column's heading."""
 
     heading: str
@@ -41,7 +41,7 @@ class ShownRow:
     """One row of a spreadsheet."""
 
     record: Record  # as the design plays it
-    cells: Sequence[Cell]
+    cells: Sequence[ShownCell]
     share: int = 1  # the copies that the file gives it
 
     def text(self, column: str) -> str:
@@ -148,7 +148,7 @@ def _rows_of_file(variant: Variant, option: str) -> Iterator[ShownRow]:
             is_zero = _is_zero(record.get(column, value))
             is_unread = place not in table.columns.values()
             if heading:
-                cells.append(Cell(heading, text, column, is_zero, is_unread))
+                cells.append(ShownCell(heading, text, column, is_zero, is_unread))
         yield ShownRow(record, cells, record.get(COUNT, 1))
 
 
@@ -171,7 +171,7 @@ def _grouped(rows: Sequence[ShownRow], count: int) -> list[list[ShownRow]]:
 
 
 def _as_played(row: ShownRow, record: Record) -> ShownRow:
-    def played(cell: Cell) -> Cell:
+    def played(cell: ShownCell) -> ShownCell:
         value = record.get(cell.column)
         if value is None or value == row.record.get(cell.column):
             return cell
@@ -186,7 +186,7 @@ def _plain_row(record: Record, columns: Sequence[Column]) -> ShownRow:
     """A record that no file shows, under the game's own names for its columns."""
     values = {column.name: record[column.name] for column in columns if column.name in record}
     cells = [
-        Cell(name.strip("_"), formatted(value, ""), name, _is_zero(value))
+        ShownCell(name.strip("_"), formatted(value, ""), name, _is_zero(value))
         for name, value in values.items()
     ]
     return ShownRow(record, cells)

@@ -16,7 +16,7 @@ from analysis.stats.estimates import plain_points
 from assay.search.advice.budget import COSTS
 from assay.search.advice.changes import AllowedChanges, Change, thinned
 from assay.search.advice.ranking import SAFELY_GONE
-from assay.search.advice.trials import TableRequest, Trial, Trials, paired
+from assay.search.advice.trials import AdviceTrial, TableRequest, Trials, paired
 from assay.terminal import Watch, portion
 from sim.words import listing
 
@@ -66,7 +66,7 @@ class _CostSearch:
         self._is_too_cheap = finding.fault is MUST_HAVE_CARDS
         self.own = self._changes(allowed)  # by cost, nearest first
         self.changes = {cost: _joined(earlier, each) for cost, each in self.own.items()}
-        self.played: dict[float, Trial] = {}
+        self.played: dict[float, AdviceTrial] = {}
 
     def fair_cost(self, watch: Watch) -> float | None:
         costs = list(self.changes)
@@ -86,7 +86,7 @@ class _CostSearch:
     def tied_with(self, cost: float) -> list[float]:
         """The other costs that were tried, and are not surely less fair."""
 
-        def excess(other: Trial, own: Trial) -> float:
+        def excess(other: AdviceTrial, own: AdviceTrial) -> float:
             return self._misfit(other) - self._misfit(own)
 
         return [
@@ -146,7 +146,7 @@ class _CostSearch:
         self.played[cost] = trial
         return trial.measure(self._finding.fault).size_of(self._card) <= SAFELY_GONE
 
-    def _misfit(self, trial: Trial) -> float:
+    def _misfit(self, trial: AdviceTrial) -> float:
         """The card's severity as a must-have or as unwanted, whichever is worse."""
         sizes = (trial.measure(f).size_of(self._card) for f in (MUST_HAVE_CARDS, UNWANTED_CARDS))
         return max(*sizes, SAFELY_GONE)

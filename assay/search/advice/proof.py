@@ -10,12 +10,14 @@ from analysis.report.sections.card_table import CARD_TABLE_FAULTS
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
 from assay.search.advice.changes import Change
-from assay.search.advice.trials import Trial, paired
+from assay.search.advice.trials import AdviceTrial, paired
 from sim.model.advice import Effect, Remedy
 from sim.model.metrics import WIN_RATE
 
 
-def remedy_from(finding: Measurement, change: Change, before: Trial, after: Trial) -> Remedy | None:
+def remedy_from(
+    finding: Measurement, change: Change, before: AdviceTrial, after: AdviceTrial
+) -> Remedy | None:
     """The advice that a proof supports, or None if the change does not surely help."""
     run, fault = finding.arm.run, finding.fault
     # A fault may vanish only because the new rules were learned less well.
@@ -88,18 +90,20 @@ def _most_helped(finding: Measurement, was: Measurement, now: Measurement) -> st
     return next(helped, finding.at_fault[0])
 
 
-def _rise(fault: Fault[Any], before: Trial, after: Trial) -> Estimate:
+def _rise(fault: Fault[Any], before: AdviceTrial, after: AdviceTrial) -> Estimate:
     return paired(lambda old, new: new.size(fault) - old.size(fault), before, after)
 
 
-def _has_surely_fallen(part: str, fault: Fault[Any], before: Trial, after: Trial) -> bool:
+def _has_surely_fallen(
+    part: str, fault: Fault[Any], before: AdviceTrial, after: AdviceTrial
+) -> bool:
     """Whether one part is milder, by the paired interval or by the two trials' own.
 
     Pairing gains nothing where a player's plan changes with the rules. Each interval errs on this
     side at most 2.5% of the time, so together they err at most 5%.
     """
 
-    def size(trial: Trial) -> float:
+    def size(trial: AdviceTrial) -> float:
         return trial.measure(fault).size_of(part)
 
     rise = paired(lambda old, new: size(new) - size(old), before, after)
@@ -107,7 +111,7 @@ def _has_surely_fallen(part: str, fault: Fault[Any], before: Trial, after: Trial
     return rise.value + min(rise.half_width, unpaired) < 0
 
 
-def _effect(fault: Fault[Any], before: Trial, after: Trial) -> Effect | None:
+def _effect(fault: Fault[Any], before: AdviceTrial, after: AdviceTrial) -> Effect | None:
     """A change in another fault, if it is sure and large enough to feel."""
     was, now = before.measure(fault), after.measure(fault)
     if was.is_sure and _shrinks(was, now) and _rise(fault, before, after).is_below(0):
@@ -126,7 +130,7 @@ def _is_felt_rise(was: Measurement, now: Measurement) -> bool:
     return was.size <= 1 or now.size > (1 + SLIGHT) * was.size
 
 
-def _may_grow(fault: Fault[Any], before: Trial, after: Trial) -> bool:
+def _may_grow(fault: Fault[Any], before: AdviceTrial, after: AdviceTrial) -> bool:
     """Whether the intervals leave room for a rise that is felt, past the fault's limit."""
     if after.measure(fault).is_clear:
         return False
@@ -135,7 +139,7 @@ def _may_grow(fault: Fault[Any], before: Trial, after: Trial) -> bool:
 
 
 def _headline_losses(
-    finding: Measurement, before: Trial, after: Trial
+    finding: Measurement, before: AdviceTrial, after: AdviceTrial
 ) -> Iterator[tuple[str, bool]]:
     """The words for each headline figure that may get less lively, and whether it surely does."""
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from analysis.report.faults import SLIGHT, Fault
 from assay.search.advice.changes import Change
-from assay.search.advice.trials import Trial, paired
+from assay.search.advice.trials import AdviceTrial, paired
 
 # Lowering a severity below this earns nothing more.
 SAFELY_GONE = 0.75
@@ -20,8 +20,8 @@ class Screened:
 
     change: Change
     fault: Fault[Any]
-    before: Trial
-    after: Trial
+    before: AdviceTrial
+    after: AdviceTrial
 
     @property
     def merit(self) -> float:
@@ -45,7 +45,7 @@ class Screened:
         )
         return not abs(lead).is_above(0) or abs(lead.value) < SLIGHT * max(self.merit, other.merit)
 
-    def _merit(self, before: Trial, after: Trial) -> float:
+    def _merit(self, before: AdviceTrial, after: AdviceTrial) -> float:
         gain = fall(before.size(self.fault), after.size(self.fault))
         if gain <= 0:
             return gain
@@ -61,7 +61,7 @@ def fall(before: float, after: float) -> float:
     return math.log(max(before, SAFELY_GONE) / max(after, SAFELY_GONE)) + bonus
 
 
-def _rise(fault: Fault[Any], before: Trial, after: Trial) -> float:
+def _rise(fault: Fault[Any], before: AdviceTrial, after: AdviceTrial) -> float:
     """How far a fault rises above its limit and its old size, as a logarithm, less some luck."""
     if after.size(fault) <= 1:
         return 0

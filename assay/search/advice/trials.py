@@ -52,7 +52,7 @@ class TableRequest(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class AdviceTrial:
     """The figures of one change at one stage."""
 
     figures: ArmFigures
@@ -82,7 +82,7 @@ class Trial:
         return max(self.figures.total("turns") / max(self.figures.games, 1), 1)
 
     @cached_property
-    def folds(self) -> list["Trial"]:
+    def folds(self) -> list["AdviceTrial"]:
         """The trial without each of its blocks in turn, or without each player's deals."""
         arm, totals = self.figures.arm, self.figures.totals
         faults = [fault for fault in self.faults if self.size(fault) > FAR_FROM_LIMIT]
@@ -94,7 +94,9 @@ class Trial:
             | {name: totals[name] + Count(each.keys, -each.values) for name, each in group.items()}
             for group in groups
         )
-        return [Trial(ArmFigures(arm, as_stored(each)), self.thresholds, faults) for each in rests]
+        return [
+            AdviceTrial(ArmFigures(arm, as_stored(each)), self.thresholds, faults) for each in rests
+        ]
 
 
 def _in_buckets(totals: Totals, group: int, groups: int) -> Totals:
@@ -103,7 +105,7 @@ def _in_buckets(totals: Totals, group: int, groups: int) -> Totals:
     return {name: Count(count.keys, count.values * is_own) for name, count in totals.items()}
 
 
-def paired(statistic: Callable[..., float], *trials: Trial) -> Estimate:
+def paired(statistic: Callable[..., float], *trials: AdviceTrial) -> Estimate:
     """A statistic of some trials of one stage, with its 95% interval by the jackknife.
 
     The trials share their deals and their players' numbers, so the luck that they share cancels.
@@ -133,7 +135,7 @@ class Trials:
         self._thresholds = thresholds.changed({"fewest_games": 0})
         faults = analysis_of(design.game).all_faults
         self._faults = [fault for fault in faults if fault.id not in thresholds.ignored]
-        self._played: dict[tuple[str, AdviceStage, TableRequest | None], Trial | None] = {}
+        self._played: dict[tuple[str, AdviceStage, TableRequest | None], AdviceTrial | None] = {}
         (self._pilot,) = evaluator.figures([self._arm], PILOT.deals(1, arm.rotations))
 
     @property
@@ -147,7 +149,7 @@ class Trials:
         stage: AdviceStage,
         table: TableRequest | None,
         watch: Watch,
-    ) -> Trial | None:
+    ) -> AdviceTrial | None:
         """The trial of some settings, or None if the game fails or drags on with them."""
         key = key_of(settings), stage, table
         if key not in self._played:
@@ -164,7 +166,9 @@ class Trials:
                 self._played[key] = None
         return self._played[key]
 
-    def _play(self, settings: Mapping[str, Any], stage: AdviceStage, watch: Watch) -> Trial | None:
+    def _play(
+        self, settings: Mapping[str, Any], stage: AdviceStage, watch: Watch
+    ) -> AdviceTrial | None:
         arm = self._changed_arm(settings) if settings else self._arm
         if settings and not self._passes_pilot(arm):
             return None
@@ -182,11 +186,11 @@ class Trials:
         ]
         figures = ArmFigures(arm, as_stored(reduce(add_totals, parts)))
         blocks = list(map(as_stored, parts)) if n_blocks > 1 else []
-        return Trial(figures, self._thresholds, self._faults, blocks)
+        return AdviceTrial(figures, self._thresholds, self._faults, blocks)
 
     def _with_table(
-        self, trial: Trial | None, stage: AdviceStage, table: TableRequest, watch: Watch
-    ) -> Trial | None:
+        self, trial: AdviceTrial | None, stage: AdviceStage, table: TableRequest, watch: Watch
+    ) -> AdviceTrial | None:
         if trial is None:
             return None
         arm, evaluator = trial.figures.arm, self._evaluator
