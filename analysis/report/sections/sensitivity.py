@@ -6,6 +6,7 @@ is a `Contrast`. A clear difference is an "effect". A run may repeat the compari
 repeat is a `Replication`. Those that count as tests of the answer are `Sensitivity.tests`.
 """
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -81,7 +82,11 @@ class TestedEffect:
 def robustness_of(usual: Contrast, repeated: Contrast) -> Robustness:
     """What became of a clear change when its comparison was repeated."""
     if repeated.change.is_unsure:
-        return Robustness.UNSURE
+        # Whichever way it goes there, it may surely have lost most of its size.
+        ends = (repeated.difference.low, repeated.difference.high)
+        kept = [math.inf if end is None else end * usual.change.sign for end in ends]
+        is_gone = max(kept) / _scale(repeated) < FADED * _size(usual)
+        return Robustness.FADES if is_gone else Robustness.UNSURE
     if repeated.change.sign * usual.change.sign < 0:
         return Robustness.FLIPS
     has_shrunk = _size(repeated) < FADED * _size(usual)
@@ -102,8 +107,11 @@ def _results(
 
 def _size(contrast: Contrast) -> float:
     """A contrast's size: the difference itself for a share, and otherwise relative to the base."""
-    scale = 1.0 if contrast.metric.unit == "share" else abs(contrast.before.value) or 1.0
-    return abs(contrast.difference.value) / scale
+    return abs(contrast.difference.value) / _scale(contrast)
+
+
+def _scale(contrast: Contrast) -> float:
+    return 1.0 if contrast.metric.unit == "share" else abs(contrast.before.value) or 1.0
 
 
 def replication_of(run: RunFigures, comparison: Comparison) -> Replication | None:
@@ -158,9 +166,12 @@ class Sensitivity:
 
     def caveat(self) -> str:
         """The headline's caveat: which answers are fragile, and what overturns most of them."""
-        flips = Counter(name for effect in self.effects for name in effect.where(Robustness.FLIPS))
-        names = listing((name for name, _ in flips.most_common()), most=NAMED_SETTINGS)
-        sentences = [f"Parts of this answer flip with {names}."] if flips else []
+        sentences = []
+        for result, verb in ((Robustness.FLIPS, "flip"), (Robustness.FADES, "fade")):
+            found = Counter(name for effect in self.effects for name in effect.where(result))
+            if found and not sentences:
+                names = listing((name for name, _ in found.most_common()), most=NAMED_SETTINGS)
+                sentences.append(f"Parts of this answer {verb} with {names}.")
         if fragile := [question for question in QUESTIONS if self._is_fragile(question)]:
             sentences.append(
                 f"On {listing(fragile)}, it fails in most of the other settings tried."

@@ -50,7 +50,7 @@ def test_the_first_screen_has_the_answer_a_picture_and_three_tested_fixes(main_s
         assert page.inner_text(".headline").startswith(
             "With any number of cards you get the livelier turn;"
         )
-        assert re.search("flip with .*captures needing a table card", page.inner_text(".audience"))
+        assert re.search("(flip|fade) with .*needing a table card", page.inner_text(".audience"))
         assert page.locator("#fixes .remedy:not(.none)").count() == 3
         for part in ("#picture", "#fixes li:last-child"):
             box = page.locator(part).bounding_box()
@@ -96,14 +96,14 @@ def test_the_main_report_has_one_figure_for_one_thing(main_study):
     assert before
     assert before <= {str(turns), str(fewer_turns)}
 
-    flipping = {
+    ((verb, named),) = re.findall(r"(flip|fade) with (.*?)\.", " ".join(review.caveats))
+    marked = {
         name.lower().removesuffix(" †")
         for name, row in cells.items()
-        if any("flips" in text for text, _ in row)
+        if any(f"{verb}s" in text for text, _ in row)
     }
-    (named,) = re.findall(r"flip with (.*?)\.", " ".join(review.caveats))
-    assert set(re.split(", | and ", named)) <= flipping
-    assert set(re.findall(r"(\d+) other settings", report.text("holds"))) == {"5"}
+    assert set(re.split(", | and ", named)) <= marked
+    assert set(re.findall(r"(\d+) other settings", report.text("holds"))) == {"3"}
 
 
 @pytest.mark.slow
