@@ -113,7 +113,7 @@ class Fault(Generic[S]):
     if_unsure: str = ""
 
     def say_outcome(self, before: "Measurement", after: "Measurement", part: str) -> str:
-        """A sentence on one part's figure after a change, or "" if either side lacks it."""
+        """A sentence on one part's figure after a change, or "" if it is lacking or the same."""
         if self.outcome is None:
             return ""
         figures = [self.outcome.figure(each.arm, part) for each in (before, after)]
@@ -122,7 +122,7 @@ class Fault(Generic[S]):
             for each in figures
             if each is not None and each.mean is not None
         ]
-        if len(told) < len(figures):
+        if len({*told}) < len(figures):
             return ""
         words = self.outcome.words.format(old=told[0], new=told[1], part=before.arm.named(part))
         return f"{capital(words)}."

@@ -347,7 +347,16 @@ def _skill_by_wins(run: RunFigures) -> Answer:
     votes, remarks = [], []
     for match, change in changes.items():
         even = at_equal_length.get(f"{match.label} at equal lengths")
-        by_length = even is not None and is_owed_to_length(change, _change(run, even, run.rival))
+        when_even = _change(run, even, run.rival) if even else change
+        if even and change.sign and when_even.is_unsure:
+            changes[match] = when_even
+            remarks.append(
+                f"Against {match.weaker}, the difference may be owed to the games' length. When "
+                f"they are equally long, {even.winner} wins {_wins(run, even)} with "
+                f"{run.variant_name(run.rival)}."
+            )
+            continue
+        by_length = even is not None and is_owed_to_length(change, when_even)
         ahead = run.rival if change is Direction.HIGHER else run.main.base
         if change.sign:
             votes.append((ahead, by_length))
@@ -359,7 +368,7 @@ def _skill_by_wins(run: RunFigures) -> Answer:
             )
     if votes:
         return _by_vote(run, Answer("skill", MIXED, sentence, remarks=remarks), votes)
-    return Answer("skill", _lean_without_votes(changes.values()), sentence)
+    return Answer("skill", _lean_without_votes(changes.values()), sentence, remarks=remarks)
 
 
 def _arms_of(run: RunFigures, match: SkillMatch) -> list[ArmFigures]:

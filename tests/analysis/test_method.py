@@ -13,7 +13,7 @@ import pytest
 import assay
 from analysis.games import analysis_of, default_thresholds
 from analysis.report.faults import GAINS, LOSSES, find_faults
-from analysis.report.verdict import LENGTH, PLAYERS_DIFFER, SAME, UNMEASURED, UNSURE, answers
+from analysis.report.verdict import PLAYERS_DIFFER, SAME, UNMEASURED, UNSURE, answers
 from analysis.stats.calibration import calibration_error
 from analysis.stats.comparisons import RunFigures
 from assay.runner.starts import shipped_player
@@ -131,8 +131,10 @@ def test_skill_is_judged_against_a_sensible_opponent_at_equal_lengths(learned):
     assert "greedy" not in skill.sentence
     any_number, one_card = map(float, re.findall(r"([\d.]+)%", skill.sentence))
     assert (any_number, one_card) == pytest.approx((60, 67), abs=1.5)
-    assert skill.lean == LENGTH
-    assert "On skill, the difference is an effect of length alone" in learned.results.verdict
+    # At equal lengths some 2 points of the 7 are left, which four players can neither confirm nor
+    # rule out. So neither rule is put ahead.
+    assert skill.lean in (UNSURE, PLAYERS_DIFFER)
+    assert "may be owed to the games' length" in skill.remarks[0]
 
 
 @slow
@@ -154,6 +156,19 @@ def test_chances_of_other_rules_are_not_trusted(folder):
         "misjudge their chances"
         in assay.run("casino", set=rules, players=str(shipped), games=2000).verdict
     )
+
+
+def test_an_effect_that_fails_with_other_components_is_said_to_be_owed_to_them(folder):
+    (folder / "study.toml").write_text("""
+        game = "casino"
+        players = "greedy"
+        games = 20_000
+        log_moves = 0
+        vary.cards_per_turn = [1, "any"]
+        variants = [{}, { set.substances = "school" }, { set.deck = "crust" }]
+    """)
+    fates = Report(assay.run("study.toml")).exhibits["holds-fates"]
+    assert {row[-1] for row in fates.rows} == {"yes", ""}
 
 
 def test_an_effect_of_length_alone_is_called_that(folder):
@@ -253,7 +268,7 @@ def test_trained_players_find_an_exploit_that_greedy_ones_cannot_see(folder):
     flags = {"set": {"house_rules": rule}, "games": 2000, "log_moves": 0}
     with briefly(0.25):
         report = Report(assay.run("casino", players=["greedy,greedy", "trained,trained"], **flags))
-        usual = Report(assay.run("casino", players="trained", games=2000))
+    usual = Report(assay.run("casino", players="trained", games=2000))
     assert "The house rule consolation acts on 100%" in report.findings["Stalling pays"].sentence
     assert report.findings["A house rule takes over"].measurement.subjects == ["consolation"]
     assert "Stalling pays" not in usual.findings

@@ -681,3 +681,9 @@ def dearest_card_moves(audit, arm, said, moves):
         right = 100 * card_move(arm, f"{verb}:{audit.key_of(card)}")[experiment]
         audit.compare(f"{experiment} {verb} {card}", [shown], [right])
     return []
+
+
+@sentence(r"Of the # rows, the # with least at stake")
+def untested_rows(_, arm):
+    rows, tested = (arm.totals(f"table_{name}") for name in ("offers", "games_tested"))
+    return len(rows), len(rows) - len(tested)
