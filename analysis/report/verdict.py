@@ -52,9 +52,11 @@ OFFERS = {
 GROW_WITH_LENGTH = ("swing", "suspense", "skill")
 # The leans of an answer on which no variant is ahead.
 MIXED, SAME, UNSURE, UNMEASURED = "mixed", "about the same", "too few games to tell", "not measured"
+PERHAPS_LENGTH = "perhaps length alone"
 LENGTH, PLAYERS_DIFFER = "length alone", Direction.PLAYERS_DIFFER.value
 UNDECIDED = {
     LENGTH: "On {}, the difference is an effect of length alone.",
+    PERHAPS_LENGTH: "On {}, the difference may be an effect of length alone.",
     MIXED: "On {}, the figures point both ways.",
     SAME: "On {}, it makes little difference.",
     UNSURE: "On {}, there are too few games to tell.",
@@ -349,7 +351,6 @@ def _skill_by_wins(run: RunFigures) -> Answer:
         even = at_equal_length.get(f"{match.label} at equal lengths")
         when_even = _change(run, even, run.rival) if even else change
         if even and change.sign and when_even.is_unsure:
-            changes[match] = when_even
             remarks.append(
                 f"Against {match.weaker}, the difference may be owed to the games' length. When "
                 f"they are equally long, {even.winner} wins {_wins(run, even)} with "
@@ -368,7 +369,8 @@ def _skill_by_wins(run: RunFigures) -> Answer:
             )
     if votes:
         return _by_vote(run, Answer("skill", MIXED, sentence, remarks=remarks), votes)
-    return Answer("skill", _lean_without_votes(changes.values()), sentence, remarks=remarks)
+    lean = PERHAPS_LENGTH if remarks else _lean_without_votes(changes.values())
+    return Answer("skill", lean, sentence, remarks=remarks)
 
 
 def _arms_of(run: RunFigures, match: SkillMatch) -> list[ArmFigures]:

@@ -133,7 +133,7 @@ def test_skill_is_judged_against_a_sensible_opponent_at_equal_lengths(learned):
     assert (any_number, one_card) == pytest.approx((60, 67), abs=1.5)
     # At equal lengths some 2 points of the 7 are left, which four players can neither confirm nor
     # rule out. So neither rule is put ahead.
-    assert skill.lean in (UNSURE, PLAYERS_DIFFER)
+    assert "On skill, the difference may be an effect of length alone" in learned.results.verdict
     assert "may be owed to the games' length" in skill.remarks[0]
 
 

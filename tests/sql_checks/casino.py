@@ -340,8 +340,6 @@ def solitaire(_, arm):
 
 
 def of_points(arm, *sources):
-    if sources == ("Head start",):
-        return sum(arm.rules["head_start"]) * arm.games / arm.one(SOURCES["Final scores"])
     return sum(arm.one(SOURCES[source]) for source in sources) / arm.one(SOURCES["Final scores"])
 
 

@@ -62,9 +62,10 @@ RUNS = {
         "games": 200,
     },
     # The first is a sure fault, and the second is too near the limit to tell.
-    "casino's head starts": {
+    "casino's short games": {
         "game": "casino",
-        "vary": {"head_start": [[40, 0], [9, 0]]},
+        "set": {"cards_per_turn": "any"},
+        "vary": {"target": [15, 60]},
         "games": 1000,
     },
     "casino's players": {"strategies": ["greedy", "novice", "random"], "games": 200},
