@@ -687,3 +687,8 @@ def dearest_card_moves(audit, arm, said, moves):
 def untested_rows(_, arm):
     rows, tested = (arm.totals(f"table_{name}") for name in ("offers", "games_tested"))
     return len(rows), len(rows) - len(tested)
+
+
+@sentence(r"reading of the rules, with [a-z ]+ and a target of #\.")
+def target_that_is_set(_, arm):
+    return [arm.rules["target"]]

@@ -62,10 +62,10 @@ RUNS = {
         "games": 200,
     },
     # The first is a sure fault, and the second is too near the limit to tell.
-    "casino's short games": {
+    "casino's large hands": {
         "game": "casino",
-        "set": {"cards_per_turn": "any"},
-        "vary": {"target": [15, 60]},
+        "set": {"cards_per_turn": "any", "target": 60},
+        "vary": {"hand_size": [11, 6]},
         "games": 1000,
     },
     "casino's players": {"strategies": ["greedy", "novice", "random"], "games": 200},
