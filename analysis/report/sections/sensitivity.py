@@ -166,7 +166,7 @@ class Sensitivity:
 
     def caveat(self) -> str:
         """The headline's caveat: which answers are fragile, and what overturns most of them."""
-        sentences = []
+        sentences: list[str] = []
         for result, verb in ((Robustness.FLIPS, "flip"), (Robustness.FADES, "fade")):
             found = Counter(name for effect in self.effects for name in effect.where(result))
             if found and not sentences:
