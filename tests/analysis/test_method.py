@@ -28,6 +28,13 @@ from tests.training_limits import briefly
 NO_CLAIMS = (SAME, UNSURE, PLAYERS_DIFFER, UNMEASURED)
 CARD_RULES = {"cards_per_turn": [1, "any"]}
 SENSIBLE = str(ROOT / "reports/sensible.py")
+GREEDY_STUDY = """
+    game = "casino"
+    players = "greedy"
+    games = 20_000
+    log_moves = 0
+    vary.cards_per_turn = [1, "any"]
+"""
 slow = pytest.mark.slow
 
 
@@ -159,29 +166,25 @@ def test_chances_of_other_rules_are_not_trusted(folder):
 
 
 def test_an_effect_that_fails_with_other_components_is_said_to_be_owed_to_them(folder):
-    (folder / "study.toml").write_text("""
-        game = "casino"
-        players = "greedy"
-        games = 20_000
-        log_moves = 0
-        vary.cards_per_turn = [1, "any"]
+    (folder / "study.toml").write_text(
+        GREEDY_STUDY
+        + """
         variants = [{}, { set.substances = "school" }, { set.deck = "crust" }]
-    """)
+    """
+    )
     fates = Report(assay.run("study.toml")).exhibits["holds-fates"]
     assert {row[-1] for row in fates.rows} == {"yes", ""}
 
 
 def test_an_effect_of_length_alone_is_called_that(folder):
-    (folder / "study.toml").write_text("""
-        game = "casino"
-        players = "greedy"
-        games = 20_000
-        log_moves = 0
-        vary.cards_per_turn = [1, "any"]
+    (folder / "study.toml").write_text(
+        GREEDY_STUDY
+        + """
         [[variants]]
         [[variants]]
         equal_length = true
-    """)
+    """
+    )
     (remark,) = answer(assay.run("study.toml")._review, "suspense").remarks
     assert re.search("Length alone gives .*a winner who emerges later", remark)
     assert (

@@ -9,10 +9,10 @@ from functools import cached_property
 
 from analysis.report.arms import MOST_NAMED, ReportArm
 from analysis.report.exhibits import BarChart, DataTable, Exhibit, ScatterChart, Section
-from analysis.report.faults import Fault, Outcome, Severities, over, severities_of
+from analysis.report.faults import NO_FAULT, Fault, Outcome, Severities, over, severities_of
 from analysis.stats.card_table import CardMove, CardTable, card_table_of, cost_column, costs_of
 from analysis.stats.comparisons import RunFigures
-from analysis.stats.estimates import Estimate, figure, signed_points
+from analysis.stats.estimates import Estimate, percent, signed_points
 from sim.words import capital, listing
 
 MOST_BARS, MOST_LABELS, MOST_ROWS = 16, 24, 1000
@@ -267,10 +267,10 @@ def _must_haves(arm: CardFigures) -> Severities:
 
 
 def _unwanted(arm: CardFigures) -> Severities:
+    if not arm.rarely_taken:
+        return {"": NO_FAULT}
     table, limit = arm.table, arm.run.thresholds["unwanted"]
     losses = {row.card: table.loss_of(row.forced) for row in arm.rarely_taken if row.is_tested}
-    if not arm.rarely_taken:
-        return {"": Estimate(0, 0, 0)}
     return severities_of(losses, lambda _, loss: over(loss, limit))
 
 
@@ -291,7 +291,7 @@ def _must_have_clause(arm: CardFigures, cards: Sequence[str]) -> str:
 def _unwanted_clause(arm: CardFigures, cards: Sequence[str]) -> str:
     row = arm.table.takings[cards[0]]
     return (
-        f"good players {arm.doing(row)} at {figure(row.taken.value, 'share')} of their chances, "
+        f"good players {arm.doing(row)} at {percent(row.taken.value)} of their chances, "
         f"and one who must do so once loses {abs(row.forced)} of the chance of winning."
         f"{_also(arm, cards[1:], 'forced')}"
     )

@@ -169,9 +169,10 @@ class Sensitivity:
         sentences: list[str] = []
         for result, verb in ((Robustness.FLIPS, "flip"), (Robustness.FADES, "fade")):
             found = Counter(name for effect in self.effects for name in effect.where(result))
-            if found and not sentences:
+            if found:
                 names = listing((name for name, _ in found.most_common()), most=NAMED_SETTINGS)
                 sentences.append(f"Parts of this answer {verb} with {names}.")
+                break
         if fragile := [question for question in QUESTIONS if self._is_fragile(question)]:
             sentences.append(
                 f"On {listing(fragile)}, it fails in most of the other settings tried."

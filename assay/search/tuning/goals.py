@@ -16,7 +16,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from analysis.games import analysis_of, default_thresholds
-from analysis.report.sections.card_table import MUST_HAVE_CARDS, UNWANTED_CARDS
+from analysis.report.sections.card_table import CARD_TABLE_FAULTS
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
@@ -274,7 +274,7 @@ def _fault_ids(game: GameSpec) -> list[str]:
 def _check_figure(name: str, variant: Variant, line_up: LineUp) -> None:
     """Refuse a figure that this line-up, or a table of this size, cannot give."""
     faults = analysis_of(variant.game).all_faults
-    if name in (MUST_HAVE_CARDS.id, UNWANTED_CARDS.id):
+    if any(fault.id == name for fault in CARD_TABLE_FAULTS):
         raise InputError(
             f"{name} comes from the card table, which takes too long to make for every design of "
             "a search. Use assay advise for it."
