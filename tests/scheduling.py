@@ -14,7 +14,7 @@ GROUPS = [
     ("tests/docs/test_docs.py",),
     ("tests/analysis/test_method.py",),
     ("tests/strategies/test_trained.py",),
-    ("tests/assay/laboratory/test_page.py",),
+    ("tests/assay/laboratory/test_page.py", "tests/assay/laboratory/test_play_page.py"),
 ]
 
 

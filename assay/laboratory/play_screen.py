@@ -1,14 +1,16 @@
 """The lab's Play screen: one person against a strategy, in a game session."""
 
 import threading
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
 
 from analysis.games import analysis_of
 from assay.design.grids import LineUp
-from assay.laboratory.folder import Folder
+from assay.laboratory.folder import Folder, PlannedDraft
 from assay.laboratory.runs import Runs
+from assay.laboratory.workspace import Workspace
 from assay.play.narration import say_house_rules, say_outcome
 from assay.play.people import fresh_seed, seat_players, seat_to_take_over
 from assay.play.recorder import Recorder
@@ -16,7 +18,6 @@ from assay.play.session import NOT_LEGAL, Choices, GameSession
 from assay.printing import prototype_page
 from assay.runner.training import with_one_player
 from sim.errors import AssayError, InputError
-from sim.model.game import Variant
 from sim.model.knowledge import rules_digest
 from sim.model.plan import game_number
 from strategies.specs import read_strategy
@@ -31,13 +32,35 @@ class PlayScreen:
     request about a game is answered with None.
     """
 
-    def __init__(self, runs: Runs, folder: Folder) -> None:
+    def __init__(
+        self,
+        runs: Runs,
+        folder: Folder,
+        design_in_hand: Callable[[], PlannedDraft],
+        workspace: Callable[[], AbstractContextManager[Workspace]],
+    ) -> None:
+        self._design_in_hand, self._workspace = design_in_hand, workspace
         self._runs, self._folder, self._lock = runs, folder, threading.RLock()
         self._game: BrowserGame | None = None
         # The rules and the opponent; further games with the same ones join one run.
         self._pairing: object = None
 
-    def new_game(self, variant: Variant, title: str, rival: str) -> JsonObject:
+    def actions(self) -> dict[str, Callable[..., Any]]:
+        """By route, what answers a POST."""
+        return {
+            "sit-down": self.new_game,
+            "take-over": self.take_over,
+            "table": self.view,
+            "move": self.move,
+            "take-back": self.take_back,
+            "hint": self.hint,
+            "chances": self.chances,
+        }
+
+    def new_game(self, rival: str) -> JsonObject:
+        """Start a game of the design in hand, against the strategy `rival`."""
+        planned = self._design_in_hand()
+        variant, title = planned.variant, planned.study.title
         self._folder.admit_players(LineUp((rival,)))
         arm = seat_players(["me", rival][: variant.seats], variant)
         pairing = rules_digest(variant, {}), arm.strategies  # by content, as files may be edited

@@ -58,7 +58,8 @@ def application(session: Session, port: int) -> tuple[ASGIApp, str]:
     token = secrets.token_urlsafe(24)
 
     async def page(_: Request) -> Response:
-        return HTMLResponse((PAGE / "index.html").read_text("utf-8").replace("TOKEN", token))
+        index, play = ((PAGE / name).read_text("utf-8") for name in ("index.html", "play.html"))
+        return HTMLResponse(index.replace("<!-- play.html -->", play).replace("TOKEN", token))
 
     async def asset(request: Request) -> Response:
         if path := ASSETS.get(request.path_params["name"]):
@@ -104,13 +105,7 @@ def _post_handlers(session: Session) -> dict[str, Callable[..., Any]]:
         "keep": session.keep,  # store the design as a run
         "runs": session.runs.listed,
         "reopen": session.reopen,
-        "sit-down": session.sit_down,
-        "take-over": session.play_screen.take_over,
-        "table": session.play_screen.view,
-        "move": session.play_screen.move,
-        "take-back": session.play_screen.take_back,
-        "hint": session.play_screen.hint,
-        "chances": session.play_screen.chances,
+        **session.play_screen.actions(),
     }
 
 

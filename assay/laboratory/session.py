@@ -21,7 +21,7 @@ from assay.laboratory.folder import Folder, PlannedDraft
 from assay.laboratory.panels import design_panel
 from assay.laboratory.play_screen import PlayScreen
 from assay.laboratory.runs import Runs, code_digest
-from assay.laboratory.workspace import Draft, EditHistory, Pin, WorkspaceFile
+from assay.laboratory.workspace import Draft, EditHistory, Pin, Workspace, WorkspaceFile
 from assay.printing import prototype_page
 from sim.errors import AssayError, InputError
 from sim.model.game import GameSpec
@@ -47,7 +47,9 @@ class Session:
         self.runs = Runs(
             database, lambda: self._file.workspace.own_runs, self._folder.admit, trusts
         )
-        self.play_screen = PlayScreen(self.runs, self._folder)
+        self.play_screen = PlayScreen(
+            self.runs, self._folder, lambda: self._planned, self._workspace
+        )
         self._task: Task | None = None
         self._last_kept: Pin | None = None
         self.state: Mapping[str, Any] = {"version": 0, "figures": None, "dropped": []}
@@ -59,7 +61,7 @@ class Session:
             self._history = workspace.desks.setdefault(
                 start.source, EditHistory(draft=start, pinned=start)
             )
-            self._planned = self._first_plan()
+            self._planned: PlannedDraft = self._first_plan()
             self._background = EvaluationThread(self._publish, self._look_at_files, threads)
             self._refresh()
 
@@ -163,10 +165,11 @@ class Session:
             variant, language, title, edition=edition, backs=backs, card_size=card_size
         )
 
-    def sit_down(self, rival: str) -> dict[str, Any]:
-        """Start a game of the design in hand on the Play screen, against the strategy `rival`."""
-        planned = self._planned
-        return self.play_screen.new_game(planned.variant, planned.study.title, rival)
+    @contextmanager
+    def _workspace(self) -> Iterator[Workspace]:
+        """The workspace, which is saved afterwards."""
+        with self._editing():
+            yield self._file.workspace
 
     @contextmanager
     def _editing(self) -> Iterator[None]:

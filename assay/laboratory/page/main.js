@@ -6,7 +6,8 @@ import { setUpVersions } from "./versions.js";
 
 let state = null;
 const redrawCharts = () => state?.figures && drawCharts(state.figures.charts, true);
-const onShowing = { design: redrawCharts, versions: setUpVersions(showView), play: setUpPlay() };
+const play = setUpPlay(showUndo);
+const onShowing = { design: redrawCharts, versions: setUpVersions(showView), play: play.open };
 
 function showView(name) {
   for (const tab of document.querySelectorAll("[data-view]")) {
@@ -15,20 +16,29 @@ function showView(name) {
   }
   sessionStorage.view = name;
   onShowing[name]();
+  showUndo();
+}
+
+// Undo and Redo belong to the view that is showing: a move in Play, and otherwise an edit.
+const step = (back) => (play.isShowing() ? play.step(back) : change("step", { back }));
+
+function showUndo() {
+  const { can_undo, can_redo } = play.isShowing() ? play.steps() : (state ?? {});
+  [$("#undo").disabled, $("#redo").disabled] = [!can_undo, !can_redo];
 }
 
 const change = (act, values) => attempt(() => forgetTyping().then(() => ask(act, values)));
 for (const tab of document.querySelectorAll("[data-view]")) tab.onclick = () => showView(tab.dataset.view);
 for (const act of ["pin", "reset", "start-over", "follow", "advise"]) $(`#${act}`).onclick = () => change(act);
-$("#undo").onclick = () => change("step", { back: true });
-$("#redo").onclick = () => change("step", { back: false });
+$("#undo").onclick = () => step(true);
+$("#redo").onclick = () => step(false);
 $("#skip").onclick = () => ($("#sheets input") ?? $("#setup input")).focus();
 addEventListener("resize", redrawCharts);
 addEventListener("keydown", (event) => {
-  const isOurs = !$("#design").hidden && !event.target.closest("#keep");
+  const isOurs = $("#versions").hidden && !event.target.closest("#keep, #play input");
   if (!isOurs || !(event.ctrlKey || event.metaKey) || !["KeyZ", "KeyY"].includes(event.code)) return;
   event.preventDefault();
-  change("step", { back: event.code === "KeyZ" && !event.shiftKey });
+  step(event.code === "KeyZ" && !event.shiftKey);
 });
 showView(sessionStorage.view ?? "design");
 
@@ -42,12 +52,10 @@ for (;;) {
   const { title, run } = state.design;
   $("#title").textContent = run ? `${title}, from run ${run}` : title;
   document.title = `${title}: Assay lab`;
-  [$("#undo").disabled, $("#redo").disabled] = [!state.can_undo, !state.can_redo];
+  showUndo();
   [$("#reset").disabled, $("#start-over").disabled] = [!state.can_reset, !state.can_start_over];
   $("#stored").hidden = !run || !state.design.has_files;
-  $("#rival").hidden = state.design.seats === 1;
-  $("#rival input").defaultValue = state.design.default_strategy;
-  $("#rival span").textContent = state.design.is_cooperative ? "With" : "Against";
+  play.follow(state.design);
   showDesign(state.design);
   showFigures(state);
 }

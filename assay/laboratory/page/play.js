@@ -2,7 +2,7 @@
 import { $, ask, attempt, button, element } from "./common.js";
 import { drawTable } from "./scenes.js";
 
-let view = null, before = null, chosen = [], chances = null;
+let view = null, before = null, chosen = [], chances = null, showUndo = null;
 const isOn = (id) => $(id).ariaPressed === "true";
 
 // A move fits if it uses every chosen piece. A piece is [where it lies, its name]; "" is anywhere.
@@ -82,6 +82,7 @@ async function show(next) {
   if (!view.has_menu) for (const cell of document.querySelectorAll("#scene .replay-board span:not(.taken)")) makeChoosable(cell, "board", cell.textContent);
   $("#log").replaceChildren(...view.log.toReversed().map((line) => element("li", {}, line)));
   $("#take-back").disabled = !view.can_undo;
+  showUndo();
   showHints([view.remark].filter(Boolean));
   showMoves();
   if (view.outcome) $("#sit-down button").focus();
@@ -103,7 +104,15 @@ const act = (what, values) => attempt(async () => show(await ask(what, values)),
 const numbers = () => Object.fromEntries([...new FormData($("#take-over"))].map(([key, value]) => [key, Number(value)]));
 const rival = () => $("#sit-down").elements.rival.value;
 
-export function setUpPlay() {
+function follow(design) {
+  $("#rival").hidden = design.seats === 1;
+  $("#rival input").defaultValue = design.default_strategy;
+  $("#rival span").textContent = design.is_cooperative ? "With" : "Against";
+}
+
+// `onChange` is called when there may be a different move to undo.
+export function setUpPlay(onChange) {
+  showUndo = onChange;
   for (const [form, values] of [["sit-down", () => ({})], ["take-over", numbers]]) {
     $(`#${form}`).onsubmit = (event) => {
       event.preventDefault();
@@ -122,5 +131,11 @@ export function setUpPlay() {
       attempt(showHelp, "Teaching a player to judge the moves…");
     };
   }
-  return () => view ?? ask("table").then(show);
+  return {
+    follow,
+    open: () => view ?? ask("table").then(show),
+    isShowing: () => !$("#play").hidden,
+    steps: () => ({ can_undo: view?.can_undo, can_redo: false }),
+    step: (back) => back && view?.can_undo && act("take-back"),
+  };
 }

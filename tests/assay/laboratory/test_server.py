@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import socket
 from contextlib import chdir
 from pathlib import Path
@@ -12,8 +11,7 @@ import pytest
 import assay
 from assay.laboratory.panels import STILL_LEARNING
 from tests.helpers.lab import greedy_study, lab
-from tests.helpers.own_games import toy
-from tests.helpers.processes import query, results_of
+from tests.helpers.processes import results_of
 
 pytestmark = pytest.mark.slow
 
@@ -92,7 +90,6 @@ def test_it_serves_its_own_page_and_no_file(server, name):
         ("edit", {"key": "@players", "text": "greedy,../rule.py"}),
         ("edit", {"key": "@players", "text": "trained[weights=../deck.csv]"}),
         ("apply", {"settings": {"house_rules": ["../rule.py"]}}),
-        ("sit-down", {"rival": "../rule.py"}),
     ],
     ids=str,
 )
@@ -168,18 +165,6 @@ def test_a_reopened_version_stays_as_it_was_until_told_to_follow_its_files(serve
     assert [value_of(server.final(), key) for key in ("count.O", "value.O")] == ["50", "3"]
 
 
-def test_the_rules_of_a_game_that_people_played_can_be_reopened(server):
-    server.ask("edit", key="target", text="20")
-    view = server.ask("sit-down", rival="greedy")
-    while not view["outcome"]:
-        view = server.ask("move", move=0)
-    server.ask("reset")
-    server.ask("reopen", run=server.ask("runs")[0]["run"])
-    assert server.until(lambda state: state["design"]["run"])["design"]["players"] == "trained"
-    server.ask("edit", key="@players", text="greedy")
-    assert value_of(server.final(), "target") == "20"
-
-
 def test_a_start_with_a_broken_file_keeps_the_edits_for_when_it_is_mended(folder):
     Path("deck.csv").write_text(DECK)
     with lab(greedy_study("casino")) as server:
@@ -212,119 +197,3 @@ def test_figures_come_before_the_players_have_learned_and_end_as_those_of_a_run(
     run = assay.run("casino", players="trained[effort=0.001]", games=500, db="alone.duckdb")
     (turns,) = (each["mean"] for each in last["metrics"] if each["name"] == "turns")
     assert turns == pytest.approx(run.arms["turns"].item())
-
-
-def rivals_hands(view):
-    spreads = zip(view["spreads"], view["step"]["spreads"], strict=True)
-    return [c for (label, seat, _), c in spreads if label == "Hand" and seat != view["seat"]]
-
-
-def test_the_seat_is_sent_no_card_of_its_rival(server):
-    view = server.ask("sit-down", rival="greedy")
-    while not view["outcome"]:
-        assert rivals_hands(view) == [[""] * 6]
-        assert view["values"]["N"] == 24
-        assert not {"seed", "deal", "deck"} & view.keys()
-        view = server.ask("move", move=0)
-    assert all(rivals_hands(view)[0])
-    assert "not a legal move" in server.refusal("move", move=0)
-
-
-def test_a_rival_that_fails_stops_the_game_and_shows_none_of_its_moves(server):
-    rival = "def choose(view, moves, params, rng):\n    return {}\n"
-    Path("rival.py").write_text(rival.format("0 if view.turn < 3 else 1 // (view.turn * 0)"))
-    view = server.ask("sit-down", rival="rival.py")
-    while not view["outcome"]:
-        view = server.ask("move", move=0)
-    assert view["outcome"].startswith("The game has stopped, and is not stored. Strategy 'rival")
-    assert server.ask("table") == server.ask("take-back") == view
-    assert view["moves"] == server.ask("hint") == server.ask("chances") == []
-    assert rivals_hands(view) == [[""] * 6]
-    assert "not a legal move" in server.refusal("move", move=0)
-
-    Path("rival.py").write_text(rival.format(0))
-    view = server.ask("sit-down", rival="rival.py")
-    while not view["outcome"]:
-        view = server.ask("move", move=0)
-    assert "It is stored as game 0" in view["remark"]
-
-
-def test_a_new_game_is_against_the_rivals_file_as_it_is_now(server):
-    def play_a_game():
-        view = server.ask("sit-down", rival="edited.py")
-        while not view["outcome"]:
-            view = server.ask("move", move=0)
-        return view
-
-    rival = "def choose(view, moves, params, rng):\n    return {}\n"
-    server.ask("edit", key="target", text="20")
-    Path("edited.py").write_text(rival.format(0))
-    assert "stored as game 0" in play_a_game()["remark"]
-    assert "stored as game 3" in play_a_game()["remark"]  # the same run goes on
-    Path("edited.py").write_text(rival.format(-5))
-    # Deals are random here, and one in which the first turn wins gives the rival no move.
-    while "after 1 turn " in (outcome := play_a_game()["outcome"]):
-        pass
-    assert "The game has stopped" in outcome
-
-
-def test_the_hint_table_has_the_prices_of_the_game_on_screen(server):
-    def prices_shown():
-        page = server.request(f"/?token={server.token}")[1]
-        address = re.search(r'href="([^"#]*)#hints" id="hint-table"', page)[1]
-        return set(re.findall(r">(771|772|773)<", server.request(address)[1]))
-
-    server.ask("edit", key="price.H2O", text="771")
-    server.ask("sit-down", rival="greedy")
-    server.ask("edit", key="price.H2O", text="772")
-    assert prices_shown() == {"771"}
-
-    run = assay.run("casino", set={"price.H2O": 773}, players="greedy", games=2).run
-    server.ask("take-over", run=run, arm=0, game=0, move=1, rival="greedy")
-    assert prices_shown() == {"773"}
-
-    server.ask("sit-down", rival="greedy")
-    assert prices_shown() == {"772"}
-
-
-def test_a_game_is_marked_if_it_was_taken_back_or_taken_over(server):
-    def finish(view):
-        while not view["outcome"]:
-            view = server.ask("move", move=0)
-        return view["remark"]
-
-    first = server.ask("sit-down", rival="novice")
-    moved = server.ask("move", move=len(first["moves"]) - 1)
-    assert moved != first
-    assert server.ask("take-back") == first
-    assert "marked as taken back" in finish(first)
-    assert "marked" not in finish(server.ask("sit-down", rival="novice"))
-    (run,) = query("SELECT max(run) FROM runs")[0]
-    assert len(assay.load(run).games) == 2
-    assert list(assay.load(run)._stored.plan.settings.marks.values()) == [["taken_back"]]
-
-    bots = assay.run("casino", players="greedy", games=10).run
-    view = server.ask("take-over", run=bots, arm=0, game=3, move=5, rival="greedy")
-    assert len(view["log"]) == 4
-    assert not view["can_undo"]
-    assert "marked as taken over" in finish(view)
-    stored, mine = assay.replay(bots, game=3), assay.load().games["game"][0]
-    assert assay.replay(game=mine)["moves"][:4] == stored["moves"][:4]
-    assert "has the moves 1 to" in server.refusal(
-        "take-over", run=bots, arm=0, game=3, move=999, rival="greedy"
-    )
-
-
-def test_an_own_games_cells_are_edited_and_its_secrets_stay_here(folder):
-    game = toy("code = PerSeat(secret=True)", set_up="USUAL\ngame.code[1] = 4711")
-    with lab(greedy_study(game)) as server:
-        server.ask("edit", key="cell.High.rank", text="9")
-        assert server.final()["changes"] == ["High: rank 3 → 9"]
-        for _ in range(2):
-            view = server.ask("sit-down", rival="greedy")
-            assert ("4,711" in json.dumps(view)) == (view["seat"] == 1)
-            shown = zip(view["spreads"], view["step"]["spreads"], strict=True)
-            hands = {seat: items for (label, seat, _), items in shown if label == "Hand"}
-            assert hands[1 - view["seat"]] in (["2 cards"], ["3 cards"])
-            while not view["outcome"]:
-                view = server.ask("move", move=0)
