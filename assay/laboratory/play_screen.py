@@ -10,7 +10,6 @@ from analysis.games import analysis_of
 from assay.design.grids import LineUp
 from assay.laboratory.folder import Folder, PlannedDraft
 from assay.laboratory.runs import Runs
-from assay.laboratory.workspace import Workspace
 from assay.play.narration import say_house_rules, say_outcome
 from assay.play.people import fresh_seed, seat_players, seat_to_take_over
 from assay.play.recorder import Recorder
@@ -37,7 +36,7 @@ class PlayScreen:
         runs: Runs,
         folder: Folder,
         design_in_hand: Callable[[], PlannedDraft],
-        workspace: Callable[[], AbstractContextManager[Workspace]],
+        workspace: Callable[[], AbstractContextManager[JsonObject]],
     ) -> None:
         self._design_in_hand, self._workspace = design_in_hand, workspace
         self._runs, self._folder, self._lock = runs, folder, threading.RLock()

@@ -21,7 +21,7 @@ from assay.laboratory.folder import Folder, PlannedDraft
 from assay.laboratory.panels import design_panel
 from assay.laboratory.play_screen import PlayScreen
 from assay.laboratory.runs import Runs, code_digest
-from assay.laboratory.workspace import Draft, EditHistory, Pin, Workspace, WorkspaceFile
+from assay.laboratory.workspace import Draft, EditHistory, Pin, WorkspaceFile
 from assay.printing import prototype_page
 from sim.errors import AssayError, InputError
 from sim.model.game import GameSpec
@@ -48,7 +48,7 @@ class Session:
             database, lambda: self._file.workspace.own_runs, self._folder.admit, trusts
         )
         self.play_screen = PlayScreen(
-            self.runs, self._folder, lambda: self._planned, self._workspace
+            self.runs, self._folder, lambda: self._planned, self._game_in_progress
         )
         self._task: Task | None = None
         self._last_kept: Pin | None = None
@@ -166,10 +166,10 @@ class Session:
         )
 
     @contextmanager
-    def _workspace(self) -> Iterator[Workspace]:
-        """The workspace, which is saved afterwards."""
+    def _game_in_progress(self) -> Iterator[dict[str, Any]]:
+        """The Play screen's part of the workspace, which is saved afterwards."""
         with self._editing():
-            yield self._file.workspace
+            yield self._file.workspace.games_in_progress.setdefault(self._start.source, {})
 
     @contextmanager
     def _editing(self) -> Iterator[None]:

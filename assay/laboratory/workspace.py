@@ -77,7 +77,7 @@ class Workspace(BaseModel):
     desks: dict[str, EditHistory] = {}  # each source's edits
     # Digests of the code of runs that were kept here. It is the designer's own, and is trusted.
     own_runs: list[str] = []
-    game_in_progress: dict[str, Any] | None = None  # as the Play screen saved it
+    games_in_progress: dict[str, dict[str, Any]] = {}  # by source, as the Play screen saved them
 
 
 class WorkspaceFile:
