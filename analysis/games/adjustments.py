@@ -54,8 +54,13 @@ def either_way(number: float, factors: Sequence[float] = CARD_FACTORS) -> list[f
     return sorted(set(moved))
 
 
-def count_adjustments(key: str, card: str, count: int) -> Iterator[Adjustment]:
-    """The changes to a card's number of copies: fewer, more, or none."""
+def count_adjustments(
+    key: str, card: str, count: int, *, is_usable: bool = True
+) -> Iterator[Adjustment]:
+    """The changes to a card's number of copies: fewer, more, or none.
+
+    A designer is loath to lose a card, unless it can never be used.
+    """
 
     def action(new: int) -> str:
         verb = "Cut" if new < count else "Raise"
@@ -65,8 +70,8 @@ def count_adjustments(key: str, card: str, count: int) -> Iterator[Adjustment]:
     choices = [each for each in either_way(count) if each]
     yield Adjustment(option, count, choices, action, entry=entry)
     if count > 0:
-        removal = f"Take {card} out of the deck"
-        yield Adjustment(option, None, [0], lambda _: removal, DRASTIC_COST, entry=entry)
+        removal, cost = f"Take {card} out of the deck", DRASTIC_COST if is_usable else 0
+        yield Adjustment(option, None, [0], lambda _: removal, cost, entry=entry)
 
 
 def number_adjustment(key: str, what: str, number: float, *others: float) -> Adjustment:

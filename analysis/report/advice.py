@@ -36,8 +36,11 @@ def say_details(remedy: Remedy) -> list[str]:
         sentences.append(
             f"Afterwards, {listing(remedy.remains, most=MOST_NAMED)} {verb} the fault."
         )
-    if remedy.may_pass_to:
-        sentences.append(f"It may pass to {listing(remedy.may_pass_to, most=MOST_NAMED)}.")
+    if remedy.may_remain:
+        cards = listing(remedy.may_remain, most=MOST_NAMED)
+        sentences.append(
+            f"So may {cards}." if remedy.remains else f"Afterwards, {cards} may have the fault."
+        )
     if sizes := " ".join(each.outcome for each in remedy.side_effects).strip():
         sentences.append(f"Side effects: {sizes}")
     return sentences

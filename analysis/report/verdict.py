@@ -207,21 +207,32 @@ def is_owed_to_length(usual: Direction, at_equal_length: Direction) -> bool:
     return not at_equal_length.is_unsure and usual.sign not in (0, at_equal_length.sign)
 
 
+def _may_be_owed_to_length(usual: Contrast, at_equal_length: Contrast) -> bool:
+    """Whether equally long games leave it open that a clear change vanishes altogether."""
+    difference = at_equal_length.difference
+    stays = difference.is_above(0) if usual.change.sign > 0 else difference.is_below(0)
+    return at_equal_length.change.is_unsure and not stays
+
+
 def _compare(run: RunFigures, rival: ArmFigures, question: str) -> Answer:
     """Answer a question for two variants. Each metric that clearly differs has a vote."""
     found = contrasts(run, run.main.base, rival, question)
     voters = [each for each in found if each.livelier]
-    by_length = [
-        c for c in voters if (e := evened(run, c)) and is_owed_to_length(c.change, e.change)
-    ]
+    when_even = [(each, even) for each in voters if (even := evened(run, each))]
+    by_length = [c for c, even in when_even if is_owed_to_length(c.change, even.change)]
+    perhaps_by_length = [c for c, even in when_even if _may_be_owed_to_length(c, even)]
     told = [each for each in found if each.metric.livelier or question != "suspense"]
     sentence = f"With {run.variant_name(rival)}: {effects(told)}."
     remarks = []
     if owed := listing(f"“{each.effect}”" for each in by_length):
         remarks.append(f"Length alone gives {owed}: that goes when the games are equally long.")
-    if voters:
-        votes = [(each.livelier, each in by_length) for each in voters if each.livelier]
+    if owed := listing(f"“{each.effect}”" for each in perhaps_by_length):
+        remarks.append(f"Length may be what gives {owed}: equally long games leave that unsure.")
+    counted = [each for each in voters if each not in perhaps_by_length]
+    if votes := [(each.livelier, each in by_length) for each in counted if each.livelier]:
         return _by_vote(run, Answer(question, MIXED, sentence, remarks=remarks), votes)
+    if voters:
+        return Answer(question, PERHAPS_LENGTH, sentence, remarks=remarks)
     sizes = [
         f"{c.metric.label.lower()} {c.after} against {c.before}"
         for c in told

@@ -5,7 +5,7 @@ training. Player k of every arm has the same seed and the same kind of start, so
 trained just as its variants are.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -23,6 +23,9 @@ from sim.model.plan import TRAINED, Arm, StrategySpec
 
 PLAYERS = 4  # to an arm. It divides the number of buckets, so that each bucket is one player's.
 MOST_FROM_NOTHING = 2  # variants of a designer's game. More are a sweep.
+
+# By arm and place in its line-up, the training of each player.
+ArmTasks = Mapping[tuple[Arm, int], Sequence[TrainingTask]]
 
 
 @dataclass(frozen=True)
@@ -65,24 +68,9 @@ class TrainingPlan:
     def _trained(
         self, changes: Sequence[tuple[Arm, Arm]], numbers: Sequence[int], watch: Watch | None
     ) -> list[Arm]:
-        tasks = self._tasks(changes, numbers)
-        players = train_all([task for each in tasks.values() for task in each], watch)
+        return with_players([arm for _, arm in changes], self._tasks(changes, numbers), watch)
 
-        def taught(arm: Arm, place: int) -> StrategySpec:
-            if (arm, place) not in tasks:
-                return arm.strategies[place]
-            knowledge = knowledge_of([players[task] for task in tasks[arm, place]])
-            return replace(arm.strategies[place], knowledge=knowledge)
-
-        return [
-            replace(arm, strategies=tuple(taught(arm, p) for p in range(len(arm.strategies))))
-            for _, arm in changes
-        ]
-
-    def _tasks(
-        self, changes: Sequence[tuple[Arm, Arm]], numbers: Sequence[int]
-    ) -> dict[tuple[Arm, int], list[TrainingTask]]:
-        """By changed arm and place in its line-up, the training of each player."""
+    def _tasks(self, changes: Sequence[tuple[Arm, Arm]], numbers: Sequence[int]) -> ArmTasks:
         return {
             (arm, place): [self._task(arm.variant, original.variant, spec, k) for k in numbers]
             for original, arm in changes
@@ -121,6 +109,22 @@ class TrainingPlan:
             if digests[played] == digests[variant]
         }
         return [bots[content] for content in sorted(bots)]
+
+
+def with_players(arms: Sequence[Arm], tasks: ArmTasks, watch: Watch | None) -> list[Arm]:
+    """The arms, with the players that these trainings give."""
+    players = train_all([task for each in tasks.values() for task in each], watch)
+
+    def taught(arm: Arm, place: int) -> StrategySpec:
+        if (arm, place) not in tasks:
+            return arm.strategies[place]
+        knowledge = knowledge_of([players[task] for task in tasks[arm, place]])
+        return replace(arm.strategies[place], knowledge=knowledge)
+
+    return [
+        replace(arm, strategies=tuple(taught(arm, p) for p in range(len(arm.strategies))))
+        for arm in arms
+    ]
 
 
 def learns(spec: StrategySpec) -> bool:

@@ -43,7 +43,7 @@ class Remedy(Effect, frozen=True):
     may_be_duller: Sequence[str] = ()
     only_for: str = ""  # the card that it surely helps, if the fall of the whole fault is not sure
     remains: Sequence[str] = ()  # the cards or the like that surely have the fault afterwards
-    may_pass_to: Sequence[str] = ()  # those that did not have it, and now may
+    may_remain: Sequence[str] = ()  # those that are then past the limit, but not surely
     ties: Sequence[Tie] = ()
 
 

@@ -32,7 +32,10 @@ def adjustments_for(variant: Variant, subject: str) -> Iterator[Adjustment]:
     usual = median_low(card["value"] for card in deck.values())
     for element in filter(deck.__contains__, atoms_of(subject) if is_substance else [subject]):
         card = deck[element]
-        yield from count_adjustments(f"count.{element}", element, card["count"])
+        is_usable = any(element in atoms_of(formula) for formula in chemistry.formulas)
+        yield from count_adjustments(
+            f"count.{element}", element, card["count"], is_usable=is_usable
+        )
         if variant.rules["prices"] == "computed":
             far_lower = [usual, usual // 2] if card["value"] > 2 * usual else []
             yield number_adjustment(

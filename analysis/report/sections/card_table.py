@@ -277,24 +277,29 @@ def _unwanted(arm: CardFigures) -> Severities:
 def _also(arm: CardFigures, cards: Sequence[str], experiment: str) -> str:
     changes = {card: getattr(arm.table.takings[card], experiment) for card in cards}
     named = (f"{arm.named(card)} ({signed_points(each.value)})" for card, each in changes.items())
-    return f" So it is with {listing(named, most=MOST_NAMED)}." if cards else ""
+    return f"; so it is with {listing(named, most=MOST_NAMED)}" if cards else ""
 
 
 def _must_have_clause(arm: CardFigures, cards: Sequence[str]) -> str:
     row = arm.table.takings[cards[0]]
     return (
         f"a player who may not {arm.doing(row)} loses {abs(row.denied)} of the chance of winning, "
-        f"even after training without it.{_also(arm, cards[1:], 'denied')}"
+        f"even after training without it{_also(arm, cards[1:], 'denied')}."
     )
 
 
 def _unwanted_clause(arm: CardFigures, cards: Sequence[str]) -> str:
     row = arm.table.takings[cards[0]]
-    return (
+    clause = (
         f"good players {arm.doing(row)} at {percent(row.taken.value)} of their chances, "
-        f"and one who must do so once loses {abs(row.forced)} of the chance of winning."
-        f"{_also(arm, cards[1:], 'forced')}"
+        f"and one who must do so once loses {abs(row.forced)} of the chance of winning"
+        f"{_also(arm, cards[1:], 'forced')}."
     )
+    needed = MUST_HAVE_CARDS.read(arm.run, arm.figures).at_fault
+    if not needed:
+        return clause
+    first = listing(map(arm.named, needed), most=MOST_NAMED)
+    return f"{clause} A sound card can be unwanted beside a must-have, so mend {first} first."
 
 
 MUST_HAVE_CARDS = Fault(

@@ -20,7 +20,7 @@ from assay.design.limits import Constraints, KeepTable, all_card_numbers, change
 from sim.errors import InputError
 from sim.model.options import MILLION, as_typed
 from sim.model.plan import Arm, Settings
-from sim.words import listing
+from sim.words import counted, listing
 
 T = TypeVar("T")
 
@@ -174,14 +174,15 @@ class AllowedChanges:
         """Words such as "raise O from 74 to 82", or for many cards "raise O, Si, H and 5 more"."""
         present = numbers.present
         cards = sorted(moved, key=lambda card: -abs(moved[card] - present[card]))
-        if len(cards) == 1:
-            card = cards[0]
-            verb = "raise" if moved[card] > present[card] else "lower"
-            return f"{verb} {self._name(numbers, card)} from {present[card]:,} to {moved[card]:,}"
+        first, *others = cards
+        verb = "raise" if moved[first] > present[first] else "lower"
+        largest = f"{verb} {self._name(numbers, first)} from {present[first]:,} to {moved[first]:,}"
+        if not others:
+            return largest
         raised = [self._name(numbers, card) for card in cards if moved[card] > present[card]]
         lowered = [self._name(numbers, card) for card in cards if moved[card] < present[card]]
         if raised and lowered:
-            return f"change {len(cards)} other {numbers.noun}s"
+            return f"{largest} and change {counted(len(others), f'other {numbers.noun}')}"
         verbs = ("add copies of", "remove copies of") if numbers.is_count else ("raise", "lower")
         return f"{verbs[not raised]} {listing(raised or lowered, most=MOST_COMPANIONS_NAMED)}"
 

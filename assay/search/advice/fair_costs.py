@@ -77,11 +77,15 @@ class _CostSearch:
             middle = (low + high - 1) // 2
             step = portion(watch, min(len(self.played), MOST_TRIALS - 1), MOST_TRIALS)
             low, high = (low, middle) if self._cures(costs[middle], step) else (middle + 1, high)
-        tried = [cost for cost in costs if cost in self.played]
-        best = min(tried, key=lambda cost: self._misfit(self.played[cost]), default=None)
-        present = self._finding.size_of(self._card)
-        is_gain = best is not None and self._misfit(self.played[best]) < (1 - SLIGHT) * present
-        return best if is_gain else None
+        to_beat = (1 - SLIGHT) * self._finding.size_of(self._card)
+        misfits = {cost: self._misfit(self.played[cost]) for cost in costs if cost in self.played}
+        gains = [cost for cost, misfit in misfits.items() if misfit < to_beat]
+        if not gains:
+            return None
+        # Players keep the habits that they learned at the old cost, so their figures ask for too
+        # large a change. Of costs that tie, the nearest is therefore the best.
+        best = min(gains, key=misfits.__getitem__)
+        return next(cost for cost in gains if cost == best or cost in self.tied_with(best))
 
     def tied_with(self, cost: float) -> list[float]:
         """The other costs that were tried, and are not surely less fair."""

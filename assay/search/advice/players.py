@@ -1,13 +1,10 @@
 """Teaching an arm's trained players a change, and the unchanged design in just the same way."""
 
-from dataclasses import replace
-
 from assay.runner.learning import Training
-from assay.runner.training import PLAYERS, TrainingPlan, learns, training_seed
-from assay.runner.training_queue import train_all
+from assay.runner.training import PLAYERS, TrainingPlan, learns, training_seed, with_players
 from assay.runner.training_task import TrainingTask
 from assay.terminal import Watch
-from sim.model.knowledge import knowledge_of, players_in, read_knowledge
+from sim.model.knowledge import players_in, read_knowledge
 from sim.model.plan import Arm, StrategySpec
 
 # A designer's game takes too long to learn again from nothing, so the run's players go on, with
@@ -41,18 +38,11 @@ def taught_further(arm: Arm, seed: int, effort: float, watch: Watch) -> Arm:
         return TrainingTask(Training(arm.variant, spec.restrictions, own_effort, own_seed, start))
 
     tasks = {
-        place: [task(spec, *each) for each in enumerate(players_in(spec.knowledge))]
+        (arm, place): [task(spec, *each) for each in enumerate(players_in(spec.knowledge))]
         for place, spec in enumerate(arm.strategies)
         if learns(spec)
     }
-    players = train_all([each for own in tasks.values() for each in own], watch)
-    strategies = (
-        replace(spec, knowledge=knowledge_of([players[each] for each in tasks[place]]))
-        if place in tasks
-        else spec
-        for place, spec in enumerate(arm.strategies)
-    )
-    return replace(arm, strategies=tuple(strategies))
+    return with_players([arm], tasks, watch)[0]
 
 
 def _is_trained_by(plan: TrainingPlan, spec: StrategySpec) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from analysis.report.advice import FELT_LENGTH
 from analysis.report.faults import SLIGHT, Fault, Measurement
@@ -13,6 +13,15 @@ from assay.search.advice.changes import Change
 from assay.search.advice.trials import AdviceTrial, paired
 from sim.model.advice import Effect, Remedy
 from sim.model.metrics import WIN_RATE
+
+
+class _OtherFaults(NamedTuple):
+    """What a change does to the faults that it was not meant to cure."""
+
+    harms: list[Effect]
+    benefits: list[Effect]
+    may_worsen: list[str]
+    not_measured: list[str]
 
 
 def remedy_from(
@@ -26,22 +35,13 @@ def remedy_from(
     was, now = before.measure(fault), after.measure(fault)
     if was.unmeasured or now.unmeasured:
         return None
-    part, rise = _most_helped(finding, was, now), _rise(fault, before, after)
-    is_sure = _shrinks(was, now) and rise.is_below(0)
-    # Players differ so much in the cards that they need that the sum over all cards is mostly luck.
-    stays = fault in CARD_TABLE_FAULTS and not (rise.is_above(0) or _has_moved(part, was, now))
-    may_help_part = fault.weight and (_shrinks(was, now) or stays)
-    if not (is_sure or (may_help_part and _has_surely_fallen(part, fault, before, after))):
+    part = _most_helped(finding, was, now)
+    is_sure = _shrinks(was, now) and _rise(fault, before, after).is_below(0)
+    if not (is_sure or _helps_part(part, fault, before, after)):
         return None
     parts = now.parts if fault.names_its_parts else {}
-    unnamed = (name for name in parts if name not in finding.at_fault)
-    grown = [p for p in unnamed if now.size_of(p) > (1 + SLIGHT) * max(was.size_of(p), 1)]
-
-    others = [each for each in after.faults if each is not fault]
-    missed = [f for f in others if before.measure(f).unmeasured or after.measure(f).unmeasured]
-    others = [each for each in others if each not in missed]
-    effects = {f.id: effect for f in others if (effect := _effect(f, before, after))}
-    harms = [each for each in effects.values() if each.after > each.before]
+    past_limit = sorted((p for p in parts if now.size_of(p) > 1), key=now.size_of, reverse=True)
+    others = _other_faults(fault, before, after)
     losses = dict(_headline_losses(finding, before, after))
     # The same players on other deals would give the report a second figure for one thing.
     has_runs_players = before.figures.arm.strategies == finding.arm.figures.arm.strategies
@@ -52,21 +52,46 @@ def remedy_from(
         result="fixes" if is_sure and now.is_clear else "eases",
         outcome=fault.say_outcome(finding if has_runs_players else was, now, part),
         only_for="" if is_sure else finding.arm.named(part),
-        remains=[finding.arm.named(name) for name in now.at_fault if name in parts],
-        may_pass_to=[finding.arm.named(name) for name in grown if name not in now.at_fault],
+        remains=[finding.arm.named(name) for name in past_limit if name in now.at_fault],
+        may_remain=[finding.arm.named(name) for name in past_limit if name not in now.at_fault],
         arm=finding.arm.figures.arm.number,
         set=change.settings,
         action=change.action,
-        side_effects=harms,
-        benefits=[] if after.is_beaten else [e for e in effects.values() if e not in harms],
+        side_effects=others.harms,
+        benefits=[] if after.is_beaten else others.benefits,
         turns=(before.turns, after.turns),
         games=after.figures.games,
         win_rate=_win_rates(before.figures, after.figures),
-        may_worsen=[f.id for f in others if f.id not in effects and _may_grow(f, before, after)],
-        not_measured=[each.id for each in missed],
+        may_worsen=others.may_worsen,
+        not_measured=others.not_measured,
         duller=[words for words, is_certain in losses.items() if is_certain],
         may_be_duller=[words for words, is_certain in losses.items() if not is_certain],
     )
+
+
+def _other_faults(cured: Fault[Any], before: AdviceTrial, after: AdviceTrial) -> _OtherFaults:
+    others = _OtherFaults([], [], [], [])
+    for fault in after.faults:
+        if fault is cured:
+            continue
+        if before.measure(fault).unmeasured or after.measure(fault).unmeasured:
+            others.not_measured.append(fault.id)
+        elif effect := _effect(fault, before, after):
+            (others.harms if effect.after > effect.before else others.benefits).append(effect)
+        elif _may_grow(fault, before, after):
+            others.may_worsen.append(fault.id)
+    return others
+
+
+def _helps_part(part: str, fault: Fault[Any], before: AdviceTrial, after: AdviceTrial) -> bool:
+    """Whether one card or the like surely improves, and the rest of the fault does not undo it."""
+    was, now = before.measure(fault), after.measure(fault)
+    if fault in CARD_TABLE_FAULTS and not _shrinks(was, now):
+        # Players differ so much in the cards that they need that the sum over all is mostly luck.
+        is_undone = _rise(fault, before, after).is_above(0) or _has_moved(part, was, now)
+    else:
+        is_undone = not _shrinks(was, now)
+    return bool(fault.weight) and not is_undone and _has_surely_fallen(part, fault, before, after)
 
 
 def _shrinks(was: Measurement, now: Measurement) -> bool:

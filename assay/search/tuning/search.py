@@ -25,6 +25,7 @@ from operator import gt
 
 from analysis.report.faults import SLIGHT
 from analysis.stats.estimates import Estimate
+from assay.design.limits import DeckColumn
 from assay.runner.evaluator import Evaluator
 from assay.search.tuning.folder import SearchFolder
 from assay.search.tuning.goals import Goal, default_guard
@@ -36,7 +37,7 @@ from assay.search.tuning.proposals import (
     steps_back,
     sweep,
 )
-from assay.search.tuning.space import Candidate, DeckColumn, Space
+from assay.search.tuning.space import Candidate, Space
 from assay.search.tuning.spec import TuningSpec
 from assay.search.tuning.trials import Stage, Trial, has_learners, own_trial, play_trials
 from assay.terminal import steps_progress

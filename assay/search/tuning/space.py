@@ -7,8 +7,6 @@ from typing import Any
 from analysis.games.parameters import DesignParameter
 from assay.design.limits import DeckColumn
 
-__all__ = ["Candidate", "DeckColumn", "Space", "distance_of"]
-
 # A design to try: a value for each parameter, by its key. All else is as in the present design.
 Candidate = dict[str, Any]
 

@@ -48,6 +48,7 @@ def test_the_experiments_give_the_exact_changes_and_name_the_planted_cards():
     findings = findings_of(results)
     assert findings["must_have_cards"] == ["Star"]
     assert findings["unwanted_cards"][0] == "Dud"
+    assert "beside a must-have, so mend Star first" in results.verdict
     # The players pass up the coin in every turn, and that is an investment.
     assert "stalling" not in [*findings, *results.to_dict()["not_measured"]]
     ways = Report(results).text("ways-to-win")

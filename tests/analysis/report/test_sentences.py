@@ -4,12 +4,15 @@ import base64
 import csv
 import io
 import re
+from types import SimpleNamespace
 
 import pytest
 
 import assay
 from analysis.report.exhibits import DataTable
 from analysis.report.page import _csv_link
+from analysis.report.verdict import _may_be_owed_to_length
+from analysis.stats.contrasts import Direction
 from analysis.stats.estimates import Estimate, percent
 from tests.helpers.reports import Report
 
@@ -136,3 +139,16 @@ def test_a_saved_table_has_the_units_of_the_page():
         "N,28.1,27.0,29.2,50.0,40.0,60.0,%",
         "O,,,,-2.0,-3.0,-1.0,",
     ]
+
+
+@pytest.mark.parametrize(
+    ("high", "change", "expected"),
+    [
+        (0.1, Direction.UNSURE, True),
+        (-0.1, Direction.UNSURE, False),  # it may be small, but it is there
+        (0.1, Direction.NEGLIGIBLE, False),  # then it surely is length
+    ],
+)
+def test_a_fall_may_be_length_alone_if_equal_lengths_leave_it_open(high, change, expected):
+    even = SimpleNamespace(change=change, difference=Estimate(-0.2, -0.5, high))
+    assert _may_be_owed_to_length(SimpleNamespace(change=Direction.LOWER), even) is expected

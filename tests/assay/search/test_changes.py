@@ -112,3 +112,10 @@ def test_a_card_that_gets_milder_and_commoner_is_met_more():
     before, after = measured(A=(2, 0.1, 0.5)), measured(A=(1.3, 0.1, 1))
     assert after.size < before.size
     assert after.exposure(before) > before.exposure(after)
+
+
+def test_to_take_out_a_card_is_drastic_only_if_it_can_be_used():
+    Path("deck.csv").write_text("element,count,value\nO,40,1\nH,20,2\nNa,10,5\nNe,10,9\n")
+    changes = changes_of("casino", ["Ne", "Na"], "[set]\ndeck = 'deck.csv'")
+    cut, useless, useful = (action_like(s, changes) for s in ("Cut Ne", "Take Ne", "Take Na"))
+    assert useless.cost < cut.cost < useful.cost

@@ -1,0 +1,70 @@
+"""Which changes a proof accepts, and which cost is called fair. The figures are made up."""
+
+from dataclasses import dataclass, replace
+from statistics import fmean
+from types import SimpleNamespace
+
+import pytest
+
+from analysis.report.faults import SWINGY_CARDS, Measurement
+from analysis.report.sections.card_table import MUST_HAVE_CARDS
+from analysis.stats.estimates import Estimate
+from assay.search.advice import fair_costs, proof
+from assay.search.advice.changes import Change
+
+ARM = SimpleNamespace(figures=SimpleNamespace(arm=SimpleNamespace(trainings=4)))
+
+
+@dataclass
+class Trial:
+    """For each card, the severity that each of four players gives. No card is unwanted."""
+
+    cards: dict
+
+    def measure(self, fault):
+        if fault.id == "unwanted_cards":
+            return Measurement(fault, ARM, {})
+        parts = {card: Estimate(fmean(x), min(x), max(x)) for card, x in self.cards.items()}
+        return Measurement(replace(fault, weight=MUST_HAVE_CARDS.weight), ARM, parts)
+
+    def size(self, fault):
+        return self.measure(fault).size
+
+    @property
+    def folds(self):
+        return [Trial({c: x[:n] + x[n + 1 :] for c, x in self.cards.items()}) for n in range(4)]
+
+
+def steady(severity):
+    return [severity + each for each in (-0.03, 0.01, 0.03, -0.01)]
+
+
+BEFORE = Trial({"A": steady(3), "B": steady(0.5)})
+UNSURE = [0.2, 0.4, 5, 6]
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "fault", "helps"),
+    [
+        (steady(0.5), steady(0.5), MUST_HAVE_CARDS, True),
+        (steady(0.5), steady(3), MUST_HAVE_CARDS, False),  # the fault has moved
+        (steady(0.5), UNSURE, MUST_HAVE_CARDS, True),  # only some players need B
+        (steady(0.5), UNSURE, SWINGY_CARDS, False),
+        ([0.1, 0.2, 3, 3.2], steady(0.5), MUST_HAVE_CARDS, False),  # half of them still need A
+    ],
+)
+def test_one_card_must_surely_improve_and_the_others_not_undo_it(a, b, fault, helps):
+    assert proof._helps_part("A", fault, BEFORE, Trial({"A": a, "B": b})) is helps
+
+
+@pytest.mark.parametrize(
+    ("at_4", "fair"), [(steady(0.5), 4), ([0.3, 0.6, 1.9, 2], 4), (steady(1.3), 5)]
+)
+def test_of_costs_that_tie_the_nearest_is_fair(monkeypatch, at_4, fair):
+    severities = {3: steady(2.2), 4: at_4, 5: steady(0.4), 6: steady(0.1), 7: steady(0)}
+    changes = {cost: Change({"cost": cost}, "", 0) for cost in severities}
+    monkeypatch.setattr(fair_costs._CostSearch, "_changes", lambda *_: changes)
+    trials = SimpleNamespace(get=lambda settings, *_: Trial({"A": severities[settings["cost"]]}))
+    finding = replace(BEFORE.measure(MUST_HAVE_CARDS), fault=MUST_HAVE_CARDS)
+    search = fair_costs._CostSearch(finding, "A", None, None, trials)
+    assert search.fair_cost(lambda *_: None) == fair
