@@ -69,10 +69,16 @@ class Draft(Game, seats=(2, 5)):
                 hand.give(card, garden)
 
     def score_round(game):
+        game.say("round {number} is over", number=game.round)
         game.score_lanterns()
         for seat in range(game.seats):
             garden = game.garden[seat]
-            game.scores[seat] += game.crop_points(garden) + game.set_points(garden)
+            crops, sets = game.crop_points(garden), game.set_points(garden)
+            game.scores[seat] += crops + sets
+            if crops:
+                game.say("{seat} scores {number} for crops", seat=seat, number=crops)
+            if sets:
+                game.say("{seat} scores {number} for sets and Daisies", seat=seat, number=sets)
             for card in list(garden):
                 if card != game.cards["Oak"]:
                     garden.give(card, game.gone)
@@ -106,19 +112,24 @@ class Draft(Game, seats=(2, 5)):
         most = max(lanterns)
         second = max([0 if count == most else count for count in lanterns])
         if most:
-            game.share(game.lantern_prize, lanterns, most)
+            game.share(game.lantern_prize, lanterns, most, "lanterns")
         if second and lanterns.count(most) == 1:
-            game.share(game.lantern_prize // 2, lanterns, second)
+            game.share(game.lantern_prize // 2, lanterns, second, "lanterns")
 
     def score_oaks(game):
         oaks = [len(game.garden[seat]) for seat in range(game.seats)]
         if max(oaks) > min(oaks):
-            game.share(game.oak_prize, oaks, max(oaks))
+            game.share(game.oak_prize, oaks, max(oaks), "Oaks")
             if game.seats > 2:
-                game.share(-game.oak_prize, oaks, min(oaks))
+                game.share(-game.oak_prize, oaks, min(oaks), "Oaks")
 
-    def share(game, prize, counts, winning_count):
+    def share(game, prize, counts, winning_count, what):
         """Share a prize among the seats that have this count, dropping any fraction."""
         for seat in range(game.seats):
             if counts[seat] == winning_count:
-                game.scores[seat] += int(prize / counts.count(winning_count))
+                points = int(prize / counts.count(winning_count))
+                game.scores[seat] += points
+                if what == "Oaks":
+                    game.say("{seat} scores {number} for Oaks", seat=seat, number=points)
+                else:
+                    game.say("{seat} scores {number} for lanterns", seat=seat, number=points)

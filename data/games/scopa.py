@@ -57,6 +57,7 @@ class Scopa(Game, seats=(2, 4), most_moves=2000):
             if not game.table and game.cards_left():
                 game.scores[game.seat] += game.sweep_points
                 game.sweeps += 1
+                game.say("a sweep")
 
         if not game.cards_left():
             game.score_the_hand()
@@ -125,16 +126,31 @@ class Scopa(Game, seats=(2, 4), most_moves=2000):
     # Scoring
 
     def score_the_hand(game):
+        game.say("the hand is over")
         game.table.give_all(game.taken[game._last_taker])
         for prize in ["the cards", "the coins", "the seven of coins", "the prime"]:
             for seat in range(game.seats):
                 game._merit[seat] = game.merit(game.taken[seat], prize)
-            if has_single_best(game._merit):
-                game.scores[game._merit.argmax()] += 1
-        if game.scores.max() >= game.target and has_single_best(game.scores):
+            if game.has_single_best(game._merit):
+                game.award(game._merit.argmax(), prize)
+        if game.scores.max() >= game.target and game.has_single_best(game.scores):
             game.end()
         else:
             game.deal_a_hand()
+
+    def award(game, seat, prize):
+        game.scores[seat] += 1
+        if prize == "the cards":
+            game.say("{seat} scores 1 for the most cards", seat=seat)
+        elif prize == "the coins":
+            game.say("{seat} scores 1 for the most coins", seat=seat)
+        elif prize == "the seven of coins":
+            game.say("{seat} scores 1 for the seven of coins", seat=seat)
+        else:
+            game.say("{seat} scores 1 for the best primes", seat=seat)
+
+    def has_single_best(game, by_seat):
+        return (by_seat == by_seat.max()).sum() == 1
 
     def merit(game, taken, prize):
         if prize == "the prime":
@@ -160,7 +176,3 @@ class Scopa(Game, seats=(2, 4), most_moves=2000):
                 return 0
             total += best
         return total
-
-
-def has_single_best(by_seat):
-    return (by_seat == by_seat.max()).sum() == 1
