@@ -10,7 +10,7 @@ from analysis.games import analysis_of
 from analysis.printing.cards import card_size_named
 from analysis.printing.notes import notes_on
 from analysis.printing.page import render_prototype
-from analysis.printing.parts import Prototype
+from analysis.printing.parts import PrintedCard, Prototype
 from analysis.printing.wording import Wording
 from analysis.store.database import Database
 from assay.results import check_report_path
@@ -74,6 +74,11 @@ def prototype_page(
         warning=warning,
         edition=edition,
     )
+
+
+def printed_cards(variant: Variant) -> Sequence[PrintedCard]:
+    """A variant's cards, with what is printed on them in English."""
+    return _prototype(variant, "en")[0].cards
 
 
 def _prototype(variant: Variant, language: str) -> tuple[Prototype, Wording]:

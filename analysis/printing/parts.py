@@ -27,6 +27,7 @@ class PrintedCard:
     lines: Sequence[Line] = ()  # under the face
     pile: str = "deck"  # each has a border and a back of its own, so that no colour is needed
     rows: Sequence[Sequence[object]] = ()  # a small table, with its headings first
+    full_name: str = ""  # what moves call it, if not by its face
 
 
 @dataclass(frozen=True)

@@ -440,8 +440,8 @@ def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
         yield "The players differ between these runs, so a change may be owed to them."
     if marked := len(stored.plan.settings.marks):
         yield (
-            f"In {counted(marked, 'game')}, a move was taken back or a stored game taken over. "
-            "Those are not set beside the bots."
+            f"In {counted(marked, 'game')}, a move was taken back, the moves' chances were shown "
+            "or a stored game was taken over. Those are not set beside the bots."
         )
     yield from team_warnings(run)
     yield from idle_rules(run)

@@ -16,6 +16,12 @@ from strategies.plug_ins.plain import PlainPlugIn
 
 EVERY_GAME = 10**12  # a number of logged games that no run exceeds
 COUNTERS_BY_PLACE = ("place_wins", "place_points")
+# What may set a game apart from people's own play, and how that is said.
+MARKS = {
+    "taken_back": "A move was taken back.",
+    "taken_over": "It began as a stored game.",
+    "with_chances": "The moves' chances were shown.",
+}
 
 
 @dataclass(frozen=True)
@@ -29,8 +35,7 @@ class FinishedGame:
     places: Sequence[int]  # by seat, the place in the line-up of whoever sat there
     choices: Sequence[int]  # every answer given, in order
     outcome: dict[str, Any]
-    # "taken_back" if a move was undone; "taken_over" if it began as a stored game.
-    marks: Sequence[str]
+    marks: Sequence[str]  # keys of MARKS
 
     @cached_property
     def chunk(self) -> Chunk:

@@ -7,6 +7,7 @@ from pathlib import Path
 from analysis.report.page import render_replays
 from analysis.report.replays import ReplayData, ReplaySet, ReplayStep
 from analysis.store.database import Database
+from assay.play.finished import MARKS
 from assay.play.narration import (
     say_deal,
     say_decisions,
@@ -24,7 +25,6 @@ from sim.model.game import Variant
 from sim.play.host import Host
 from sim.words import capital, seat_name
 
-MARKS = {"taken_back": "A move was taken back.", "taken_over": "It began as a stored game."}
 MOST_GAMES_ON_A_PAGE = 50
 MOST_MOVES_ON_A_PAGE = 2000  # of each game
 

@@ -47,6 +47,7 @@ class PlayerView:
     # A line for each move, or for simultaneous moves once they are revealed. If the rules said
     # something of the deal, that comes first.
     log: Sequence[str]
+    news_from: int  # the place in the log of the seat's own last move, or else 0
     has_forbidden_moves: bool  # whether a house rule forbids this seat some move now
 
 
@@ -56,9 +57,24 @@ class LegalMove:
 
     choices: Choices
     is_whole: bool
+    kind: str
     words: str
     points: int
     touches: Sequence[tuple[str, str]]  # the pieces that it uses, as `Host.touched_by` gives them
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far a game has come. With the arm and the seed, it is enough to go on from."""
+
+    game: int  # its number, as in a run
+    moves: Sequence[Choices] = ()
+    inherited_moves: int = 0  # how many of those were made in a stored game that was taken over
+    marks: Sequence[str] = ()  # as a finished game has them
+
+    @classmethod
+    def taken_over(cls, game: int, moves: Sequence[Choices]) -> "Progress":
+        return cls(game, moves, len(moves), ["taken_over"])
 
 
 class GameSession:
@@ -98,19 +114,29 @@ class GameSession:
         self.game = 0  # its number, as in a run
         self.failure = ""
         self._logs: dict[int, list[str]] = {}  # by seat in which a person sits
+        self._news_from: dict[int, int] = {}  # by seat
         self._sealed: list[Decision] = []  # the simultaneous moves that wait to be revealed
         self._marks: set[str] = set()
         self._inherited_moves = 0  # how many were made in a stored game that was taken over
 
     def begin(self, game: int) -> None:
         """Deal the game that has this number in a run of the same arm and seed."""
-        self.game, self._marks, self._inherited_moves = game, set(), 0
-        self._restart([])
+        self.resume(Progress(game))
 
     def take_over(self, game: int, moves: Sequence[Choices]) -> None:
         """Begin a game after the first moves of a stored one. Those cannot be taken back."""
-        self.game, self._marks, self._inherited_moves = game, {"taken_over"}, len(moves)
-        self._restart(moves)
+        self.resume(Progress.taken_over(game, moves))
+
+    def resume(self, progress: Progress) -> None:
+        """Go on with a game. Raises IndexError if its moves are not legal."""
+        self.game, self._marks = progress.game, set(progress.marks)
+        self._inherited_moves = progress.inherited_moves
+        self._restart(progress.moves)
+
+    @property
+    def progress(self) -> Progress:
+        moves = [made.choices for made in self._stepper.history]
+        return Progress(self.game, moves, self._inherited_moves, sorted(self._marks))
 
     @property
     def deal(self) -> int:
@@ -153,6 +179,7 @@ class GameSession:
             scene=self.host.scene(stepper, None if self.is_finished else seat),
             scores=scores_of(self.variant.game, stepper),
             log=self.log(seat),
+            news_from=self._news_from.get(seat, 0),
             has_forbidden_moves=seat == self.to_move and bool(stepper.state.house.banning),
         )
 
@@ -176,6 +203,7 @@ class GameSession:
                 LegalMove(
                     choices=(*begun, choice),
                     is_whole=is_whole,
+                    kind=told["move"],
                     words=with_names(self.variant.game.say_move(told), self.names),
                     points=told.get("points", 0),
                     touches=self.host.touched_by(stepper, told),
@@ -184,10 +212,14 @@ class GameSession:
             ]
 
     def chances(self, seat: int, begun: Choices = ()) -> list[float]:
-        """For each of `legal_moves`, the chance of winning that a trained player gives it."""
+        """For each of `legal_moves`, the chance of winning that a trained player gives it.
+
+        The game is then marked, since it no longer shows how people play by themselves.
+        """
         if seat != self.to_move:
             return []
         rater = MoveRater(one_player(self.variant), self.variant.game, self._stepper)
+        self._marks.add("with_chances")
         with self._after(begun):
             return rater.chances()
 
@@ -263,6 +295,7 @@ class GameSession:
         rotation = self.game % self.arm.rotations
         stepper, names = self._stepper, self.names
         self.failure, self._logs, self._sealed = "", {seat: [] for seat in self.people}, []
+        self._news_from = {}
         with self._stopping_on_error():
             stepper.deal(self.seed, self.deal, rotation)
             self._bots.begin_game(self.seed, self.game, rotation)
@@ -276,6 +309,8 @@ class GameSession:
         """Make a move, and tell each person what they could see of it."""
         move_filter = self.host.move_filter(self._stepper)
         self._sealed.append(self._stepper.decide(move))
+        mover = self._sealed[-1].seat
+        self._news_from[mover] = len(self._logs.get(mover, ()))
         if not self._sealed[-1].is_sealed:
             revealed, self._sealed = self._sealed, []
             for seat, log in self._logs.items():

@@ -61,7 +61,8 @@ def _cards(variant: Variant, name: str) -> Iterator[PrintedCard]:
     for rows in deck:
         for row, copies in with_copies(rows, rows[0].record.get(COUNT, 1)):
             lines = card_lines.of(row, but=(key, COUNT))
-            yield PrintedCard(row.text(key), copies, lines=lines, pile=name)
+            full_name = name_of(rows[0].record)
+            yield PrintedCard(row.text(key), copies, lines=lines, pile=name, full_name=full_name)
 
 
 def _table(variant: Variant, name: str) -> DataTable:

@@ -18,7 +18,9 @@ function drawSpreads(replay, owner, step, before) {
       if (at >= 0) old.splice(at, 1);
       return make("li", at < 0 && look !== "words" ? "new" : "", item);
     });
-    return make("div", `spread ${look}`, make("span", "note", label), make("ul", "", ...items));
+    const spread = make("div", `spread ${look}`, make("span", "note", label), make("ul", "", ...items));
+    spread.dataset.place = place;
+    return spread;
   });
 }
 
@@ -34,10 +36,17 @@ function drawCells(replay, cells, step, before) {
   });
 }
 
+// A seat's score, after its change since the earlier moment, if it has changed.
+export function drawScore(seat, step, before) {
+  if (!step.scores.length) return [];
+  const change = step.scores[seat] - before.scores[seat];
+  const score = make("span", "replay-score", number(step.scores[seat]));
+  return change ? [make("span", "replay-change", `${change > 0 ? "+" : "−"}${number(Math.abs(change))}`), score] : [score];
+}
+
 export function drawTable(replay, cells, step, before) {
   const seats = replay.players.map((name, seat) => {
-    const score = make("span", "replay-score", step.scores.length ? number(step.scores[seat]) : "");
-    const heading = make("h4", "", make("span", "", name), score);
+    const heading = make("h4", "", make("span", "replay-name", name), ...drawScore(seat, step, before));
     return make("div", `replay-seat seat-${seat}`, heading, ...drawSpreads(replay, seat, step, before));
   });
   const board = make("div", "replay-board", ...drawCells(replay, cells, step, before));

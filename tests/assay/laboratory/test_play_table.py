@@ -1,0 +1,38 @@
+from assay.laboratory.play_table import pieces_of
+from assay.play.session import LegalMove
+from assay.printing import printed_cards
+from sim.games import find_game
+from sim.model.scenes import Spread
+from tests.helpers.own_games import EXAMPLES
+
+SPREADS = [
+    Spread("Supply", ["Copper ×46", "Silver ×40", "Forge"]),
+    Spread("Discard", ["Copper", "Forge"], seat=0),
+    Spread("Hand", ["Copper", "Forge", "Oak"], seat=1),
+]
+
+
+def places(*moves):
+    legal = [
+        LegalMove((0,), True, kind, "", 0, [("", card) for card in cards]) for kind, *cards in moves
+    ]
+    return [[piece["places"] for piece in pieces] for pieces in pieces_of(legal, SPREADS, seat=1)]
+
+
+def test_a_card_is_clicked_where_all_the_cards_of_its_kind_of_move_lie():
+    moves = ("buy", "Copper"), ("buy", "Silver"), ("play", "Forge"), ("pass",)
+    assert places(*moves) == [[[0]], [[0]], [[2]], []]
+
+
+def test_cards_that_lie_apart_are_clicked_wherever_they_are():
+    assert places(("swap", "Oak", "Silver"), ("guess", "Rose")) == [[[2], [0]], [[]]]
+
+
+def test_a_whist_card_names_its_suit():
+    cards = {
+        card.face: card.lines for card in printed_cards(find_game(EXAMPLES["whist"]).variant({}))
+    }
+    assert [(line.heading, line.text) for line in cards["QH"]] == [
+        ("suit", "hearts"),
+        ("rank", "3"),
+    ]
