@@ -8,6 +8,7 @@ from typing import Any
 from analysis.report import difficulty
 from analysis.report.faults import GAINS, LOSSES, Fault, Measurement
 from analysis.report.sections.versions import WORDS, Version
+from analysis.report.units import with_unit
 from analysis.report.verdict import MIXED, Answer
 from analysis.stats.comparisons import RunFigures, strategies_in_words
 from analysis.stats.contrasts import contrasts, skill_matches
@@ -109,7 +110,8 @@ def _metric(
     metric = known[0]
     label = metric.label[0].lower() + metric.label[1:]
     if metric.name == "turns":
-        label += f", of about {run.thresholds['seconds_per_turn']:g} seconds each"
+        seconds = with_unit(f"{run.thresholds['seconds_per_turn']:g}", "second")
+        label += f", of about {seconds} each"
     return label, {run.colour(each): each.metric(metric.name) for each in arms}
 
 

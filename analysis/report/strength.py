@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 
+from analysis.report.units import with_unit
 from analysis.stats.challenges import ArmChallenge, is_for_other_rules
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import percent
@@ -126,14 +127,16 @@ def strength_sentences(run: RunFigures) -> list[str]:
     sentences = [f"Assay tried to beat them: {wins}. A stronger challenger may exist."]
     if lost := [record for each in held.values() for record in each.lost]:
         were = "One of them was" if len(lost) == 1 else f"{len(lost)} of them were"
-        edge = f"{'up to ' * (len(lost) > 1)}{100 * max(record.edge for record in lost):.0f}"
-        sentences.append(f"{were} beaten, by {edge} points, though the average one was not.")
+        edge = f"{100 * max(record.edge for record in lost):.0f}"
+        points = "up to " * (len(lost) > 1) + with_unit(edge, "point")
+        sentences.append(f"{were} beaten, by {points}, though the average one was not.")
     elif any(each.is_outclassed for each in held.values()):
         weak = with_arms(run, [figures for figures in held if held[figures].is_outclassed])
         sentences.append(f"No challenger came near their level{weak}, so that shows little.")
     elif not have_learned(run):
         edge = f"{100 * max(each.most_edge for each in held.values()):.0f}"
-        sentences.append(f"The challenge had too few games to rule out a gain of {edge} points.")
+        points = with_unit(edge, "point")
+        sentences.append(f"The challenge had too few games to rule out a gain of {points}.")
     return sentences
 
 

@@ -11,6 +11,7 @@ import assay
 from assay.cli import flags
 from assay.shell import DATABASE, command_line, show
 from sim.errors import AssayError, InputError
+from sim.words import counted
 
 NamedRun = Annotated[str, Argument(metavar="RUN", help="A run's number or name.")]
 
@@ -175,7 +176,7 @@ def _confirmed(run: str, db: Path) -> int:
         (row,) = records(connection, f"FROM ({LIST_RUNS}) WHERE run = ?", [number])
     named = f" '{row['name']}'" if row["name"] else ""
     try:
-        question = f"Delete run {number}{named}, {row['games']:,} games of {row['game']}?"
+        question = f"Delete run {number}{named}, {counted(row['games'], 'game')} of {row['game']}?"
         if confirm(question, err=True):
             return number
     except Abort:

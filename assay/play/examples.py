@@ -12,6 +12,7 @@ from statistics import median, pstdev
 import numpy as np
 
 from analysis.report.replays import ReplayData, ReplaySet
+from analysis.report.units import with_unit
 from analysis.stats.comparisons import RunFigures
 from analysis.store.database import Database
 from analysis.store.reader import StoredRun
@@ -133,7 +134,8 @@ def choose(
     comeback = max(candidates, key=lambda c: c.deficit)
     longest = max(candidates, key=lambda c: c.turns)
     lopsided = max(candidates, key=lambda c: c.margin)
-    usual = f"median length{'' if is_exact else ' of these games'} ({usual_turns:g} turns)"
+    length = with_unit(f"{usual_turns:g}", "turn")
+    usual = f"median length{'' if is_exact else ' of these games'} ({length})"
     if any(margins):
         usual += f" and the median winning margin of these games ({usual_margin:g})"
     chosen = {"Typical": (typical.game, f"It is the nearest to the {usual}.")}

@@ -510,14 +510,14 @@ def target_table(point):
     return arm.rules["target"], *length(arm), reached, arm.one(RUNS_OUT)
 
 
-@sentence(r"a game to # points takes # turns \(# minutes\)")
+@sentence(r"a game to # points takes # turns \(# minutes?\)")
 def playing_time(_, arm):
     return arm.rules["target"], *length(arm)
 
 
 @sentence(
-    r"^(?P<name>[^:]+): a game takes # turns \(# minutes\) at a target of #, and # turns "
-    r"\(# minutes\) at #, where the cards run out first in # of games\.$"
+    r"^(?P<name>[^:]+): a game takes # turns \(# minutes?\) at a target of #, and # turns "
+    r"\(# minutes?\) at #, where the cards run out first in # of games\.$"
 )
 def playing_times(audit, _, name):
     low, high = (pick(arm.rules["target"] for arm in audit.arms) for pick in (min, max))

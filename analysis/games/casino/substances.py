@@ -13,6 +13,7 @@ import numpy as np
 from analysis.games.casino.arms import CasinoArm
 from analysis.report.exhibits import BarChart, DataSeries, DataTable, Exhibit, LineChart, Section
 from analysis.report.faults import Fault, Outcome, Severities, over, severities_of
+from analysis.report.units import with_unit
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent, share_below
 from sim.games.casino.components import SUBSTANCES
@@ -99,7 +100,8 @@ def _summary(arm: CasinoArm) -> str:
     evening = arm.run.thresholds["games_per_evening"]
     variety = f"a game shows {arm.metric('distinct_substances')} different substances"
     if arm.has_enough_games:
-        variety += f", and an evening of {evening:g} games shows {substances_seen(arm, evening)}"
+        games = with_unit(f"{evening:g}", "game")
+        variety += f", and an evening of {games} shows {substances_seen(arm, evening)}"
     leaders = f"Half of all points come from {len(half):,} of the {listed}: {arm.listed(half)}."
     return arm.says(
         f"{variety}.",

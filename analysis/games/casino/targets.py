@@ -11,6 +11,7 @@ from analysis.report.arms import (
 )
 from analysis.report.exhibits import BarChart, DataSeries, DataTable, Exhibit, Section
 from analysis.report.faults import upper_limit_fault
+from analysis.report.units import with_unit
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent
 from analysis.stats.figures import ArmFigures
@@ -23,9 +24,9 @@ RUNS_OUT = "out_of_cards_rate"  # the metric's name
 def targets_section(run: RunFigures) -> Section:
     arms = ReportArm.in_focus(run)
     curves = {name: arms for name, arms in sweeps(run, "target").items() if len(arms) > 1}
-    seconds = run.thresholds["seconds_per_turn"]
+    seconds = with_unit(f"{run.thresholds['seconds_per_turn']:g}", "second")
     pace = (
-        f"Minutes assume {seconds:g} seconds a turn. To use your own pace, set the threshold "
+        f"Minutes assume {seconds} a turn. To use your own pace, set the threshold "
         "seconds_per_turn."
     )
     if not curves:
@@ -47,7 +48,8 @@ def _minutes(run: RunFigures, figures: ArmFigures) -> Estimate:
 
 
 def _length(run: RunFigures, figures: ArmFigures) -> str:
-    return f"{figures.metric('turns')} turns ({_minutes(run, figures).value:,.0f} minutes)"
+    minutes = counted(round(_minutes(run, figures).value), "minute")
+    return f"{figures.metric('turns')} turns ({minutes})"
 
 
 def _summary(arm: ReportArm) -> str:

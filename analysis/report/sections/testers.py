@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from analysis.report.exhibits import BarChart, DataSeries, DataTable, Exhibit, Section
+from analysis.report.units import with_unit
 from analysis.stats.comparisons import RUNS, RunFigures
 from analysis.stats.estimates import Estimate
 from analysis.stats.intervals import Ratio
@@ -62,7 +63,7 @@ def remarks(testers: BaselineComparison, recorded: Sequence[RecordedGame]) -> li
         if n < HOPELESS:
             by_games[f"{float(f'{n:.1g}'):.0f}"].append(baseline)
     within = [
-        f"from {listing(baselines, 'or')} in about {n} more games"
+        f"from {listing(baselines, 'or')} in about {with_unit(n, 'more game')}"
         for n, baselines in by_games.items()
     ]
     beyond = listing((baseline for baseline, n in needs.items() if n >= HOPELESS), "or")
@@ -129,7 +130,7 @@ def suspect_games(
             yield "its winner does not have the best score"
         for figure, seen, words in (
             ("best_score", best, "a winning score of {:,}"),
-            ("turns", game.turns, "{:,} turns"),
+            ("turns", game.turns, "{:,} turn" if game.turns == 1 else "{:,} turns"),
         ):
             if seen is None:
                 continue

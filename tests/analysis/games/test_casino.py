@@ -268,6 +268,15 @@ def test_targets_give_minutes_and_where_the_cards_run_out(play):
     assert "returning" not in sentence
 
 
+def test_one_of_anything_is_singular(play):
+    limits = {"seconds_per_turn": 3, "games_per_evening": 1}
+    report = play(400, thresholds=limits)
+    assert "turns (1 minute)." in report.text("targets")
+    assert "an evening of 1 game shows" in report.text("substances")
+    report = play(20, thresholds={"seconds_per_turn": 1})
+    assert "assume 1 second a turn" in report.text("targets")
+
+
 def test_the_chance_of_holding_a_substance_is_that_of_counting_every_hand():
     deck = {"H": 4, "O": 3, "Na": 2, "Fe": 3}
     hands = list(map(Counter, combinations(Counter(deck).elements(), 5)))
