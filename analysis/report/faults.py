@@ -21,6 +21,7 @@ from analysis.stats.estimates import Estimate, plain_points
 from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import FEWEST_DEALS
 from analysis.stats.partners import undeclared_teams
+from sim.model.plan import RECORDED
 from sim.words import capital, counted, listing
 
 S = TypeVar("S", bound=ReportArm)
@@ -218,6 +219,15 @@ def until_teams_are_declared(arm: ReportArm) -> str:
     return "until the teams are declared" if undeclared_teams(arm.figures) else ""
 
 
+def _may_deal_cards(arm: ReportArm) -> bool:
+    """Whether a game has cards, unless its games showed that no seat begins with any."""
+    figures = arm.figures
+    if not figures.arm.variant.components:
+        return False
+    is_counted = figures.games > 0 and figures.arm.strategies[0] != RECORDED
+    return not is_counted or bool(arm.count("opening_copies").all.any())
+
+
 def _other_causes(arm: ReportArm) -> str:
     """What else a card's worth may be owed to, which is no fault of the card."""
     variant = arm.figures.arm.variant
@@ -233,7 +243,7 @@ SWINGY_CARDS = Fault(
     _swings,
     _swing_clause,
     "card-worth",
-    applies=lambda arm: bool(arm.figures.arm.variant.components),
+    applies=_may_deal_cards,
     obstacle=_other_causes,
     weight=_weight_in_hands,
     survives=lambda arm, card, lost: abs(arm.figures.card_worth[card]).is_above(lost.edge),

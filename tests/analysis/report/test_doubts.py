@@ -4,8 +4,10 @@ import pytest
 
 import assay
 from analysis.report.advice import say_remedy
+from analysis.report.faults import SWINGY_CARDS
 from analysis.report.summary import in_brief
 from sim.model.advice import Remedy
+from tests.helpers import made_up
 from tests.helpers.reports import fair_casino
 
 OF_TRAINED_PLAYERS = ["runaway_leader", "one_line", "stalling"]
@@ -55,6 +57,15 @@ def test_no_harm_is_claimed_only_where_the_intervals_rule_it_out(folder, games, 
     headline = assay.compare(1, 2)._review.headline
     assert headline.startswith("Against run 1, run 2 fixes “dead cards”")
     assert claim in headline
+
+
+def test_swingy_cards_are_looked_for_only_where_cards_are_dealt(folder):
+    game = made_up.game_with("seats=2")
+    for copies, is_dealt in [({"0:Low": 100}, True), ({"0:Low": 0}, False)]:
+        figures = made_up.figures_of(game, opening_copies=copies)
+        measured = made_up.measured(SWINGY_CARDS, figures)
+        assert (bool(measured.unmeasured), measured.is_clear) == (is_dealt, not is_dealt)
+    assert made_up.measured(SWINGY_CARDS, made_up.figures_of(game, games=0, deals=0)).unmeasured
 
 
 CHECKED = {"may_worsen": [], "not_measured": [], "duller": []}
