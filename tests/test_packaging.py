@@ -1,6 +1,8 @@
 """The wheel, and the rules that keep the packages apart."""
 
+import importlib
 import os
+import pkgutil
 import re
 import subprocess
 import sys
@@ -24,6 +26,14 @@ def test_shared_code_names_no_game(package):
     for path, text in sources(package).items():
         for game in set(game_names()) - {*path.relative_to(ROOT).parts}:
             assert not re.search(rf"games\.{game}\b|== \"{game}\"", text), path
+
+
+@pytest.mark.golden
+@pytest.mark.parametrize("package", sorted(PACKAGES))
+def test_every_module_can_be_imported(package):
+    for module in pkgutil.walk_packages([str(ROOT / package)], f"{package}."):
+        if not module.name.endswith("__main__"):
+            importlib.import_module(module.name)
 
 
 def test_the_wheel_holds_all_that_it_needs(tmp_path):
