@@ -11,6 +11,7 @@ from hypothesis import settings
 from typer import testing
 
 from assay.cli import app
+from sim.scripts import programs
 from tests import scheduling, training_limits
 from tests.helpers.uranium import write_full_board
 
@@ -21,6 +22,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # Typer would build every command anew for each call.
 testing._get_command = cache(testing._get_command)
+# The tests' hundreds of small programs would push the example games out of the cache.
+programs.MOST_KEPT = 2000
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")

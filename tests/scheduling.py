@@ -6,13 +6,19 @@ from xdist.scheduler import LoadFileScheduling
 GROUPS = [
     # Only whole entry points are cached, so a process compiles their inner functions for itself.
     # Each of these groups therefore compiles something else, which later tests find in the cache.
-    ("tests/sim/games/casino/", "tests/strategies/test_conformance.py", "tests/sim/house/"),
+    (
+        "tests/sim/games/casino/",
+        "tests/strategies/test_conformance.py",
+        "tests/assay/runner/test_ensembles.py",
+        "tests/assay/runner/test_differing_players.py",
+        "tests/sim/house/",
+    ),
     ("tests/sim/games/uranium/",),
-    ("tests/sim/games/kit/",),
+    ("tests/sim/games/kit/", "tests/strategies/test_learning.py"),
     # The longest files start early, so that no worker is left alone at the end.
-    ("tests/analysis/report/test_report.py",),
+    # The second of these two finds the main study's players in the cache.
+    ("tests/analysis/report/test_report.py", "tests/analysis/test_method.py"),
     ("tests/docs/test_docs.py",),
-    ("tests/analysis/test_method.py",),
     ("tests/strategies/test_trained.py",),
     ("tests/assay/laboratory/test_page.py", "tests/assay/laboratory/test_play_page.py"),
 ]

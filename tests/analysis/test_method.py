@@ -4,6 +4,7 @@ That no strategy cheats is held by tests/strategies/test_conformance.py.
 """
 
 import re
+import shutil
 from dataclasses import replace
 from functools import cache
 
@@ -27,7 +28,6 @@ from tests.training_limits import briefly
 
 NO_CLAIMS = (SAME, UNSURE, PLAYERS_DIFFER, UNMEASURED)
 CARD_RULES = {"cards_per_turn": [1, "any"]}
-SENSIBLE = str(ROOT / "reports/sensible.py")
 GREEDY_STUDY = """
     game = "casino"
     players = "greedy"
@@ -42,7 +42,9 @@ slow = pytest.mark.slow
 def learned(tmp_path_factory):
     """Casino's question, for beginners and for trained players, and at equal lengths."""
     folder = tmp_path_factory.mktemp("learned")
-    line_ups = [["trained", "trained"], ["trained", SENSIBLE]]
+    # Under the name that it has in the main study, so that the cache gives both the same players.
+    shutil.copy(ROOT / "reports/sensible.py", folder)
+    line_ups = [["trained", "trained"], ["trained", "sensible.py"]]
     (folder / "study.toml").write_text(f"""
         game = "casino"
         games = 40_000
@@ -117,10 +119,9 @@ def test_a_run_of_weak_players_says_so_and_gives_the_flag(folder):
 @slow
 def test_a_player_fits_the_rules_that_it_judges(folder):
     rules = {"cards_per_turn": "any", "refill": "one"}
+    players = ["greedy,greedy", "trained[effort=0.3]"]  # the main study's, which are cached
     with briefly(0.25):
-        results = assay.run(
-            "casino", set=rules, players=["greedy,greedy", "trained,trained"], games=3000
-        )
+        results = assay.run("casino", set=rules, players=players, games=3000)
     greedy, trained = results.arms["options"]
     assert greedy < 5 < 8 < trained
 
@@ -155,6 +156,7 @@ def test_suspense_is_judged_by_chances_that_are_calibrated(learned):
 
 
 @slow
+@pytest.mark.usefixtures("brief_training")
 def test_chances_of_other_rules_are_not_trusted(folder):
     shipped = folder / "default.json"
     shipped.write_text(shipped_player(find_game("casino").variant({}), 0), encoding="utf-8")
@@ -278,6 +280,7 @@ def test_trained_players_find_an_exploit_that_greedy_ones_cannot_see(folder):
 
 
 @slow
+@briefly(0.1)
 def test_one_line_of_play_and_a_runaway_leader_are_found(folder):
     rule = written(
         """

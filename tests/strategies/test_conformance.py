@@ -89,6 +89,7 @@ def strategies_of(game: str) -> list[str]:
         for strategy in PUPILS
     ],
 )
+@pytest.mark.usefixtures("brief_training")
 def test_conformance(game: str, rules: dict[str, Any], strategy: str) -> None:
     # The loop stops with an error at an illegal move.
     together = table(game, [strategy, "random"], **rules).play(range(6))

@@ -286,6 +286,7 @@ def test_advice_makes_a_game_that_is_too_easy_harder():
 SMALL_SEARCH = "games = 1000\ncheck_games = 2000\nstronger_games = 100\nfit_effort = 0.01\n"
 
 
+@pytest.mark.usefixtures("brief_training")
 def test_tuning_aims_at_a_solo_win_rate():
     Path("goals.toml").write_text(f"""
         game = '{COOP}'
@@ -299,6 +300,7 @@ def test_tuning_aims_at_a_solo_win_rate():
     assert tuned.to_dict()["goals"][0]["verdict"] == "met"
 
 
+@pytest.mark.usefixtures("brief_training")
 def test_tuning_aims_at_a_teams_wins():
     Path("goals.toml").write_text(f"""
         game = '{SABOTEUR}'
@@ -413,6 +415,7 @@ def test_the_figures_by_which_people_are_compared_are_the_reports(game):
 
 
 @pytest.mark.parametrize(("game", "fair"), [(WHIST, 0.5), (COOP, pytest.approx(0.01, abs=0.02))])
+@pytest.mark.usefixtures("brief_training")
 def test_a_trained_player_is_examined_against_the_right_share(game, fair):
     assert assay.train(game, effort=0.01)["against_greedy"]["fair"] == fair
 

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 import assay
 from analysis.report.style import label
 from analysis.report.summary import in_brief
+from assay.runner.training import TrainingPlan
 from tests.helpers.processes import ROOT
 from tests.helpers.reports import Report
 from tests.training_limits import briefly
@@ -234,8 +235,20 @@ def test_two_runs_compare_like_two_variants(cli):
     assert assay.compare(1, 3).arms["turns"].to_list() == [assay.load(3).arms["turns"].item()] * 2
 
 
+@pytest.fixture
+def one_player_for_other_readings(monkeypatch):
+    """Only the rules whose figures the test reads get four different players."""
+    task = TrainingPlan._task
+
+    def shared_task(plan, variant, original, spec, number):
+        is_read = {*variant.changed_options} <= {"cards_per_turn", "min_table_cards", "target"}
+        return task(plan, variant, original, spec, number if is_read else 0)
+
+    monkeypatch.setattr(TrainingPlan, "_task", shared_task)
+
+
 @pytest.mark.slow
-@pytest.mark.usefixtures("brief_training")
+@pytest.mark.usefixtures("brief_training", "one_player_for_other_readings")
 def test_robustness_tries_every_level_count_component_and_reading(cli):
     arguments = ("casino", "--vary", "cards_per_turn=1,any", "--games", 1500, "--log-moves", 0)
     arms = json.loads(cli("robustness", *arguments, "--json", "--no-report").stdout)["arms"]

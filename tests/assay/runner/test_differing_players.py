@@ -55,6 +55,7 @@ def test_gifts_to_rivals_cover_how_the_players_differ():
 
 
 @pytest.mark.parametrize("players", [(ONE_CARD, ANY_CARDS) * 2, (ONE_CARD,)], ids=["four", "one"])
+@pytest.mark.usefixtures("brief_training")
 def test_no_more_games_are_played_for_a_precision_that_training_rules_out(folder, capsys, players):
     settings = Settings(precision={"scoring_rate": 0.002}, most_deals=[4096])
     database = Database("assay.duckdb")

@@ -16,6 +16,8 @@ from sim.model.knowledge import players_in
 from strategies.evaluator import LocalEvaluator
 from tests.helpers.processes import results_of
 
+pytestmark = pytest.mark.usefixtures("brief_training")
+
 QUICK = "trained[effort=0.001]"
 SEED, DEALS = 5, 300
 

@@ -17,6 +17,9 @@ from assay.search.tuning.goals import Goal, Verdict
 from assay.search.tuning.search import find_design
 from assay.search.tuning.spec import open_spec
 from sim.model.knowledge import read_knowledge, rules_digest
+from tests.training_limits import briefly
+
+pytestmark = pytest.mark.usefixtures("brief_training")
 
 SMALL = "check_games = 8000\nstronger_games = 200\nfit_effort = 0.001\n"
 TITLE = "<script>alert(1)</script> [bold]"
@@ -87,7 +90,8 @@ def search(folder, text, output="out", threads=None):
 @pytest.fixture(scope="module")
 def repaired(tmp_path_factory):
     folder = tmp_path_factory.mktemp("planted")
-    return tune(written(folder, PLANTED), output=folder / "out")
+    with briefly():
+        return tune(written(folder, PLANTED), output=folder / "out")
 
 
 @pytest.mark.slow

@@ -139,6 +139,7 @@ def test_no_goal_is_met_on_the_word_of_beaten_players(monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("brief_training")
 def test_the_check_names_a_new_finding_and_sets_each_limit_from_its_own_games():
     Path("goals.toml").write_text("""
         game = "casino"

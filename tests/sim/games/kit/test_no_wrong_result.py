@@ -95,6 +95,7 @@ def test_every_command_objects_to_points_that_show_a_hidden_card(cli, command):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("is_public", "share"), [(False, 0.5), (True, 1.0)])
+@pytest.mark.usefixtures("brief_training")
 def test_a_trained_player_sees_a_counter_only_if_it_is_public(is_public, share):
     Path("coin.py").write_text(COIN.replace("PUBLIC", str(is_public)))
     games = play(find_game("coin.py").variant({}), ["trained"], range(4000)).games
