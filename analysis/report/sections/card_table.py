@@ -328,8 +328,8 @@ UNWANTED_CARDS = replace(
     clause=_unwanted_clause,
     survives=lambda arm, card, lost: arm.table.takings[card].forced.is_below(-lost.edge),
     outcome=Outcome(
-        "to take {part} once then loses {new} points of the chance of winning, not {old}",
-        lambda arm, card: row.forced.negated() if (row := arm.table.takings.get(card)) else None,
+        "to take {part} once then changes the chance of winning by {new} points, not {old}",
+        lambda arm, card: row.forced if (row := arm.table.takings.get(card)) else None,
     ),
 )
 CARD_TABLE_FAULTS = (MUST_HAVE_CARDS, UNWANTED_CARDS)

@@ -110,8 +110,8 @@ class _CostSearch:
                 )
         card, sentences = self._finding.arm.named(self._card), []
         if points:
-            does = f"{card} is worth" if self._is_too_cheap else f"to take {card} once loses"
-            sentences.append(f"With players who have learned each cost, {does} {listing(points)}.")
+            does = f"{card} was worth" if self._is_too_cheap else f"to take {card} once lost"
+            sentences.append(f"In a shorter test of costs, {does} {listing(points)}.")
         if not is_found:
             sentences.append(f"No cost that was tried is fair for {card}.")
         return " ".join(sentences)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from analysis.report.advice import FELT_LENGTH
 from analysis.report.faults import SLIGHT, Fault, Measurement
-from analysis.report.sections.card_table import CARD_TABLE_FAULTS
+from analysis.report.sections.card_table import CARD_TABLE_FAULTS, MUST_HAVE_CARDS
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
 from assay.search.advice.changes import Change
@@ -35,7 +35,8 @@ def remedy_from(
     was, now = before.measure(fault), after.measure(fault)
     if was.unmeasured or now.unmeasured:
         return None
-    part = _most_helped(finding, was, now)
+    helped = [p for p in finding.at_fault if now.size_of(p) < (1 - SLIGHT) * was.size_of(p)]
+    part, *also_helped = helped or finding.at_fault[:1]
     is_sure = _shrinks(was, now) and _rise(fault, before, after).is_below(0)
     if not (is_sure or _helps_part(part, fault, before, after)):
         return None
@@ -45,12 +46,15 @@ def remedy_from(
     losses = dict(_headline_losses(finding, before, after))
     # The same players on other deals would give the report a second figure for one thing.
     has_runs_players = before.figures.arm.strategies == finding.arm.figures.arm.strategies
+    # Each must-have card has a new cost of its own, and so a sentence of its own.
+    told = [part, *also_helped] if fault is MUST_HAVE_CARDS else [part]
+    outcomes = (fault.say_outcome(finding if has_runs_players else was, now, p) for p in told)
     return Remedy(
         finding=fault.id,
         before=was.size,
         after=now.size,
         result="fixes" if is_sure and now.is_clear else "eases",
-        outcome=fault.say_outcome(finding if has_runs_players else was, now, part),
+        outcome=" ".join(filter(None, outcomes)),
         only_for="" if is_sure else finding.arm.named(part),
         remains=[finding.arm.named(name) for name in past_limit if name in now.at_fault],
         may_remain=[finding.arm.named(name) for name in past_limit if name not in now.at_fault],
@@ -109,12 +113,6 @@ def _has_moved(part: str, was: Measurement, now: Measurement) -> bool:
     return sum(max(gain(name), 0) for name in now.at_fault) >= -(1 - SLIGHT) * gain(part)
 
 
-def _most_helped(finding: Measurement, was: Measurement, now: Measurement) -> str:
-    """The finding's worst part that falls by enough to feel, or else its worst."""
-    helped = (p for p in finding.at_fault if now.size_of(p) < (1 - SLIGHT) * was.size_of(p))
-    return next(helped, finding.at_fault[0])
-
-
 def _rise(fault: Fault[Any], before: AdviceTrial, after: AdviceTrial) -> Estimate:
     return paired(lambda old, new: new.size(fault) - old.size(fault), before, after)
 
@@ -157,6 +155,8 @@ def _is_felt_rise(was: Measurement, now: Measurement) -> bool:
 
 def _may_grow(fault: Fault[Any], before: AdviceTrial, after: AdviceTrial) -> bool:
     """Whether the intervals leave room for a rise that is felt, past the fault's limit."""
+    if fault is MUST_HAVE_CARDS and after.overlooked_cards - before.overlooked_cards:
+        return True
     if after.measure(fault).is_clear:
         return False
     most = before.size(fault) + (_rise(fault, before, after).high or 0)

@@ -29,7 +29,9 @@ class Screened:
         return self._merit(self.before, self.after)
 
     def is_in_question(self, least_fall: float) -> bool:
-        """Whether the fault falls by this part or goes, with no mere dilution or wild length."""
+        """Whether the fault falls by this part or goes, with no dilution, excess or wild length."""
+        if self.after.overlooked_cards - self.before.overlooked_cards:
+            return False
         change = abs(math.log(self.after.turns / self.before.turns))
         if change > math.log(LENGTH_FACTOR) and not self.change.is_of_cards:
             return False

@@ -12,6 +12,7 @@ import numpy as np
 
 from analysis.games import analysis_of
 from analysis.report.faults import Fault, Measurement
+from analysis.stats.card_table import card_table_of
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, critical_t
 from analysis.stats.figures import ArmFigures
@@ -76,6 +77,15 @@ class AdviceTrial:
     @property
     def is_beaten(self) -> bool:
         return self.run.is_beaten(self.figures)
+
+    @cached_property
+    def overlooked_cards(self) -> set[str]:
+        """The cards that it surely pays to force on the players, who have yet to learn their worth.
+
+        Such a card is stronger than any figure here shows.
+        """
+        takings = card_table_of(self.figures).takings
+        return {card for card, row in takings.items() if row.forced.is_above(0)}
 
     @property
     def turns(self) -> float:

@@ -191,7 +191,7 @@ def test_a_cards_fair_cost_is_found_by_players_who_learn_each_cost(folder):
     cure = best_for("must_have_cards", advised)
     assert (cure["set"], cure["result"]) == ({"cell.Star.cost": 4}, "fixes")
     assert re.search(r"Star is then worth −?\d\.\d points .*, not [45]\d", cure["text"])
-    assert "With players who have learned each cost" in advised.as_text()
+    assert "In a shorter test of costs, Star was worth" in advised.as_text()
 
 
 def test_changes_that_do_equally_well_are_given_as_a_tie_on_any_seed(folder):

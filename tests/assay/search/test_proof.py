@@ -20,6 +20,7 @@ class Trial:
     """For each card, the severity that each of four players gives. No card is unwanted."""
 
     cards: dict
+    overlooked_cards = frozenset()
 
     def measure(self, fault):
         if fault.id == "unwanted_cards":
@@ -68,3 +69,10 @@ def test_of_costs_that_tie_the_nearest_is_fair(monkeypatch, at_4, fair):
     finding = replace(BEFORE.measure(MUST_HAVE_CARDS), fault=MUST_HAVE_CARDS)
     search = fair_costs._CostSearch(finding, "A", None, None, trials)
     assert search.fair_cost(lambda *_: None) == fair
+
+
+def test_a_card_that_players_have_yet_to_value_may_become_a_must_have():
+    before, after = Trial({"A": steady(0.2)}), Trial({"A": steady(0.2)})
+    assert not proof._may_grow(MUST_HAVE_CARDS, before, after)
+    after.overlooked_cards = {"A"}
+    assert proof._may_grow(MUST_HAVE_CARDS, before, after)
