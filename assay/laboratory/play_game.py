@@ -46,7 +46,7 @@ class BrowserGame:
         self.begun: Choices = ()  # the first part of a move, while the second is being chosen
         self._standing_parts = standing_parts(self.session)
         self._recorder: Recorder | None = None
-        self._is_stored, self._remark = False, ""
+        self.is_stored, self._remark = False, ""
         self.resume(start.progress)
 
     @property
@@ -57,7 +57,7 @@ class BrowserGame:
     @property
     def is_unstored(self) -> bool:
         """Whether it is finished, and has yet to be stored."""
-        return self.session.is_finished and not self._is_stored
+        return self.session.is_finished and not self.is_stored
 
     @property
     def has_moves_to_lose(self) -> bool:
@@ -65,14 +65,14 @@ class BrowserGame:
 
     def saved(self) -> JsonObject:
         """The game as a `SavedGame`'s JSON, which is empty once there is nothing to go on with."""
-        if self._is_stored or self.session.failure:
+        if self.is_stored or self.session.failure:
             return {}
         saved = self._start.model_copy(update={"progress": self.session.progress})
         return saved.model_dump(mode="json")
 
     def resume(self, progress: Progress) -> None:
         """Make this the session's game."""
-        self.begun, self._is_stored, self._remark = (), False, ""
+        self.begun, self.is_stored, self._remark = (), False, ""
         with suppress(AssayError):  # the view tells of the session's failure
             self.session.resume(progress)
         self._play_on()
@@ -112,7 +112,7 @@ class BrowserGame:
         said += [MARKS[mark] for mark in game.marks]
         if game.marks:
             said.append("So the report does not count it as people's play.")
-        self._is_stored, self._remark = True, " ".join(said)
+        self.is_stored, self._remark = True, " ".join(said)
 
     def view(self) -> JsonObject:
         """The person's view, in the form that play.js draws."""

@@ -70,7 +70,7 @@ class PlayScreen:
         pairing = Design.of(arm), planned.variant.originals  # those have the cards' texts
         with self._lock:
             game = self._game_to_leave(position)
-            if game and game.session.is_finished and self._pairing == pairing:
+            if game and game.is_stored and self._pairing == pairing:
                 game.resume(Progress(game_number(game.session.arm, game.session.deal + 1)))
             else:
                 start = SavedGame.of(planned.study.title, Design.of(arm, fresh_seed()), Progress(0))
