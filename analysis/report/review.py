@@ -285,14 +285,10 @@ def _review_of_rules(
     warnings: Sequence[str],
 ) -> Review:
     """The usual review: the questions, the faults, and every section."""
-    given = answers(run, may_score_only_at_end=game_report.may_score_only_at_end)
     sensitivity = Sensitivity.of(run, is_reconstruction=game_report.is_reconstruction)
-    faults = game_report.all_faults
-    versions = versions_of(run, faults)
-    # What an earlier run had, and the latest has not, is nothing to fix.
-    latest = versions[-1].arms if versions and run.axes[0] == RUNS else None
-    findings = find_faults(run.of_first_game, faults, latest)
-    unfound = [fault for fault in faults if all(each.fault is not fault for each in findings)]
+    review = review_opening(run, game_report, sensitivity)
+    given, versions, found = review.answers, review.versions, review.findings
+    unfound = [fault for fault in review.faults if all(each.fault is not fault for each in found)]
     sections = [
         versions_section(versions),
         secret_teams_section(run),
@@ -313,11 +309,30 @@ def _review_of_rules(
         ladder_section(run),
         *(section(run.of_first_game) for section in game_report.sections),
     ]
-    evidence = picture = answers_picture(run, given)
-    opening, caveats = (
-        headline(run, given),
-        [*undecided(given), *filter(None, [sensitivity.caveat()])],
+    return replace(
+        review,
+        title=stored.plan.title or review.title,
+        warnings=warnings,
+        scope=sensitivity.sentences(),
+        sections=[_with_scope(run, section) for section in sections if section],
+        advice=stored.plan.settings.advice,
     )
+
+
+def review_opening(
+    run: RunFigures, game_report: GameReport, sensitivity: Sensitivity | None = None
+) -> Review:
+    """The opening of the usual review, and its findings. The run need not be stored."""
+    given = answers(run, may_score_only_at_end=game_report.may_score_only_at_end)
+    faults = game_report.all_faults
+    versions = versions_of(run, faults)
+    # What an earlier run had, and the latest has not, is nothing to fix.
+    latest = versions[-1].arms if versions and run.axes[0] == RUNS else None
+    findings = find_faults(run.of_first_game, faults, latest)
+    evidence = picture = answers_picture(run, given)
+    opening, caveats = headline(run, given), undecided(given)
+    if sensitivity and (caveat := sensitivity.caveat()):
+        caveats.append(caveat)
     results = list(result_sentences(run))
     if run.varies_seats and all(each.team_wins() for each in run.main.arms):
         opening, results = " ".join(results), [opening]
@@ -333,8 +348,8 @@ def _review_of_rules(
         opening += f" Its worst fault is “{findings[0].fault.name.lower()}”." if findings else ""
     return Review(
         figures=run,
-        title=stored.plan.title or _title(run),
-        warnings=warnings,
+        title=_title(run),
+        warnings=(),
         headline=opening,
         results=[*results, *game_report.remarks(run.of_first_game)],
         audience=_audience(run),
@@ -343,13 +358,10 @@ def _review_of_rules(
         picture=picture,
         evidence=evidence,
         answers=given,
-        scope=sensitivity.sentences(),
-        sections=[_with_scope(run, section) for section in sections if section],
         findings=findings,
         doubts=find_inconclusive(run.of_first_game, faults, latest),
         versions=versions,
         faults=faults,
-        advice=stored.plan.settings.advice,
     )
 
 
@@ -428,6 +440,16 @@ def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
             f"This run is incomplete: it has {played:,} of its {planned:,} games. `assay resume` "
             "goes on."
         )
+    if marked := len(stored.plan.settings.marks):
+        yield (
+            f"In {counted(marked, 'game')}, a move was taken back, the moves' chances were shown "
+            "or a stored game was taken over. Those are not set beside the bots."
+        )
+    yield from figure_warnings(run)
+
+
+def figure_warnings(run: RunFigures) -> Iterator[str]:
+    """The warnings that follow from a run's figures alone."""
     if few := [figures for figures in run.arms if figures.deals < FEWEST_DEALS]:
         games = counted(min(figures.games for figures in few), "game")
         yield f"With only {games} for a variant, there are too few to trust these figures."
@@ -438,11 +460,6 @@ def _warnings(run: RunFigures, stored: StoredRun) -> Iterator[str]:
     is_compared = run.arms and (RUNS in run.axes or not run.tournaments)
     if is_compared and len({frozenset(each.arm.strategy_names) for each in run.main.arms}) > 1:
         yield "The players differ between these runs, so a change may be owed to them."
-    if marked := len(stored.plan.settings.marks):
-        yield (
-            f"In {counted(marked, 'game')}, a move was taken back, the moves' chances were shown "
-            "or a stored game was taken over. Those are not set beside the bots."
-        )
     yield from team_warnings(run)
     yield from idle_rules(run)
     yield from doubts_about_players(run) if run.arms else ()

@@ -12,7 +12,7 @@ import shutil
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -69,6 +69,8 @@ class Database:
         self._absolute = self.path.absolute()
         self._open: DuckDBPyConnection | None = None
         self._is_ours = False  # whether the file is known to be an Assay database
+        # Is told several times a second why a connection waits, and then None. It may raise.
+        self.watch_lock: Callable[[str | None], None] = lambda reason: None
 
     @contextmanager
     def reading(self, files: Iterable[str | Path] = ()) -> Iterator[DuckDBPyConnection]:
@@ -233,7 +235,10 @@ class Database:
         settings: dict[str, Any] | None = None,
     ) -> Iterator[DuckDBPyConnection]:
         """A sealed connection, with DuckDB's errors turned into Assay's."""
-        self._open = connection = self._wait_for_connection(read_only, settings or {})
+        try:
+            self._open = connection = self._wait_for_connection(read_only, settings or {})
+        finally:
+            self.watch_lock(None)
         try:
             with _SEALING:
                 _seal(connection, [*files, *(_log_of(self._absolute, end) for end in LOG_ENDS)])
@@ -277,9 +282,11 @@ class Database:
             except duckdb.Error as error:
                 if not _shows(error, SIGNS_OF_A_LOCK):
                     raise self._refusal(error) from None
+            reason = f"Waiting for {self.path}: another run or a notebook has it open."
             if not said:
-                log.warning(f"Waiting for {self.path}: another run or a notebook has it open.")
+                log.warning(reason)
                 said = True
+            self.watch_lock(reason)
             time.sleep(RETRY_SECONDS)
 
     def _missing(self) -> InputError:

@@ -1,6 +1,6 @@
 """The lab's folder: planning a draft from the files in it, and reading none outside it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,6 +11,8 @@ from assay.design.designs import Design
 from assay.design.grids import LineUp, StudyGrid
 from assay.design.plans import plan_study
 from assay.design.studies import Study, changed_study, open_study, read_toml
+from assay.laboratory.notes import NotingFileCache, passing_warnings
+from assay.laboratory.row_edits import EditedSheet, with_rows_edited, without_cells_of
 from assay.laboratory.workspace import Draft, file_stamp
 from sim.errors import InputError
 from sim.files.sources import locate
@@ -32,6 +34,8 @@ class PlannedDraft:
     draft: Draft
     study: Study  # of one variant and one line-up
     plan: Plan
+    edited_sheets: Mapping[str, EditedSheet]  # those with cards added or removed
+    notes: Sequence[str]  # the warnings on how its files were read
 
     @cached_property
     def design(self) -> Design:
@@ -56,48 +60,29 @@ class Folder:
     def __init__(self, stored_study: Callable[[int, str], Study]) -> None:
         self.root, self._stored_study = Path.cwd().resolve(), stored_study
         self._stamps: dict[Path, object] = {}
-        self._file_cache = FileCache()
+        self._file_cache = NotingFileCache()
 
     def has_changed(self) -> bool:
         """Whether any watched file has changed since the last call."""
         stamps = {path: file_stamp(path) for path in list(self._stamps)}
         if all(self._stamps[path] == stamp for path, stamp in stamps.items()):
             return False
-        self._stamps, self._file_cache = self._stamps | stamps, FileCache()
+        self._stamps, self._file_cache = self._stamps | stamps, NotingFileCache()
         return True
 
     def plan(self, draft: Draft) -> PlannedDraft:
         """Lay a draft's edits over the first variant and line-up of its source."""
-        if draft.run is None:
-            study = self._opened(draft.source)
-        else:
-            study = self._stored_study(draft.run, draft.default_strategy)
-        first = study.grids[0].by_default(draft.default_strategy)
-        line_up = first.line_ups[0]
-        grid = replace(
-            first,
-            name="",
-            settings={**first.settings, **next(first.cells())},
-            vary={},
-            line_ups=[replace(line_up, games=None)],
-            entrants=(),
-            games=min(
-                line_up.games or first.games, MOST_GAMES if draft.run is None else first.games
-            ),
-            equal_length=False,
-        )
-        flags = {"players": draft.players, "games": draft.games, "seed": draft.seed} | {
-            "set": dict(draft.settings)
-        }
-        study = changed_study(replace(study, grids=[grid], games_by_arm=()), flags)
-        (grid,) = study.grids
-        for file in self._files_of(grid):
-            self.admit(file)
-        grid = replace(
-            grid, line_ups=grid.line_ups[:1], file_cache=grid.file_cache or self._file_cache
-        )
-        study = replace(study, grids=[grid], title="" if first.vary else study.title)
-        return PlannedDraft(draft, *_planned(study))
+        notes: list[str] = []
+        cache, sheets = self._file_cache, dict[str, EditedSheet]()
+        with passing_warnings(notes.append):
+            study = self._study(draft, cache)
+            if draft.rows:
+                grid, sheets = with_rows_edited(study.grids[0], draft.rows)
+                study = replace(study, grids=[grid])
+            study, plan = _planned(study)
+        variant = plan.arms[0].variant
+        notes += (n for c in variant.components for n in cache.notes.get((c, variant.rules[c]), ()))
+        return PlannedDraft(draft, study, plan, sheets, list(dict.fromkeys(notes)))
 
     def fitted(self, draft: Draft) -> Draft:
         """The draft without its edits of rows that no longer exist. Any other error is raised."""
@@ -127,13 +112,36 @@ class Folder:
         for file in _player_files(line_up):
             self.admit(file)
 
-    def files(self, *suffixes: str) -> list[str]:
-        """The files with these suffixes near the top of the folder, to suggest."""
-        found = (path for depth in ("*", "*/*") for path in sorted(self.root.glob(depth))[:500])
-        names = (
-            path.relative_to(self.root).as_posix() for path in found if path.suffix in suffixes
+    def _study(self, draft: Draft, cache: FileCache) -> Study:
+        """A draft's study of one arm, but for its edits of rows. Its files are admitted."""
+        if draft.run is None:
+            study = self._opened(draft.source)
+        else:
+            study = self._stored_study(draft.run, draft.default_strategy)
+        first = study.grids[0].by_default(draft.default_strategy)
+        line_up = first.line_ups[0]
+        removed = [card for edits in draft.rows.values() for card in edits.removed]
+        grid = replace(
+            first,
+            name="",
+            settings=without_cells_of({**first.settings, **next(first.cells())}, removed),
+            vary={},
+            line_ups=[replace(line_up, games=None)],
+            entrants=(),
+            games=min(
+                line_up.games or first.games, MOST_GAMES if draft.run is None else first.games
+            ),
+            equal_length=False,
         )
-        return [name for name in names if not name.startswith((".", "~$"))]
+        flags = {"players": draft.players, "games": draft.games, "seed": draft.seed} | {
+            "set": dict(draft.settings)
+        }
+        study = changed_study(replace(study, grids=[grid], games_by_arm=()), flags)
+        (grid,) = study.grids
+        for file in self._files_of(grid):
+            self.admit(file)
+        grid = replace(grid, line_ups=grid.line_ups[:1], file_cache=grid.file_cache or cache)
+        return replace(study, grids=[grid], title="" if first.vary else study.title)
 
     def _opened(self, source: str) -> Study:
         """Open a game or a study. That runs the games that it names, so they are admitted first."""

@@ -4,7 +4,7 @@ import hashlib
 import io
 import threading
 import zipfile
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,15 +12,12 @@ from typing import Any
 from analysis.store.database import Database
 from analysis.store.reader import read_run
 from assay import archive
-from assay.design.grids import dotted
-from assay.design.restoring import as_csv
 from assay.design.studies import Study
 from assay.play.replays import Replay, find_replays
 from assay.results import Results
 from assay.runner.planning import stored_study
 from assay.runner.run import played_run
 from assay.versions import Versions, history
-from sim.model.game import Variant
 from sim.model.options import as_typed
 from sim.model.plan import Plan
 
@@ -60,14 +57,14 @@ class Runs:
             results = Versions(each) if len(each) > 1 else each[0]
             return results._page(results._review)
 
-    def files(self, run: int) -> bytes:
-        """A ZIP archive of a run's restored files, and of its sheets with the edits applied."""
+    def files(self, run: int, sheets: Mapping[str, bytes]) -> bytes:
+        """A ZIP archive of a run's restored files, and of its `sheets` with the edits applied."""
         packed = io.BytesIO()
         with self.lock, TemporaryDirectory() as folder, zipfile.ZipFile(packed, "w") as file:
             for path in archive.restore(run, folder, db=self.database.path):
                 file.write(path, Path(path).relative_to(folder))
-            for name, text in _edited_sheets(self._plan(run).arms[0].variant):
-                file.writestr(f"with-your-edits/{name}.csv", text.encode("utf-8-sig"))
+            for name, content in sheets.items():
+                file.writestr(f"with-your-edits/{name}", content)
         return packed.getvalue()
 
     def replay(self, run: int, arm: int, game: int) -> Replay:
@@ -95,12 +92,6 @@ class Runs:
         for path, _ in _code_of(plan):
             self._admit(path)
         return self._trusts
-
-
-def _edited_sheets(variant: Variant) -> Iterator[tuple[str, str]]:
-    """Each component's name and CSV text, if any single cards were edited."""
-    if dotted(variant.rules).keys() - variant.rules.keys():
-        yield from ((name, as_csv(rows)) for name, rows in variant.components.items())
 
 
 def _code_of(plan: Plan) -> list[tuple[str, str]]:

@@ -4,13 +4,15 @@ import asyncio
 import secrets
 import time
 from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from contextvars import copy_context
+from functools import partial
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError, validate_call
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
 from starlette.responses import (
@@ -23,9 +25,10 @@ from starlette.responses import (
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from assay.laboratory.session import Session
+from assay.laboratory.session import STOPPED, Session
 from assay.play.rendering import page_of
 from sim.errors import AssayError
+from sim.waiting import SPELL_SECONDS, start_call
 
 PAGE = Path(__file__).with_name("page")
 REPORT = Path(str(resources.files("analysis.report"))) / "templates"
@@ -48,12 +51,16 @@ HEADERS = {
 LONGEST_WAIT, LARGEST_REQUEST = 20, 100_000  # in seconds, and in bytes
 
 Endpoint = Callable[[Request], Awaitable[Response]]
+# Begins a call, which then sets the future.
+Starter = Callable[[Callable[[], Any], Future[Any]], None]
+Caller = Callable[[Callable[[], Any]], Awaitable[Any]]
 
 
-def application(session: Session, port: int) -> tuple[ASGIApp, str]:
+def application(session: Session, port: int, on_main_thread: Starter) -> tuple[ASGIApp, str]:
     """The lab's web application and its token.
 
-    The page is at /?token=TOKEN, and all else is under /TOKEN/.
+    The page is at /?token=TOKEN, and all else is under /TOKEN/. Runs are kept `on_main_thread`,
+    which is the only one that Ctrl-C interrupts.
     """
     token = secrets.token_urlsafe(24)
 
@@ -77,13 +84,30 @@ def application(session: Session, port: int) -> tuple[ASGIApp, str]:
             await asyncio.sleep(0.015)
         return JSONResponse(session.state)
 
+    async def call(work: Callable[[], Any], start: Starter = start_call) -> Any:
+        """Do some work on another thread. The server does not wait for it in order to stop."""
+        outcome: Future[Any] = Future()
+        start(partial(copy_context().run, work), outcome)
+        awaited = asyncio.wrap_future(outcome)
+        # An error that comes after the lab has stopped is not logged.
+        awaited.add_done_callback(lambda done: done.cancelled() or done.exception())
+        while not (await asyncio.wait([awaited], timeout=SPELL_SECONDS))[0]:
+            if session.is_closing():
+                raise AssayError(STOPPED)
+        return awaited.result()
+
+    keep = _post_endpoint(session.keep, partial(call, start=on_main_thread))
     routes = [
+        Route("/keep", keep, methods=["POST"]),  # store the design as a run
         Route("/state", state),
         *(
-            Route(f"/{name}", _post_endpoint(act), methods=["POST"])
+            Route(f"/{name}", _post_endpoint(act, call), methods=["POST"])
             for name, act in _post_handlers(session).items()
         ),
-        *(Route(f"/{name}", _get_endpoint(make)) for name, make in _get_handlers(session).items()),
+        *(
+            Route(f"/{name}", _get_endpoint(make, call))
+            for name, make in _get_handlers(session).items()
+        ),
         Route("/{name}", asset),
     ]
     return Guard(
@@ -95,6 +119,11 @@ def _post_handlers(session: Session) -> dict[str, Callable[..., Any]]:
     """By route, what answers a POST. Each takes the request's JSON as keywords."""
     return {
         "edit": session.edit,
+        "give-up": session.give_up,  # take back a value that is being typed
+        "card-form": session.card_form,
+        "add-card": session.add_card,
+        "remove-card": session.remove_card,
+        "put-back": session.put_back,
         "apply": session.apply,  # several edits as one
         "step": session.step,  # undo or redo
         "reset": session.reset,  # drop all edits
@@ -102,7 +131,6 @@ def _post_handlers(session: Session) -> dict[str, Callable[..., Any]]:
         "follow": session.follow,  # use the designer's files as they are now
         "pin": session.pin,
         "advise": session.advise,
-        "keep": session.keep,  # store the design as a run
         "runs": session.runs.listed,
         "reopen": session.reopen,
         **session.play_screen.actions(),
@@ -131,12 +159,12 @@ def _get_handlers(session: Session) -> dict[str, Callable[..., Response]]:
 
     def files(run: int) -> Response:
         name = {"Content-Disposition": f'attachment; filename="run-{run}.zip"'}
-        return Response(session.runs.files(run), headers=name, media_type="application/zip")
+        return Response(session.files(run), headers=name, media_type="application/zip")
 
     return {"report": report, "print": prototype, "rules": rules, "replay": replay, "files": files}
 
 
-def _post_endpoint(act: Callable[..., Any]) -> Endpoint:
+def _post_endpoint(act: Callable[..., Any], call: Caller) -> Endpoint:
     """An endpoint that checks a POST's JSON against a function's arguments, and calls it."""
     checked = validate_call(act)
 
@@ -148,20 +176,21 @@ def _post_endpoint(act: Callable[..., Any]) -> Endpoint:
         if not isinstance(arguments, dict):
             return JSONResponse({"error": "The request is not a JSON object."}, 400)
         try:
-            return JSONResponse(await run_in_threadpool(lambda: checked(**arguments)))
+            return JSONResponse(await call(lambda: checked(**arguments)))
         except (AssayError, ValidationError) as error:
             return JSONResponse({"error": _in_words(error)}, 400)
 
     return endpoint
 
 
-def _get_endpoint(make: Callable[..., Response]) -> Endpoint:
+def _get_endpoint(make: Callable[..., Response], call: Caller) -> Endpoint:
     """An endpoint that checks a GET's query against a function's arguments, and calls it."""
     checked = validate_call(make)
 
     async def endpoint(request: Request) -> Response:
         try:
-            return await run_in_threadpool(lambda: checked(**request.query_params))
+            response: Response = await call(lambda: checked(**request.query_params))
+            return response
         except (AssayError, ValidationError) as error:
             return PlainTextResponse(_in_words(error), 400)
 

@@ -4,8 +4,10 @@ A draft is the designer's edits over a source, which is a game or a study. The "
 what the present draft gives. The pin is the design that it is compared with.
 """
 
+import hashlib
 import re
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -17,17 +19,25 @@ from assay.design.designs import Design
 from assay.design.grids import DEFAULT_STRATEGY
 from assay.design.values import read_value
 from assay.laboratory.background import EvaluationThread, Task
+from assay.laboratory.design_panel import card_sheets, design_panel, takes_fractions
 from assay.laboratory.folder import Folder, PlannedDraft
-from assay.laboratory.panels import design_panel
+from assay.laboratory.offered_files import offered_files
 from assay.laboratory.play_screen import PlayScreen
+from assay.laboratory.row_edits import card_form, checked_name, without_cells_of
 from assay.laboratory.runs import Runs, code_digest
-from assay.laboratory.workspace import Draft, EditHistory, Pin, WorkspaceFile
+from assay.laboratory.sheet_texts import SheetText
+from assay.laboratory.workspace import Draft, EditHistory, Pin, RowEdits, WorkspaceFile
 from assay.printing import prototype_page
 from sim.errors import AssayError, InputError
+from sim.files.numerals import read_number
+from sim.games.kit.sheets import name_of
 from sim.model.game import GameSpec
 from sim.model.options import HOUSE_RULES, rule_files, rule_names
 from sim.model.plan import Arm
 from sim.words import listing
+
+LISTING_SECONDS = 1  # between two looks for new files in the folder
+STOPPED = "The lab has stopped. Start it again with assay lab; your edits are kept."
 
 
 class Session:
@@ -40,6 +50,8 @@ class Session:
         self, source: str | None, database: Database, threads: int | None, trusts: bool
     ) -> None:
         self._threads, self._lock = threads, threading.RLock()
+        self._state_lock = threading.Lock()  # which is held while no other is taken
+        database.watch_lock = self._watch_lock
         self._folder: Folder = Folder(lru_cache(8)(lambda *key: self.runs.study(*key)))
         self._folder.admit(database.path)
         self._folder.forget(database.path)
@@ -52,16 +64,20 @@ class Session:
         )
         self._task: Task | None = None
         self._last_kept: Pin | None = None
-        self.state: Mapping[str, Any] = {"version": 0, "figures": None, "dropped": []}
+        self._offered: dict[str, list[str]] = {}
+        self._last_listing = 0.0
+        self.state: Mapping[str, Any] = {"version": 0, "revision": 0, "figures": None}
+        self._update(cards=None, dropped=[], waiting=None)
         self.is_closing: Callable[[], bool] = lambda: False
         with self._lock, self._file.editing():
             workspace = self._file.workspace
             workspace.latest = source or workspace.latest
             self._start = start = Draft(source=workspace.latest, default_strategy=DEFAULT_STRATEGY)
             self._history = workspace.desks.setdefault(
-                start.source, EditHistory(draft=start, pinned=start)
+                start.source, EditHistory(draft=start, pinned=start, is_pin_loose=True)
             )
             self._planned: PlannedDraft = self._first_plan()
+            self._offered = offered_files(self._folder.root, self._planned.variant.game)
             self._background = EvaluationThread(self._publish, self._look_at_files, threads)
             self._refresh()
 
@@ -71,17 +87,70 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self._background.close()
 
-    def edit(self, key: str, text: str | None) -> None:
-        """Set one field to what was typed. With no text, its edit is taken away."""
+    def edit(self, key: str, text: str | None, typing: str = "") -> None:
+        """Set one field to what was typed. With no text, its edit is taken away.
+
+        The keystrokes of one value share a `typing`. If one is refused, the others are taken back,
+        so that 40 does not leave 4 behind.
+        """
+        try:
+            with self._editing():
+                draft, variant = self._history.draft, self._planned.variant
+                value = None if text is None else _typed(text, takes_fractions(variant, key))
+                if key in ("@players", "@games", "@seed"):
+                    draft = draft.model_copy(update={key[1:]: text if key == "@players" else value})
+                else:
+                    draft = _with_settings(draft, {key: value})
+                self._change(draft, key, typing)
+        except InputError:
+            self.give_up(typing)
+            raise
+
+    def give_up(self, typing: str) -> None:
+        """Take back the keystrokes of a value that is being typed."""
         with self._editing():
-            if text and re.fullmatch(r"\d{1,3}([, ]000)+", text):
-                text = re.sub(r"\D", "", text)
-            draft, value = self._history.draft, None if text is None else read_value(text)
-            if key in ("@players", "@games", "@seed"):
-                update = {key[1:]: text if key == "@players" else value}
-                self._change(draft.model_copy(update=update), key)
-            else:
-                self._change(_with_settings(draft, {key: value}), key)
+            if self._history.give_up(typing):
+                self._refresh()
+
+    def card_form(self, sheet: str, like: str | None = None) -> list[dict[str, str]]:
+        """The fields of a new card, filled in like another card."""
+        return card_form(self._with_sheet(sheet).variant, sheet, like)
+
+    def add_card(self, sheet: str, cells: Mapping[str, str], replaced: str | None = None) -> None:
+        """Add a row to a sheet, perhaps in place of one that was added before."""
+        with self._editing():
+            draft = self._history.draft
+            name = checked_name(self._with_sheet(sheet).variant, sheet, cells, replaced)
+            edits = draft.rows.get(sheet, RowEdits())
+            if replaced is not None and replaced not in edits.added:
+                raise InputError(f"{replaced} was not added here. Change it in your spreadsheet.")
+            others = {other: row for other, row in edits.added.items() if other != replaced}
+            edits = edits.model_copy(update={"added": {**others, name: cells}})
+            draft = draft.with_settings(without_cells_of(draft.settings, [replaced or name]))
+            self._change(draft.with_rows(sheet, edits))
+
+    def remove_card(self, sheet: str, card: str) -> None:
+        with self._editing():
+            draft, planned = self._history.draft, self._with_sheet(sheet)
+            cards = list(map(name_of, planned.variant.components[sheet]))
+            if card not in cards:
+                raise InputError(f"There is no card '{card}'.")
+            name, edited = card, planned.edited_sheets.get(sheet)
+            if edited and planned.variant.game.components[sheet].layout.names_repeat:
+                name = edited.names[cards.index(card)]
+            edits = draft.rows.get(sheet, RowEdits())
+            if not (edited and name in edited.added):  # the file may have adopted an added card
+                edits = edits.then(RowEdits(removed=(name,)))
+            draft = draft.with_settings(without_cells_of(draft.settings, [card]))
+            self._change_rows(draft.with_rows(sheet, edits.then(RowEdits(removed=(name,)))))
+
+    def put_back(self, sheet: str, card: str) -> None:
+        """Take back the removal of a card."""
+        with self._editing():
+            edits = self._history.draft.rows.get(sheet, RowEdits())
+            removed = tuple(name for name in edits.removed if name != card)
+            edits = edits.model_copy(update={"removed": removed})
+            self._change_rows(self._history.draft.with_rows(sheet, edits))
 
     def apply(self, settings: Mapping[str, Any]) -> None:
         """Make several edits as one, such as those of a piece of advice."""
@@ -92,6 +161,7 @@ class Session:
         """Undo or redo."""
         with self._editing():
             self._history.step(back=back)
+            self._update(dropped=[])
             self._refresh()
 
     def reset(self) -> None:
@@ -102,6 +172,8 @@ class Session:
     def start_over(self) -> None:
         """Go back to the game or study that the lab was opened on."""
         with self._editing():
+            if self._history.is_pin_loose:
+                self._history.pin, self._history.pinned = None, self._start
             self._change(self._start)
 
     def reopen(self, run: int) -> None:
@@ -113,10 +185,11 @@ class Session:
         with self._editing():
             planned = self._planned
             game, (grid,) = planned.variant.game, planned.study.grids
-            self._change(
+            self._change_rows(
                 Draft(
                     source=game.name_or_path,
                     settings=dict(grid.settings),
+                    rows=self._rows_since_files(planned.draft),
                     players=",".join(planned.line_up.strategies),
                     default_strategy=DEFAULT_STRATEGY,
                     games=planned.line_up.games or grid.games,
@@ -134,6 +207,7 @@ class Session:
                 )
             is_kept = run is None and self._last_kept and self._last_kept.design == planned.design
             self._history.pin = self._last_kept if is_kept else self._pin_of(planned)
+            self._history.is_pin_loose = False
             self._evaluate(self._planned)
 
     def advise(self) -> None:
@@ -145,15 +219,31 @@ class Session:
         if fault := self.state["file_fault"]:
             raise InputError(f"Mend the file first. {fault}")
         planned = self._planned
+        with self._editing():  # first, since an interrupted run is stored too
+            workspace = self._file.workspace
+            if (digest := code_digest(planned.plan)) not in workspace.own_runs:
+                workspace.own_runs.append(digest)
+            for sheet, edits in self._rows_since_files(planned.draft).items():
+                if sheet in planned.edited_sheets:
+                    workspace.kept_rows[_digest(planned.variant.originals[sheet])] = edits
+        self._background.wait_for_players(planned.design)
         run = self.runs.keep(planned.plan, name.strip() or None, self._threads)
         with self._editing():
-            self._file.workspace.own_runs.append(code_digest(planned.plan))
             self._last_kept = Pin(design=planned.design, run=run)
             with suppress(AssayError):
                 if self._baseline(planned) == planned.design:
                     self._history.pin = self._last_kept
-            self._update(**self._comparison(self._planned)[1])
+            self._update(**self._comparison(self._planned)[1], dropped=[])
         return {"run": run}
+
+    def files(self, run: int) -> bytes:
+        """A run's files as a ZIP archive. Its edited sheets need its code to be trusted."""
+        sheets = {}
+        with self._lock, suppress(AssayError):
+            variant = self._folder.plan(self._draft_of(run)).variant
+            texts = {name: SheetText.of(variant, name) for name in card_sheets(variant)}
+            sheets = {name + text.suffix: text.as_file() for name, text in texts.items()}
+        return self.runs.files(run, sheets)
 
     def prototype(self, run: int | None, language: str, backs: bool, card_size: str) -> str:
         """The page to print of a stored run, or else of the design in hand."""
@@ -187,8 +277,48 @@ class Session:
             if is_edited or self._file.has_changed():
                 # If the workspace cannot be saved now, it will be at the next edit.
                 with suppress(AssayError), self._editing():
+                    if is_edited and self._has_new_sheets():  # as in `_move_loose_pin`
+                        self._history.pin = Pin(design=self._planned.design)
+                        self._history.pinned = self._planned.draft
                     if is_edited:
                         self._refresh()
+        if time.monotonic() - self._last_listing > LISTING_SECONDS:
+            self._list_files()
+
+    def _list_files(self) -> None:
+        """Bring the menus up to date with the folder."""
+        offered = offered_files(self._folder.root, self._planned.variant.game)
+        with self._lock:
+            if offered != self._offered:
+                self._offered = offered
+                self._update(design=design_panel(self._planned, offered))
+            self._last_listing = time.monotonic()
+
+    def _watch_lock(self, reason: str | None) -> None:
+        """Show that another program holds the database, and wait no longer than the lab runs."""
+        self._update(waiting=reason and f"{reason} Close it there, and the lab goes on.")
+        if reason and self.is_closing():
+            raise AssayError(STOPPED)
+
+    def _with_sheet(self, sheet: str) -> PlannedDraft:
+        """The design in hand, if cards can be added to this sheet of it."""
+        if fault := self.state["file_fault"]:
+            raise InputError(f"Mend the file first. {fault}")
+        planned = self._planned
+        if sheet not in card_sheets(planned.variant) or sheet not in planned.variant.originals:
+            raise InputError("Cards can be added and removed only in a spreadsheet of your own.")
+        return planned
+
+    def _rows_since_files(self, draft: Draft) -> dict[str, RowEdits]:
+        """A draft's edits of rows, after those that made the sheets of its run."""
+        if draft.run is None:
+            return dict(draft.rows)
+        stored = self._folder.plan(self._draft_of(draft.run)).variant.originals
+        kept = self._file.workspace.kept_rows
+        for sheet, content in stored.items():
+            earlier = kept.get(_digest(content), RowEdits())
+            draft = draft.with_rows(sheet, earlier.then(draft.rows.get(sheet, RowEdits())))
+        return dict(draft.rows)
 
     def _draft_of(self, run: int) -> Draft:
         return self._start.model_copy(update={"run": run})
@@ -199,12 +329,42 @@ class Session:
             return self._folder.plan(self._folder.fitted(self._history.draft))
         return self._folder.plan(self._start)
 
-    def _change(self, draft: Draft, field: str = "") -> None:
+    def _change(self, draft: Draft, field: str = "", typing: str = "") -> None:
         """Make this the present draft. A wrong value is refused, and changes nothing."""
         planned = self._folder.plan(draft)
-        self._history.change(Draft(**dict(draft)), field)
-        self._evaluate(planned)
+        self._move_loose_pin(draft)
+        self._history.change(Draft(**dict(draft)), field, typing)
         self._update(dropped=[])
+        self._evaluate(planned)
+
+    def _change_rows(self, draft: Draft) -> None:
+        """Make this the present draft, without any edits of cells that it no longer has."""
+        try:
+            self._change(draft)
+        except InputError:
+            self._change(fitted := self._folder.fitted(draft))
+            self._say_dropped(draft, fitted)
+
+    def _sheets_chosen(self, draft: Draft) -> dict[str, Any]:
+        sheets = self._planned.variant.components
+        return {key: value for key, value in draft.settings.items() if key in sheets}
+
+    def _has_new_sheets(self) -> bool:
+        """Whether spreadsheets were chosen that a loose pin has not gone along to."""
+        history, draft = self._history, self._history.draft
+        is_of_source = (draft.source, draft.run) == (self._start.source, None)
+        is_new = self._sheets_chosen(draft) != self._sheets_chosen(history.pinned)
+        return history.is_pin_loose and is_of_source and is_new
+
+    def _move_loose_pin(self, edited: Draft) -> None:
+        """An edit that follows the choice of a spreadsheet is compared with that spreadsheet."""
+        history, chosen = self._history, self._sheets_chosen(self._history.draft)
+        is_edit = (edited.settings, edited.rows) != (history.draft.settings, history.draft.rows)
+        keeps_sheets = edited.run is None and self._sheets_chosen(edited) == chosen
+        if self._has_new_sheets() and is_edit and keeps_sheets:
+            pinned = self._start.with_settings(chosen)
+            with suppress(AssayError):
+                history.pin, history.pinned = self._pin_of(self._folder.plan(pinned)), pinned
 
     def _refresh(self) -> None:
         """Plan the present draft again. If a file is wrong, the last good figures stay."""
@@ -214,7 +374,10 @@ class Session:
             is_stand_in = self._task is None or self.state["is_stand_in"]
             if self._task is None:
                 self._evaluate(self._planned)
-            self._update(file_fault=str(error), is_stand_in=is_stand_in, **self._buttons())
+            revision = self.state["revision"] + 1
+            self._update(
+                file_fault=str(error), is_stand_in=is_stand_in, revision=revision, **self._buttons()
+            )
 
     def _present_plan(self) -> PlannedDraft:
         """Plan the present draft, dropping any edits that no longer fit their files."""
@@ -222,9 +385,12 @@ class Session:
         with suppress(InputError):
             return self._folder.plan(draft)
         self._history.draft = fitted = self._folder.fitted(draft)
+        self._say_dropped(draft, fitted)
+        return self._folder.plan(fitted)
+
+    def _say_dropped(self, draft: Draft, fitted: Draft) -> None:
         gone = listing(key for key in draft.settings if key not in fitted.settings)
         self._update(dropped=[f"Your edit of {gone} is dropped, since it no longer fits its file."])
-        return self._folder.plan(fitted)
 
     def _evaluate(self, planned: PlannedDraft, *, wants_advice: bool = False) -> None:
         """Make this the design in hand: show it, and have it played."""
@@ -232,7 +398,10 @@ class Session:
         baseline, comparison = self._comparison(planned)
         self._task = Task(planned, baseline, wants_advice)
         self._update(
-            design=design_panel(planned, self._folder),
+            revision=self.state["revision"] + 1,
+            design=design_panel(planned, self._offered),
+            notes=[],
+            are_cards_current=wants_advice and self.state["are_cards_current"],
             file_fault=None,
             is_stand_in=False,
             fault=None,
@@ -284,11 +453,12 @@ class Session:
     def _buttons(self) -> dict[str, bool]:
         """Which of the buttons that take edits back have anything to do."""
         history = self._history
+        unedited = _without_edits(history.draft, self._planned.variant.game)
         return {
             "can_undo": bool(history.earlier),
             "can_redo": bool(history.later),
-            "can_reset": history.draft != _without_edits(history.draft, self._planned.variant.game),
-            "can_start_over": history.draft != self._start,
+            "can_reset": history.draft != unedited,
+            "can_start_over": unedited != self._start,  # or else it would do the same
         }
 
     def _publish(self, task: Task, **parts: Any) -> None:
@@ -299,8 +469,26 @@ class Session:
 
     def _update(self, **parts: Any) -> None:
         """Change parts of the state. If any differs, raise the version that the page waits for."""
-        if any(self.state.get(key, ...) != value for key, value in parts.items()):
-            self.state = {**self.state, **parts, "version": self.state["version"] + 1}
+        with self._state_lock:
+            if any(self.state.get(key, ...) != value for key, value in parts.items()):
+                self.state = {**self.state, **parts, "version": self.state["version"] + 1}
+
+
+def _typed(text: str, takes_fractions: bool) -> Any:
+    """A value as `--set` takes it, or a number as people write it: 12,500, or 2,5 in a fraction."""
+    text = text.strip()
+    if not takes_fractions and re.fullmatch(r"[1-9]\d{0,2}([,\s]\d{3})+", text):
+        return int(re.sub(r"\D", "", text))
+    if takes_fractions and re.fullmatch(r"-?\d+,\d+", text):
+        try:
+            return read_number(text)
+        except ValueError as error:
+            raise InputError(f"{error}.") from None
+    return read_value(text)
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 def _with_settings(draft: Draft, changes: Mapping[str, Any]) -> Draft:

@@ -15,9 +15,22 @@ from sim.errors import AssayError, InputError
 from sim.files.atomic_write import check_destination, write_atomically
 
 MOST_UNDONE = 500
-# Keystrokes in one field within this time are one edit, for undoing.
-TYPING_SECONDS = 1.5
+# Steps of one field's number within this time are one edit, for undoing.
+STEPPING_SECONDS = 1.5
 LONGEST_LOCK_WAIT = 30  # seconds
+
+
+class RowEdits(BaseModel, frozen=True):
+    """The cards that are added to one spreadsheet, with their cells, and those that are removed."""
+
+    added: Mapping[str, Mapping[str, str]] = {}
+    removed: tuple[str, ...] = ()
+
+    def then(self, later: "RowEdits") -> "RowEdits":
+        """These edits, followed by others."""
+        added = {name: cells for name, cells in self.added.items() if name not in later.removed}
+        removed = (name for name in later.removed if name not in (*self.added, *self.removed))
+        return RowEdits(added={**added, **later.added}, removed=(*self.removed, *removed))
 
 
 class Draft(BaseModel, frozen=True):
@@ -26,6 +39,7 @@ class Draft(BaseModel, frozen=True):
     source: str
     run: int | None = None  # stands in for the source
     settings: Mapping[str, Any] = {}
+    rows: Mapping[str, RowEdits] = {}  # by the option that names the spreadsheet
     players: str | None = None
     # Who plays if neither the draft nor its source says. The files of Assay 0.1 leave it out.
     default_strategy: str = FORMER_DEFAULT
@@ -34,6 +48,10 @@ class Draft(BaseModel, frozen=True):
 
     def with_settings(self, settings: Mapping[str, Any]) -> "Draft":
         return self.model_copy(update={"settings": settings})
+
+    def with_rows(self, sheet: str, edits: RowEdits) -> "Draft":
+        rows = {name: e for name, e in {**self.rows, sheet: edits}.items() if e != RowEdits()}
+        return self.model_copy(update={"rows": rows})
 
 
 class Pin(BaseModel, frozen=True):
@@ -49,24 +67,41 @@ class EditHistory(BaseModel):
     draft: Draft
     pinned: Draft  # what is to be pinned while there is no pin; older files have only this
     pin: Pin | None = None
+    # Whether the pin is still the lab's own choice, and so goes along to another spreadsheet.
+    is_pin_loose: bool = False
     earlier: list[Draft] = []
     later: list[Draft] = []
     _last_edit: tuple[str, float] = ("", 0)  # its field and time
+    _before_typing: tuple[str, Draft, list[Draft], list[Draft]] | None = None
 
-    def change(self, draft: Draft, field: str = "") -> None:
-        """Make this the present draft. `field` names where it was typed, if it was."""
+    def change(self, draft: Draft, field: str = "", typing: str = "") -> None:
+        """Make this the present draft. `field` names where it was typed, if it was.
+
+        The keystrokes of one value share a `typing`, and each takes the place of the one before.
+        """
+        self.give_up(typing)
+        self._before_typing = (typing, self.draft, self.earlier, self.later) if typing else None
         name, then = self._last_edit
         if draft != self.draft:
-            if not (field and field == name and time.monotonic() - then < TYPING_SECONDS):
+            if typing or not field or field != name or time.monotonic() - then > STEPPING_SECONDS:
                 self.earlier = [*self.earlier[-MOST_UNDONE:], self.draft]
-            self.draft, self.later, self._last_edit = draft, [], (field, time.monotonic())
+            self.draft, self.later = draft, []
+            self._last_edit = "" if typing else field, time.monotonic()
+
+    def give_up(self, typing: str) -> bool:
+        """Take back what the keystrokes of one value did, if nothing else has been done since."""
+        if not self._before_typing or self._before_typing[0] != typing:
+            return False
+        _, self.draft, self.earlier, self.later = self._before_typing
+        self._before_typing = None
+        return True
 
     def step(self, *, back: bool) -> None:
         """Undo or redo one edit, if there is one."""
         source, other = (self.earlier, self.later) if back else (self.later, self.earlier)
         if source:
             other.append(self.draft)
-            self.draft, self._last_edit = source.pop(), ("", 0)
+            self.draft, self._last_edit, self._before_typing = source.pop(), ("", 0), None
 
 
 class Workspace(BaseModel):
@@ -78,6 +113,8 @@ class Workspace(BaseModel):
     # Digests of the code of runs that were kept here. It is the designer's own, and is trusted.
     own_runs: list[str] = []
     games_in_progress: dict[str, dict[str, Any]] = {}  # by source, as the Play screen saved them
+    # By the digest of a sheet that a kept run stored, the edits that made it from a file.
+    kept_rows: dict[str, RowEdits] = {}
 
 
 class WorkspaceFile:

@@ -62,9 +62,7 @@ class Scopa(Game, seats=(2, 4), most_moves=2000):
         if not game.cards_left():
             game.score_the_hand()
         else:
-            game.next_turn()
-            if not game.hand[game.seat]:
-                game.deal_three_each()
+            game.pass_the_turn()
 
     # What can be captured
 
@@ -120,8 +118,17 @@ class Scopa(Game, seats=(2, 4), most_moves=2000):
         game.hands += 1
 
     def deal_three_each(game):
+        """A deck that does not come out even gives the last seats fewer."""
         for seat in range(game.seats):
-            game.deck.deal(game.hand[seat], 3)
+            game.deck.deal(game.hand[seat], min(3, len(game.deck)))
+
+    def pass_the_turn(game):
+        seat = (game.seat + 1) % game.seats
+        if not game.hand[seat]:
+            game.deal_three_each()
+        while not game.hand[seat]:
+            seat = (seat + 1) % game.seats
+        game.next_turn(seat)
 
     # Scoring
 

@@ -8,6 +8,7 @@ import argparse
 import logging
 import os
 import platform
+import signal
 import tempfile
 from itertools import chain
 
@@ -30,6 +31,7 @@ PARTS = {
     "trained": learning.speed,
     "strength": learning.strength,
     "lab": lab.edits,
+    "lab-first-figures": lab.first_figures,
     "threads": scale.threads,
     "writer": scale.single_writer,
     "start-up": scale.start_up,
@@ -46,6 +48,8 @@ def main():
         parser.error(f"no such part: {', '.join(unknown)}")
     if arguments.huge:
         scale.SIZES.append(100_000_000)
+    # A background job ignores Ctrl-C, and so would the labs that are started and stopped here.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     assay.terminal.log.setLevel(logging.WARNING)
     print(f"{platform.platform()}, {available_cores()} cores, AVX-512: {HAS_AVX512}\n")
     print("| measure | result | detail |\n| --- | --- | --- |")

@@ -1,15 +1,54 @@
 """How soon a warm lab answers an edit, and what many edits leave behind."""
 
+import os
 import re
+import shutil
 import time
 from pathlib import Path
 from statistics import median
 
 from tests.benchmarks.scale import fresh
 from tests.helpers.lab import greedy_study, lab
+from tests.helpers.own_games import EXAMPLES
 
 EDITS = 500
 TYPING_SECONDS = 0.02  # between quick edits
+
+LOOKING_SECONDS = 1  # between edits with the default players, who are learning meanwhile
+
+
+def first_figures():
+    """With the default players. The targets are 0.5 s for Casino, and 2 s for the deck-builder."""
+    for file in Path(EXAMPLES["deck_builder"]).parent.glob("deck_builder.*"):
+        shutil.copy(file, ".")
+    for game, key, values in (
+        ("casino", "count.Al", range(5, 15)),
+        ("deck_builder.py", "cell.Scribe.count", range(11, 21)),
+    ):
+        with lab(game) as server:
+            server.until(lambda state: state["is_current"])
+            waits = [_wait_for_figures(server, key, value) for value in values][1:]
+            seconds, work = zip(*waits, strict=True)
+            yield (
+                f"lab: first figures after an edit of {game}, with trained players",
+                f"{median(seconds):.2f} s",
+                f"at most {max(seconds):.2f} s; {median(work):.2f} CPU-seconds",
+            )
+
+
+def _wait_for_figures(server, key, value):
+    """The seconds from an edit to its first figures, and the lab's CPU-seconds meanwhile."""
+
+    def clocks():
+        ticks = Path(f"/proc/{server.process.pid}/stat").read_text().split()[13:15]
+        return time.monotonic(), sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+    server.until(lambda state: not state["status"] or state["status"]["done"] is not None)
+    time.sleep(LOOKING_SECONDS)
+    before = clocks()
+    server.ask("edit", key=key, text=str(value))
+    server.until(lambda state: state["is_current"])
+    return [now - then for now, then in zip(clocks(), before, strict=True)]
 
 
 def edits():

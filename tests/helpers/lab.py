@@ -46,6 +46,15 @@ class Lab:
                 return state
         raise AssertionError(f"The lab never got there: {state['status']}, {state['fault']}")
 
+    def interrupt(self):
+        """Press Ctrl-C. Gives what the lab then wrote, once it has ended without a failure."""
+        if self.process.returncode is None:
+            self.process.send_signal(signal.SIGINT)
+            self.said = self.process.communicate(timeout=60)[1]
+        assert "Traceback" not in self.said
+        assert self.process.returncode == 0
+        return self.said
+
     def final(self):
         return self.until(lambda state: state["is_current"] and state["figures"]["is_final"])
 
@@ -60,6 +69,5 @@ def greedy_study(game):
 def lab(*arguments):
     """It must end at Ctrl-C, having logged no failure."""
     with python("-m", "assay", "lab", *arguments, "--no-browser") as process:
-        yield Lab(process)
-        process.send_signal(signal.SIGINT)
-        assert "Traceback" not in process.communicate(timeout=60)[1]
+        yield (started := Lab(process))
+        started.interrupt()

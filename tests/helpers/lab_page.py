@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from tests.helpers.lab import PATIENCE_SECONDS
+from tests.helpers.lab import PATIENCE_SECONDS, lab
 
 expect.set_options(timeout=1000 * PATIENCE_SECONDS)
 
@@ -17,6 +17,22 @@ games = 8000
 [set]
 deck = "deck.csv"
 """
+
+
+@contextmanager
+def lab_in_browser(browser, *arguments):
+    """Starts a lab and opens it. Fails on any error in the page, or a request to elsewhere."""
+    faults = []
+    with lab(*arguments) as server, browser.new_context() as context:
+        own = (f"http://127.0.0.1:{server.port}/", "data:", "blob:")
+        context.set_default_timeout(1000 * PATIENCE_SECONDS)
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("dialog", lambda dialog: faults.append(dialog.message))
+        context.on("request", lambda r: r.url.startswith(own) or faults.append(r.url))
+        page = context.new_page()
+        page.goto(server.address)
+        yield page, server
+    assert faults == []
 
 
 def field(page, key):

@@ -1,29 +1,32 @@
-// The figures of the design in hand, beside those of the pinned one.
-import { $, ask, attempt, button, element } from "./common.js";
-import { forgetTyping } from "./fields.js";
+// The answer for the design in hand, and its figures beside those of the pinned one.
+import { $, button, element } from "./common.js";
+import { change, redraw } from "./fields.js";
 
 const ARROWS = { higher: "▲", lower: "▼" };
 const SMALL = ["slight", "about the same"];
+const JUDGEMENTS = { good: "good: livelier", bad: "bad: duller", taste: "a matter of taste" };
+const MOST_CHANGES = 4;
 let drawn = "";
 
-function tile({ name, label, meaning, now, pinned, change }) {
+const plain = (text) => text.replaceAll("`", "");
+const chip = (text, kind) => element("span", { className: `chip ${kind}` }, text);
+
+function tile({ name, label, meaning, now, pinned, change: way, judgement }) {
   const [, mean, doubt] = now.match(/^(\S+)(.*)$/), unit = now.endsWith("%") && !mean.endsWith("%") ? "%" : "";
-  const arrow = ARROWS[change];
-  const beside = change && element("span", { className: arrow ? "moved" : "note" }, `${arrow ? `${arrow} from` : SMALL.includes(change) ? "much like" : "was"} ${pinned}`);
+  const arrow = ARROWS[way];
+  const beside = pinned && element("span", { className: arrow ? "moved" : "note" }, `${arrow ? `${arrow} from` : SMALL.includes(way) ? "much like" : "was"} ${pinned}`);
   const figure = element("span", {}, element("strong", {}, mean + unit), element("small", {}, doubt.replace(/%$/, "")));
-  return element("div", { className: "tile", id: `metric-${name}`, title: meaning }, element("span", { className: "note" }, label), figure, beside || null);
+  return element("div", { className: `tile ${judgement}`, id: `metric-${name}`, title: meaning },
+    element("span", { className: "note" }, label), figure, beside || null, judgement ? element("span", { className: "judgement" }, JUDGEMENTS[judgement]) : null);
 }
 
 function remedy({ text, set }) {
-  const apply = () => attempt(() => forgetTyping().then(() => ask("apply", { settings: set })));
-  return element("p", { className: set ? "remedy" : "remedy none" }, text.replaceAll("`", ""), " ", set && button("Apply", apply));
+  return element("p", { className: set ? "remedy" : "remedy none" }, plain(text), " ", set && button("Apply", () => change("apply", { settings: set })));
 }
 
-function finding({ id, name, text, severity, pinned, trend }, advice) {
-  const size = `${severity.toFixed(1)}× the limit` + (trend === "same" ? "" : `, from ${pinned.toFixed(1)}×`);
-  const chip = trend !== "same" && element("span", { className: `chip ${trend}` }, trend);
+function finding({ id, name, text, size, trend }, advice) {
   return element("li", { id: `finding-${id}`, className: trend },
-    element("strong", {}, name), " ", chip, " ", element("span", { className: "note" }, size),
+    element("strong", {}, name), " ", trend !== "same" && chip(trend, trend), " ", element("span", { className: "note" }, size),
     text ? element("p", {}, text) : null,
     ...(advice ?? []).filter((each) => each.finding === id).map(remedy));
 }
@@ -40,30 +43,46 @@ export function drawCharts(charts, isForced = false) {
   });
 }
 
-export function showFigures({ figures, status, is_current: isCurrent, fault, file_fault: fileFault, advice, changes, pinned_run: pinnedRun, pin_fault: pinFault, is_stand_in: isStandIn, dropped }) {
-  const wrong = fileFault ?? fault;
-  const instead = isStandIn ? "Your edits are kept. Until this is mended, the page shows the design without them." : "The figures below are the last good ones.";
-  Object.assign($("#fault"), { hidden: !wrong, textContent: wrong ? `${wrong}\n\n${figures ? instead : ""}`.trim() : "" });
+function showStatus({ figures, status, is_current: isCurrent }) {
   const games = figures && isCurrent ? `${figures.games.toLocaleString("en")} games` : "";
-  const waiting = status?.words === "Playing" && !figures ? "Compiling the rules, which is slow only the first time" : status?.words;
-  $("#status span").textContent = [waiting ?? (isCurrent ? "Final" : ""), games].filter(Boolean).join(" · ");
-  Object.assign($("#status progress"), { hidden: !status });
+  const doing = status?.words === "Playing" && !figures ? "Compiling the rules, which is slow only the first time" : status?.words;
+  $("#status span").textContent = [games && (figures.is_final ? "Final" : "Provisional"), games, doing].filter(Boolean).join(" · ");
+  $("#status progress").hidden = !status;
   if (status?.done) $("#status progress").value = status.done;
   else $("#status progress").removeAttribute("value");
+}
 
-  const more = changes.length > 4 ? `; and ${changes.length - 4} more` : "";
+function showPin({ changes, pinned_run: pinnedRun, pin_fault: pinFault }, isWrong) {
+  const more = changes.length > MOST_CHANGES ? `; and ${changes.length - MOST_CHANGES} more` : "";
   const pinned = pinnedRun ? `pinned run ${pinnedRun}` : "the pinned design";
-  $("#pinned span").textContent = pinFault ?? (changes.length ? `Against ${pinned}: ${changes.slice(0, 4).join("; ")}${more}` : `This is ${pinned}. Change a rule or a card to see what that does.`);
-  $("#pin").disabled = !changes.length && !pinFault;
+  const unchanged = isWrong ? "" : `This is ${pinned}. Change a rule or a card to see what that does.`;
+  $("#pinned p").textContent = pinFault ?? (changes.length ? `Changed from ${pinned}: ${changes.slice(0, MOST_CHANGES).join("; ")}${more}` : unchanged);
+  $("#pin").hidden = !changes.length && !pinFault;
+}
+
+export function showFigures(state) {
+  const { figures, status, is_current: isCurrent, fault, file_fault: fileFault, advice, dropped } = state, wrong = fileFault ?? fault;
+  const instead = state.is_stand_in ? "Your edits are kept. Until this is mended, the page shows the design without them." : "The figures below are the last good ones.";
+  Object.assign($("#fault"), { hidden: !wrong, textContent: wrong ? `${wrong}\n\n${figures ? instead : ""}`.trim() : "" });
+  const trouble = fileFault ? "A file has a mistake." : fault && "These rules cannot be played.";
+  $("#headline").textContent = trouble || (isCurrent ? figures.headline : "Playing…");
+  $("#remarks").textContent = isCurrent && !wrong ? plain(figures.remarks.join(" ")) : "";
+  showStatus(state);
+  showPin(state, Boolean(wrong));
   $("#figures").className = !isCurrent || wrong ? "stale" : figures.is_final ? "final" : "provisional";
+  $("#answer").className = wrong ? "wrong" : $("#figures").className;
   $("#figures").hidden = !figures;
   if (!figures) return;
 
-  $("#warnings").replaceChildren(...[...dropped, ...figures.warnings].map((text) => element("p", { className: "warning" }, text)));
+  const { players, findings, doubts } = figures;
+  $("#players").replaceChildren(...(players ? [chip(`Players ${players.verdict}`, players.verdict.replaceAll(" ", "-")), " ", plain(players.text)] : []));
+  $("#warnings").replaceChildren(...[...dropped, ...figures.warnings].map((text) => element("p", { className: "warning" }, plain(text))));
   $("#metrics").replaceChildren(...figures.metrics.map(tile));
-  const items = figures.findings.map((each) => finding(each, advice));
-  $("#findings").replaceChildren(...(items.length ? items : [element("li", {}, "None is sure so far.")]),
-    ...figures.doubts.map((text) => element("li", { className: "note" }, text)));
-  $("#advise").disabled = !isCurrent || Boolean(advice) || status?.words.startsWith("Testing") || !figures.findings.some((each) => each.text);
+  $("#faults").hidden = figures.has_stand_ins;
+  redraw("#findings", [findings, doubts, advice], () => [
+    ...(findings.length ? findings.map((each) => finding(each, advice)) : [element("li", {}, "None is sure.")]),
+    ...doubts.map((text) => element("li", { className: "note" }, plain(text))),
+  ]);
+  $("#advise").disabled = !isCurrent || !figures.is_final || Boolean(advice || status) || !findings.some((each) => each.text);
   drawCharts(figures.charts);
 }

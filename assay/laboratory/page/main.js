@@ -1,5 +1,6 @@
-import { $, ask, attempt, notice } from "./common.js";
-import { forgetTyping, showDesign } from "./fields.js";
+import { $, notice } from "./common.js";
+import { showDesign } from "./design.js";
+import { change } from "./fields.js";
 import { drawCharts, showFigures } from "./figures.js";
 import { setUpPlay } from "./play.js";
 import { setUpVersions } from "./versions.js";
@@ -15,6 +16,7 @@ function showView(name) {
     $(`#${tab.dataset.view}`).hidden = tab.dataset.view !== name;
   }
   sessionStorage.view = name;
+  notice(false);
   onShowing[name]();
   showUndo();
 }
@@ -27,7 +29,6 @@ function showUndo() {
   [$("#undo").disabled, $("#redo").disabled] = [!can_undo, !can_redo];
 }
 
-const change = (act, values) => attempt(() => forgetTyping().then(() => ask(act, values)));
 for (const tab of document.querySelectorAll("[data-view]")) tab.onclick = () => showView(tab.dataset.view);
 for (const act of ["pin", "reset", "start-over", "follow", "advise"]) $(`#${act}`).onclick = () => change(act);
 $("#undo").onclick = () => step(true);
@@ -35,7 +36,7 @@ $("#redo").onclick = () => step(false);
 $("#skip").onclick = () => ($("#sheets input") ?? $("#setup input")).focus();
 addEventListener("resize", redrawCharts);
 addEventListener("keydown", (event) => {
-  const isOurs = $("#versions").hidden && !event.target.closest("#keep, #play input");
+  const isOurs = $("#versions").hidden && !event.target.closest("#keep, #card, #play input");
   if (!isOurs || !(event.ctrlKey || event.metaKey) || !["KeyZ", "KeyY"].includes(event.code)) return;
   event.preventDefault();
   step(event.code === "KeyZ" && !event.shiftKey);
@@ -43,19 +44,24 @@ addEventListener("keydown", (event) => {
 showView(sessionStorage.view ?? "design");
 
 for (;;) {
+  const before = state;
   try {
     state = await (await fetch(`state?after=${state?.version ?? ""}`)).json();
   } catch {
     notice(true, "The lab has stopped. Start it again with assay lab; your edits are kept.");
+    $("#waiting").hidden = true;
     break;
   }
+  // A notice is about the design as it was.
+  if (before && before.revision !== state.revision && !play.isShowing()) notice(false);
+  Object.assign($("#waiting"), { hidden: !state.waiting, textContent: state.waiting });
   const { title, run } = state.design;
   $("#title").textContent = run ? `${title}, from run ${run}` : title;
   document.title = `${title}: Assay lab`;
   showUndo();
-  [$("#reset").disabled, $("#start-over").disabled] = [!state.can_reset, !state.can_start_over];
+  [$("#reset").hidden, $("#start-over").hidden] = [!state.can_reset, !state.can_start_over];
   $("#stored").hidden = !run || !state.design.has_files;
   play.follow(state.design);
-  showDesign(state.design);
+  showDesign(state);
   showFigures(state);
 }

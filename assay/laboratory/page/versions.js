@@ -1,6 +1,6 @@
 // The runs of the database: kept designs, and games that were played.
-import { $, ask, attempt, button, element, notice } from "./common.js";
-import { forgetTyping } from "./fields.js";
+import { $, ask, button, element, notice } from "./common.js";
+import { change } from "./fields.js";
 
 const link = (text, href) => element("a", { href, target: "_blank" }, text);
 const ticked = () => [...document.querySelectorAll("#runs :checked")].map((box) => box.value).reverse();
@@ -10,7 +10,7 @@ const percent = (share) => (share == null ? "" : `${Math.round(100 * share)}%`);
 export function setUpVersions(showView) {
   function row({ run, name, game, games, changes, turns, scoring_rate: scoring, first_seat_wins: first, win_rate: won }, showsWins) {
     const act = (what) => async () => {
-      if (await attempt(() => forgetTyping().then(() => ask(what, { run })))) showView("design");
+      if (await change(what, { run })) showView("design");
     };
     const tick = element("input", { type: "checkbox", value: run, ariaLabel: `Compare run ${run}` });
     tick.onchange = () => ($("#compare").disabled = ticked().length < 2);
@@ -23,7 +23,7 @@ export function setUpVersions(showView) {
   }
 
   async function refresh() {
-    $("#print").href = `print?${printChoices()}`;
+    for (const print of ["#print", "#print-now"]) $(print).href = `print?${printChoices()}`;
     const runs = await ask("runs").catch((error) => notice(true, error.message));
     const showsWins = runs?.some((run) => run.win_rate != null);
     const headings = ["", "Run", "Name", "Game", "What changed", "Games", "Turns", "Turns that score", "1st seat wins", ...(showsWins ? ["Games won"] : []), ""];
@@ -38,9 +38,10 @@ export function setUpVersions(showView) {
   $("#keep").onsubmit = async (event) => {
     event.preventDefault();
     const { name } = event.target.elements;
-    const kept = await attempt(() => forgetTyping().then(() => ask("keep", { name: name.value })), "Playing all its games, and writing the report…");
+    const kept = await change("keep", { name: name.value }, "Playing all its games, and writing the report…");
     if (!kept) return;
-    notice(false, `Kept as run ${kept.run}. `, link("Open its report", `report?runs=${kept.run}`));
+    const play = button("Play it", () => showView("play"), { className: "link" });
+    notice(false, `Kept as run ${kept.run}. `, link("Open its report", `report?runs=${kept.run}`), " · ", play, " · ", link("Print it", `print?run=${kept.run}&${printChoices()}`));
     name.value = "";
     refresh();
   };

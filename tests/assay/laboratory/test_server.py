@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import assay
-from assay.laboratory.panels import STILL_LEARNING
+from assay.laboratory.figures_panel import STILL_LEARNING
 from tests.helpers.lab import greedy_study, lab
 from tests.helpers.processes import results_of
 
@@ -187,13 +187,16 @@ def test_figures_sharpen_and_only_the_last_edit_is_finished(server):
 
 def test_figures_come_before_the_players_have_learned_and_end_as_those_of_a_run(server):
     server.ask("edit", key="@games", text="500")
+    server.ask("edit", key="target", text="30")
     server.ask("edit", key="@players", text="trained[effort=1000]")
     first = server.until(lambda state: state["is_current"])["figures"]
-    assert STILL_LEARNING in first["warnings"]
+    assert (first["headline"], first["findings"]) == (STILL_LEARNING, [])
+    assert {(each["change"], each["judgement"]) for each in first["metrics"]} == {("", "")}
     assert not first["is_final"]
+    server.ask("edit", key="target", text=None)
     server.ask("edit", key="@players", text="trained[effort=0.001]")
     last = server.final()["figures"]
-    assert STILL_LEARNING not in last["warnings"]
+    assert last["headline"] != STILL_LEARNING
     run = assay.run("casino", players="trained[effort=0.001]", games=500, db="alone.duckdb")
     (turns,) = (each["mean"] for each in last["metrics"] if each["name"] == "turns")
     assert turns == pytest.approx(run.arms["turns"].item())
