@@ -31,7 +31,7 @@ from sim.model.totals import Totals, as_stored
 FIRST_DEALS, GROWTH = 64, 4
 # Figures are first shown after this many deals or this much time, whichever comes first.
 ENOUGH_DEALS, PATIENCE_SECONDS = 4000, 0.1
-# Stand-ins play no more deals than this, and begin no new batch after this much time.
+# Stand-ins play no more deals than this, and begin no new batch this long after the first.
 PREVIEW_DEALS, PREVIEW_SECONDS = 16_384, 0.5
 LOOK_SECONDS = 0.2  # between two checks for changed files
 DESIGNS_REMEMBERED = 6  # so that an undo costs no play; each takes megabytes
@@ -212,12 +212,13 @@ class EvaluationThread:
             if not known.stand_ins or known.stand_ins.strategies != arm.strategies:
                 known.stand_ins = arm  # otherwise the evaluator may still have its games
             arms[design] = known.stand_ins
-        started, status = time.monotonic(), {"words": "Still learning these rules", "done": None}
+        first_shown, status = 0.0, {"words": "Still learning these rules", "done": None}
         with self._evaluator:
             for _, totals in self._batches(task, arms, min(task.deals, PREVIEW_DEALS)):
                 panel = first_figures_panel(self._figures(task, arms, totals)) | {"is_final": False}
                 self._publish(task, figures=panel, status=status, fault=None)
-                if time.monotonic() - started > PREVIEW_SECONDS:
+                first_shown = first_shown or time.monotonic()  # compiling may have come before
+                if time.monotonic() - first_shown > PREVIEW_SECONDS:
                     break
 
     def _test_cards(self, task: Task, design: Design, arm: Arm) -> None:
