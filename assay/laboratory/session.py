@@ -182,6 +182,7 @@ class Session:
 
     def follow(self) -> None:
         """Keep the present rules, but apply them to the designer's files as they are now."""
+        self._look_at_files()  # one may have been saved a moment ago
         with self._editing():
             planned = self._planned
             game, (grid,) = planned.variant.game, planned.study.grids
@@ -216,6 +217,7 @@ class Session:
 
     def keep(self, name: str) -> dict[str, Any]:
         """Store the design in hand as a run."""
+        self._look_at_files()
         if fault := self.state["file_fault"]:
             raise InputError(f"Mend the file first. {fault}")
         planned = self._planned
