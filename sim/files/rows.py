@@ -82,7 +82,7 @@ class ParsedTable:
         if self.sheet.hidden:
             notes.append(f"{self.place} is read, although it is a hidden sheet.")
         if unused := self._unused_columns():
-            these = "these columns are" if len(unused) > 1 else "this column is"
+            these = "these columns do" if len(unused) > 1 else "this column does"
             uses = [
                 f" To play with {heading}, set {each.option}={each.value}."
                 for each in self.layout.conditional
@@ -95,7 +95,8 @@ class ParsedTable:
                 for heading in unused
                 if column.qualifiers and column not in self.columns and mentions(heading, column)
             ]
-            notes.append(f"{self.place}: {these} not used: {some_of(unused, 40)}.{''.join(uses)}")
+            named = some_of(unused, 40)
+            notes.append(f"{self.place}: {these} not affect play: {named}.{''.join(uses)}")
         return notes
 
     def _fault(self, row: int, cause: str) -> None:

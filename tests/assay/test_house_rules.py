@@ -209,7 +209,7 @@ def test_listed_prices(cli, heading):
     Path("list.csv").write_text(f"formula,{heading}\nSiO,30\nCaO,2\nCaO2,50\n", encoding="utf-8")
     flags = ["run", "casino", "--players", "greedy", "--set", "substances=list.csv", "--games", 50]
     assert f"To play with '{heading}', set prices=listed." in cli(*flags, "--no-report").stderr
-    assert "not used" not in cli(*flags, "--set", "prices=listed").stderr
+    assert "not affect play" not in cli(*flags, "--set", "prices=listed").stderr
     points = "SELECT DISTINCT subject, points FROM moves WHERE run = 2 AND points > 0 ORDER BY ALL"
     assert query(points) == [("CaO", 3), ("CaO2", 50), ("CaO2", 51), ("SiO", 31)]
     sums = "SELECT sum(total) FROM totals WHERE run = 2 AND counter = '{}'"
@@ -255,4 +255,4 @@ def test_a_column_that_only_one_arm_reads_is_not_called_unused(notes):
         players="greedy",
         games=5,
     )
-    assert not [note for note in notes if "not used" in note]
+    assert not [note for note in notes if "not affect play" in note]

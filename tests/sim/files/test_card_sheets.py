@@ -231,7 +231,7 @@ def test_headings_for_copies(heading):
 def test_a_count_of_something_else_is_named(notes):
     variant("player-count.csv")
     assert list(map(without_folder, notes)) == [
-        "player-count.csv: this column is not used: 'Player Count'. "
+        "player-count.csv: this column does not affect play: 'Player Count'. "
         "If 'Player Count' gives the copies of each card, head it 'count'."
     ]
 

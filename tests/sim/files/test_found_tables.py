@@ -80,7 +80,7 @@ def test_refuses(text, cause):
 @pytest.mark.parametrize(
     ("text", "note"),
     [
-        ("formula,,Mass\nH2O,x,18", "these columns are not used: B, 'Mass'"),
+        ("formula,,Mass\nH2O,x,18", "these columns do not affect play: B, 'Mass'"),
         ("formula,cas\nH2O,\n,7647-14-5", "row 3: skipped, as there is no formula"),
         ("formula,Compound\n,Oxides\nH2O,", "row 2: skipped, as there is no formula"),
         ("formula,name\nH2O,#N/A", "the name in cell B2 is the error #N/A; it is left empty"),
@@ -96,7 +96,10 @@ def test_a_run_shows_a_note_once(cli):
     deck = saved("element,count,value,colour\nO,40,1,red\nH,40,2,white")
     flags = ("--set", f"deck={deck}", "--vary", "target=20,30", "--games", 2, "--no-report")
     assert (
-        cli("run", "casino", "--players", "greedy", *flags).stderr.count("not used: 'colour'") == 1
+        cli("run", "casino", "--players", "greedy", *flags).stderr.count(
+            "not affect play: 'colour'"
+        )
+        == 1
     )
 
 

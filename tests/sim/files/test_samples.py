@@ -64,7 +64,7 @@ def test_a_one_for_an_l_gets_its_likely_meaning(notes):
 def test_an_unused_column_is_named(notes):
     assert len(names("substances-with-prices.csv")) == 5
     assert notes == [
-        "substances-with-prices.csv: this column is not used: 'Очки'. "
+        "substances-with-prices.csv: this column does not affect play: 'Очки'. "
         "To play with 'Очки', set prices=listed."
     ]
 
