@@ -6,7 +6,6 @@ comparison, and its "repeats" have other players or other rules. The first arm o
 its base, and `RunFigures.rival` is the arm that differs most from that.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -23,7 +22,7 @@ from analysis.stats.thresholds import Thresholds
 from sim.model.game import GameSpec
 from sim.model.metrics import CHANCE_METRICS, WIN_RATE, Metric
 from sim.model.options import as_typed
-from sim.model.plan import RECORDED, Arm, StrategySpec, is_beginner
+from sim.model.plan import RECORDED, TRAINED, Arm, StrategySpec, is_beginner
 from sim.words import listing
 
 # The axis of a study that varies no option but names its variants.
@@ -41,7 +40,6 @@ NEED_SCORES = (
 NEED_POINTS = ("rich_choice_rate", "no_score_rate")
 # These rest on the players' own chances of winning.
 NEED_CHANCES = tuple(metric.name for metric in CHANCE_METRICS)
-EFFORT = re.compile(r"\[effort=[\d.]+\]")
 NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
 
@@ -86,6 +84,17 @@ def comparisons_along(arms: Sequence[ArmFigures], axis: str) -> list[Comparison]
                 figures
             )
     return [Comparison(axis, group) for group in groups.values()]
+
+
+def _but_for_training(arm: Arm) -> list[StrategySpec]:
+    """An arm's different strategies, without what those that learn have learned, or how long."""
+    specs: list[StrategySpec] = []
+    for spec in arm.strategies:
+        if spec.built_in == TRAINED and not spec.path:
+            spec = replace(spec, name="", params={**spec.params, "effort": 1}, knowledge="")
+        if spec not in specs:
+            specs.append(spec)
+    return specs
 
 
 def _plural(strategy: str) -> str:
@@ -387,8 +396,10 @@ class RunFigures:
         is_mixed = len(names) > 1 and arm.line_up != main.line_up
         seats_differ = arm.variant.seats != main.variant.seats and not parts
         # Where the rules differ too, a shorter or longer training is a detail.
-        compared = [EFFORT.sub("", name) for name in names] if parts else names
-        if compared != list(dict.fromkeys(main.strategy_names)) or is_mixed:
+        is_usual = names == list(dict.fromkeys(main.strategy_names)) or (
+            parts and _but_for_training(arm) == _but_for_training(main)
+        )
+        if not is_usual or is_mixed:
             parts.append(players_in_words(arm) if len(names) > 1 else _plural(names[0]))
         elif seats_differ and self.axes[0] not in ("seats", RUNS):
             parts.append(players_in_words(arm))

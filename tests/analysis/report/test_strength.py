@@ -166,3 +166,23 @@ def test_a_challenge_under_other_rules_can_only_count_against_a_player(record):
     assert "challenge" not in as_json(run)["arms"][0]
     assert not have_learned(run)
     assert run.has_beaten_players == (record is BEATEN)
+
+
+@pytest.mark.parametrize(
+    ("usual", "other", "is_named"),
+    [
+        ("trained", "trained[effort=0.3]", False),
+        ("trained[effort=2]", "trained[effort=1e-2]", False),
+        ("trained[simulations=8]", "trained[effort=0.3,simulations=8]", False),
+        ("trained", "trained[effort=0.3,simulations=8]", True),
+        ("trained", "greedy", True),
+    ],
+)
+def test_under_other_rules_another_effort_is_a_detail(usual, other, is_named):
+    def figures_in(variant_name, players):
+        figures = figures_of(game_with("seats=2"), players)
+        arm = replace(figures.arm, variant_name=variant_name, varied={"size": 3})
+        return replace(figures, arm=arm)
+
+    arms = figures_in("as it is", usual), figures_in("another reading", other)
+    assert run_of(*arms).setting(arms[1]) == "another reading" + f", {other} players" * is_named
