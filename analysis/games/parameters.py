@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
+from sim.files.layouts import name_of
 from sim.games.kit.declarations import CELL
 from sim.model.game import Variant
 
@@ -110,7 +111,7 @@ def is_number(value: Any) -> bool:
 def sheet_numbers(variant: Variant) -> Iterator[CardNumbers]:
     """The numeric columns of each of a one-file game's spreadsheets, and its counts."""
     for rows in variant.components.values() if has_cell_option(variant) else ():
-        cards = {str(next(iter(row.values()))): dict(list(row.items())[1:]) for row in rows}
+        cards = {name_of(row): dict(list(row.items())[1:]) for row in rows}
         for column in {"count": None} | {key: None for row in cards.values() for key in row}:
             blank = 1 if column == "count" else 0
             cells = {card: row.get(column, blank) for card, row in cards.items()}

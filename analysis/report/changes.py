@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from sim.files.layouts import name_of
 from sim.files.tables import Record
 from sim.model.game import Variant
 from sim.model.options import HOUSE_RULES, as_typed
@@ -59,7 +60,7 @@ def shows_in_row(components: Mapping[str, Sequence[Record]], key: str, value: An
     option, dot, entry = key.partition(".")
     name, _, column = entry.partition(".")
     rows = (row for rows in components.values() for row in rows)
-    return bool(dot) and value in (r.get(column or option) for r in rows if _name(r) == name)
+    return bool(dot) and value in (r.get(column or option) for r in rows if name_of(r) == name)
 
 
 def _code_changes(old: Variant, new: Variant) -> Iterator[str]:
@@ -73,7 +74,7 @@ def _code_changes(old: Variant, new: Variant) -> Iterator[str]:
 
 def _cell_changes(name: str, old: Sequence[Record], new: Sequence[Record]) -> Iterator[str]:
     """The changed cells of one component, then its new and removed rows."""
-    before, after = ({_name(row): USUAL_CELLS | row for row in rows} for rows in (old, new))
+    before, after = ({name_of(row): USUAL_CELLS | row for row in rows} for rows in (old, new))
     new_columns = _columns(new)
     columns = [column for column in _columns(old) if column in new_columns]
     for key in filter(before.__contains__, after):
@@ -93,15 +94,10 @@ def _layout_changes(name: str, old: Sequence[Record], new: Sequence[Record]) -> 
         for column in _columns(rows):
             if column not in known:
                 yield f"{what} the {name}: the column {column}"
-    before, after = (list(map(_name, rows)) for rows in (old, new))
+    before, after = (list(map(name_of, rows)) for rows in (old, new))
     shared = set(before) & set(after)
     if [key for key in before if key in shared] != [key for key in after if key in shared]:
         yield f"the rows of the {name} are in another order"
-
-
-def _name(row: Record) -> str:
-    """A row's name, which is its first cell."""
-    return str(next(iter(row.values())))
 
 
 def _columns(rows: Sequence[Record]) -> dict[str, None]:

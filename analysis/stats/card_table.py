@@ -12,6 +12,7 @@ from typing import Any
 from analysis.stats.estimates import Estimate
 from analysis.stats.figures import ArmFigures
 from analysis.stats.intervals import Buckets, Ratio
+from sim.files.layouts import name_of
 from sim.model.game import Variant
 from sim.model.totals import WHOLE_GAME, WHOLE_WIN, pair_key
 
@@ -34,7 +35,7 @@ def costs_of(variant: Variant) -> dict[str, float]:
     """Each card's cost, in a designer's game that has such a column."""
     column = cost_column(variant) if variant.game.file else None
     rows = (row for rows in variant.components.values() for row in rows)
-    cells = {str(next(iter(row.values()))): row.get(column or "") for row in rows}
+    cells = {name_of(row): row.get(column or "") for row in rows}
     return {card: cost for card, cost in cells.items() if isinstance(cost, int | float)}
 
 

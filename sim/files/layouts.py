@@ -9,6 +9,11 @@ from sim.files.numerals import read_number
 Record = dict[str, Any]  # the values read from a row, by column
 
 
+def name_of(row: Record) -> str:
+    """What reports and options call a row: its first cell."""
+    return str(next(iter(row.values())))
+
+
 @dataclass(frozen=True)
 class Column:
     """One column of a spreadsheet: its headings, and how its cells are read.

@@ -7,7 +7,7 @@ from statistics import median_low
 from analysis.games.adjustments import Adjustment, count_adjustments, number_adjustment
 from analysis.games.kit.columns import is_category
 from analysis.games.parameters import CardNumbers, sheet_numbers
-from sim.files.tables import Record
+from sim.files.layouts import name_of
 from sim.model.game import Variant
 
 MOST_FACTION_CARDS = 4
@@ -21,7 +21,7 @@ def adjustments_for(variant: Variant, subject: str) -> Iterator[Adjustment]:
             row for rows in variant.components.values() for row in rows if subject in row.values()
         ]
         own.sort(key=lambda row: -row.get("count", 1))
-        cards = list(map(_name, own[:MOST_FACTION_CARDS]))
+        cards = list(map(name_of, own[:MOST_FACTION_CARDS]))
     for card in cards:
         for numbers in (each for each in _amounts(variant) if card in each.present):
             key, number = numbers.key(card), numbers.present[card]
@@ -43,17 +43,13 @@ def scales(variant: Variant) -> Iterator[CardNumbers]:
 def substitutes_for(variant: Variant, card: str) -> list[str]:
     """The other cards that share all of a card's categories, such as its suit or faction."""
     for rows in variant.components.values():
-        for own in (row for row in rows if _name(row) == card):
+        for own in (row for row in rows if name_of(row) == card):
             _, *columns = own
             shared = [c for c in columns if isinstance(own[c], str) or is_category(variant, c)]
             alike = (row for row in rows if all(row.get(c) == own[c] for c in shared))
-            return [_name(row) for row in alike if row is not own]
+            return [name_of(row) for row in alike if row is not own]
     return []
 
 
 def _amounts(variant: Variant) -> Iterator[CardNumbers]:
     return (each for each in sheet_numbers(variant) if not is_category(variant, each.column))
-
-
-def _name(row: Record) -> str:
-    return str(next(iter(row.values())))

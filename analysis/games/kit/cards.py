@@ -10,6 +10,7 @@ from analysis.report.arms import MOST_NAMED, WORTH_RANGES, ReportArm, too_few_ga
 from analysis.report.exhibits import BarChart, DataTable, Exhibit, Section
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate
+from sim.files.layouts import name_of
 from sim.words import listing
 
 MOST_BARS = 16
@@ -27,7 +28,7 @@ class DeckStats(ReportArm):
         That is not how often it is played: a guess names a card, and a move may play one unnamed.
         """
         sheets = self.figures.arm.variant.components.values()
-        listed = [str(next(iter(row.values()))) for rows in sheets for row in rows]
+        listed = [name_of(row) for rows in sheets for row in rows]
         names = dict.fromkeys([*listed, *self.count("card_uses").keys])
         times = {name: self.figures.per_game(self.count("card_uses")[name]) for name in names}
         return dict(sorted(times.items(), key=lambda item: -item[1].value))

@@ -15,8 +15,9 @@ from analysis.printing.shown_rows import (
 )
 from analysis.printing.wording import Wording
 from analysis.report.exhibits import DataTable
+from sim.files.layouts import name_of
 from sim.games.kit.declarations import CELL, Pile, class_in, declared
-from sim.games.kit.sheets import name_of, rows_in_play
+from sim.games.kit.sheets import rows_in_play
 from sim.model.game import Variant
 from sim.model.options import as_typed
 from sim.words import capital

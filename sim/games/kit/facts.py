@@ -8,10 +8,11 @@ import numpy as np
 
 from sim.errors import InputError, unknown
 from sim.files.isolation import noting_reads, refuse_reads
+from sim.files.layouts import name_of
 from sim.files.sources import describe
 from sim.games.kit import declarations as kit
 from sim.games.kit.declarations import declared
-from sim.games.kit.sheets import name_of, rows_in_play
+from sim.games.kit.sheets import rows_in_play
 from sim.model.game import GameFile, Variant
 
 

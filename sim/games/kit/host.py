@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from sim.files.layouts import name_of
 from sim.games.kit import declarations as kit
 from sim.games.kit.declarations import paragraphs_of
 from sim.games.kit.facts import Facts
 from sim.games.kit.scenes import KitScenes
 from sim.games.kit.secrecy import Secrecy
-from sim.games.kit.sheets import card_lines, name_of
+from sim.games.kit.sheets import card_lines
 from sim.model.game import Variant
 from sim.model.scenes import Cell, Scene
 from sim.play.host import MOST_WAYS, Host, MoveFilter, MoveMatch, ParsedInput, RefusedError

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count, product
 
 from sim.errors import InputError, unknown
-from sim.files.layouts import count_column
+from sim.files.layouts import count_column, name_of
 from sim.files.tables import FileLayout, Record
 from sim.games.kit import declarations as kit
 from sim.games.kit.columns import column_of
@@ -41,11 +41,6 @@ def card_lines(rows: Sequence[Record]) -> list[list[str]]:
         ]
         for row in rows
     ]
-
-
-def name_of(row: Record) -> str:
-    """What reports and options call a row."""
-    return str(next(iter(row.values())))
 
 
 def settle(rules: type[kit.Game], variant: Variant) -> Variant:
