@@ -13,7 +13,7 @@ class LiarsDice(Game, seats=2):
     die = PerSeat(secret=True)
     dice_bid = Number()
     face_bid = Number()
-    _said = Numbers(12)  # which bids have been made, for computer players to remember
+    said = Numbers(12)  # which bids have been made, for players to remember
 
     ONE = Move("bids one {number}")
     TWO = Move("bids two {number}s")
@@ -41,7 +41,7 @@ class LiarsDice(Game, seats=2):
             game.call()
             return
         game.dice_bid, game.face_bid = 1 if move.kind == game.ONE else 2, move.number
-        game._said[6 * (game.dice_bid - 1) + game.face_bid - 1] = 1
+        game.said[6 * (game.dice_bid - 1) + game.face_bid - 1] = 1
         game.next_turn()
 
     def call(game):

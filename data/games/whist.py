@@ -6,20 +6,18 @@ the trick, or else the highest card of the suit led, and its player leads the ne
 
 from assay.kit import Cards, Game, Hands, Move, Number, Pile
 
-SUITS = ["spades", "hearts", "diamonds", "clubs"]
+SPADES = 0
 
 
 class Whist(Game, seats=4, teams=2):
-    cards = Cards("whist.csv", card=str, suit=str, rank=int)
+    cards = Cards("whist.csv", card=str, suit=int, rank=int)
     deck = Pile(cards)
     trick = Pile(cards, public=True)
     gone = Pile(cards, public=True)
     hand = Hands(cards)
-
-    # A name that begins with _ is not shown at the table.
-    _led = Number()  # the trick's suit, as a place in SUITS
-    _top = Number()  # the power of its best card
-    _winning = Number()  # the seat that played that card
+    led = Number()  # the trick's suit
+    top = Number()  # the power of its best card
+    winning = Number()  # the seat that played that card
 
     PLAY = Move("plays {card}")
 
@@ -36,9 +34,9 @@ class Whist(Game, seats=4, teams=2):
 
     def play(game, move):
         if not game.trick:
-            game._led, game._top = SUITS.index(game.cards.suit[move.card]), 0
-        if game.power(move.card) > game._top:
-            game._top, game._winning = game.power(move.card), game.seat
+            game.led, game.top = game.cards.suit[move.card], 0
+        if game.power(move.card) > game.top:
+            game.top, game.winning = game.power(move.card), game.seat
         game.hand[game.seat].give(move.card, game.trick)
         if len(game.trick) < game.seats:
             game.next_turn()
@@ -46,18 +44,18 @@ class Whist(Game, seats=4, teams=2):
             game.take_trick()
 
     def take_trick(game):
-        game.say("{seat} takes the trick", seat=game._winning)
-        game.scores[game._winning] += 1
+        game.say("{seat} takes the trick", seat=game.winning)
+        game.scores[game.winning] += 1
         game.trick.give_all(game.gone)
-        if game.hand[game._winning]:
-            game.next_turn(game._winning)
+        if game.hand[game.winning]:
+            game.next_turn(game.winning)
         else:
             game.end()
 
     def follows(game, card):
-        return game.cards.suit[card] == SUITS[game._led]
+        return game.cards.suit[card] == game.led
 
     def power(game, card):
-        if game.cards.suit[card] == "spades":
+        if game.cards.suit[card] == SPADES:
             return game.cards.rank[card] + 20
         return game.cards.rank[card] + (10 if game.follows(card) else 0)

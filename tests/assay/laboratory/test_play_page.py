@@ -125,7 +125,7 @@ def screen(shared):
     ("game", "settings", "shown"),
     [
         ("casino", {"target": 15}, r"\d+ points?"),
-        ("whist", {}, r"(?s)suit\s+(spades|hearts|diamonds|clubs).*greedy 2 \(your partner"),
+        ("whist", {}, r"(?s)suit\s+\d\s+rank.*greedy 2 \(your partner"),
         ("draft", {"rounds": 1, "seats": 5}, r"Round\s+1"),
         ("deck_builder", {"cell.Castle.cost": 2, "cell.Castle.count": 2}, r"cost\s+3\s+coins\s+2"),
         ("duel", {"cell.Slash.hit": 9, "cell.Bash.hit": 9, "cell.Drain.hit": 9}, r"hit\s+\d"),

@@ -1,9 +1,6 @@
 from assay.laboratory.play_table import pieces_of
 from assay.play.session import LegalMove
-from assay.printing import printed_cards
-from sim.games import find_game
 from sim.model.scenes import Spread
-from tests.helpers.own_games import EXAMPLES
 
 SPREADS = [
     Spread("Supply", ["Copper ×46", "Silver ×40", "Forge"]),
@@ -26,13 +23,3 @@ def test_a_card_is_clicked_where_all_the_cards_of_its_kind_of_move_lie():
 
 def test_cards_that_lie_apart_are_clicked_wherever_they_are():
     assert places(("swap", "Oak", "Silver"), ("guess", "Rose")) == [[[2], [0]], [[]]]
-
-
-def test_a_whist_card_names_its_suit():
-    cards = {
-        card.face: card.lines for card in printed_cards(find_game(EXAMPLES["whist"]).variant({}))
-    }
-    assert [(line.heading, line.text) for line in cards["QH"]] == [
-        ("suit", "hearts"),
-        ("rank", "3"),
-    ]

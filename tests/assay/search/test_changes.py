@@ -74,9 +74,7 @@ def test_whist_keeps_its_suits_and_pays_for_a_card_with_another_of_its_suit():
     for variant in changes.values():
         cards = variant.components["cards"]
         suits = [card["suit"] for card in cards for _ in range(card.get("count", 1))]
-        assert sorted(suits) == sorted(
-            ["spades", "hearts", "diamonds", "clubs"] * (len(cards) // 4)
-        )
+        assert sorted(suits) == sorted([0, 1, 2, 3] * (len(cards) // 4))
 
 
 @pytest.mark.parametrize(
