@@ -117,7 +117,8 @@ class Settings(BaseModel, frozen=True, defer_build=True):
     precision: Mapping[str, float] = {}  # by figure
     most_deals: Sequence[int] = ()  # by arm, where a precision decides
     advice: Advice | None = None  # once it has been sought
-    marks: Mapping[int, Sequence[str]] = {}  # by a person's game: taken_back, taken_over
+    # By a person's game, any of taken_back, taken_over and with_chances.
+    marks: Mapping[int, Sequence[str]] = {}
     recorded: Sequence[RecordedGame] = ()
     # For people's games: by rung, arm and figure, the moments of bots' games in their places.
     rungs: Mapping[str, Sequence[Mapping[str, tuple[float, float, float, int, float, float]]]] = {}
