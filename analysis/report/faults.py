@@ -371,7 +371,13 @@ class Measurement:
         if self.fault.weight is None:
             return self.size
         named = (n for n in self.parts if max(self.size_of(n), other.size_of(n)) > 1)
-        return sum(self.size_of(name) * self.fault.weight(self.arm, name).value for name in named)
+        return sum(map(self.exposure_to, named))
+
+    def exposure_to(self, part: str) -> float:
+        """How much players meet of one part: its size times its weight."""
+        if self.fault.weight is None or part not in self.parts:
+            return self.size_of(part)
+        return self.size_of(part) * self.fault.weight(self.arm, part).value
 
     @property
     def size_in_words(self) -> str:

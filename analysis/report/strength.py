@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from analysis.report.units import with_unit
+from analysis.stats.card_table import card_table_of
 from analysis.stats.challenges import ArmChallenge, is_for_other_rules
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import percent
@@ -137,7 +138,21 @@ def strength_sentences(run: RunFigures) -> list[str]:
         edge = f"{100 * max(each.most_edge for each in held.values()):.0f}"
         points = with_unit(edge, "point")
         sentences.append(f"The challenge had too few games to rule out a gain of {points}.")
-    return sentences
+    return [*sentences, *_on_overlooked_cards(list(held))]
+
+
+def _on_overlooked_cards(arms: Sequence[ArmFigures]) -> Iterator[str]:
+    """A sentence on the cards that players undervalue, which the challenge may have missed."""
+    names = dict.fromkeys(
+        each.arm.variant.names.get(card, card)
+        for each in arms
+        for card in card_table_of(each).overlooked
+    )
+    if names:
+        yield (
+            "They still have something to learn: they win more if they are made to take "
+            f"{listing(names, 'or', most=3)} at the first chance."
+        )
 
 
 def are_weak(run: RunFigures) -> bool:

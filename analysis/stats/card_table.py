@@ -22,6 +22,7 @@ KEPT = 0.5
 # A player that ends with so many more copies than it took also gets the card without choosing it.
 UNCHOSEN_COPIES = 0.25
 GREAT_WORTH = 0.3  # as a share of a player's wins
+OVERLOOKED_GAIN = 0.01  # in the chance of winning
 FAVOURITE_PLAN = "plan"  # its key among the things that a player has learned to do without
 
 
@@ -204,6 +205,16 @@ class CardTable:
         return ranked[:1] + [
             r for r in ranked[1:] if self.share_of_wins(r.worth).value > GREAT_WORTH
         ]
+
+    @cached_property
+    def overlooked(self) -> list[str]:
+        """The cards that it surely pays to force on the players, who have yet to learn their worth.
+
+        Such a card is stronger than its figures show.
+        """
+        tested = [row for row in self.takings.values() if row.is_tested]
+        gains = {row.card: row.forced.bonferroni(len(tested), deals_only=True) for row in tested}
+        return [card for card, gain in gains.items() if gain.is_above(OVERLOOKED_GAIN)]
 
     @cached_property
     def favourite_plan(self) -> Sequence[CardMove]:

@@ -13,9 +13,9 @@ from assay.design.grids import StudyGrid
 from assay.laboratory.sheet_texts import Cells, SheetText
 from assay.laboratory.workspace import RowEdits
 from sim.errors import InputError
+from sim.files.layouts import name_of
 from sim.files.sheets import clean
 from sim.games.kit.declarations import CELL
-from sim.games.kit.sheets import name_of
 from sim.model.file_cache import FileCache
 from sim.model.game import Variant
 

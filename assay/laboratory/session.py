@@ -29,8 +29,8 @@ from assay.laboratory.sheet_texts import SheetText
 from assay.laboratory.workspace import Draft, EditHistory, Pin, RowEdits, WorkspaceFile
 from assay.printing import prototype_page
 from sim.errors import AssayError, InputError
+from sim.files.layouts import name_of
 from sim.files.numerals import read_number
-from sim.games.kit.sheets import name_of
 from sim.model.game import GameSpec
 from sim.model.options import HOUSE_RULES, rule_files, rule_names
 from sim.model.plan import Arm

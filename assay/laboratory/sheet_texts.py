@@ -10,10 +10,9 @@ from typing import Any, Self
 
 from analysis.printing.shown_rows import COUNT, ShownRow, shown_rows, with_copies
 from sim.files.extracts import extract
-from sim.files.layouts import Column, FileLayout
+from sim.files.layouts import Column, FileLayout, name_of
 from sim.files.sheets import Sheet
 from sim.files.tables import best_table
-from sim.games.kit.sheets import name_of
 from sim.model.game import Variant
 
 # A row's texts, by the game's name for each column, or by its heading if the game has none.

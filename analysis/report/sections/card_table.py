@@ -9,7 +9,7 @@ from functools import cached_property
 
 from analysis.report.arms import MOST_NAMED, ReportArm
 from analysis.report.exhibits import BarChart, DataTable, Exhibit, ScatterChart, Section
-from analysis.report.faults import NO_FAULT, Fault, Outcome, Severities, over, severities_of
+from analysis.report.faults import NO_FAULT, SLIGHT, Fault, Outcome, Severities, over, severities_of
 from analysis.stats.card_table import CardMove, CardTable, card_table_of, cost_column, costs_of
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, percent, signed_points
@@ -263,7 +263,11 @@ def _must_haves(arm: CardFigures) -> Severities:
     learned = {row.card: worths[row.card] for row in rows if row.has_learned_without}
     others = {card: over(worth, limit) for card, worth in worths.items()}
     severities = {card: replace(each, low=min(each.low or 0, 1)) for card, each in others.items()}
-    return severities | severities_of(learned, lambda _, worth: over(worth, limit))
+    severities |= severities_of(learned, lambda _, worth: over(worth, limit))
+    for card in severities.keys() & table.overlooked:  # it cannot be ruled out
+        most = max(severities[card].high or 0, 1 + 2 * SLIGHT)
+        severities[card] = replace(severities[card], high=most)
+    return severities
 
 
 def _unwanted(arm: CardFigures) -> Severities:

@@ -81,7 +81,9 @@ class Advised:
                 if each["ties"]:
                     lines += [f"  {TIED}", *(f"  - {tie['action']}." for tie in each["ties"])]
         for fault in data["unhelped"]:
-            lines.append(self._item(fault, say_failure(self._advice.tried), details[fault]))
+            intended = f"If you intend it, set it aside with `--ignore {fault}`."
+            failure = say_failure(self._advice.tried)
+            lines.append(self._item(fault, failure, [*details[fault], intended]))
         if data["advice"]:
             tried = counted(self._advice.tried, "change")
             lines.insert(0, f"Assay tried {tried}. These held on fresh deals, best first:")

@@ -182,7 +182,7 @@ class AllowedChanges:
         raised = [self._name(numbers, card) for card in cards if moved[card] > present[card]]
         lowered = [self._name(numbers, card) for card in cards if moved[card] < present[card]]
         if raised and lowered:
-            return f"{largest} and change {counted(len(others), f'other {numbers.noun}')}"
+            return f"{largest}, with {counted(len(others), 'smaller change')},"
         verbs = ("add copies of", "remove copies of") if numbers.is_count else ("raise", "lower")
         return f"{verbs[not raised]} {listing(raised or lowered, most=MOST_COMPANIONS_NAMED)}"
 

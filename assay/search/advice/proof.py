@@ -141,12 +141,18 @@ def _effect(fault: Fault[Any], before: AdviceTrial, after: AdviceTrial) -> Effec
         result, part = "fixes" if now.is_clear else "eases", was.at_fault[0]
     elif now.is_sure and _is_felt_rise(was, now) and _rise(fault, before, after).is_above(0):
         result = "causes" if was.size <= 1 else "worsens"
-        part = max(now.at_fault, key=lambda name: round(now.size_of(name) - was.size_of(name), 6))
+        part = _most_harmed(was, now)
     else:
         return None
     outcome = fault.say_outcome(was, now, part)
     fields = {"before": was.size, "after": now.size, "result": result, "outcome": outcome}
     return Effect.model_validate({"finding": fault.id, **fields})
+
+
+def _most_harmed(was: Measurement, now: Measurement) -> str:
+    """Of the parts that are past the limit, the one of which players meet most more."""
+    past_limit = [name for name in now.parts if now.size_of(name) > 1]
+    return max(past_limit, key=lambda name: round(now.exposure_to(name) - was.exposure_to(name), 6))
 
 
 def _is_felt_rise(was: Measurement, now: Measurement) -> bool:

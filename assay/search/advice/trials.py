@@ -78,14 +78,9 @@ class AdviceTrial:
     def is_beaten(self) -> bool:
         return self.run.is_beaten(self.figures)
 
-    @cached_property
+    @property
     def overlooked_cards(self) -> set[str]:
-        """The cards that it surely pays to force on the players, who have yet to learn their worth.
-
-        Such a card is stronger than any figure here shows.
-        """
-        takings = card_table_of(self.figures).takings
-        return {card for card, row in takings.items() if row.forced.is_above(0)}
+        return set(card_table_of(self.figures).overlooked)
 
     @property
     def turns(self) -> float:

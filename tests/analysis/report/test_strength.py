@@ -9,6 +9,7 @@ import pytest
 from analysis.report.arms import ReportArm
 from analysis.report.difficulty import TOO_EASY, TOO_HARD
 from analysis.report.faults import SWINGY_CARDS, WITH_BEATEN_PLAYERS
+from analysis.report.sections.card_table import MUST_HAVE_CARDS
 from analysis.report.sections.factions import UNFAIR_MATCHUP
 from analysis.report.sections.fairness import MANY_DRAWS, SEAT_BIAS
 from analysis.report.strength import beaten_warnings, have_learned, strength_sentences
@@ -27,6 +28,7 @@ from tests.helpers.made_up import (
     seat_wins,
     share,
 )
+from tests.helpers.own_games import toy
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -186,3 +188,18 @@ def test_under_other_rules_another_effort_is_a_detail(usual, other, is_named):
 
     arms = figures_in("as it is", usual), figures_in("another reading", other)
     assert run_of(*arms).setting(arms[1]) == "another reading" + f", {other} players" * is_named
+
+
+@pytest.mark.parametrize(("gain", "is_said"), [(8, True), (0, False)])
+def test_a_card_that_it_pays_to_force_is_said_to_be_overlooked(gain, is_said):
+    def of_card(count):
+        return {"take:Star": count}
+
+    table = dict.fromkeys(
+        ["table_offers", "table_games_offered", "table_games_tested"], of_card(100)
+    )
+    table |= dict.fromkeys(["table_takes", "table_takes_kept"], of_card(10))
+    table |= {"table_games": 100, "table_wins": 50 * WHOLE_WIN}
+    arm = figures_of(toy(), "trained", table_forced=of_card(gain * WHOLE_WIN), **table)
+    assert ("made to take Star" in " ".join(strength_sentences(run_of(arm)))) is is_said
+    assert measured(MUST_HAVE_CARDS, arm).is_clear is not is_said

@@ -76,3 +76,13 @@ def test_a_card_that_players_have_yet_to_value_may_become_a_must_have():
     assert not proof._may_grow(MUST_HAVE_CARDS, before, after)
     after.overlooked_cards = {"A"}
     assert proof._may_grow(MUST_HAVE_CARDS, before, after)
+
+
+def test_a_side_effect_names_the_part_that_players_meet_more_of():
+    def measured(**parts):
+        weights = {name: Estimate(weight) for name, (_, weight) in parts.items()}
+        fault = replace(SWINGY_CARDS, weight=lambda _, name: weights[name])
+        return Measurement(fault, ARM, {name: Estimate(x, x, x) for name, (x, _) in parts.items()})
+
+    was, now = measured(A=(2, 1), B=(1.5, 1)), measured(A=(3, 0.2), B=(1.6, 2))
+    assert proof._most_harmed(was, now) == "B"
