@@ -407,6 +407,12 @@ class Measurement:
             return Trend.NEW if before.is_clear else Trend.WORSE
         return Trend.SAME
 
+    def parts_cured_since(self, before: "Measurement") -> list[str]:
+        """The cards or the like that surely had the fault, surely fell, and now seem free of it."""
+        named = before.at_fault if self.fault.names_its_parts else []
+        within = (name for name in named if name in self.parts and self.size_of(name) <= 1)
+        return [name for name in within if self.parts[name].is_below(before.parts[name].low or 0)]
+
     def may_be_worse_than(self, before: "Measurement") -> bool:
         """Whether both were measured, and the intervals leave room for a rise that is felt."""
         if self.unmeasured or before.unmeasured or self.is_clear:

@@ -15,7 +15,7 @@ from analysis.stats.comparisons import NAMED_VARIANTS, RUNS, RunFigures
 from analysis.stats.figures import ArmFigures
 from sim.words import capital, listing
 
-MOST_VERSIONS = 40
+MOST_VERSIONS, MOST_PARTS = 40, 3
 # For the trends that a table does not show by their own names.
 WORDS: dict[Any, str] = {Trend.SAME: "no sure change", Trend.UNMEASURED: "not compared"}
 VERBS = {Trend.FIXED: "fixes", Trend.BETTER: "eases", Trend.WORSE: "worsens", Trend.NEW: "brings"}
@@ -95,13 +95,15 @@ class Version:
         """A clause such as "fixes “dead cards”, but brings “seat bias”", or "" for no change."""
         trends = self.trends(since)
 
-        def told(kinds: Sequence[Trend]) -> str:
+        def told(kinds: Sequence[Trend]) -> list[str]:
             faults = {kind: [f for f, trend in trends.items() if trend is kind] for kind in kinds}
-            return listing(
-                f"{VERBS[k]} {quoted(self.names(faults[k]))}" for k in kinds if faults[k]
-            )
+            return [f"{VERBS[k]} {quoted(self.names(faults[k]))}" for k in kinds if faults[k]]
 
-        gains, losses = told(GAINS), told(LOSSES)
+        # A fault may be no smaller as a whole, and yet have left one card or come to another.
+        same = (fault for fault, trend in trends.items() if trend is Trend.SAME)
+        pairs = [(since.measurements[fault], self.measurements[fault]) for fault in same]
+        gains = listing([*told(GAINS), *filter(None, (_eased_parts(*each) for each in pairs))])
+        losses = listing([*told(LOSSES), *filter(None, (_new_parts(*each) for each in pairs))])
         if not gains:
             return losses
         risks = self.names(self.may_worsen(since))
@@ -128,6 +130,22 @@ class Version:
             "may_worsen": self.may_worsen(self.baseline) if self.baseline else [],
             "not_measured": [fault for fault, each in self.measurements.items() if each.unmeasured],
         }
+
+
+def _eased_parts(before: Measurement, after: Measurement) -> str:
+    """A clause such as "eases “must-have cards” for Star (not for Moon)", or "" if none fits."""
+    cured = _named(before, after.parts_cured_since(before))
+    left = f" (not for {_named(after, after.at_fault)})" if after.is_sure else ""
+    return cured and f"eases {quoted([after.fault.name])} for {cured}{left}"
+
+
+def _new_parts(before: Measurement, after: Measurement) -> str:
+    new = _named(after, before.parts_cured_since(after))
+    return new and f"brings {quoted([after.fault.name])} for {new}"
+
+
+def _named(measurement: Measurement, parts: Sequence[str]) -> str:
+    return listing(map(measurement.arm.named, parts), most=MOST_PARTS)
 
 
 def versions_of(run: RunFigures, faults: Sequence[Fault[Any]]) -> list[Version]:

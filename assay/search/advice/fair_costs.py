@@ -142,13 +142,13 @@ class _CostSearch:
         return {cost: change for cost, change in changes.items() if change}
 
     def _cures(self, cost: float, watch: Watch) -> bool:
-        """Whether the card is well within the finding's limit at a cost, which this plays."""
+        """Whether the card is within the finding's limit at a cost, which this plays."""
         table = TableRequest((self._card,))
         trial = self._trials.get(self.changes[cost].settings, COSTS, table, watch)
         if trial is None:
             return False
         self.played[cost] = trial
-        return trial.measure(self._finding.fault).size_of(self._card) <= SAFELY_GONE
+        return trial.measure(self._finding.fault).size_of(self._card) <= 1
 
     def _misfit(self, trial: AdviceTrial) -> float:
         """The card's severity as a must-have or as unwanted, whichever is worse."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from analysis.games import analysis_of
 from analysis.report.faults import Fault, Measurement
-from analysis.stats.card_table import card_table_of
+from analysis.stats.card_table import OVERLOOKED_GAIN, card_table_of
 from analysis.stats.comparisons import RunFigures
 from analysis.stats.estimates import Estimate, critical_t
 from analysis.stats.figures import ArmFigures
@@ -80,7 +80,9 @@ class AdviceTrial:
 
     @property
     def overlooked_cards(self) -> set[str]:
-        return set(card_table_of(self.figures).overlooked)
+        """The cards that may be stronger than the players know: it seems to pay to force them."""
+        takings = card_table_of(self.figures).takings
+        return {card for card, row in takings.items() if row.forced.value > OVERLOOKED_GAIN}
 
     @property
     def turns(self) -> float:

@@ -1,9 +1,14 @@
 """A fault's size follows how much of the game it touches."""
 
+from types import SimpleNamespace
+
 import pytest
 
 import assay
-from analysis.report.faults import Trend
+from analysis.report.faults import Measurement, Trend
+from analysis.report.sections.card_table import MUST_HAVE_CARDS
+from analysis.report.sections.versions import Version
+from analysis.stats.estimates import Estimate
 from tests.helpers.reports import fair_casino
 
 DECK = "O,60,1 H,24,2 C,14,4 Na,12,5 Ca,12,5 Fe,12,6 S,10,6 Cl,8,60 Ne,6,9"
@@ -64,3 +69,25 @@ def test_each_substance_that_dominates_adds_to_the_fault(folder):
     assert len(finding["subjects"]) > 1
     excesses = [shares[formula] / 0.025 - 1 for formula in finding["subjects"]]
     assert finding["severity"] == pytest.approx(1 + sum(excesses))
+
+
+def version_with(**cards):
+    """A version whose one fault has these cards, each with a severity and its half-width."""
+    figures = SimpleNamespace(arm=SimpleNamespace(trainings=4))
+    parts = {card: Estimate(x, x - reach, x + reach) for card, (x, reach) in cards.items()}
+    measured = Measurement(MUST_HAVE_CARDS, SimpleNamespace(figures=figures, named=str), parts)
+    return Version("", [], {MUST_HAVE_CARDS.id: [measured]})
+
+
+@pytest.mark.parametrize(
+    ("star", "moon", "said"),
+    [
+        ((0.4, 0.3), (1.4, 1), "eases “must-have cards” for Star (not for Moon), though it may"),
+        ((0.4, 0.3), (0.5, 0.3), "eases “must-have cards” for Star (not for Moon), but brings"),
+        ((0.9, 1.5), (1.4, 1), ""),
+    ],
+)
+def test_a_fault_that_surely_leaves_one_card_is_told_by_the_card(star, moon, said):
+    before = version_with(Star=(2.4, 0.5), Moon=moon)
+    effects = version_with(Star=star, Moon=(2.8, 0.5)).effects(before)
+    assert effects[: len(said) or None] == said
