@@ -5,7 +5,6 @@ what the present draft gives. The pin is the design that it is compared with.
 """
 
 import hashlib
-import re
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -13,27 +12,21 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import Any, Self
 
-from analysis.report.changes import changes_between
 from analysis.store.database import Database
-from assay.design.designs import Design
 from assay.design.grids import DEFAULT_STRATEGY
-from assay.design.values import read_value
+from assay.laboratory import edits
 from assay.laboratory.background import EvaluationThread, Task
-from assay.laboratory.design_panel import card_sheets, design_panel, takes_fractions
+from assay.laboratory.design_panel import card_sheets, design_panel
 from assay.laboratory.folder import Folder, PlannedDraft
 from assay.laboratory.offered_files import offered_files
+from assay.laboratory.pins import Pinning
 from assay.laboratory.play_screen import PlayScreen
-from assay.laboratory.row_edits import card_form, checked_name, without_cells_of
+from assay.laboratory.row_edits import card_form
 from assay.laboratory.runs import Runs, code_digest
 from assay.laboratory.sheet_texts import SheetText
 from assay.laboratory.workspace import Draft, EditHistory, Pin, RowEdits, WorkspaceFile
 from assay.printing import prototype_page
 from sim.errors import AssayError, InputError
-from sim.files.layouts import name_of
-from sim.files.numerals import read_number
-from sim.model.game import GameSpec
-from sim.model.options import HOUSE_RULES, rule_files, rule_names
-from sim.model.plan import Arm
 from sim.words import listing
 
 LISTING_SECONDS = 1  # between two looks for new files in the folder
@@ -96,12 +89,7 @@ class Session:
         try:
             with self._editing():
                 draft, variant = self._history.draft, self._planned.variant
-                value = None if text is None else _typed(text, takes_fractions(variant, key))
-                if key in ("@players", "@games", "@seed"):
-                    draft = draft.model_copy(update={key[1:]: text if key == "@players" else value})
-                else:
-                    draft = _with_settings(draft, {key: value})
-                self._change(draft, key, typing)
+                self._change(edits.with_typed(draft, variant, key, text), key, typing)
         except InputError:
             self.give_up(typing)
             raise
@@ -119,43 +107,23 @@ class Session:
     def add_card(self, sheet: str, cells: Mapping[str, str], replaced: str | None = None) -> None:
         """Add a row to a sheet, perhaps in place of one that was added before."""
         with self._editing():
-            draft = self._history.draft
-            name = checked_name(self._with_sheet(sheet).variant, sheet, cells, replaced)
-            edits = draft.rows.get(sheet, RowEdits())
-            if replaced is not None and replaced not in edits.added:
-                raise InputError(f"{replaced} was not added here. Change it in your spreadsheet.")
-            others = {other: row for other, row in edits.added.items() if other != replaced}
-            edits = edits.model_copy(update={"added": {**others, name: cells}})
-            draft = draft.with_settings(without_cells_of(draft.settings, [replaced or name]))
-            self._change(draft.with_rows(sheet, edits))
+            draft, variant = self._history.draft, self._with_sheet(sheet).variant
+            self._change(edits.with_card(draft, variant, sheet, cells, replaced))
 
     def remove_card(self, sheet: str, card: str) -> None:
         with self._editing():
             draft, planned = self._history.draft, self._with_sheet(sheet)
-            cards = list(map(name_of, planned.variant.components[sheet]))
-            if card not in cards:
-                raise InputError(f"There is no card '{card}'.")
-            name, edited = card, planned.edited_sheets.get(sheet)
-            if edited and planned.variant.game.components[sheet].layout.names_repeat:
-                name = edited.names[cards.index(card)]
-            edits = draft.rows.get(sheet, RowEdits())
-            if not (edited and name in edited.added):  # the file may have adopted an added card
-                edits = edits.then(RowEdits(removed=(name,)))
-            draft = draft.with_settings(without_cells_of(draft.settings, [card]))
-            self._change_rows(draft.with_rows(sheet, edits.then(RowEdits(removed=(name,)))))
+            self._change_rows(edits.without_card(draft, planned, sheet, card))
 
     def put_back(self, sheet: str, card: str) -> None:
         """Take back the removal of a card."""
         with self._editing():
-            edits = self._history.draft.rows.get(sheet, RowEdits())
-            removed = tuple(name for name in edits.removed if name != card)
-            edits = edits.model_copy(update={"removed": removed})
-            self._change_rows(self._history.draft.with_rows(sheet, edits))
+            self._change_rows(edits.with_card_back(self._history.draft, sheet, card))
 
     def apply(self, settings: Mapping[str, Any]) -> None:
         """Make several edits as one, such as those of a piece of advice."""
         with self._editing():
-            self._change(_with_settings(self._history.draft, settings))
+            self._change(edits.with_changes(self._history.draft, settings))
 
     def step(self, back: bool) -> None:
         """Undo or redo."""
@@ -167,7 +135,7 @@ class Session:
     def reset(self) -> None:
         """Drop all edits. The designer's own files, and a reopened run, stay in use."""
         with self._editing():
-            self._change(_without_edits(self._history.draft, self._planned.variant.game))
+            self._change(edits.without_edits(self._history.draft, self._planned.variant.game))
 
     def start_over(self) -> None:
         """Go back to the game or study that the lab was opened on."""
@@ -207,7 +175,7 @@ class Session:
                     f"Run {run} is of another game, so it cannot be pinned to this one."
                 )
             is_kept = run is None and self._last_kept and self._last_kept.design == planned.design
-            self._history.pin = self._last_kept if is_kept else self._pin_of(planned)
+            self._history.pin = self._last_kept if is_kept else self._pinning.pin_of(planned)
             self._history.is_pin_loose = False
             self._evaluate(self._planned)
 
@@ -225,17 +193,17 @@ class Session:
             workspace = self._file.workspace
             if (digest := code_digest(planned.plan)) not in workspace.own_runs:
                 workspace.own_runs.append(digest)
-            for sheet, edits in self._rows_since_files(planned.draft).items():
+            for sheet, rows in self._rows_since_files(planned.draft).items():
                 if sheet in planned.edited_sheets:
-                    workspace.kept_rows[_digest(planned.variant.originals[sheet])] = edits
+                    workspace.kept_rows[_digest(planned.variant.originals[sheet])] = rows
         self._background.wait_for_players(planned.design)
         run = self.runs.keep(planned.plan, name.strip() or None, self._threads)
         with self._editing():
             self._last_kept = Pin(design=planned.design, run=run)
             with suppress(AssayError):
-                if self._baseline(planned) == planned.design:
+                if self._pinning.baseline(planned) == planned.design:
                     self._history.pin = self._last_kept
-            self._update(**self._comparison(self._planned)[1], dropped=[])
+            self._update(**self._pinning.comparison(self._planned)[1], dropped=[])
         return {"run": run}
 
     def files(self, run: int) -> bytes:
@@ -256,6 +224,10 @@ class Session:
         return prototype_page(
             variant, language, title, edition=edition, backs=backs, card_size=card_size
         )
+
+    @property
+    def _pinning(self) -> Pinning:
+        return Pinning(self._folder, self._start, self._history, self._planned.variant.components)
 
     @contextmanager
     def _game_in_progress(self) -> Iterator[dict[str, Any]]:
@@ -279,7 +251,7 @@ class Session:
             if is_edited or self._file.has_changed():
                 # If the workspace cannot be saved now, it will be at the next edit.
                 with suppress(AssayError), self._editing():
-                    if is_edited and self._has_new_sheets():  # as in `_move_loose_pin`
+                    if is_edited and self._pinning.has_new_sheets():  # as in `move_loose_pin`
                         self._history.pin = Pin(design=self._planned.design)
                         self._history.pinned = self._planned.draft
                     if is_edited:
@@ -334,7 +306,7 @@ class Session:
     def _change(self, draft: Draft, field: str = "", typing: str = "") -> None:
         """Make this the present draft. A wrong value is refused, and changes nothing."""
         planned = self._folder.plan(draft)
-        self._move_loose_pin(draft)
+        self._pinning.move_loose_pin(draft)
         self._history.change(Draft(**dict(draft)), field, typing)
         self._update(dropped=[])
         self._evaluate(planned)
@@ -346,27 +318,6 @@ class Session:
         except InputError:
             self._change(fitted := self._folder.fitted(draft))
             self._say_dropped(draft, fitted)
-
-    def _sheets_chosen(self, draft: Draft) -> dict[str, Any]:
-        sheets = self._planned.variant.components
-        return {key: value for key, value in draft.settings.items() if key in sheets}
-
-    def _has_new_sheets(self) -> bool:
-        """Whether spreadsheets were chosen that a loose pin has not gone along to."""
-        history, draft = self._history, self._history.draft
-        is_of_source = (draft.source, draft.run) == (self._start.source, None)
-        is_new = self._sheets_chosen(draft) != self._sheets_chosen(history.pinned)
-        return history.is_pin_loose and is_of_source and is_new
-
-    def _move_loose_pin(self, edited: Draft) -> None:
-        """An edit that follows the choice of a spreadsheet is compared with that spreadsheet."""
-        history, chosen = self._history, self._sheets_chosen(self._history.draft)
-        is_edit = (edited.settings, edited.rows) != (history.draft.settings, history.draft.rows)
-        keeps_sheets = edited.run is None and self._sheets_chosen(edited) == chosen
-        if self._has_new_sheets() and is_edit and keeps_sheets:
-            pinned = self._start.with_settings(chosen)
-            with suppress(AssayError):
-                history.pin, history.pinned = self._pin_of(self._folder.plan(pinned)), pinned
 
     def _refresh(self) -> None:
         """Plan the present draft again. If a file is wrong, the last good figures stay."""
@@ -397,7 +348,7 @@ class Session:
     def _evaluate(self, planned: PlannedDraft, *, wants_advice: bool = False) -> None:
         """Make this the design in hand: show it, and have it played."""
         self._planned = planned
-        baseline, comparison = self._comparison(planned)
+        baseline, comparison = self._pinning.comparison(planned)
         self._task = Task(planned, baseline, wants_advice)
         self._update(
             revision=self.state["revision"] + 1,
@@ -415,47 +366,10 @@ class Session:
         )
         self._background.take(self._task)
 
-    def _comparison(self, planned: PlannedDraft) -> tuple[Design | None, dict[str, Any]]:
-        """The other design to play beside this one, if any, and what the page says of the pin."""
-        try:
-            baseline = self._baseline(planned)
-        except AssayError as error:
-            fault = f"This is not compared with the pinned design. {error}"
-            return None, {"changes": [], "pinned_run": None, "pin_fault": fault}
-        pin, is_same = self._pin(), baseline == planned.design
-        return None if is_same else baseline, {
-            "changes": [] if is_same else changes_between(baseline.arm, planned.arm),
-            "pinned_run": pin.run if baseline == pin.design else None,
-            "pin_fault": None,
-        }
-
-    def _baseline(self, planned: PlannedDraft) -> Design:
-        """The pinned rules on a draft's deals, and with its players if there are seats for them."""
-        pinned = self._pin().design
-        if pinned.game_name != planned.design.game_name:
-            raise InputError("That is of another game.")
-        variant, players = pinned.variant, pinned.players
-        with suppress(InputError):
-            players = planned.line_up.seated(variant)
-        return Design.of(Arm(0, variant, players), planned.design.seed)
-
-    def _pin(self) -> Pin:
-        """The pin, which is made when it is first needed."""
-        if self._history.pin is None:
-            self._history.pin = self._pin_of(self._folder.plan(self._history.pinned))
-        return self._history.pin
-
-    def _pin_of(self, planned: PlannedDraft) -> Pin:
-        """A pin of a draft's design. It names a reopened run only if the edits changed nothing."""
-        run = planned.draft.run
-        if run is not None and self._folder.plan(self._draft_of(run)).design != planned.design:
-            run = None
-        return Pin(design=planned.design, run=run)
-
     def _buttons(self) -> dict[str, bool]:
         """Which of the buttons that take edits back have anything to do."""
         history = self._history
-        unedited = _without_edits(history.draft, self._planned.variant.game)
+        unedited = edits.without_edits(history.draft, self._planned.variant.game)
         return {
             "can_undo": bool(history.earlier),
             "can_redo": bool(history.later),
@@ -476,43 +390,5 @@ class Session:
                 self.state = {**self.state, **parts, "version": self.state["version"] + 1}
 
 
-def _typed(text: str, takes_fractions: bool) -> Any:
-    """A value as `--set` takes it, or a number as people write it: 12,500, or 2,5 in a fraction."""
-    text = text.strip()
-    if not takes_fractions and re.fullmatch(r"[1-9]\d{0,2}([,\s]\d{3})+", text):
-        return int(re.sub(r"\D", "", text))
-    if takes_fractions and re.fullmatch(r"-?\d+,\d+", text):
-        try:
-            return read_number(text)
-        except ValueError as error:
-            raise InputError(f"{error}.") from None
-    return read_value(text)
-
-
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
-
-
-def _with_settings(draft: Draft, changes: Mapping[str, Any]) -> Draft:
-    """The draft with these edits. None removes an edit. A dropped house rule loses its settings."""
-    settings = {key: v for key, v in {**draft.settings, **changes}.items() if v is not None}
-    if HOUSE_RULES in changes:
-        gone = {*rule_names(draft.settings.get(HOUSE_RULES, []))} - {
-            *rule_names(settings.get(HOUSE_RULES, []))
-        }
-        settings = {key: v for key, v in settings.items() if key.partition(".")[0] not in gone}
-    return draft.with_settings(settings)
-
-
-def _without_edits(draft: Draft, game: GameSpec) -> Draft:
-    """The draft with only those settings that name the designer's own files."""
-
-    def is_own_file(key: str, value: Any) -> bool:
-        if key == HOUSE_RULES:
-            return bool(rule_files(value))
-        return key in game.components and value not in game.components[key].bundled
-
-    files = {key: value for key, value in draft.settings.items() if is_own_file(key, value)}
-    return Draft(
-        source=draft.source, run=draft.run, settings=files, default_strategy=draft.default_strategy
-    )
