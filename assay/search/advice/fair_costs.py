@@ -82,10 +82,11 @@ class _CostSearch:
         gains = [cost for cost, misfit in misfits.items() if misfit < to_beat]
         if not gains:
             return None
-        # Players keep the habits that they learned at the old cost, so their figures ask for too
-        # large a change. Of costs that tie, the nearest is therefore the best.
+        # Players keep the habits that they learned at the old cost, so the cost that looks best can
+        # be too large a change. A nearer one that ties with it is better, if it seems to cure.
         best = min(gains, key=misfits.__getitem__)
-        return next(cost for cost in gains if cost == best or cost in self.tied_with(best))
+        as_good = [cost for cost in self.tied_with(best) if misfits[cost] < 1 + SLIGHT]
+        return next(cost for cost in gains if cost == best or cost in as_good)
 
     def tied_with(self, cost: float) -> list[float]:
         """The other costs that were tried, and are not surely less fair."""

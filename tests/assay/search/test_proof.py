@@ -59,7 +59,7 @@ def test_one_card_must_surely_improve_and_the_others_not_undo_it(a, b, fault, he
 
 
 @pytest.mark.parametrize(
-    ("at_4", "fair"), [(steady(0.5), 4), ([0.3, 0.6, 1.9, 2], 4), (steady(1.3), 5)]
+    ("at_4", "fair"), [(steady(0.5), 4), ([0.2, 0.5, 1.7, 1.8], 4), ([0.3, 0.6, 2, 2.3], 5)]
 )
 def test_of_costs_that_tie_the_nearest_is_fair(monkeypatch, at_4, fair):
     severities = {3: steady(2.2), 4: at_4, 5: steady(0.4), 6: steady(0.1), 7: steady(0)}
