@@ -1,7 +1,6 @@
 """Draws charts as Plotly figures. They are plain dicts, since Plotly's classes are slow."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import cycle
 from typing import Any
 
 from analysis.report import maps
@@ -16,6 +15,7 @@ from analysis.report.exhibits import (
     ScatterChart,
     TextGrid,
 )
+from analysis.report.label_places import label_places
 from analysis.report.style import (
     INK,
     LEGEND_WIDTH,
@@ -227,7 +227,7 @@ def _scatter_chart(chart: ScatterChart) -> PlotlyJson:
         text=[
             label(name) if shown else "" for name, shown in zip(chart.labels, named, strict=True)
         ],
-        textposition=_label_places(chart),
+        textposition=label_places(chart),
         cliponaxis=False,
         marker={"size": 8, "color": [INK if n else tint(OTHER_COLOURS[0], 0.3) for n in named]},
     )
@@ -245,22 +245,6 @@ def _scatter_chart(chart: ScatterChart) -> PlotlyJson:
             yaxis=axis(chart.axis) | (logarithmic if chart.log_y else {}),
         ),
     }
-
-
-def _label_places(chart: ScatterChart) -> list[str]:
-    """Where each point's label goes: away from the trend, and apart from its neighbours."""
-    places = [""] * len(chart.labels)
-    for side in ("top", "bottom"):
-        named = [
-            dot
-            for dot, name in enumerate(chart.labels)
-            if name in chart.named
-            and (side == "bottom") == bool(chart.trend and chart.y[dot] < chart.trend[dot])
-        ]
-        leanings = cycle(("left", "right"))
-        for dot in sorted(named, key=chart.x.__getitem__):
-            places[dot] = f"{side} {next(leanings)}"
-    return [place or "top center" for place in places]
 
 
 def _sankey(chart: SankeyChart) -> PlotlyJson:

@@ -339,7 +339,10 @@ def review_opening(
     elif len(run.main.arms) > 2 and any(answer.variant is not None for answer in given):
         caveats.insert(0, f"It compares only {listing(map(run.variant_name, run.focus))}.")
     if progress := versions_headline(run, versions):
-        results, caveats = ([opening], []) if run.is_cooperative else (results, [opening])
+        if run.is_cooperative:
+            results, caveats = [opening], []
+        elif any(answer.variant is not None for answer in given) or not caveats:
+            caveats = [opening]
         opening = progress
         evidence = picture = versions_picture(run, versions)
     elif run.rival is None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from analysis.report.units import with_unit
 from analysis.stats.card_table import card_table_of
 from analysis.stats.challenges import ArmChallenge, is_for_other_rules
-from analysis.stats.comparisons import RunFigures
+from analysis.stats.comparisons import RUNS, RunFigures
 from analysis.stats.estimates import percent
 from analysis.stats.figures import ArmFigures
 from sim.model.knowledge import BEST_RESPONSE, SEARCH, TREE_SEARCH, players_in, read_knowledge
@@ -125,12 +125,15 @@ def strength_sentences(run: RunFigures) -> list[str]:
         return []
     weakest = max(held, key=lambda figures: held[figures].edge)
     wins = challengers_wins(held[weakest], is_cooperative=weakest.arm.variant.is_cooperative)
-    sentences = [f"Assay tried to beat them: {wins}. A stronger challenger may exist."]
+    # A version's own report has its own figure, which should not seem to differ from this.
+    is_of_versions = len(held) > 1 and run.axes[0] == RUNS
+    where = f", and came nearest with {run.variant_name(weakest)}" if is_of_versions else ""
+    sentences = [f"Assay tried to beat them{where}: {wins}. A stronger challenger may exist."]
     if lost := [record for each in held.values() for record in each.lost]:
-        were = "One of them was" if len(lost) == 1 else f"{len(lost)} of them were"
+        were = "one was" if len(lost) == 1 else f"{len(lost)} were"
         edge = f"{100 * max(record.edge for record in lost):.0f}"
         points = "up to " * (len(lost) > 1) + with_unit(edge, "point")
-        sentences.append(f"{were} beaten, by {points}, though the average one was not.")
+        sentences.append(f"They held on average, but of those trained, {were} beaten by {points}.")
     elif any(each.is_outclassed for each in held.values()):
         weak = with_arms(run, [figures for figures in held if held[figures].is_outclassed])
         sentences.append(f"No challenger came near their level{weak}, so that shows little.")

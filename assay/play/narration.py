@@ -155,7 +155,7 @@ def say_outcome(variant: Variant, outcome: Mapping[str, Any], names: Sequence[st
     game, turns = variant.game, counted(outcome["turns"], "turn")
     ending = f" (ending: {outcome['ending']})" if game.has_named_endings else ""
     result = f"{_say_winners(variant, outcome, names)} after {turns}{ending}."
-    return f"{result} {_say_scores(variant, outcome)}" if game.keeps_scores else result
+    return f"{result} {_say_scores(variant, outcome, names)}" if game.keeps_scores else result
 
 
 def _say_winners(variant: Variant, outcome: Mapping[str, Any], names: Sequence[str]) -> str:
@@ -173,12 +173,13 @@ def _say_winners(variant: Variant, outcome: Mapping[str, Any], names: Sequence[s
     return f"{players} {'wins' if len(seats) == 1 else 'win'} as {team}"
 
 
-def _say_scores(variant: Variant, outcome: Mapping[str, Any]) -> str:
+def _say_scores(variant: Variant, outcome: Mapping[str, Any], names: Sequence[str]) -> str:
     scores = outcome["scores"]
     if variant.is_cooperative:
         return f"Score: {sum(scores):,}{' in all' if variant.seats > 1 else ''}."
     if "teams" not in outcome:
-        return f"Scores: {listing(f'{score:,}' for score in scores)}."
+        by_seat = (f"{score:,} for {names[seat]}" for seat, score in enumerate(scores))
+        return f"Scores: {listing(by_seat)}."
     totals = {team: 0 for team in variant.game.teams if team in outcome["teams"]}
     for team, score in zip(outcome["teams"], scores, strict=True):
         totals[team] += score

@@ -174,10 +174,12 @@ def as_typed(value: Any) -> str:
 def _in_words(schema: dict[str, Any]) -> str:
     """What a JSON schema allows, in words."""
     if "anyOf" in schema:
-        return ", or ".join(map(_in_words, schema["anyOf"]))
+        return ", or ".join(dict.fromkeys(map(_in_words, schema["anyOf"])))
     if words := _words(schema):
         return " or ".join(words)
     match schema["type"]:
+        case "integer" | "number" if "minimum" not in schema:
+            return "a number"
         case "integer":
             return f"a whole number from {schema['minimum']:,} to {schema['maximum']:,}"
         case "number":
@@ -200,7 +202,9 @@ def _wrong_value(name: str, value: Any, schema: dict[str, Any]) -> InputError:
     guess: object = None
     for kind in schema.get("anyOf", [schema]):
         if kind.get("type") == "integer" and type(value) in (int, float) and not math.isnan(value):
-            guess = round(min(max(value, kind["minimum"]), kind["maximum"]))
+            guess = round(
+                min(max(value, kind.get("minimum", -MILLION)), kind.get("maximum", MILLION))
+            )
         elif kind.get("type") == "array" and type(value) in (int, str):
             guess = f"[{value}]"
         elif guess is None:

@@ -113,7 +113,7 @@ def _chart(arm: CardFigures) -> Exhibit | None:
             id=arm.id("card-table-worth"),
             title=arm.title("What it is worth to take each card, against its cost"),
             note=f"{note} A card at the top left is a bargain. Each dot is as unsure as the "
-            "figures “forced” and “denied” in the table below.",
+            "figures “forced” and “denied” in the card table.",
             labels=[arm.named(row.card) for row in priced],
             x=[costs[row.card] for row in priced],
             y=[100 * row.worth.value for row in priced],

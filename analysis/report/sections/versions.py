@@ -106,7 +106,8 @@ class Version:
         losses = listing([*told(LOSSES), *filter(None, (_new_parts(*each) for each in pairs))])
         if not gains:
             return losses
-        risks = self.names(self.may_worsen(since))
+        named = [new.fault.id for old, new in pairs if new.is_sure and _eased_parts(old, new)]
+        risks = self.names(fault for fault in self.may_worsen(since) if fault not in named)
         return f"{gains}, {say_harm(losses, risks, all_measured=not self.not_compared(since))}"
 
     def as_dict(self) -> dict[str, Any]:
@@ -133,9 +134,10 @@ class Version:
 
 
 def _eased_parts(before: Measurement, after: Measurement) -> str:
-    """A clause such as "eases “must-have cards” for Star (not for Moon)", or "" if none fits."""
+    """A clause such as "eases “must-have cards” for Star (Moon has it now)", or else ""."""
     cured = _named(before, after.parts_cured_since(before))
-    left = f" (not for {_named(after, after.at_fault)})" if after.is_sure else ""
+    verb = "have" if len(after.at_fault) > 1 else "has"
+    left = f" ({_named(after, after.at_fault)} {verb} it now)" if after.is_sure else ""
     return cured and f"eases {quoted([after.fault.name])} for {cured}{left}"
 
 
@@ -183,7 +185,9 @@ def versions_headline(run: RunFigures, versions: Sequence[Version]) -> str:
     told = later[-1] if run.axes[0] == RUNS else next(v for v in ranked(versions) if v is not first)
     effects = told.effects(first)
     turns = [version.arms[0].metric("turns").value for version in (first, told)]
-    return effects and f"Against {first.name}, {told.name} {effects}.{say_length(*turns)}"
+    is_sure = abs(told.arms[0].metric("turns", minus=first.arms[0])).is_above(0)
+    length = say_length(*turns) if is_sure else ""
+    return effects and f"Against {first.name}, {told.name} {effects}.{length}"
 
 
 def versions_section(versions: Sequence[Version]) -> Section | None:

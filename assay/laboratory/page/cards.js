@@ -61,7 +61,7 @@ function showFigures(sheet, { cards, are_cards_current: areCurrent }) {
     row.querySelector(".marks").replaceChildren(...marks.map((mark) => element("span", { className: "chip" }, mark)));
     for (const name of FIGURES) {
       const [short, inFull] = figures?.[name] ?? [], [was] = figures?.pinned?.[name] ?? [];
-      const before = was && areCurrent && row.querySelector(".edited") && element("small", {}, `was ${was}`);
+      const before = was && areCurrent && row.querySelector(".edited, .chip") && element("small", {}, `was ${was}`);
       Object.assign(row.querySelector(`.${name}`), { title: short ? `${spoken(figures.move)}: ${inFull}` : "" }).replaceChildren(short ?? "", before || "");
     }
   }

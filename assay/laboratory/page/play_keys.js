@@ -24,21 +24,31 @@ function neighbour(controls, from, [right, down]) {
   return nearest ?? controls[controls.indexOf(from) + right];
 }
 
+const nameOf = (control) => (control.dataset.name ?? control.firstChild.textContent).toLowerCase();
+
+// The control with this name, or else the first whose name, or a later word of it, begins so.
+function named(controls, typed) {
+  const fits = [(name) => name === typed, (name) => name.startsWith(typed), (name) => name.includes(` ${typed}`)];
+  return fits.map((fit) => controls.find((each) => fit(nameOf(each)))).find(Boolean);
+}
+
 export function setUpKeys(group) {
   let typed = "", typedAt = 0;
   group.addEventListener("focusin", ({ target }) => controlsOf(group).includes(target) && setTabStop(group, target));
   group.addEventListener("keydown", (event) => {
     const { key, target } = event, controls = controlsOf(group);
     if (event.ctrlKey || event.metaKey || event.altKey || !controls.includes(target)) return;
-    if (key in WAYS) neighbour(controls, target, WAYS[key])?.focus();
+    const longer = (event.timeStamp - typedAt < TYPING_MILLISECONDS ? typed : "") + key.toLowerCase();
+    // A space goes on with a name that is being typed, and otherwise chooses.
+    const isTyped = key.length === 1 && (key !== " " || (longer !== " " && controls.some((each) => ` ${nameOf(each)}`.includes(` ${longer}`))));
+    if (isTyped) {
+      typedAt = event.timeStamp;
+      named(controls, longer)?.focus();
+    } else if (key in WAYS) neighbour(controls, target, WAYS[key])?.focus();
     else if (key === "Home" || key === "End") controls.at(key === "Home" ? 0 : -1).focus();
     else if (key === " " || key === "Enter") event.repeat || target.click();
-    else if (key.length === 1) {
-      [typed, typedAt] = [(event.timeStamp - typedAt < TYPING_MILLISECONDS ? typed : "") + key.toLowerCase(), event.timeStamp];
-      const nameOf = (control) => (control.dataset.name ?? control.textContent).toLowerCase();
-      (controls.find((each) => nameOf(each) === typed) ?? controls.find((each) => nameOf(each).startsWith(typed)))?.focus();
-    } else return;
-    if (key.length > 1 || key === " ") typed = "";
+    else return;
+    typed = isTyped ? longer : "";
     event.preventDefault();
   });
 }

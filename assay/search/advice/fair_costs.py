@@ -4,8 +4,8 @@ Each cost that is tried is played by players who have learned it.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from analysis.games.adjustments import Adjustment
 from analysis.games.parameters import sheet_numbers
@@ -20,52 +20,52 @@ from assay.search.advice.trials import AdviceTrial, TableRequest, Trials, paired
 from assay.terminal import Watch, portion
 from sim.words import listing
 
-MOST_CARDS = 2  # that get a new cost in one piece of advice
-MOST_TRIALS = 3  # that halving the costs of one card takes
+MOST_TRIALS = 3  # that halving the costs takes
 
 
-@dataclass
-class FairCosts:
-    """The change to the fair costs, if there are any; those that tie with it; and what was seen."""
+class FairCosts(NamedTuple):
+    """The change to the fair cost, if there is one; those that tie with it; and what was seen."""
 
     change: Change | None = None
-    ties: list[Change] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
+    ties: Sequence[Change] = ()
+    remarks: Sequence[str] = ()
 
 
 def fair_costs(
     finding: Measurement, allowed: AllowedChanges, trials: Trials, watch: Watch
 ) -> FairCosts:
-    """The fair cost of a finding's worst card, and then that of a second must-have."""
-    found = FairCosts()
-    cards = finding.at_fault[: MOST_CARDS if finding.fault is MUST_HAVE_CARDS else 1]
-    for number, card in enumerate(cards):
-        search = _CostSearch(finding, card, found.change, allowed, trials)
-        cost = search.fair_cost(portion(watch, number, len(cards)))
-        if search.played:
-            found.remarks.append(search.remark(is_found=cost is not None))
-        if cost is not None:
-            found.ties = [_joined(tie, search.own[cost]) for tie in found.ties]
-            found.ties += [search.changes[each] for each in search.tied_with(cost)]
-            found.change = search.changes[cost]
-    return found
+    """The fair cost of one of a finding's cards.
+
+    Only one gets a new cost, since after two, newly trained players often play quite another game
+    than the one that was tested.
+    """
+    search = _CostSearch(finding, _furthest_out_of_line(finding), allowed, trials)
+    cost = search.fair_cost(watch)
+    remarks = [search.remark(is_found=cost is not None)] if search.played else []
+    if cost is None:
+        return FairCosts(remarks=remarks)
+    ties = [search.changes[each] for each in search.tied_with(cost)]
+    return FairCosts(search.changes[cost], ties, remarks)
+
+
+def _furthest_out_of_line(finding: Measurement) -> str:
+    """The must-have that is worth most for its cost, or the card that is least wanted."""
+    if finding.fault is not MUST_HAVE_CARDS:
+        return finding.at_fault[0]
+    costs = costs_of(finding.arm.figures.arm.variant)
+    priced = [card for card in finding.at_fault if card in costs] or finding.at_fault
+    return min(priced, key=lambda card: costs.get(card, 0) / finding.size_of(card))
 
 
 class _CostSearch:
-    """The search for one card's fair cost, on top of an earlier change."""
+    """The search for one card's fair cost."""
 
     def __init__(
-        self,
-        finding: Measurement,
-        card: str,
-        earlier: Change | None,
-        allowed: AllowedChanges,
-        trials: Trials,
+        self, finding: Measurement, card: str, allowed: AllowedChanges, trials: Trials
     ) -> None:
         self._finding, self._card, self._trials = finding, card, trials
         self._is_too_cheap = finding.fault is MUST_HAVE_CARDS
-        self.own = self._changes(allowed)  # by cost, nearest first
-        self.changes = {cost: _joined(earlier, each) for cost, each in self.own.items()}
+        self.changes = self._changes(allowed)  # by cost, nearest first
         self.played: dict[float, AdviceTrial] = {}
 
     def fair_cost(self, watch: Watch) -> float | None:
@@ -155,10 +155,3 @@ class _CostSearch:
         """The card's severity as a must-have or as unwanted, whichever is worse."""
         sizes = (trial.measure(f).size_of(self._card) for f in (MUST_HAVE_CARDS, UNWANTED_CARDS))
         return max(*sizes, SAFELY_GONE)
-
-
-def _joined(first: Change | None, second: Change) -> Change:
-    if first is None:
-        return second
-    action = f"{first.action}, and {second.action[0].lower()}{second.action[1:]}"
-    return Change({**first.settings, **second.settings}, action, first.cost + second.cost)

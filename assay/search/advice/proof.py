@@ -35,8 +35,7 @@ def remedy_from(
     was, now = before.measure(fault), after.measure(fault)
     if was.unmeasured or now.unmeasured:
         return None
-    helped = [p for p in finding.at_fault if now.size_of(p) < (1 - SLIGHT) * was.size_of(p)]
-    part, *also_helped = helped or finding.at_fault[:1]
+    part = _most_helped(finding, was, now)
     is_sure = _shrinks(was, now) and _rise(fault, before, after).is_below(0)
     if not (is_sure or _helps_part(part, fault, before, after)):
         return None
@@ -46,15 +45,12 @@ def remedy_from(
     losses = dict(_headline_losses(finding, before, after))
     # The same players on other deals would give the report a second figure for one thing.
     has_runs_players = before.figures.arm.strategies == finding.arm.figures.arm.strategies
-    # Each must-have card has a new cost of its own, and so a sentence of its own.
-    told = [part, *also_helped] if fault is MUST_HAVE_CARDS else [part]
-    outcomes = (fault.say_outcome(finding if has_runs_players else was, now, p) for p in told)
     return Remedy(
         finding=fault.id,
         before=was.size,
         after=now.size,
         result="fixes" if is_sure and now.is_clear else "eases",
-        outcome=" ".join(filter(None, outcomes)),
+        outcome=fault.say_outcome(finding if has_runs_players else was, now, part),
         only_for="" if is_sure else finding.arm.named(part),
         remains=[finding.arm.named(name) for name in past_limit if name in now.at_fault],
         may_remain=[finding.arm.named(name) for name in past_limit if name not in now.at_fault],
@@ -111,6 +107,11 @@ def _has_moved(part: str, was: Measurement, now: Measurement) -> bool:
         return max(now.size_of(name), 1) - max(was.size_of(name), 1)
 
     return sum(max(gain(name), 0) for name in now.at_fault) >= -(1 - SLIGHT) * gain(part)
+
+
+def _most_helped(finding: Measurement, was: Measurement, now: Measurement) -> str:
+    """The finding's part that falls most. Of those that fall alike, the worst."""
+    return min(finding.at_fault, key=lambda part: round(now.size_of(part) - was.size_of(part), 6))
 
 
 def _rise(fault: Fault[Any], before: AdviceTrial, after: AdviceTrial) -> Estimate:

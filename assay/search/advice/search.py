@@ -114,7 +114,7 @@ class ChangeSearch:
         self._has_learners = has_learners(arm)
         self._has_table = bool(arm.variant.game.file and card_table_of(figures).takings)
         self._confirmed: dict[str, Change] = {}
-        self.remarks: dict[str, list[str]] = {}  # by fault
+        self.remarks: dict[str, Sequence[str]] = {}  # by fault
 
     @property
     def tried(self) -> int:

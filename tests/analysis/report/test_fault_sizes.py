@@ -82,8 +82,8 @@ def version_with(**cards):
 @pytest.mark.parametrize(
     ("star", "moon", "said"),
     [
-        ((0.4, 0.3), (1.4, 1), "eases “must-have cards” for Star (not for Moon), though it may"),
-        ((0.4, 0.3), (0.5, 0.3), "eases “must-have cards” for Star (not for Moon), but brings"),
+        ((0.4, 0.3), (1.4, 1), "eases “must-have cards” for Star (Moon has it now), and no other"),
+        ((0.4, 0.3), (0.5, 0.3), "eases “must-have cards” for Star (Moon has it now), but brings"),
         ((0.9, 1.5), (1.4, 1), ""),
     ],
 )

@@ -9,7 +9,8 @@ from types import SimpleNamespace
 import pytest
 
 import assay
-from analysis.report.exhibits import DataTable
+from analysis.report.exhibits import DataTable, ScatterChart
+from analysis.report.label_places import label_places
 from analysis.report.page import _csv_link
 from analysis.report.verdict import _may_be_owed_to_length
 from analysis.stats.contrasts import Direction
@@ -152,3 +153,11 @@ def test_a_saved_table_has_the_units_of_the_page():
 def test_a_fall_may_be_length_alone_if_equal_lengths_leave_it_open(high, change, expected):
     even = SimpleNamespace(change=change, difference=Estimate(-0.2, -0.5, high))
     assert _may_be_owed_to_length(SimpleNamespace(change=Direction.LOWER), even) is expected
+
+
+def test_the_labels_of_close_dots_go_to_different_sides_and_stay_in_the_chart():
+    names = ["Copper", "Shrine", "Hamlet", "A very long name"]
+    dots = {"labels": names, "named": names, "x": [0, 4, 4.5, 8], "y": [-40, 0, 0, 40]}
+    _, one, other, last = label_places(ScatterChart(id="", title="", **dots))
+    assert (one, other) == ("top center", "bottom center")
+    assert last.endswith("left")

@@ -238,6 +238,16 @@ def test_undo_takes_back_a_move_and_new_game_asks_first(screen):
     assert not screen.answer_to("sit-down", screen.begin)["can_undo"]
 
 
+def test_typing_any_words_of_a_move_goes_to_it_and_makes_no_other(screen):
+    page, view = screen.page, screen.new_game("deck_builder")
+    for typed, move in (("buys cott", "buys Cottage"), ("bli", "buys Blight")):
+        page.locator("#moves button").first.focus()
+        page.keyboard.press("Home")
+        page.keyboard.type(typed)
+        expect(page.locator("#moves button:focus")).to_contain_text(move)
+    assert screen.server.ask("table")["log"] == view["log"]
+
+
 def test_uranium_on_a_phone_by_keyboard_alone(screen):
     page, view = screen.page, screen.new_game("uranium", PHONE, goal="C")
     assert page.eval_on_selector_all(".replay-board span, .card-name", SMALLEST_TYPE) >= 11

@@ -108,7 +108,7 @@ def check_stored_game(game, screen):
     for move in record["moves"]:
         twin.play(move)
     assert twin.ending
-    assert f"Scores: {' and '.join(map(str, twin.scores))}." in screen
+    assert re.search("Scores: " + " and ".join(f"{n} for .+" for n in twin.scores), screen)
     return record
 
 

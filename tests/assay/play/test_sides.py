@@ -37,7 +37,7 @@ NAMES = ["Ann", "Bob", "Cy", "Di"]
         ("coop", [12], [0], "Ann wins after 9 turns. Score: 12."),
         ("coop", [8], [], "Ann loses after 9 turns. Score: 8."),
         ("liars_dice", [0, 0], [1], "Bob wins after 9 turns."),
-        ("duel", [0, 0], [], "Nobody wins after 9 turns. Scores: 0 and 0."),
+        ("duel", [0, 0], [], "Nobody wins after 9 turns. Scores: 0 for Ann and 0 for Bob."),
     ],
 )
 def test_a_result_is_told_by_sides(game, scores, winners, words):

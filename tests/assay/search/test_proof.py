@@ -12,7 +12,7 @@ from analysis.stats.estimates import Estimate
 from assay.search.advice import fair_costs, proof
 from assay.search.advice.changes import Change
 
-ARM = SimpleNamespace(figures=SimpleNamespace(arm=SimpleNamespace(trainings=4)))
+ARM = SimpleNamespace(figures=SimpleNamespace(arm=SimpleNamespace(trainings=4, variant=None)))
 
 
 @dataclass
@@ -67,7 +67,7 @@ def test_of_costs_that_tie_the_nearest_is_fair(monkeypatch, at_4, fair):
     monkeypatch.setattr(fair_costs._CostSearch, "_changes", lambda *_: changes)
     trials = SimpleNamespace(get=lambda settings, *_: Trial({"A": severities[settings["cost"]]}))
     finding = replace(BEFORE.measure(MUST_HAVE_CARDS), fault=MUST_HAVE_CARDS)
-    search = fair_costs._CostSearch(finding, "A", None, None, trials)
+    search = fair_costs._CostSearch(finding, "A", None, trials)
     assert search.fair_cost(lambda *_: None) == fair
 
 
@@ -86,3 +86,9 @@ def test_a_side_effect_names_the_part_that_players_meet_more_of():
 
     was, now = measured(A=(2, 1), B=(1.5, 1)), measured(A=(3, 0.2), B=(1.6, 2))
     assert proof._most_harmed(was, now) == "B"
+
+
+def test_the_must_have_that_is_worth_most_for_its_cost_is_priced_first(monkeypatch):
+    monkeypatch.setattr(fair_costs, "costs_of", lambda _: {"Dear": 5, "Cheap": 2})
+    finding = Trial({"Dear": steady(2.2), "Cheap": steady(1.6)}).measure(MUST_HAVE_CARDS)
+    assert fair_costs._furthest_out_of_line(replace(finding, fault=MUST_HAVE_CARDS)) == "Cheap"

@@ -333,3 +333,9 @@ def test_added_cards_may_reach_the_limit():
     full = variant("amount.csv", COSTS, ".plus('Joker', jokers)", jokers=9_985)
     sheets = rows_in_play(class_in(full.game.file), full)
     assert [row["count"] for row in sheets["cards"]] == [10, 5, 9_985]
+
+
+@pytest.mark.parametrize("typo", ["4o", "four", True, [4]])
+def test_a_cell_that_is_set_to_no_number_is_refused_in_words(typo):
+    with pytest.raises(InputError, match=r"cell\.Otter\.cost cannot be .*It takes a number\."):
+        variant("name,cost\nOtter,1\n", **{"cell.Otter.cost": typo})
