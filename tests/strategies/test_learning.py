@@ -25,7 +25,11 @@ def random_network(game):
     return engine, layout, layout.weights(deltas)
 
 
-@pytest.mark.parametrize("name", ["deck_builder", "draft", "whist", "scopa", "duel"])
+@pytest.mark.parametrize(
+    "name",
+    ["draft", "whist", "duel"]
+    + [pytest.param(name, marks=pytest.mark.slow) for name in ("deck_builder", "scopa")],
+)
 def test_being_told_the_changes_is_as_good_as_being_told_all(name):
     engine, layout, weights = random_network(EXAMPLES[name])
     following, afresh = (new_network(layout, weights, 1, mixes=False) for _ in range(2))

@@ -88,7 +88,9 @@ def test_these_components_leave_every_quick_path(tmp_path):
     assert np.diff(high.recipes.first_upgrade).max() > LIST_LANES
 
 
-@pytest.mark.parametrize(("table_cards", "turns"), [(9900, 30), (0, 600)])
+@pytest.mark.parametrize(
+    ("table_cards", "turns"), [pytest.param(9900, 30, marks=pytest.mark.slow), (0, 600)]
+)
 def test_a_huge_table_and_a_long_game_are_counted_whole(table_cards, turns, tmp_path):
     (tmp_path / "deck.csv").write_text("element,count,value\nH,9000,1\nO,1000,1")
     rules = {"table_cards": table_cards, "target": 10_000, "max_turns": turns}
