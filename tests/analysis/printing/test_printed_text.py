@@ -1,13 +1,18 @@
 """Cells, docstrings and house rules as they are printed."""
 
+import shutil
+import subprocess
 from datetime import date, datetime, time, timedelta
+from pathlib import Path
 
+import openpyxl
 import pytest
 
 from analysis.printing.number_formats import formatted
 from analysis.printing.passages import passages_of
 from analysis.printing.wording import LANGUAGES
 from analysis.report.rule_wording import AS_WRITTEN, unsaid_parameters, wordings_of
+from sim.files.workbooks import workbook_sheets
 from sim.model.house_rules import read_house_rules
 from tests.helpers.processes import ROOT
 
@@ -45,6 +50,33 @@ FORMATS = [
 @pytest.mark.parametrize(("value", "code", "shown"), FORMATS)
 def test_a_cell_is_shown_in_its_number_format(value, code, shown):
     assert formatted(value, code) == shown
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+def test_an_ods_file_shows_its_cells_as_an_xlsx_file_does(folder):
+    cases = [each for each in FORMATS if each[1] not in ("", '0,"k"', "[h]:mm")]
+    book = openpyxl.Workbook()
+    for row, (value, code, _) in enumerate(cases, start=1):
+        book.active.cell(row, 1, value).number_format = code
+    # LibreOffice gives a column that is all of one format a style, and its cells none.
+    book.active.column_dimensions["B"].number_format = "0%"
+    for row in range(len(cases)):
+        book.active.cell(row + 1, 2, 0.25).number_format = "0%"
+    book.save("cards.xlsx")
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "ods", "cards.xlsx"]
+    subprocess.run(command, check=True, capture_output=True, timeout=120)
+
+    (sheet,) = workbook_sheets(Path("cards.ods"), Path("cards.ods").read_bytes(), None)
+    shown = [
+        [
+            formatted(sheet.values.get((r, c), text), sheet.formats.get((r, c), ""))
+            for c, text in enumerate(texts)
+        ]
+        for r, texts in enumerate(sheet.rows)
+    ]
+    assert shown == [[words, "25%"] for *_, words in cases]
 
 
 def test_a_docstring_keeps_its_lists_and_headings_but_not_its_wrapping():
