@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from decimal import Decimal
 from itertools import chain, islice
 from typing import Any
@@ -35,6 +36,10 @@ Rows = Iterable[Sequence[Any]]
 MOST_TABLE_ROWS = 1000
 PIPE_WIDTH = 240  # of a table that is not printed to a terminal
 
+# Called with what a progress bar is for, and the share of it that is done if that is known.
+ProgressListener = Callable[[str, float | None], None]
+_LISTENER: ContextVar[ProgressListener | None] = ContextVar("progress listener", default=None)
+
 
 class _Handler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
@@ -54,17 +59,29 @@ class _Speed(TextColumn):
 
 
 @contextmanager
+def passing_progress(listener: ProgressListener) -> Iterator[None]:
+    """Pass on what each progress bar shows that this thread begins within the block."""
+    token = _LISTENER.set(listener)
+    try:
+        yield
+    finally:
+        _LISTENER.reset(token)
+
+
+@contextmanager
 def games_progress(total: int) -> Iterator[Callable[[int], None]]:
     """A progress bar. Yields a function to call with each number of games finished."""
     columns = (BarColumn(20), _Speed(""), TimeRemainingColumn(compact=True), TextColumn("left"))
     is_live = messages.is_terminal and log.isEnabledFor(logging.INFO)
     started = last_line = time.monotonic()
-    played = 0
+    played, listener = 0, _LISTENER.get()
 
     def advance(games: int) -> None:
         nonlocal played, last_line
         played += games
         progress.advance(task, games)
+        if listener:
+            listener("Playing the games", played / total if total else None)
         if not is_live and time.monotonic() - last_line > LINE_SECONDS:
             last_line = time.monotonic()
             rate = played / (last_line - started)
@@ -91,11 +108,13 @@ def steps_progress(what: str, watch: Watch | None = None) -> Iterator[Callable[.
         yield watch
         return
     is_live = messages.is_terminal and log.isEnabledFor(logging.INFO)
-    last_line = time.monotonic()
+    last_line, listener = time.monotonic(), _LISTENER.get()
 
     def show(done: float, total: int | None, remark: str = "") -> None:
         nonlocal last_line
         progress.update(task, completed=done, total=total, description=f"{what} {remark}")
+        if listener:
+            listener(what, done / total if total else None)
         if not is_live and time.monotonic() - last_line > LINE_SECONDS:
             last_line = time.monotonic()
             log.info(f"{what}: {int(done):,}{f' of {total:,}' if total else ''}. {remark}".strip())

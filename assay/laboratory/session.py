@@ -60,7 +60,7 @@ class Session:
         self._offered: dict[str, list[str]] = {}
         self._last_listing = 0.0
         self.state: Mapping[str, Any] = {"version": 0, "revision": 0, "figures": None}
-        self._update(cards=None, dropped=[], waiting=None)
+        self._update(cards=None, dropped=[], waiting=None, keeping=None)
         self.is_closing: Callable[[], bool] = lambda: False
         with self._lock, self._file.editing():
             workspace = self._file.workspace
@@ -196,8 +196,14 @@ class Session:
             for sheet, rows in self._rows_since_files(planned.draft).items():
                 if sheet in planned.edited_sheets:
                     workspace.kept_rows[_digest(planned.variant.originals[sheet])] = rows
-        self._background.wait_for_players(planned.design)
-        run = self.runs.keep(planned.plan, name.strip() or None, self._threads)
+        try:
+            self._show_keeping("Waiting for the players to learn these rules", None)
+            self._background.wait_for_players(planned.design)
+            run = self.runs.keep(
+                planned.plan, name.strip() or None, self._threads, self._show_keeping
+            )
+        finally:
+            self._update(keeping=None)
         with self._editing():
             self._last_kept = Pin(design=planned.design, run=run)
             with suppress(AssayError):
@@ -267,6 +273,9 @@ class Session:
                 self._offered = offered
                 self._update(design=design_panel(self._planned, offered))
             self._last_listing = time.monotonic()
+
+    def _show_keeping(self, words: str, done: float | None) -> None:
+        self._update(keeping={"words": words, "done": done and round(done, 2)})
 
     def _watch_lock(self, reason: str | None) -> None:
         """Show that another program holds the database, and wait no longer than the lab runs."""

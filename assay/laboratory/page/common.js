@@ -25,13 +25,22 @@ export function notice(isWrong, ...parts) {
   Object.assign($("#notice"), { hidden: !parts.length, className: isWrong ? "wrong" : "" }).replaceChildren(...parts);
 }
 
+// Fills a line that has words and a bar. With no work the bar is hidden, and with no share done it only moves.
+export function showProgress(line, words, work) {
+  const bar = line.querySelector("progress");
+  line.querySelector("span").textContent = words;
+  bar.hidden = !work;
+  if (work?.done) bar.value = work.done;
+  else bar.removeAttribute("value");
+}
+
 // For a control that may take a while: says so, takes no second press, and shows a refusal.
 let isBusy = false;
-export async function attempt(work, meanwhile = "") {
+export async function attempt(work, meanwhile = "Working…") {
   if (isBusy) return;
   isBusy = true;
   notice(false);
-  const timer = setTimeout(() => notice(false, meanwhile || "Working…"), 400);
+  const timer = setTimeout(() => meanwhile && notice(false, meanwhile), 400);
   try {
     const result = await work().finally(() => clearTimeout(timer));
     notice(false);

@@ -1,5 +1,5 @@
 // The answer for the design in hand, and its figures beside those of the pinned one.
-import { $, button, element } from "./common.js";
+import { $, button, element, showProgress } from "./common.js";
 import { change, redraw } from "./fields.js";
 
 const ARROWS = { higher: "▲", lower: "▼" };
@@ -46,10 +46,7 @@ export function drawCharts(charts, isForced = false) {
 function showStatus({ figures, status, is_current: isCurrent }) {
   const games = figures && isCurrent ? `${figures.games.toLocaleString("en")} games` : "";
   const doing = status?.words === "Playing" && !figures ? "Compiling the rules, which is slow only the first time" : status?.words;
-  $("#status span").textContent = [games && (figures.is_final ? "Final" : "Provisional"), games, doing].filter(Boolean).join(" · ");
-  $("#status progress").hidden = !status;
-  if (status?.done) $("#status progress").value = status.done;
-  else $("#status progress").removeAttribute("value");
+  showProgress($("#status"), [games && (figures.is_final ? "Final" : "Provisional"), games, doing].filter(Boolean).join(" · "), status);
 }
 
 function showPin({ changes, pinned_run: pinnedRun, pin_fault: pinFault }, isWrong) {

@@ -1,4 +1,4 @@
-import { $, notice } from "./common.js";
+import { $, notice, showProgress } from "./common.js";
 import { showDesign } from "./design.js";
 import { change } from "./fields.js";
 import { drawCharts, showFigures } from "./figures.js";
@@ -49,12 +49,14 @@ for (;;) {
     state = await (await fetch(`state?after=${state?.version ?? ""}`)).json();
   } catch {
     notice(true, "The lab has stopped. Start it again with assay lab; your edits are kept.");
-    $("#waiting").hidden = true;
+    $("#waiting").hidden = $("#keeping").hidden = true;
     break;
   }
   // A notice is about the design as it was.
   if (before && before.revision !== state.revision && !play.isShowing()) notice(false);
   Object.assign($("#waiting"), { hidden: !state.waiting, textContent: state.waiting });
+  $("#keeping").hidden = !state.keeping;
+  if (state.keeping) showProgress($("#keeping"), `Keeping this version. ${state.keeping.words}…`, state.keeping);
   const { title, run } = state.design;
   $("#title").textContent = run ? `${title}, from run ${run}` : title;
   document.title = `${title}: Assay lab`;
