@@ -86,6 +86,18 @@ class Outcome(NamedTuple):
     words: str  # a clause, with {new} and {old} for the figure, and {part} for the card or the like
     figure: Callable[[Any, str], Estimate | None]  # of an arm and a part, if it has that part
 
+    def said(self, old: Estimate, new: Estimate, part: str) -> str:
+        """The sentence, or "" if there is no change to tell.
+
+        A designer will look for the new figure in the next run, so a wide interval is given too.
+        """
+        was, now = (plain_points(e.value) if e.unit == "points" else str(e) for e in (old, new))
+        if old.mean is None or new.mean is None or was == now:
+            return ""
+        if SLIGHT * abs(new.mean - old.mean) < new.half_width < math.inf:
+            now = new.in_full().replace(" pts", "")
+        return f"{capital(self.words.format(old=was, new=now, part=part))}."
+
 
 @dataclass(frozen=True)
 class Fault(Generic[S]):
@@ -117,16 +129,8 @@ class Fault(Generic[S]):
         """A sentence on one part's figure after a change, or "" if it is lacking or the same."""
         if self.outcome is None:
             return ""
-        figures = [self.outcome.figure(each.arm, part) for each in (before, after)]
-        told = [
-            plain_points(each.value) if each.unit == "points" else str(each)
-            for each in figures
-            if each is not None and each.mean is not None
-        ]
-        if len({*told}) < len(figures):
-            return ""
-        words = self.outcome.words.format(old=told[0], new=told[1], part=before.arm.named(part))
-        return f"{capital(words)}."
+        old, new = (self.outcome.figure(each.arm, part) for each in (before, after))
+        return self.outcome.said(old, new, before.arm.named(part)) if old and new else ""
 
     @property
     def names_its_parts(self) -> bool:

@@ -98,7 +98,8 @@ def test_a_tutorial(page, cli, folder):
             printed = " ".join(" ".join(result.output for result in results).split())
         elif language == "text":
             for line in block.splitlines():
-                assert " ".join(line.strip("…").split()) in printed
+                parts = " ".join(line.split()).strip("… ").split("…")
+                assert re.search(".{1,80}".join(map(re.escape, parts)), printed), line
         else:
             (folder / file).write_text(block, encoding="utf-8")
     assert assay.runs().height >= 2

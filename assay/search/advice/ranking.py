@@ -1,6 +1,7 @@
 """How the screening ranks changes, and which of them it cannot tell apart."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -55,6 +56,15 @@ class Screened:
         length_change = abs(math.log(after.turns / before.turns))
         # Harm counts so heavily that a modest, clean cure beats a whole one that spoils the game.
         return gain * math.exp(-3 * harm) / (1 + 3 * (0.2 * length_change + self.change.cost))
+
+
+def with_cure_first(ranked: Sequence[Screened]) -> Sequence[Screened]:
+    """Ranked changes, led by a whole cure if one ties with the first and is no more drastic."""
+    for each in ranked:
+        is_as_mild = each.change.cost <= ranked[0].change.cost
+        if each.after.size(each.fault) <= 1 and is_as_mild and ranked[0].ties_with(each):
+            return [each, *(other for other in ranked if other is not each)]
+    return ranked
 
 
 def fall(before: float, after: float) -> float:

@@ -20,7 +20,7 @@ from assay.search.advice.changes import AllowedChanges, Change, Direction
 from assay.search.advice.fair_costs import fair_costs
 from assay.search.advice.players import has_learners
 from assay.search.advice.proof import remedy_from
-from assay.search.advice.ranking import Screened, fall
+from assay.search.advice.ranking import Screened, fall, with_cure_first
 from assay.search.advice.trials import TableRequest, Trials
 from assay.terminal import Watch, portion, steps_progress
 from sim.model.advice import Advice, Remedy, Tie
@@ -160,7 +160,7 @@ class ChangeSearch:
         )
         places = {change.key: n for n, each in enumerate(directions) for change in each}
         offered = set()
-        for best in looked:
+        for best in with_cure_first(looked):
             if places[best.change.key] not in offered:  # another amount would fare much the same
                 offered.add(places[best.change.key])
                 ties = (each for each in looked if each is not best and best.ties_with(each))

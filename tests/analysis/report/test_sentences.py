@@ -10,6 +10,7 @@ import pytest
 
 import assay
 from analysis.report.exhibits import DataTable, ScatterChart
+from analysis.report.faults import Outcome
 from analysis.report.label_places import label_places
 from analysis.report.page import _csv_link
 from analysis.report.verdict import _may_be_owed_to_length
@@ -161,3 +162,19 @@ def test_the_labels_of_close_dots_go_to_different_sides_and_stay_in_the_chart():
     _, one, other, last = label_places(ScatterChart(id="", title="", **dots))
     assert (one, other) == ("top center", "bottom center")
     assert last.endswith("left")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "sentence"),
+    [
+        (0.4, Estimate(0.126, 0.046, 0.206, "points"), "Gold gives 13 ± 8, not 40.0."),
+        (0.4, Estimate(0.126, 0.121, 0.131, "points"), "Gold gives 12.6, not 40.0."),
+        (0.4, Estimate(0.126, unit="points"), "Gold gives 12.6, not 40.0."),
+        (0.6, Estimate(0.55, 0.52, 0.58, "share"), "Gold gives 55 ± 3%, not 60%."),
+        (0.6, Estimate(0.55, 0.548, 0.552, "share"), "Gold gives 55%, not 60%."),
+        (0.6, Estimate(0.6, 0.5, 0.7, "share"), ""),
+    ],
+)
+def test_a_figure_that_advice_promises_has_its_interval_if_that_is_wide(old, new, sentence):
+    outcome = Outcome("{part} gives {new}, not {old}", lambda arm, part: None)
+    assert outcome.said(Estimate(old, unit=new.unit), new, "Gold") == sentence
