@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from analysis.report.faults import SLIGHT, Finding, Measurement
-from analysis.report.sections.card_table import CARD_TABLE_FAULTS, MUST_HAVE_CARDS
+from analysis.report.sections.card_table import CARD_TABLE_FAULTS, MUST_HAVE_CARDS, UNWANTED_CARDS
 from analysis.stats.card_table import card_table_of, cost_column
 from analysis.stats.thresholds import Thresholds
 from assay.design.designs import Design
@@ -83,7 +83,7 @@ def seek_advice(
         for finding in measurements:
             found[finding] = found[finding] or search_of(finding).borrowed(finding, progress)
     return Advice(
-        remedies=sorted((r for each in found.values() for r in each), key=_rank, reverse=True),
+        remedies=in_order([remedy for each in found.values() for remedy in each]),
         examined=[each.fault.id for each in measurements],
         tried=sum(each.tried for each in searches.values()),
         remarks={key: words for each in searches.values() for key, words in each.remarks.items()},
@@ -227,6 +227,14 @@ def _in_percent(show: Watch) -> Watch:
         show(furthest, PERCENT)
 
     return watch
+
+
+def in_order(remedies: Sequence[Remedy]) -> list[Remedy]:
+    """The remedies, best first. Unwanted cards wait for a must-have, which may be their cause."""
+    ranked = sorted(remedies, key=_rank, reverse=True)
+    if any(each.finding == MUST_HAVE_CARDS.id for each in ranked):
+        ranked.sort(key=lambda each: each.finding == UNWANTED_CARDS.id)
+    return ranked
 
 
 def _rank(remedy: Remedy) -> tuple[bool, float]:

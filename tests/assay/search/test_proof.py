@@ -9,7 +9,7 @@ import pytest
 from analysis.report.faults import SWINGY_CARDS, Measurement
 from analysis.report.sections.card_table import MUST_HAVE_CARDS
 from analysis.stats.estimates import Estimate
-from assay.search.advice import fair_costs, proof
+from assay.search.advice import fair_costs, proof, search
 from assay.search.advice.changes import Change
 
 ARM = SimpleNamespace(figures=SimpleNamespace(arm=SimpleNamespace(trainings=4, variant=None)))
@@ -92,3 +92,17 @@ def test_the_must_have_that_is_worth_most_for_its_cost_is_priced_first(monkeypat
     monkeypatch.setattr(fair_costs, "costs_of", lambda _: {"Dear": 5, "Cheap": 2})
     finding = Trial({"Dear": steady(2.2), "Cheap": steady(1.6)}).measure(MUST_HAVE_CARDS)
     assert fair_costs._furthest_out_of_line(replace(finding, fault=MUST_HAVE_CARDS)) == "Cheap"
+
+
+def test_a_must_have_is_mended_before_the_cards_that_it_outshines():
+    def order(**severities):
+        remedies = [
+            SimpleNamespace(
+                finding=fault, result="eases", before=4, after=after, benefits=[], side_effects=[]
+            )
+            for fault, after in severities.items()
+        ]
+        return [each.finding for each in search.in_order(remedies)]
+
+    assert order(seat_bias=3, unwanted_cards=1.5) == ["unwanted_cards", "seat_bias"]
+    assert order(unwanted_cards=1.5, must_have_cards=3) == ["must_have_cards", "unwanted_cards"]
