@@ -60,12 +60,18 @@ class _Speed(TextColumn):
 
 @contextmanager
 def passing_progress(listener: ProgressListener) -> Iterator[None]:
-    """Pass on what each progress bar shows that this thread begins within the block."""
+    """Pass on what this thread's progress bars show within the block."""
     token = _LISTENER.set(listener)
     try:
         yield
     finally:
         _LISTENER.reset(token)
+
+
+def pass_progress(what: str, done: float = 0, total: int | None = None) -> None:
+    """Tell this thread's listener, if it has one, what is being done and how far that has come."""
+    if listener := _LISTENER.get():
+        listener(what, done / total if total else None)
 
 
 @contextmanager
@@ -74,14 +80,13 @@ def games_progress(total: int) -> Iterator[Callable[[int], None]]:
     columns = (BarColumn(20), _Speed(""), TimeRemainingColumn(compact=True), TextColumn("left"))
     is_live = messages.is_terminal and log.isEnabledFor(logging.INFO)
     started = last_line = time.monotonic()
-    played, listener = 0, _LISTENER.get()
+    played = 0
 
     def advance(games: int) -> None:
         nonlocal played, last_line
         played += games
         progress.advance(task, games)
-        if listener:
-            listener("Playing the games", played / total if total else None)
+        pass_progress("Playing the games", played, total)
         if not is_live and time.monotonic() - last_line > LINE_SECONDS:
             last_line = time.monotonic()
             rate = played / (last_line - started)
@@ -108,13 +113,12 @@ def steps_progress(what: str, watch: Watch | None = None) -> Iterator[Callable[.
         yield watch
         return
     is_live = messages.is_terminal and log.isEnabledFor(logging.INFO)
-    last_line, listener = time.monotonic(), _LISTENER.get()
+    last_line = time.monotonic()
 
     def show(done: float, total: int | None, remark: str = "") -> None:
         nonlocal last_line
         progress.update(task, completed=done, total=total, description=f"{what} {remark}")
-        if listener:
-            listener(what, done / total if total else None)
+        pass_progress(what, done, total)
         if not is_live and time.monotonic() - last_line > LINE_SECONDS:
             last_line = time.monotonic()
             log.info(f"{what}: {int(done):,}{f' of {total:,}' if total else ''}. {remark}".strip())

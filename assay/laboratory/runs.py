@@ -17,7 +17,7 @@ from assay.play.replays import Replay, find_replays
 from assay.results import Results
 from assay.runner.planning import stored_study
 from assay.runner.run import played_run
-from assay.terminal import ProgressListener, passing_progress
+from assay.terminal import pass_progress
 from assay.versions import Versions, history
 from sim.model.options import as_typed
 from sim.model.plan import Plan
@@ -39,15 +39,13 @@ class Runs:
         self.database, self.lock = database, threading.RLock()
         self._own_code, self._admit, self._trusts = own_code, admit, trusts
 
-    def keep(
-        self, plan: Plan, name: str | None, threads: int | None, show: ProgressListener
-    ) -> int:
+    def keep(self, plan: Plan, name: str | None, threads: int | None) -> int:
         """Play a plan as an ordinary run, write its report, and give its number."""
-        with self.lock, passing_progress(show):
-            show("Starting the run", None)
+        with self.lock:
+            pass_progress("Starting the run")
             with played_run(plan, self.database, threads, name=name) as run:
                 results = Results(self.database, run)
-            show("Writing the report", None)
+            pass_progress("Writing the report")
             results.report()
         return run
 

@@ -87,7 +87,7 @@ def application(session: Session, port: int, on_main_thread: Starter) -> tuple[A
     async def call(work: Callable[[], Any], start: Starter = start_call) -> Any:
         """Do some work on another thread. The server does not wait for it in order to stop."""
         outcome: Future[Any] = Future()
-        start(partial(copy_context().run, work), outcome)
+        start(partial(copy_context().run, session.with_progress, work), outcome)
         awaited = asyncio.wrap_future(outcome)
         # An error that comes after the lab has stopped is not logged.
         awaited.add_done_callback(lambda done: done.cancelled() or done.exception())

@@ -26,6 +26,7 @@ from assay.laboratory.runs import Runs, code_digest
 from assay.laboratory.sheet_texts import SheetText
 from assay.laboratory.workspace import Draft, EditHistory, Pin, RowEdits, WorkspaceFile
 from assay.printing import prototype_page
+from assay.terminal import pass_progress, passing_progress
 from sim.errors import AssayError, InputError
 from sim.words import listing
 
@@ -60,7 +61,7 @@ class Session:
         self._offered: dict[str, list[str]] = {}
         self._last_listing = 0.0
         self.state: Mapping[str, Any] = {"version": 0, "revision": 0, "figures": None}
-        self._update(cards=None, dropped=[], waiting=None, keeping=None)
+        self._update(cards=None, dropped=[], waiting=None, work=None)
         self.is_closing: Callable[[], bool] = lambda: False
         with self._lock, self._file.editing():
             workspace = self._file.workspace
@@ -196,14 +197,9 @@ class Session:
             for sheet, rows in self._rows_since_files(planned.draft).items():
                 if sheet in planned.edited_sheets:
                     workspace.kept_rows[_digest(planned.variant.originals[sheet])] = rows
-        try:
-            self._show_keeping("Waiting for the players to learn these rules", None)
-            self._background.wait_for_players(planned.design)
-            run = self.runs.keep(
-                planned.plan, name.strip() or None, self._threads, self._show_keeping
-            )
-        finally:
-            self._update(keeping=None)
+        pass_progress("Waiting for the players to learn these rules")
+        self._background.wait_for_players(planned.design)
+        run = self.runs.keep(planned.plan, name.strip() or None, self._threads)
         with self._editing():
             self._last_kept = Pin(design=planned.design, run=run)
             with suppress(AssayError):
@@ -230,6 +226,22 @@ class Session:
         return prototype_page(
             variant, language, title, edition=edition, backs=backs, card_size=card_size
         )
+
+    def with_progress(self, request: Callable[[], Any]) -> Any:
+        """Answer a request, and meanwhile show on the page any long work that it needs."""
+        work: dict[str, Any] | None = None
+
+        def show(words: str, done: float | None) -> None:
+            nonlocal work
+            work = {"words": words, "done": done and round(done, 2)}
+            self._update(work=work)
+
+        try:
+            with passing_progress(show):
+                return request()
+        finally:
+            if work:
+                self._update(work=None)
 
     @property
     def _pinning(self) -> Pinning:
@@ -273,9 +285,6 @@ class Session:
                 self._offered = offered
                 self._update(design=design_panel(self._planned, offered))
             self._last_listing = time.monotonic()
-
-    def _show_keeping(self, words: str, done: float | None) -> None:
-        self._update(keeping={"words": words, "done": done and round(done, 2)})
 
     def _watch_lock(self, reason: str | None) -> None:
         """Show that another program holds the database, and wait no longer than the lab runs."""

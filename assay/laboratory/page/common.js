@@ -40,7 +40,7 @@ export async function attempt(work, meanwhile = "Working…") {
   if (isBusy) return;
   isBusy = true;
   notice(false);
-  const timer = setTimeout(() => meanwhile && notice(false, meanwhile), 400);
+  const timer = setTimeout(() => notice(false, meanwhile), 400);
   try {
     const result = await work().finally(() => clearTimeout(timer));
     notice(false);

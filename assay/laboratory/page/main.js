@@ -49,14 +49,14 @@ for (;;) {
     state = await (await fetch(`state?after=${state?.version ?? ""}`)).json();
   } catch {
     notice(true, "The lab has stopped. Start it again with assay lab; your edits are kept.");
-    $("#waiting").hidden = $("#keeping").hidden = true;
+    $("#waiting").hidden = $("#work").hidden = true;
     break;
   }
   // A notice is about the design as it was.
   if (before && before.revision !== state.revision && !play.isShowing()) notice(false);
   Object.assign($("#waiting"), { hidden: !state.waiting, textContent: state.waiting });
-  $("#keeping").hidden = !state.keeping;
-  if (state.keeping) showProgress($("#keeping"), `Keeping this version. ${state.keeping.words}…`, state.keeping);
+  $("#work").hidden = !state.work;
+  if (state.work) showProgress($("#work"), `${state.work.words}…`, state.work);
   const { title, run } = state.design;
   $("#title").textContent = run ? `${title}, from run ${run}` : title;
   document.title = `${title}: Assay lab`;

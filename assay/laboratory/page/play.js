@@ -6,7 +6,7 @@ import { drawScore } from "./scenes.js";
 
 const TYPED = "";  // the value of the list's entry for a strategy that is typed
 const LONGEST_SHORT_MOVE = 32;  // letters; a phone shows short moves in two columns
-let view = null, before = null, pieces = [], chosen = [], chances = null, showUndo = null;
+let view = null, before = null, pieces = [], chosen = [], chances = null, showUndo = null, opening = null;
 const isOn = (id) => $(id).ariaPressed === "true";
 
 // A move fits if it uses every one of some pieces.
@@ -175,6 +175,7 @@ function isGivenUp() {
 
 async function start(what, values = {}) {
   const { listed, typed } = $("#sit-down").elements;
+  await opening;  // which may bring a game from before a restart
   if (view?.has_moves_to_lose && !(await isGivenUp())) return;
   act(what, { ...values, rival: listed.value === TYPED ? typed.value : listed.value });
 }
@@ -228,7 +229,7 @@ export function setUpPlay(onChange) {
   });
   return {
     follow,
-    open: () => attempt(catchUp, "The computer is getting ready…"),
+    open: () => (opening = attempt(catchUp, "The computer is getting ready…")),
     isShowing: () => !$("#play").hidden,
     steps: () => ({ can_undo: view?.can_undo, can_redo: false }),
     step: (back) => back && view?.can_undo && act("take-back"),

@@ -38,7 +38,7 @@ export function setUpVersions(showView) {
   $("#keep").onsubmit = async (event) => {
     event.preventDefault();
     const { name } = event.target.elements;
-    const kept = await change("keep", { name: name.value }, "");  // it has a progress bar
+    const kept = await change("keep", { name: name.value });
     if (!kept) return;
     const play = button("Play it", () => showView("play"), { className: "link" });
     notice(false, `Kept as run ${kept.run}. `, link("Open its report", `report?runs=${kept.run}`), " · ", play, " · ", link("Print it", `print?run=${kept.run}&${printChoices()}`));

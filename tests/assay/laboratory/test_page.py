@@ -348,10 +348,10 @@ def test_an_own_games_cards_from_the_card_table_to_a_restart(browser, folder):
         while len(logs - {None}) < 2:
             logs.add(file_stamp(Path("assay.duckdb.wal")))
             page.wait_for_timeout(500)
-        expect(page.locator("#keeping")).to_contain_text("Keeping this version. Playing the games")
+        expect(page.locator("#work")).to_contain_text("Playing the games")
         assert "assay resume 2" in stops_at_once(server)
         expect(page.locator("#notice")).to_contain_text("The lab has stopped")
-        expect(page.locator("#keeping")).to_be_hidden()
+        expect(page.locator("#work")).to_be_hidden()
 
     with lab_in_browser(browser) as (page, server):
         cards_are(page, "Star", "Oak", "Dud", "Ash")

@@ -204,6 +204,20 @@ def test_a_double_click_or_a_click_in_a_stale_tab_makes_no_other_move(screen):
     expect(page.locator("#log li")).not_to_have_count(len(view["log"]))
 
 
+def test_new_game_can_be_pressed_while_the_screen_is_still_opening(screen):
+    page, held = screen.page, []
+    screen.new_game("pig")
+
+    def press_at_once():
+        page.route("**/table", lambda route: held.append(route), times=1)
+        with page.expect_request("**/table"):
+            page.click("[data-view=play]")
+        screen.begin()
+        held[0].continue_()
+
+    assert screen.answer_to("sit-down", press_at_once)["moves"]
+
+
 def test_a_refused_new_game_or_take_over_leaves_the_game_going_on(screen):
     page, view = screen.page, screen.make_move(screen.new_game("pig", target=10_000))
     page.select_option("#rival select", label="Type a name…")
