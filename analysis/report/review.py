@@ -459,7 +459,13 @@ def figure_warnings(run: RunFigures) -> Iterator[str]:
     stopped = {run.name(f): f.share_of_games(f.cut_off) for f in run.arms if f.cut_off.any()}
     if stopped:
         shares = listing((f"{share} with {name}" for name, share in stopped.items()), most=3)
-        yield f"Some games were cut off by the safety stop, max_turns: {shares}.{suspects(run)}"
+        if run.arms[0].arm.variant.game.file:
+            yield (
+                f"Some games never ended, and were cut off: {shares}. They count at their full "
+                "length, which raises the average. A limit on turns in your rules would end them."
+            )
+        else:
+            yield f"Some games were cut off by the safety stop, max_turns: {shares}.{suspects(run)}"
     is_compared = run.arms and (RUNS in run.axes or not run.tournaments)
     if is_compared and len({frozenset(each.arm.strategy_names) for each in run.main.arms}) > 1:
         yield "The players differ between these runs, so a change may be owed to them."

@@ -81,8 +81,10 @@ class Replayer:
 
     @cached_property
     def _stepper(self) -> Stepper:
-        variant = self.arm.variant
-        return Stepper(variant.game.engine(variant), [s.restrictions for s in self.arm.strategies])
+        variant, restrictions = self.arm.variant, [s.restrictions for s in self.arm.strategies]
+        stepper = Stepper(variant.game.engine(variant), restrictions)
+        stepper.state.may_be_cut_off = True  # as the run may have done
+        return stepper
 
     def rater(self, game: int) -> MoveRater | None:
         """What rates a game's moves, if there is a trained player: the one that played its deal."""

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from sim.compiled.jit import ready
 from sim.compiled.struct_views import behind
-from sim.errors import StrategyError
+from sim.errors import RuleError, StrategyError
 from sim.model.plan import Arm, StrategySpec
 from sim.model.totals import BUCKETS, Chunk, Columns
 from sim.play.engine import Engine
@@ -33,6 +33,8 @@ log = logging.getLogger("assay")
 EXPECTED_ASKS_PER_GAME = 200
 NO_LIMIT = 1 << 62
 SILENT_SECONDS = 5  # after which a plug-in that has not answered gets a warning
+# Games that never end are cut off if the first so many deals have at most so many of them.
+TRIAL_DEALS, MOST_ENDLESS = 100, 2
 
 
 class Strategy(Protocol):
@@ -57,7 +59,7 @@ class Job:
     seed: int
     logged_games: int
     keeps_rows: bool = True  # False keeps only the totals
-    stops_endless_games: bool = False  # as in a search; otherwise such a game is an error
+    stops_endless_games: bool = False  # as in a search, however many there are
 
 
 class HaltedError(Exception):
@@ -86,8 +88,31 @@ class Dealer:
 
         If their log would have more than `most_asks` rows, only the first deals that fit are
         played, and at least one. A log that outgrows its room is found afterwards, and the deals
-        are played again.
+        are played again. So they are if a game never ends, but such games prove to be rare.
         """
+        try:
+            return self._chunk(deals, most_asks)
+        except RuleError:
+            if not (self.state.is_endless and self._allows_cutting_off()):
+                raise
+        return self._chunk(deals, most_asks)
+
+    def _allows_cutting_off(self) -> bool:
+        """Allow endless games to be cut off, if they are rare.
+
+        The first deals decide, so that the answer is the same however a run is divided.
+        """
+        self.state.may_be_cut_off, endless = True, 0
+        cut_off = len(self.job.arm.variant.game.endings) - 1
+        for deal in range(TRIAL_DEALS):
+            batch, _ = self._play(range(deal, deal + 1), 0)
+            endless += cut_off in batch.outcomes.ending
+            if endless > MOST_ENDLESS:
+                self.state.may_be_cut_off = False
+                return False
+        return True
+
+    def _chunk(self, deals: range, most_asks: int) -> Chunk:
         room = min(len(self._logged(deals)) * EXPECTED_ASKS_PER_GAME, most_asks)
         batch, tally = self._play(deals, room)
         while (asks := batch.log.size) > room:

@@ -48,6 +48,9 @@ class State(Struct):
     chance: float  # of winning, after it
     stake: float  # how much of its best chance a random move would lose
     is_simulated: bool  # by a search or a learner, so no figure rests on it
+    # In a designer's game, one that does not end is a mistake unless it may be cut off.
+    may_be_cut_off: bool
+    is_endless: bool  # whether that is the mistake that stopped it
 
 
 @GameStep

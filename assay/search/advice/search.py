@@ -209,6 +209,9 @@ class ChangeSearch:
         learns_without = finding.fault is MUST_HAVE_CARDS
         table = TableRequest(learns_without=learns_without) if self._has_table else None
         after = self._trials.get(change.settings, PROOF, table, portion(watch, 0, 2))
+        if error := self._trials.errors.get((change.key, PROOF)):
+            told = f"“{change.action}” looked promising, but could not be tested: {error}"
+            self.remarks[finding.fault.id] = [*self.remarks.get(finding.fault.id, ()), told]
         before = after and self._trials.get({}, PROOF, table, portion(watch, 1, 2))
         return remedy_from(finding, change, before, after) if before and after else None
 

@@ -36,6 +36,7 @@ from assay.terminal import Watch
 from sim.errors import AssayError
 from sim.model.plan import Arm
 from sim.model.totals import BUCKETS, Count, Totals, add_totals, as_stored
+from sim.play.house import STEP
 
 # A change to a card may make games up to 5 times longer or shorter, since that card may be what
 # cut them short.
@@ -143,6 +144,7 @@ class Trials:
         faults = analysis_of(design.game).all_faults
         self._faults = [fault for fault in faults if fault.id not in thresholds.ignored]
         self._played: dict[tuple[str, AdviceStage, TableRequest | None], AdviceTrial | None] = {}
+        self.errors: dict[tuple[str, AdviceStage], str] = {}  # of the changes that failed
         (self._pilot,) = evaluator.figures([self._arm], PILOT.deals(1, arm.rotations))
 
     @property
@@ -167,10 +169,12 @@ class Trials:
                     if table is not None
                     else self._play(settings, stage, watch)
                 )
-            except AssayError:
+            except AssayError as error:
                 if not settings:
                     raise
                 self._played[key] = None
+                # No command has these players and deals, so the game cannot be stepped through.
+                self.errors[key_of(settings), stage] = str(error).removesuffix(STEP)
         return self._played[key]
 
     def _play(

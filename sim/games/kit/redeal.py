@@ -34,6 +34,7 @@ def redeal_secrets(world: Kit, game: Kit, rng: Stream) -> None:
     """The moves that other seats have sealed are dropped, and so are asked for again."""
     copy_play(world, game)
     world.owner, world.decisions, world.scored_turn = game.owner, game.decisions, game.scored_turn
+    world.last_change = game.last_change
     world.teams, world.factions = game.teams, game.factions
     world.sealed, world.first_to_seal = 0, game.first_to_seal
     world.revealed_turn, world.is_simulated = game.revealed_turn, True

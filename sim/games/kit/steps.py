@@ -83,8 +83,8 @@ def deal_factions(game: Kit, seed: int, deal: int) -> None:
 def set_up(game: Kit, seed: int, deal: int) -> None:
     restart_play(game)
     game.owner = game.decisions = game.scored_turn = game.revealed_turn = game.house.n_events = 0
-    game.sealed = game.named_winners = game.named_teams = 0
-    game.is_ended = game.is_lost = game.was_led = False
+    game.sealed = game.named_winners = game.named_teams = game.last_change = 0
+    game.is_ended = game.is_lost = game.was_led = game.is_endless = False
     game.turn, game.teams, game.first_to_seal = 1, game.first_teams, NOBODY
     for cell in range(len(game.cells)):
         game.cells[cell] = game.first_cells[cell]
@@ -157,7 +157,7 @@ def play(game: Kit, move: int) -> None:
     if game.is_ended:
         game.turn = turn
         finish(game, BY_END)
-    elif game.turn > game.max_turns or game.decisions > MOST_DECISIONS:
+    elif game.turn > game.max_turns or game.decisions > MOST_DECISIONS or is_deadlocked(game):
         stop_endless_game(game, hook)
     elif game.log.size > MOST_ROWS // 2:
         empty_log(game)
@@ -259,7 +259,8 @@ def note_scores(game: Kit, hook: int) -> None:
         score = own_scores[seat]
         if not -MOST_POINTS <= score <= MOST_POINTS:
             raise MistakeError("a score is past a thousand million")
-        scores[seat] = sign * score
+        if scores[seat] != sign * score:
+            scores[seat], game.last_change = sign * score, game.turn
     if not (game.was_led or game.is_ended):
         for seat in range(1, game.seats):
             game.was_led |= scores[seat] != scores[0]
@@ -285,17 +286,24 @@ def finish(game: Kit, ending: int) -> None:
 
 
 @compiled
+def is_deadlocked(game: Kit) -> bool:
+    return game.last_change > 0 and game.turn - game.last_change >= game.most_idle_turns
+
+
+@compiled
 def stop_endless_game(game: Kit, hook: int) -> None:
-    """End a simulated game that has gone on too long, and raise for a real one.
+    """Cut off a game that has gone on too long, or raise if that is not allowed.
 
     Players who search or learn may go round in circles where real players would not.
     """
-    if game.is_simulated:
+    is_stuck_in_turn = game.decisions > MOST_DECISIONS
+    if game.is_simulated or (game.may_be_cut_off and not is_stuck_in_turn):
         finish(game, BY_TURNS)
         return
     blame(game, hook)
-    if game.turn <= game.max_turns:
+    if is_stuck_in_turn:
         raise MistakeError("the turn never ends: it has had 10,000 moves. Call game.next_turn()")
+    game.is_endless = True
     raise MistakeError("the game never ends. Call game.end() in time, or raise max_turns")
 
 

@@ -12,6 +12,8 @@ import assay
 from assay.runner.training import TrainingPlan
 from assay.search.advice import changes, search
 from assay.search.advice.budget import PROOF, affordable_share
+from assay.search.advice.trials import Trials
+from sim.errors import RuleError
 from sim.games import find_game
 from tests.helpers.house_rules import written
 from tests.helpers.learners import TEST_GAMES
@@ -260,3 +262,17 @@ def test_findings_tell_designs_apart(folder):
     assert max(map(firsts.count, firsts)) <= len(DESIGNS) / 2
     assert "unused_substances" not in firsts
     assert not set.intersection(*map(set, found))
+
+
+def test_a_change_whose_proof_fails_with_an_error_is_named(folder, monkeypatch):
+    def play(self, settings, stage, watch):
+        if settings and stage is PROOF:
+            raise RuleError("The pile is empty.")
+        return usual(self, settings, stage, watch)
+
+    usual = Trials._play
+    monkeypatch.setattr(Trials, "_play", play)
+    assay.run("casino", set=faultless("Ne"), players="greedy", games=2000, log_moves=0)
+    advised = assay.advise(ignore=["swingy_cards", "idle_turns", "seat_bias"])
+    assert not advised.advice
+    assert re.search("“Take Ne out.* could not be tested: The pile is empty.", advised.as_text())
