@@ -14,6 +14,9 @@ from assay.search.advice.trials import AdviceTrial, paired
 from sim.model.advice import Effect, Remedy
 from sim.model.metrics import WIN_RATE
 
+# A card table's proof is played by the run's players, and no interval covers their habits.
+OLD_HABITS = "That is for players who knew the old design; new ones may value it quite differently."
+
 
 class _OtherFaults(NamedTuple):
     """What a change does to the faults that it was not meant to cure."""
@@ -45,12 +48,13 @@ def remedy_from(
     losses = dict(_headline_losses(finding, before, after))
     # The same players on other deals would give the report a second figure for one thing.
     has_runs_players = before.figures.arm.strategies == finding.arm.figures.arm.strategies
+    outcome = fault.say_outcome(finding if has_runs_players else was, now, part)
     return Remedy(
         finding=fault.id,
         before=was.size,
         after=now.size,
         result="fixes" if is_sure and now.is_clear else "eases",
-        outcome=fault.say_outcome(finding if has_runs_players else was, now, part),
+        outcome=f"{outcome} {OLD_HABITS}" if outcome and fault in CARD_TABLE_FAULTS else outcome,
         only_for="" if is_sure else finding.arm.named(part),
         remains=[finding.arm.named(name) for name in past_limit if name in now.at_fault],
         may_remain=[finding.arm.named(name) for name in past_limit if name not in now.at_fault],
