@@ -109,9 +109,9 @@ class LocalEvaluator:
         """The deals on which the arm's totals are in the cache."""
         return self._cache[arm].deals if arm in self._cache else range(0)
 
-    def games(self, arm: Arm, deals: range) -> Columns:
+    def games(self, arm: Arm, deals: range, poll: Poll = lambda: None) -> Columns:
         """A row for each game of one or more deals. This needs `keeps_rows`."""
-        parts = [chunk.games for chunk in self.chunks([(arm, deals)])]
+        parts = [chunk.games for chunk in self.chunks([(arm, deals)], poll)]
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
     def seconds(self, arm: Arm, deals: range) -> float:

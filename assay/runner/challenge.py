@@ -24,6 +24,7 @@ from sim.model.knowledge import (
 from sim.model.plan import TRAINED, StrategySpec
 from sim.model.reserved import CHALLENGE_SEED, IMPROVEMENT_SEED
 from sim.play.dealer import Dealer
+from strategies.evaluator import Poll
 from strategies.jobs import decision_cost
 from strategies.learning.search import Mind
 from strategies.learning.self_play import WORK_OF_ASKING
@@ -65,6 +66,7 @@ def challenge(
     effort: float,
     seed: int,
     threads: int,
+    poll: Poll = lambda: None,
 ) -> Challenge:
     """Set challengers against a player, one after another, until one surely beats it."""
     effort = max(effort, LEAST_EFFORT)
@@ -75,9 +77,9 @@ def challenge(
 
     def respond() -> Checkpoint:
         engine, seats = variant.game.engine(variant), challengers_seats(variant)
-        return best_response(engine, restrictions, player, seats, effort, seed, threads)
+        return best_response(engine, restrictions, player, seats, effort, seed, threads, poll)
 
-    with Matches(variant, spec, CHALLENGE_SEED, threads, first_deal) as matches:
+    with Matches(variant, spec, CHALLENGE_SEED, threads, poll, first_deal) as matches:
         for challenger in _challengers(matches, bots, budget, respond):
             results, games[challenger.name] = _play(matches, challenger, budget)
             played += results
@@ -95,10 +97,11 @@ def edge_over(
     rival: Checkpoint,
     deals: int,
     threads: int,
+    poll: Poll = lambda: None,
 ) -> Estimate:
     """The share of games that one player wins against another, less its fair share."""
     own, other = (built_in_player(TRAINED, variant, restrictions, each) for each in (player, rival))
-    with Matches(variant, other, IMPROVEMENT_SEED, threads) as matches:
+    with Matches(variant, other, IMPROVEMENT_SEED, threads, poll) as matches:
         wins, fair = matches.wins(own, deals)
     return replace(wins.plus(-fair), unit="points")
 
@@ -128,7 +131,7 @@ def _challengers(
     # The tree search needs nothing of the player, and so shows up one that has learned little.
     # It plays each simulation to the end as greedy players would, which may take far longer.
     greedy = built_in_player("greedy", variant, player.restrictions)
-    with Matches(variant, greedy, CHALLENGE_SEED, 1) as greedy_table:
+    with Matches(variant, greedy, CHALLENGE_SEED, 1, matches.poll) as greedy_table:
         length = greedy_table.games(greedy, FEWEST_DEALS).rows["decisions"].mean()
     rollouts = work / 4 + decisions * length / 2 * WORK_OF_A_MOVE
     searches = (

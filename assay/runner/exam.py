@@ -7,19 +7,20 @@ from sim.model.game import Restrictions, Variant
 from sim.model.knowledge import Checkpoint, TeamRecord, WinRecord
 from sim.model.plan import TRAINED
 from sim.model.reserved import EXAM_SEED
+from strategies.evaluator import Poll
 
 EXAM_DEALS = 500  # at effort 1
 FEWEST_EXAM_DEALS = 100
 
 
 def examine(
-    variant: Variant, restrictions: Restrictions, knowledge: Checkpoint, threads: int
+    variant: Variant, restrictions: Restrictions, knowledge: Checkpoint, threads: int, poll: Poll
 ) -> WinRecord:
     """The share of games that a newly trained player wins against greedy ones."""
     learner = built_in_player(TRAINED, variant, restrictions, knowledge)
     greedy = built_in_player("greedy", variant, restrictions)
     deals = max(int(EXAM_DEALS * min(knowledge.effort, 1)), FEWEST_EXAM_DEALS)
-    with Matches(variant, greedy, EXAM_SEED, threads) as matches:
+    with Matches(variant, greedy, EXAM_SEED, threads, poll) as matches:
 
         def record(team: int | None) -> dict[str, Any]:
             wins, fair = matches.wins(learner, deals, team)

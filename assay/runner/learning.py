@@ -46,9 +46,14 @@ class Training:
 def train(
     training: Training, threads: int, progress: Callable[[int, int], None] = lambda *_: None
 ) -> Checkpoint:
-    """Learn by self-play. `progress` is given the work that is done, and the most there can be."""
-    player = _Course(training, threads, progress).run()
-    record = examine(training.variant, training.restrictions, player, threads)
+    """Learn by self-play.
+
+    `progress` is given the work that is done, and the most there can be. It can stop the training
+    by raising, so it is also called during the matches.
+    """
+    course = _Course(training, threads, progress)
+    player = course.run()
+    record = examine(training.variant, training.restrictions, player, threads, course.report)
     return player.model_copy(update={"against_greedy": record})
 
 
@@ -84,6 +89,10 @@ class _Course:
         assert player
         return player.model_copy(update={"games": self._games})
 
+    def report(self, work_of_stage: float = 0) -> None:
+        most = sum(self._stages) + WORK_OF_A_MIXING_TRIAL
+        self._progress(int(self._done + work_of_stage), most)
+
     def _schedule_after(self, player: Checkpoint | None) -> Schedule:
         if player is None:
             return schedules.STARTING
@@ -94,14 +103,10 @@ class _Course:
 
     def _stage(self, start: Checkpoint | None, schedule: Schedule, work: float) -> Checkpoint:
         training, variant = self._training, self._training.variant
-        unit, most = MILLION * training.effort, sum(self._stages) + WORK_OF_A_MIXING_TRIAL
+        unit = MILLION * training.effort
         seeds = training.seed, self._stages_run
         trainer = Trainer(self._engine, training.restrictions, schedule, seeds, start)
-        trainer.run(
-            work * unit,
-            self._threads,
-            lambda done: self._progress(int(self._done + done / unit), most),
-        )
+        trainer.run(work * unit, self._threads, lambda done: self.report(done / unit))
         self._stages_run, self._done = self._stages_run + 1, self._done + work
         self._games += trainer.games
         self._deals = max(trainer.games // GAMES_OF_A_COMPARISON // variant.seats, FEWEST_DEALS)
@@ -135,6 +140,7 @@ class _Course:
             effort=training.effort,
             seed=training.seed,
             threads=self._threads,
+            poll=self.report,
         )
         return player.model_copy(update={"challenge": result})
 
@@ -154,7 +160,14 @@ class _Course:
         training, effort = self._training, max(self._training.effort, LEAST_EFFORT)
         seats = challengers_seats(training.variant)
         response = best_response(
-            self._engine, training.restrictions, player, seats, effort, training.seed, self._threads
+            self._engine,
+            training.restrictions,
+            player,
+            seats,
+            effort,
+            training.seed,
+            self._threads,
+            self.report,
         )
         self._response_edge = player, self._edge(response, player)[0]
         return self._response_edge[1]
@@ -166,7 +179,13 @@ class _Course:
         """
         training = self._training
         edge = edge_over(
-            training.variant, training.restrictions, player, rival, self._deals, self._threads
+            training.variant,
+            training.restrictions,
+            player,
+            rival,
+            self._deals,
+            self._threads,
+            self.report,
         )
         mean, low, high = (round(each or 0, 5) for each in (edge.mean, edge.low, edge.high))
         return mean, low, high

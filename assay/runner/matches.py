@@ -21,7 +21,7 @@ from sim.model.game import Restrictions, Variant
 from sim.model.knowledge import Checkpoint
 from sim.model.plan import Arm, StrategySpec
 from sim.model.totals import FACTION_BITS, WHOLE_WIN, Columns, unpacked
-from strategies.evaluator import LocalEvaluator
+from strategies.evaluator import LocalEvaluator, Poll
 from strategies.specs import read_strategy
 
 BySeatAndGame = NDArray[Any]
@@ -127,7 +127,10 @@ class Games:
 
 
 class Matches:
-    """One player's games against challengers. Asking for more deals plays only the rest."""
+    """One player's games against challengers. Asking for more deals plays only the rest.
+
+    `poll` is called while they are played, and can stop them by raising.
+    """
 
     def __init__(
         self,
@@ -135,9 +138,11 @@ class Matches:
         player: StrategySpec,
         seed: int,
         threads: int,
+        poll: Poll,
         first_deal: int = 0,
     ) -> None:
         self.variant, self.player, self._first_deal = variant, player, first_deal
+        self.poll = poll
         self.evaluator = LocalEvaluator(
             seed, threads, keeps_rows=True, stops_endless_games=True, splits_arms=threads > 1
         )
@@ -156,7 +161,7 @@ class Matches:
         rows = known.rows if known else {}
         if done < deals:
             new = self.evaluator.games(
-                arm, range(self._first_deal + done, self._first_deal + deals)
+                arm, range(self._first_deal + done, self._first_deal + deals), self.poll
             )
             rows = {name: np.append(rows[name], new[name]) for name in rows} or new
             self._played.insert(0, (challenger, Games(arm, rows)))

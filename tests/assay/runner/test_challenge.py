@@ -9,6 +9,7 @@ from assay.runner.learning import Training, train
 from assay.runner.starts import shipped_player
 from sim.games import find_game
 from sim.model.knowledge import read_knowledge
+from sim.play.dealer import HaltedError
 from strategies.specs import read_strategy
 from tests.helpers.own_games import EXAMPLES
 
@@ -73,3 +74,11 @@ def test_the_edge_of_one_player_over_another(shipped, undertrained):
     behind = edge_over(CASINO, {}, undertrained, shipped, 200, 1)
     assert behind.mean == pytest.approx(-ahead.mean, abs=0.05)
     assert edge_over(CASINO, {}, shipped, shipped, 200, 1).mean == 0
+
+
+def test_a_challenge_can_be_stopped_while_its_games_are_played(shipped):
+    def stop():
+        raise HaltedError
+
+    with pytest.raises(HaltedError):
+        challenge(CASINO, {}, shipped, effort=1, seed=0, threads=1, poll=stop)
