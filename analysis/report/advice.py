@@ -68,8 +68,8 @@ def _harm(remedy: Remedy, names: Mapping[str, str], *, briefly: bool) -> str:
     ]
     if briefly:  # only the gravest kind
         phrases = [[] if any(phrases[:place]) else each for place, each in enumerate(phrases)]
-    harms = _clauses(phrases[0] + phrases[1])
-    if risk := _clauses(phrases[2] + phrases[3]):
+    harms = list_of_clauses(phrases[0] + phrases[1])
+    if risk := list_of_clauses(phrases[2] + phrases[3]):
         return f"but {harms}. It may also {risk}" if harms else f"though it may {risk}"
     if harms or remedy.duller is None or say_length(*remedy.turns):
         return say_harm(harms, (), all_measured=not remedy.not_measured)
@@ -80,7 +80,7 @@ def _harm(remedy: Remedy, names: Mapping[str, str], *, briefly: bool) -> str:
     )
 
 
-def _clauses(clauses: Sequence[str]) -> str:
+def list_of_clauses(clauses: Sequence[str]) -> str:
     """A list of clauses, which may have lists of their own."""
     *others, last = clauses or [""]
     return f"{', '.join(others)}, and {last}" if others else last

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from analysis.report.advice import say_harm, say_length
+from analysis.report.advice import list_of_clauses, say_harm, say_length
 from analysis.report.changes import changes_between
 from analysis.report.exhibits import DataTable, Section
 from analysis.report.faults import GAINS, LOSSES, Fault, Measurement, Trend, quoted
@@ -103,11 +103,14 @@ class Version:
         same = (fault for fault, trend in trends.items() if trend is Trend.SAME)
         pairs = [(since.measurements[fault], self.measurements[fault]) for fault in same]
         gains = listing([*told(GAINS), *filter(None, (_eased_parts(*each) for each in pairs))])
-        losses = listing([*told(LOSSES), *filter(None, (_new_parts(*each) for each in pairs))])
+        spreads = {new.fault.id: words for old, new in pairs if (words := _new_parts(old, new))}
+        losses = list_of_clauses([*told(LOSSES), *spreads.values()])
         if not gains:
             return losses
         named = [new.fault.id for old, new in pairs if new.is_sure and _eased_parts(old, new)]
-        risks = self.names(fault for fault in self.may_worsen(since) if fault not in named)
+        risks = self.names(
+            fault for fault in self.may_worsen(since) if fault not in (*named, *spreads)
+        )
         return f"{gains}, {say_harm(losses, risks, all_measured=not self.not_compared(since))}"
 
     def as_dict(self) -> dict[str, Any]:
@@ -143,7 +146,7 @@ def _eased_parts(before: Measurement, after: Measurement) -> str:
 
 def _new_parts(before: Measurement, after: Measurement) -> str:
     new = _named(after, before.parts_cured_since(after))
-    return new and f"brings {quoted([after.fault.name])} for {new}"
+    return new and f"spreads {quoted([after.fault.name])} to {new}"
 
 
 def _named(measurement: Measurement, parts: Sequence[str]) -> str:

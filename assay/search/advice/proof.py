@@ -48,7 +48,10 @@ def remedy_from(
     losses = dict(_headline_losses(finding, before, after))
     # The same players on other deals would give the report a second figure for one thing.
     has_runs_players = before.figures.arm.strategies == finding.arm.figures.arm.strategies
-    outcome = fault.say_outcome(finding if has_runs_players else was, now, part)
+    worst = finding.at_fault[0]  # which the finding leads with
+    is_worst_helped = is_sure and now.size_of(worst) < (1 - SLIGHT) * was.size_of(worst)
+    told = worst if is_worst_helped else part
+    outcome = fault.say_outcome(finding if has_runs_players else was, now, told)
     return Remedy(
         finding=fault.id,
         before=was.size,
@@ -143,15 +146,23 @@ def _effect(fault: Fault[Any], before: AdviceTrial, after: AdviceTrial) -> Effec
     """A change in another fault, if it is sure and large enough to feel."""
     was, now = before.measure(fault), after.measure(fault)
     if was.is_sure and _shrinks(was, now) and _rise(fault, before, after).is_below(0):
-        result, part = "fixes" if now.is_clear else "eases", was.at_fault[0]
+        result = "fixes" if now.is_clear else "eases"
+        outcome = fault.say_outcome(was, now, was.at_fault[0])
     elif now.is_sure and _is_felt_rise(was, now) and _rise(fault, before, after).is_above(0):
         result = "causes" if was.size <= 1 else "worsens"
-        part = _most_harmed(was, now)
+        outcome = _say_harm(was, now)
     else:
         return None
-    outcome = fault.say_outcome(was, now, part)
     fields = {"before": was.size, "after": now.size, "result": result, "outcome": outcome}
     return Effect.model_validate({"finding": fault.id, **fields})
+
+
+def _say_harm(was: Measurement, now: Measurement) -> str:
+    """A sentence on the part that does most to make a fault grow, by being worse or commoner."""
+    part = _most_harmed(was, now)
+    if now.size_of(part) <= was.size_of(part) and now.exposure_to(part) > was.exposure_to(part):
+        return f"Players then meet {now.arm.named(part)} more often."
+    return now.fault.say_outcome(was, now, part)
 
 
 def _most_harmed(was: Measurement, now: Measurement) -> str:

@@ -83,7 +83,7 @@ def version_with(**cards):
     ("star", "moon", "said"),
     [
         ((0.4, 0.3), (1.4, 1), "eases “must-have cards” for Star (Moon has it now), and no other"),
-        ((0.4, 0.3), (0.5, 0.3), "eases “must-have cards” for Star (Moon has it now), but brings"),
+        ((0.4, 0.3), (0.5, 0.3), "eases “must-have cards” for Star (Moon has it now), but spreads"),
         ((0.9, 1.5), (1.4, 1), ""),
     ],
 )

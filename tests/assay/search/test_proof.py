@@ -106,3 +106,13 @@ def test_a_must_have_is_mended_before_the_cards_that_it_outshines():
 
     assert order(seat_bias=3, unwanted_cards=1.5) == ["unwanted_cards", "seat_bias"]
     assert order(unwanted_cards=1.5, must_have_cards=3) == ["must_have_cards", "unwanted_cards"]
+
+
+def test_a_card_that_is_milder_but_commoner_is_told_as_commoner():
+    def measured(severity, weight):
+        fault = replace(SWINGY_CARDS, weight=lambda arm, card: Estimate(weight, weight, weight))
+        part = Estimate(severity, severity - 0.1, severity + 0.1)
+        return Measurement(fault, SimpleNamespace(named=str), {"S": part})
+
+    said = proof._say_harm(measured(3.4, 0.2), measured(3.2, 0.7))
+    assert said == "Players then meet S more often."
