@@ -9,7 +9,9 @@ def write_study(game, **settings):
     title = json.dumps(_title(game, settings))
     lines = [f"game = '{game}'", f"title = {title}", "players = 'greedy'", "games = 2", "[set]"]
     lines += [f"{key} = {json.dumps(value)}" for key, value in settings.items()]
-    Path("play.toml").write_text("\n".join(lines))
+    # In one step, since a lab that catches the file empty shows a fault for a moment.
+    Path("play.new").write_text("\n".join(lines))
+    Path("play.new").replace("play.toml")
     return "play.toml"
 
 
@@ -17,7 +19,7 @@ def open_game(server, game, **settings):
     write_study(game, **settings)
     title = _title(game, settings)
     state = server.until(lambda state: state["design"]["title"] == title or state["file_fault"])
-    assert not state["file_fault"]
+    assert not state["file_fault"], state["file_fault"]
 
 
 def _title(game, settings):
