@@ -22,7 +22,7 @@ from analysis.store.schema import add_views, latest_version
 from sim.errors import InputError
 from sim.model.options import HOUSE_RULES
 from sim.model.plan import Arm, Plan, Settings, StrategySpec
-from sim.model.totals import Chunk, Columns, Count, Totals, add_totals
+from sim.model.totals import Chunk, Columns, Totals, add_totals
 
 NEXT_RUN = "SELECT coalesce(max(run), 0) + 1 FROM (SELECT run FROM runs UNION FROM deleted_runs)"
 INSERT_MOVES = """
@@ -210,16 +210,7 @@ def _settings(plan: Plan) -> str:
 
 def _with_stored(new: Totals, stored: Totals) -> Totals:
     """New and stored totals added, in the engine's order. Stored ones lack their zero keys."""
-    totals = stored | new
-    for counter in new.keys() & stored.keys():
-        count, earlier = new[counter], stored[counter]
-        column = {key: place for place, key in enumerate(count.keys)}
-        if column.keys() >= set(earlier.keys) and len(column) == len(count.keys):
-            by_key = count.values.T.copy()
-            by_key[[column[key] for key in earlier.keys]] += earlier.values.T
-            totals[counter] = Count(count.keys, by_key.T)
-        else:
-            totals[counter] = earlier + count
+    totals = add_totals(stored, new)
     return {counter: totals[counter] for counter in new | stored}
 
 

@@ -3,6 +3,7 @@
 A deal's bucket is its number modulo BUCKETS. Intervals come from how much the buckets differ.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -47,7 +48,12 @@ class Count:
         if self.keys == other.keys:
             return Count(self.keys, self.values + other.values)
         keys = tuple(dict.fromkeys(other.keys + self.keys))
-        return Count(keys, np.column_stack([self[key] + other[key] for key in keys]))
+        return Count(keys, self._values_of(keys) + other._values_of(keys))
+
+    def _values_of(self, keys: Sequence[str]) -> NDArray[np.int64]:
+        """The columns of these keys, with zeros for those that it lacks."""
+        ending_in_zeros = np.pad(self.values, ((0, 0), (0, 1)))
+        return ending_in_zeros[:, [self._columns.get(key, -1) for key in keys]]
 
     @cached_property
     def _columns(self) -> dict[str, int]:
