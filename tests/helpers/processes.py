@@ -9,7 +9,13 @@ from pathlib import Path
 from analysis.store.database import Database
 
 ROOT = Path(__file__).parents[2]
-RESULTS = {"games": "arm, game", "moves": "arm, game, step", "totals": "arm, counter, key"}
+RESULTS = {
+    "games": "SELECT * EXCLUDE run FROM games WHERE run = ? ORDER BY arm, game",
+    "moves": "SELECT * EXCLUDE run FROM moves WHERE run = ? ORDER BY arm, game, step",
+    # The buckets stay packed, since the view `totals` is slow to unpack them.
+    "totals": "SELECT arm, counter, key, total, (smallest, width, hex(buckets)) FROM total_rows "
+    "WHERE run = ? ORDER BY arm, counter, key",
+}
 # The command, made to say which arm it has stored, and up to which deal.
 TALKATIVE = """
 import sys
@@ -34,12 +40,7 @@ def results_of(run, db="assay.duckdb"):
     """Every row and counter of a run, without its number."""
     database = Database(db)
     with database.reading() as connection:
-        return {
-            table: connection.execute(
-                f"SELECT * EXCLUDE run FROM {table} WHERE run = {run} ORDER BY {order}"
-            ).fetchall()
-            for table, order in RESULTS.items()
-        }
+        return {table: connection.execute(sql, [run]).fetchall() for table, sql in RESULTS.items()}
 
 
 @contextmanager

@@ -79,6 +79,7 @@ def test_the_command_that_is_shown_repeats_a_run(cli):
 
 @pytest.mark.parametrize("edit", ["", "set.target = 5"], ids=["the same file", "an edited file"])
 @pytest.mark.parametrize("flags", [(), ("--players", "greedy")], ids=["as stored", "as shown"])
+@pytest.mark.slow
 def test_a_command_with_a_digest_of_its_files_repeats_its_run(cli, edit, flags):
     Path("study.toml").write_text(STUDY)
     assay.run("study.toml", players="greedy")

@@ -70,6 +70,7 @@ def test_every_row_is_kept_and_the_layout_is_that_of_a_new_file():
 
 
 @pytest.mark.parametrize("is_midway", [True, False], ids=["midway", "before it is closed"])
+@pytest.mark.slow
 def test_a_killed_upgrade_loses_nothing(is_midway):
     before, first = everything(), version()
     with python("-c", KILLED_UPGRADE.format(is_midway=is_midway)) as process:

@@ -27,8 +27,11 @@ def random_network(game):
 
 @pytest.mark.parametrize(
     "name",
-    ["draft", "whist", "duel"]
-    + [pytest.param(name, marks=pytest.mark.slow) for name in ("deck_builder", "scopa")],
+    ["draft"]
+    + [
+        pytest.param(name, marks=pytest.mark.slow)
+        for name in ("whist", "duel", "deck_builder", "scopa")
+    ],
 )
 def test_being_told_the_changes_is_as_good_as_being_told_all(name):
     engine, layout, weights = random_network(EXAMPLES[name])

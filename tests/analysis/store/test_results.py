@@ -102,6 +102,7 @@ def recorded(game, without=()):
         ("saboteur", {"team_wins", "team_seat_wins"}),
     ],
 )
+@pytest.mark.slow
 def test_the_views_and_a_score_sheet_give_the_counters_of_a_run(game, expected):
     played(game)
     counted = counters(1)
@@ -144,6 +145,7 @@ def test_a_seats_strategy_follows_the_rotation():
         ("coop", "score", {"seat_points"}),
     ],
 )
+@pytest.mark.slow
 def test_what_a_sheet_lacks_is_not_counted_and_the_rest_is(game, column, unknown):
     played(game, 30)
     recorded(game, [column])
