@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+from sim.files.atomic_write import write_atomically
+
 
 def write_study(game, **settings):
     """A study whose figures cost next to nothing. Its title tells it from others."""
@@ -10,8 +12,7 @@ def write_study(game, **settings):
     lines = [f"game = '{game}'", f"title = {title}", "players = 'greedy'", "games = 2", "[set]"]
     lines += [f"{key} = {json.dumps(value)}" for key, value in settings.items()]
     # In one step, since a lab that catches the file empty shows a fault for a moment.
-    Path("play.new").write_text("\n".join(lines))
-    Path("play.new").replace("play.toml")
+    write_atomically(Path("play.toml"), "\n".join(lines))
     return "play.toml"
 
 
